@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.25)
+project(oecs VERSION 1.0.0 DESCRIPTION "An observable entity component system and its inspector" LANGUAGES CXX)
+
+option(OECS_TOOLS "Build oecs::debug, the games and the command line" ${PROJECT_IS_TOP_LEVEL})
+option(OECS_WINDOW "Build the inspector, if Qt is found" ${OECS_TOOLS})
+option(OECS_TESTS "Build the tests, if Qt is found" ${PROJECT_IS_TOP_LEVEL})
+option(OECS_SHARED "Build shared libraries, so that programs and game modules share one engine" ${OECS_TOOLS})
+option(OECS_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
+
+include(engine/cmake/targets.cmake)
+
+if(PROJECT_IS_TOP_LEVEL)
+    if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+        set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+    endif()
+    set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+    set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+    set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+    set(CMAKE_CXX_EXTENSIONS OFF)
+endif()
+
+add_subdirectory(engine)
+
+if(OECS_TESTS)
+    find_package(Qt6 6.4 QUIET COMPONENTS Test)
+    if(TARGET Qt6::Test)
+        enable_testing()
+        add_subdirectory(tests)
+    endif()
+endif()
