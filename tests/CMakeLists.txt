@@ -1,5 +1,6 @@
 # oecs_add_tests(PATTERN... LINK library... [LABEL label]) makes one Qt Test program of each matching *_test.cpp.
 # tests/engine/core/pool_test.cpp becomes the target and the test engine_core_pool_test.
+# The target <label>_tests builds all with that label. The engine's scheduler tests also carry the label "scheduler".
 function(oecs_add_tests)
     cmake_parse_arguments(PARSE_ARGV 0 arg "" LABEL LINK)
     file(GLOB sources CONFIGURE_DEPENDS ${arg_UNPARSED_ARGUMENTS})
@@ -16,8 +17,20 @@ function(oecs_add_tests)
         target_link_libraries(${name} PRIVATE Qt6::Test ${arg_LINK})
         oecs_warnings(${name})
         add_test(NAME ${name} COMMAND ${name})
-        set_tests_properties(${name} PROPERTIES LABELS "${arg_LABEL}" TIMEOUT 600 ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+        set(labels ${arg_LABEL})
+        if(name MATCHES "^engine_.*scheduler")
+            list(APPEND labels scheduler)
+        endif()
+        set_tests_properties(${name} PROPERTIES LABELS "${labels}" TIMEOUT 600 ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+        foreach(label IN LISTS labels)
+            if(NOT TARGET ${label}_tests)
+                add_custom_target(${label}_tests)
+            endif()
+            add_dependencies(${label}_tests ${name})
+        endforeach()
     endforeach()
 endfunction()
+
+add_test(NAME layers_test COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/ci/layers_test.py)
 
 add_subdirectory(engine)

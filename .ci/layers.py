@@ -1,0 +1,72 @@
+"""Checks that each part of the tree uses only what lies below it."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+# Lowest first.
+PARTS = ["types", "schema", "core", "systems", "snapshot", "tables", "history", "host", "debug", "remote"]
+FOLDERS = ["engine", "games", "models", "qml", "app", "tests"]
+
+# All that types/ may include: scripts compile it on every save.
+LIGHT_HEADERS = {"bits/exception.h", "cstddef", "cstdint", "exception", "initializer_list", "new", "type_traits"}
+THIRD_PARTY = re.compile(r"(boost|CLI|entt|fast_float|fmt|lz4|msgpack|nlohmann|oneapi|tbb|uchardet|xxh|zstd)")
+QT = re.compile(r"Q[A-Zt]|q\w+\.h$")
+INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
+
+
+def part_of(header: str) -> str | None:
+    """The part of the engine that an include such as oecs/core/world.hpp names."""
+    if header == "oecs/oecs.hpp":
+        return "snapshot"
+    steps = header.split("/")
+    return steps[1] if len(steps) > 2 and steps[0] == "oecs" and steps[1] in PARTS else None
+
+
+def is_private(header: str) -> bool:
+    return "/detail/" in header
+
+
+def engine_faults(name: str, header: str) -> Iterator[str]:
+    own, other = part_of(name.removeprefix("engine/")), part_of(header)
+    if QT.match(header):
+        yield "the engine uses no Qt"
+    if own and other and PARTS.index(other) > PARTS.index(own):
+        yield f"{own} lies below {other}"
+    if not own or not name.endswith(".hpp"):
+        return
+    if not is_private(name) and (THIRD_PARTY.match(header) or is_private(header)):
+        yield "a public header includes neither a third-party one nor one from a detail/ folder"
+    if own == "types" and not other and header not in LIGHT_HEADERS:
+        yield "a header in types/ includes no heavy header"
+
+
+def include_faults(name: str, header: str) -> Iterator[str]:
+    folder = name.split("/")[0]
+    target = re.sub(r"^(\.\./)+|^oecs/", "", header).split("/")[0]
+    if folder in FOLDERS and target in FOLDERS and FOLDERS.index(target) > FOLDERS.index(folder):
+        yield f"{folder}/ lies below {target}/"
+    if folder == "engine":
+        if ".." in header:
+            yield "write <oecs/part/file.hpp>"
+        yield from engine_faults(name, header)
+
+
+def check(root: Path, files: list[Path]) -> list[str]:
+    """Returns a line for each breach in `files`."""
+    games = [folder.name for folder in root.glob("games/*") if folder.is_dir()]
+    faults = []
+    for file in files:
+        name = file.relative_to(root).as_posix()
+        if file.suffix not in (".cpp", ".hpp", ".qml", ".js", ".txt"):
+            continue
+        for number, line in enumerate(file.read_text(encoding="utf-8", errors="replace").splitlines(), 1):
+            found = []
+            if include := INCLUDE.match(line):
+                found += [f"includes {include[1]}, but {why}" for why in include_faults(name, include[1])]
+            if name.startswith(("models/", "qml/")):
+                found += [f"names the game {game}" for game in games if game in line.lower()]
+            if name.startswith("games/") and "oecs::detail" in line:
+                found.append("uses oecs::detail, but games use only the public API")
+            faults += [f"{name}:{number}: {fault}" for fault in found]
+    return faults

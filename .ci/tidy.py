@@ -1,0 +1,109 @@
+"""Runs clang-tidy, skipping each source whose inputs have passed before in any checkout."""
+
+import functools
+import hashlib
+import json
+import os
+import shlex
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+CLANG_TIDY = "clang-tidy-16"
+JOBS = 2
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "oecs" / "clang-tidy"
+# The build reports the compiler's warnings, and clang does not know GCC's own flags.
+DROPPED_FLAGS = ("-W", "-fno-gnu-unique", "-mno-direct-extern-access", "-fvect-cost-model", "-fconcepts-")
+
+
+@dataclass
+class Unit:
+    source: Path
+    output: str
+    flags: list[str]
+    inputs: list[Path] = field(default_factory=list)
+
+
+def read_units(root: Path, build: Path) -> list[Unit]:
+    """One unit for each source that is neither generated nor meant to fail."""
+    units: dict[Path, Unit] = {}
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        source = Path(entry["file"]).resolve()
+        if source.is_relative_to(build) or source.is_relative_to(root / "tests/compile_fail"):
+            continue
+        words = shlex.split(entry["command"])
+        end = words.index("-o")
+        flags = [word for word in words[1:end] if not word.startswith(DROPPED_FLAGS)]
+        units.setdefault(source, Unit(source, words[end + 1], flags))
+    return list(units.values())
+
+
+def read_inputs(build: Path, units: list[Unit]) -> None:
+    """Fills in the files that each unit read when it was last compiled."""
+    by_output = {unit.output: unit for unit in units}
+    listing = subprocess.run(["ninja", "-t", "deps", *by_output], cwd=build, check=True, capture_output=True, text=True)
+    inputs: list[Path] = []
+    for line in listing.stdout.splitlines():
+        if line.startswith(" "):
+            inputs.append(Path(os.path.normpath(build / line.strip())))
+        elif line:
+            inputs = by_output[line.split(": ")[0]].inputs = []
+
+
+def choose(units: list[Unit], files: list[Path]) -> list[Unit]:
+    """The units among `files`, and for each header that none of them includes, the smallest unit that does."""
+    chosen = [unit for unit in units if unit.source in files]
+    seen = {file for unit in chosen for file in unit.inputs}
+    for header in (file for file in files if file.suffix == ".hpp"):
+        users = [] if header in seen else [unit for unit in units if header in unit.inputs]
+        if users:
+            chosen.append(min(users, key=lambda unit: len(unit.inputs)))
+            seen.update(chosen[-1].inputs)
+    return chosen
+
+
+@functools.cache
+def digest(root: Path, file: Path) -> bytes:
+    return hashlib.sha256((os.fsencode(file) + b"\0" + file.read_bytes()).replace(os.fsencode(root), b"")).digest()
+
+
+def stamp(root: Path, unit: Unit, version: bytes) -> Path:
+    """The file whose presence says that these very inputs passed, wherever the checkout was."""
+    settings = [folder / ".clang-tidy" for folder in unit.source.parents if folder.is_relative_to(root)]
+    files = {unit.source, *unit.inputs, *filter(Path.exists, settings)}
+    flags = "\0".join(unit.flags).replace(str(root), "").encode()
+    return CACHE / hashlib.sha256(version + flags + b"".join(sorted(digest(root, file) for file in files))).hexdigest()
+
+
+def passes(build: Path, unit: Unit, passed: Path) -> bool:
+    command = [CLANG_TIDY, "--quiet", str(unit.source), "--", *unit.flags]
+    result = subprocess.run(command, cwd=build, capture_output=True, text=True)
+    if result.returncode != 0:
+        print(result.stdout or result.stderr, flush=True)
+        return False
+    passed.touch()
+    return True
+
+
+def check(root: Path, build: Path, files: list[Path]) -> bool:
+    if not files:
+        return True
+    subprocess.run(["ninja", "build.ninja"], cwd=build, check=True, stdout=subprocess.DEVNULL)
+    units = read_units(root, build)
+    read_inputs(build, units)
+    units = choose(units, files)
+    if not units:
+        return True
+    # Compiling brings moc's output and the lists of inputs up to date.
+    if subprocess.run(["ninja", f"-j{JOBS}", *(unit.output for unit in units)], cwd=build).returncode != 0:
+        return False
+    read_inputs(build, units)
+
+    CACHE.mkdir(parents=True, exist_ok=True)
+    version = subprocess.run([CLANG_TIDY, "--version"], check=True, capture_output=True).stdout
+    stamps = [(unit, stamp(root, unit, version)) for unit in units]
+    due = sorted((pair for pair in stamps if not pair[1].exists()), key=lambda pair: -len(pair[0].inputs))
+    print(f"clang-tidy: {len(due)} of {len(units)} sources to check", flush=True)
+    with ThreadPoolExecutor(JOBS) as pool:
+        return all(list(pool.map(lambda pair: passes(build, *pair), due)))
