@@ -4,3 +4,10 @@ target_compile_features(oecs_engine PUBLIC cxx_std_20)
 # Fused multiply-add would make results depend on the processor.
 target_compile_options(oecs_engine PUBLIC $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-ffp-contract=off>
                                           $<$<CXX_COMPILER_ID:MSVC>:/Zc:preprocessor>)
+
+# Found by their headers: Debian's CMake package for msgpack-cxx asks for Boost, and version 6 renamed it.
+find_path(OECS_MSGPACK_INCLUDE_DIR msgpack.hpp REQUIRED DOC "The folder of msgpack-cxx's headers")
+find_path(OECS_XXHASH_INCLUDE_DIR xxhash.h REQUIRED DOC "The folder of xxHash's header")
+target_include_directories(oecs_engine SYSTEM PRIVATE ${OECS_MSGPACK_INCLUDE_DIR} ${OECS_XXHASH_INCLUDE_DIR})
+set_source_files_properties(oecs/snapshot/pack_parser.cpp oecs/snapshot/pack_writer.cpp
+                            PROPERTIES COMPILE_DEFINITIONS MSGPACK_NO_BOOST)
