@@ -1,0 +1,136 @@
+// Turns the macros' constant tables into Types.
+
+#include <oecs/schema/type_store.hpp>
+#include <oecs/schema/value.hpp>
+
+#include <mutex>
+#include <unordered_map>
+
+namespace oecs::detail {
+
+namespace {
+
+using Known = std::unordered_map<const TypeDescription*, const Type*>;
+
+std::string without(std::string text, std::string_view part) {
+    for (std::size_t at = text.find(part); at != std::string::npos; at = text.find(part, at)) {
+        text.erase(at, part.size());
+    }
+    return text;
+}
+
+std::string text_of(const char* text) {
+    return text != nullptr ? text : "";
+}
+
+class Builder {
+public:
+    explicit Builder(const Known& known) : known_(known) {}
+
+    const Type& build(const TypeDescription& description) {
+        for (const Known* types : {&known_, static_cast<const Known*>(&added)}) {
+            if (const auto found = types->find(&description); found != types->end()) {
+                return *found->second;
+            }
+        }
+        Type& type = store->add(outline(description));
+        added[&description] = &type;
+        TypeData& data = TypeStore::data(type);
+        data.element = description.element != nullptr ? &build(description.element()) : nullptr;
+        data.key = description.key != nullptr ? &build(description.key()) : nullptr;
+        if (description.kind == Kind::Managed) {
+            // The fields are the object's; the component is the pointer to it.
+            Type& object = store->add({.name = data.name, .trivial = false, .compiled = &description});
+            data.element = &object;
+            take_entries(data, TypeStore::data(object), description);
+        } else {
+            take_entries(data, data, description);
+        }
+        return type;
+    }
+
+    std::shared_ptr<TypeStore> store = std::make_shared<TypeStore>();
+    Known added;
+
+private:
+    static TypeData outline(const TypeDescription& description) {
+        TypeData data{.name = qualified_name(description), .kind = description.kind, .role = description.role};
+        data.length =
+            is_text(description.kind) && description.kind != Kind::Text ? description.size : description.length;
+        data.size = description.size;
+        data.alignment = description.alignment;
+        data.trivial = description.lifecycle.construct != nullptr && description.lifecycle.copy == nullptr;
+        data.container = description.container;
+        data.compiled = &description;
+        if (description.execute != nullptr) {
+            data.execute = [run = description.execute](ValueView command, World& world) { run(command.data(), world); };
+        }
+        return data;
+    }
+
+    void take_entries(TypeData& type, TypeData& members, const TypeDescription& description) {
+        for (std::size_t i = 0; i < description.entry_count; ++i) {
+            const Entry& entry = description.entries[i];
+            if (entry.options != nullptr) {
+                take_options(type, entry.options());
+            } else if (description.kind == Kind::Enum) {
+                members.enumerators.push_back({entry.name, entry.number, text_of(entry.former_name)});
+            } else if (entry.type != nullptr) {
+                members.fields.push_back({entry.name, &build(entry.type()), entry.offset, text_of(entry.former_name)});
+            }
+        }
+    }
+
+    const Known& known_;
+};
+
+struct Interned {
+    std::mutex mutex;
+    Known known;
+    std::vector<std::shared_ptr<TypeStore>> stores;
+};
+
+} // namespace
+
+void take_options(TypeData& type, const TypeOptions& options) {
+    type.former_name = text_of(options.former_name);
+    type.guid = text_of(options.guid);
+    type.id = options.id;
+    type.single_writer = options.single_writer;
+    type.destroy_with_target = options.destroy_with_target;
+    type.copy_policy = options.copy;
+}
+
+std::string qualified_name(const TypeDescription& description) {
+    if (description.name == nullptr) {
+        return {};
+    }
+    const std::string name = without(description.name, " ");
+    if (name.starts_with("::")) {
+        return name.substr(2);
+    }
+    // The signature is that of <namespaces>::oecs_describe(...), in the compiler's own spelling.
+    std::string scope{description.signature};
+    scope.resize(scope.find("oecs_describe("));
+    for (const char* anonymous : {"{anonymous}::", "(anonymous namespace)::", "`anonymous-namespace'::"}) {
+        scope = without(scope, anonymous);
+    }
+    scope.erase(0, scope.find_last_of(" &") + 1);
+    return name.starts_with(scope) ? name : scope + name;
+}
+
+const Type& intern(const TypeDescription& description) {
+    // Never destroyed, so that worlds with static lifetime can use their types to the end.
+    static auto* const interned = new Interned;
+    const std::scoped_lock lock{interned->mutex};
+    Builder builder{interned->known};
+    const Type& type = builder.build(description);
+    if (!builder.added.empty()) {
+        builder.store->finish();
+        interned->stores.push_back(builder.store);
+        interned->known.merge(builder.added);
+    }
+    return type;
+}
+
+} // namespace oecs::detail

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+
+namespace oecs {
+class Type;
+}
+
+namespace oecs::detail {
+
+/// How to work on a List, Optional, Map or Managed value without its C++ type. Each kind sets those that it has.
+struct ContainerOperations {
+    std::size_t (*size)(const void* container) = nullptr;
+    void (*clear)(const Type& type, void* container) = nullptr;
+
+    // All but Map.
+    const void* (*at)(const Type& type, const void* container, std::size_t index) = nullptr;
+    /// Adds a default element and returns it.
+    void* (*append)(const Type& type, void* container) = nullptr;
+    /// Only std::vector<bool> has this; its `at` and `append` return constants that must not be written.
+    void (*set_bit)(void* container, std::size_t index, bool bit) = nullptr;
+
+    // Map.
+    using Visit = void (*)(void* context, const void* key, const void* value);
+    void (*visit)(const void* container, Visit visit, void* context) = nullptr;
+    /// Returns the key's value, which is a default one if the key is new.
+    void* (*insert)(const Type& type, void* container, const void* key) = nullptr;
+
+    // Managed. Null if the object cannot be cloned.
+    void (*clone)(const Type& type, void* to, const void* from) = nullptr;
+};
+
+/// The address of a `true` or of a `false`.
+const bool* constant_bit(bool bit);
+
+} // namespace oecs::detail

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <oecs/schema/value.hpp>
+
+#include <map>
+
+namespace oecs {
+
+/// Carries values from one version of a type to another, and gathers what did not carry over.
+///
+/// Fields and enumerators match by name, then by former name. A new field keeps what `to` had. Numbers convert if
+/// they fit, texts if they fit, arrays and lists into each other, and a value into or out of an optional.
+class Converter {
+public:
+    /// Never throws for a value that does not fit: that part of `to` is left alone and a warning says so.
+    void convert(ValueRef to, ValueView from);
+
+    /// One line for each field and cause, in the order met, with the number of values if that is more than one.
+    [[nodiscard]] std::vector<std::string> warnings() const;
+
+private:
+    enum class Loss : std::uint8_t { Dropped, Retyped, Unfit, Rounded, Shortened, UnknownEnumerator };
+    /// The field being converted.
+    struct Place {
+        const Type* owner;
+        const Field* field;
+    };
+    using Pairing = std::vector<std::optional<std::size_t>>;
+
+    void convert(ValueRef to, ValueView from, Place place);
+    void convert_struct(ValueRef to, ValueView from);
+    void convert_sequence(ValueRef to, ValueView from, Place place);
+    void convert_map(ValueRef to, ValueView from, Place place);
+    void convert_enumerator(ValueRef to, ValueView from, Place place);
+    void convert_number(ValueRef to, ValueView from, Place place);
+    const Pairing& pairing(const Type& to, const Type& from);
+    void warn(Place place, Loss loss, const Type& to, const Type& from, std::string_view detail = {});
+
+    std::map<std::pair<const Type*, const Type*>, Pairing> pairings_;
+    std::vector<TypeRef> kept_;
+    std::map<std::tuple<const void*, Loss, std::string_view>, std::size_t> warning_index_;
+    std::vector<std::pair<std::string, std::size_t>> warnings_;
+};
+
+} // namespace oecs

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <oecs/types/entity.hpp>
+
+#include <string>
+
+namespace oecs {
+
+/// `Entity(42:v3)`, or `Entity(null)`.
+std::string to_string(Entity entity);
+
+} // namespace oecs
+
+template <> struct std::hash<oecs::Entity> {
+    std::size_t operator()(oecs::Entity entity) const noexcept { return entity.bits(); }
+};

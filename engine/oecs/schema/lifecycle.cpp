@@ -1,0 +1,116 @@
+#include <oecs/schema/lifecycle.hpp>
+
+#include <oecs/schema/dynamic_containers.hpp>
+#include <oecs/schema/value.hpp>
+
+namespace oecs::detail {
+
+namespace {
+
+// A run-time Struct or Array is a row of parts.
+std::size_t part_count(const Type& type) {
+    return type.kind() == Kind::Struct ? type.fields().size() : (type.size() == 0 ? 0 : type.length());
+}
+
+const Type& part_type(const Type& type, std::size_t index) {
+    return type.kind() == Kind::Struct ? *type.fields()[index].type : type.element();
+}
+
+void* part(const Type& type, const void* value, std::size_t index) {
+    const std::size_t offset = type.kind() == Kind::Struct ? type.fields()[index].offset : index * stride(type);
+    return const_cast<std::byte*>(static_cast<const std::byte*>(value)) + offset;
+}
+
+void destroy_parts(const Type& type, void* value, std::size_t count) noexcept {
+    while (count-- > 0) {
+        destroy(part_type(type, count), part(type, value, count));
+    }
+}
+
+template <class Make> void make_parts(const Type& type, void* place, Make make) {
+    std::size_t made = 0;
+    try {
+        for (; made < part_count(type); ++made) {
+            if (part_type(type, made).size() > 0) {
+                make(part_type(type, made), part(type, place, made), made);
+            }
+        }
+    } catch (...) {
+        destroy_parts(type, place, made);
+        throw;
+    }
+}
+
+const Lifecycle& lifecycle(const Type& type) {
+    const TypeDescription& description = *type.detail().compiled;
+    if (description.lifecycle.construct == nullptr || description.kind != type.kind()) {
+        throw Error{type.name() + " is a system or a managed object, so it cannot be held as a value"};
+    }
+    return description.lifecycle;
+}
+
+} // namespace
+
+void construct(const Type& type, void* place) {
+    if (type.is_compiled()) {
+        const Lifecycle& made = lifecycle(type);
+        if (type.size() > 0) {
+            made.construct(place);
+        }
+    } else if (type.kind() > Kind::Array) {
+        construct_dynamic_container(type, place);
+    } else {
+        std::memset(place, 0, type.size());
+        if (type.kind() >= Kind::Struct) {
+            make_parts(type, place, [&](const Type& inner, void* at, std::size_t index) {
+                const Value* initial = type.kind() == Kind::Struct ? type.fields()[index].initial.get() : nullptr;
+                initial != nullptr ? copy_construct(inner, at, initial->data()) : construct(inner, at);
+            });
+        }
+    }
+}
+
+void destroy_object(const Type& type, void* value) noexcept {
+    if (type.size() == 0) {
+        return;
+    }
+    if (type.is_compiled()) {
+        type.detail().compiled->lifecycle.destroy(value);
+    } else if (type.kind() > Kind::Array) {
+        destroy_dynamic_container(type, value);
+    } else {
+        destroy_parts(type, value, part_count(type));
+    }
+}
+
+void copy_object(const Type& type, void* place, const void* from) {
+    if (type.is_compiled()) {
+        const Lifecycle& made = lifecycle(type);
+        if (type.size() > 0) {
+            made.copy(place, from);
+        }
+    } else if (type.kind() > Kind::Array) {
+        copy_dynamic_container(type, place, from);
+    } else {
+        make_parts(type, place, [&](const Type& inner, void* at, std::size_t index) {
+            copy_construct(inner, at, part(type, from, index));
+        });
+    }
+}
+
+void move_object(const Type& type, void* place, void* from) {
+    if (type.is_compiled()) {
+        const Lifecycle& made = lifecycle(type);
+        if (type.size() > 0) {
+            made.move(place, from);
+        }
+    } else if (type.kind() > Kind::Array) {
+        move_dynamic_container(type, place, from);
+    } else {
+        make_parts(type, place, [&](const Type& inner, void* at, std::size_t index) {
+            move_construct(inner, at, part(type, from, index));
+        });
+    }
+}
+
+} // namespace oecs::detail

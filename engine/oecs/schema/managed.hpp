@@ -1,0 +1,70 @@
+#pragma once
+
+#include <oecs/schema/std_fields.hpp>
+#include <oecs/types/describe.hpp>
+
+#include <memory>
+
+/// A component that is an object held by `std::shared_ptr`, for state that is not plain data. The listed members are
+/// saved, compared and shown; it may have others. It must be default-constructible, so that a load can make one.
+#define OECS_MANAGED(Type, ...)                                       \
+    constexpr bool oecs_managed(::oecs::detail::Tag<Type> /*type*/) { \
+        return true;                                                  \
+    }                                                                 \
+    static_assert(oecs_managed(::oecs::detail::Tag<Type>{}));         \
+    OECS_DETAIL_INDIRECT(Type, Component, ::oecs::detail::ManagedLayout<Type>::make(), __VA_ARGS__)
+
+namespace oecs {
+
+/// A type described by OECS_MANAGED.
+template <class T>
+concept Managed = requires { oecs_managed(detail::Tag<detail::Bare<T>>{}); };
+
+namespace detail {
+
+template <class T> struct ManagedLayout {
+    static_assert(std::is_default_constructible_v<T>, "a managed component must be default-constructible");
+    using Pointer = std::shared_ptr<T>;
+
+    static const Pointer& pointer(const void* row) { return *static_cast<const Pointer*>(row); }
+
+    static constexpr ContainerOperations operations = [] {
+        ContainerOperations made{
+            .size = [](const void* row) -> std::size_t { return pointer(row) ? 1 : 0; },
+            .clear = [](const Type&, void* row) { static_cast<Pointer*>(row)->reset(); },
+            .at = [](const Type&, const void* row, std::size_t) -> const void* { return pointer(row).get(); },
+            .append = [](const Type&, void* row) -> void* {
+                return (*static_cast<Pointer*>(row) = std::make_shared<T>()).get();
+            }};
+        if constexpr (requires(const T& object, Pointer copy) { copy = object.clone(); }) {
+            made.clone = [](const Type&, void* to, const void* from) {
+                *static_cast<Pointer*>(to) = pointer(from)->clone();
+            };
+        } else if constexpr (std::is_copy_constructible_v<T>) {
+            made.clone = [](const Type&, void* to, const void* from) {
+                *static_cast<Pointer*>(to) = std::make_shared<T>(*pointer(from));
+            };
+        }
+        return made;
+    }();
+
+    static constexpr TypeDescription make() {
+        TypeDescription description = layout_of<Pointer>(Kind::Managed);
+        description.container = &operations;
+        return description;
+    }
+};
+
+template <class T> struct Storage {
+    using Type = T;
+};
+template <Managed T> struct Storage<T> {
+    using Type = std::conditional_t<std::is_const_v<T>, const std::shared_ptr<Bare<T>>, std::shared_ptr<T>>;
+};
+
+} // namespace detail
+
+/// What a world stores for the component T: `std::shared_ptr<T>` if it is managed, and otherwise T.
+template <class T> using Stored = typename detail::Storage<T>::Type;
+
+} // namespace oecs

@@ -1,0 +1,179 @@
+#include <oecs/schema/module.hpp>
+
+#include <oecs/types/error.hpp>
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+
+namespace oecs {
+
+namespace {
+
+using detail::Registration;
+
+struct Row {
+    const void* module;
+    const Type* type; ///< null if the description is faulty
+    std::size_t size;
+    std::string_view spelling;
+    std::string fault;
+};
+
+using Table = std::multimap<std::string, Row, std::less<>>;
+
+std::vector<const Registration*> registrations() {
+    std::vector<const Registration*> rows;
+    Registration::visit_all(
+        [](void* into, const Registration& row) { static_cast<decltype(&rows)>(into)->push_back(&row); }, &rows);
+    return rows;
+}
+
+void add_row(Table& table, const Registration& registration) {
+    Row row{registration.module, nullptr, registration.type_size, registration.type_spelling, {}};
+    try {
+        row.type = &detail::intern(registration.type());
+    } catch (const Error& fault) {
+        row.fault = fault.what();
+    }
+    const std::string name = detail::qualified_name(registration.type());
+    // A type described in a header has a row for each source file that includes it.
+    const auto [first, last] = table.equal_range(name);
+    if (std::none_of(first, last, [&](const auto& known) {
+            return known.second.module == row.module && known.second.type == row.type &&
+                   known.second.size == row.size && known.second.spelling == row.spelling;
+        })) {
+        table.emplace(name, std::move(row));
+    }
+}
+
+std::shared_ptr<const Table> current_table() {
+    struct Cache {
+        std::mutex mutex;
+        std::uint64_t revision = 0;
+        std::shared_ptr<const Table> table;
+    };
+    static auto* const cache = new Cache; // never destroyed, for worlds with static lifetime
+    const std::scoped_lock lock{cache->mutex};
+    if (const std::uint64_t revision = Registration::revision(); !cache->table || cache->revision != revision) {
+        auto table = std::make_shared<Table>();
+        for (const Registration* registration : registrations()) {
+            if (registration->type != nullptr) {
+                add_row(*table, *registration);
+            }
+        }
+        cache->table = std::move(table);
+        cache->revision = revision;
+    }
+    return cache->table;
+}
+
+[[noreturn]] void refuse_layouts(const std::string& name) {
+    throw Error{"two different types are both described as " + name + "; rename one, or move it to a namespace"};
+}
+
+const Type& checked_type(const Table& table, const Row& row) {
+    if (row.type == nullptr) {
+        throw Error{row.fault};
+    }
+    const auto [first, last] = table.equal_range(row.type->name());
+    const bool has_identity = !row.type->guid().empty() || row.type->id() != 0;
+    for (auto it = has_identity ? table.begin() : first; it != (has_identity ? table.end() : last); ++it) {
+        const Row& other = it->second;
+        if (other.module != row.module || other.type == nullptr) {
+            continue;
+        }
+        if (other.type == row.type && (other.size != row.size || other.spelling != row.spelling)) {
+            refuse_layouts(row.type->name());
+        }
+        detail::check_compatible(*row.type, *other.type);
+    }
+    return *row.type;
+}
+
+bool same_identity(const Type& a, const Type& b) {
+    return (!a.guid().empty() && a.guid() == b.guid()) || (a.id() != 0 && a.id() == b.id());
+}
+
+} // namespace
+
+std::vector<const Type*> Module::types() const {
+    const auto table = current_table();
+    std::vector<const Type*> found;
+    for (const auto& [name, row] : *table) {
+        if (row.module == anchor_) {
+            const Type& type = checked_type(*table, row);
+            if (found.empty() || found.back()->name() != name) {
+                found.push_back(&type);
+            }
+        }
+    }
+    return found;
+}
+
+std::vector<ModuleFile> Module::files() const {
+    std::vector<ModuleFile> found;
+    for (const Registration* row : registrations()) {
+        if (row->module == anchor_ && row->file != nullptr) {
+            found.push_back({row->file->name, {row->file->data, row->file->size}});
+        }
+    }
+    std::ranges::sort(found, {}, &ModuleFile::name);
+    return found;
+}
+
+const Type* find_described_type(std::string_view qualified_name) {
+    const auto table = current_table();
+    const Type* found = nullptr;
+    for (auto [it, last] = table->equal_range(qualified_name); it != last; ++it) {
+        const Type& type = checked_type(*table, it->second);
+        if (found != nullptr) {
+            detail::check_compatible(*found, type);
+        }
+        found = &type;
+    }
+    return found;
+}
+
+std::vector<const Type*> described_types() {
+    const auto table = current_table();
+    std::vector<const Type*> found;
+    for (const auto& [name, row] : *table) {
+        if (row.type != nullptr && (found.empty() || !same_layout(*found.back(), *row.type))) {
+            found.push_back(row.type);
+        }
+    }
+    return found;
+}
+
+bool is_successor(const Type& type, const Type& saved) {
+    if (same_identity(type, saved) || type.former_name() == saved.name()) {
+        return true;
+    }
+    // A short former name is in the type's own namespace.
+    const std::string scope = type.name().substr(0, type.name().size() - type.short_name().size());
+    return !type.former_name().empty() && scope + type.former_name() == saved.name();
+}
+
+void detail::check_unique(const Type& type) {
+    const auto table = current_table();
+    for (auto [it, last] = table->equal_range(type.name()); it != last; ++it) {
+        if (it->second.type == &type) {
+            checked_type(*table, it->second);
+        }
+    }
+}
+
+void detail::check_compatible(const Type& a, const Type& b) {
+    if (a.name() == b.name()) {
+        if (!same_layout(a, b)) {
+            refuse_layouts(a.name());
+        }
+    } else if (same_identity(a, b)) {
+        const bool guid = !a.guid().empty() && a.guid() == b.guid();
+        throw Error{a.name() + " and " + b.name() + " both have the " +
+                    (guid ? "GUID " + a.guid() : "id " + std::to_string(a.id())) + "; give one of them another"};
+    }
+}
+
+} // namespace oecs

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <oecs/schema/type.hpp>
+#include <oecs/types/registration.hpp>
+
+namespace oecs {
+
+/// A file built into a module, such as a game's view.
+struct ModuleFile {
+    std::string_view name;
+    std::string_view content;
+};
+
+/// The table that the describing macros of one program or shared library have filled.
+class Module {
+public:
+    explicit Module(const void* anchor) : anchor_(anchor) {}
+
+    /// Its described types, by name. Throws if two of them have one name but different layouts, or one GUID or id.
+    [[nodiscard]] std::vector<const Type*> types() const;
+    /// Its files, by name.
+    [[nodiscard]] std::vector<ModuleFile> files() const;
+
+    friend bool operator==(Module, Module) = default;
+
+private:
+    const void* anchor_;
+};
+
+/// The module that the caller is linked into.
+OECS_DETAIL_PER_MODULE inline Module this_module() {
+    return Module{&detail::module_anchor};
+}
+
+/// The type that any loaded module describes under this qualified name, or null. Throws if they disagree about it.
+const Type* find_described_type(std::string_view qualified_name);
+
+/// The types of all loaded modules, by name. A name appears once for each layout it has. Faulty types are left out.
+std::vector<const Type*> described_types();
+
+/// Whether `type` is `saved` under a new name, going by GUID, explicit id or former name.
+bool is_successor(const Type& type, const Type& saved);
+
+namespace detail {
+/// Throws if a module that describes `type` has another layout under its name, or another type with its GUID or id.
+void check_unique(const Type& type);
+/// Throws if the two have one name but different layouts, or different names but one GUID or id.
+void check_compatible(const Type& a, const Type& b);
+} // namespace detail
+
+} // namespace oecs

@@ -1,0 +1,185 @@
+#pragma once
+
+#include <oecs/types/description.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace oecs {
+
+class Type;
+class Value;
+class ValueView;
+
+/// Keeps a type, and all the types it is made of, alive.
+using TypeRef = std::shared_ptr<const Type>;
+
+/// How deep values, types and query text may nest.
+inline constexpr std::size_t max_nesting = 64;
+/// How many fields a type may have.
+inline constexpr std::size_t max_fields = 4096;
+
+/// A member of a struct. Transient members are not fields.
+struct Field {
+    std::string name;
+    const Type* type = nullptr;
+    std::size_t offset = 0;
+    std::string former_name{};
+    /// In a run-time type, the value it starts with, if that is not its type's default.
+    std::shared_ptr<const Value> initial{};
+};
+
+struct Enumerator {
+    std::string name;
+    /// An unsigned value above the range of int64 wraps round.
+    std::int64_t value = 0;
+    std::string former_name{};
+};
+
+namespace detail {
+
+class TypeStore;
+
+/// All that a type is. Those who fill one for a TypeStore leave the members after `execute` to it.
+struct TypeData {
+    std::string name{};
+    Kind kind = Kind::Struct;
+    Role role = Role::Value;
+    std::vector<Field> fields{};
+    std::vector<Enumerator> enumerators{};
+    const Type* element = nullptr;
+    const Type* key = nullptr;
+    std::size_t length = 0; ///< of an Array; the bytes of a FixedText or Asset
+    std::string former_name{};
+    std::string guid{};
+    std::uint64_t id = 0;
+    bool single_writer = false;
+    bool destroy_with_target = false;
+    CopyPolicy copy_policy = CopyPolicy::Reference;
+    std::function<void(ValueView, World&)> execute{};
+
+    std::size_t size = 0;
+    std::size_t alignment = 1;
+    std::size_t depth = 0; ///< of a run-time type: how deep it nests without a container
+    bool trivial = true;
+    bool has_entities = false;
+    const ContainerOperations* container = nullptr;
+    const TypeDescription* compiled = nullptr;
+    std::weak_ptr<TypeStore> store{};
+};
+
+} // namespace detail
+
+/// What the engine knows about a type, described at compile time or at run time. It never changes.
+class Type {
+public:
+    Type(const Type&) = delete;
+    Type& operator=(const Type&) = delete;
+    explicit Type(detail::TypeData data) : data_(std::move(data)) {}
+
+    /// `blackjack::Card` for a described type; `int32`, `list<string>` and the like for the others.
+    [[nodiscard]] const std::string& name() const { return data_.name; }
+    /// The name without its namespaces.
+    [[nodiscard]] std::string_view short_name() const;
+    [[nodiscard]] Kind kind() const { return data_.kind; }
+    [[nodiscard]] Role role() const { return data_.role; }
+
+    /// In bytes; 0 for a tag.
+    [[nodiscard]] std::size_t size() const { return data_.size; }
+    [[nodiscard]] std::size_t alignment() const { return data_.alignment; }
+
+    /// Whether an entity can have it. Relationships are components too.
+    [[nodiscard]] bool is_component() const { return role() == Role::Component || role() == Role::Relationship; }
+    [[nodiscard]] bool is_tag() const { return role() == Role::Component && size() == 0; }
+    /// Whether a value can be copied as bytes.
+    [[nodiscard]] bool is_trivial() const { return data_.trivial; }
+    /// Whether it has a C++ type behind it.
+    [[nodiscard]] bool is_compiled() const { return data_.compiled != nullptr; }
+    [[nodiscard]] bool is_behaviour() const { return is_compiled() && data_.compiled->behaviour != nullptr; }
+    /// Whether a value can hold an Entity, at any depth.
+    [[nodiscard]] bool has_entities() const { return data_.has_entities; }
+
+    /// Of a Struct. A relationship's first two are `source` and `target`.
+    [[nodiscard]] const std::vector<Field>& fields() const { return data_.fields; }
+    [[nodiscard]] std::optional<std::size_t> find_field(std::string_view field_name) const;
+    /// Like `find_field`, but throws, suggesting the nearest name.
+    [[nodiscard]] std::size_t field_index(std::string_view field_name) const;
+
+    /// Of an Enum. The finders return null if there is none.
+    [[nodiscard]] const std::vector<Enumerator>& enumerators() const { return data_.enumerators; }
+    [[nodiscard]] const Enumerator* find_enumerator(std::string_view enumerator_name) const;
+    [[nodiscard]] const Enumerator* find_enumerator(std::int64_t value) const;
+
+    /// What an Array, List or Optional holds, a Map's values, an Enum's integer, a Managed component's object.
+    [[nodiscard]] const Type& element() const;
+    /// Of a Map.
+    [[nodiscard]] const Type& key() const;
+    /// Of an Array.
+    [[nodiscard]] std::size_t length() const { return data_.length; }
+
+    /// See TypeOptions.
+    [[nodiscard]] const std::string& former_name() const { return data_.former_name; }
+    [[nodiscard]] const std::string& guid() const { return data_.guid; }
+    [[nodiscard]] std::uint64_t id() const { return data_.id; }
+    [[nodiscard]] bool single_writer() const { return data_.single_writer; }
+    [[nodiscard]] bool destroy_with_target() const { return data_.destroy_with_target; }
+    [[nodiscard]] CopyPolicy copy_policy() const { return data_.copy_policy; }
+
+    /// Whether it is a command with code. One read from a snapshot of an unknown game has none.
+    [[nodiscard]] bool can_execute() const { return static_cast<bool>(data_.execute); }
+
+    [[nodiscard]] TypeRef share() const;
+
+    /// For the engine's own use.
+    [[nodiscard]] const detail::TypeData& detail() const { return data_; }
+
+private:
+    friend class detail::TypeStore;
+
+    detail::TypeData data_;
+};
+
+constexpr bool is_signed_integer(Kind kind) {
+    return kind >= Kind::Int8 && kind <= Kind::Int64;
+}
+constexpr bool is_integer(Kind kind) {
+    return kind >= Kind::Int8 && kind <= Kind::UInt64;
+}
+constexpr bool is_floating(Kind kind) {
+    return kind == Kind::Float || kind == Kind::Double;
+}
+constexpr bool is_number(Kind kind) {
+    return is_integer(kind) || is_floating(kind);
+}
+constexpr bool is_text(Kind kind) {
+    return kind == Kind::Text || kind == Kind::FixedText || kind == Kind::Asset;
+}
+
+/// Whether a value of one type can be used as a value of the other, byte for byte and name for name.
+bool same_layout(const Type& a, const Type& b);
+
+/// `Card` for `blackjack::Card`.
+std::string_view short_name_of(std::string_view qualified_name);
+
+namespace detail {
+/// The one Type of a description. Throws if the description is faulty.
+const Type& intern(const TypeDescription& description);
+std::string qualified_name(const TypeDescription& description);
+} // namespace detail
+
+/// The type of any described type or field type.
+template <class T> const Type& type_of() {
+    static const Type& type = detail::intern(detail::description_of<detail::Bare<T>>());
+    return type;
+}
+
+/// The type of a kind from Bool to Entity, or Text. Throws for the others, which are not one type each.
+const Type& type_of(Kind kind);
+
+} // namespace oecs

@@ -1,0 +1,248 @@
+#include <oecs/schema/type_store.hpp>
+
+#include <oecs/schema/dynamic_containers.hpp>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+namespace oecs::detail {
+
+namespace {
+
+[[noreturn]] void refuse(const TypeData& type, const std::string& cause) {
+    throw Error{"type " + (type.name.empty() ? "without a name" : type.name) + ": " + cause};
+}
+
+template <class Visit> void for_each_part(const TypeData& type, Visit visit) {
+    for (const Field& field : type.fields) {
+        visit(field.type);
+    }
+    for (const Type* part : {type.element, type.key}) {
+        if (part != nullptr) {
+            visit(part);
+        }
+    }
+}
+
+template <class Named> void check_names(const TypeData& type, const std::vector<Named>& members) {
+    std::set<std::string_view> names;
+    for (const Named& member : members) {
+        if (member.name.empty()) {
+            refuse(type, "a member has no name");
+        }
+        if (!names.insert(member.name).second) {
+            refuse(type, '"' + member.name + "\" is listed twice");
+        }
+    }
+}
+
+void check_parts(const TypeData& type) {
+    const bool has_element = type.kind == Kind::Enum || type.kind > Kind::Struct;
+    if (has_element != (type.element != nullptr) || (type.kind == Kind::Map) != (type.key != nullptr) ||
+        (type.kind != Kind::Struct && !type.fields.empty()) || (type.kind != Kind::Enum && !type.enumerators.empty())) {
+        refuse(type, "its parts do not fit its kind");
+    }
+    for_each_part(type, [&](const Type* part) {
+        if (part == nullptr || part->kind() == Kind::Managed || part->role() == Role::System) {
+            refuse(type, "it has a member of a type that cannot be a field");
+        }
+    });
+    if (type.kind == Kind::Enum && !is_integer(type.element->kind())) {
+        refuse(type, "an enum must be based on an integer");
+    }
+    if (type.kind == Kind::Managed && (type.element->kind() != Kind::Struct || type.role != Role::Component)) {
+        refuse(type, "a managed type must be a component that holds a struct");
+    }
+}
+
+void check(const TypeData& type) {
+    check_parts(type);
+    if (type.name.empty() && (type.kind == Kind::Struct || type.kind == Kind::Enum || type.kind == Kind::Managed)) {
+        refuse(type, "it needs a name");
+    }
+    if (type.role != Role::Value && type.kind != Kind::Struct && type.kind != Kind::Managed) {
+        refuse(type, "only a struct can be a component, command, event or system");
+    }
+    if (type.fields.size() > max_fields) {
+        refuse(type, "it has more fields than the limit of 4,096");
+    }
+    check_names(type, type.fields);
+    check_names(type, type.enumerators);
+    const auto is_end = [&](std::size_t index, const char* name) {
+        return index < type.fields.size() && type.fields[index].name == name &&
+               type.fields[index].type->kind() == Kind::Entity;
+    };
+    if (type.role == Role::Relationship && !(is_end(0, "source") && is_end(1, "target"))) {
+        refuse(type, "a relationship must begin with the entities \"source\" and \"target\"");
+    }
+}
+
+std::size_t round_up(std::size_t size, std::size_t alignment) {
+    return (size + alignment - 1) / alignment * alignment;
+}
+
+void take_layout(TypeData& type, const Type& model) {
+    type.size = model.size();
+    type.alignment = model.alignment();
+    type.trivial = model.is_trivial();
+}
+
+void lay_out_struct(TypeData& type) {
+    for (Field& field : type.fields) {
+        field.offset = round_up(type.size, field.type->alignment());
+        type.size = std::min(field.offset + field.type->size(), 2 * TypeStore::max_value_bytes);
+        type.alignment = std::max(type.alignment, field.type->alignment());
+        type.trivial = type.trivial && field.type->is_trivial();
+    }
+    type.size = round_up(type.size, type.alignment);
+}
+
+void lay_out_run_time(TypeData& type) {
+    if (type.kind == Kind::Struct) {
+        lay_out_struct(type);
+    } else if (type.kind == Kind::Enum) {
+        take_layout(type, *type.element);
+    } else if (type.kind == Kind::Array) {
+        take_layout(type, *type.element);
+        if (type.length > TypeStore::max_value_bytes / std::max<std::size_t>(type.size, 1)) {
+            refuse(type, "one value is larger than the limit of 64 MiB");
+        }
+        type.size *= type.length;
+    } else if (type.kind == Kind::FixedText || type.kind == Kind::Asset) {
+        if (type.length == 0) {
+            refuse(type, "a fixed text needs at least one byte");
+        }
+        type.size = type.length;
+    } else if (type.kind > Kind::Array) {
+        lay_out_dynamic_container(type);
+    } else {
+        refuse(type, "numbers and text are built in, and cannot be defined");
+    }
+    if (type.size > TypeStore::max_value_bytes) {
+        refuse(type, "one value is larger than the limit of 64 MiB");
+    }
+}
+
+std::string name_of_unnamed(const TypeData& type) {
+    static constexpr const char* scalars[] = {"bool",   "int8",   "int16",  "int32", "int64",  "uint8",
+                                              "uint16", "uint32", "uint64", "float", "double", "entity"};
+    switch (type.kind) {
+    case Kind::Text:
+        return "string";
+    case Kind::FixedText:
+        return "fixed_string<" + std::to_string(type.length) + '>';
+    case Kind::Asset:
+        return "asset";
+    case Kind::Array:
+        return "array<" + type.element->name() + ", " + std::to_string(type.length) + '>';
+    case Kind::List:
+        return "list<" + type.element->name() + '>';
+    case Kind::Optional:
+        return "optional<" + type.element->name() + '>';
+    case Kind::Map:
+        return "map<" + type.key->name() + ", " + type.element->name() + '>';
+    default:
+        return scalars[static_cast<std::size_t>(type.kind)];
+    }
+}
+
+} // namespace
+
+Type& TypeStore::add(TypeData data) {
+    data.store = weak_from_this();
+    Type& type = types_.emplace_back(std::move(data));
+    progress_[&type] = {&type, Progress::New};
+    return type;
+}
+
+Type* TypeStore::own(const Type* type) {
+    const auto found = progress_.find(type);
+    return found == progress_.end() ? nullptr : found->second.first;
+}
+
+void TypeStore::finish() {
+    for (Type& type : types_) {
+        type.data_.store = weak_from_this();
+        check(type.data_);
+    }
+    for (Type& type : types_) {
+        name(type, 0);
+        lay_out(type, 0);
+        for_each_part(type.data_, [&](const Type* part) {
+            if (own(part) == nullptr && !part->is_compiled()) {
+                used_.push_back(part->share());
+            }
+        });
+    }
+    find_entities();
+    progress_.clear();
+}
+
+void TypeStore::name(Type& type, std::size_t depth) {
+    // Maps of maps double the length of their names at every level.
+    constexpr std::size_t longest_name = 4096;
+    if (!type.name().empty()) {
+        return;
+    }
+    if (depth > max_nesting) {
+        refuse(type.data_, "it is nested deeper than the limit of 64");
+    }
+    for_each_part(type.data_, [&](const Type* part) {
+        if (Type* mine = own(part)) {
+            name(*mine, depth + 1);
+        }
+    });
+    type.data_.name = name_of_unnamed(type.data_).substr(0, longest_name);
+}
+
+void TypeStore::lay_out(Type& type, std::size_t depth) {
+    Progress& progress = progress_[&type].second;
+    if (progress == Progress::Done || type.is_compiled()) {
+        return;
+    }
+    if (progress == Progress::Started) {
+        refuse(type.data_, "it contains itself");
+    }
+    progress = Progress::Started;
+    // A container holds its elements elsewhere, so its layout does not wait for theirs.
+    if (type.kind() <= Kind::Array) {
+        for_each_part(type.data_, [&](const Type* part) {
+            if (Type* mine = own(part); mine != nullptr && depth <= max_nesting) {
+                lay_out(*mine, depth + 1);
+            }
+            type.data_.depth = std::max(type.data_.depth, part->detail().depth + 1);
+        });
+    }
+    if (depth > max_nesting || type.data_.depth > max_nesting) {
+        refuse(type.data_, "it is nested deeper than the limit of 64");
+    }
+    lay_out_run_time(type.data_);
+    progress = Progress::Done;
+}
+
+void TypeStore::find_entities() {
+    std::multimap<const Type*, Type*> users;
+    std::vector<Type*> found;
+    for (Type& type : types_) {
+        bool has = type.kind() == Kind::Entity;
+        for_each_part(type.data_, [&](const Type* part) {
+            users.emplace(part, &type);
+            has = has || part->has_entities();
+        });
+        if (has) {
+            found.push_back(&type);
+        }
+    }
+    while (!found.empty()) {
+        Type* type = found.back();
+        found.pop_back();
+        if (!std::exchange(type->data_.has_entities, true)) {
+            for (auto [user, end] = users.equal_range(type); user != end; ++user) {
+                found.push_back(user->second);
+            }
+        }
+    }
+}
+
+} // namespace oecs::detail

@@ -1,0 +1,156 @@
+#pragma once
+
+// Values whose type is known only at run time. Asking a value for what its kind does not have throws.
+
+#include <oecs/schema/managed.hpp>
+#include <oecs/schema/type.hpp>
+
+#include <utility>
+
+namespace oecs {
+
+/// Reads a value that lives elsewhere. The default views nothing, and is false.
+class ValueView {
+public:
+    ValueView() = default;
+    ValueView(const Type& type, const void* data) : type_(&type), data_(data) {}
+
+    /// Views a C++ value.
+    template <class T> static ValueView of(const T& value) { return {type_of<T>(), &value}; }
+    template <Managed T> static ValueView of(const std::shared_ptr<T>& value) { return {type_of<T>(), &value}; }
+
+    explicit operator bool() const { return type_ != nullptr; }
+    [[nodiscard]] const Type& type() const;
+    [[nodiscard]] Kind kind() const { return type().kind(); }
+    [[nodiscard]] const void* data() const { return data_; }
+
+    /// The value as its C++ type.
+    template <class T> [[nodiscard]] const Stored<T>& as() const {
+        require(type_of<T>());
+        return *static_cast<const Stored<T>*>(data_);
+    }
+
+    [[nodiscard]] bool as_bool() const;
+    /// Of an integer or enum. A uint64 above the range of int64 wraps round, and so does a negative one in `as_uint`.
+    [[nodiscard]] std::int64_t as_int() const;
+    [[nodiscard]] std::uint64_t as_uint() const { return static_cast<std::uint64_t>(as_int()); }
+    /// Of any number, enum or bool.
+    [[nodiscard]] double as_double() const;
+    [[nodiscard]] Entity as_entity() const;
+    /// Of a Text, FixedText or Asset.
+    [[nodiscard]] std::string_view as_text() const;
+
+    /// Of a Struct.
+    [[nodiscard]] ValueView field(std::size_t index) const;
+    [[nodiscard]] ValueView field(std::string_view name) const { return field(type().field_index(name)); }
+
+    /// The elements of an Array, List or Map; 0 or 1 for an Optional or a Managed pointer.
+    [[nodiscard]] std::size_t size() const;
+    /// For a Map, this is the value of the entry at `index`, and takes time in step with its size.
+    [[nodiscard]] ValueView element(std::size_t index) const;
+    /// A Map's keys and values, in order.
+    [[nodiscard]] std::vector<std::pair<ValueView, ValueView>> entries() const;
+
+protected:
+    void require(const Type& wanted) const;
+    void require(bool fits, const char* operation) const;
+    void point(const Type* type, const void* data) {
+        type_ = type;
+        data_ = data;
+    }
+
+private:
+    const Type* type_ = nullptr;
+    const void* data_ = nullptr;
+};
+
+/// Reads and writes a value that lives elsewhere. A setter throws, and changes nothing, if the value does not fit.
+class ValueRef : public ValueView {
+public:
+    ValueRef() = default;
+    ValueRef(const Type& type, void* data) : ValueView(type, data) {}
+
+    template <class T> static ValueRef of(T& value) { return {type_of<T>(), &value}; }
+
+    [[nodiscard]] void* data() const { return const_cast<void*>(ValueView::data()); }
+
+    void set_bool(bool value);
+    /// Of an integer or enum.
+    void set_int(std::int64_t value);
+    void set_uint(std::uint64_t value);
+    /// Of a Float, which rounds, or a Double.
+    void set_double(double value);
+    void set_entity(Entity value);
+    void set_text(std::string_view value);
+    /// Copies a value of the same layout, as C++ would: transient members too, and a managed object is shared.
+    void assign(ValueView from);
+
+    [[nodiscard]] ValueRef field(std::size_t index) const;
+    [[nodiscard]] ValueRef field(std::string_view name) const { return field(type().field_index(name)); }
+    [[nodiscard]] ValueRef element(std::size_t index) const;
+
+    /// Empties a List, Optional, Map or Managed pointer.
+    void clear();
+    /// Adds a default element to a List, or puts a new one in an Optional or Managed pointer.
+    ValueRef append();
+    /// The value of `key` in a Map, which is a default one if the key is new.
+    ValueRef insert(ValueView key);
+    /// Takes an element out of a List or Map.
+    void erase(std::size_t index);
+
+private:
+    /// Set for an element of a std::vector<bool>, which has no address.
+    struct Bit {
+        const detail::ContainerOperations* operations = nullptr;
+        void* list = nullptr;
+        std::size_t index = 0;
+    };
+
+    void store_integer(std::uint64_t bits, bool negative);
+    [[nodiscard]] ValueRef refer(ValueView part, std::size_t index) const;
+
+    Bit bit_;
+};
+
+/// Owns a value, and keeps its type alive. Small values need no heap memory.
+class Value {
+public:
+    /// Holds nothing, and is false.
+    Value() = default;
+    /// The type's default value.
+    explicit Value(const Type& type);
+    /// A copy.
+    explicit Value(ValueView from);
+    Value(const Value& other);
+    Value(Value&& other) noexcept;
+    Value& operator=(const Value& other);
+    Value& operator=(Value&& other) noexcept;
+    ~Value();
+
+    /// A copy of a C++ value.
+    template <class T> static Value of(const T& value) { return Value{ValueView::of(value)}; }
+
+    explicit operator bool() const { return type_ != nullptr; }
+    [[nodiscard]] const Type& type() const { return view().type(); }
+    [[nodiscard]] const void* data() const { return heap_ != nullptr ? heap_ : small_; }
+    [[nodiscard]] void* data() { return heap_ != nullptr ? heap_ : small_; }
+
+    [[nodiscard]] ValueView view() const { return type_ ? ValueView{*type_, data()} : ValueView{}; }
+    [[nodiscard]] ValueRef ref() { return type_ ? ValueRef{*type_, data()} : ValueRef{}; }
+    operator ValueView() const { return view(); }
+
+    template <class T> [[nodiscard]] const Stored<T>& as() const { return view().as<T>(); }
+    [[nodiscard]] ValueView field(std::string_view name) const { return view().field(name); }
+    [[nodiscard]] ValueRef field(std::string_view name) { return ref().field(name); }
+
+private:
+    template <class Make> void make(const Type& type, Make construct);
+    void take(Value& other) noexcept;
+    void reset() noexcept;
+
+    TypeRef type_;
+    void* heap_ = nullptr;
+    alignas(8) std::byte small_[40]{};
+};
+
+} // namespace oecs

@@ -1,0 +1,61 @@
+#include <oecs/schema/value_copy.hpp>
+
+#include <oecs/schema/compare.hpp>
+
+namespace oecs {
+
+void assign_fields(ValueRef to, ValueView from) {
+    const Kind kind = to.kind();
+    if (kind == Kind::Struct) {
+        for (std::size_t i = 0; i < to.type().fields().size(); ++i) {
+            assign_fields(to.field(i), from.field(i));
+        }
+    } else if (kind >= Kind::Array && kind != Kind::Map && to.size() == from.size()) {
+        for (std::size_t i = 0; i < to.size(); ++i) {
+            assign_fields(to.element(i), from.element(i));
+        }
+    } else if (kind == Kind::Managed && from.size() == 1) {
+        assign_fields(to.append(), from.element(0));
+    } else if (kind != Kind::Map || !equal(to, from)) {
+        to.assign(from);
+    }
+}
+
+Value detached_copy(ValueView value) {
+    if (!value || value.kind() != Kind::Managed) {
+        return Value{value};
+    }
+    Value copy{value.type()};
+    assign_fields(copy.ref(), value);
+    return copy;
+}
+
+void replace_entities(ValueRef value, const std::function<Entity(Entity)>& replace) {
+    const Type& type = value.type();
+    if (!type.has_entities()) {
+        return;
+    }
+    if (type.kind() == Kind::Entity) {
+        value.set_entity(replace(value.as_entity()));
+    } else if (type.kind() == Kind::Struct) {
+        for (std::size_t i = 0; i < type.fields().size(); ++i) {
+            replace_entities(value.field(i), replace);
+        }
+    } else if (type.kind() == Kind::Map) {
+        Value replaced{type};
+        for (const auto& [old_key, old_value] : value.entries()) {
+            Value key{old_key};
+            replace_entities(key.ref(), replace);
+            ValueRef entry = replaced.ref().insert(key);
+            entry.assign(old_value);
+            replace_entities(entry, replace);
+        }
+        value.assign(replaced);
+    } else {
+        for (std::size_t i = 0; i < value.size(); ++i) {
+            replace_entities(value.element(i), replace);
+        }
+    }
+}
+
+} // namespace oecs

@@ -1,0 +1,178 @@
+#pragma once
+
+#include <oecs/types/describe.hpp>
+#include <oecs/types/rows.hpp>
+#include <oecs/types/tick.hpp>
+
+/// A component with a `tick` method, and the system that calls it for every entity that has all that it takes.
+///
+/// `T&` is written and marked modified; `const T&` is read, and so is the behaviour itself if `tick` is const. `tick`
+/// may also take `Entity`, `Tick`, `Without<T>`, `Singleton<T>` and what systems/parameters.hpp offers. It must not
+/// touch other rows but through those. `static constexpr auto phase` chooses a phase other than `Update`.
+#define OECS_BEHAVIOUR(Type, ...)                                                                                   \
+    OECS_DETAIL_VALUE(Type, Component, true, oecs_result.behaviour = &::oecs::detail::Behaviour<Type>::description, \
+                      __VA_ARGS__)
+
+namespace oecs {
+
+/// As a parameter of `tick`: skip the entities that have T.
+template <class T> struct Without {};
+
+/// As a parameter of a system: the singleton T, which must exist. `Singleton<const T>` reads it; `Singleton<T>`
+/// writes and marks it, and keeps a behaviour on one thread.
+template <class T> class Singleton {
+public:
+    explicit Singleton(T& value) : value_(&value) {}
+
+    T& operator*() const { return *value_; }
+    T* operator->() const { return value_; }
+
+private:
+    T* value_;
+};
+
+namespace detail {
+
+/// What a parameter declares.
+enum class Use : uint8_t {
+    Nothing,
+    ReadRow,
+    WriteRow,
+    Without,
+    ReadSingleton,
+    WriteSingleton,
+    ReadAny,
+    ReadAnyCurrent,
+    WriteAny,
+    ReadEvents,
+    Emit,
+    Enqueue,
+    Defer,
+};
+
+struct ParameterDescription {
+    Use use = Use::Nothing;
+    Describe type = nullptr;
+};
+
+/// The first parameter is the behaviour itself. `rows.columns` has an argument for each.
+struct BehaviourDescription {
+    Phase phase;
+    const ParameterDescription* parameters;
+    size_t parameter_count;
+    void (*run)(const Rows& rows, Tick tick);
+};
+
+/// Specialised for each type that a system can take. `fetch` makes the parameter from what the scheduler prepared.
+template <class P> struct Parameter {
+    static_assert(sizeof(Tag<P>) == 0, "a system cannot take this parameter; take a component as T& or const T&");
+};
+
+template <Use use, class T> struct TypedParameter {
+    static constexpr ParameterDescription description{use, description_of<Bare<T>>};
+};
+
+/// True for the parameters that are no components, and so mean the same when taken by const reference.
+template <class T> inline constexpr bool is_passed_by_value = false;
+
+template <class T>
+    requires(!is_passed_by_value<Bare<T>>)
+struct Parameter<T&> : TypedParameter<is_same<T, const T> ? Use::ReadRow : Use::WriteRow, T> {
+    static_assert(!Indirect<Bare<T>>, "a managed component cannot be asked for as a span; take a Lookup of it");
+    static T& fetch(void* column, const Rows& /*rows*/, size_t index, Tick /*tick*/) {
+        return row_of<T>(column, index);
+    }
+};
+
+template <class T>
+    requires is_passed_by_value<Bare<T>>
+struct Parameter<T&> : Parameter<Bare<T>> {};
+
+template <> inline constexpr bool is_passed_by_value<Entity> = true;
+template <> struct Parameter<Entity> {
+    static constexpr ParameterDescription description{};
+    static Entity fetch(void* /*argument*/, const Rows& rows, size_t index, Tick /*tick*/) {
+        return rows.entity(index);
+    }
+};
+
+template <> inline constexpr bool is_passed_by_value<Tick> = true;
+template <> struct Parameter<Tick> {
+    static constexpr ParameterDescription description{};
+    static Tick fetch(void* /*argument*/, const Rows& /*rows*/, size_t /*index*/, Tick tick) { return tick; }
+};
+
+template <class T> struct Parameter<Without<T>> : TypedParameter<Use::Without, T> {
+    static Without<T> fetch(void* /*argument*/, const Rows& /*rows*/, size_t /*index*/, Tick /*tick*/) { return {}; }
+};
+
+template <class T> inline constexpr bool is_passed_by_value<Singleton<T>> = true;
+template <class T>
+struct Parameter<Singleton<T>> : TypedParameter<is_same<T, const T> ? Use::ReadSingleton : Use::WriteSingleton, T> {
+    static_assert(!Indirect<Bare<T>>, "take a Lookup to reach a managed singleton");
+    static Singleton<T> fetch(void* row, const Rows& /*rows*/, size_t /*index*/, Tick /*tick*/) {
+        return Singleton<T>{*static_cast<T*>(row)};
+    }
+};
+
+/// Whether each call may rely on what the one before it did, so that the calls cannot be vectorised blindly.
+constexpr bool links_rows(Use use) {
+    return use > Use::ReadSingleton;
+}
+
+template <class Self, class... P> struct BehaviourLoop {
+    static constexpr ParameterDescription parameters[] = {Parameter<Self&>::description, Parameter<P>::description...};
+
+    template <size_t... i> OECS_DETAIL_INLINE static void run(const Rows& given, Tick tick, Indices<i...> /*all*/) {
+        // Local copies, which no write through a column can alias.
+        const Rows rows = given;
+        void* const columns[] = {rows.columns[0], rows.columns[i + 1]...};
+        const auto one = [&](size_t row) {
+            row_of<Self>(columns[0], row).tick(Parameter<P>::fetch(columns[i + 1], rows, row, tick)...);
+            return true;
+        };
+        const auto many = [&](size_t row, size_t end) {
+            if constexpr (!(links_rows(Parameter<P>::description.use) || ...)) {
+                // A fixed count and no aliasing are what the vectoriser needs at -O2.
+                constexpr size_t block = 16;
+                for (; row + block <= end; row += block) {
+                    OECS_DETAIL_INDEPENDENT_ROWS
+                    for (size_t step = 0; step < block; ++step) {
+                        one(row + step);
+                    }
+                }
+            }
+            for (; row < end; ++row) {
+                one(row);
+            }
+            return true;
+        };
+        visit_rows(rows, many, one);
+    }
+
+    OECS_DETAIL_FLATTEN static void run_all(const Rows& rows, Tick tick) {
+        run(rows, tick, MakeIndices<sizeof...(P)>{});
+    }
+};
+
+template <class T, class Owner, class... P> BehaviourLoop<T, P...> loop_for(void (Owner::*tick)(P...));
+template <class T, class Owner, class... P> BehaviourLoop<const T, P...> loop_for(void (Owner::*tick)(P...) const);
+template <class T, class... P> BehaviourLoop<const T, P...> loop_for(void (*tick)(P...));
+
+template <class T> constexpr Phase phase_of() {
+    if constexpr (requires { Phase{T::phase}; }) {
+        return T::phase;
+    } else {
+        return Phase::Update;
+    }
+}
+
+template <class T> struct Behaviour {
+    using Loop = decltype(loop_for<T>(&T::tick));
+    static constexpr BehaviourDescription description{
+        phase_of<T>(), Loop::parameters, sizeof Loop::parameters / sizeof *Loop::parameters, Loop::run_all};
+};
+
+} // namespace detail
+
+} // namespace oecs

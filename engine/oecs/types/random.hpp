@@ -1,0 +1,39 @@
+#pragma once
+
+#include <oecs/types/describe.hpp>
+#include <oecs/types/error.hpp>
+
+namespace oecs {
+
+/// Random numbers (SplitMix64) that are the same with every compiler. Keep one in the world, as a singleton or as a
+/// field, and a saved game goes on as it would have. `Random{seed}` starts a sequence.
+struct Random {
+    uint64_t state = 0;
+
+    constexpr uint64_t next() {
+        state += 0x9E3779B97F4A7C15U;
+        uint64_t mixed = (state ^ (state >> 30U)) * 0xBF58476D1CE4E5B9U;
+        mixed = (mixed ^ (mixed >> 27U)) * 0x94D049BB133111EBU;
+        return mixed ^ (mixed >> 31U);
+    }
+
+    /// Each of 0 to `bound - 1` equally often. Throws if `bound` is 0.
+    constexpr uint64_t below(uint64_t bound) {
+        if (bound == 0) {
+            throw Error{"Random::below: the bound is 0"};
+        }
+        const uint64_t biased = (0 - bound) % bound;
+        uint64_t value = next();
+        while (value < biased) {
+            value = next();
+        }
+        return value % bound;
+    }
+
+    /// At least 0 and less than 1.
+    constexpr float unit() { return static_cast<float>(next() >> 40U) * 0x1p-24F; }
+    constexpr float between(float low, float high) { return low + (high - low) * unit(); }
+};
+OECS_COMPONENT(Random, state);
+
+} // namespace oecs

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <oecs/types/description.hpp>
+
+namespace oecs::detail {
+
+/// Its address identifies the program or shared library that the code was linked into.
+OECS_DETAIL_PER_MODULE inline char module_anchor = 0;
+
+/// A file that is built into a module, such as a game's view.
+struct FileDescription {
+    const char* name;
+    const char* data;
+    size_t size;
+};
+
+struct GameDescription;
+
+/// One row of a module's table. It is listed from when the module is loaded until it is unloaded.
+class Registration {
+public:
+    /// `size` and `spelling` are the type's as this source file saw it, which tells two layouts with one name apart
+    /// even after the linker has merged their descriptions.
+    Registration(const void* owner, Describe describe, size_t size, const char* spelling) noexcept;
+    Registration(const void* owner, const GameDescription& described) noexcept;
+    Registration(const void* owner, const FileDescription& described) noexcept;
+    Registration(const Registration&) = delete;
+    Registration& operator=(const Registration&) = delete;
+    ~Registration();
+
+    /// Calls `visit(context, row)` for the rows of all loaded modules, in no particular order.
+    static void visit_all(void (*visit)(void* context, const Registration& row), void* context);
+    /// Changes whenever a row comes or goes.
+    static uint64_t revision();
+
+    const void* module;
+    Describe type = nullptr;
+    size_t type_size = 0;
+    const char* type_spelling = nullptr;
+    const GameDescription* game = nullptr;
+    const FileDescription* file = nullptr;
+
+private:
+    void link() noexcept;
+
+    Registration* previous_ = nullptr;
+    Registration* next_ = nullptr;
+};
+
+} // namespace oecs::detail

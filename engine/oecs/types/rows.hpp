@@ -1,0 +1,74 @@
+#pragma once
+
+// The inner loop of queries and behaviours.
+
+#include <oecs/types/entity.hpp>
+
+#if defined(__clang__)
+#define OECS_DETAIL_INDEPENDENT_ROWS
+#elif defined(__GNUC__)
+#define OECS_DETAIL_INDEPENDENT_ROWS _Pragma("GCC ivdep")
+#else
+#define OECS_DETAIL_INDEPENDENT_ROWS __pragma(loop(ivdep))
+#endif
+
+namespace oecs::detail {
+
+/// Matching entities whose rows are neighbours in every column. Bit `i` of `words` stands for the id `first_id + i`,
+/// and for index `i` of `versions` and of each column.
+struct Rows {
+    uint32_t first_id = 0;
+    uint32_t word_count = 0;
+    const uint64_t* words = nullptr;
+    const uint8_t* versions = nullptr;
+    void* const* columns = nullptr;
+
+    [[nodiscard]] Entity entity(size_t index) const {
+        return make_entity(first_id + static_cast<uint32_t>(index), versions[index]);
+    }
+};
+
+/// Row `index` of a column. All rows of a tag are one empty object.
+template <class T> OECS_DETAIL_INLINE T& row_of(void* column, size_t index) {
+    return static_cast<T*>(column)[__is_empty(T) ? 0 : index];
+}
+
+/// A loop for each run pays off until there are so many runs that the loops' ends are mispredicted.
+constexpr bool has_few_runs(uint64_t word) {
+    uint64_t starts = word & ~(word << 1U);
+    for (int run = 0; run < 4; ++run) {
+        starts &= starts - 1;
+    }
+    return starts == 0;
+}
+
+/// Calls `run(begin, end)` for runs of rows and `one(index)` for scattered ones, in order, while they return true.
+template <class Run, class One> OECS_DETAIL_INLINE void visit_rows(const Rows& rows, Run&& run, One&& one) {
+    constexpr uint64_t full = ~uint64_t{0};
+    const uint64_t* const words = rows.words;
+    const size_t word_count = rows.word_count;
+    for (size_t w = 0; w < word_count; ++w) {
+        uint64_t word = words[w];
+        if (!has_few_runs(word)) {
+            for (; word != 0; word &= word - 1) {
+                if (!one(w * 64 + lowest_bit(word))) {
+                    return;
+                }
+            }
+        }
+        while (word != 0) {
+            const size_t begin = w * 64 + lowest_bit(word);
+            const uint64_t filled = word | (word - 1);
+            while (filled == full && w + 1 < word_count && words[w + 1] == full) {
+                ++w;
+            }
+            const size_t end = w * 64 + (filled == full ? 64 : lowest_bit(~filled));
+            word &= filled + 1;
+            if (!run(begin, end)) {
+                return;
+            }
+        }
+    }
+}
+
+} // namespace oecs::detail
