@@ -1,0 +1,24 @@
+import QtQuick
+
+// An entity's label, which leads to the entity. Only the text itself takes clicks.
+Label {
+    id: link
+
+    signal followed
+
+    color: enabled ? Theme.accent : Theme.muted
+    font.underline: pointer.containsMouse || activeFocus
+    Accessible.role: Accessible.Link
+    Accessible.onPressAction: followed()
+    Keys.onReturnPressed: followed()
+
+    MouseArea {
+        id: pointer
+
+        width: Math.min(link.width, link.implicitWidth)
+        height: link.height
+        hoverEnabled: true
+        cursorShape: Qt.PointingHandCursor
+        onClicked: link.followed()
+    }
+}

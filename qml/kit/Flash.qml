@@ -1,0 +1,34 @@
+import QtQuick
+
+// Glows over its parent for a moment.
+Rectangle {
+    id: flash
+
+    // When the thing beneath last changed, as Date.now() counts. A time is safe in a delegate that is reused.
+    property real changedAt: 0
+
+    function trigger() {
+        fade.restart();
+    }
+
+    anchors.fill: parent
+    radius: Theme.radius
+    color: Theme.modified
+    opacity: 0
+    visible: opacity > 0
+    onChangedAtChanged: {
+        fade.complete();
+        if (Date.now() - changedAt < Theme.flashDuration)
+            trigger();
+    }
+
+    NumberAnimation {
+        id: fade
+
+        target: flash
+        property: "opacity"
+        from: 0.24
+        to: 0
+        duration: Theme.flashDuration
+    }
+}

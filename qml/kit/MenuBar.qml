@@ -1,0 +1,34 @@
+import QtQuick
+import QtQuick.Templates as T
+
+T.MenuBar {
+    id: control
+
+    implicitHeight: Theme.controlHeight + 2
+    leftPadding: Theme.gap
+    topPadding: 2
+    background: Rectangle {
+        color: Theme.window
+    }
+    contentItem: Row {
+        Repeater {
+            model: control.contentModel
+        }
+    }
+    delegate: T.MenuBarItem {
+        id: item
+
+        implicitWidth: implicitContentWidth + leftPadding + rightPadding
+        implicitHeight: Theme.controlHeight - 2
+        horizontalPadding: 2 * Theme.gap
+        hoverEnabled: true
+        background: Rectangle {
+            visible: item.highlighted || item.hovered
+            radius: Theme.radius
+            color: Theme.hover
+        }
+        contentItem: Label {
+            text: item.text.replace("&", "")
+        }
+    }
+}

@@ -1,0 +1,43 @@
+import QtQuick
+import QtQuick.Templates as T
+
+// The tooltip of its parent. The popup exists only while it is wanted, so rows can afford one each.
+Loader {
+    id: tip
+
+    property string text
+    property string keys
+    property bool wanted: false
+
+    anchors.fill: parent
+    active: wanted && text !== ""
+    sourceComponent: Item {
+        T.ToolTip {
+            x: Math.round((tip.width - width) / 2)
+            y: tip.height + Theme.gap
+            implicitWidth: implicitContentWidth + leftPadding + rightPadding
+            implicitHeight: implicitContentHeight + topPadding + bottomPadding
+            margins: Theme.gap
+            padding: 6
+            delay: 600
+            closePolicy: T.Popup.NoAutoClose
+            Component.onCompleted: visible = true
+            background: Surface {}
+            contentItem: Row {
+                spacing: 2 * Theme.gap
+
+                Label {
+                    width: Math.min(implicitWidth, 480)
+                    text: tip.text
+                    wrapMode: Text.Wrap
+                    maximumLineCount: 12
+                }
+                Label {
+                    visible: text !== ""
+                    text: tip.keys
+                    color: Theme.muted
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,6 @@
+import QtQuick
+
+Button {
+    flat: true
+    labelled: false
+}
