@@ -1,0 +1,46 @@
+#pragma once
+
+// Functions of one float, for code that cannot afford <cmath>. They give the same bits on every processor and with
+// every C library, which std::sin and its kin do not.
+
+#if !defined(__GNUC__)
+extern "C" double sqrt(double);
+#endif
+
+namespace oecs::math {
+
+inline constexpr float pi = 3.14159265358979323846F;
+
+constexpr float min(float a, float b) {
+    return b < a ? b : a;
+}
+constexpr float max(float a, float b) {
+    return a < b ? b : a;
+}
+constexpr float clamp(float value, float low, float high) {
+    return min(max(value, low), high);
+}
+/// `a` where `t` is 0 and `b` where it is 1.
+constexpr float lerp(float a, float b, float t) {
+    return a * (1 - t) + b * t;
+}
+constexpr float abs(float value) {
+    return value <= 0 ? 0 - value : value;
+}
+
+inline float sqrt(float value) {
+#if defined(__GNUC__)
+    return __builtin_sqrtf(value);
+#else
+    return static_cast<float>(::sqrt(value));
+#endif
+}
+
+float floor(float value);
+/// Angles are in radians. Sine and cosine are within 1e-7 of the truth for angles up to a million.
+float sin(float angle);
+float cos(float angle);
+/// The angle of the point (x, y), from -pi to pi.
+float atan2(float y, float x);
+
+} // namespace oecs::math

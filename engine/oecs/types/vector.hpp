@@ -1,0 +1,154 @@
+#pragma once
+
+#include <oecs/types/description.hpp>
+#include <oecs/types/scalar.hpp>
+
+// Does what OECS_STRUCT does, but leaves the description to math.cpp, so that scripts need not compile it.
+#define OECS_DETAIL_PREBUILT_STRUCT(Type)                  \
+    constexpr Role oecs_role(detail::Tag<Type> /*type*/) { \
+        return Role::Value;                                \
+    }                                                      \
+    const detail::TypeDescription& oecs_describe(detail::Tag<Type> /*type*/)
+
+namespace oecs {
+
+struct float2 {
+    float x = 0, y = 0;
+    bool operator==(const float2&) const = default;
+};
+OECS_DETAIL_PREBUILT_STRUCT(float2);
+
+/// Twelve bytes, with no padding.
+struct float3 {
+    float x = 0, y = 0, z = 0;
+    bool operator==(const float3&) const = default;
+};
+OECS_DETAIL_PREBUILT_STRUCT(float3);
+
+struct float4 {
+    float x = 0, y = 0, z = 0, w = 0;
+    bool operator==(const float4&) const = default;
+};
+OECS_DETAIL_PREBUILT_STRUCT(float4);
+
+template <class V>
+concept FloatVector = detail::is_one_of<V, float2, float3, float4>;
+
+namespace detail {
+
+template <class V> constexpr V splat(float value) {
+    if constexpr (sizeof(V) == sizeof(float2)) {
+        return {value, value};
+    } else if constexpr (sizeof(V) == sizeof(float3)) {
+        return {value, value, value};
+    } else {
+        return {value, value, value, value};
+    }
+}
+
+template <class V, class Operation> constexpr V each(V a, V b, Operation operation) {
+    if constexpr (sizeof(V) == sizeof(float2)) {
+        return {operation(a.x, b.x), operation(a.y, b.y)};
+    } else if constexpr (sizeof(V) == sizeof(float3)) {
+        return {operation(a.x, b.x), operation(a.y, b.y), operation(a.z, b.z)};
+    } else {
+        return {operation(a.x, b.x), operation(a.y, b.y), operation(a.z, b.z), operation(a.w, b.w)};
+    }
+}
+
+// A float4 fills a vector register. Shorter vectors stay scalar, so that a loop over them is vectorised across
+// entities.
+template <class V, class Operation> constexpr V arithmetic(V a, V b, Operation operation) {
+#if defined(__GNUC__)
+    if constexpr (sizeof(V) == sizeof(float4)) {
+        if (!__builtin_is_constant_evaluated()) {
+            using Lanes = float __attribute__((vector_size(16)));
+            return __builtin_bit_cast(V, operation(__builtin_bit_cast(Lanes, a), __builtin_bit_cast(Lanes, b)));
+        }
+    }
+#endif
+    return each(a, b, operation);
+}
+
+} // namespace detail
+
+// + - * / and their assignments work member by member, between two vectors or a vector and a float.
+#define OECS_DETAIL_OPERATOR(op, assign)                                                      \
+    template <FloatVector V> constexpr V operator op(V a, V b) {                              \
+        return detail::arithmetic(a, b, [](auto left, auto right) { return left op right; }); \
+    }                                                                                         \
+    template <FloatVector V> constexpr V operator op(V a, float b) {                          \
+        return a op detail::splat<V>(b);                                                      \
+    }                                                                                         \
+    template <FloatVector V> constexpr V operator op(float a, V b) {                          \
+        return detail::splat<V>(a) op b;                                                      \
+    }                                                                                         \
+    template <FloatVector V, class Other = V> constexpr V& operator assign(V& a, Other b) {   \
+        return a = a op b;                                                                    \
+    }
+OECS_DETAIL_OPERATOR(+, +=)
+OECS_DETAIL_OPERATOR(-, -=)
+OECS_DETAIL_OPERATOR(*, *=)
+OECS_DETAIL_OPERATOR(/, /=)
+#undef OECS_DETAIL_OPERATOR
+
+template <FloatVector V> constexpr V operator-(V a) {
+    return -0.0F - a;
+}
+
+/// Member by member.
+template <FloatVector V> constexpr V min(V a, V b) {
+    return detail::each(a, b, math::min);
+}
+template <FloatVector V> constexpr V max(V a, V b) {
+    return detail::each(a, b, math::max);
+}
+template <FloatVector V> constexpr V clamp(V value, V low, V high) {
+    return min(max(value, low), high);
+}
+template <FloatVector V> constexpr V abs(V a) {
+    return detail::each(a, a, [](float member, float /*same*/) { return math::abs(member); });
+}
+template <FloatVector V> constexpr V lerp(V a, V b, float t) {
+    return a * (1 - t) + b * t;
+}
+
+/// Products are summed from x to w.
+template <FloatVector V> constexpr float dot(V a, V b) {
+    const V products = a * b;
+    float sum = products.x + products.y;
+    if constexpr (sizeof(V) >= sizeof(float3)) {
+        sum += products.z;
+    }
+    if constexpr (sizeof(V) == sizeof(float4)) {
+        sum += products.w;
+    }
+    return sum;
+}
+
+constexpr float3 cross(float3 a, float3 b) {
+    return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+template <FloatVector V> constexpr float length_squared(V a) {
+    return dot(a, a);
+}
+template <FloatVector V> float length(V a) {
+    return math::sqrt(dot(a, a));
+}
+template <FloatVector V> float distance(V a, V b) {
+    return length(a - b);
+}
+
+/// The same direction with length 1. A vector of length 0 stays as it is.
+template <FloatVector V> V normalise(V a) {
+    const float size = length(a);
+    return a / (size > 0 ? size : 1);
+}
+
+/// `a` bounced off a surface whose `normal` has length 1.
+template <FloatVector V> constexpr V reflect(V a, V normal) {
+    return a - normal * (2 * dot(a, normal));
+}
+
+} // namespace oecs
