@@ -1,0 +1,164 @@
+#include <oecs/snapshot/column_codec.hpp>
+
+#include <oecs/schema/lifecycle.hpp>
+#include <oecs/snapshot/error_context.hpp>
+
+#include <algorithm>
+#include <bit>
+
+namespace oecs::detail {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "packed columns are copied as they lie in memory");
+
+/// Keeps a packed column well under the limit for one binary value.
+constexpr std::size_t widest_packed_row = 4096;
+
+/// Calls `action` with `size`, as a constant if it is a usual one, so that a memcpy of it becomes one move.
+template <class Action> void with_size(std::size_t size, Action action) {
+    const auto attempt = [&]<std::size_t... usual>(std::index_sequence<usual...>) {
+        return ((size == usual && (action(std::integral_constant<std::size_t, usual>{}), true)) || ...);
+    };
+    if (!attempt(std::index_sequence<4, 8, 1, 2, 12, 16>{})) {
+        action(size);
+    }
+}
+
+void check_size(std::size_t found, std::size_t expected, const char* what) {
+    if (found != expected) {
+        throw Error{"expected " + std::to_string(expected) + ' ' + what + ", found " + std::to_string(found)};
+    }
+}
+
+} // namespace
+
+ColumnCodec::ColumnCodec(const Type& type) : type_(type) {
+    if (type.kind() == Kind::Managed) {
+        columns_.push_back({.type = &type});
+    }
+    for (const Field& field : type.fields()) {
+        const bool is_stored = type.role() != Role::Relationship || !columns_.empty();
+        const Column unpacked{&field, field.type, field.offset, is_stored};
+        Column packed = unpacked;
+        columns_.push_back(is_stored && plan(packed, *field.type, field.offset) ? packed : unpacked);
+    }
+}
+
+bool ColumnCodec::plan(Column& column, const Type& type, std::size_t offset) {
+    if (type.kind() == Kind::Struct) {
+        return !type.fields().empty() && std::ranges::all_of(type.fields(), [&](const Field& field) {
+            return plan(column, *field.type, offset + field.offset);
+        });
+    }
+    if (type.kind() == Kind::Array) {
+        std::size_t planned = 0;
+        while (planned < type.length() && plan(column, type.element(), offset + planned * stride(type))) {
+            ++planned;
+        }
+        return planned > 0 && planned == type.length();
+    }
+    if (type.kind() > Kind::Enum) {
+        return false;
+    }
+    if (type.kind() == Kind::Bool) {
+        column.bools.push_back(column.width);
+    }
+    if (column.pieces.empty() || column.pieces.back().offset + column.pieces.back().size != offset) {
+        column.pieces.push_back({offset, 0});
+    }
+    column.pieces.back().size += type.size();
+    column.width += type.size();
+    return column.width <= widest_packed_row;
+}
+
+bool ColumnCodec::fills_rows() const {
+    return type_.is_trivial() && packed_bytes() == type_.size();
+}
+
+std::size_t ColumnCodec::packed_bytes() const {
+    std::size_t bytes = 0;
+    for (const Column& column : columns_) {
+        bytes += column.width;
+    }
+    return bytes;
+}
+
+std::string ColumnCodec::name_of(const Column& column) const {
+    return column.field != nullptr ? type_.name() + '.' + column.field->name : type_.name();
+}
+
+void ColumnCodec::write(PackWriter& out, Span<const void* const> rows) const {
+    out.array(columns_.size());
+    for (const Column& column : columns_) {
+        with_context([&] { return name_of(column); }, [&] { write_column(out, column, rows); });
+    }
+}
+
+void ColumnCodec::write_column(PackWriter& out, const Column& column, Span<const void* const> rows) {
+    if (!column.is_stored) {
+        out.nil();
+        return;
+    }
+    if (column.width == 0) {
+        out.array(rows.size());
+        for (const void* row : rows) {
+            write_value(out, {*column.type, static_cast<const char*>(row) + column.offset});
+        }
+        return;
+    }
+    char* start = out.blank_binary(rows.size() * column.width);
+    for (const Piece piece : column.pieces) {
+        with_size(piece.size, [rows, piece, to = start, width = column.width](auto size) mutable {
+            for (const void* row : rows) {
+                std::memcpy(to, static_cast<const char*>(row) + piece.offset, size);
+                to += width;
+            }
+        });
+        start += piece.size;
+    }
+}
+
+void ColumnCodec::read(Span<void* const> rows, PackValue block, ValueReader& values) const {
+    with_context([&] { return type_.name(); }, [&] { check_size(block.items().size(), columns_.size(), "columns"); });
+    const Column* next = columns_.data();
+    for (const PackValue data : block.items()) {
+        const Column& column = *next++;
+        const auto read_column = [&] {
+            column.width > 0 ? read_packed(column, rows, data.as_bytes()) : read_values(column, rows, data, values);
+        };
+        if (column.is_stored) {
+            with_context([&] { return name_of(column); }, read_column);
+        }
+    }
+}
+
+void ColumnCodec::read_packed(const Column& column, Span<void* const> rows, std::string_view bytes) {
+    check_size(bytes.size(), rows.size() * column.width, "bytes");
+    for (const std::size_t place : column.bools) {
+        for (std::size_t at = place; at < bytes.size(); at += column.width) {
+            if (bytes[at] != 0 && bytes[at] != 1) {
+                throw Error{"a bool is neither 0 nor 1"};
+            }
+        }
+    }
+    const char* start = bytes.data();
+    for (const Piece piece : column.pieces) {
+        with_size(piece.size, [rows, piece, from = start, width = column.width](auto size) mutable {
+            for (void* row : rows) {
+                std::memcpy(static_cast<char*>(row) + piece.offset, from, size);
+                from += width;
+            }
+        });
+        start += piece.size;
+    }
+}
+
+void ColumnCodec::read_values(const Column& column, Span<void* const> rows, PackValue list, ValueReader& values) {
+    check_size(list.items().size(), rows.size(), "values");
+    void* const* row = rows.data();
+    for (const PackValue value : list.items()) {
+        values.read({*column.type, static_cast<char*>(*row++) + column.offset}, value);
+    }
+}
+
+} // namespace oecs::detail
