@@ -10,7 +10,7 @@ T.Button {
     property string keys: action && action.shortcut ? String(action.shortcut) : ""
     property color tint: primary ? Theme.accentText : checked ? Theme.accent : Theme.text
 
-    implicitWidth: Math.max(implicitHeight, implicitContentWidth + leftPadding + rightPadding)
+    implicitWidth: Math.max(implicitHeight, Math.ceil(row.implicitWidth) + leftPadding + rightPadding)
     implicitHeight: Theme.controlHeight
     horizontalPadding: !labelled ? 0 : flat ? 2 * Theme.gap : 3 * Theme.gap
     font: primary ? Theme.strongFont : Theme.font
@@ -31,32 +31,28 @@ T.Button {
         border.width: control.visualFocus || !(control.flat || control.primary) ? 1 : 0
         border.color: !control.visualFocus ? Theme.outline : control.primary ? Theme.text : Theme.accent
     }
-    contentItem: Item {
-        implicitWidth: Math.ceil(row.implicitWidth)
 
-        Row {
-            id: row
+    Row {
+        id: row
 
-            x: Math.round((parent.width - width) / 2)
+        x: Math.round((parent.width - width) / 2)
+        height: parent.height
+        spacing: Theme.gap
+
+        Icon {
+            visible: name !== ""
             height: parent.height
-            spacing: Theme.gap
-
-            Icon {
-                visible: name !== ""
-                height: row.height
-                name: control.icon.name
-                color: control.tint
-            }
-            Label {
-                visible: control.labelled
-                height: row.height
-                text: control.text
-                font: control.font
-                color: control.tint
-            }
+            name: control.icon.name
+            color: control.tint
+        }
+        Label {
+            visible: control.labelled
+            height: parent.height
+            text: control.text
+            font: control.font
+            color: control.tint
         }
     }
-
     Tip {
         text: control.tip !== "" ? control.tip : !control.labelled || control.keys !== "" ? control.text : ""
         keys: control.keys

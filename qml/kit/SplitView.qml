@@ -2,8 +2,6 @@ import QtQuick
 import QtQuick.Templates as T
 
 T.SplitView {
-    id: control
-
     handle: Rectangle {
         id: line
 
@@ -11,8 +9,8 @@ T.SplitView {
         implicitHeight: 1
         color: T.SplitHandle.pressed || T.SplitHandle.hovered ? Theme.accent : Theme.border
         containmentMask: Item {
-            x: control.orientation === Qt.Horizontal ? -3 : 0
-            y: control.orientation === Qt.Horizontal ? 0 : -3
+            x: line.width === 1 ? -3 : 0
+            y: line.width === 1 ? 0 : -3
             width: line.width - 2 * x
             height: line.height - 2 * y
         }

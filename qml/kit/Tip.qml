@@ -1,8 +1,9 @@
+pragma ComponentBehavior: Bound
 import QtQuick
 import QtQuick.Templates as T
 
 // The tooltip of its parent. The popup exists only while it is wanted, so rows can afford one each.
-Loader {
+Repeater {
     id: tip
 
     property string text
@@ -10,8 +11,8 @@ Loader {
     property bool wanted: false
 
     anchors.fill: parent
-    active: wanted && text !== ""
-    sourceComponent: Item {
+    model: wanted && text !== "" ? 1 : 0
+    delegate: Item {
         T.ToolTip {
             x: Math.round((tip.width - width) / 2)
             y: tip.height + Theme.gap
