@@ -1,0 +1,54 @@
+#pragma once
+
+#include <oecs/schema/value_text.hpp>
+
+namespace oecs {
+
+/// The way from a value to one of its parts: `items[2].count`, `prices["gold"]` or `"a name with spaces"`.
+/// A step into an optional or a managed object goes to what it holds. The empty path leads to the value itself.
+class FieldPath {
+public:
+    /// Throws TextError, suggesting the nearest name, unless values of `root` can have such a part.
+    explicit FieldPath(const Type& root, std::string_view text = {}, const EntityResolver& resolve = {});
+
+    /// Reads the steps that follow at once, each `.name` or `[key]`. With `bare`, the first name has no dot.
+    static FieldPath read(detail::Scanner& in, const Type& root, bool bare, const EntityResolver& resolve);
+
+    [[nodiscard]] const Type& root() const { return *root_; }
+    /// The type of the part.
+    [[nodiscard]] const Type& type() const { return *type_; }
+    [[nodiscard]] bool empty() const { return steps_.empty(); }
+    /// In its usual spelling.
+    [[nodiscard]] const std::string& text() const { return text_; }
+    /// The same after a name: `Bag.items[2]`.
+    [[nodiscard]] std::string text_after(std::string_view name) const;
+    /// Where the part lies within the root's own bytes, if it does.
+    [[nodiscard]] std::optional<std::size_t> offset() const { return offset_; }
+
+    /// The part, or no value if a list is too short, a key is absent or an optional is empty.
+    [[nodiscard]] ValueView find(ValueView value) const;
+    /// The part. Throws if `find` would give no value.
+    [[nodiscard]] ValueRef at(ValueRef value) const;
+
+private:
+    /// The container or struct that it is taken in tells what it means.
+    struct Step {
+        std::size_t index = 0;
+        Value key{};
+    };
+
+    void read_steps(detail::Scanner& in, bool bare, const EntityResolver& resolve);
+    void read_field(detail::Scanner& in);
+    void read_key(detail::Scanner& in, const EntityResolver& resolve);
+
+    TypeRef root_;
+    const Type* type_;
+    std::vector<Step> steps_;
+    std::string text_;
+    std::optional<std::size_t> offset_ = 0;
+};
+
+/// The paths of the fields of `root`, with nested structs spread out into theirs, and at most `max_fields` of them.
+[[nodiscard]] std::vector<FieldPath> leaf_paths(const Type& root);
+
+} // namespace oecs
