@@ -1,0 +1,48 @@
+#pragma once
+
+#include <oecs/debug/completion.hpp>
+#include <oecs/debug/session.hpp>
+
+#include <chrono>
+
+namespace oecs {
+
+struct ConsoleResult {
+    /// What the line has to say, if anything, with no final newline.
+    std::string output{};
+    /// Why an `expect` failed; empty otherwise. Failed commands and systems go to the session's problems.
+    std::string failure{};
+    /// The entity that the line made, if any.
+    Entity entity{};
+};
+
+/// Runs console lines on a session. docs/command-line.md describes the language.
+class Console {
+public:
+    using Duration = std::chrono::steady_clock::duration;
+
+    explicit Console(Session& session) : session_(session) {}
+
+    /// Runs one line; a blank one or a comment does nothing. A wrong or refused line throws TextError and changes
+    /// nothing. `tick N` returns early once it has used up `budget`, and `resume` goes on with it.
+    ConsoleResult run(std::string_view line, Duration budget = Duration::max());
+
+    /// The ticks that the last line has still to run.
+    [[nodiscard]] std::uint64_t ticks_left() const { return ticks_left_; }
+    /// Runs at least one of them, and more while `budget` lasts.
+    void resume(Duration budget);
+    void cancel() { ticks_left_ = 0; }
+
+    /// `cursor` counts bytes.
+    [[nodiscard]] Completions complete(std::string_view line, std::size_t cursor) const;
+
+    /// Each form of line, and what it does.
+    [[nodiscard]] static std::string help();
+
+private:
+    Session& session_;
+    std::uint64_t ticks_left_ = 0;
+    std::optional<float> delta_time_;
+};
+
+} // namespace oecs

@@ -1,0 +1,55 @@
+#pragma once
+
+// What a session's logs hold. `tick` is the tick that was under way or, between ticks, the last that had ended.
+
+#include <oecs/schema/schema.hpp>
+#include <oecs/schema/value.hpp>
+
+namespace oecs {
+
+enum class CommandState : std::uint8_t { Pending, Done, Failed, Removed };
+
+/// A command, whose one entry is amended when it leaves the queue, or a hand edit, which is done when it is logged.
+struct CommandEntry {
+    std::uint64_t tick = 0;
+    CommandState state = CommandState::Pending;
+    /// A system, a command, or what was passed to `Session::send`; `inspector` for an edit.
+    std::string sender{};
+    /// The command, which can be changed and sent again. An edit has none.
+    Value value{};
+    /// What an edit did, such as `set 42:v3 Health.value=7`.
+    std::string edit{};
+    /// The first entity that an edit touched.
+    Entity entity{};
+    /// Why it failed.
+    std::string error{};
+    /// Its number in the world's queue.
+    std::uint64_t command_id = 0;
+};
+
+struct EventEntry {
+    std::uint64_t tick = 0;
+    std::string sender{};
+    Value value{};
+};
+
+enum class ProblemKind : std::uint8_t { Command, System, Subscriber, Load, NotANumber, ForgottenMark };
+
+struct Problem {
+    ProblemKind kind = ProblemKind::Command;
+    std::uint64_t tick = 0;
+    /// The command as a console line, or the system, subscriber or file.
+    std::string source{};
+    std::string message{};
+    /// A line for each frame, if known.
+    std::string stack{};
+    /// The value at fault, if there is one.
+    Entity entity{};
+    TypeId type{};
+    std::string field{};
+};
+
+/// One line, such as `tick 3: system "move" failed: out of bounds`.
+[[nodiscard]] std::string to_string(const Problem& problem);
+
+} // namespace oecs

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <oecs/schema/field_path.hpp>
+#include <oecs/schema/schema.hpp>
+
+#include <iosfwd>
+
+namespace oecs {
+
+struct TableColumn {
+    /// `Position.x`, or just the name of a tag.
+    std::string heading;
+    TypeId type;
+    FieldPath path;
+};
+
+/// A column for each field of these components, with nested structs spread out, and one for each tag.
+/// A relationship's `source` is left out.
+[[nodiscard]] std::vector<TableColumn> table_columns(const World& world, const std::vector<TypeId>& types);
+
+/// Writes a row of headings, then a row for each entity: its handle and these columns, as RFC 4180 has it, in UTF-8.
+/// A cell is the bare form of its value, `true` or `false` for a tag, and blank if the value is absent or null.
+/// Text that a spreadsheet would take for a formula gets a `'` in front; numbers never do. Stops early if `out` fails.
+void write_csv(std::ostream& out, const World& world, const std::vector<Entity>& entities,
+               const std::vector<TableColumn>& columns);
+
+} // namespace oecs
