@@ -1,0 +1,223 @@
+#include <oecs/core/change_hub.hpp>
+
+#include <oecs/core/state.hpp>
+
+#include <set>
+
+namespace oecs::detail {
+
+struct ChangeHub::Member : Subscriber {
+    void leave() noexcept override {
+        ChangeHub& hub = home->changes;
+        hub.count(*this, -1);
+        std::erase_if(hub.members_, [this](const auto& other) { return other.get() == this; });
+        if (hub.members_.empty()) {
+            hub.clear_marks();
+            hub.pending_->clear();
+        }
+    }
+
+    [[nodiscard]] bool hears(TypeId type) const {
+        if (query) {
+            return !type || std::ranges::find(query->types(), type) != query->types().end();
+        }
+        return !component || component == type;
+    }
+
+    TypeId component;
+    std::optional<QueryWatch> query;
+    Receiver<Change> receiver;
+    /// The first pending run that came after it subscribed.
+    std::size_t start = 0;
+    ChangeBatch own;
+    const ChangeBatch* batch = nullptr;
+};
+
+namespace {
+
+void copy_without_repeats(const ChangeBatch& from, ChangeBatch& to) {
+    std::set<std::pair<Entity, TypeId>> seen;
+    for (const Change change : from) {
+        if (change.kind != ChangeKind::ComponentModified || seen.emplace(change.entity, change.type).second) {
+            to.push_back(change);
+        }
+    }
+}
+
+} // namespace
+
+ChangeHub::ChangeHub(State& state)
+    : state_(state), unwatched_{}, pending_(std::make_unique<ChangeStore>()),
+      delivering_(std::make_unique<ChangeStore>()) {}
+
+Observable<Change> ChangeHub::observe(Subject subject, std::string description) {
+    auto connect = [world = state_.weak_from_this(), subject = std::move(subject)](Receiver<Change> receiver,
+                                                                                   SubscriptionInfo info) {
+        auto member = std::make_shared<Member>();
+        member->component = subject.component;
+        if (subject.query) {
+            member->query.emplace(*subject.query);
+        }
+        member->receiver = std::move(receiver);
+        enlist(world, member, std::move(info)).changes.join(member);
+        return Subscription{member};
+    };
+    return Observable<Change>{std::move(connect), {.subject = std::move(description)}};
+}
+
+ChangeHub::Watch& ChangeHub::open_watch(TypeId type) {
+    if (type.index() >= watches_.size()) {
+        watches_.resize(state_.schema.size());
+    }
+    return watches_[type.index()];
+}
+
+void ChangeHub::join(const std::shared_ptr<Member>& member) {
+    watches_.resize(std::max(watches_.size(), state_.schema.size()));
+    members_.push_back(member);
+    count(*member, 1);
+    member->start = pending().runs().size();
+    has_new_query_ = has_new_query_ || member->query;
+    // What was marked before must be reported to the newcomer if it is marked again.
+    repeats_ = repeats_ || !marked_types_.empty();
+    clear_marks();
+}
+
+void ChangeHub::count(const Member& member, int step) noexcept {
+    const auto add = [step](std::uint32_t& counter) { counter += static_cast<std::uint32_t>(step); };
+    if (member.component) {
+        add(watches_[member.component.index()].watchers);
+        add(watches_[member.component.index()].value_watchers);
+        return;
+    }
+    add(entity_watchers_);
+    if (!member.query) {
+        add(everything_watchers_);
+        return;
+    }
+    for (const TypeId type : member.query->types()) {
+        add(watches_[type.index()].watchers);
+    }
+}
+
+template <class Wanted> bool ChangeHub::wakes(TypeId type, Wanted wanted) const {
+    return std::ranges::any_of(members_,
+                               [&](const auto& member) { return wanted(member->info) && member->hears(type); });
+}
+
+bool ChangeHub::wakes_writer(TypeId type) const {
+    return wakes(type, [](const SubscriptionInfo& info) { return !info.read_only; });
+}
+
+bool ChangeHub::wakes_game(TypeId type) const {
+    return wakes(type, [](const SubscriptionInfo& info) { return !info.tool; });
+}
+
+bool ChangeHub::post_may_write() const {
+    return (has_new_query_ || !pending().empty()) &&
+           std::ranges::any_of(members_, [](const auto& member) { return !member->info.read_only; });
+}
+
+void ChangeHub::add_removal(const Change& change, ValueView last_value) {
+    if (wants_last_value(change.type)) {
+        pending_->add(change, last_value);
+    } else {
+        pending_->add(change);
+    }
+}
+
+void ChangeHub::add_marks(TypeId type, std::uint32_t word, std::uint64_t bits) {
+    Watch& marks = open_watch(type);
+    if (!marks.listed) {
+        marked_types_.push_back(type);
+        marks.listed = true;
+    }
+    if (const std::uint64_t fresh = marks.marked.insert_word(word, bits); fresh != 0) {
+        pending_->add({.kind = ChangeKind::ComponentModified, .type = type, .writer = state_.writer}, word, fresh,
+                      state_.tables.entities.versions());
+    }
+}
+
+void ChangeHub::forget_marks(std::uint32_t id) {
+    for (const TypeId type : marked_types_) {
+        watches_[type.index()].marked.erase(id);
+    }
+}
+
+void ChangeHub::clear_marks() {
+    for (const TypeId type : marked_types_) {
+        watches_[type.index()].marked.clear();
+        watches_[type.index()].listed = false;
+    }
+    marked_types_.clear();
+}
+
+void ChangeHub::prepare(Member& member, bool restored) {
+    const Span<const ChangeRun> all = delivering_->batch().runs();
+    const std::size_t start = member.start;
+    const Span<const ChangeRun> runs{all.data() + start, all.size() - start};
+    member.start = 0;
+    member.own.clear();
+    member.batch = &member.own;
+    if (member.query) {
+        member.query->digest(state_.tables, runs, restored, *delivering_, member.own);
+        return;
+    }
+    const auto heard = [&](const ChangeRun& run) { return member.hears(run.type()); };
+    if (start == 0 && std::ranges::all_of(runs, heard)) {
+        member.batch = &delivering_->batch();
+    } else {
+        for (const ChangeRun& run : runs) {
+            if (heard(run)) {
+                member.own.push_back(run);
+            }
+        }
+    }
+    if (repeats_) {
+        ChangeBatch once;
+        copy_without_repeats(*member.batch, once);
+        member.own = std::move(once);
+        member.batch = &member.own;
+    }
+}
+
+void ChangeHub::deliver_pending(bool restored) {
+    if (pending().empty() && !has_new_query_) {
+        return;
+    }
+    std::swap(pending_, delivering_);
+    clear_marks();
+    state_.posting = true;
+    const AtExit end{[&] {
+        recipients_.clear();
+        delivering_->clear();
+        state_.posting = false;
+    }};
+    // Every subscriber's batch is worked out before any is called, because a callback may change the world.
+    recipients_ = members_;
+    for (const auto& member : recipients_) {
+        prepare(*member, restored);
+    }
+    repeats_ = false;
+    has_new_query_ = false;
+    for (const auto& member : recipients_) {
+        deliver(*member, member->receiver, *member->batch);
+    }
+}
+
+void ChangeHub::post() {
+    deliver_pending(false);
+}
+
+void ChangeHub::post_read_only(const char* reason, bool restored) {
+    const char* const before = std::exchange(state_.read_only, reason);
+    const AtExit end{[&] { state_.read_only = before; }};
+    deliver_pending(restored);
+}
+
+void ChangeHub::post_restored(std::unique_ptr<ChangeStore> restored) {
+    pending_ = std::move(restored);
+    post_read_only("a restored batch is being delivered", true);
+}
+
+} // namespace oecs::detail

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <oecs/core/change_store.hpp>
+#include <oecs/core/delivery.hpp>
+#include <oecs/core/query_watch.hpp>
+
+namespace oecs::detail {
+
+/// Gathers the changes that someone subscribes to, and delivers them.
+class ChangeHub {
+public:
+    /// What to observe: one component, one query, or with neither, everything.
+    struct Subject {
+        TypeId component{};
+        std::optional<Query> query{};
+    };
+
+    explicit ChangeHub(State& state);
+
+    Observable<Change> observe(Subject subject, std::string description);
+
+    [[nodiscard]] bool has_subscribers() const { return !members_.empty(); }
+    [[nodiscard]] bool wants_entities() const { return entity_watchers_ > 0; }
+    [[nodiscard]] bool wants(TypeId type) const { return everything_watchers_ > 0 || watch(type).watchers > 0; }
+    [[nodiscard]] bool wants_last_value(TypeId type) const { return watch(type).value_watchers > 0; }
+    /// Whether a change to the type could call a subscriber that may write, or one of the game's own.
+    [[nodiscard]] bool wakes_writer(TypeId type) const;
+    [[nodiscard]] bool wakes_game(TypeId type) const;
+    /// Whether the next post could call a subscriber that may write.
+    [[nodiscard]] bool post_may_write() const;
+
+    [[nodiscard]] const ChangeBatch& pending() const { return pending_->batch(); }
+
+    // The callers have asked `wants` first.
+    void add(const Change& change) { pending_->add(change); }
+    void add_removal(const Change& change, ValueView last_value);
+    void add_marks(TypeId type, std::uint32_t word, std::uint64_t bits);
+    /// Lets the next entity with this id be marked in the same batch.
+    void forget_marks(std::uint32_t id);
+
+    void post();
+    void post_read_only(const char* reason, bool restored = false);
+    /// Delivers a batch of restored changes, with the world read-only. Nothing is pending.
+    void post_restored(std::unique_ptr<ChangeStore> restored);
+
+private:
+    struct Member;
+    struct Watch {
+        std::uint32_t watchers = 0;
+        std::uint32_t value_watchers = 0;
+        bool listed = false;
+        IdSet marked;
+    };
+
+    [[nodiscard]] const Watch& watch(TypeId type) const {
+        return type.index() < watches_.size() ? watches_[type.index()] : unwatched_;
+    }
+    Watch& open_watch(TypeId type);
+    void join(const std::shared_ptr<Member>& member);
+    void count(const Member& member, int step) noexcept;
+    void clear_marks();
+    void deliver_pending(bool restored);
+    void prepare(Member& member, bool restored);
+    template <class Wanted> [[nodiscard]] bool wakes(TypeId type, Wanted wanted) const;
+
+    State& state_;
+    std::vector<std::shared_ptr<Member>> members_;
+    std::vector<std::shared_ptr<Member>> recipients_;
+    std::vector<Watch> watches_;
+    const Watch unwatched_;
+    std::vector<TypeId> marked_types_;
+    std::uint32_t everything_watchers_ = 0;
+    std::uint32_t entity_watchers_ = 0;
+    std::unique_ptr<ChangeStore> pending_;
+    std::unique_ptr<ChangeStore> delivering_;
+    /// Whether the pending batch may have marked something twice, for a subscriber that came in between.
+    bool repeats_ = false;
+    bool has_new_query_ = false;
+};
+
+} // namespace oecs::detail

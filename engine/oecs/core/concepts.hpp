@@ -1,0 +1,36 @@
+#pragma once
+
+#include <oecs/schema/managed.hpp>
+
+#include <type_traits>
+
+namespace oecs {
+
+namespace detail {
+template <class T, Role role>
+concept HasRole = Described<Bare<T>> && oecs_role(Tag<Bare<T>>{}) == role;
+}
+
+/// Described by OECS_RELATIONSHIP or OECS_RELATIONSHIP_ALIAS.
+template <class T>
+concept RelationshipComponent = detail::HasRole<T, Role::Relationship>;
+
+/// Anything that an entity can have: plain data, a tag, a behaviour, a relationship or a managed object.
+template <class T>
+concept Component = detail::HasRole<T, Role::Component> || RelationshipComponent<T>;
+
+/// A component that is held by value.
+template <class T>
+concept PlainComponent = Component<T> && !Managed<T>;
+
+template <class T>
+concept Command = detail::HasRole<T, Role::Command>;
+
+template <class T>
+concept Event = detail::HasRole<T, Role::Event>;
+
+/// What a reference or pointer to the component T refers to. Relationships are read-only, so that the reverse index
+/// stays true, and a managed component is its shared pointer.
+template <class T> using Referred = std::conditional_t<RelationshipComponent<T>, const T, Stored<T>>;
+
+} // namespace oecs

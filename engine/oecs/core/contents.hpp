@@ -1,0 +1,86 @@
+#pragma once
+
+// Everything that a snapshot holds and that a load or copy replaces.
+
+#include <oecs/core/commands.hpp>
+#include <oecs/core/events.hpp>
+#include <oecs/core/tables.hpp>
+#include <oecs/schema/convert.hpp>
+#include <oecs/types/tick.hpp>
+
+namespace oecs::detail {
+
+/// The counting group's place in time.
+struct Clock {
+    /// How many ticks have ended.
+    std::uint64_t tick = 0;
+    /// The system that runs next in a tick that has begun. Between ticks it is empty, and the two below are defaults.
+    std::string next_system{};
+    TickType type = TickType::Logical;
+    float delta_time = 0;
+
+    friend bool operator==(const Clock&, const Clock&) = default;
+};
+
+/// What a world remembers about a system.
+struct SystemRecord {
+    std::string group{};
+    std::string name{};
+    bool enabled = true;
+    /// The serial of the first event that it has not seen.
+    std::uint64_t next_event = 0;
+    /// Its described fields, as a run-time struct; empty if it has none.
+    Value state{};
+};
+
+/// A group of live systems, as its world sees it.
+class SystemHost {
+public:
+    [[nodiscard]] virtual const std::string& group_name() const = 0;
+    virtual void export_records(std::vector<SystemRecord>& records) const = 0;
+    /// Takes the records of its own systems out of `records`, and returns what will apply them. A system with no
+    /// record goes back to how it was added.
+    virtual std::function<void()> prepare_import(std::vector<SystemRecord>& records, std::uint64_t next_event,
+                                                 Converter& converter) = 0;
+    /// The lowest `next_event` among its enabled systems, or the greatest number if it has none.
+    [[nodiscard]] virtual std::uint64_t first_unread_event() const = 0;
+
+protected:
+    ~SystemHost() = default;
+};
+
+/// What a world holds besides its entities.
+struct Progress {
+    std::string game;
+    std::uint32_t save_version = 0;
+    Clock clock;
+    std::vector<QueuedCommand> commands;
+    /// The events that some system has yet to see, by TypeId index, each list in the order of its serials.
+    std::vector<std::vector<StoredEvent>> events;
+    std::uint64_t next_event = 0;
+    /// In a live world, only the systems that no group has: use `State::system_records` for all.
+    std::vector<SystemRecord> systems;
+    /// For a group that reads the previous tick: the entities, and the pools that it reads, as its tick began. It has
+    /// the world's TypeIds. It is part of a snapshot only if `clock.next_system` is not empty.
+    std::unique_ptr<Tables> previous;
+};
+
+/// A whole world in the making, for `restore`.
+struct Contents {
+    /// Empty, with a copy of the world's schema. Add or replace types in it, call `tables.add_pools(schema)`, fill the
+    /// rest, and call `tables.finish()`.
+    explicit Contents(const World& world);
+
+    Schema schema;
+    Tables tables;
+    Progress progress;
+};
+
+/// Throws, naming the operation, inside a system, drain or post; and unless `reads_only`, inside a loop too.
+void require_at_rest(const World& world, const char* operation, bool reads_only = false);
+
+/// Replaces all that a world holds, and posts the difference as a restored batch. Pending changes are posted first,
+/// read-only. Systems' state is migrated through `converter`. If it throws, the world is as it was.
+void restore(World& world, Contents&& contents, Converter& converter, const char* operation);
+
+} // namespace oecs::detail

@@ -1,0 +1,129 @@
+#pragma once
+
+// What the sources of changes, command reports and events have in common.
+
+#include <oecs/core/observable.hpp>
+
+#include <algorithm>
+#include <optional>
+
+namespace oecs::detail {
+
+/// Puts a subscriber on its world's list of all of them. Throws if the world is gone or cannot take one now.
+State& enlist(const std::weak_ptr<State>& world, const std::shared_ptr<Subscriber>& subscriber, SubscriptionInfo info);
+
+/// Makes a subscriber the world's writer, or the world read-only, while it is called.
+class DeliveryScope {
+public:
+    explicit DeliveryScope(const Subscriber& subscriber);
+    DeliveryScope(const DeliveryScope&) = delete;
+    DeliveryScope& operator=(const DeliveryScope&) = delete;
+    ~DeliveryScope();
+
+private:
+    State& state_;
+    const char* read_only_before_;
+    std::optional<WriterScope> writer_;
+};
+
+template <class Item> void deliver(Subscriber& subscriber, const Receiver<Item>& receiver, const Batch<Item>& batch) {
+    if (!subscriber.active || batch.empty()) {
+        return;
+    }
+    const DeliveryScope scope{subscriber};
+    subscriber.info.deliveries += batch.size();
+    const auto call = [&](const auto& callback, const auto&... arguments) {
+        try {
+            callback(arguments...);
+        } catch (...) {
+            subscriber.report_exception();
+        }
+    };
+    if (receiver.batch) {
+        call(receiver.batch, batch);
+        return;
+    }
+    for (auto it = batch.begin(), end = batch.end(); it != end && subscriber.active; ++it) {
+        call(receiver.item, *it);
+    }
+    if (receiver.done && subscriber.active) {
+        call(receiver.done);
+    }
+}
+
+/// A source whose items are delivered as they happen, without waiting for a post. What a subscriber causes is
+/// delivered after the item that it is handling.
+template <class Item> class Feed {
+public:
+    [[nodiscard]] bool has_subscribers() const { return !subscribers_.empty(); }
+
+    Observable<Item> observe(std::weak_ptr<State> world, std::string subject) {
+        auto connect = [this, world = std::move(world)](Receiver<Item> receiver, SubscriptionInfo info) {
+            auto subscriber = std::make_shared<Member>();
+            subscriber->feed = this;
+            subscriber->receiver = std::move(receiver);
+            enlist(world, subscriber, std::move(info));
+            subscribers_.push_back(subscriber);
+            return Subscription{subscriber};
+        };
+        return Observable<Item>{std::move(connect), {.subject = std::move(subject)}};
+    }
+
+    /// Throws if subscribers have already caused a million items in reply to one.
+    void require_room(const char* operation) const {
+        if (replies_ >= max_replies) {
+            throw Error{std::string{operation} +
+                        ": subscribers have answered one report with the limit of 1,000,000 more"};
+        }
+    }
+
+    void publish(const Item& item) {
+        waiting_.push_back(item);
+        if (publishing_) {
+            ++replies_;
+            return;
+        }
+        publishing_ = true;
+        try {
+            while (!waiting_.empty()) {
+                std::swap(waiting_, current_);
+                recipients_ = subscribers_;
+                for (const auto& subscriber : recipients_) {
+                    deliver(*subscriber, subscriber->receiver, current_);
+                }
+                current_.clear();
+            }
+        } catch (...) {
+            finish();
+            throw;
+        }
+        finish();
+    }
+
+private:
+    static constexpr std::size_t max_replies = 1'000'000;
+
+    struct Member : Subscriber {
+        void leave() noexcept override {
+            std::erase_if(feed->subscribers_, [this](const auto& other) { return other.get() == this; });
+        }
+        Feed* feed = nullptr;
+        Receiver<Item> receiver;
+    };
+
+    void finish() noexcept {
+        current_.clear();
+        recipients_.clear();
+        replies_ = 0;
+        publishing_ = false;
+    }
+
+    std::vector<std::shared_ptr<Member>> subscribers_;
+    std::vector<std::shared_ptr<Member>> recipients_;
+    Batch<Item> waiting_;
+    Batch<Item> current_;
+    std::size_t replies_ = 0;
+    bool publishing_ = false;
+};
+
+} // namespace oecs::detail

@@ -1,0 +1,167 @@
+#include <oecs/core/loop.hpp>
+
+#include <oecs/core/state.hpp>
+
+#include <algorithm>
+
+namespace oecs::detail {
+
+namespace {
+
+void take_matches(LoopFrame& frame, const LoopRequest& request) {
+    frame.indices.clear();
+    frame.waiting.clear();
+    const auto add = [&](std::uint32_t index, std::uint64_t bits) {
+        frame.indices.push_back(index);
+        frame.waiting.push_back(bits);
+    };
+    if (request.first_word == 0 && request.end_word == IdSet::none) {
+        frame.matcher.for_each_word(add);
+        return;
+    }
+    const IdSet& ids = frame.matcher.smallest();
+    for (auto index = ids.next_word(request.first_word); index < request.end_word; index = ids.next_word(index + 1)) {
+        if (const std::uint64_t bits = frame.matcher.word(index); bits != 0) {
+            add(index, bits);
+        }
+    }
+}
+
+void supervise(State& state, const LoopFrame& frame, const LoopRequest& request) {
+    for (std::size_t column = 0; column < frame.pools.size(); ++column) {
+        const bool writes = column < 64 && (request.writable >> column & 1U) != 0;
+        state.require_declared(*frame.pools[column], writes, request.operation);
+        for (std::size_t i = 0; writes && state.listener != nullptr && i < frame.indices.size(); ++i) {
+            state.touch(*frame.pools[column], frame.indices[i], frame.waiting[i]);
+        }
+    }
+}
+
+const Rows* offer(LoopFrame& frame, std::uint32_t first_id, std::size_t word_count) {
+    frame.rows = {first_id, static_cast<std::uint32_t>(word_count), frame.words,
+                  frame.state->tables.entities.versions() + first_id, frame.columns.data()};
+    return &frame.rows;
+}
+
+// Each entity is judged only at its turn: it may have lost a component and regained it since the loop began.
+const Rows* next_entity(LoopFrame& frame) {
+    for (std::uint64_t& bits = frame.waiting[frame.cursor]; bits != 0;) {
+        const std::uint32_t id = frame.indices[frame.cursor] * 64 + lowest_bit(bits);
+        bits &= bits - 1;
+        if (frame.state->stamp == frame.stamp_at_start || frame.matcher.matches(id)) {
+            for (std::size_t column = 0; column < frame.pools.size(); ++column) {
+                frame.columns[column] = frame.pools[column]->row(id);
+            }
+            frame.words[0] = 1;
+            return offer(frame, id, 1);
+        }
+    }
+    ++frame.cursor;
+    return nullptr;
+}
+
+const Rows* next_stretch(LoopFrame& frame) {
+    const std::uint32_t first = frame.indices[frame.cursor];
+    const std::size_t most =
+        std::min<std::size_t>(Pool::page_words - first % Pool::page_words, frame.indices.size() - frame.cursor);
+    std::size_t count = 1;
+    while (count < most && frame.indices[frame.cursor + count] == first + count) {
+        ++count;
+    }
+    for (std::size_t column = 0; column < frame.pools.size(); ++column) {
+        frame.columns[column] = frame.pools[column]->straight_row(first * 64);
+        if (frame.columns[column] == nullptr) {
+            frame.careful_until = frame.cursor + count;
+            return nullptr;
+        }
+    }
+    const bool changed = frame.state->stamp != frame.stamp_at_start;
+    for (std::uint32_t i = 0; i < count; ++i) {
+        frame.words[i] =
+            frame.waiting[frame.cursor + i] & (changed ? frame.matcher.word(first + i) : ~std::uint64_t{0});
+    }
+    frame.cursor += count;
+    return offer(frame, first * 64, count);
+}
+
+} // namespace
+
+void LoopFrame::forget(std::uint32_t id) {
+    const auto found = std::ranges::lower_bound(indices, id / 64);
+    if (found != indices.end() && *found == id / 64) {
+        waiting[static_cast<std::size_t>(found - indices.begin())] &= ~IdSet::bit(id);
+    }
+}
+
+Loop::Loop(Core& core, const Query& query, const LoopRequest& request) {
+    auto& state = static_cast<State&>(core);
+    query.require_world(*core.world, request.operation);
+    // Systems that run side by side cannot change the structure, so their loops need not be known to the world.
+    const bool listed = !state.restricted;
+    auto& spare = listed ? state.spare_frames : state.restricted_context(request.operation).spare_frames;
+    std::unique_ptr<LoopFrame> frame;
+    if (spare.empty()) {
+        spare.reserve(spare.capacity() + 1); // so that giving the frame back cannot fail
+        frame = std::make_unique<LoopFrame>();
+    } else {
+        frame = std::move(spare.back());
+        spare.pop_back();
+    }
+    frame->state = &state;
+    frame->spare = &spare;
+    frame->pools.assign(request.columns.begin(), request.columns.end());
+    frame->columns.resize(request.columns.size());
+    frame->matcher.reset(state.tables, query.terms(), request.columns);
+    frame->cursor = 0;
+    frame->careful_until = 0;
+    frame->stamp_at_start = state.stamp;
+    frame->listed = listed;
+    frame->locks_structure = request.locks_structure;
+    take_matches(*frame, request);
+    if (state.supervised) {
+        supervise(state, *frame, request);
+    }
+    if (listed) {
+        state.loops.push_back(frame.get());
+        ++state.holds;
+        state.structure_locks += request.locks_structure ? 1 : 0;
+    }
+    frame_ = frame.release();
+}
+
+void Loop::end() noexcept {
+    std::unique_ptr<LoopFrame> frame{std::exchange(frame_, nullptr)};
+    if (!frame) {
+        return;
+    }
+    if (frame->listed) {
+        State& state = *frame->state;
+        std::erase(state.loops, frame.get());
+        state.structure_locks -= frame->locks_structure ? 1 : 0;
+        state.release_hold();
+    }
+    auto& spare = *frame->spare;
+    spare.push_back(std::move(frame));
+}
+
+const Rows* Loop::advance() {
+    LoopFrame& frame = *frame_;
+    while (frame.cursor < frame.indices.size()) {
+        if (const Rows* rows = frame.cursor < frame.careful_until ? next_entity(frame) : next_stretch(frame)) {
+            return rows;
+        }
+    }
+    return nullptr;
+}
+
+void Loop::resume_after(std::uint32_t id) {
+    LoopFrame& frame = *frame_;
+    while (frame.cursor == frame.indices.size() || frame.indices[frame.cursor] > id / 64) {
+        --frame.cursor;
+    }
+    frame.waiting[frame.cursor] &= ~(IdSet::bit(id) * 2 - 1);
+    // A body that changed the structure once is likely to do so again, and preparing a stretch each time is waste.
+    frame.careful_until = std::max(frame.careful_until, frame.cursor + 1);
+}
+
+} // namespace oecs::detail

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <oecs/core/query.hpp>
+#include <oecs/core/tables.hpp>
+
+namespace oecs::detail {
+
+/// The built-in types are the first in every schema.
+inline constexpr TypeId prefab_type{0};
+
+/// Evaluates a query 64 ids at a time. It lasts until the tables' pools are replaced.
+class Matcher {
+public:
+    /// Reuses its memory. `also` are required besides the query's own terms.
+    void reset(const Tables& tables, const QueryTerms& terms, Span<Pool* const> also = {});
+
+    /// Which ids of a word match now.
+    [[nodiscard]] std::uint64_t word(std::uint32_t index) const {
+        // Id 1 carries the singletons.
+        std::uint64_t bits = index == 0 ? ~std::uint64_t{2} : ~std::uint64_t{0};
+        for (const IdSet* ids : with_) {
+            bits &= ids->word(index);
+        }
+        for (const IdSet* ids : without_) {
+            bits &= ~ids->word(index);
+        }
+        std::uint64_t one_of = 0;
+        for (const IdSet* ids : any_) {
+            if (ids != nullptr) {
+                one_of |= ids->word(index);
+            } else {
+                bits &= one_of;
+                one_of = 0;
+            }
+        }
+        return bits;
+    }
+
+    [[nodiscard]] bool matches(std::uint32_t id) const { return (word(id / 64) & IdSet::bit(id)) != 0; }
+
+    /// Calls `visit(index, bits)` for each word with a match. The cost follows the smallest required set.
+    template <class Visit> void for_each_word(Visit&& visit) const {
+        smallest_->for_each_word([&](std::uint32_t index, std::uint64_t) {
+            if (const std::uint64_t bits = word(index); bits != 0) {
+                visit(index, bits);
+            }
+        });
+    }
+
+    [[nodiscard]] const IdSet& smallest() const { return *smallest_; }
+
+private:
+    std::vector<const IdSet*> with_;
+    std::vector<const IdSet*> without_;
+    std::vector<const IdSet*> any_; ///< each group ends with a null
+    const IdSet* smallest_ = nullptr;
+};
+
+} // namespace oecs::detail

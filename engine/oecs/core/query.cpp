@@ -1,0 +1,93 @@
+#include <oecs/core/query.hpp>
+
+#include <oecs/core/state.hpp>
+
+#include <algorithm>
+
+namespace oecs {
+
+struct Query::Built {
+    QueryTerms terms;
+    // Holding on to the owner keeps its address from being taken by a later world.
+    std::weak_ptr<detail::State> owner;
+    const detail::State* address;
+};
+
+const QueryTerms& Query::terms() const {
+    static const QueryTerms none;
+    return built_ ? built_->terms : none;
+}
+
+void Query::require_world(const World& world, const char* operation) const {
+    if (built_ && (built_->address != &detail::state_of(world) || built_->owner.expired())) {
+        throw Error{std::string{operation} + ": the query was built for another world"};
+    }
+}
+
+TypeId QueryBuilder::id(const Type& type) const {
+    return detail::state_of(*world_).bind(type).id();
+}
+
+void QueryBuilder::add(std::vector<TypeId>& types, TypeId type) const {
+    (void)detail::state_of(*world_).component_pool(type, "query");
+    if (std::ranges::find(types, type) == types.end()) {
+        types.push_back(type);
+    }
+}
+
+QueryBuilder& QueryBuilder::with(TypeId type) {
+    add(terms_.with, type);
+    terms_.prefabs = terms_.prefabs || type == detail::prefab_type;
+    return *this;
+}
+
+QueryBuilder& QueryBuilder::without(TypeId type) {
+    add(terms_.without, type);
+    return *this;
+}
+
+QueryBuilder& QueryBuilder::any(std::vector<TypeId> types) {
+    std::vector<TypeId> group;
+    for (const TypeId type : types) {
+        add(group, type);
+    }
+    terms_.prefabs = terms_.prefabs || std::ranges::find(group, detail::prefab_type) != group.end();
+    if (!group.empty()) {
+        types = std::move(group);
+        terms_.any.push_back(std::move(types));
+    }
+    return *this;
+}
+
+QueryBuilder& QueryBuilder::include_prefabs() {
+    terms_.prefabs = true;
+    return *this;
+}
+
+Query QueryBuilder::build() const {
+    detail::State& state = detail::state_of(*world_);
+    Query query;
+    query.built_ = std::make_shared<const Query::Built>(Query::Built{terms_, state.weak_from_this(), &state});
+    return query;
+}
+
+std::string to_string(const Query& query, const Schema& schema) {
+    std::string text;
+    const auto add = [&](std::string_view term) { (text += text.empty() ? "" : ", ") += term; };
+    for (const TypeId type : query.terms().with) {
+        add(schema.display_name(type));
+    }
+    for (const TypeId type : query.terms().without) {
+        add('!' + std::string{schema.display_name(type)});
+    }
+    for (const std::vector<TypeId>& group : query.terms().any) {
+        std::string choice;
+        for (const TypeId type : group) {
+            (choice += choice.empty() ? "(" : " | ") += schema.display_name(type);
+        }
+        add(choice + ')');
+    }
+    return text;
+}
+
+} // namespace oecs

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <oecs/core/concepts.hpp>
+#include <oecs/schema/schema.hpp>
+
+namespace oecs {
+
+/// What an entity must be like to match.
+struct QueryTerms {
+    /// It has all of these,
+    std::vector<TypeId> with{};
+    /// none of these,
+    std::vector<TypeId> without{};
+    /// and at least one from each of these groups.
+    std::vector<std::vector<TypeId>> any{};
+    /// Whether it may be a prefab.
+    bool prefabs = false;
+};
+
+/// A set of terms for one world, cheap to copy. It stays good across loads. The default matches every entity that is
+/// not a prefab, in any world.
+class Query {
+public:
+    Query() = default;
+
+    [[nodiscard]] const QueryTerms& terms() const;
+
+    /// Throws if the query was built for another world.
+    void require_world(const World& world, const char* operation) const;
+
+private:
+    friend class QueryBuilder;
+    struct Built;
+
+    std::shared_ptr<const Built> built_;
+};
+
+/// Made by `World::query()`.
+class QueryBuilder {
+public:
+    explicit QueryBuilder(const World& world) : world_(&world) {}
+
+    template <Component... T> QueryBuilder& with() {
+        (with(id(type_of<T>())), ...);
+        return *this;
+    }
+    template <Component... T> QueryBuilder& without() {
+        (without(id(type_of<T>())), ...);
+        return *this;
+    }
+    /// Each call adds a group of its own.
+    template <Component... T> QueryBuilder& any() { return any({id(type_of<T>())...}); }
+
+    QueryBuilder& with(TypeId type);
+    QueryBuilder& without(TypeId type);
+    QueryBuilder& any(std::vector<TypeId> types);
+
+    /// Lets prefabs match too. Naming `Prefab` in `with` or `any` does the same.
+    QueryBuilder& include_prefabs();
+
+    [[nodiscard]] Query build() const;
+
+private:
+    [[nodiscard]] TypeId id(const Type& type) const;
+    void add(std::vector<TypeId>& types, TypeId type) const;
+
+    const World* world_;
+    QueryTerms terms_;
+};
+
+/// The query as query text: `Position, !Frozen, (Red | Black)`.
+std::string to_string(const Query& query, const Schema& schema);
+
+} // namespace oecs

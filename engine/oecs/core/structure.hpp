@@ -1,0 +1,37 @@
+#pragma once
+
+// The unchecked steps of structural change, with their notices.
+
+#include <oecs/core/state.hpp>
+
+namespace oecs::detail {
+
+/// Keeps the values of removed rows until it ends, so that no destructor runs while the world is half changed.
+class Hold {
+public:
+    explicit Hold(State& state) : state_(state) { ++state.holds; }
+    Hold(const Hold&) = delete;
+    Hold& operator=(const Hold&) = delete;
+    ~Hold() { state_.release_hold(); }
+
+private:
+    State& state_;
+};
+
+inline void restamp(State& state) {
+    state.stamp = Stamp{static_cast<std::uint64_t>(state.stamp) + 1};
+}
+
+inline void touch_structure(State& state, const Pool& pool, Entity entity) {
+    restamp(state);
+    if (state.listener != nullptr) [[unlikely]] {
+        Touched::OfType& touched = state.touched.of(pool.id());
+        touched.rows.insert(entity.id());
+        touched.marked.insert(entity.id());
+    }
+}
+
+/// Removes the row of an entity that has one. The caller has a Hold.
+void remove_row(State& state, Pool& pool, Entity entity);
+
+} // namespace oecs::detail

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <oecs/core/writer.hpp>
+
+#include <memory>
+#include <string>
+
+namespace oecs {
+
+/// What is known about one subscription.
+struct SubscriptionInfo {
+    /// Given by `Observable::named`; otherwise the same as `subject`.
+    std::string name{};
+    /// What it observes, such as `query Position, !Frozen`.
+    std::string subject{};
+    /// How many items it has been offered.
+    std::uint64_t deliveries = 0;
+    bool read_only = false;
+    bool tool = false;
+};
+
+/// A subscriber's exception.
+struct SubscriberError {
+    std::string subscriber;
+    std::string message;
+    /// The world's tick count at the time.
+    std::uint64_t tick = 0;
+};
+
+namespace detail {
+
+struct State;
+
+/// What a Subscription and its world share.
+struct Subscriber {
+    Subscriber() = default;
+    Subscriber(const Subscriber&) = delete;
+    Subscriber& operator=(const Subscriber&) = delete;
+    virtual ~Subscriber() = default;
+
+    /// Takes it off the list of whatever it observes.
+    virtual void leave() noexcept = 0;
+    /// Adds the exception being handled to the world's subscriber errors.
+    void report_exception() const;
+
+    SubscriptionInfo info;
+    Writer writer;
+    /// False once it is cancelled or its world is gone.
+    bool active = false;
+    State* home = nullptr;
+};
+
+/// The message of the exception being handled.
+std::string exception_message();
+
+} // namespace detail
+
+/// Keeps a subscriber subscribed. Dropping it stops deliveries at once, also inside a callback, and is safe after the
+/// world is gone.
+class [[nodiscard]] Subscription {
+public:
+    /// Not subscribed to anything.
+    Subscription() = default;
+    explicit Subscription(std::shared_ptr<detail::Subscriber> subscriber) : subscriber_(std::move(subscriber)) {}
+    Subscription(Subscription&& other) noexcept = default;
+    Subscription& operator=(Subscription&& other) noexcept;
+    ~Subscription() { reset(); }
+
+    void reset() noexcept;
+    /// False after `reset`, and after the world is gone.
+    [[nodiscard]] bool active() const { return subscriber_ && subscriber_->active; }
+
+private:
+    std::shared_ptr<detail::Subscriber> subscriber_;
+};
+
+} // namespace oecs

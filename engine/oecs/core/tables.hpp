@@ -1,0 +1,49 @@
+#pragma once
+
+#include <oecs/core/entity_table.hpp>
+#include <oecs/core/pool.hpp>
+
+namespace oecs::detail {
+
+/// A world's entities and their components, with no checks and no notices.
+class Tables {
+public:
+    Tables();
+
+    /// Gives each type of `schema` that has no pool yet an empty one. Commands and events have one too, never used.
+    void add_pools(const Schema& schema);
+    /// Gives a type a new, empty pool, as when its layout has changed.
+    void reset_pool(TypeId id, const Type& type);
+
+    [[nodiscard]] std::size_t pool_count() const { return pools_.size(); }
+    [[nodiscard]] Pool& pool(TypeId id) const { return *pools_[id.index()]; }
+    /// The pools that may have a row for `id`, in the order of their types' names.
+    [[nodiscard]] const std::vector<Pool*>& pools_near(std::uint32_t id) const;
+    /// The pools of relationships, in the order of their types' names.
+    [[nodiscard]] const std::vector<Pool*>& relationships() const { return relationships_; }
+
+    /// The row of a live entity that has one; otherwise null.
+    [[nodiscard]] void* find(const Pool& pool, Entity entity, std::size_t stride) const {
+        const bool found = pool.contains(entity.id()) && entities.versions()[entity.id()] == entity.version();
+        return found ? pool.row(entity.id(), stride) : nullptr;
+    }
+
+    /// For tables filled row by row: checks that every row's entity is alive, fills in each relationship's source
+    /// and builds the reverse indices. Throws, naming the type and entity, if a row or a target is of a dead entity.
+    void finish();
+
+    /// Becomes as a new world's, keeping the pools and their memory.
+    void clear();
+    void tidy();
+
+    EntityTable entities;
+
+private:
+    void list(Pool& pool);
+
+    std::unique_ptr<PoolDirectory> directory_;
+    std::vector<std::unique_ptr<Pool>> pools_;
+    std::vector<Pool*> relationships_;
+};
+
+} // namespace oecs::detail

@@ -1,0 +1,317 @@
+#pragma once
+
+#include <oecs/core/builtin.hpp>
+#include <oecs/core/commands.hpp>
+#include <oecs/core/copy_policies.hpp>
+#include <oecs/core/events.hpp>
+#include <oecs/core/observable.hpp>
+#include <oecs/core/selection.hpp>
+#include <oecs/core/sources.hpp>
+#include <oecs/schema/entity_text.hpp>
+#include <oecs/schema/module.hpp>
+
+namespace oecs {
+
+namespace detail {
+State& state_of(const World& world);
+}
+
+/// All the state of a game. It has one owner at a time.
+///
+/// Misuse throws Error and changes nothing. Any use of a dead entity is misuse, but for `is_alive`, `has`, `try_get`
+/// and `try_read`. A reference taken inside a query loop lasts until the outermost loop ends; any other lasts until
+/// its component is removed or the next post, load or copy. Every verb exists by C++ type and by TypeId.
+class World {
+public:
+    World();
+    World(const World&) = delete;
+    World& operator=(const World&) = delete;
+    ~World();
+
+    // ---- Types ----
+
+    [[nodiscard]] const Schema& schema() const;
+    /// A described type needs no registering: its first use does it.
+    template <class T> [[nodiscard]] TypeId type_id() const { return pool<T>().id(); }
+    /// By qualified name, or by short name if that is unambiguous; among the world's types, then the program's.
+    [[nodiscard]] TypeId type_id(std::string_view name) const;
+    /// Throws if the world has another layout under that name, or another type with that GUID or id.
+    TypeId register_type(const Type& type);
+    /// Registers a module's components, commands and events: all of them or, if one clashes, none.
+    void adopt(Module module);
+
+    /// Makes T part of an archetype: `create<T>()` then also adds Base, Base's own base and so on.
+    template <Component T, Component Base> TypeId register_component() {
+        return register_component(type_of<T>(), type_id<Base>());
+    }
+    TypeId register_component(const Type& type, TypeId base);
+    /// The chain of bases that ends in `type`, from the first base on.
+    [[nodiscard]] std::vector<TypeId> archetype(TypeId type) const;
+
+    // ---- Entities ----
+
+    /// Takes the lowest free id, with its version raised.
+    Entity create();
+    /// An entity with the default values of these components and of their bases.
+    template <Component First, Component... Rest> Entity create() {
+        return create({type_id<First>(), type_id<Rest>()...});
+    }
+    Entity create(const std::vector<TypeId>& types);
+    /// Removes the relationships that point at it, then its components. Sources die too only if their kind says so.
+    void destroy(Entity entity);
+    [[nodiscard]] bool is_alive(Entity entity) const { return core_->tables.entities.is_alive(entity); }
+    /// The live entity with this id, or null.
+    [[nodiscard]] Entity find(std::uint32_t id) const;
+    /// How many are alive, with prefabs and without the singleton entity.
+    [[nodiscard]] std::size_t size() const { return core_->tables.entities.size(); }
+
+    /// Copies an entity and its children: the sources of relationships that are `destroy_with_target`, at any depth.
+    /// Entity fields that pointed within the original point within each copy. The copies are not prefabs, and managed
+    /// objects follow their type's copy policy. Returns the copies of `entity` itself.
+    std::vector<Entity> clone(Entity entity, std::size_t count = 1);
+
+    /// Destroys every entity, removes the singletons and drops pending commands and events. Old handles stay dead.
+    void clear();
+    /// Becomes a copy of `source`, as a load would make it, but in memory and reusing its own. If a clone throws or
+    /// returns null, this world is left empty.
+    void copy_from(const World& source, const CopyPolicies& policies = {});
+
+    // ---- Components ----
+
+    /// Throws if the entity has one already. A relationship's `source` is filled in, and its `target` must be alive.
+    template <PlainComponent T> Referred<T>& add(Entity entity, T value = T()) {
+        return *static_cast<T*>(insert(pool<T>(), entity, &value, "add"));
+    }
+    /// A null object is legal, and counts as present.
+    template <Managed T> std::shared_ptr<T>& add(Entity entity, std::shared_ptr<T> object = std::make_shared<T>()) {
+        return *static_cast<std::shared_ptr<T>*>(insert(pool<T>(), entity, &object, "add"));
+    }
+    void add(Entity entity, TypeId type);
+    void add(Entity entity, ValueView value);
+
+    /// Adds or replaces, and marks.
+    template <PlainComponent T> void set(Entity entity, T value = T()) { put(pool<T>(), entity, &value, "set"); }
+    template <Managed T> void set(Entity entity, std::shared_ptr<T> object) { put(pool<T>(), entity, &object, "set"); }
+    void set(Entity entity, ValueView value);
+
+    /// Returns false, and marks nothing, if the entity has none.
+    template <Component T> bool remove(Entity entity) { return erase(pool<T>(), entity, "remove"); }
+    bool remove(Entity entity, TypeId type);
+
+    template <Component T> [[nodiscard]] bool has(Entity entity) const {
+        return pool<T>().contains(entity.id()) && is_alive(entity);
+    }
+    [[nodiscard]] bool has(Entity entity, TypeId type) const;
+
+    /// Throws if the entity has none. It does not mark: call `mark_modified` after a write, or use `patch`.
+    template <Component T> Referred<T>& get(Entity entity) { return *row<Referred<T>, T>(entity, "get"); }
+    template <Component T> [[nodiscard]] const Stored<T>& get(Entity entity) const {
+        return *row<const Stored<T>, T>(entity, "get");
+    }
+    /// Throws for a relationship, which only `set` and `patch` may change.
+    ValueRef get(Entity entity, TypeId type);
+
+    /// Null if the entity is dead or has none.
+    template <Component T> [[nodiscard]] Referred<T>* try_get(Entity entity) {
+        return row<Referred<T>, T>(entity, nullptr);
+    }
+    template <Component T> [[nodiscard]] const Stored<T>* try_get(Entity entity) const { return try_read<T>(entity); }
+    [[nodiscard]] ValueRef try_get(Entity entity, TypeId type);
+
+    /// Like `get` and `try_get`, for reading only. Prefer them: a recorder has to compare what `get` hands out.
+    template <PlainComponent T> [[nodiscard]] const T& read(Entity entity) const {
+        return *row<const T, T>(entity, "read");
+    }
+    template <Managed T> [[nodiscard]] std::shared_ptr<const T> read(Entity entity) const {
+        return *row<const Stored<T>, T>(entity, "read");
+    }
+    template <Component T> [[nodiscard]] const Stored<T>* try_read(Entity entity) const {
+        return row<const Stored<T>, T>(entity, nullptr);
+    }
+    [[nodiscard]] ValueView read(Entity entity, TypeId type) const;
+    [[nodiscard]] ValueView try_read(Entity entity, TypeId type) const;
+
+    /// Calls `change` with the component, and marks it. It may retarget a relationship.
+    template <Component T, class Edit> void patch(Entity entity, Edit&& change) {
+        if constexpr (RelationshipComponent<T>) {
+            T copy = *row<const T, T>(entity, "patch");
+            change(copy);
+            put(pool<T>(), entity, &copy, "patch");
+        } else {
+            change(*static_cast<Stored<T>*>(marked_row(pool<T>(), entity, "patch")));
+        }
+    }
+    void patch(Entity entity, TypeId type, const std::function<void(ValueRef)>& change);
+
+    template <Component T> void mark_modified(Entity entity) { marked_row(pool<T>(), entity, "mark_modified"); }
+    void mark_modified(Entity entity, TypeId type);
+    /// Marks the component on every match that has it, at a fraction of the cost of marking each.
+    template <Component T> void mark_modified(const Query& query) { mark_modified(query, type_id<T>()); }
+    void mark_modified(const Query& query, TypeId type);
+
+    /// In the order of their names.
+    [[nodiscard]] std::vector<TypeId> components(Entity entity) const;
+    [[nodiscard]] std::vector<TypeId> tags(Entity entity) const;
+
+    // ---- Singletons: the components of `Entity::singleton`, through which they are reached by TypeId ----
+
+    template <PlainComponent T> void set_singleton(T value = T()) {
+        put(pool<T>(), Entity::singleton, &value, "set_singleton");
+    }
+    template <Managed T> void set_singleton(std::shared_ptr<T> object) {
+        put(pool<T>(), Entity::singleton, &object, "set_singleton");
+    }
+    /// Marks it.
+    template <Component T> Referred<T>& get_singleton() {
+        return *static_cast<Referred<T>*>(marked_row(pool<T>(), Entity::singleton, "get_singleton"));
+    }
+    template <PlainComponent T> [[nodiscard]] const T& read_singleton() const {
+        return *row<const T, T>(Entity::singleton, "read_singleton");
+    }
+    template <Managed T> [[nodiscard]] std::shared_ptr<const T> read_singleton() const {
+        return *row<const Stored<T>, T>(Entity::singleton, "read_singleton");
+    }
+    template <Component T> [[nodiscard]] bool has_singleton() const { return has<T>(Entity::singleton); }
+    template <Component T> bool remove_singleton() { return erase(pool<T>(), Entity::singleton, "remove_singleton"); }
+
+    // ---- Relationships ----
+
+    /// The entities whose relationship of this kind points at `target`.
+    template <RelationshipComponent T> [[nodiscard]] Sources sources(Entity target) const {
+        return sources(target, type_id<T>());
+    }
+    [[nodiscard]] Sources sources(Entity target, TypeId kind) const;
+    /// How many there are, in constant time.
+    [[nodiscard]] std::size_t count_sources(Entity target, TypeId kind) const;
+    /// The sources of `root`, each followed by its own, without `root` itself even if they lead back to it.
+    template <RelationshipComponent T> [[nodiscard]] std::vector<Entity> descendants(Entity root) const {
+        return descendants(root, type_id<T>());
+    }
+    [[nodiscard]] std::vector<Entity> descendants(Entity root, TypeId kind) const;
+
+    // ---- Queries ----
+
+    [[nodiscard]] QueryBuilder query() const { return QueryBuilder{*this}; }
+
+    /// Calls `body(components...)` or `body(entity, components...)` for each match that has all of T, in ascending id.
+    /// The body may change anything: an entity that matched at the start and still does at its turn is visited once,
+    /// and no other is. Nothing is marked.
+    template <Component... T, class Body> void for_each(const Query& query, Body&& body) {
+        detail::Loop loop = detail::start_loop<T...>(*core_, query, "for_each", false);
+        detail::run_loop<T...>(*core_, loop, body, detail::MakeIndices<sizeof...(T)>{});
+    }
+    template <Component... T, class Body> void for_each(Body&& body) { for_each<T...>(Query{}, body); }
+    template <Component... T, class Body> void for_each(const Query& query, Body&& body) const {
+        core_->world->for_each<const T...>(query, body);
+    }
+    template <Component... T, class Body> void for_each(Body&& body) const { for_each<T...>(Query{}, body); }
+
+    /// The same as a range: `for (auto [entity, p, v] : world.select<Position, const Velocity>())`.
+    template <Component... T> [[nodiscard]] Selection<T...> select(Query query = {}) {
+        return {*core_, std::move(query)};
+    }
+    template <Component... T> [[nodiscard]] Selection<const T...> select(Query query = {}) const {
+        return {*core_, std::move(query)};
+    }
+
+    /// Calls `body(spans...)` or `body(EntitySpan, spans...)` for each run of matches whose rows are neighbours.
+    /// Structural change inside it throws. Nothing is marked.
+    template <Component... T, class Body> void for_each_chunk(const Query& query, Body&& body) {
+        static_assert(!(Managed<T> || ...), "a managed component cannot be asked for as a span; use for_each");
+        static_assert(!(std::is_empty_v<T> || ...), "a tag has no bytes to make a span of; put it in the query");
+        detail::Loop loop = detail::start_loop<T...>(*core_, query, "for_each_chunk", true);
+        detail::run_chunks<T...>(loop, body, detail::MakeIndices<sizeof...(T)>{});
+    }
+    template <Component... T, class Body> void for_each_chunk(Body&& body) { for_each_chunk<T...>(Query{}, body); }
+    /// By TypeId, for reading. `first` views each column's first row; the others follow `Type::size()` bytes apart.
+    void for_each_chunk(const Query& query, const std::vector<TypeId>& columns,
+                        const std::function<void(EntitySpan entities, Span<const ValueView> first)>& body) const;
+
+    [[nodiscard]] bool matches(const Query& query, Entity entity) const;
+    [[nodiscard]] std::size_t count(const Query& query) const;
+    /// The matches, in ascending id.
+    [[nodiscard]] std::vector<Entity> entities(const Query& query = {}) const;
+    /// Their ids, at one bit each.
+    [[nodiscard]] IdSet ids(const Query& query) const;
+
+    // ---- Changes ----
+
+    /// Every change to every entity and to its components.
+    [[nodiscard]] Observable<Change> observe_entities() const;
+    /// The changes to one component, the singleton included. A removal brings the last value.
+    template <Component T> [[nodiscard]] Observable<Change> observe_component() const {
+        return observe_component(type_id<T>());
+    }
+    [[nodiscard]] Observable<Change> observe_component(TypeId type) const;
+    /// The net effect of each batch on a query: EntityAdded and EntityRemoved as entities start and stop matching
+    /// (the first batch brings those that already do), and the changes to `with` and `any` types of those that stay.
+    [[nodiscard]] Observable<Change> observe(const Query& query) const;
+
+    /// Delivers what has been marked since the last post. Throws inside a loop or another post.
+    void post_changes();
+    /// What has been marked and not yet posted. With no subscriber, nothing is stored.
+    [[nodiscard]] const ChangeBatch& pending_changes() const;
+
+    [[nodiscard]] std::vector<SubscriptionInfo> subscriptions() const;
+    [[nodiscard]] const BoundedLog<SubscriberError>& subscriber_errors() const;
+    void clear_subscriber_errors();
+
+    // ---- Commands and events ----
+
+    [[nodiscard]] CommandQueue& commands();
+    [[nodiscard]] const CommandQueue& commands() const;
+    /// Runs the queue until it is empty. A command's exception goes to `commands().errors()`.
+    void execute_commands();
+    /// Reports each command as it is enqueued and as it ends, without waiting for a post.
+    [[nodiscard]] Observable<CommandReport> observe_commands() const;
+
+    template <Event T> void emit(const T& event) { emit(Value::of(event)); }
+    void emit(Value event);
+    /// In a system: the events emitted since it last began to run, so that it sees each once. Elsewhere: all that some
+    /// system has yet to see. A disabled system misses what is emitted meanwhile.
+    template <Event T> [[nodiscard]] Events<T> events() const { return Events<T>{event_window(type_id<T>())}; }
+    [[nodiscard]] Events<Value> events(TypeId type) const { return Events<Value>{event_window(type)}; }
+    /// Reports each event as it is emitted.
+    [[nodiscard]] Observable<EventReport> observe_events() const;
+
+    // ---- The run ----
+
+    /// How many ticks have ended.
+    [[nodiscard]] std::uint64_t tick() const;
+    /// The system that runs next, if a tick is part done; otherwise empty.
+    [[nodiscard]] const std::string& next_system() const;
+    /// Who is writing now.
+    [[nodiscard]] Writer writer() const;
+
+    /// The game that the world belongs to, if any, and the version of that game's saves.
+    [[nodiscard]] const std::string& game() const;
+    [[nodiscard]] std::uint32_t save_version() const;
+    void set_game(std::string name, std::uint32_t save_version = 0);
+
+private:
+    friend detail::State& detail::state_of(const World& world);
+
+    template <class T> [[nodiscard]] detail::Pool& pool() const { return detail::pool_of<T>(*core_); }
+
+    /// Without an operation to name in an error, it returns null instead.
+    template <class Row, class T> Row* row(Entity entity, const char* operation) const {
+        detail::Pool& rows = pool<T>();
+        void* found = core_->tables.find(rows, entity, std::is_empty_v<Row> ? 0 : sizeof(Row));
+        if ((found == nullptr && operation != nullptr) || core_->supervised) [[unlikely]] {
+            found = checked_row(rows, entity, !std::is_const_v<Row>, operation);
+        }
+        return static_cast<Row*>(found);
+    }
+
+    void* checked_row(detail::Pool& rows, Entity entity, bool writes, const char* operation) const;
+    void* marked_row(detail::Pool& rows, Entity entity, const char* operation);
+    /// These two may move from `value`.
+    void* insert(detail::Pool& rows, Entity entity, void* value, const char* operation);
+    void put(detail::Pool& rows, Entity entity, void* value, const char* operation);
+    bool erase(detail::Pool& rows, Entity entity, const char* operation);
+    [[nodiscard]] detail::EventWindow event_window(TypeId type) const;
+
+    std::shared_ptr<detail::Core> core_;
+};
+
+} // namespace oecs

@@ -1,0 +1,240 @@
+// Adding, finding, changing and removing components.
+
+#include <oecs/core/reverse_index.hpp>
+#include <oecs/core/structure.hpp>
+#include <oecs/schema/lifecycle.hpp>
+
+namespace oecs {
+
+using detail::End;
+using detail::Pool;
+using detail::State;
+using detail::state_of;
+
+namespace {
+
+// Checks the target of a relationship that is about to be stored, and fills in its source.
+Entity prepare_link(const State& state, const Type& type, Entity source, void* value, const char* operation) {
+    const Entity target = end_of(type, value, End::Target);
+    if (!state.tables.entities.is_alive(target)) {
+        State::refuse(operation, &type,
+                      "the target for " + to_string(source) +
+                          (target ? " is not alive: " + state.why_not_alive(target) : " is null"));
+    }
+    set_end(type, value, End::Source, source);
+    return target;
+}
+
+void refuse_relationship(const Pool& pool, const char* operation) {
+    if (pool.links() != nullptr) {
+        State::refuse(operation, &pool.type(),
+                      "a relationship is read-only through a reference; use read, set or patch");
+    }
+}
+
+ValueRef refer(const Pool& pool, void* row) {
+    return row != nullptr ? ValueRef{pool.type(), row} : ValueRef{};
+}
+
+Pool& pool_for(State& state, ValueView value, const char* operation) {
+    if (!value.type().is_component()) {
+        State::refuse(operation, nullptr, value.type().name() + " is not a component");
+    }
+    return state.bind(value.type());
+}
+
+} // namespace
+
+void detail::remove_row(State& state, Pool& pool, Entity entity) {
+    const std::uint32_t id = entity.id();
+    // Without a loop, nobody can be left with a reference, and a trivial value has no destructor to wait for.
+    const bool waits = !pool.type().is_trivial() || (!state.loops.empty() && pool.type().size() > 0);
+    if (waits && state.leftovers.size() == state.leftovers.capacity()) {
+        state.leftovers.reserve(state.leftovers.size() * 2 + 16);
+    }
+    touch_structure(state, pool, entity);
+    if (state.changes.wants(pool.id())) {
+        state.changes.add_removal(
+            {.entity = entity, .kind = ChangeKind::ComponentRemoved, .type = pool.id(), .writer = state.writer},
+            {pool.type(), pool.row(id)});
+    }
+    const Entity target = pool.links() != nullptr ? end_of(pool.type(), pool.row(id), End::Target) : Entity{};
+    if (waits) {
+        state.leftovers.push_back(pool.detach(id));
+    } else {
+        pool.erase(id);
+    }
+    if (target) {
+        pool.links()->unlink(id, target.id());
+    }
+}
+
+void* World::checked_row(Pool& rows, Entity entity, bool writes, const char* operation) const {
+    State& state = state_of(*this);
+    state.require_declared(rows, writes, operation != nullptr ? operation : (writes ? "try_get" : "try_read"));
+    void* found = state.tables.find(rows, entity, rows.type().size());
+    if (found == nullptr && operation != nullptr) {
+        state.require_alive(entity, operation, &rows.type());
+        const std::string name{rows.type().short_name()};
+        State::refuse(operation, &rows.type(),
+                      entity == Entity::singleton ? "the world has no singleton " + name
+                                                  : to_string(entity) + " has no " + name);
+    }
+    if (found != nullptr && writes) {
+        state.touch(rows, entity.id() / 64, IdSet::bit(entity.id()));
+    }
+    return found;
+}
+
+void* World::marked_row(Pool& rows, Entity entity, const char* operation) {
+    State& state = state_of(*this);
+    void* found = state.tables.find(rows, entity, rows.type().size());
+    if (found == nullptr || state.restricted || state.read_only != nullptr) [[unlikely]] {
+        state.require_writable(operation, &rows.type());
+        found = checked_row(rows, entity, true, operation);
+    }
+    state.mark(rows, entity.id() / 64, IdSet::bit(entity.id()));
+    return found;
+}
+
+void* World::insert(Pool& rows, Entity entity, void* value, const char* operation) {
+    State& state = state_of(*this);
+    const Type& type = rows.type();
+    state.require_structure(operation, &type);
+    state.require_alive(entity, operation, &type);
+    if (rows.contains(entity.id())) {
+        State::refuse(operation, &type,
+                      to_string(entity) + " already has " + std::string{type.short_name()} + "; use set to replace it");
+    }
+    const Entity target = rows.links() != nullptr ? prepare_link(state, type, entity, value, operation) : Entity{};
+    touch_structure(state, rows, entity);
+    void* added = rows.insert_moved(entity.id(), value);
+    if (target) {
+        try {
+            rows.links()->link(entity.id(), target.id());
+        } catch (...) {
+            rows.erase(entity.id());
+            throw;
+        }
+    }
+    if (state.changes.wants(rows.id())) {
+        state.changes.add(
+            {.entity = entity, .kind = ChangeKind::ComponentAdded, .type = rows.id(), .writer = state.writer});
+    }
+    return added;
+}
+
+void World::put(Pool& rows, Entity entity, void* value, const char* operation) {
+    State& state = state_of(*this);
+    const Type& type = rows.type();
+    if (!rows.contains(entity.id()) || !is_alive(entity)) {
+        insert(rows, entity, value, operation);
+        return;
+    }
+    const Entity target = rows.links() != nullptr ? prepare_link(state, type, entity, value, operation) : Entity{};
+    void* found = marked_row(rows, entity, operation);
+    if (const Entity before = target ? end_of(type, found, End::Target) : target; before != target) {
+        rows.links()->retarget(entity.id(), before.id(), target.id());
+    }
+    // The old object goes only when the row is whole again, because its destructor may use the world.
+    const Value replaced = type.kind() == Kind::Managed ? Value{ValueView{type, found}} : Value{};
+    detail::move_assign(type, found, value);
+}
+
+bool World::erase(Pool& rows, Entity entity, const char* operation) {
+    State& state = state_of(*this);
+    state.require_structure(operation, &rows.type());
+    state.require_alive(entity, operation, &rows.type());
+    if (!rows.contains(entity.id())) {
+        return false;
+    }
+    const detail::Hold hold{state};
+    remove_row(state, rows, entity);
+    return true;
+}
+
+void World::add(Entity entity, TypeId type) {
+    Pool& rows = state_of(*this).component_pool(type, "add");
+    Value value{rows.type()};
+    if (rows.type().kind() == Kind::Managed) {
+        value.ref().append();
+    }
+    insert(rows, entity, value.data(), "add");
+}
+
+void World::add(Entity entity, ValueView value) {
+    Value copy{value};
+    insert(pool_for(state_of(*this), value, "add"), entity, copy.data(), "add");
+}
+
+void World::set(Entity entity, ValueView value) {
+    Value copy{value};
+    put(pool_for(state_of(*this), value, "set"), entity, copy.data(), "set");
+}
+
+bool World::remove(Entity entity, TypeId type) {
+    return erase(state_of(*this).component_pool(type, "remove"), entity, "remove");
+}
+
+bool World::has(Entity entity, TypeId type) const {
+    return state_of(*this).component_pool(type, "has").contains(entity.id()) && is_alive(entity);
+}
+
+ValueRef World::get(Entity entity, TypeId type) {
+    Pool& rows = state_of(*this).component_pool(type, "get");
+    refuse_relationship(rows, "get");
+    return refer(rows, checked_row(rows, entity, true, "get"));
+}
+
+ValueRef World::try_get(Entity entity, TypeId type) {
+    Pool& rows = state_of(*this).component_pool(type, "try_get");
+    refuse_relationship(rows, "try_get");
+    return refer(rows, checked_row(rows, entity, true, nullptr));
+}
+
+ValueView World::read(Entity entity, TypeId type) const {
+    Pool& rows = state_of(*this).component_pool(type, "read");
+    return {rows.type(), checked_row(rows, entity, false, "read")};
+}
+
+ValueView World::try_read(Entity entity, TypeId type) const {
+    Pool& rows = state_of(*this).component_pool(type, "try_read");
+    const void* found = checked_row(rows, entity, false, nullptr);
+    return found != nullptr ? ValueView{rows.type(), found} : ValueView{};
+}
+
+void World::patch(Entity entity, TypeId type, const std::function<void(ValueRef)>& change) {
+    Pool& rows = state_of(*this).component_pool(type, "patch");
+    if (rows.links() == nullptr) {
+        change(refer(rows, marked_row(rows, entity, "patch")));
+        return;
+    }
+    Value copy{ValueView{rows.type(), checked_row(rows, entity, false, "patch")}};
+    change(copy.ref());
+    put(state_of(*this).component_pool(type, "patch"), entity, copy.data(), "patch");
+}
+
+void World::mark_modified(Entity entity, TypeId type) {
+    marked_row(state_of(*this).component_pool(type, "mark_modified"), entity, "mark_modified");
+}
+
+std::vector<TypeId> World::components(Entity entity) const {
+    const State& state = state_of(*this);
+    state.require_alive(entity, "components");
+    std::vector<TypeId> types;
+    for (const Pool* rows : state.tables.pools_near(entity.id())) {
+        if (rows->contains(entity.id())) {
+            types.push_back(rows->id());
+        }
+    }
+    return types;
+}
+
+std::vector<TypeId> World::tags(Entity entity) const {
+    state_of(*this).require_alive(entity, "tags");
+    std::vector<TypeId> types = components(entity);
+    std::erase_if(types, [&](TypeId type) { return !schema().type(type).is_tag(); });
+    return types;
+}
+
+} // namespace oecs

@@ -1,0 +1,213 @@
+// Creating, cloning and destroying entities.
+
+#include <oecs/core/reverse_index.hpp>
+#include <oecs/core/structure.hpp>
+#include <oecs/schema/value_copy.hpp>
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace oecs {
+
+using detail::Pool;
+using detail::State;
+using detail::state_of;
+
+namespace {
+
+void note_entity(State& state, Entity entity, ChangeKind kind) {
+    restamp(state);
+    if (state.listener != nullptr) [[unlikely]] {
+        state.touched.entities.insert(entity.id());
+        state.touched.has_entities = true;
+    }
+    if (state.changes.wants_entities()) {
+        state.changes.add({.entity = entity, .kind = kind, .writer = state.writer});
+    }
+}
+
+void remove_components(State& state, Entity entity) {
+    for (Pool* pool : state.tables.pools_near(entity.id())) {
+        if (pool->contains(entity.id())) {
+            remove_row(state, *pool, entity);
+        }
+    }
+}
+
+// Sources that die with it are added to `state.doomed`, so that a long chain needs no recursion.
+void destroy_one(State& state, Entity entity) {
+    for (Pool* pool : state.tables.relationships()) {
+        if (!pool->links()->targets().contains(entity.id())) {
+            continue;
+        }
+        state.unlinked.clear();
+        pool->links()->collect(entity.id(), state.tables.entities, state.unlinked);
+        for (const Entity source : state.unlinked) {
+            remove_row(state, *pool, source);
+            if (pool->type().destroy_with_target() && source != Entity::singleton) {
+                state.doomed.push_back(source);
+            }
+        }
+    }
+    remove_components(state, entity);
+    note_entity(state, entity, ChangeKind::EntityRemoved);
+    state.changes.forget_marks(entity.id());
+    for (detail::LoopFrame* loop : state.loops) {
+        loop->forget(entity.id());
+    }
+    state.tables.entities.destroy(entity.id());
+}
+
+// The entity and all that would be destroyed with it, parents first.
+std::vector<Entity> family_of(const State& state, Entity root, std::unordered_map<Entity, std::size_t>& positions) {
+    std::vector<Entity> family{root};
+    positions[root] = 0;
+    std::vector<Entity> children;
+    for (std::size_t next = 0; next < family.size(); ++next) {
+        children.clear();
+        for (const Pool* pool : state.tables.relationships()) {
+            if (pool->type().destroy_with_target()) {
+                pool->links()->collect(family[next].id(), state.tables.entities, children);
+            }
+        }
+        for (const Entity child : children) {
+            if (child != Entity::singleton && positions.try_emplace(child, family.size()).second) {
+                family.push_back(child);
+            }
+        }
+    }
+    return family;
+}
+
+} // namespace
+
+Entity World::create() {
+    State& state = state_of(*this);
+    state.require_structure("create");
+    const Entity entity = state.tables.entities.create();
+    note_entity(state, entity, ChangeKind::EntityAdded);
+    return entity;
+}
+
+Entity World::create(const std::vector<TypeId>& types) {
+    std::vector<TypeId> all;
+    for (const TypeId type : types) {
+        if (const Pool& rows = state_of(*this).component_pool(type, "create"); rows.links() != nullptr) {
+            State::refuse("create", &rows.type(), "a relationship has no default; add it with its target");
+        }
+        for (const TypeId part : archetype(type)) {
+            if (std::ranges::find(all, part) == all.end()) {
+                all.push_back(part);
+            }
+        }
+    }
+    const Entity entity = create();
+    try {
+        for (const TypeId type : all) {
+            add(entity, type);
+        }
+    } catch (...) {
+        destroy(entity);
+        throw;
+    }
+    return entity;
+}
+
+void World::destroy(Entity entity) {
+    State& state = state_of(*this);
+    state.require_structure("destroy");
+    state.require_alive(entity, "destroy");
+    if (entity == Entity::singleton) {
+        State::refuse("destroy", nullptr, to_string(entity) + " carries the singletons; use remove_singleton");
+    }
+    const detail::Hold hold{state};
+    state.doomed.clear();
+    destroy_one(state, entity);
+    for (std::size_t next = 0; next < state.doomed.size(); ++next) { // NOLINT(modernize-loop-convert): the list grows
+        if (const Entity source = state.doomed[next]; is_alive(source)) {
+            destroy_one(state, source);
+        }
+    }
+}
+
+Entity World::find(std::uint32_t id) const {
+    const detail::EntityTable& table = core_->tables.entities;
+    return table.alive().contains(id) ? table.at(id) : Entity::null;
+}
+
+std::vector<Entity> World::clone(Entity entity, std::size_t count) {
+    State& state = state_of(*this);
+    state.require_structure("clone");
+    state.require_alive(entity, "clone");
+    if (entity == Entity::singleton) {
+        State::refuse("clone", nullptr, to_string(entity) + " carries the singletons");
+    }
+    std::unordered_map<Entity, std::size_t> positions;
+    const std::vector<Entity> family = family_of(state, entity, positions);
+    if (count > (detail::EntityTable::max_entities - size()) / family.size()) {
+        State::refuse("clone", nullptr,
+                      std::to_string(count) + " copies of " + to_string(entity) +
+                          " would pass the limit of 16,777,214 live entities");
+    }
+    std::vector<std::pair<std::size_t, Pool*>> parts;
+    for (std::size_t member = 0; member < family.size(); ++member) {
+        for (const TypeId type : components(family[member])) {
+            if (type != detail::prefab_type) {
+                parts.emplace_back(member, &state.tables.pool(type));
+            }
+        }
+    }
+
+    std::vector<Entity> made;
+    std::vector<Entity> roots;
+    made.reserve(count * family.size());
+    roots.reserve(count);
+    const std::function<Entity(Entity)> within_copy = [&](Entity original) {
+        const auto found = positions.find(original);
+        return found != positions.end() ? made[made.size() - family.size() + found->second] : original;
+    };
+    try {
+        while (roots.size() < count) {
+            std::generate_n(std::back_inserter(made), family.size(), [&] { return create(); });
+            const Entity* copies = &made[made.size() - family.size()];
+            for (const auto& [member, rows] : parts) {
+                const Type& type = rows->type();
+                Value value{ValueView{type, rows->row(family[member].id())}};
+                if (type.kind() == Kind::Managed) {
+                    detail::apply_policy(type.copy_policy(), value.ref(), "clone");
+                }
+                if (type.kind() != Kind::Managed || type.copy_policy() == CopyPolicy::Clone) {
+                    replace_entities(value.ref(), within_copy);
+                }
+                insert(*rows, copies[member], value.data(), "clone");
+            }
+            roots.push_back(copies[0]);
+        }
+    } catch (...) {
+        for (const Entity copy : made) {
+            if (is_alive(copy)) {
+                destroy(copy);
+            }
+        }
+        throw;
+    }
+    return roots;
+}
+
+void World::clear() {
+    State& state = state_of(*this);
+    state.require_structure("clear");
+    {
+        const detail::Hold hold{state};
+        const IdSet& alive = state.tables.entities.alive();
+        for (auto id = alive.next(detail::EntityTable::first_id); id != IdSet::none; id = alive.next(id + 1)) {
+            state.doomed.clear();
+            destroy_one(state, state.tables.entities.at(id));
+        }
+        remove_components(state, Entity::singleton);
+    }
+    state.progress.events.clear();
+    commands().clear();
+}
+
+} // namespace oecs

@@ -1,0 +1,12 @@
+#pragma once
+
+// All of oecs::engine.
+
+#include <oecs/core/edit_buffer.hpp>
+#include <oecs/core/world.hpp>
+#include <oecs/core/world_entity.hpp>
+#include <oecs/schema/compare.hpp>
+#include <oecs/schema/type_builder.hpp>
+#include <oecs/types/behaviour.hpp>
+#include <oecs/types/random.hpp>
+#include <oecs/types/temp_list.hpp>
