@@ -7,6 +7,9 @@
 #include <oecs/core/world_entity.hpp>
 #include <oecs/schema/compare.hpp>
 #include <oecs/schema/type_builder.hpp>
+#include <oecs/snapshot/snapshot.hpp>
+#include <oecs/snapshot/world_snapshot.hpp>
 #include <oecs/types/behaviour.hpp>
+#include <oecs/types/math.hpp>
 #include <oecs/types/random.hpp>
 #include <oecs/types/temp_list.hpp>

@@ -118,8 +118,23 @@ void ColumnCodec::write_column(PackWriter& out, const Column& column, Span<const
     }
 }
 
-void ColumnCodec::read(Span<void* const> rows, PackValue block, ValueReader& values) const {
+void ColumnCodec::check(PackValue block, std::size_t count) const {
     with_context([&] { return type_.name(); }, [&] { check_size(block.items().size(), columns_.size(), "columns"); });
+    const Column* next = columns_.data();
+    for (const PackValue data : block.items()) {
+        const Column& column = *next++;
+        with_context([&] { return name_of(column); },
+                     [&] {
+                         if (column.width > 0) {
+                             check_size(data.as_bytes().size(), count * column.width, "bytes");
+                         } else if (column.is_stored) {
+                             check_size(data.items().size(), count, "values");
+                         }
+                     });
+    }
+}
+
+void ColumnCodec::read(Span<void* const> rows, PackValue block, ValueReader& values) const {
     const Column* next = columns_.data();
     for (const PackValue data : block.items()) {
         const Column& column = *next++;
@@ -133,7 +148,6 @@ void ColumnCodec::read(Span<void* const> rows, PackValue block, ValueReader& val
 }
 
 void ColumnCodec::read_packed(const Column& column, Span<void* const> rows, std::string_view bytes) {
-    check_size(bytes.size(), rows.size() * column.width, "bytes");
     for (const std::size_t place : column.bools) {
         for (std::size_t at = place; at < bytes.size(); at += column.width) {
             if (bytes[at] != 0 && bytes[at] != 1) {
@@ -154,7 +168,6 @@ void ColumnCodec::read_packed(const Column& column, Span<void* const> rows, std:
 }
 
 void ColumnCodec::read_values(const Column& column, Span<void* const> rows, PackValue list, ValueReader& values) {
-    check_size(list.items().size(), rows.size(), "values");
     void* const* row = rows.data();
     for (const PackValue value : list.items()) {
         values.read({*column.type, static_cast<char*>(*row++) + column.offset}, value);

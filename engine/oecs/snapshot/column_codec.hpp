@@ -2,6 +2,7 @@
 
 // Many values of one type as a block of columns, one for each field. See docs/formats.md.
 
+#include <oecs/core/id_set.hpp>
 #include <oecs/snapshot/value_codec.hpp>
 #include <oecs/types/span.hpp>
 
@@ -19,10 +20,14 @@ public:
     /// `rows` are the addresses of the values.
     void write(PackWriter& out, Span<const void* const> rows) const;
 
-    /// Overwrites the fields of the values at `rows`, except a relationship's `source`, which is not stored. Throws,
-    /// naming the field, if the block does not fit.
+    /// Throws, naming the field, unless the block has the columns of `count` rows. Ask before making room for them.
+    void check(PackValue block, std::size_t count) const;
+    /// Overwrites the fields of the values at `rows` from a checked block, except a relationship's `source`, which is
+    /// not stored. Throws, naming the field, if a value does not fit.
     void read(Span<void* const> rows, PackValue block, ValueReader& values) const;
 
+    /// False for a tag, which needs no blocks.
+    [[nodiscard]] bool has_columns() const { return !columns_.empty(); }
     /// Whether `read` overwrites every byte of a value, so that it need not be constructed first.
     [[nodiscard]] bool fills_rows() const;
     /// The bytes that one row takes in the packed columns.
@@ -53,5 +58,20 @@ private:
     const Type& type_;
     std::vector<Column> columns_;
 };
+
+/// Calls `visit(ids)` with the ids of each block in turn.
+template <class Visit> void for_each_block(const IdSet& ids, Visit visit) {
+    std::vector<std::uint32_t> block;
+    ids.for_each([&](std::uint32_t id) {
+        block.push_back(id);
+        if (block.size() == block_rows) {
+            visit(Span<const std::uint32_t>{block});
+            block.clear();
+        }
+    });
+    if (!block.empty()) {
+        visit(Span<const std::uint32_t>{block});
+    }
+}
 
 } // namespace oecs::detail

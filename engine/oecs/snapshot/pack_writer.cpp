@@ -122,4 +122,9 @@ PackWriter& PackWriter::map(std::size_t size) {
     return *this;
 }
 
+PackWriter& PackWriter::packed(std::string_view values) {
+    out_ += values;
+    return *this;
+}
+
 } // namespace oecs::detail

@@ -31,6 +31,8 @@ public:
     PackWriter& array(std::size_t size);
     /// To be followed by `size` keys, each with its value.
     PackWriter& map(std::size_t size);
+    /// Appends values that are MessagePack already.
+    PackWriter& packed(std::string_view values);
 
 private:
     std::string& out_;

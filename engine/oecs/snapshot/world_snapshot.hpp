@@ -1,0 +1,80 @@
+#pragma once
+
+#include <oecs/schema/value.hpp>
+#include <oecs/snapshot/options.hpp>
+
+#include <filesystem>
+#include <iosfwd>
+
+namespace oecs {
+
+namespace detail {
+class EntityTable;
+class Frame;
+} // namespace detail
+
+/// One component of an entity in a WorldSnapshot.
+struct ComponentEntry {
+    /// The qualified name of the value's type.
+    [[nodiscard]] const std::string& type_name() const { return value.type().name(); }
+
+    Value value{};
+};
+
+/// One entity in a WorldSnapshot.
+struct EntitySnapshot {
+    /// The component with this qualified name, or else the first with this short name, or null.
+    [[nodiscard]] ComponentEntry* find(std::string_view type_name);
+    [[nodiscard]] const ComponentEntry* find(std::string_view type_name) const;
+
+    /// Adds a component, in place of any whose type has the same qualified name.
+    void set(Value value);
+    template <class T> void set(const T& component) { set(Value::of(component)); }
+
+    /// Removes what `find` finds. Returns false if that is nothing.
+    bool remove(std::string_view type_name);
+
+    Entity entity{};
+    std::vector<ComponentEntry> components{};
+};
+
+/// A saved world as plain values, to read and to change. A game upgrades its old saves through one.
+///
+/// Values have the types that they were saved with, dropped fields and all. They can be replaced by values of today's
+/// types; whatever is left is migrated by name when the snapshot is loaded. Ids' versions, events, systems and the
+/// place within the tick come along unseen.
+class WorldSnapshot {
+public:
+    /// The world as it would be saved now. Throws where `save` would.
+    explicit WorldSnapshot(const World& world);
+    /// These throw where `load` would.
+    explicit WorldSnapshot(const std::filesystem::path& path, const LoadOptions& options = {});
+    explicit WorldSnapshot(std::istream& in, const LoadOptions& options = {});
+    /// For the engine's own use.
+    WorldSnapshot(const detail::Frame& frame, const LoadOptions& options);
+
+    /// A live entity or the singleton entity; otherwise null.
+    [[nodiscard]] EntitySnapshot* find(Entity entity);
+    [[nodiscard]] const EntitySnapshot* find(Entity entity) const;
+
+    /// Adds an entity with the handle that the saved world would have made next. References into `entities` end.
+    EntitySnapshot& create();
+
+    SnapshotHeader header;
+    EntitySnapshot singletons{Entity::singleton};
+    /// In ascending id. Erasing one destroys it, and removes the relationships that point at it.
+    std::vector<EntitySnapshot> entities;
+    std::vector<Value> pending_commands;
+
+private:
+    friend std::vector<std::string> load(World& world, const WorldSnapshot& snapshot);
+
+    std::shared_ptr<const std::string> bytes_;
+    std::shared_ptr<detail::EntityTable> ids_; ///< shared between copies until one of them creates
+};
+
+/// Like loading a file. Throws, and changes nothing, if an entity or a component is listed twice, a handle is not of
+/// this snapshot, or a value is not a component or a command where it should be.
+std::vector<std::string> load(World& world, const WorldSnapshot& snapshot);
+
+} // namespace oecs
