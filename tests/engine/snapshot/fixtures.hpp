@@ -2,6 +2,7 @@
 
 #include <oecs/oecs.hpp>
 
+#define QT_NO_EMIT // the macro would swallow World::emit
 #include <QTest>
 
 namespace saved {
@@ -38,14 +39,14 @@ struct Everything {
     oecs::Entity other{};
     std::array<Padded, 2> padded{};
     oecs::float3 vector{};
-    std::string text;
-    oecs::FixedString64 fixed;
-    oecs::FixedString<300> wide;
-    oecs::AssetRef<Node> asset;
+    std::string text{};
+    oecs::FixedString64 fixed{};
+    oecs::FixedString<300> wide{};
+    oecs::AssetRef<Node> asset{};
     std::vector<float> numbers{7};
-    std::vector<bool> bits;
-    std::optional<std::optional<int>> maybe;
-    std::map<std::string, std::vector<Suit>> hands;
+    std::vector<bool> bits{};
+    std::optional<std::optional<int>> maybe{};
+    std::map<std::string, std::vector<Suit>> hands{};
     const char* cache = nullptr;
 };
 OECS_COMPONENT(Everything, flag, low, high, number, suit, other, padded, vector, text, fixed, wide, asset, numbers,
