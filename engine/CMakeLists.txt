@@ -11,3 +11,14 @@ find_path(OECS_XXHASH_INCLUDE_DIR xxhash.h REQUIRED DOC "The folder of xxHash's 
 target_include_directories(oecs_engine SYSTEM PRIVATE ${OECS_MSGPACK_INCLUDE_DIR} ${OECS_XXHASH_INCLUDE_DIR})
 set_source_files_properties(oecs/snapshot/pack_parser.cpp oecs/snapshot/pack_writer.cpp
                             PROPERTIES COMPILE_DEFINITIONS MSGPACK_NO_BOOST)
+
+option(OECS_THREADS "Let system groups use threads, if oneTBB is found" ON)
+if(OECS_THREADS)
+    find_package(TBB QUIET)
+endif()
+if(OECS_THREADS AND TARGET TBB::tbb)
+    target_link_libraries(oecs_engine PRIVATE TBB::tbb)
+    # The library itself is not built with ThreadSanitizer, so its inline half must not be either.
+    set_source_files_properties(oecs/systems/workers.cpp PROPERTIES COMPILE_DEFINITIONS OECS_WITH_TBB
+        COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-sanitize=thread>)
+endif()

@@ -9,6 +9,7 @@
 #include <oecs/schema/type_builder.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 #include <oecs/snapshot/world_snapshot.hpp>
+#include <oecs/systems/game.hpp>
 #include <oecs/types/behaviour.hpp>
 #include <oecs/types/math.hpp>
 #include <oecs/types/random.hpp>

@@ -23,16 +23,22 @@ void RunContext::refuse(const std::string& operation, const std::string& undecla
                 undeclared};
 }
 
-void RunContext::commit(State& state) {
+void RunContext::commit_marks(State& state) const {
     for (const PoolWord& touched : touches) {
         state.touch(*touched.pool, touched.index, touched.bits);
     }
     for (const PoolWord& marked : marks) {
         state.mark(*marked.pool, marked.index, marked.bits);
     }
+}
+
+void RunContext::commit_commands(State& state) {
     for (Value& command : commands) {
         state.queue.enqueue(std::move(command));
     }
+}
+
+void RunContext::commit_events(State& state) {
     for (Value& event : events) {
         state.world->emit(std::move(event));
     }

@@ -5,6 +5,8 @@
 #include <oecs/core/writer.hpp>
 #include <oecs/types/frame_allocator.hpp>
 
+#include <algorithm>
+
 namespace oecs::detail {
 
 /// What a system has declared, by type.
@@ -13,6 +15,13 @@ struct Permissions {
 
     [[nodiscard]] Level level(TypeId type) const { return type.index() < levels.size() ? levels[type.index()] : None; }
     [[nodiscard]] bool may_write(TypeId type) const { return level(type) == Write; }
+
+    void raise(TypeId type, Level to) {
+        if (level(type) < to) {
+            levels.resize(std::max<std::size_t>(levels.size(), type.index() + 1), None);
+            levels[type.index()] = to;
+        }
+    }
 
     /// Emitting an event counts as writing its type.
     std::vector<Level> levels;
@@ -46,8 +55,10 @@ struct RunContext {
     static RunContext* current();
 
     [[noreturn]] void refuse(const std::string& operation, const std::string& undeclared) const;
-    /// Hands the marks, commands and events to the world.
-    void commit(State& state);
+    /// These hand what was left here to the world.
+    void commit_marks(State& state) const;
+    void commit_commands(State& state);
+    void commit_events(State& state);
     void discard();
 
     const Core* world = nullptr;

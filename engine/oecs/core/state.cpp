@@ -84,6 +84,9 @@ void State::refuse_structure(const char* operation, const Type* type) const {
 
 void State::require_declared(const Pool& pool, bool writes, const char* operation) const {
     if (!restricted) {
+        if (observed != nullptr) {
+            observed->raise(pool.id(), writes ? Permissions::Write : Permissions::Read);
+        }
         return;
     }
     const RunContext& running = restricted_context(operation);
@@ -117,6 +120,15 @@ void State::touch(Pool& pool, std::uint32_t word, std::uint64_t bits) {
     }
 }
 
+void State::touch_marked(const Pool& pool, std::uint32_t word, std::uint64_t bits) {
+    Touched::OfType& of_type = touched.of(pool.id());
+    of_type.rows.insert_word(word, bits);
+    of_type.marked.insert_word(word, bits);
+    if (observed != nullptr) {
+        observed->raise(pool.id(), Permissions::Write);
+    }
+}
+
 void State::mark(Pool& pool, std::uint32_t word, std::uint64_t bits) {
     const bool wanted = changes.wants(pool.id());
     if (restricted) {
@@ -126,9 +138,7 @@ void State::mark(Pool& pool, std::uint32_t word, std::uint64_t bits) {
         return;
     }
     if (listener != nullptr) {
-        Touched::OfType& of_type = touched.of(pool.id());
-        of_type.rows.insert_word(word, bits);
-        of_type.marked.insert_word(word, bits);
+        touch_marked(pool, word, bits);
     }
     if (wanted) {
         changes.add_marks(pool.id(), word, bits);

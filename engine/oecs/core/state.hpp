@@ -61,6 +61,8 @@ struct State : Core, std::enable_shared_from_this<State> {
 
     /// Some rows were handed out writable.
     void touch(Pool& pool, std::uint32_t word, std::uint64_t bits);
+    /// Some rows were marked, added or removed while a listener is attached.
+    void touch_marked(const Pool& pool, std::uint32_t word, std::uint64_t bits);
     /// Some rows were marked modified.
     void mark(Pool& pool, std::uint32_t word, std::uint64_t bits);
     void set_listener(WriteListener* heard);
@@ -86,6 +88,8 @@ struct State : Core, std::enable_shared_from_this<State> {
     Writer writer;
     WriteListener* listener = nullptr;
     Touched touched;
+    /// While a listener is attached: what the running system, which declares nothing, is seen to use.
+    Permissions* observed = nullptr;
 
     std::vector<SystemHost*> groups;
     const SystemHost* counting_group = nullptr;

@@ -25,9 +25,7 @@ inline void restamp(State& state) {
 inline void touch_structure(State& state, const Pool& pool, Entity entity) {
     restamp(state);
     if (state.listener != nullptr) [[unlikely]] {
-        Touched::OfType& touched = state.touched.of(pool.id());
-        touched.rows.insert(entity.id());
-        touched.marked.insert(entity.id());
+        state.touch_marked(pool, entity.id() / 64, IdSet::bit(entity.id()));
     }
 }
 

@@ -37,8 +37,9 @@ public:
     [[nodiscard]] TypeId type_id(std::string_view name) const;
     /// Throws if the world has another layout under that name, or another type with that GUID or id.
     TypeId register_type(const Type& type);
-    /// Registers a module's components, commands and events: all of them or, if one clashes, none.
-    void adopt(Module module);
+    /// Registers the components, commands and events among these, or in a module: all or, if one clashes, none.
+    void adopt(std::vector<const Type*> types);
+    void adopt(Module module) { adopt(module.types()); }
 
     /// Makes T part of an archetype: `create<T>()` then also adds Base, Base's own base and so on.
     template <Component T, Component Base> TypeId register_component() {

@@ -176,8 +176,7 @@ TypeId World::register_type(const Type& type) {
     return state_of(*this).bind(type).id();
 }
 
-void World::adopt(Module module) {
-    std::vector<const Type*> types = module.types();
+void World::adopt(std::vector<const Type*> types) {
     std::erase_if(types, [](const Type* type) { return !belongs_in_schema(*type); });
     Schema trial = schema();
     for (const Type* type : types) {

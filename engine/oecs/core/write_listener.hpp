@@ -1,7 +1,6 @@
 #pragma once
 
-#include <oecs/core/commands.hpp>
-#include <oecs/core/events.hpp>
+#include <oecs/core/contents.hpp>
 #include <oecs/core/id_set.hpp>
 #include <oecs/schema/schema.hpp>
 #include <oecs/types/tick.hpp>
@@ -65,6 +64,10 @@ public:
     enum class Call : std::uint8_t { Tick, Step, Drain, Post };
     virtual void call_begins(Call call, const std::string& group, Tick tick) = 0;
     virtual void call_ends() noexcept = 0;
+    /// The events before this serial have been seen by all, and are gone.
+    virtual void events_dropped(std::uint64_t until) = 0;
+    /// A system has run, or was switched on or off, or its state was edited.
+    virtual void system_changes(const SystemRecord& record) = 0;
     /// A system has run and its commands and changes have been handled, so a snapshot could be taken now.
     virtual void system_settled() = 0;
 

@@ -48,6 +48,8 @@ enum class Use : uint8_t {
     Emit,
     Enqueue,
     Defer,
+    WholeWorld,
+    OwnQuery,
 };
 
 struct ParameterDescription {

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <oecs/systems/system_group.hpp>
+
+/// Registers a class derived from `oecs::Game` under the name by which snapshots and the command line know it. Write
+/// it after the class, in its namespace.
+#define OECS_GAME(Class, game_name)                                                                    \
+    inline const ::oecs::detail::GameDescription& oecs_describe(::oecs::detail::Tag<Class> /*game*/) { \
+        static constexpr ::oecs::detail::GameDescription oecs_game{                                    \
+            game_name,                                                                                 \
+            []() -> std::unique_ptr<::oecs::Game> { return std::make_unique<Class>(); },               \
+            {.name = #Class, .signature = OECS_DETAIL_SIGNATURE}};                                     \
+        return oecs_game;                                                                              \
+    }                                                                                                  \
+    static const ::oecs::detail::Registration OECS_DETAIL_JOIN(oecs_registration_, __COUNTER__) {      \
+        &::oecs::detail::module_anchor, oecs_describe(::oecs::detail::Tag<Class>{})                    \
+    }
+
+namespace oecs {
+
+class WorldSnapshot;
+
+/// What the game's own executable, the inspector and its tests all start from. It holds no state of the game: that
+/// lives in the world, or in systems described with OECS_SYSTEM.
+class Game {
+public:
+    Game() = default;
+    Game(const Game&) = delete;
+    Game& operator=(const Game&) = delete;
+    virtual ~Game() = default;
+
+    /// Adds its systems, and subscribes whatever it must. The behaviours that it does not add are added after it.
+    virtual void add_systems(SystemGroup& systems) = 0;
+    /// Fills a new world. The same seed must give the same world.
+    virtual void populate(World& world, std::uint64_t seed) = 0;
+
+    /// For the inspector's start page. Without a title, the game's name is shown.
+    [[nodiscard]] virtual std::string title() const { return {}; }
+    [[nodiscard]] virtual std::string description() const { return {}; }
+
+    /// Raise it when old saves need more than matching fields by name.
+    [[nodiscard]] virtual std::uint32_t save_version() const { return 0; }
+    /// Brings a snapshot with a lower save version up to date, before it is loaded.
+    virtual void upgrade(WorldSnapshot& /*snapshot*/) const {}
+};
+
+namespace detail {
+struct GameDescription {
+    const char* name;
+    std::unique_ptr<Game> (*make)();
+    TypeDescription game_class;
+};
+} // namespace detail
+
+/// A game that OECS_GAME has registered.
+class GameInfo {
+public:
+    GameInfo(const detail::GameDescription& described, Module module) : described_(&described), module_(module) {}
+
+    [[nodiscard]] std::string_view name() const { return described_->name; }
+    [[nodiscard]] std::string title() const;
+    [[nodiscard]] std::string description() const { return make()->description(); }
+    /// The program or shared library that it is in, which also has its view among its files.
+    [[nodiscard]] Module module() const { return module_; }
+    /// The types of its module, but for those in the namespace of another game there.
+    [[nodiscard]] std::vector<const Type*> types() const;
+    [[nodiscard]] std::unique_ptr<Game> make() const { return described_->make(); }
+
+private:
+    [[nodiscard]] std::string scope() const;
+
+    const detail::GameDescription* described_;
+    Module module_;
+};
+
+/// The games of all loaded modules, by name.
+std::vector<GameInfo> games();
+std::optional<GameInfo> find_game(std::string_view name);
+/// Like `find_game`, but throws, suggesting the nearest name.
+GameInfo game_named(std::string_view name);
+
+/// A game with a world and its systems.
+class GameInstance {
+public:
+    /// With its systems and an empty world, ready for a load.
+    explicit GameInstance(const GameInfo& info);
+    /// With a new world.
+    GameInstance(const GameInfo& info, std::uint64_t seed);
+    GameInstance(std::string_view name, std::uint64_t seed) : GameInstance(game_named(name), seed) {}
+
+    [[nodiscard]] const GameInfo& info() const { return info_; }
+    [[nodiscard]] Game& game() const { return *game_; }
+    [[nodiscard]] World& world() { return world_; }
+    [[nodiscard]] const World& world() const { return world_; }
+    [[nodiscard]] SystemGroup& systems() { return systems_; }
+    [[nodiscard]] const SystemGroup& systems() const { return systems_; }
+
+private:
+    GameInfo info_;
+    World world_;
+    std::unique_ptr<Game> game_;
+    SystemGroup systems_{world_};
+};
+
+} // namespace oecs

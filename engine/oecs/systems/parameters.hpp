@@ -1,0 +1,200 @@
+#pragma once
+
+// What a system or a behaviour's `tick` can take besides components. Taking one declares the access that it gives.
+// Each is good for one run of the system.
+
+#include <oecs/core/edit_buffer.hpp>
+#include <oecs/core/world.hpp>
+#include <oecs/types/behaviour.hpp>
+
+namespace oecs {
+
+namespace detail {
+
+/// What the scheduler prepares for one parameter.
+struct Binding {
+    World* world = nullptr;
+    /// The live ones, or the previous tick's.
+    const Tables* tables = nullptr;
+    const Pool* pool = nullptr;
+    EditBuffer* edits = nullptr;
+    const Query* query = nullptr;
+};
+
+[[noreturn]] void refuse_lookup(const Binding& binding, Entity entity);
+
+} // namespace detail
+
+/// Which values a ReadOnlyLookup gives in a group that reads the previous tick.
+enum class Reads : std::uint8_t {
+    AsTheGroup,
+    /// The live ones. Its system runs after those of its phase that write the type.
+    CurrentTick,
+};
+
+/// Reads the component T of any entity.
+template <Component T, Reads reads = Reads::AsTheGroup> class ReadOnlyLookup {
+public:
+    explicit ReadOnlyLookup(const detail::Binding& binding) : binding_(&binding) {}
+
+    [[nodiscard]] bool has(Entity entity) const { return try_get(entity) != nullptr; }
+
+    /// Null if the entity is dead or has none.
+    [[nodiscard]] const Stored<T>* try_get(Entity entity) const {
+        return static_cast<const Stored<T>*>(
+            binding_->tables->find(*binding_->pool, entity, std::is_empty_v<Stored<T>> ? 0 : sizeof(Stored<T>)));
+    }
+
+    /// Throws if the entity is dead or has none.
+    const Stored<T>& operator[](Entity entity) const {
+        const Stored<T>* found = try_get(entity);
+        if (found == nullptr) {
+            detail::refuse_lookup(*binding_, entity);
+        }
+        return *found;
+    }
+
+private:
+    const detail::Binding* binding_;
+};
+
+/// Reads and writes the component T of any entity, and marks what it hands out. It cannot add or remove one.
+/// A behaviour that takes it stays on one thread.
+template <Component T> class Lookup {
+public:
+    explicit Lookup(const detail::Binding& binding) : binding_(&binding) {}
+
+    [[nodiscard]] bool has(Entity entity) const { return binding_->world->has<T>(entity); }
+
+    /// Null if the entity is dead or has none.
+    [[nodiscard]] Referred<T>* try_get(Entity entity) const {
+        Referred<T>* found = binding_->world->try_get<T>(entity);
+        if (found != nullptr && !RelationshipComponent<T>) {
+            binding_->world->mark_modified<T>(entity);
+        }
+        return found;
+    }
+
+    /// Throws if the entity is dead or has none.
+    Referred<T>& operator[](Entity entity) const {
+        Referred<T>* found = try_get(entity);
+        if (found == nullptr) {
+            detail::refuse_lookup(*binding_, entity);
+        }
+        return *found;
+    }
+
+    /// Like the index, without marking.
+    [[nodiscard]] const Stored<T>& read(Entity entity) const { return ReadOnlyLookup<T>{*binding_}[entity]; }
+
+    /// Returns false if the entity is dead or has none.
+    bool try_set(Entity entity, Stored<T> value) const {
+        if (!has(entity)) {
+            return false;
+        }
+        binding_->world->set<T>(entity, std::move(value));
+        return true;
+    }
+
+    /// Throws if the entity is dead or has none.
+    void set(Entity entity, Stored<T> value) const {
+        if (!try_set(entity, std::move(value))) {
+            detail::refuse_lookup(*binding_, entity);
+        }
+    }
+
+private:
+    const detail::Binding* binding_;
+};
+
+/// Enqueues commands, which run when the system has.
+class Commands {
+public:
+    explicit Commands(const detail::Binding& binding) : world_(binding.world) {}
+
+    template <Command T> void enqueue(const T& command) const { world_->commands().enqueue(command); }
+    void enqueue(Value command) const { world_->commands().enqueue(std::move(command)); }
+
+private:
+    World* world_;
+};
+
+/// Emits events of one type. To read them, take `Events<T>`.
+template <Event T> class Emitter {
+public:
+    explicit Emitter(const detail::Binding& binding) : world_(binding.world) {}
+
+    void emit(const T& event) const { world_->emit(event); }
+
+private:
+    World* world_;
+};
+
+namespace detail {
+
+inline const Binding& binding_of(void* argument) {
+    return *static_cast<const Binding*>(argument);
+}
+
+template <class P, Use use, class T = void> struct BoundParameter {
+    static constexpr ParameterDescription description{use, [] {
+                                                          if constexpr (is_same<T, void>) {
+                                                              return Describe{};
+                                                          } else {
+                                                              return Describe{description_of<T>};
+                                                          }
+                                                      }()};
+    static P fetch(void* argument, const Rows& /*rows*/, size_t /*index*/, Tick /*tick*/) {
+        return P{binding_of(argument)};
+    }
+};
+
+template <class T, Reads reads> inline constexpr bool is_passed_by_value<ReadOnlyLookup<T, reads>> = true;
+template <class T, Reads reads>
+struct Parameter<ReadOnlyLookup<T, reads>>
+    : BoundParameter<ReadOnlyLookup<T, reads>, reads == Reads::CurrentTick ? Use::ReadAnyCurrent : Use::ReadAny, T> {};
+
+template <class T> inline constexpr bool is_passed_by_value<Lookup<T>> = true;
+template <class T> struct Parameter<Lookup<T>> : BoundParameter<Lookup<T>, Use::WriteAny, T> {};
+
+template <> inline constexpr bool is_passed_by_value<Commands> = true;
+template <> struct Parameter<Commands> : BoundParameter<Commands, Use::Enqueue> {};
+
+template <class T> inline constexpr bool is_passed_by_value<Emitter<T>> = true;
+template <class T> struct Parameter<Emitter<T>> : BoundParameter<Emitter<T>, Use::Emit, T> {};
+
+template <class T> inline constexpr bool is_passed_by_value<Events<T>> = true;
+template <class T> struct Parameter<Events<T>> : TypedParameter<Use::ReadEvents, T> {
+    static Events<T> fetch(void* argument, const Rows& /*rows*/, size_t /*index*/, Tick /*tick*/) {
+        return binding_of(argument).world->events<T>();
+    }
+};
+
+/// Played back when the system has run.
+template <> struct Parameter<EditBuffer&> {
+    static constexpr ParameterDescription description{Use::Defer};
+    static EditBuffer& fetch(void* argument, const Rows& /*rows*/, size_t /*index*/, Tick /*tick*/) {
+        return *binding_of(argument).edits;
+    }
+};
+
+template <> struct Parameter<World&> {
+    static constexpr ParameterDescription description{Use::WholeWorld};
+    static World& fetch(void* argument, const Rows& /*rows*/, size_t /*index*/, Tick /*tick*/) {
+        return *binding_of(argument).world;
+    }
+};
+template <> struct Parameter<const World&> : Parameter<World&> {};
+
+/// The query that the system was added with.
+template <> inline constexpr bool is_passed_by_value<Query> = true;
+template <> struct Parameter<Query> {
+    static constexpr ParameterDescription description{Use::OwnQuery};
+    static const Query& fetch(void* argument, const Rows& /*rows*/, size_t /*index*/, Tick /*tick*/) {
+        return *binding_of(argument).query;
+    }
+};
+
+} // namespace detail
+
+} // namespace oecs

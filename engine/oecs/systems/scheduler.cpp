@@ -1,0 +1,185 @@
+// A group's systems. How a tick runs them is in scheduler_tick.cpp.
+
+#include <oecs/systems/scheduler.hpp>
+
+#include <oecs/schema/suggestion.hpp>
+#include <oecs/systems/system_order.hpp>
+
+#include <algorithm>
+#include <limits>
+
+namespace oecs::detail {
+
+namespace {
+
+auto find_record(std::vector<SystemRecord>& records, const std::string& group, const SystemSlot& slot) {
+    const auto called = [&](std::string_view name) {
+        return std::ranges::find_if(
+            records, [&](const SystemRecord& record) { return record.group == group && record.name == name; });
+    };
+    const auto found = called(slot.name());
+    const bool renamed = slot.type() != nullptr && slot.type()->short_name() == slot.name();
+    return found == records.end() && renamed ? called(short_name_of(slot.type()->former_name())) : found;
+}
+
+} // namespace
+
+Scheduler::Scheduler(State& state, std::string name)
+    : weak_state_(state.weak_from_this()), state_(state), name_(std::move(name)) {
+    state.require_unrestricted("SystemGroup");
+    const auto is_taken = [&] {
+        return std::ranges::any_of(state.groups, [&](const SystemHost* group) { return group->group_name() == name_; });
+    };
+    if (!name_.empty() && is_taken()) {
+        throw Error{"SystemGroup: this world already has a group called \"" + name_ + '"'};
+    }
+    for (int number = 2; is_taken(); ++number) {
+        name_ = "group " + std::to_string(number);
+    }
+    state.groups.push_back(this);
+    if (state.counting_group == nullptr) {
+        state.counting_group = this;
+    }
+}
+
+Scheduler::~Scheduler() {
+    if (!weak_state_.expired()) {
+        std::erase(state_.groups, this);
+        if (state_.counting_group == this) {
+            state_.counting_group = state_.groups.empty() ? nullptr : state_.groups.front();
+            state_.progress.clock = {.tick = state_.progress.clock.tick};
+        }
+    }
+}
+
+State& Scheduler::world() const {
+    if (weak_state_.expired()) {
+        throw Error{"SystemGroup: its world is gone"};
+    }
+    return state_;
+}
+
+State& Scheduler::idle_world(const char* operation) const {
+    world().require_exclusive(operation);
+    if (running_) {
+        State::refuse(operation, nullptr, "the group is in the middle of running a system, a command or a subscriber");
+    }
+    return state_;
+}
+
+SystemSlot* Scheduler::find(std::string_view name) const {
+    const auto found = std::ranges::find(order_, name, &SystemSlot::name);
+    return found != order_.end() ? *found : nullptr;
+}
+
+SystemSlot& Scheduler::slot(std::string_view name, const char* operation) const {
+    if (SystemSlot* found = find(name)) {
+        return *found;
+    }
+    std::vector<std::string_view> known;
+    known.reserve(order_.size());
+    for (const SystemSlot* other : order_) {
+        known.emplace_back(other->name());
+    }
+    State::refuse(operation, nullptr, "there is no system \"" + std::string{name} + '"' + did_you_mean(name, known));
+}
+
+void Scheduler::refuse_second_writer(const SystemSlot& added) const {
+    for (const SystemSlot::Need& need : added.needs()) {
+        if (!need.type || !state_.schema.type(need.type).single_writer() || !added.writes(need.type)) {
+            continue;
+        }
+        for (const SystemHost* group : state_.groups) {
+            for (const SystemSlot* other : static_cast<const Scheduler*>(group)->order_) {
+                if (other->writes(need.type)) {
+                    throw Error{"add: \"" + added.name() + "\" writes " + state_.schema.type(need.type).name() +
+                                ", which may have one writer, and that is \"" + other->name() + '"'};
+                }
+            }
+        }
+    }
+}
+
+void Scheduler::add(std::string name, SystemBody body, SystemOptions options) {
+    State& state = idle_world("add");
+    if (name.empty() || find(name) != nullptr) {
+        throw Error{name.empty() ? "add: a system needs a name"
+                                 : "add: the group already has a system \"" + name + '"'};
+    }
+    auto added = std::make_unique<SystemSlot>(state, std::move(name), std::move(body), std::move(options));
+    refuse_second_writer(*added);
+    std::vector<SystemRecord>& loaded = state.progress.systems;
+    if (const auto saved = find_record(loaded, name_, *added); saved != loaded.end()) {
+        Converter converter;
+        added->apply(added->migrate(&*saved, 0, converter));
+        loaded.erase(saved);
+    }
+    added_.push_back(std::move(added));
+    replan();
+}
+
+bool Scheduler::remove(std::string_view name) {
+    idle_world("remove");
+    const auto found = std::ranges::find(order_, name, &SystemSlot::name);
+    if (found == order_.end()) {
+        return false;
+    }
+    // With no system after it, the name stays: a tick whose next system is unknown has only its end left.
+    if (clock().next_system == name && found + 1 != order_.end()) {
+        clock().next_system = found[1]->name();
+    }
+    const SystemSlot* removed = *found;
+    order_.erase(found);
+    std::erase_if(added_, [&](const auto& other) { return other.get() == removed; });
+    replan();
+    return true;
+}
+
+void Scheduler::replan() {
+    order_ = run_order(added_);
+    for (SystemSlot* planned : order_) {
+        planned->plan(reads_previous);
+    }
+}
+
+void Scheduler::note_change(const SystemSlot& changed) const {
+    if (state_.listener != nullptr) {
+        state_.listener->system_changes(changed.record(name_));
+    }
+}
+
+void Scheduler::export_records(std::vector<SystemRecord>& records) const {
+    for (const SystemSlot* exported : order_) {
+        records.push_back(exported->record(name_));
+    }
+}
+
+std::function<void()> Scheduler::prepare_import(std::vector<SystemRecord>& records, std::uint64_t next_event,
+                                                Converter& converter) {
+    std::vector<SystemRecord> migrated;
+    migrated.reserve(order_.size());
+    for (const SystemSlot* imported : order_) {
+        const auto saved = find_record(records, name_, *imported);
+        migrated.push_back(imported->migrate(saved != records.end() ? &*saved : nullptr, next_event, converter));
+        if (saved != records.end()) {
+            records.erase(saved);
+        }
+    }
+    return [this, migrated = std::move(migrated)] {
+        own_clock_ = {};
+        own_previous_.reset();
+        for (std::size_t i = 0; i < order_.size(); ++i) {
+            order_[i]->apply(migrated[i]);
+        }
+    };
+}
+
+std::uint64_t Scheduler::first_unread_event() const {
+    std::uint64_t first = std::numeric_limits<std::uint64_t>::max();
+    for (const SystemSlot* reader : order_) {
+        first = reader->enabled ? std::min(first, reader->next_event) : first;
+    }
+    return first;
+}
+
+} // namespace oecs::detail

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <oecs/systems/system_slot.hpp>
+#include <oecs/systems/workers.hpp>
+
+namespace oecs::detail {
+
+/// All that is behind a SystemGroup.
+class Scheduler final : public SystemHost {
+public:
+    Scheduler(State& state, std::string name);
+    Scheduler(const Scheduler&) = delete;
+    Scheduler& operator=(const Scheduler&) = delete;
+    ~Scheduler();
+
+    /// Throws if the world is gone.
+    [[nodiscard]] State& world() const;
+    /// Throws unless the group may be changed or run now.
+    State& idle_world(const char* operation) const;
+
+    void add(std::string name, SystemBody body, SystemOptions options);
+    bool remove(std::string_view name);
+    [[nodiscard]] SystemSlot* find(std::string_view name) const;
+    /// Throws, suggesting the nearest name.
+    [[nodiscard]] SystemSlot& slot(std::string_view name, const char* operation) const;
+    [[nodiscard]] const std::vector<SystemSlot*>& order() const { return order_; }
+    void note_change(const SystemSlot& changed) const;
+    void replan();
+
+    /// Returns whether the tick has ended.
+    bool advance(Tick begin_with, bool one_system, const char* operation);
+    void run_directly(std::string_view name, const std::function<void()>& run);
+    [[nodiscard]] Clock& clock();
+
+    [[nodiscard]] const std::string& group_name() const override { return name_; }
+    void export_records(std::vector<SystemRecord>& records) const override;
+    std::function<void()> prepare_import(std::vector<SystemRecord>& records, std::uint64_t next_event,
+                                         Converter& converter) override;
+    [[nodiscard]] std::uint64_t first_unread_event() const override;
+
+    bool keeps_errors = false;
+    std::function<std::string()> trace;
+    BoundedLog<SystemError> errors;
+    bool reads_previous = false;
+    std::unique_ptr<Workers> workers;
+
+private:
+    void refuse_second_writer(const SystemSlot& added) const;
+    [[nodiscard]] std::unique_ptr<Tables>& previous();
+    void copy_previous();
+    [[nodiscard]] std::size_t next_enabled(std::size_t position) const;
+    void gather_wave(std::size_t position, bool one_system);
+    void run_parts(Tick tick);
+    void run_wave(std::size_t position, Tick tick);
+    void finish_system(SystemSlot& finished, Tick tick, std::exception_ptr& escaping);
+    void end_tick();
+    void leave_tick() noexcept;
+
+    std::weak_ptr<State> weak_state_;
+    State& state_;
+    std::string name_;
+    std::vector<std::unique_ptr<SystemSlot>> added_;
+    std::vector<SystemSlot*> order_;
+    bool running_ = false;
+
+    // Used while another group counts the ticks.
+    Clock own_clock_;
+    std::unique_ptr<Tables> own_previous_;
+
+    std::vector<std::size_t> wave_;
+    std::vector<SystemSlot::Part*> parts_;
+    FrameAllocator frame_; ///< for commands and subscribers
+};
+
+} // namespace oecs::detail

@@ -1,0 +1,264 @@
+// How a Scheduler runs a tick: in waves of systems that cannot tell whether they run side by side.
+
+#include <oecs/systems/scheduler.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace oecs::detail {
+
+namespace {
+
+// More parts than threads even out rows of unequal cost.
+constexpr std::size_t parts_per_thread = 4;
+
+// oneTBB orders a task after its start and before its end, but in code that ThreadSanitizer cannot see. Saying it
+// again with an atomic costs nothing, and leaves the sanitizer free to find real races.
+struct Job {
+    const std::vector<SystemSlot::Part*>* parts = nullptr;
+    Tick tick;
+    const std::function<std::string()>* trace = nullptr;
+    std::atomic<int> started{0};
+    std::atomic<int> ended{0};
+};
+
+void run_job(void* context, std::size_t index) {
+    Job& job = *static_cast<Job*>(context);
+    (void)job.started.load(std::memory_order_acquire);
+    SystemSlot::run(*(*job.parts)[index], job.tick, *job.trace);
+    job.ended.fetch_add(1, std::memory_order_release);
+}
+
+void drop_seen_events(State& state) {
+    std::uint64_t until = state.progress.next_event;
+    for (const SystemHost* group : state.groups) {
+        until = std::min(until, group->first_unread_event());
+    }
+    bool dropped = false;
+    for (std::vector<StoredEvent>& events : state.progress.events) {
+        dropped = std::erase_if(events, [&](const StoredEvent& event) { return event.serial < until; }) > 0 || dropped;
+    }
+    if (dropped && state.listener != nullptr) {
+        state.listener->events_dropped(until);
+    }
+}
+
+void settle(State& state) {
+    state.world->execute_commands();
+    state.world->post_changes();
+}
+
+void require_room_to_run(const State& state, const char* operation) {
+    if (state.holds > 0 || state.draining || state.posting) {
+        State::refuse(operation, nullptr, "systems cannot run inside a query loop, a command or a post");
+    }
+}
+
+} // namespace
+
+Clock& Scheduler::clock() {
+    return world().counting_group == this ? state_.progress.clock : own_clock_;
+}
+
+std::unique_ptr<Tables>& Scheduler::previous() {
+    return state_.counting_group == this ? state_.progress.previous : own_previous_;
+}
+
+void Scheduler::copy_previous() {
+    std::unique_ptr<Tables>& copy = previous();
+    if (!copy) {
+        copy = std::make_unique<Tables>();
+    }
+    copy->add_pools(state_.schema);
+    copy->entities = state_.tables.entities;
+    for (std::uint32_t index = 0; index < copy->pool_count(); ++index) {
+        copy->pool(TypeId{index}).clear();
+    }
+    for (const SystemSlot* reader : order_) {
+        for (const auto& [use, type] : reader->needs()) {
+            if (use != Use::ReadAny || copy->pool(type).size() > 0) {
+                continue;
+            }
+            Pool& pool = copy->pool(type);
+            pool.copy_from(state_.tables.pool(type));
+            if (pool.type().copy_policy() == CopyPolicy::Clone && pool.type().kind() == Kind::Managed) {
+                pool.ids().for_each([&](std::uint32_t id) {
+                    apply_policy(CopyPolicy::Clone, {pool.type(), pool.row(id)}, "read_previous_tick");
+                });
+            }
+        }
+    }
+    copy->tidy();
+}
+
+std::size_t Scheduler::next_enabled(std::size_t position) const {
+    while (position < order_.size() && !order_[position]->enabled) {
+        ++position;
+    }
+    return position;
+}
+
+void Scheduler::gather_wave(std::size_t position, bool one_system) {
+    wave_.assign(1, position);
+    // Whatever is already waiting would be handled between the first system and the second.
+    if (one_system || !workers || !order_[position]->declares() || !state_.queue.empty() ||
+        state_.changes.post_may_write()) {
+        return;
+    }
+    for (std::size_t next = next_enabled(position + 1); next < order_.size(); next = next_enabled(next + 1)) {
+        const SystemSlot& candidate = *order_[next];
+        const auto conflicts = [&](std::size_t member) { return order_[member]->conflicts_with(candidate); };
+        if (!candidate.declares() || candidate.phase() != order_[position]->phase() ||
+            order_[wave_.back()]->ends_wave() || std::ranges::any_of(wave_, conflicts)) {
+            break;
+        }
+        wave_.push_back(next);
+    }
+}
+
+void Scheduler::run_parts(Tick tick) {
+    parts_.clear();
+    for (const std::size_t member : wave_) {
+        order_[member]->prepare(workers ? workers->threads() * parts_per_thread : 1,
+                                reads_previous ? previous().get() : nullptr, parts_);
+    }
+    state_.set_restricted(order_[wave_.front()]->declares());
+    const AtExit end{[&] { state_.set_restricted(false); }};
+    if (parts_.size() == 1) {
+        SystemSlot::run(*parts_.front(), tick, trace);
+        return;
+    }
+    Job job{&parts_, tick, &trace};
+    job.started.store(1, std::memory_order_release);
+    workers->run(parts_.size(), run_job, &job);
+    (void)job.ended.load(std::memory_order_acquire);
+}
+
+void Scheduler::finish_system(SystemSlot& finished, Tick tick, std::exception_ptr& escaping) {
+    if (const SystemSlot::Part* failed = finished.commit(trace)) {
+        SystemError error{finished.name(), {}, failed->stack, tick.number};
+        try {
+            std::rethrow_exception(failed->failure);
+        } catch (...) {
+            error.message = exception_message();
+        }
+        if (state_.listener != nullptr) {
+            state_.listener->step_fails(error.message);
+        }
+        finished.last_error = error;
+        if (keeps_errors) {
+            finished.enabled = false;
+            errors.push_back(std::move(error));
+        } else if (!escaping) {
+            escaping = failed->failure;
+        }
+    }
+    note_change(finished);
+}
+
+void Scheduler::run_wave(std::size_t position, Tick tick) {
+    std::exception_ptr escaping;
+    for (const std::size_t member : wave_) {
+        SystemSlot& system = *order_[member];
+        clock().next_system = system.name();
+        {
+            const WriterScope writer{*state_.world, system.writer()};
+            ++state_.running_systems;
+            const AtExit end{[&] { --state_.running_systems; }};
+            // The whole wave runs in its first step; what each member did becomes known in its own.
+            if (member == position) {
+                run_parts(tick);
+            }
+            finish_system(system, tick, escaping);
+        }
+        if (escaping) {
+            continue;
+        }
+        settle(state_);
+        if (next_enabled(member + 1) < order_.size()) {
+            clock().next_system = order_[member + 1]->name();
+            if (state_.listener != nullptr) {
+                state_.listener->system_settled();
+            }
+        }
+    }
+    if (escaping) {
+        std::rethrow_exception(escaping);
+    }
+}
+
+void Scheduler::leave_tick() noexcept {
+    Clock& place = clock();
+    place.next_system.clear();
+    place.type = TickType::Logical;
+    place.delta_time = 0;
+    frame_.reset();
+    std::ranges::for_each(order_, &SystemSlot::reset_frames);
+}
+
+void Scheduler::end_tick() {
+    settle(state_);
+    drop_seen_events(state_);
+    ++clock().tick;
+    leave_tick();
+}
+
+bool Scheduler::advance(Tick begin_with, bool one_system, const char* operation) {
+    require_room_to_run(idle_world(operation), operation);
+    if (!(begin_with.delta_time >= 0) || std::isinf(begin_with.delta_time)) {
+        State::refuse(operation, nullptr, "delta_time must be a finite number that is not negative");
+    }
+    Clock& place = clock();
+    const bool begins = place.next_system.empty();
+    const Tick tick{begins ? begin_with.type : place.type, begins ? begin_with.delta_time : place.delta_time,
+                    state_.progress.clock.tick + 1};
+    const CallScope call{state_, one_system ? WriteListener::Call::Step : WriteListener::Call::Tick, name_, tick};
+    const RunContext::Use no_context{nullptr};
+    const FrameAllocator::Use frame{frame_};
+    running_ = true;
+    const AtExit end{[&] { running_ = false; }};
+    try {
+        if (reads_previous && (begins || !previous())) {
+            copy_previous();
+        } else if (reads_previous) {
+            previous()->add_pools(state_.schema);
+        } else {
+            previous().reset();
+        }
+        auto position =
+            static_cast<std::size_t>(std::ranges::find(order_, place.next_system, &SystemSlot::name) - order_.begin());
+        if (begins) {
+            position = 0;
+            place.type = tick.type;
+            place.delta_time = tick.delta_time;
+            state_.world->execute_commands();
+        }
+        for (position = next_enabled(position); position < order_.size();) {
+            gather_wave(position, one_system);
+            run_wave(position, tick);
+            position = next_enabled(wave_.back() + 1);
+            if (one_system && position < order_.size()) {
+                return false;
+            }
+        }
+        end_tick();
+    } catch (...) {
+        leave_tick();
+        throw;
+    }
+    return true;
+}
+
+void Scheduler::run_directly(std::string_view name, const std::function<void()>& run) {
+    world().require_exclusive("run");
+    require_room_to_run(state_, "run");
+    {
+        const WriterScope writer{*state_.world, {WriterKind::System, name}};
+        ++state_.running_systems;
+        const AtExit end{[&] { --state_.running_systems; }};
+        run();
+    }
+    settle(state_);
+}
+
+} // namespace oecs::detail

@@ -1,0 +1,182 @@
+// How a SystemSlot runs.
+
+#include <oecs/systems/system_slot.hpp>
+
+#include <algorithm>
+#include <chrono>
+
+namespace oecs::detail {
+
+namespace {
+
+bool is_row(Use use) {
+    return use == Use::ReadRow || use == Use::WriteRow;
+}
+
+void keep_exception(SystemSlot::Part& part, const std::function<std::string()>& trace) noexcept {
+    part.failure = std::current_exception();
+    try {
+        part.stack = trace ? trace() : std::string{};
+    } catch (...) {
+        part.stack.clear(); // the system's own error matters more than its stack
+    }
+}
+
+} // namespace
+
+// The cuts fall between pages, so that each part has about as many of the behaviour's rows as the others.
+void SystemSlot::split(std::size_t most) {
+    const auto open_part = [&](std::uint32_t first_word) {
+        if (part_count_ == parts_.size()) {
+            parts_.push_back(std::make_unique<Part>());
+        }
+        if (part_count_ > 0) {
+            parts_[part_count_ - 1]->end_word = first_word;
+        }
+        Part& part = *parts_[part_count_++];
+        part.first_word = first_word;
+        part.end_word = IdSet::none;
+    };
+    part_count_ = 0;
+    open_part(0);
+    if (!splits_ || most < 2) {
+        return;
+    }
+    const Pool& own = *columns_.front();
+    std::size_t rows = 0;
+    for (std::uint32_t page = 0; page < own.page_count() && rows < own.size(); ++page) {
+        if (rows * most >= own.size() * part_count_) {
+            open_part(page * Pool::page_words);
+        }
+        rows += own.rows_in_page(page);
+    }
+}
+
+void SystemSlot::prepare(std::size_t most, const Tables* previous, std::vector<Part*>& parts) {
+    previous_ = previous;
+    columns_.clear();
+    for (std::size_t i = 0; i < body_.parameters.size(); ++i) {
+        if (is_row(needs_[i].use)) {
+            columns_.push_back(&world_.tables.pool(needs_[i].type));
+        }
+    }
+    split(most);
+    for (std::size_t i = 0; i < part_count_; ++i) {
+        Part& part = *parts_[i];
+        part.slot = this;
+        part.failure = nullptr;
+        part.context.world = &world_;
+        part.context.permissions = declares_ ? &permissions_ : nullptr;
+        part.context.writer = writer_;
+        part.context.events_from = next_event;
+        part.context.events_until = world_.progress.next_event;
+        parts.push_back(&part);
+    }
+    next_event = world_.progress.next_event;
+}
+
+void SystemSlot::bind_arguments(Part& part) const {
+    part.bindings.resize(body_.parameters.size());
+    part.arguments.resize(body_.parameters.size());
+    for (std::size_t i = 0; i < body_.parameters.size(); ++i) {
+        const auto [use, type] = needs_[i];
+        const Tables& tables = use == Use::ReadAny && previous_ != nullptr ? *previous_ : world_.tables;
+        part.bindings[i] = {world_.world, &tables, type ? &tables.pool(type) : nullptr, &part.context.edits, &query_};
+        part.arguments[i] = &part.bindings[i];
+        if (use == Use::ReadSingleton || use == Use::WriteSingleton) {
+            part.arguments[i] = const_cast<void*>(world_.world->read(Entity::singleton, type).data());
+        }
+        if (use == Use::WriteSingleton) {
+            world_.world->mark_modified(Entity::singleton, type);
+        }
+    }
+}
+
+void SystemSlot::run_behaviour(Part& part, Tick tick) const {
+    const auto tick_rows = body_.type->detail().compiled->behaviour->run;
+    Loop loop{world_,
+              query_,
+              {.operation = "tick", .columns = columns_, .first_word = part.first_word, .end_word = part.end_word}};
+    bool bound = false;
+    while (const Rows* found = loop.advance()) {
+        // A behaviour that no entity has needs none of its singletons.
+        if (!std::exchange(bound, true)) {
+            bind_arguments(part);
+        }
+        for (std::size_t i = 0, column = 0; i < part.arguments.size(); ++i) {
+            if (is_row(needs_[i].use)) {
+                part.arguments[i] = found->columns[column++];
+            }
+        }
+        Rows rows = *found;
+        rows.columns = part.arguments.data();
+        tick_rows(rows, tick);
+    }
+}
+
+void SystemSlot::run(Part& part, Tick tick, const std::function<std::string()>& trace) noexcept {
+    SystemSlot& slot = *part.slot;
+    const RunContext::Use context{&part.context};
+    const FrameAllocator::Use frame{part.context.frame};
+    const bool observed = !slot.declares_ && slot.world_.listener != nullptr;
+    Permissions* const observed_before = observed ? std::exchange(slot.world_.observed, &slot.permissions_) : nullptr;
+    const auto start = std::chrono::steady_clock::now();
+    try {
+        if (slot.is_behaviour()) {
+            slot.run_behaviour(part, tick);
+        } else {
+            slot.bind_arguments(part);
+            slot.body_.call(slot.body_.object.get(), part.arguments.data(), tick);
+        }
+    } catch (...) {
+        keep_exception(part, trace);
+    }
+    part.seconds = std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
+    if (observed) {
+        slot.world_.observed = observed_before;
+    }
+}
+
+const SystemSlot::Part* SystemSlot::commit(const std::function<std::string()>& trace) {
+    const Span<const std::unique_ptr<Part>> parts{parts_.data(), part_count_};
+    const AtExit end{[&] { std::ranges::for_each(parts, [](const auto& part) { part->context.discard(); }); }};
+    const auto start = std::chrono::steady_clock::now();
+    const auto first_failed = std::ranges::find_if(parts, [](const auto& part) { return part->failure != nullptr; });
+    Part* failed = first_failed != parts.end() ? first_failed->get() : nullptr;
+    try {
+        for (std::size_t i = 0; i < body_.parameters.size(); ++i) {
+            if (needs_[i].use == Use::WriteRow) {
+                world_.world->mark_modified(query_, needs_[i].type);
+            }
+        }
+        std::ranges::for_each(parts, [&](const auto& part) { part->context.commit_marks(world_); });
+        // Kind by kind rather than part by part, so that the order does not depend on where the parts were cut.
+        const Span<const std::unique_ptr<Part>> kept{
+            parts.data(),
+            failed != nullptr ? static_cast<std::size_t>(first_failed - parts.begin()) + 1 : parts.size()};
+        std::ranges::for_each(kept, [&](const auto& part) { part->context.commit_commands(world_); });
+        std::ranges::for_each(kept, [&](const auto& part) { part->context.commit_events(world_); });
+        for (std::size_t i = 0; failed == nullptr && i < parts.size(); ++i) {
+            if (!parts[i]->context.edits.empty()) {
+                parts[i]->context.edits.play_back(*world_.world);
+            }
+        }
+    } catch (...) {
+        if (failed == nullptr) {
+            failed = parts[0].get();
+            keep_exception(*failed, trace);
+        }
+    }
+    ++runs_;
+    seconds_ = std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
+    std::ranges::for_each(parts, [&](const auto& part) { seconds_ += part->seconds; });
+    return failed;
+}
+
+void SystemSlot::reset_frames() {
+    for (const auto& part : parts_) {
+        part->context.frame.reset();
+    }
+}
+
+} // namespace oecs::detail

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+namespace oecs::detail {
+
+/// The threads of one group. This is the only place that knows the task library.
+class Workers {
+public:
+    /// 0 asks for one for each processor.
+    explicit Workers(unsigned threads);
+    Workers(const Workers&) = delete;
+    Workers& operator=(const Workers&) = delete;
+    ~Workers();
+
+    /// 1 in a build without oneTBB.
+    [[nodiscard]] unsigned threads() const { return threads_; }
+
+    /// Calls `task(context, i)` for each i below `count`, on this thread and the others, and waits for all.
+    void run(std::size_t count, void (*task)(void* context, std::size_t index), void* context);
+
+private:
+    struct Arena;
+
+    unsigned threads_ = 1;
+    std::unique_ptr<Arena> arena_;
+};
+
+} // namespace oecs::detail
