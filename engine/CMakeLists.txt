@@ -21,4 +21,19 @@ if(OECS_THREADS AND TARGET TBB::tbb)
     # The library itself is not built with ThreadSanitizer, so its inline half must not be either.
     set_source_files_properties(oecs/systems/workers.cpp PROPERTIES COMPILE_DEFINITIONS OECS_WITH_TBB
         COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-sanitize=thread>)
+
+if(OECS_TOOLS)
+    oecs_add_library(tables tables)
+    target_link_libraries(oecs_tables PUBLIC oecs::engine)
+
+    oecs_add_library(debug history host debug)
+    # libbacktrace comes with GCC, in a folder where Clang does not look for headers.
+    execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libbacktrace.a
+                    OUTPUT_VARIABLE gcc_backtrace OUTPUT_STRIP_TRAILING_WHITESPACE)
+    cmake_path(GET gcc_backtrace PARENT_PATH gcc_folder)
+    find_file(OECS_BACKTRACE_HEADER backtrace.h HINTS ${gcc_folder}/include REQUIRED DOC "libbacktrace's header")
+    find_library(OECS_BACKTRACE_LIBRARY backtrace HINTS ${gcc_folder} REQUIRED DOC "libbacktrace")
+    set_source_files_properties(oecs/host/throw_trace.cpp
+                                PROPERTIES COMPILE_DEFINITIONS "OECS_BACKTRACE_HEADER=\"${OECS_BACKTRACE_HEADER}\"")
+    target_link_libraries(oecs_debug PUBLIC oecs::engine PRIVATE ${OECS_BACKTRACE_LIBRARY} ${CMAKE_DL_LIBS})
 endif()

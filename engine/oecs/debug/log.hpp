@@ -1,5 +1,7 @@
 #pragma once
 
+#include <oecs/core/bounded_log.hpp>
+
 #include <cstdint>
 #include <deque>
 #include <utility>
@@ -10,7 +12,7 @@ namespace oecs {
 /// a reader that remembers `end_serial()` finds what is new without looking at the rest.
 template <class Entry> class Log {
 public:
-    static constexpr std::size_t capacity = 100'000;
+    static constexpr std::size_t capacity = BoundedLog<Entry>::default_limit;
 
     /// The kept entries have the serials from `first_serial()` up to, but not including, `end_serial()`.
     [[nodiscard]] std::uint64_t first_serial() const { return first_; }

@@ -31,12 +31,13 @@ struct TermVerdict {
 struct Explanation {
     bool matches = false;
     std::vector<TermVerdict> terms{};
-    /// Why it cannot match whatever the terms say: it is dead, or it is the singleton entity.
+    /// Why it cannot match whatever the terms say: it is dead, a prefab, or the singleton entity.
     std::string obstacle{};
 };
 
 /// Query text, such as `Card, !InDeck, (Red | Black), Card.rank >= 10, Holds -> 42`, bound to one world.
-/// The empty text matches every entity. It only reads the world, and is cheap to copy.
+/// The empty text matches every entity. A prefab matches only that, text that names `Prefab`, and label searches.
+/// It only reads the world, and is cheap to copy.
 class TextQuery {
 public:
     /// Throws TextError, which suggests the nearest known name.
@@ -72,6 +73,7 @@ private:
     const World* world_;
     std::shared_ptr<const detail::Term> root_;
     Labeller labeller_;
+    bool prefabs_;
 };
 
 } // namespace oecs

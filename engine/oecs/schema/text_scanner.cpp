@@ -187,8 +187,11 @@ std::string Scanner::string() {
         }
         if (touches('\\')) {
             read_escape(out);
+        } else if (const std::size_t length = utf8_length(text_.substr(position_)); length > 0) {
+            out += text_.substr(position_, length);
+            position_ += length;
         } else {
-            out += text_[position_++];
+            fail(position_, "this character is not UTF-8; save the text as UTF-8");
         }
         if (out.size() > longest_text) {
             fail(from, "this text is longer than the limit of 64 MiB");

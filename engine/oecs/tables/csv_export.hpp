@@ -14,6 +14,9 @@ struct TableColumn {
     FieldPath path;
 };
 
+/// The components that any of these entities has, in the order of their names.
+[[nodiscard]] std::vector<TypeId> types_of(const World& world, const std::vector<Entity>& entities);
+
 /// A column for each field of these components, with nested structs spread out, and one for each tag.
 /// A relationship's `source` is left out.
 [[nodiscard]] std::vector<TableColumn> table_columns(const World& world, const std::vector<TypeId>& types);

@@ -1,0 +1,157 @@
+#include <oecs/debug/console.hpp>
+
+#include <oecs/core/world.hpp>
+#include <oecs/debug/detail/completer.hpp>
+#include <oecs/debug/detail/term.hpp>
+#include <oecs/debug/detail/verbs.hpp>
+#include <oecs/schema/suggestion.hpp>
+
+#include <algorithm>
+
+namespace oecs {
+
+namespace {
+
+using detail::Completer;
+using detail::Operands;
+using detail::Scanner;
+using detail::Verb;
+
+const Verb* find_verb(std::string_view name) {
+    const auto found = std::ranges::find(detail::verbs(), name, &Verb::name);
+    return found == detail::verbs().end() ? nullptr : &*found;
+}
+
+void require_known(const Scanner& in, std::size_t from, const std::string& name, const Schema& schema) {
+    std::vector<std::string_view> known;
+    for (const TypeId id : schema.ids()) {
+        const Type& type = schema.type(id);
+        if (type.name() == name || type.short_name() == name) {
+            return;
+        }
+        if (type.role() == Role::Command) {
+            known.push_back(schema.display_name(id));
+        }
+    }
+    for (const Verb& verb : detail::verbs()) {
+        known.push_back(verb.name);
+    }
+    const std::string nearest = detail::did_you_mean(name, known);
+    in.fail(from, "there is no command " + quote(shorten(name, 60)) +
+                      (nearest.empty() ? "; \"help\" lists the kinds of line" : nearest));
+}
+
+void offer_assignments(Completer& completer, const Type& type) {
+    if (!completer.offer_after_path(&type)) {
+        completer.offer_fields(type);
+    }
+}
+
+// `in` has the text before the word being typed, and has read the verb.
+void offer_operands(Completer& completer, Scanner& in, const Verb& verb, const World& world) {
+    if (verb.operands == Operands::DeltaTime && completer.before().find('=') == std::string_view::npos) {
+        completer.offer("dt=", "seconds of a timed tick");
+    }
+    if (verb.operands != Operands::PresentComponent && verb.operands != Operands::AbsentComponent) {
+        return;
+    }
+    if (in.at_end()) {
+        completer.offer("singleton", "the entity that carries the singletons");
+        return;
+    }
+    const Entity entity = detail::read_entity(in, entity_resolver(world));
+    const Schema& schema = world.schema();
+    if (in.at_end()) {
+        const bool present = verb.operands == Operands::PresentComponent;
+        completer.offer_types([&](const Type& type) {
+            return type.is_component() && world.has(entity, schema.find(type.name())) == present;
+        });
+        return;
+    }
+    const std::size_t from = in.start();
+    const Type& type = schema.type(detail::read_type(in, schema));
+    if (completer.before().find(' ', from) == std::string_view::npos) {
+        completer.offer_after_path();
+    } else if (verb.name != "remove") {
+        offer_assignments(completer, type);
+    }
+}
+
+} // namespace
+
+ConsoleResult Console::run(std::string_view text, Duration budget) {
+    detail::ConsoleLine line{session_, text};
+    if (line.in.at_end()) {
+        return {};
+    }
+    const std::size_t from = line.in.start();
+    line.in.blame(from, [&] {
+        const std::string name = line.in.name("a command");
+        if (const Verb* verb = find_verb(line.in.since(from))) {
+            verb->run(line);
+        } else {
+            require_known(line.in, from, name, session_.world().schema());
+            line.in.move_to(from);
+            detail::send_command(line);
+        }
+        if (line.ticks > 0) {
+            ticks_left_ = line.ticks;
+            delta_time_ = line.delta_time;
+            resume(budget);
+        }
+    });
+    return std::move(line.result);
+}
+
+void Console::resume(Duration budget) {
+    const auto start = std::chrono::steady_clock::now();
+    while (ticks_left_ > 0) {
+        // A refusal leaves no ticks to run.
+        const std::uint64_t left = std::exchange(ticks_left_, 0);
+        session_.tick(delta_time_);
+        ticks_left_ = left - 1;
+        if (std::chrono::steady_clock::now() - start >= budget) {
+            return;
+        }
+    }
+}
+
+Completions Console::complete(std::string_view line, std::size_t cursor) const {
+    const World& world = session_.world();
+    line = line.substr(0, cursor);
+    Completer completer{world.schema(), line};
+    Scanner in{completer.before()};
+    try {
+        if (in.at_end()) {
+            completer.offer_types([](const Type& type) { return type.role() == Role::Command; });
+            for (const Verb& verb : detail::verbs()) {
+                completer.offer(std::string{verb.name}, std::string{verb.help});
+            }
+        } else if (const Verb* verb = find_verb(in.word()); verb == nullptr) {
+            in.move_to(0);
+            offer_assignments(completer, world.schema().type(detail::read_type(in, world.schema(), true)));
+        } else if (verb->operands == Operands::CountAndQuery && !in.word().empty()) {
+            return TextQuery::complete(world, line, line.size());
+        } else {
+            offer_operands(completer, in, *verb, world);
+        }
+    } catch (const TextError&) {
+        // A line that is wrong before the cursor has no way to go on.
+    }
+    return completer.finish();
+}
+
+std::string Console::help() {
+    static constexpr std::size_t usage_width = 38;
+    const auto row = [](std::string usage, std::string_view help) {
+        usage.resize(std::max(usage_width, usage.size() + 2), ' ');
+        return "  " + usage + std::string{help};
+    };
+    std::string text = row("Command [field=VALUE]...", "Enqueue a command, which runs at the next drain");
+    for (const Verb& verb : detail::verbs()) {
+        text += '\n' + row(std::string{verb.name} + ' ' + std::string{verb.usage}, verb.help);
+    }
+    return text;
+}
+
+} // namespace oecs

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <oecs/debug/detail/edit_step.hpp>
+
+namespace oecs::detail {
+
+/// Carries out steps of edits, and keeps what undoes and redoes them.
+class EditHistory {
+public:
+    enum class Direction : std::uint8_t { Undo, Redo };
+
+    explicit EditHistory(Session& session) : session_(session) {}
+
+    /// Checks, applies, logs and posts. Returns the entities that it created, by their placeholders.
+    EntityMap perform(const std::string& text, const Edits& edits);
+    /// Returns the living entities that the step touched.
+    std::vector<Entity> travel(Direction direction);
+    [[nodiscard]] std::string next_text(Direction direction) const;
+
+    void set_grouping(bool grouping);
+    [[nodiscard]] bool dirty() const { return state_ != saved_state_; }
+    void mark_saved();
+
+private:
+    struct Step {
+        std::string text;
+        Edits edits;
+        /// What `state_` is once they are applied.
+        std::uint64_t state;
+    };
+
+    Applied carry_out(const std::string& text, const Edits& edits, bool revives);
+    void join_last(const std::string& text, Edits inverse);
+
+    Session& session_;
+    std::deque<Step> undo_;
+    std::deque<Step> redo_;
+    /// Numbers each state of editing, so that undoing back to a saved one is clean again.
+    std::uint64_t state_ = 0;
+    std::uint64_t saved_state_ = 0;
+    std::uint64_t states_ = 0;
+    bool grouping_ = false;
+    bool group_has_step_ = false;
+};
+
+} // namespace oecs::detail

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <oecs/debug/session.hpp>
+
+#include <map>
+
+namespace oecs::detail {
+
+/// One change to a session, as data.
+struct Edit {
+    enum class Action : std::uint8_t {
+        /// `entity` is what later edits call the new entity: a dead handle, or one from `placeholder`.
+        Create,
+        Destroy,
+        /// Adds `after`, or puts it in the place of what is there.
+        Put,
+        /// A Put of a relationship that is left out if an end is gone or the source has a newer link.
+        Relink,
+        /// Writes those parts of `after` that differ from `before`.
+        Change,
+        Remove,
+        /// As Change, for the part at `path` of the state of `system`.
+        ChangeSystem,
+        EnableSystem,
+        DisableSystem,
+        Enqueue,
+        Dequeue,
+    };
+
+    Action action;
+    Entity entity{};
+    TypeId type{};
+    Value before{};
+    Value after{};
+    std::string system{};
+    std::string path{};
+    std::uint64_t command_id = 0;
+};
+
+using Edits = std::vector<Edit>;
+using EntityMap = std::map<Entity, Entity>;
+
+/// A handle that no world makes, to stand for the entity that a step creates `index`th.
+constexpr Entity placeholder(std::size_t index) {
+    return make_entity(static_cast<std::uint32_t>(index + 1), 0);
+}
+
+/// Turns each handle in `value` that is a key of `map` into what it maps to. Returns whether there was one.
+bool remap(Value& value, const EntityMap& map);
+void remap(Edit& edit, const EntityMap& map);
+
+/// Writes into `to` those parts of `after` that differ from `before`.
+void merge_change(ValueRef to, ValueView before, ValueView after);
+
+/// Throws, naming the cause, if `edits` cannot be applied to the session as it is.
+void check_edits(Session& session, const Edits& edits);
+
+struct Applied {
+    /// What undoes the edits.
+    Edits inverse;
+    /// The new entities, by what the edits called them.
+    EntityMap created;
+};
+
+/// Applies checked edits: the Creates, then the rest in order. The caller names the writer and posts.
+Applied apply_edits(Session& session, const Edits& edits);
+
+/// Turns the world's own references to the keys of `map`.
+void remap_world(World& world, const EntityMap& map);
+
+/// The described state of a system. Throws if there is no such system, or it has none.
+ValueRef system_state(Session& session, std::string_view system);
+/// Throws if there is no such system.
+bool is_system_enabled(const Session& session, std::string_view system);
+void enable_system(Session& session, std::string_view system, bool enabled);
+
+} // namespace oecs::detail

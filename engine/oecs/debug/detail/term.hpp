@@ -1,0 +1,64 @@
+#pragma once
+
+#include <oecs/debug/text_query.hpp>
+#include <oecs/schema/field_path.hpp>
+
+namespace oecs::detail {
+
+enum class Operator : std::uint8_t { Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual, Contains };
+
+/// A test of one part of a component.
+class Comparison {
+public:
+    /// Reads the operator and operand that follow `path`. A path to a bool needs neither.
+    static Comparison read(Scanner& in, FieldPath path, const EntityResolver& resolve);
+    Comparison(FieldPath path, Operator relation, Value operand);
+
+    [[nodiscard]] const FieldPath& path() const { return path_; }
+    /// `component` is of the path's root type.
+    [[nodiscard]] bool holds(const void* component) const;
+
+private:
+    /// Wide enough for every 64-bit integer and every double.
+    using Number = long double;
+
+    [[nodiscard]] bool holds_for(Number number) const;
+    [[nodiscard]] bool holds_for(ValueView part) const;
+    [[nodiscard]] bool is_in(ValueView part) const;
+
+    FieldPath path_;
+    Operator relation_;
+    /// No value stands for null.
+    Value operand_;
+    Number number_ = 0;
+    std::string lower_case_;
+    /// Set if the part is a number within the component's own bytes.
+    Number (*load_)(const void*) = nullptr;
+};
+
+/// A node of a parsed query.
+struct Term {
+    enum class Form : std::uint8_t { All, Any, Not, Has, Compare, Label };
+
+    Form form = Form::All;
+    /// As it was written.
+    std::string text{};
+    std::vector<Term> parts{};
+    /// Of Has and Compare.
+    TypeId type{};
+    std::optional<Comparison> comparison{};
+    /// Of Label: the words in lower case, and the entity that they name if they can be read as one.
+    std::string words{};
+    Entity entity{};
+};
+
+/// Always gives an All.
+Term parse_query(const World& world, std::string_view text, UnknownNames unknown);
+
+/// Reads the name of a type, and refuses one that is not a component or, with `command`, not a command.
+TypeId read_type(Scanner& in, const Schema& schema, bool command = false);
+
+/// Whether `text` holds `lower_case_part`, in any case of A to Z.
+bool contains_folded(std::string_view text, std::string_view lower_case_part);
+
+} // namespace oecs::detail

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <oecs/debug/console.hpp>
+#include <oecs/schema/text_scanner.hpp>
+
+#include <span>
+
+namespace oecs::detail {
+
+/// A console line being run. A verb reads all of it before it changes anything.
+struct ConsoleLine {
+    Session& session;
+    std::string_view text;
+    Scanner in{text, true};
+    ConsoleResult result{};
+    /// Ticks for the console to run afterwards.
+    std::uint64_t ticks = 0;
+    std::optional<float> delta_time{};
+};
+
+/// What follows a verb, for completion.
+enum class Operands : std::uint8_t { None, DeltaTime, Entity, PresentComponent, AbsentComponent, CountAndQuery };
+
+struct Verb {
+    std::string_view name;
+    std::string_view usage;
+    std::string_view help;
+    Operands operands;
+    void (*run)(ConsoleLine& line);
+};
+
+/// A new kind of line is a new row of this table.
+std::span<const Verb> verbs();
+
+/// Runs a line that starts with the name of a command.
+void send_command(ConsoleLine& line);
+
+} // namespace oecs::detail

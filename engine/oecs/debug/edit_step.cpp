@@ -1,0 +1,326 @@
+#include <oecs/debug/detail/edit_step.hpp>
+
+#include <oecs/core/state.hpp>
+#include <oecs/debug/labels.hpp>
+#include <oecs/schema/compare.hpp>
+#include <oecs/schema/field_path.hpp>
+#include <oecs/schema/value_copy.hpp>
+
+#include <algorithm>
+#include <set>
+
+namespace oecs::detail {
+
+namespace {
+
+using Action = Edit::Action;
+
+Entity mapped(Entity entity, const EntityMap& map) {
+    const auto found = map.find(entity);
+    return found == map.end() ? entity : found->second;
+}
+
+Entity target_of(ValueView relationship) {
+    return relationship.field(1).as_entity();
+}
+
+ValueRef system_part(Session& session, const Edit& edit) {
+    const ValueRef state = system_state(session, edit.system);
+    return FieldPath{state.type(), edit.path}.at(state);
+}
+
+const QueuedCommand* find_pending(const World& world, std::uint64_t id) {
+    const auto pending = world.commands().pending();
+    const auto* found = std::ranges::find(pending, id, &QueuedCommand::serial);
+    return found == pending.end() ? nullptr : found;
+}
+
+class Checker {
+public:
+    Checker(Session& session, const Edits& edits) : session_(session), world_(session.world()) {
+        for (const Edit& edit : edits) {
+            if (edit.action == Action::Create) {
+                created_.insert(edit.entity);
+            }
+        }
+        if (created_.size() > EntityTable::max_entities - world_.size()) {
+            throw Error{"that would pass the limit of 16,777,214 live entities"};
+        }
+    }
+
+    void check(const Edit& edit) {
+        if (edit.type && edit.after && !same_layout(world_.schema().type(edit.type), edit.after.type())) {
+            throw Error{edit.after.type().name() + " has changed its fields since"};
+        }
+        switch (edit.action) {
+        case Action::Destroy:
+            if (edit.entity == Entity::singleton) {
+                throw Error{"the singleton entity cannot be destroyed"};
+            }
+            [[fallthrough]];
+        case Action::Remove:
+            require(edit.entity);
+            break;
+        case Action::Put:
+        case Action::Change:
+            check_write(edit);
+            break;
+        case Action::Relink:
+            put_.emplace(edit.entity, edit.type);
+            break;
+        case Action::ChangeSystem:
+            system_part(session_, edit);
+            break;
+        case Action::EnableSystem:
+        case Action::DisableSystem:
+            is_system_enabled(session_, edit.system);
+            break;
+        case Action::Dequeue:
+            if (find_pending(world_, edit.command_id) == nullptr) {
+                throw Error{"that command is no longer pending"};
+            }
+            break;
+        case Action::Create:
+        case Action::Enqueue:
+            break;
+        }
+    }
+
+private:
+    void require(Entity entity) const {
+        if (!created_.contains(entity)) {
+            require_alive(world_, entity);
+        }
+    }
+
+    void check_write(const Edit& edit) {
+        require(edit.entity);
+        const std::string name{world_.schema().display_name(edit.type)};
+        if (edit.action == Action::Put) {
+            put_.emplace(edit.entity, edit.type);
+        } else if (!world_.has(edit.entity, edit.type) && !put_.contains({edit.entity, edit.type})) {
+            throw Error{to_string(edit.entity) + " has no " + name};
+        }
+        if (edit.after.type().role() != Role::Relationship) {
+            return;
+        }
+        if (edit.before && !equal(edit.before.view().field(0), edit.after.view().field(0))) {
+            throw Error{name + ".source is always the entity that has the relationship; change its target"};
+        }
+        const Entity target = target_of(edit.after);
+        if (!target) {
+            throw Error{name + " needs a target"};
+        }
+        if (!edit.before || target != target_of(edit.before)) {
+            require(target);
+        }
+    }
+
+    Session& session_;
+    const World& world_;
+    std::set<Entity> created_;
+    std::set<std::pair<Entity, TypeId>> put_;
+};
+
+class Applier {
+public:
+    Applier(Session& session, Edits& inverse) : session_(session), world_(session.world()), inverse_(inverse) {}
+
+    void apply(const Edit& edit) {
+        if (edit.entity && !world_.is_alive(edit.entity)) {
+            return; // It died with its parent, or is the end of a Relink.
+        }
+        switch (edit.action) {
+        case Action::Destroy:
+            destroy(edit.entity);
+            break;
+        case Action::Relink:
+            if (!world_.has(edit.entity, edit.type)) {
+                put(edit);
+            }
+            break;
+        case Action::Put:
+            put(edit);
+            break;
+        case Action::Change:
+            change(edit);
+            break;
+        case Action::Remove:
+            if (world_.has(edit.entity, edit.type)) {
+                note_old_value(edit.entity, edit.type, Action::Put);
+                world_.remove(edit.entity, edit.type);
+            }
+            break;
+        case Action::ChangeSystem:
+            merge_change(system_part(session_, edit), edit.before, edit.after);
+            note_reversed(edit);
+            break;
+        case Action::EnableSystem:
+        case Action::DisableSystem:
+            enable_system(session_, edit.system, edit.action == Action::EnableSystem);
+            inverse_.push_back(
+                {.action = edit.action == Action::EnableSystem ? Action::DisableSystem : Action::EnableSystem,
+                 .system = edit.system});
+            break;
+        case Action::Enqueue:
+            world_.commands().enqueue(edit.after);
+            inverse_.push_back({.action = Action::Dequeue, .command_id = state_of(world_).last_command});
+            break;
+        case Action::Dequeue:
+            inverse_.push_back({.action = Action::Enqueue, .after = find_pending(world_, edit.command_id)->value});
+            world_.commands().remove(edit.command_id);
+            break;
+        case Action::Create:
+            break;
+        }
+    }
+
+private:
+    void note_old_value(Entity entity, TypeId type, Action action) {
+        // A managed object is shared, not copied, so that the very same one comes back.
+        inverse_.push_back(
+            {.action = action, .entity = entity, .type = type, .after = Value{world_.read(entity, type)}});
+    }
+
+    void note_reversed(Edit edit) {
+        std::swap(edit.before, edit.after);
+        inverse_.push_back(std::move(edit));
+    }
+
+    void put(const Edit& edit) {
+        if (edit.after.type().role() == Role::Relationship && !world_.is_alive(target_of(edit.after))) {
+            return;
+        }
+        if (world_.has(edit.entity, edit.type)) {
+            note_old_value(edit.entity, edit.type, Action::Put);
+        } else {
+            inverse_.push_back({.action = Action::Remove, .entity = edit.entity, .type = edit.type});
+        }
+        world_.set(edit.entity, edit.after.view());
+    }
+
+    void change(const Edit& edit) {
+        const ValueView current = world_.try_read(edit.entity, edit.type);
+        if (!current) {
+            return;
+        }
+        Value next = detached_copy(current);
+        merge_change(next.ref(), edit.before, edit.after);
+        if (!equal(next, current)) {
+            world_.patch(edit.entity, edit.type, [&](ValueRef value) { assign_fields(value, next); });
+        }
+        note_reversed(edit);
+    }
+
+    void destroy(Entity root) {
+        std::vector<Entity> family{root};
+        std::set<Entity> seen{root, Entity::singleton};
+        for (std::size_t i = 0; i < family.size(); ++i) {
+            const Entity member = family[i];
+            inverse_.push_back({.action = Action::Create, .entity = member});
+            for (const TypeId type : world_.components(member)) {
+                const bool link = world_.schema().type(type).role() == Role::Relationship;
+                note_old_value(member, type, link ? Action::Relink : Action::Put);
+            }
+            for (const Pool* kind : state_of(world_).tables.relationships()) {
+                for (const Entity source : world_.sources(member, kind->id())) {
+                    note_old_value(source, kind->id(), Action::Relink);
+                    if (kind->type().destroy_with_target() && seen.insert(source).second) {
+                        family.push_back(source);
+                    }
+                }
+            }
+        }
+        world_.destroy(root);
+    }
+
+    Session& session_;
+    World& world_;
+    Edits& inverse_;
+};
+
+} // namespace
+
+bool remap(Value& value, const EntityMap& map) {
+    bool found = false;
+    if (value && !map.empty()) {
+        replace_entities(value.ref(), [&](Entity entity) {
+            found = found || map.contains(entity);
+            return mapped(entity, map);
+        });
+    }
+    return found;
+}
+
+void remap(Edit& edit, const EntityMap& map) {
+    edit.entity = mapped(edit.entity, map);
+    remap(edit.before, map);
+    remap(edit.after, map);
+}
+
+void merge_change(ValueRef to, ValueView before, ValueView after) {
+    if (equal(before, after)) {
+        return;
+    }
+    const Kind kind = to.kind();
+    if (kind == Kind::Struct) {
+        for (std::size_t i = 0; i < to.type().fields().size(); ++i) {
+            merge_change(to.field(i), before.field(i), after.field(i));
+        }
+    } else if (kind >= Kind::Array && kind != Kind::Map && to.size() == before.size() && to.size() == after.size()) {
+        for (std::size_t i = 0; i < to.size(); ++i) {
+            merge_change(to.element(i), before.element(i), after.element(i));
+        }
+    } else {
+        assign_fields(to, after);
+    }
+}
+
+void check_edits(Session& session, const Edits& edits) {
+    require_at_rest(session.world(), "edit");
+    Checker checker{session, edits};
+    for (const Edit& edit : edits) {
+        checker.check(edit);
+    }
+}
+
+Applied apply_edits(Session& session, const Edits& edits) {
+    Applied applied;
+    for (const Edit& edit : edits) {
+        if (edit.action == Action::Create) {
+            applied.created[edit.entity];
+        }
+    }
+    // In ascending order, so that entities which come back take their old ids if nothing else has been freed.
+    for (auto& [old, made] : applied.created) {
+        made = session.world().create();
+        applied.inverse.push_back({.action = Action::Destroy, .entity = made});
+    }
+    Applier applier{session, applied.inverse};
+    for (Edit edit : edits) {
+        remap(edit, applied.created);
+        applier.apply(edit);
+    }
+    std::ranges::reverse(applied.inverse);
+    return applied;
+}
+
+void remap_world(World& world, const EntityMap& map) {
+    for (const TypeId id : world.schema().ids()) {
+        const Type& type = world.schema().type(id);
+        // A relationship's own two ends are never stale.
+        if (!type.is_component() || !type.has_entities() ||
+            (type.role() == Role::Relationship && type.fields().size() == 2)) {
+            continue;
+        }
+        const IdSet owners = state_of(world).tables.pool(id).ids();
+        owners.for_each([&](std::uint32_t owner) {
+            Value value = detached_copy(world.read(world.find(owner), id));
+            if (remap(value, map)) {
+                world.patch(world.find(owner), id, [&](ValueRef stored) { assign_fields(stored, value); });
+            }
+        });
+    }
+}
+
+} // namespace oecs::detail

@@ -1,0 +1,174 @@
+#include <oecs/debug/detail/verbs.hpp>
+
+#include <oecs/core/world.hpp>
+#include <oecs/debug/detail/term.hpp>
+
+#include <cmath>
+#include <set>
+
+namespace oecs::detail {
+
+namespace {
+
+template <class T> T read(Scanner& in) {
+    T value{};
+    read_value(in, ValueRef::of(value), {});
+    return value;
+}
+
+Entity read_living_entity(ConsoleLine& line) {
+    const World& world = line.session.world();
+    const std::size_t from = line.in.start();
+    const Entity entity = read_entity(line.in, entity_resolver(world));
+    line.in.blame(from, [&] { require_alive(world, entity); });
+    return entity;
+}
+
+/// Reads `path=value` up to the end of the line.
+void read_assignments(ConsoleLine& line, ValueRef to) {
+    Scanner& in = line.in;
+    const EntityResolver resolve = entity_resolver(line.session.world());
+    std::set<std::string> given;
+    while (!in.at_end()) {
+        const std::size_t from = in.start();
+        const FieldPath path = FieldPath::read(in, to.type(), true, resolve);
+        if (!given.insert(path.text()).second) {
+            in.fail(from, path.text() + " is given twice");
+        }
+        const ValueRef part = in.blame(from, [&] { return path.at(to); });
+        in.expect("=");
+        read_value(in, part, resolve);
+    }
+}
+
+/// Reads what follows the name of a component: `.path=value`, `-> target` or nothing, then more assignments.
+void read_component_values(ConsoleLine& line, ValueRef component) {
+    Scanner& in = line.in;
+    const EntityResolver resolve = entity_resolver(line.session.world());
+    const std::size_t from = in.position();
+    const FieldPath path = FieldPath::read(in, component.type(), false, resolve);
+    if (!path.empty() || in.peek() == '=') {
+        const ValueRef part = in.blame(from, [&] { return path.at(component); });
+        in.expect("=");
+        read_value(in, part, resolve);
+    } else if (component.type().role() == Role::Relationship && in.accept("->")) {
+        component.field("target").set_entity(read_living_entity(line));
+    }
+    read_assignments(line, component);
+}
+
+void read_delta_time(ConsoleLine& line) {
+    if (line.in.at_end()) {
+        return;
+    }
+    if (!line.in.accept("dt")) {
+        line.in.fail_expecting("dt=SECONDS or nothing more");
+    }
+    line.in.expect("=");
+    const std::size_t from = line.in.start();
+    line.delta_time = read<float>(line.in);
+    if (!std::isfinite(*line.delta_time) || *line.delta_time < 0) {
+        line.in.fail(from, "dt is a number of seconds, 0 or more");
+    }
+    line.in.expect_end();
+}
+
+void run_tick(ConsoleLine& line) {
+    const char first = line.in.peek();
+    line.ticks = is_digit(first) || first == '-' || first == '+' ? read<std::uint64_t>(line.in) : 1;
+    read_delta_time(line);
+}
+
+void run_step(ConsoleLine& line) {
+    read_delta_time(line);
+    line.session.step(line.delta_time);
+}
+
+void run_drain(ConsoleLine& line) {
+    line.in.expect_end();
+    line.session.drain();
+}
+
+void run_set(ConsoleLine& line) {
+    const Entity entity = read_living_entity(line);
+    const TypeId type = read_type(line.in, line.session.world().schema());
+    if (Scanner ahead = line.in; ahead.at_end()) {
+        ahead.fail_expecting(".field=value");
+    }
+    line.session.edit().change({entity}, type, "", [&](ValueRef value) { read_component_values(line, value); });
+}
+
+void run_add(ConsoleLine& line) {
+    const Entity entity = read_living_entity(line);
+    const TypeId type = read_type(line.in, line.session.world().schema());
+    line.session.edit().add({entity}, type, [&](ValueRef value) { read_component_values(line, value); });
+}
+
+void run_remove(ConsoleLine& line) {
+    const Entity entity = read_living_entity(line);
+    const Schema& schema = line.session.world().schema();
+    const TypeId type = read_type(line.in, schema);
+    line.in.expect_end();
+    if (!line.session.edit().remove({entity}, type)) {
+        line.result.output = to_string(entity) + " has no " + std::string{schema.display_name(type)};
+    }
+}
+
+void run_create(ConsoleLine& line) {
+    line.in.expect_end();
+    line.result.entity = line.session.edit().create();
+    line.result.output = entity_text(line.result.entity);
+}
+
+void run_destroy(ConsoleLine& line) {
+    const Entity entity = read_living_entity(line);
+    line.in.expect_end();
+    line.session.edit().destroy({entity});
+}
+
+void run_expect(ConsoleLine& line) {
+    const auto wanted = read<std::uint64_t>(line.in);
+    const std::size_t from = line.in.start();
+    try {
+        const TextQuery query{line.session.world(), line.text.substr(from)};
+        if (const std::size_t found = query.count(); found != wanted) {
+            line.result.failure = "expected " + std::to_string(wanted) + (wanted == 1 ? " entity" : " entities") +
+                                  (query.text().empty() ? "" : " to match " + query.text()) + ", but found " +
+                                  std::to_string(found);
+        }
+    } catch (const TextError& error) {
+        throw TextError{line.text, from + error.offset(), error.length(), error.cause()};
+    }
+}
+
+void run_help(ConsoleLine& line) {
+    line.in.expect_end();
+    line.result.output = Console::help();
+}
+
+} // namespace
+
+std::span<const Verb> verbs() {
+    static constexpr Verb table[] = {
+        {"drain", "", "Run the pending commands and post, with no tick", Operands::None, run_drain},
+        {"tick", "[N] [dt=SECONDS]", "Run logical ticks, or timed ones with dt", Operands::DeltaTime, run_tick},
+        {"step", "[dt=SECONDS]", "Run one system", Operands::DeltaTime, run_step},
+        {"set", "ENTITY Type.field=VALUE", "Change a component", Operands::PresentComponent, run_set},
+        {"add", "ENTITY Type [field=VALUE]...", "Add a component or relationship", Operands::AbsentComponent, run_add},
+        {"remove", "ENTITY Type", "Remove a component or relationship", Operands::PresentComponent, run_remove},
+        {"create", "", "Create an entity and print its handle", Operands::None, run_create},
+        {"destroy", "ENTITY", "Destroy an entity", Operands::Entity, run_destroy},
+        {"expect", "N QUERY", "Fail unless this many entities match", Operands::CountAndQuery, run_expect},
+        {"help", "", "List these lines", Operands::None, run_help},
+    };
+    return table;
+}
+
+void send_command(ConsoleLine& line) {
+    const Schema& schema = line.session.world().schema();
+    Value command{schema.type(read_type(line.in, schema, true))};
+    read_assignments(line, command.ref());
+    line.session.send(command, "console");
+}
+
+} // namespace oecs::detail
