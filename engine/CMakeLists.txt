@@ -21,6 +21,7 @@ if(OECS_THREADS AND TARGET TBB::tbb)
     # The library itself is not built with ThreadSanitizer, so its inline half must not be either.
     set_source_files_properties(oecs/systems/workers.cpp PROPERTIES COMPILE_DEFINITIONS OECS_WITH_TBB
         COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-sanitize=thread>)
+endif()
 
 if(OECS_TOOLS)
     oecs_add_library(tables tables)

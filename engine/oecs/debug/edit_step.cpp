@@ -5,6 +5,7 @@
 #include <oecs/schema/compare.hpp>
 #include <oecs/schema/field_path.hpp>
 #include <oecs/schema/value_copy.hpp>
+#include <oecs/systems/system_group.hpp>
 
 #include <algorithm>
 #include <set>
@@ -22,11 +23,6 @@ Entity mapped(Entity entity, const EntityMap& map) {
 
 Entity target_of(ValueView relationship) {
     return relationship.field(1).as_entity();
-}
-
-ValueRef system_part(Session& session, const Edit& edit) {
-    const ValueRef state = system_state(session, edit.system);
-    return FieldPath{state.type(), edit.path}.at(state);
 }
 
 const QueuedCommand* find_pending(const World& world, std::uint64_t id) {
@@ -69,11 +65,14 @@ public:
             put_.emplace(edit.entity, edit.type);
             break;
         case Action::ChangeSystem:
-            system_part(session_, edit);
+            if (const ValueView state = system_state(session_, edit.system);
+                !FieldPath{state.type(), edit.path}.find(state)) {
+                throw Error{"the system " + quote(edit.system) + " has no " + edit.path};
+            }
             break;
         case Action::EnableSystem:
         case Action::DisableSystem:
-            is_system_enabled(session_, edit.system);
+            (void)session_.systems().is_enabled(edit.system);
             break;
         case Action::Dequeue:
             if (find_pending(world_, edit.command_id) == nullptr) {
@@ -152,12 +151,14 @@ public:
             }
             break;
         case Action::ChangeSystem:
-            merge_change(system_part(session_, edit), edit.before, edit.after);
+            session_.systems().patch_state(edit.system, [&](ValueRef state) {
+                merge_change(FieldPath{state.type(), edit.path}.at(state), edit.before, edit.after);
+            });
             note_reversed(edit);
             break;
         case Action::EnableSystem:
         case Action::DisableSystem:
-            enable_system(session_, edit.system, edit.action == Action::EnableSystem);
+            session_.systems().set_enabled(edit.system, edit.action == Action::EnableSystem);
             inverse_.push_back(
                 {.action = edit.action == Action::EnableSystem ? Action::DisableSystem : Action::EnableSystem,
                  .system = edit.system});
@@ -303,6 +304,14 @@ Applied apply_edits(Session& session, const Edits& edits) {
     }
     std::ranges::reverse(applied.inverse);
     return applied;
+}
+
+ValueView system_state(const Session& session, std::string_view system) {
+    const ValueView state = session.systems().state(system);
+    if (!state) {
+        throw Error{"the system " + quote(system) + " describes no state; see OECS_SYSTEM"};
+    }
+    return state;
 }
 
 void remap_world(World& world, const EntityMap& map) {

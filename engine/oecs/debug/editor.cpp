@@ -7,6 +7,7 @@
 #include <oecs/schema/compare.hpp>
 #include <oecs/schema/field_path.hpp>
 #include <oecs/schema/value_copy.hpp>
+#include <oecs/systems/system_group.hpp>
 
 #include <algorithm>
 #include <set>
@@ -283,13 +284,13 @@ bool Editor::set_system_state(std::string_view system, std::string_view path, st
 }
 
 bool Editor::change_system_state(std::string_view system, std::string_view path, const Change& how) {
-    const ValueRef state = detail::system_state(session_, system);
+    const ValueView state = detail::system_state(session_, system);
     const FieldPath part{state.type(), path, entity_resolver(session_.world())};
-    if (part.empty()) {
-        throw Error{"name a field of the system " + quote(system)};
+    if (part.empty() || !part.find(state)) {
+        throw Error{quote(path) + " is not a part of the state of the system " + quote(system)};
     }
     Edit edit{.action = Action::ChangeSystem,
-              .before = Value{part.at(state)},
+              .before = Value{part.find(state)},
               .system = std::string{system},
               .path = part.text()};
     edit.after = edit.before;
@@ -302,7 +303,7 @@ bool Editor::change_system_state(std::string_view system, std::string_view path,
 }
 
 bool Editor::set_system_enabled(std::string_view system, bool enabled) {
-    if (detail::is_system_enabled(session_, system) == enabled) {
+    if (session_.systems().is_enabled(system) == enabled) {
         return false;
     }
     history_->perform(

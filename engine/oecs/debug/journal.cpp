@@ -39,21 +39,28 @@ CommandState state_after(CommandStatus status) {
     }
 }
 
+template <class Entry, class Visit> void for_each_new(const BoundedLog<Entry>& log, std::uint64_t& seen, Visit visit) {
+    const std::size_t fresh = std::min<std::uint64_t>(log.total() - std::exchange(seen, log.total()), log.size());
+    for (std::size_t i = log.size() - fresh; i < log.size(); ++i) {
+        visit(log[i]);
+    }
+}
+
 } // namespace
 
 std::uint64_t log_tick(const World& world) {
     return world.tick() + (world.next_system().empty() ? 0 : 1);
 }
 
-Journal::Journal(World& world) : world_(world) {
-    for (const QueuedCommand& command : world.commands().pending()) {
+Journal::Journal(SystemGroup& systems) : systems_(systems), world_(systems.world()) {
+    for (const QueuedCommand& command : world_.commands().pending()) {
         note({.command = command});
     }
     command_watch_ =
-        world.observe_commands().named("command log").as_tool().subscribe([this](const CommandReport& report) {
+        world_.observe_commands().named("command log").as_tool().subscribe([this](const CommandReport& report) {
             note(report);
         });
-    event_watch_ = world.observe_events().named("event log").as_tool().subscribe([this](const EventReport& report) {
+    event_watch_ = world_.observe_events().named("event log").as_tool().subscribe([this](const EventReport& report) {
         events.add({tick(), std::string{report.sender.name()}, report.value});
     });
 }
@@ -74,18 +81,19 @@ void Journal::note(const CommandReport& report) {
     entry->state = state_after(report.status);
     entry->error = report.message;
     if (report.status == CommandStatus::Failed) {
+        collect_errors(); // those that came first
         problems.add(
             {ProblemKind::Command, tick(), command_line(world_, command.value, longest_source), report.message});
     }
 }
 
-void Journal::collect_subscriber_errors() {
-    const BoundedLog<SubscriberError>& errors = world_.subscriber_errors();
-    const std::size_t fresh = std::min<std::uint64_t>(errors.total() - subscriber_errors_seen_, errors.size());
-    for (std::size_t i = errors.size() - fresh; i < errors.size(); ++i) {
-        problems.add({ProblemKind::Subscriber, tick(), errors[i].subscriber, errors[i].message});
-    }
-    subscriber_errors_seen_ = errors.total();
+void Journal::collect_errors() {
+    for_each_new(systems_.errors(), system_errors_seen_, [&](const SystemError& error) {
+        problems.add({ProblemKind::System, error.tick, error.system, error.message, error.stack});
+    });
+    for_each_new(world_.subscriber_errors(), subscriber_errors_seen_, [&](const SubscriberError& error) {
+        problems.add({ProblemKind::Subscriber, tick(), error.subscriber, error.message});
+    });
 }
 
 } // namespace detail

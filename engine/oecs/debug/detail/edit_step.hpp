@@ -69,9 +69,6 @@ Applied apply_edits(Session& session, const Edits& edits);
 void remap_world(World& world, const EntityMap& map);
 
 /// The described state of a system. Throws if there is no such system, or it has none.
-ValueRef system_state(Session& session, std::string_view system);
-/// Throws if there is no such system.
-bool is_system_enabled(const Session& session, std::string_view system);
-void enable_system(Session& session, std::string_view system, bool enabled);
+ValueView system_state(const Session& session, std::string_view system);
 
 } // namespace oecs::detail

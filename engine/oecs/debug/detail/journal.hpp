@@ -1,8 +1,8 @@
 #pragma once
 
-#include <oecs/core/world.hpp>
 #include <oecs/debug/log.hpp>
 #include <oecs/debug/log_entries.hpp>
+#include <oecs/systems/system_group.hpp>
 
 #include <unordered_map>
 
@@ -15,12 +15,12 @@ std::uint64_t log_tick(const World& world);
 class Journal {
 public:
     /// Starts with the commands that are pending.
-    explicit Journal(World& world);
+    explicit Journal(SystemGroup& systems);
     Journal(const Journal&) = delete;
     Journal& operator=(const Journal&) = delete;
 
-    /// Moves the world's new subscriber errors into `problems`.
-    void collect_subscriber_errors();
+    /// Adds the new errors of systems and subscribers to `problems`.
+    void collect_errors();
     [[nodiscard]] std::uint64_t tick() const { return running_tick.value_or(log_tick(world_)); }
 
     Log<CommandEntry> commands;
@@ -32,9 +32,11 @@ public:
 private:
     void note(const CommandReport& report);
 
+    const SystemGroup& systems_;
     World& world_;
     /// The serials of the entries of pending commands, by their numbers in the queue.
     std::unordered_map<std::uint64_t, std::uint64_t> pending_;
+    std::uint64_t system_errors_seen_ = 0;
     std::uint64_t subscriber_errors_seen_ = 0;
     Subscription command_watch_;
     Subscription event_watch_;
