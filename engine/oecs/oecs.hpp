@@ -7,6 +7,7 @@
 #include <oecs/core/world_entity.hpp>
 #include <oecs/schema/compare.hpp>
 #include <oecs/schema/type_builder.hpp>
+#include <oecs/snapshot/game_snapshot.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 #include <oecs/snapshot/world_snapshot.hpp>
 #include <oecs/systems/game.hpp>

@@ -2,6 +2,7 @@
 
 #include <oecs/schema/std_fields.hpp>
 #include <oecs/schema/suggestion.hpp>
+#include <oecs/schema/type_store.hpp>
 
 #include <algorithm>
 #include <set>
@@ -85,6 +86,10 @@ TypeRef Type::share() const {
 }
 
 bool same_layout(const Type& a, const Type& b) {
+    return detail::all_parts_agree(a, b, same_outline);
+}
+
+bool detail::all_parts_agree(const Type& a, const Type& b, bool (*agree)(const Type&, const Type&)) {
     if (&a == &b) {
         return true;
     }
@@ -97,7 +102,7 @@ bool same_layout(const Type& a, const Type& b) {
         if (x == y || !seen.emplace(x, y).second) {
             continue;
         }
-        if (x == nullptr || y == nullptr || !same_outline(*x, *y)) {
+        if (x == nullptr || y == nullptr || !agree(*x, *y)) {
             return false;
         }
         open.emplace_back(x->detail().element, y->detail().element);

@@ -9,6 +9,9 @@ namespace oecs::detail {
 
 void take_options(TypeData& type, const TypeOptions& options);
 
+/// Whether `agree` holds for the two types and for each pair of their parts. It must compare their numbers of fields.
+bool all_parts_agree(const Type& a, const Type& b, bool (*agree)(const Type&, const Type&));
+
 /// Owns types that are made together, and so may refer to each other, even in circles.
 class TypeStore : public std::enable_shared_from_this<TypeStore> {
 public:

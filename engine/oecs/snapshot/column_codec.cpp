@@ -24,6 +24,18 @@ template <class Action> void with_size(std::size_t size, Action action) {
     }
 }
 
+template <class Visit> void for_each_row(const Block& rows, std::size_t stride, Visit visit) {
+    for (const Run run : rows.runs) {
+        char* row = run.rows;
+#if defined(__GNUC__)
+#pragma GCC unroll 4
+#endif
+        for (std::uint32_t i = 0; i < run.count; ++i) {
+            visit(row + i * stride);
+        }
+    }
+}
+
 void check_size(std::size_t found, std::size_t expected, const char* what) {
     if (found != expected) {
         throw Error{"expected " + std::to_string(expected) + ' ' + what + ", found " + std::to_string(found)};
@@ -31,6 +43,26 @@ void check_size(std::size_t found, std::size_t expected, const char* what) {
 }
 
 } // namespace
+
+void BlockCutter::add(Run run) {
+    while (run.count > 0) {
+        const auto taken = static_cast<std::uint32_t>(std::min<std::size_t>(run.count, block_rows - block_.size));
+        block_.runs.push_back({run.first_id, taken, run.rows});
+        block_.size += taken;
+        run = {run.first_id + taken, run.count - taken, run.rows + taken * stride_};
+        if (block_.size == block_rows) {
+            flush();
+        }
+    }
+}
+
+void BlockCutter::flush() {
+    if (block_.size > 0) {
+        visit_(block_);
+        block_.runs.clear();
+        block_.size = 0;
+    }
+}
 
 ColumnCodec::ColumnCodec(const Type& type) : type_(type) {
     if (type.kind() == Kind::Managed) {
@@ -87,32 +119,32 @@ std::string ColumnCodec::name_of(const Column& column) const {
     return column.field != nullptr ? type_.name() + '.' + column.field->name : type_.name();
 }
 
-void ColumnCodec::write(PackWriter& out, Span<const void* const> rows) const {
+void ColumnCodec::write(PackWriter& out, const Block& rows) const {
     out.array(columns_.size());
     for (const Column& column : columns_) {
         with_context([&] { return name_of(column); }, [&] { write_column(out, column, rows); });
     }
 }
 
-void ColumnCodec::write_column(PackWriter& out, const Column& column, Span<const void* const> rows) {
+void ColumnCodec::write_column(PackWriter& out, const Column& column, const Block& rows) const {
     if (!column.is_stored) {
         out.nil();
         return;
     }
     if (column.width == 0) {
-        out.array(rows.size());
-        for (const void* row : rows) {
-            write_value(out, {*column.type, static_cast<const char*>(row) + column.offset});
-        }
+        out.array(rows.size);
+        for_each_row(rows, type_.size(), [&](const char* row) {
+            write_value(out, {*column.type, row + column.offset});
+        });
         return;
     }
-    char* start = out.blank_binary(rows.size() * column.width);
+    char* start = out.blank_binary(rows.size * column.width);
     for (const Piece piece : column.pieces) {
-        with_size(piece.size, [rows, piece, to = start, width = column.width](auto size) mutable {
-            for (const void* row : rows) {
-                std::memcpy(to, static_cast<const char*>(row) + piece.offset, size);
+        with_size(piece.size, [&](auto size) {
+            for_each_row(rows, type_.size(), [size, piece, to = start, width = column.width](const char* row) mutable {
+                std::memcpy(to, row + piece.offset, size);
                 to += width;
-            }
+            });
         });
         start += piece.size;
     }
@@ -134,7 +166,7 @@ void ColumnCodec::check(PackValue block, std::size_t count) const {
     }
 }
 
-void ColumnCodec::read(Span<void* const> rows, PackValue block, ValueReader& values) const {
+void ColumnCodec::read(const Block& rows, PackValue block, ValueReader& values) const {
     const Column* next = columns_.data();
     for (const PackValue data : block.items()) {
         const Column& column = *next++;
@@ -147,7 +179,7 @@ void ColumnCodec::read(Span<void* const> rows, PackValue block, ValueReader& val
     }
 }
 
-void ColumnCodec::read_packed(const Column& column, Span<void* const> rows, std::string_view bytes) {
+void ColumnCodec::read_packed(const Column& column, const Block& rows, std::string_view bytes) const {
     for (const std::size_t place : column.bools) {
         for (std::size_t at = place; at < bytes.size(); at += column.width) {
             if (bytes[at] != 0 && bytes[at] != 1) {
@@ -157,21 +189,22 @@ void ColumnCodec::read_packed(const Column& column, Span<void* const> rows, std:
     }
     const char* start = bytes.data();
     for (const Piece piece : column.pieces) {
-        with_size(piece.size, [rows, piece, from = start, width = column.width](auto size) mutable {
-            for (void* row : rows) {
-                std::memcpy(static_cast<char*>(row) + piece.offset, from, size);
+        with_size(piece.size, [&](auto size) {
+            for_each_row(rows, type_.size(), [size, piece, from = start, width = column.width](char* row) mutable {
+                std::memcpy(row + piece.offset, from, size);
                 from += width;
-            }
+            });
         });
         start += piece.size;
     }
 }
 
-void ColumnCodec::read_values(const Column& column, Span<void* const> rows, PackValue list, ValueReader& values) {
-    void* const* row = rows.data();
-    for (const PackValue value : list.items()) {
-        values.read({*column.type, static_cast<char*>(*row++) + column.offset}, value);
-    }
+void ColumnCodec::read_values(const Column& column, const Block& rows, PackValue list, ValueReader& values) const {
+    auto next = list.items().begin();
+    for_each_row(rows, type_.size(), [&](char* row) {
+        values.read({*column.type, row + column.offset}, *next);
+        ++next;
+    });
 }
 
 } // namespace oecs::detail

@@ -2,14 +2,42 @@
 
 // Many values of one type as a block of columns, one for each field. See docs/formats.md.
 
-#include <oecs/core/id_set.hpp>
 #include <oecs/snapshot/value_codec.hpp>
-#include <oecs/types/span.hpp>
 
 namespace oecs::detail {
 
 /// The most rows in a block.
 inline constexpr std::size_t block_rows = 4096;
+
+/// Consecutive ids, whose values are neighbours in memory.
+struct Run {
+    std::uint32_t first_id;
+    std::uint32_t count;
+    char* rows;
+};
+
+/// The rows of one block.
+struct Block {
+    std::vector<Run> runs;
+    std::size_t size = 0;
+};
+
+/// Gathers runs into blocks, and hands each to `visit` as it fills.
+class BlockCutter {
+public:
+    /// `stride` is the distance between the rows of a run.
+    BlockCutter(std::size_t stride, std::function<void(const Block&)> visit)
+        : stride_(stride), visit_(std::move(visit)) {}
+
+    void add(Run run);
+    /// Hands over the last block, if it has any rows.
+    void flush();
+
+private:
+    std::size_t stride_;
+    std::function<void(const Block&)> visit_;
+    Block block_;
+};
 
 /// Writes and reads blocks of one component type. A field made of numbers alone is packed as binary data.
 class ColumnCodec {
@@ -17,14 +45,13 @@ public:
     /// `type` must outlive it.
     explicit ColumnCodec(const Type& type);
 
-    /// `rows` are the addresses of the values.
-    void write(PackWriter& out, Span<const void* const> rows) const;
+    void write(PackWriter& out, const Block& rows) const;
 
     /// Throws, naming the field, unless the block has the columns of `count` rows. Ask before making room for them.
     void check(PackValue block, std::size_t count) const;
     /// Overwrites the fields of the values at `rows` from a checked block, except a relationship's `source`, which is
     /// not stored. Throws, naming the field, if a value does not fit.
-    void read(Span<void* const> rows, PackValue block, ValueReader& values) const;
+    void read(const Block& rows, PackValue block, ValueReader& values) const;
 
     /// False for a tag, which needs no blocks.
     [[nodiscard]] bool has_columns() const { return !columns_.empty(); }
@@ -50,28 +77,13 @@ private:
     };
 
     static bool plan(Column& column, const Type& type, std::size_t offset);
-    static void write_column(PackWriter& out, const Column& column, Span<const void* const> rows);
-    static void read_packed(const Column& column, Span<void* const> rows, std::string_view bytes);
-    static void read_values(const Column& column, Span<void* const> rows, PackValue list, ValueReader& values);
+    void write_column(PackWriter& out, const Column& column, const Block& rows) const;
+    void read_packed(const Column& column, const Block& rows, std::string_view bytes) const;
+    void read_values(const Column& column, const Block& rows, PackValue list, ValueReader& values) const;
     [[nodiscard]] std::string name_of(const Column& column) const;
 
     const Type& type_;
     std::vector<Column> columns_;
 };
-
-/// Calls `visit(ids)` with the ids of each block in turn.
-template <class Visit> void for_each_block(const IdSet& ids, Visit visit) {
-    std::vector<std::uint32_t> block;
-    ids.for_each([&](std::uint32_t id) {
-        block.push_back(id);
-        if (block.size() == block_rows) {
-            visit(Span<const std::uint32_t>{block});
-            block.clear();
-        }
-    });
-    if (!block.empty()) {
-        visit(Span<const std::uint32_t>{block});
-    }
-}
 
 } // namespace oecs::detail

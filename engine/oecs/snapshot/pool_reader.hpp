@@ -15,9 +15,8 @@ public:
     void read(const IdSet& ids, PackValue blocks, const std::function<void(std::size_t rows)>& advance);
 
 private:
-    void read_in_bulk(Span<const std::uint32_t> ids, PackValue block);
-    void read_in_place(Span<const std::uint32_t> ids, PackValue block);
-    void read_and_convert(Span<const std::uint32_t> ids, PackValue block);
+    void read_in_bulk(const Block& rows, PackValue block);
+    void read_and_convert(const Block& rows, PackValue block);
 
     Pool& pool_;
     const Type& saved_;
@@ -25,8 +24,7 @@ private:
     Converter& converter_;
     bool same_shape_;
     ColumnCodec codec_;
-    std::vector<void*> rows_;
-    std::vector<std::byte> scratch_;
+    std::vector<char> scratch_;
 };
 
 } // namespace oecs::detail

@@ -12,18 +12,20 @@ namespace {
 
 template <class Source> std::vector<std::string> load_source(World& world, Source& source, const LoadOptions& options) {
     detail::require_at_rest(world, "load");
-    return detail::with_frame(source, options,
-                              [&](const detail::Frame& frame) { return detail::load_frame(world, frame, options); });
+    return detail::with_frame(source, options, [&](const detail::Frame& frame) {
+        return detail::load_frame(world, frame, frame.header(), options);
+    });
 }
 
 } // namespace
 
-std::vector<std::string> detail::load_frame(World& world, const Frame& frame, const LoadOptions& options) {
+std::vector<std::string> detail::load_frame(World& world, const Frame& frame, const SnapshotHeader& header,
+                                            const LoadOptions& options) {
     WorldReader reader{world, frame, options};
     reader.match_types();
     reader.read_tables();
     reader.read_commands();
-    reader.read_progress(frame.header());
+    reader.read_progress(header);
     return reader.commit();
 }
 

@@ -35,7 +35,8 @@ template <class Use> auto with_frame(const std::filesystem::path& path, const Lo
                         });
 }
 
-/// Loads into a world that is at rest.
-std::vector<std::string> load_frame(World& world, const Frame& frame, const LoadOptions& options);
+/// Loads into a world that is at rest, which takes its game, save version and tick from `header`.
+std::vector<std::string> load_frame(World& world, const Frame& frame, const SnapshotHeader& header,
+                                    const LoadOptions& options);
 
 } // namespace oecs::detail

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
 
 namespace oecs::detail {
 namespace {
@@ -63,25 +62,7 @@ void check_count(std::size_t types) {
 } // namespace
 
 bool same_shape(const Type& a, const Type& b) {
-    using Pair = std::pair<const Type*, const Type*>;
-    std::set<Pair> seen;
-    std::vector<Pair> open{{&a, &b}};
-    while (!open.empty()) {
-        const auto [x, y] = open.back();
-        open.pop_back();
-        if (x == y || !seen.emplace(x, y).second) {
-            continue;
-        }
-        if (!same_outline(*x, *y)) {
-            return false;
-        }
-        open.emplace_back(x->detail().element, y->detail().element);
-        open.emplace_back(x->detail().key, y->detail().key);
-        for (std::size_t i = 0; i < x->fields().size(); ++i) {
-            open.emplace_back(x->fields()[i].type, y->fields()[i].type);
-        }
-    }
-    return true;
+    return all_parts_agree(a, b, same_outline);
 }
 
 std::size_t TypeTableWriter::add(const Type& type) {

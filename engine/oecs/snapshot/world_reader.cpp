@@ -6,6 +6,7 @@
 #include <oecs/snapshot/error_context.hpp>
 #include <oecs/snapshot/pool_reader.hpp>
 #include <oecs/snapshot/type_matching.hpp>
+#include <oecs/systems/game.hpp>
 
 #include <algorithm>
 #include <set>
@@ -284,11 +285,7 @@ void WorldReader::read_open_tick(PackValue from) {
 
 std::vector<std::string> WorldReader::commit() {
     // Without its game a snapshot is all stand-ins, and that is no news.
-    const bool has_code =
-        !world_.game().empty() && world_.game() == contents_.progress.game &&
-        std::ranges::any_of(world_.schema().ids(), [&](TypeId id) {
-            return !world_.schema().is_stand_in(id) && !world_.schema().type(id).name().starts_with("oecs::");
-        });
+    const bool has_code = world_.game() == contents_.progress.game && find_game(world_.game());
     std::vector<std::string> warnings;
     for (const auto& [name, entry] : saved_) {
         if (entry.has_values && !entry.id) {

@@ -11,12 +11,6 @@
 namespace oecs {
 namespace {
 
-/// For bytes that have passed the caller's limit already.
-const LoadOptions& unlimited() {
-    static const LoadOptions options{.max_bytes = UINT64_MAX};
-    return options;
-}
-
 template <class Source> WorldSnapshot read(Source& source, const LoadOptions& options) {
     return detail::with_frame(source, options, [&](const detail::Frame& frame) {
         return WorldSnapshot{frame, options};
@@ -144,25 +138,29 @@ EntitySnapshot& WorldSnapshot::create() {
     return *entities.insert(std::ranges::lower_bound(entities, entity, {}, &EntitySnapshot::entity), {entity});
 }
 
+std::vector<std::string> detail::restore_snapshot(World& world, const WorldSnapshot& snapshot) {
+    const LoadOptions unlimited{.max_bytes = UINT64_MAX}; // the bytes have passed the caller's limit already
+    const Frame frame{*snapshot.bytes_, unlimited.max_bytes};
+    WorldReader reader{world, frame, unlimited};
+    reader.match_types(checked_types(snapshot));
+    detail::Contents& contents = reader.contents();
+    contents.tables.entities = listed_entities(snapshot, *snapshot.ids_);
+    for_each_entity(snapshot, [&](const EntitySnapshot& each) {
+        for (const ComponentEntry& entry : each.components) {
+            reader.add_component(each.entity, entry.value);
+        }
+    });
+    contents.tables.finish();
+    for (const Value& command : snapshot.pending_commands) {
+        reader.add_command(command);
+    }
+    reader.read_progress(snapshot.header);
+    return reader.commit();
+}
+
 std::vector<std::string> load(World& world, const WorldSnapshot& snapshot) {
     detail::require_at_rest(world, "load");
-    return detail::with_frame(std::string_view{*snapshot.bytes_}, unlimited(), [&](const detail::Frame& frame) {
-        detail::WorldReader reader{world, frame, unlimited()};
-        reader.match_types(checked_types(snapshot));
-        detail::Contents& contents = reader.contents();
-        contents.tables.entities = listed_entities(snapshot, *snapshot.ids_);
-        for_each_entity(snapshot, [&](const EntitySnapshot& each) {
-            for (const ComponentEntry& entry : each.components) {
-                reader.add_component(each.entity, entry.value);
-            }
-        });
-        contents.tables.finish();
-        for (const Value& command : snapshot.pending_commands) {
-            reader.add_command(command);
-        }
-        reader.read_progress(snapshot.header);
-        return reader.commit();
-    });
+    return detail::with_context([] { return "load"; }, [&] { return detail::restore_snapshot(world, snapshot); });
 }
 
 } // namespace oecs

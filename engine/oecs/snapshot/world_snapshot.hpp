@@ -8,9 +8,12 @@
 
 namespace oecs {
 
+class WorldSnapshot;
+
 namespace detail {
 class EntityTable;
 class Frame;
+std::vector<std::string> restore_snapshot(World& world, const WorldSnapshot& snapshot);
 } // namespace detail
 
 /// One component of an entity in a WorldSnapshot.
@@ -67,7 +70,7 @@ public:
     std::vector<Value> pending_commands;
 
 private:
-    friend std::vector<std::string> load(World& world, const WorldSnapshot& snapshot);
+    friend std::vector<std::string> detail::restore_snapshot(World& world, const WorldSnapshot& snapshot);
 
     std::shared_ptr<const std::string> bytes_;
     std::shared_ptr<detail::EntityTable> ids_; ///< shared between copies until one of them creates

@@ -124,13 +124,14 @@ private:
         if (!codec.has_columns()) {
             return;
         }
-        std::vector<const void*> rows;
-        for_each_block(pool.ids(), [&](Span<const std::uint32_t> ids) {
-            rows.resize(ids.size());
-            std::ranges::transform(ids, rows.begin(), [&](std::uint32_t id) { return pool.row(id); });
-            codec.write(out_, rows);
-            check_snapshot_size(bytes_.size(), options_.max_bytes);
+        BlockCutter blocks{pool.type().size(), [&](const Block& rows) {
+                               codec.write(out_, rows);
+                               check_snapshot_size(bytes_.size(), options_.max_bytes);
+                           }};
+        pool.for_each_run([&](std::uint32_t first_id, std::uint32_t count, const void* rows) {
+            blocks.add({first_id, count, static_cast<char*>(const_cast<void*>(rows))});
         });
+        blocks.flush();
     }
 
     void write_commands() {

@@ -3,7 +3,7 @@
 #include <oecs/oecs.hpp>
 
 #define QT_NO_EMIT // the macro would swallow World::emit
-#include <QTest>
+#include <engine/snapshot/error_of.hpp>
 
 namespace saved {
 
@@ -99,15 +99,6 @@ inline oecs::Entity fill(oecs::World& world) {
     return a;
 }
 
-template <class Action> QString errorOf(Action action) {
-    try {
-        action();
-    } catch (const oecs::Error& error) {
-        return error.what();
-    }
-    return "no error";
-}
-
 inline QStringList lines(const std::vector<std::string>& texts) {
     QStringList list;
     for (const std::string& text : texts) {
@@ -117,9 +108,3 @@ inline QStringList lines(const std::vector<std::string>& texts) {
 }
 
 } // namespace saved
-
-#define VERIFY_ERROR(statement, part)                              \
-    do {                                                           \
-        const QString thrown = saved::errorOf([&] { statement; }); \
-        QVERIFY2(thrown.contains(part), qPrintable(thrown));       \
-    } while (false)

@@ -1,8 +1,8 @@
+#include <engine/snapshot/error_of.hpp>
 #include <oecs/snapshot/checksum.hpp>
 #include <oecs/snapshot/file.hpp>
 #include <oecs/snapshot/pack_reader.hpp>
 #include <oecs/snapshot/pack_writer.hpp>
-#include <oecs/types/error.hpp>
 
 #include <QDir>
 #include <QJsonArray>
@@ -27,15 +27,6 @@ std::string unhex(const QString& text) {
 
 QString hex(std::string_view bytes) {
     return QByteArray(bytes.data(), static_cast<qsizetype>(bytes.size())).toHex('-');
-}
-
-template <class Action> QString errorOf(Action action) {
-    try {
-        action();
-    } catch (const oecs::Error& error) {
-        return error.what();
-    }
-    return "no error";
 }
 
 /// In the notation of the MessagePack test suite.
