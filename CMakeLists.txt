@@ -8,6 +8,7 @@ option(OECS_SHARED "Build shared libraries, so that programs and game modules sh
 option(OECS_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 
 include(engine/cmake/targets.cmake)
+include(engine/cmake/add_game.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)
     if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -20,6 +21,9 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 add_subdirectory(engine)
+if(OECS_TOOLS)
+    add_subdirectory(games)
+endif()
 
 if(OECS_TESTS)
     find_package(Qt6 6.4 QUIET COMPONENTS Test)

@@ -1,0 +1,11 @@
+set(games blackjack swarm tictactoe)
+foreach(game IN LISTS games)
+    file(GLOB sources CONFIGURE_DEPENDS ${game}/*.cpp)
+    file(GLOB views CONFIGURE_DEPENDS ${game}/*.qml)
+    oecs_add_game(${game} SOURCES ${sources} FILES ${views})
+    oecs_warnings(${game})
+endforeach()
+
+# A program that links this has all the built-in games.
+add_library(oecs_games INTERFACE)
+oecs_link_games(oecs_games INTERFACE ${games})
