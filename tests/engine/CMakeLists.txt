@@ -1,2 +1,5 @@
 oecs_add_tests(types/*_test.cpp schema/*_test.cpp core/*_test.cpp systems/*_test.cpp snapshot/*_test.cpp
                LINK oecs::engine LABEL engine)
+if(OECS_TOOLS)
+    oecs_add_tests(debug/*_test.cpp LINK oecs::debug oecs::tables LABEL engine)
+endif()

@@ -18,7 +18,7 @@ int weight(Kind kind) {
     if (is_text(kind)) {
         return 8;
     }
-    return kind == Kind::Enum ? 3 : (is_integer(kind) ? 2 : 0);
+    return kind == Kind::Enum ? 5 : (is_integer(kind) ? 2 : 0);
 }
 
 const Type& unwrapped(const Type& type) {
