@@ -1,0 +1,190 @@
+#include "window.hpp"
+
+#include <models/console.hpp>
+#include <models/document.hpp>
+#include <models/notices.hpp>
+#include <models/preferences.hpp>
+#include <models/selection.hpp>
+
+#include <QCommandLineParser>
+#include <QGuiApplication>
+#include <QSaveFile>
+#include <QStandardPaths>
+
+#include <clocale>
+#include <cstdio>
+#include <stdexcept>
+
+namespace {
+
+constexpr int failedStatus = 1;
+constexpr int badInputStatus = 2;
+
+constexpr const char* help = R"(Usage: oecs-inspector [SOURCE] [OPTION]...
+
+Opens a world in a window, to watch, step and edit it. SOURCE is a game's name, a game
+module's path or a snapshot; with none, a start page offers them.
+
+  --game GAME            Resume a snapshot with this game or module
+  --seed N               The seed of a new world
+  -e LINE                Run a console line first; may be repeated
+  --select ENTITY        Start with this entity selected
+  --theme dark|light     Use this theme
+  --screenshot FILE.png  Draw the window, write the picture and exit
+  -h, --help             Show this help
+  --version              Show the version
+
+Examples:
+  oecs-inspector blackjack --seed 7
+  oecs-inspector world.oecs -e "tick 100" --select singleton
+  QT_QPA_PLATFORM=offscreen oecs-inspector tictactoe -e "PlaceMark row=1 column=1" -e drain \
+      --screenshot board.png
+)";
+
+[[noreturn]] void refuse(const QString& why) {
+    throw std::runtime_error(why.toStdString());
+}
+
+void report(const QString& message) {
+    std::fprintf(stderr, "oecs-inspector: %s\n", qUtf8Printable(message));
+}
+
+struct Options {
+    bool help = false;
+    bool version = false;
+    Document::Request request;
+    QStringList lines;
+    QString select;
+    QString theme;
+    QString screenshot;
+};
+
+Options parse(const QStringList& arguments) {
+    QCommandLineParser parser;
+    parser.addOptions({QCommandLineOption(QStringList{"h", "help"}), QCommandLineOption("version")});
+    for (const char* name : {"game", "seed", "e", "select", "theme", "screenshot"}) {
+        parser.addOption(QCommandLineOption(name, {}, "value"));
+    }
+    if (!parser.parse(arguments)) {
+        refuse(parser.errorText() + " See --help.");
+    }
+    const QStringList sources = parser.positionalArguments();
+    if (sources.size() > 1) {
+        refuse(QString("only one source can be opened, but \"%1\" follows \"%2\"").arg(sources[1], sources[0]));
+    }
+    Options options{.help = parser.isSet("help"),
+                    .version = parser.isSet("version"),
+                    .request = {.source = sources.value(0), .game = parser.value("game")},
+                    .lines = parser.values("e"),
+                    .select = parser.value("select"),
+                    .theme = parser.value("theme"),
+                    .screenshot = parser.value("screenshot")};
+    if (options.request.source.isEmpty()) {
+        std::swap(options.request.source, options.request.game);
+    }
+    if (parser.isSet("seed")) {
+        bool valid = false;
+        options.request.seed = parser.value("seed").toULongLong(&valid);
+        if (!valid) {
+            refuse(QString("--seed takes a whole number from 0 up, not \"%1\"").arg(parser.value("seed")));
+        }
+    }
+    if (parser.isSet("theme") && options.theme != "dark" && options.theme != "light") {
+        refuse(QString("--theme is dark or light, not \"%1\"").arg(options.theme));
+    }
+    if (parser.isSet("screenshot") && options.screenshot.isEmpty()) {
+        refuse("--screenshot needs the name of a file");
+    }
+    if (options.request.source.isEmpty() && (parser.isSet("seed") || parser.isSet("e") || parser.isSet("select"))) {
+        refuse("--seed, -e and --select need a SOURCE to act on. See --help.");
+    }
+    return options;
+}
+
+constexpr const char* noDisplay =
+    "there is no display to open a window on. Run it on a desktop or through ssh -X; or draw a picture with "
+    "QT_QPA_PLATFORM=offscreen and --screenshot FILE.png; or use oecs, which needs no display";
+
+/// Qt aborts when it cannot reach a display, and asking it is the only way to find out.
+std::unique_ptr<QGuiApplication> startQt(int& count, char** arguments) {
+    const auto unset = qEnvironmentVariableIsEmpty;
+    if (unset("QT_QPA_PLATFORM") && unset("DISPLAY") && unset("WAYLAND_DISPLAY")) {
+        refuse(noDisplay);
+    }
+    const QtMessageHandler usual = qInstallMessageHandler([](QtMsgType type, const auto&, const QString& message) {
+        if (type == QtFatalMsg) {
+            report(noDisplay);
+            std::_Exit(badInputStatus);
+        }
+        if (type != QtInfoMsg) {
+            report(message);
+        }
+    });
+    auto application = std::make_unique<QGuiApplication>(count, arguments);
+    qInstallMessageHandler(usual);
+    // Qt adopts the user's locale, which would change how a game's own code reads and prints numbers.
+    std::setlocale(LC_NUMERIC, "C");
+    QGuiApplication::setApplicationName("oecs-inspector");
+    QGuiApplication::setApplicationVersion(OECS_VERSION);
+    return application;
+}
+
+/// Returns false at the first thing that is refused, which the notice then names.
+bool prepare(Inspector& inspector, const Options& options) {
+    if (options.request.source.isEmpty()) {
+        return true;
+    }
+    return inspector.document()->openNow(options.request) && Console::runAll(inspector, options.lines) &&
+           inspector.selection()->select(options.select);
+}
+
+void write(const QImage& picture, const QString& path) {
+    QSaveFile file(path);
+    if (!file.open(QIODevice::WriteOnly) || !picture.save(&file, "PNG") || !file.commit()) {
+        refuse(QString("cannot write %1: %2").arg(path, file.errorString()));
+    }
+}
+
+int run(int count, char** arguments) {
+    const Options options = parse(QStringList(arguments, arguments + count));
+    if (options.help || options.version) {
+        std::fputs(options.help ? help : "oecs-inspector " OECS_VERSION "\n", stdout);
+        return 0;
+    }
+    int programNameOnly = 1;
+    const auto application = startQt(programNameOnly, arguments);
+
+    const bool interactive = options.screenshot.isEmpty();
+    const QString settings = QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation);
+    Inspector inspector(interactive ? settings + "/oecs/inspector.ini" : QString());
+    if (!options.theme.isEmpty()) {
+        inspector.preferences()->setDark(options.theme == "dark");
+    }
+    const Window window(inspector);
+    const bool prepared = prepare(inspector, options);
+    inspector.deliverFrame();
+    const bool failed = inspector.notices()->level() == Notices::Error;
+    if (failed) {
+        report(inspector.notices()->text());
+    }
+    if (interactive) {
+        window.view().show();
+        return QGuiApplication::exec();
+    }
+    if (!prepared) {
+        return badInputStatus;
+    }
+    write(window.picture(), options.screenshot);
+    return failed ? failedStatus : 0;
+}
+
+} // namespace
+
+int main(int count, char** arguments) {
+    try {
+        return run(count, arguments);
+    } catch (const std::exception& error) {
+        report(QString::fromUtf8(error.what()));
+        return badInputStatus;
+    }
+}

@@ -1,0 +1,37 @@
+#include "window.hpp"
+
+#include <models/inspector.hpp>
+
+#include <QEventLoop>
+#include <QIcon>
+#include <QQmlComponent>
+#include <QQmlExtensionPlugin>
+
+#include <stdexcept>
+
+Q_IMPORT_QML_PLUGIN(Oecs_ModelsPlugin)
+
+Window::Window(Inspector& inspector) {
+    QQuickWindow::setTextRenderType(QQuickWindow::NativeTextRendering);
+    engine_.addImportPath(":/qt/qml");
+    QQmlComponent main(&engine_, QUrl("qrc:/qt/qml/Oecs/Window/Main.qml"));
+    if (main.isReady()) {
+        QObject* root = main.createWithInitialProperties({{"inspector", QVariant::fromValue(&inspector)}});
+        view_.reset(qobject_cast<QQuickWindow*>(root));
+    }
+    if (!view_) {
+        throw std::runtime_error("cannot make the window: " + main.errorString().trimmed().toStdString());
+    }
+    view_->setIcon(QIcon(":/oecs/icons/oecs.svg"));
+}
+
+QImage Window::picture() const {
+    constexpr int longestAnimation = 800;
+    // Off screen, the pointer rests near the origin, where it would light up a menu.
+    view_->setPosition(100, 100);
+    view_->show();
+    QEventLoop loop;
+    QTimer::singleShot(longestAnimation, &loop, &QEventLoop::quit);
+    loop.exec();
+    return view_->grabWindow();
+}

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "value_tree_model.hpp"
+
+/// A command being filled in. Nothing reaches the world before enqueue().
+class CommandFormModel : public ValueTreeModel {
+    Q_OBJECT
+    QML_ELEMENT
+    /// The names of the commands that the world can run, in order.
+    Q_PROPERTY(QStringList commands READ commands NOTIFY commandChanged)
+    /// Choosing one starts from its defaults.
+    Q_PROPERTY(QString command READ command WRITE setCommand NOTIFY commandChanged)
+
+public:
+    explicit CommandFormModel(QObject* parent = nullptr) : ValueTreeModel(parent) {}
+
+    QStringList commands() const { return commands_; }
+    QString command() const { return command_; }
+    void setCommand(const QString& command);
+
+    Q_INVOKABLE bool enqueue();
+
+Q_SIGNALS:
+    void commandChanged();
+
+private:
+    int bind() override;
+    std::optional<std::vector<Root>> roots() const override;
+    void write(oecs::Session& session, oecs::TypeId root, const std::string& path, const std::string& text) override;
+
+    QStringList commands_;
+    QString command_;
+    oecs::Value draft_;
+};

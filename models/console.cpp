@@ -1,0 +1,155 @@
+#include "console.hpp"
+
+#include "notices.hpp"
+#include "preferences.hpp"
+#include "presentation.hpp"
+#include "selection.hpp"
+
+#include <oecs/debug/console.hpp>
+
+namespace {
+
+constexpr std::chrono::milliseconds slice{12};
+constexpr const char* historyKey = "console/history";
+
+} // namespace
+
+Console::Console(QObject* parent) : QObject(parent) {
+    connect(&rest_, &QTimer::timeout, this, &Console::goOn);
+}
+
+Console::~Console() = default;
+
+void Console::setInspector(Inspector* inspector) {
+    if (inspector_) {
+        inspector_->disconnect(this);
+    }
+    inspector_ = inspector;
+    if (inspector) {
+        connect(inspector, &Inspector::sessionChanged, this, &Console::rebind);
+    }
+    rebind();
+    Q_EMIT inspectorChanged();
+}
+
+void Console::rebind() {
+    oecs::Session* session = inspector_ ? inspector_->session() : nullptr;
+    console_ = session ? std::make_unique<oecs::Console>(*session) : nullptr;
+    rest_.stop();
+    hideCompletions();
+    answer({}, false);
+}
+
+QString Console::help() {
+    return toQt(oecs::Console::help()).trimmed();
+}
+
+bool Console::run(const QString& line) {
+    constexpr int longestHistory = 200;
+    hideCompletions();
+    if (!console_ || line.trimmed().isEmpty()) {
+        return true;
+    }
+    QStringList lines = history();
+    lines.removeAll(line);
+    lines.prepend(line);
+    inspector_->preferences()->setValue(historyKey, lines.mid(0, longestHistory));
+    stepsBack_ = 0;
+
+    oecs::ConsoleResult result;
+    const QString error =
+        inspector_->attempt([&](oecs::Session&) { result = console_->run(line.toStdString(), slice); });
+    if (!error.isEmpty() || !result.failure.empty()) {
+        answer(error + toQt(result.failure), true);
+        return error.isEmpty();
+    }
+    if (result.entity) {
+        inspector_->selection()->setEntity(result.entity);
+    }
+    line_ = line.trimmed();
+    if (console_->ticks_left() > 0) {
+        rest_.start();
+    }
+    answer(result.output.empty() ? line_ : toQt(result.output), false);
+    return true;
+}
+
+void Console::goOn() {
+    const bool resumed = inspector_->perform([&](oecs::Session&) { console_->resume(slice); });
+    if (!resumed || console_->ticks_left() == 0) {
+        console_->cancel();
+        rest_.stop();
+    }
+    answer(isBusy() ? tr("%1 ticks to go").arg(console_->ticks_left()) : line_, !resumed);
+}
+
+void Console::cancel() {
+    if (isBusy()) {
+        rest_.stop();
+        answer(tr("Stopped with %1 ticks to go").arg(console_->ticks_left()), false);
+        console_->cancel();
+    }
+}
+
+bool Console::runAll(Inspector& inspector, const QStringList& lines) {
+    return std::ranges::all_of(lines, [&](const QString& line) {
+        oecs::ConsoleResult result;
+        const QString error =
+            inspector.attempt([&](oecs::Session& session) { result = oecs::Console(session).run(line.toStdString()); });
+        if (!error.isEmpty() || !result.failure.empty()) {
+            inspector.notices()->show(Notices::Error, line + ": " + error + toQt(result.failure));
+        }
+        return error.isEmpty();
+    });
+}
+
+void Console::suggest(const QString& start) {
+    completions_.clear();
+    if (console_ && !start.isEmpty()) {
+        const std::string typed = start.toStdString();
+        const oecs::Completions found = console_->complete(typed, typed.size());
+        stem_ = toQt(std::string_view(typed).substr(0, found.start));
+        for (const oecs::Completion& completion : found.items) {
+            if (stem_ + toQt(completion.text) != start) {
+                completions_ << QVariantMap{{"text", toQt(completion.text)}, {"detail", toQt(completion.detail)}};
+            }
+        }
+    }
+    Q_EMIT completionsChanged();
+}
+
+QString Console::completed(int index) const {
+    return stem_ + completions_.value(index).toMap().value("text").toString();
+}
+
+void Console::hideCompletions() {
+    completions_.clear();
+    Q_EMIT completionsChanged();
+}
+
+QString Console::earlier(const QString& shown) {
+    const QStringList lines = history();
+    if (stepsBack_ == 0) {
+        typed_ = shown;
+    }
+    return stepsBack_ < lines.size() ? lines[stepsBack_++] : shown;
+}
+
+QString Console::later(const QString& shown) {
+    if (stepsBack_ == 0) {
+        return shown;
+    }
+    --stepsBack_;
+    return history().value(stepsBack_ - 1, typed_);
+}
+
+void Console::answer(const QString& reply, bool failed) {
+    constexpr int longest = 1000;
+    reply_ = reply.left(longest);
+    failed_ = failed;
+    Q_EMIT replied();
+}
+
+QStringList Console::history() const {
+    return inspector_ ? inspector_->preferences()->value(historyKey).toStringList() : QStringList();
+}

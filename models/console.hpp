@@ -1,0 +1,78 @@
+#pragma once
+
+#include "inspector.hpp"
+
+#include <QPointer>
+#include <QStringList>
+
+namespace oecs {
+class Console;
+} // namespace oecs
+
+/// Runs console lines, and helps to type them.
+class Console : public QObject {
+    Q_OBJECT
+    QML_ELEMENT
+    Q_PROPERTY(Inspector* inspector READ inspector WRITE setInspector NOTIFY inspectorChanged)
+    /// What the last line answered, or why it `failed`.
+    Q_PROPERTY(QString reply READ reply NOTIFY replied)
+    Q_PROPERTY(bool failed READ hasFailed NOTIFY replied)
+    /// Whether the last line has ticks left to run, which it does between frames.
+    Q_PROPERTY(bool busy READ isBusy NOTIFY replied)
+    /// Each is a {text, detail}.
+    Q_PROPERTY(QVariantList completions READ completions NOTIFY completionsChanged)
+    Q_PROPERTY(QString help READ help CONSTANT)
+
+public:
+    explicit Console(QObject* parent = nullptr);
+    ~Console() override;
+
+    Inspector* inspector() const { return inspector_; }
+    void setInspector(Inspector* inspector);
+    QString reply() const { return reply_; }
+    bool hasFailed() const { return failed_; }
+    bool isBusy() const { return rest_.isActive(); }
+    QVariantList completions() const { return completions_; }
+    static QString help();
+
+    /// Returns whether the line was accepted.
+    Q_INVOKABLE bool run(const QString& line);
+    Q_INVOKABLE void cancel();
+
+    /// Runs lines given on the command line, up to the first that is refused, which becomes a notice.
+    static bool runAll(Inspector& inspector, const QStringList& lines);
+
+    /// Fills `completions` with what could stand at the end of `start`.
+    Q_INVOKABLE void suggest(const QString& start);
+    /// The `start` last given to suggest(), with that completion in place.
+    Q_INVOKABLE QString completed(int index) const;
+    Q_INVOKABLE void hideCompletions();
+
+    /// Walk through the lines run before, also in earlier runs of the program. Past the newest comes back what was
+    /// being typed. Each takes the text now shown and returns the text to show.
+    Q_INVOKABLE QString earlier(const QString& shown);
+    Q_INVOKABLE QString later(const QString& shown);
+
+Q_SIGNALS:
+    void inspectorChanged();
+    void replied();
+    void completionsChanged();
+
+private:
+    void rebind();
+    void goOn();
+    void answer(const QString& reply, bool failed);
+    QStringList history() const;
+
+    QPointer<Inspector> inspector_;
+    std::unique_ptr<oecs::Console> console_;
+    QString line_;
+    QTimer rest_;
+    QString reply_;
+    bool failed_ = false;
+    QVariantList completions_;
+    QString stem_;
+    /// How far back in the history the line is; 0 is the one being typed, which waits in `typed_`.
+    int stepsBack_ = 0;
+    QString typed_;
+};

@@ -1,0 +1,191 @@
+#include "document.hpp"
+
+#include "inspector.hpp"
+#include "notices.hpp"
+#include "preferences.hpp"
+#include "presentation.hpp"
+
+#include <oecs/debug/session.hpp>
+#include <oecs/systems/game.hpp>
+
+#include <QDir>
+#include <QTemporaryDir>
+
+namespace {
+
+constexpr const char* recentKey = "recentFiles";
+constexpr const char* sampleFolder = ":/oecs/samples/";
+
+QVariantMap offer(const QString& title, const QString& detail, const QString& source) {
+    return {{"title", title}, {"detail", detail}, {"source", source}};
+}
+
+QString titleOfGame(const std::string& name) {
+    const std::optional<oecs::GameInfo> game = oecs::find_game(name);
+    return toQt(game ? game->title() : name);
+}
+
+bool isSample(const QString& source) {
+    return source.startsWith(sampleFolder);
+}
+
+} // namespace
+
+struct Document::Outcome {
+    std::unique_ptr<oecs::Session> session{};
+    QString error{};
+};
+
+Document::Document(Inspector* inspector) : QObject(inspector), inspector_(inspector) {
+    reader_.setMaxThreadCount(1);
+    connect(inspector, &Inspector::frame, this, &Document::changed);
+}
+
+Document::~Document() {
+    ++requestNumber_;
+    reader_.waitForDone();
+}
+
+QVariantList Document::games() const {
+    QVariantList offers;
+    for (const oecs::GameInfo& game : oecs::games()) {
+        offers << offer(toQt(game.title()), toQt(game.description()), toQt(game.name()));
+    }
+    return offers;
+}
+
+QVariantList Document::samples() const {
+    QVariantList offers;
+    for (const QFileInfo& file : QDir(sampleFolder).entryInfoList({"*.oecs"})) {
+        offers << offer(titleOfGame(file.completeBaseName().toStdString()), file.fileName(), file.filePath());
+    }
+    return offers;
+}
+
+QVariantList Document::recent() const {
+    QVariantList offers;
+    for (const QString& path : inspector_->preferences()->value(recentKey).toStringList()) {
+        offers << offer(QFileInfo(path).fileName(), QFileInfo(path).path(), path);
+    }
+    return offers;
+}
+
+bool Document::isOpen() const {
+    return inspector_->session() != nullptr;
+}
+
+bool Document::isModified() const {
+    return isOpen() && inspector_->session()->dirty();
+}
+
+bool Document::canUndo() const {
+    return isOpen() && !inspector_->session()->edit().undo_text().empty();
+}
+
+bool Document::canRedo() const {
+    return isOpen() && !inspector_->session()->edit().redo_text().empty();
+}
+
+Document::Outcome Document::read(const Request& request, const std::function<bool(double)>& progress) {
+    try {
+        QString source = request.source;
+        // The engine reads real files, not Qt's resources.
+        std::optional<QTemporaryDir> folder;
+        if (isSample(source)) {
+            source = folder.emplace().filePath(QFileInfo(source).fileName());
+            QFile::copy(request.source, source);
+        }
+        return {oecs::Session::open({source.toStdString(), request.game.toStdString(), request.seed}, progress)};
+    } catch (const std::exception& error) {
+        return {.error = QString::fromUtf8(error.what())};
+    }
+}
+
+bool Document::openNow(const Request& request) {
+    cancelOpening();
+    Outcome outcome = read(request, {});
+    return adopt(request, outcome);
+}
+
+void Document::open(const QString& source) {
+    const int number = ++requestNumber_;
+    opening_ = QFileInfo(source).fileName();
+    setProgress(0);
+    Q_EMIT openingChanged();
+    reader_.start([this, number, request = Request{source}] {
+        const auto outcome = std::make_shared<Outcome>(read(request, [&](double done) {
+            QMetaObject::invokeMethod(this, [this, done] { setProgress(done); });
+            return requestNumber_ == number;
+        }));
+        QMetaObject::invokeMethod(this, [this, number, request, outcome] {
+            if (requestNumber_ == number) {
+                cancelOpening();
+                adopt(request, *outcome);
+            }
+        });
+    });
+}
+
+void Document::setProgress(double done) {
+    progress_ = done;
+    Q_EMIT progressChanged();
+}
+
+void Document::cancelOpening() {
+    ++requestNumber_;
+    opening_.clear();
+    Q_EMIT openingChanged();
+}
+
+bool Document::adopt(const Request& request, Outcome& outcome) {
+    if (!outcome.session) {
+        inspector_->notices()->show(Notices::Error, outcome.error);
+        return false;
+    }
+    const QString path = toQt(outcome.session->path().string());
+    file_.clear();
+    title_ = path.isEmpty() ? titleOfGame(outcome.session->game_name()) : QFileInfo(path).fileName();
+    if (!path.isEmpty() && !isSample(request.source)) {
+        useFile(path);
+    }
+    inspector_->notices()->dismiss();
+    inspector_->setSession(std::move(outcome.session));
+    return true;
+}
+
+void Document::useFile(const QString& path) {
+    constexpr int mostRecent = 6;
+    file_ = QFileInfo(path).absoluteFilePath();
+    title_ = QFileInfo(path).fileName();
+    QStringList paths = inspector_->preferences()->value(recentKey).toStringList();
+    paths.removeAll(file_);
+    paths.prepend(file_);
+    inspector_->preferences()->setValue(recentKey, paths.mid(0, mostRecent));
+    Q_EMIT recentChanged();
+}
+
+void Document::close() {
+    cancelOpening();
+    file_.clear();
+    title_.clear();
+    inspector_->notices()->dismiss();
+    inspector_->setSession(nullptr);
+}
+
+bool Document::saveAs(const QString& path) {
+    if (!inspector_->perform([&](oecs::Session& session) { session.save(path.toStdString()); })) {
+        return false;
+    }
+    useFile(path);
+    inspector_->notices()->showBriefly(Notices::Done, tr("Saved %1").arg(file_));
+    Q_EMIT changed();
+    return true;
+}
+
+void Document::undo() {
+    inspector_->perform([](oecs::Session& session) { session.edit().undo(); });
+}
+
+void Document::redo() {
+    inspector_->perform([](oecs::Session& session) { session.edit().redo(); });
+}

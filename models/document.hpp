@@ -1,0 +1,94 @@
+#pragma once
+
+#include <QObject>
+#include <QThreadPool>
+#include <QUrl>
+#include <QVariantList>
+#include <QtQml/qqmlregistration.h>
+
+#include <atomic>
+#include <functional>
+#include <optional>
+
+class Inspector;
+
+/// Where the open world came from and where it is saved. A failure becomes a notice, and the open world stays.
+class Document : public QObject {
+    Q_OBJECT
+    QML_ELEMENT
+    QML_UNCREATABLE("Use Inspector.document")
+    /// What can be opened, each as {title, detail, source}.
+    Q_PROPERTY(QVariantList games READ games CONSTANT)
+    Q_PROPERTY(QVariantList samples READ samples CONSTANT)
+    Q_PROPERTY(QVariantList recent READ recent NOTIFY recentChanged)
+    /// The name of what is being opened, or "".
+    Q_PROPERTY(QString opening READ opening NOTIFY openingChanged)
+    /// How much of it has been read, from 0 to 1.
+    Q_PROPERTY(double progress READ progress NOTIFY progressChanged)
+    Q_PROPERTY(bool isOpen READ isOpen NOTIFY changed)
+    Q_PROPERTY(QString title READ title NOTIFY changed)
+    Q_PROPERTY(bool hasFile READ hasFile NOTIFY changed)
+    /// Whether it has edits by hand that are in no file.
+    Q_PROPERTY(bool modified READ isModified NOTIFY changed)
+    Q_PROPERTY(bool canUndo READ canUndo NOTIFY changed)
+    Q_PROPERTY(bool canRedo READ canRedo NOTIFY changed)
+
+public:
+    struct Request {
+        /// A game's name, the path of a module or snapshot, or the `source` of a sample.
+        QString source;
+        QString game{};
+        std::optional<quint64> seed{};
+    };
+
+    explicit Document(Inspector* inspector);
+    ~Document() override;
+
+    QVariantList games() const;
+    QVariantList samples() const;
+    QVariantList recent() const;
+    QString opening() const { return opening_; }
+    double progress() const { return progress_; }
+    bool isOpen() const;
+    QString title() const { return title_; }
+    bool hasFile() const { return !file_.isEmpty(); }
+    bool isModified() const;
+    bool canUndo() const;
+    bool canRedo() const;
+
+    /// Opens it before returning. Returns whether it did.
+    bool openNow(const Request& request);
+    /// Reads it on another thread, so that the window goes on answering.
+    Q_INVOKABLE void open(const QString& source);
+    Q_INVOKABLE void cancelOpening();
+    Q_INVOKABLE void close();
+    Q_INVOKABLE bool save() { return saveAs(file_); }
+    Q_INVOKABLE bool saveAs(const QString& path);
+    Q_INVOKABLE void undo();
+    Q_INVOKABLE void redo();
+
+    Q_INVOKABLE QString pathOf(const QUrl& url) const { return url.isLocalFile() ? url.toLocalFile() : url.toString(); }
+
+Q_SIGNALS:
+    void recentChanged();
+    void openingChanged();
+    void progressChanged();
+    void changed();
+
+private:
+    struct Outcome;
+
+    static Outcome read(const Request& request, const std::function<bool(double)>& progress);
+    void setProgress(double done);
+    bool adopt(const Request& request, Outcome& outcome);
+    void useFile(const QString& path);
+
+    Inspector* inspector_;
+    QString title_;
+    QString file_;
+    QString opening_;
+    double progress_ = 0;
+    /// Tells the answer to the latest request from those to cancelled ones.
+    std::atomic<int> requestNumber_ = 0;
+    QThreadPool reader_;
+};

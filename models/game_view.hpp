@@ -1,0 +1,41 @@
+#pragma once
+
+#include "game_context.hpp"
+
+#include <QPointer>
+#include <QQuickItem>
+#include <QTemporaryDir>
+
+/// Loads the open game's View.qml and fills itself with it.
+class GameView : public QQuickItem {
+    Q_OBJECT
+    QML_ELEMENT
+    Q_PROPERTY(Inspector* inspector READ inspector WRITE setInspector NOTIFY inspectorChanged)
+    Q_PROPERTY(bool loaded READ isLoaded NOTIFY viewChanged)
+    /// Why the game's view did not load; "" if it did, or there is none.
+    Q_PROPERTY(QString error READ error NOTIFY viewChanged)
+
+public:
+    using QQuickItem::QQuickItem;
+
+    Inspector* inspector() const { return inspector_; }
+    void setInspector(Inspector* inspector);
+    bool isLoaded() const { return view_ != nullptr; }
+    QString error() const { return error_; }
+
+Q_SIGNALS:
+    void inspectorChanged();
+    void viewChanged();
+
+private:
+    void geometryChange(const QRectF& now, const QRectF& before) override;
+    void reload();
+    void load();
+
+    QPointer<Inspector> inspector_;
+    /// QML finds the types beside a file only in a real folder.
+    std::unique_ptr<QTemporaryDir> folder_;
+    std::unique_ptr<GameContext> context_;
+    std::unique_ptr<QQuickItem> view_;
+    QString error_;
+};

@@ -1,0 +1,103 @@
+#include "inspector.hpp"
+
+#include "document.hpp"
+#include "notices.hpp"
+#include "preferences.hpp"
+#include "presentation.hpp"
+#include "selection.hpp"
+#include "transport.hpp"
+
+#include <oecs/debug/labels.hpp>
+#include <oecs/debug/session.hpp>
+
+Inspector::Inspector(const QString& settingsFile, QObject* parent)
+    : QObject(parent), preferences_(new Preferences(settingsFile, this)), notices_(new Notices(this)),
+      document_(new Document(this)), transport_(new Transport(this)), selection_(new Selection(this)) {
+    frameTimer_.setSingleShot(true);
+    connect(&frameTimer_, &QTimer::timeout, this, &Inspector::deliverFrame);
+}
+
+Inspector::~Inspector() {
+    setSession(nullptr);
+}
+
+void Inspector::setSession(std::unique_ptr<oecs::Session> session) {
+    Q_EMIT sessionEnding();
+    session_.swap(session);
+    labeller_ = session_ ? std::make_unique<oecs::Labeller>(session_->world()) : nullptr;
+    problemsSeen_ = 0;
+    Q_EMIT sessionChanged();
+    deliverFrame();
+}
+
+QString Inspector::label(oecs::Entity entity) const {
+    return labeller_ ? toQt(labeller_->label(entity)) : QString();
+}
+
+QString Inspector::attempt(const std::function<void(oecs::Session&)>& action) {
+    if (!session_) {
+        return tr("No world is open");
+    }
+    requestFrame();
+    try {
+        action(*session_);
+        return {};
+    } catch (const std::exception& error) {
+        return QString::fromUtf8(error.what());
+    }
+}
+
+bool Inspector::perform(const std::function<void(oecs::Session&)>& action) {
+    const QString error = attempt(action);
+    if (!error.isEmpty()) {
+        notices_->show(Notices::Error, error);
+    }
+    return error.isEmpty();
+}
+
+void Inspector::requestFrame() {
+    if (!frameTimer_.isActive()) {
+        frameTimer_.start();
+    }
+}
+
+void Inspector::deliverFrame() {
+    frameTimer_.stop();
+    announceProblems();
+    Q_EMIT frame();
+}
+
+void Inspector::announceProblems() {
+    if (!session_) {
+        return;
+    }
+    constexpr int mostShown = 4;
+    const oecs::Log<oecs::Problem>& problems = session_->problems();
+    const quint64 first = std::max<quint64>(problemsSeen_, problems.first_serial());
+    problemsSeen_ = problems.end_serial();
+    if (first == problemsSeen_) {
+        return;
+    }
+
+    QStringList lines;
+    bool onlyCommands = true;
+    bool failed = false;
+    for (quint64 serial = first; serial < problemsSeen_; ++serial) {
+        const oecs::Problem& problem = *problems.find(serial);
+        const oecs::ProblemKind kind = problem.kind;
+        onlyCommands = onlyCommands && kind == oecs::ProblemKind::Command;
+        failed = failed || kind == oecs::ProblemKind::Command || kind == oecs::ProblemKind::System ||
+                 kind == oecs::ProblemKind::Subscriber;
+        if (lines.size() < mostShown) {
+            lines << toQt(oecs::to_string(problem));
+        }
+    }
+    if (problemsSeen_ - first > mostShown) {
+        lines << tr("and %1 more").arg(problemsSeen_ - first - mostShown);
+    }
+    if (onlyCommands) {
+        notices_->showBriefly(Notices::Error, lines.join('\n'));
+    } else {
+        notices_->show(failed ? Notices::Error : Notices::Warning, lines.join('\n'));
+    }
+}

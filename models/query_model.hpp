@@ -1,0 +1,47 @@
+#pragma once
+
+#include "row_model.hpp"
+
+#include <deque>
+
+namespace oecs {
+class LiveMatches;
+class TextQuery;
+} // namespace oecs
+
+/// The base of a list of the entities that match a query, in ascending id. It is kept by read-only observations,
+/// netted until the next frame, and a search of a large world is spread over several frames.
+class QueryModel : public RowModel {
+    Q_OBJECT
+    QML_ELEMENT
+    QML_UNCREATABLE("A base class")
+
+public:
+    ~QueryModel() override;
+
+protected:
+    /// The first `leadingRows` rows are the derived model's own.
+    QueryModel(QList<QByteArray> roles, int leadingRows, QObject* parent);
+
+    /// For bind(): starts to follow `query`, or nothing if it is null. Returns the number of rows.
+    int follow(const oecs::TextQuery* query);
+    void catchUp() override;
+
+    /// Null for a row that is no entity's.
+    oecs::Entity entityAt(int row) const;
+    /// -1 if it has none.
+    int rowOf(oecs::Entity entity) const;
+
+private:
+    /// A row that has come or gone. `place` counts the matches before it.
+    struct Move {
+        oecs::Entity entity;
+        int place = 0;
+        bool added = false;
+    };
+
+    int leadingRows_;
+    std::unique_ptr<oecs::LiveMatches> matches_;
+    /// The moves that `matches_` has made and views have yet to hear of, in ascending id.
+    std::deque<Move> untold_;
+};

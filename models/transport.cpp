@@ -1,0 +1,129 @@
+#include "transport.hpp"
+
+#include "inspector.hpp"
+#include "presentation.hpp"
+
+#include <oecs/core/world.hpp>
+#include <oecs/debug/session.hpp>
+#include <oecs/schema/value_text.hpp>
+
+#include <QDeadlineTimer>
+
+#include <cmath>
+
+namespace {
+
+constexpr int beatMilliseconds = 16;
+/// How long one beat may go on starting ticks, which leaves the rest of the frame to the window.
+constexpr int tickingMilliseconds = 8;
+
+bool systemFailedSince(oecs::Session& session, quint64 serial) {
+    const oecs::Log<oecs::Problem>& problems = session.problems();
+    for (serial = std::max<quint64>(serial, problems.first_serial()); serial < problems.end_serial(); ++serial) {
+        if (problems.find(serial)->kind == oecs::ProblemKind::System) {
+            return true;
+        }
+    }
+    return false;
+}
+
+} // namespace
+
+Transport::Transport(Inspector* inspector) : QObject(inspector), inspector_(inspector) {
+    beat_.setTimerType(Qt::PreciseTimer);
+    beat_.setInterval(beatMilliseconds);
+    connect(&beat_, &QTimer::timeout, this, &Transport::play);
+    connect(inspector, &Inspector::frame, this, &Transport::refresh);
+    connect(inspector, &Inspector::sessionChanged, this, [this] { setRunning(false); });
+}
+
+void Transport::setRunning(bool running) {
+    if (running == isRunning() || (running && !canTick())) {
+        return;
+    }
+    if (running) {
+        owed_ = deltaTime_;
+        clock_.start();
+        beat_.start();
+    } else {
+        beat_.stop();
+    }
+    Q_EMIT runningChanged();
+}
+
+QString Transport::deltaTime() const {
+    return toQt(oecs::to_field_text(oecs::ValueView::of(deltaTime_)));
+}
+
+QString Transport::setDeltaTime(const QString& text) {
+    bool valid = false;
+    const float seconds = text.toFloat(&valid);
+    if (!valid || !std::isfinite(seconds) || seconds <= 0) {
+        return tr("dt is a number of seconds above 0, such as 0.016");
+    }
+    deltaTime_ = seconds;
+    Q_EMIT deltaTimeChanged();
+    return {};
+}
+
+void Transport::stepLogical() {
+    setRunning(false);
+    inspector_->perform([](oecs::Session& session) { session.tick(); });
+}
+
+void Transport::stepTimed() {
+    setRunning(false);
+    inspector_->perform([this](oecs::Session& session) { session.tick(deltaTime_); });
+}
+
+void Transport::stepSystem() {
+    setRunning(false);
+    inspector_->perform([](oecs::Session& session) { session.step(); });
+}
+
+void Transport::drain() {
+    inspector_->perform([](oecs::Session& session) { session.drain(); });
+}
+
+void Transport::play() {
+    owed_ += static_cast<double>(clock_.nsecsElapsed()) / 1e9;
+    clock_.start();
+    // Rounding to the nearest tick keeps one tick to a beat when dt is about a beat long.
+    const auto due = [this] { return owed_ >= deltaTime_ / 2; };
+    if (!due()) {
+        return;
+    }
+    bool faulted = false;
+    const bool ticked = inspector_->perform([&](oecs::Session& session) {
+        const QDeadlineTimer enough(tickingMilliseconds);
+        do {
+            const quint64 problems = session.problems().end_serial();
+            session.tick(deltaTime_);
+            owed_ -= deltaTime_;
+            faulted = systemFailedSince(session, problems);
+        } while (due() && !faulted && !enough.hasExpired());
+    });
+    if (due()) {
+        owed_ = 0;
+    }
+    if (!ticked || faulted) {
+        setRunning(false);
+    }
+    inspector_->deliverFrame();
+}
+
+void Transport::refresh() {
+    State now;
+    if (const oecs::Session* session = inspector_->session()) {
+        const oecs::World& world = session->world();
+        now = {.canTick = session->why_it_cannot_tick().empty(),
+               .whyStill = toQt(session->why_it_cannot_tick()),
+               .tick = world.tick(),
+               .nextSystem = toQt(world.next_system()),
+               .pendingCommands = static_cast<int>(world.commands().size())};
+    }
+    if (now != state_) {
+        state_ = now;
+        Q_EMIT changed();
+    }
+}

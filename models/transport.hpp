@@ -1,0 +1,70 @@
+#pragma once
+
+#include <QElapsedTimer>
+#include <QObject>
+#include <QTimer>
+#include <QtQml/qqmlregistration.h>
+
+class Inspector;
+
+/// Plays and steps the world. A step pauses it first.
+class Transport : public QObject {
+    Q_OBJECT
+    QML_ELEMENT
+    QML_UNCREATABLE("Use Inspector.transport")
+    Q_PROPERTY(bool running READ isRunning WRITE setRunning NOTIFY runningChanged)
+    /// The seconds in a timed tick, as exact text.
+    Q_PROPERTY(QString deltaTime READ deltaTime NOTIFY deltaTimeChanged)
+    Q_PROPERTY(bool canTick READ canTick NOTIFY changed)
+    /// Why an open world cannot tick, or "".
+    Q_PROPERTY(QString whyStill READ whyStill NOTIFY changed)
+    Q_PROPERTY(QString tick READ tick NOTIFY changed)
+    Q_PROPERTY(QString nextSystem READ nextSystem NOTIFY changed)
+    Q_PROPERTY(int pendingCommands READ pendingCommands NOTIFY changed)
+
+public:
+    explicit Transport(Inspector* inspector);
+
+    bool isRunning() const { return beat_.isActive(); }
+    void setRunning(bool running);
+    QString deltaTime() const;
+    /// Returns why `text` is refused, or "".
+    Q_INVOKABLE QString setDeltaTime(const QString& text);
+    bool canTick() const { return state_.canTick; }
+    QString whyStill() const { return state_.whyStill; }
+    QString tick() const { return QString::number(state_.tick); }
+    QString nextSystem() const { return state_.nextSystem; }
+    int pendingCommands() const { return state_.pendingCommands; }
+
+    Q_INVOKABLE void stepLogical();
+    Q_INVOKABLE void stepTimed();
+    Q_INVOKABLE void stepSystem();
+    Q_INVOKABLE void drain();
+
+Q_SIGNALS:
+    void runningChanged();
+    void deltaTimeChanged();
+    void changed();
+
+private:
+    struct State {
+        bool canTick = false;
+        QString whyStill;
+        quint64 tick = 0;
+        QString nextSystem;
+        int pendingCommands = 0;
+
+        bool operator==(const State&) const = default;
+    };
+
+    void play();
+    void refresh();
+
+    Inspector* inspector_;
+    QTimer beat_;
+    QElapsedTimer clock_;
+    /// Seconds of the clock that no tick has covered yet.
+    double owed_ = 0;
+    float deltaTime_ = 0.016F;
+    State state_;
+};

@@ -1,0 +1,117 @@
+pragma ComponentBehavior: Bound
+import QtQuick
+import QtQuick.Layouts
+import Oecs.Kit
+import Oecs.Models
+
+Panel {
+    id: panel
+
+    required property Inspector inspector
+    required property Actions actions
+
+    title: qsTr("Commands")
+    count: inspector.transport.pendingCommands
+    tools: LogTools { log: commands }
+
+    CommandLogModel {
+        id: commands
+
+        inspector: panel.inspector
+        active: panel.visible
+    }
+    RowLayout {
+        anchors.fill: parent
+        spacing: 0
+
+        Item {
+            id: logArea
+
+            Layout.fillWidth: true
+            Layout.fillHeight: true
+
+            LogView {
+                objectName: "commandLog"
+                anchors.fill: parent
+                log: commands
+                Accessible.name: panel.title
+                delegate: Row {
+                    id: line
+
+                    required property string tick
+                    required property string sender
+                    required property string status
+                    required property string command
+                    required property string reason
+                    readonly property color tint: status === "failed" ? Theme.removed
+                                                : status === "pending" ? Theme.modified : Theme.added
+
+                    spacing: 3 * Theme.gap
+
+                    ValueLabel {
+                        width: 56
+                        height: Theme.rowHeight
+                        text: line.tick
+                        color: Theme.muted
+                        horizontalAlignment: Text.AlignRight
+                    }
+                    Label {
+                        width: 150
+                        height: Theme.rowHeight
+                        text: line.sender
+                        color: Theme.muted
+                    }
+                    Label {
+                        width: 72
+                        height: Theme.rowHeight
+                        leftPadding: 18
+                        text: line.status
+                        color: line.tint
+
+                        Icon {
+                            height: Theme.rowHeight
+                            name: line.status === "failed" ? "close" : line.status === "pending" ? "schedule" : "check"
+                            size: 14
+                            color: line.tint
+                        }
+                    }
+                    ValueLabel {
+                        width: Math.min(implicitWidth, (logArea.width - x - 16) * (line.reason === "" ? 1 : 0.5))
+                        height: Theme.rowHeight
+                        text: line.command
+                    }
+                    Label {
+                        id: why
+
+                        width: Math.max(0, logArea.width - x - 4 * Theme.gap)
+                        height: Theme.rowHeight
+                        text: line.reason
+                        color: Theme.removed
+
+                        HoverHandler { id: hover }
+                        Tip {
+                            text: line.reason
+                            wanted: hover.hovered && why.truncated
+                        }
+                    }
+                }
+            }
+            EmptyState {
+                visible: commands.count === 0
+                title: commands.filter !== "" ? qsTr("No command matches the filter") : qsTr("No commands yet")
+                hint: commands.filter !== "" ? "" : qsTr("Send one from the form, the console or the game.")
+            }
+        }
+        Separator {
+            Layout.fillHeight: true
+            vertical: true
+        }
+        CommandForm {
+            Layout.preferredWidth: 340
+            Layout.fillWidth: false
+            Layout.fillHeight: true
+            inspector: panel.inspector
+            actions: panel.actions
+        }
+    }
+}

@@ -1,0 +1,151 @@
+import QtQuick
+import Oecs.Kit
+import Oecs.Models
+
+// Opening, saving and dropping files, with the questions that they raise.
+Item {
+    id: flow
+
+    required property Document document
+    // What to do once the open question has been answered.
+    property var next: null
+
+    // Calls `then` unless the user would rather keep their unsaved edits.
+    function leave(then: var) {
+        if (!document.modified) {
+            then();
+            return;
+        }
+        next = then;
+        unsaved.open();
+    }
+
+    function proceed() {
+        const then = next;
+        next = null;
+        if (then)
+            then();
+    }
+
+    function open(source: string) {
+        leave(() => flow.document.open(source));
+    }
+
+    function chooseAndOpen() {
+        picker.saving = false;
+        picker.open();
+    }
+
+    function save(then: var) {
+        if (!document.hasFile)
+            saveAs(then);
+        else if (document.save() && then)
+            then();
+    }
+
+    function saveAs(then: var) {
+        next = then;
+        picker.saving = true;
+        picker.open();
+    }
+
+    DropArea {
+        id: dropArea
+
+        anchors.fill: parent
+        onEntered: drag => drag.accepted = drag.hasUrls
+        onDropped: drop => {
+            drop.accept(Qt.CopyAction);
+            flow.open(flow.document.pathOf(drop.urls[0]));
+        }
+    }
+    Rectangle {
+        anchors.fill: parent
+        visible: dropArea.containsDrag
+        color: Theme.faded(Theme.window, 0.9)
+        border.color: Theme.accent
+        border.width: 2
+
+        EmptyState {
+            icon: "file_download"
+            title: qsTr("Drop to open")
+        }
+    }
+    FileDialog {
+        id: picker
+
+        onChosen: path => {
+            if (!saving)
+                flow.open(path);
+            else if (flow.document.saveAs(path))
+                flow.proceed();
+        }
+    }
+    Timer {
+        interval: 200
+        running: flow.document.opening !== ""
+        onTriggered: progress.open()
+    }
+    Connections {
+        target: flow.document
+
+        function onOpeningChanged() {
+            progress.close();
+        }
+    }
+    Dialog {
+        id: progress
+
+        objectName: "openingDialog"
+        title: qsTr("Opening %1").arg(flow.document.opening)
+        onRejected: flow.document.cancelOpening()
+        buttons: Button {
+            text: qsTr("Cancel")
+            focus: true
+            onClicked: progress.reject()
+        }
+
+        ProgressBar {
+            width: progress.availableWidth
+            value: flow.document.progress
+        }
+    }
+    Dialog {
+        id: unsaved
+
+        objectName: "unsavedDialog"
+        title: qsTr("Save your edits?")
+        buttons: [
+            Button {
+                objectName: "discardEdits"
+                text: qsTr("Discard")
+                onClicked: {
+                    unsaved.close();
+                    flow.proceed();
+                }
+            },
+            Button {
+                objectName: "keepEditing"
+                text: qsTr("Cancel")
+                onClicked: unsaved.close()
+            },
+            Button {
+                objectName: "saveEdits"
+                text: qsTr("Save")
+                primary: true
+                focus: true
+                onClicked: {
+                    unsaved.close();
+                    flow.save(flow.next);
+                }
+            }
+        ]
+
+        Label {
+            width: unsaved.availableWidth
+            text: qsTr("%1 has edits by hand that are in no file.").arg(flow.document.title)
+            color: Theme.muted
+            wrapMode: Text.Wrap
+        }
+    }
+}

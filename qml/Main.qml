@@ -1,0 +1,80 @@
+import QtQuick
+import QtQuick.Templates as T
+import Oecs.Kit
+import Oecs.Models
+
+T.ApplicationWindow {
+    id: window
+
+    required property Inspector inspector
+    readonly property Document document: inspector.document
+    property bool mayClose: false
+
+    width: inspector.preferences.length("window/width", 1280)
+    height: inspector.preferences.length("window/height", 720)
+    minimumWidth: 960
+    minimumHeight: 540
+    title: document.isOpen ? document.title + (document.modified ? " *" : "") + " – oecs" : "oecs"
+    color: Theme.window
+    font: Theme.font
+    onClosing: close => {
+        if (document.modified && !mayClose) {
+            close.accepted = false;
+            files.leave(() => {
+                window.mayClose = true;
+                window.close();
+            });
+            return;
+        }
+        inspector.preferences.setLength("window/width", width);
+        inspector.preferences.setLength("window/height", height);
+    }
+
+    menuBar: MainMenu {
+        inspector: window.inspector
+        actions: actions
+        files: files
+    }
+
+    Binding {
+        target: Theme
+        property: "dark"
+        value: window.inspector.preferences.dark
+    }
+    Actions {
+        id: actions
+
+        inspector: window.inspector
+        files: files
+        onQuitWanted: window.close()
+        onConsoleWanted: workspace.focusConsole()
+        onEntitiesWanted: workspace.focusEntities()
+    }
+    StartPage {
+        anchors.fill: parent
+        visible: !window.document.isOpen
+        inspector: window.inspector
+        files: files
+    }
+    Workspace {
+        id: workspace
+
+        anchors.fill: parent
+        visible: window.document.isOpen
+        inspector: window.inspector
+        actions: actions
+        files: files
+    }
+    NoticeBar {
+        anchors.horizontalCenter: parent.horizontalCenter
+        y: 84
+        width: Math.min(implicitWidth, parent.width / 2)
+        notices: window.inspector.notices
+    }
+    FileFlow {
+        id: files
+
+        anchors.fill: parent
+        document: window.document
+    }
+}

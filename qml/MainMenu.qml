@@ -1,0 +1,81 @@
+import QtQuick
+import Oecs.Kit
+import Oecs.Models
+
+MenuBar {
+    id: bar
+
+    required property Inspector inspector
+    required property Actions actions
+    required property FileFlow files
+
+    Menu {
+        title: qsTr("&File")
+
+        SourceMenu {
+            title: qsTr("New world")
+            sources: bar.inspector.document.games
+            files: bar.files
+        }
+        MenuItem { action: bar.actions.open }
+        SourceMenu {
+            title: qsTr("Open recent")
+            sources: bar.inspector.document.recent
+            files: bar.files
+        }
+        SourceMenu {
+            title: qsTr("Open sample")
+            sources: bar.inspector.document.samples
+            files: bar.files
+        }
+        MenuSeparator {}
+        MenuItem { action: bar.actions.save }
+        MenuItem { action: bar.actions.saveAs }
+        MenuSeparator {}
+        MenuItem { action: bar.actions.close }
+        MenuItem { action: bar.actions.quit }
+    }
+    Menu {
+        title: qsTr("&Edit")
+
+        MenuItem { action: bar.actions.undo }
+        MenuItem { action: bar.actions.redo }
+    }
+    Menu {
+        title: qsTr("&Run")
+
+        MenuItem { action: bar.actions.play }
+        MenuSeparator {}
+        MenuItem { action: bar.actions.stepLogical }
+        MenuItem { action: bar.actions.stepTimed }
+        MenuItem { action: bar.actions.stepSystem }
+        MenuItem { action: bar.actions.drain }
+    }
+    Menu {
+        title: qsTr("&View")
+
+        MenuItem { action: bar.actions.back }
+        MenuItem { action: bar.actions.forward }
+        MenuSeparator {}
+        MenuItem { action: bar.actions.goToEntities }
+        MenuItem { action: bar.actions.goToConsole }
+        MenuSeparator {}
+        MenuItem { action: bar.actions.switchTheme }
+    }
+    Menu {
+        title: qsTr("&Help")
+
+        MenuItem {
+            objectName: "showHelp"
+            text: qsTr("Console lines")
+            icon.name: "help_outline"
+            onTriggered: help.open()
+        }
+    }
+
+    HelpDialog {
+        id: help
+
+        parent: bar.actions.parent
+    }
+}

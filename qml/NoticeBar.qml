@@ -1,0 +1,51 @@
+import QtQuick
+import QtQuick.Layouts
+import Oecs.Kit
+import Oecs.Models
+
+// The latest error, warning or confirmation, floating above the panels.
+Surface {
+    id: bar
+
+    required property Notices notices
+    readonly property color tint: notices.level === Notices.Error ? Theme.removed
+                                : notices.level === Notices.Warning ? Theme.modified : Theme.added
+
+    objectName: "notice"
+    implicitWidth: row.implicitWidth + 4 * Theme.gap
+    implicitHeight: row.implicitHeight + 2 * Theme.gap
+    visible: notices.text !== ""
+    border.color: tint
+    Accessible.role: Accessible.AlertMessage
+    Accessible.name: notices.text
+
+    RowLayout {
+        id: row
+
+        x: 3 * Theme.gap
+        y: Theme.gap
+        width: bar.width - 4 * Theme.gap
+        spacing: 2 * Theme.gap
+
+        Icon {
+            name: bar.notices.level === Notices.Error ? "error"
+                : bar.notices.level === Notices.Warning ? "warning" : "check_circle"
+            color: bar.tint
+        }
+        Label {
+            objectName: "noticeText"
+            Layout.fillWidth: true
+            text: bar.notices.text
+            wrapMode: Text.Wrap
+            maximumLineCount: 10
+            topPadding: Theme.gap
+            bottomPadding: Theme.gap
+        }
+        ToolButton {
+            objectName: "dismissNotice"
+            text: qsTr("Dismiss")
+            icon.name: "close"
+            onClicked: bar.notices.dismiss()
+        }
+    }
+}

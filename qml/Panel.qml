@@ -1,0 +1,10 @@
+import QtQuick
+
+// One tab of a PanelTabs. Its model should be active only while it is visible.
+Item {
+    property string title
+    // A number to show beside the title, unless it is 0.
+    property int count: 0
+    // Shown at the right of the tabs while this one is current.
+    property Item tools: null
+}

@@ -1,0 +1,59 @@
+import QtQuick
+import QtQuick.Templates as T
+import Oecs.Kit
+import Oecs.Models
+
+// One column of rows, any number of them. It tells its model which are in sight.
+TableView {
+    id: view
+
+    required property RowModel source
+    readonly property int rowsInSight: Math.ceil(height / Theme.rowHeight) + 1
+    readonly property alias scrollBar: bar
+
+    function reveal(row: int) {
+        if (row < 0 || row >= source.count || height <= 0)
+            return;
+        const top = originY + row * Theme.rowHeight;
+        if (top < contentY)
+            contentY = top;
+        else if (top + Theme.rowHeight > contentY + height)
+            contentY = top + Theme.rowHeight - height;
+    }
+
+    function clampScroll() {
+        contentY = Math.max(originY, Math.min(contentY, originY + contentHeight - height));
+    }
+
+    model: source
+    clip: true
+    boundsBehavior: Flickable.StopAtBounds
+    flickableDirection: Flickable.VerticalFlick
+    keyNavigationEnabled: false
+    pointerNavigationEnabled: false
+    contentWidth: width
+    contentHeight: source.count * Theme.rowHeight
+    columnWidthProvider: () => Math.max(1, width)
+    rowHeightProvider: () => Theme.rowHeight
+    onWidthChanged: relayout.restart()
+    onContentHeightChanged: clampScroll()
+    onTopRowChanged: source.setRowsInSight(topRow, bottomRow)
+    onBottomRowChanged: source.setRowsInSight(topRow, bottomRow)
+    T.ScrollBar.vertical: ScrollBar { id: bar }
+    Accessible.role: Accessible.List
+
+    Timer {
+        id: relayout
+
+        interval: 0
+        onTriggered: view.forceLayout()
+    }
+    Connections {
+        target: view.source
+
+        // A view that is reset while scrolled walks through every row on its way.
+        function onModelAboutToBeReset() {
+            view.contentY = view.originY;
+        }
+    }
+}

@@ -1,0 +1,100 @@
+import QtQuick
+import QtQuick.Layouts
+import QtQuick.Templates as T
+import Oecs.Kit
+import Oecs.Models
+
+// The selected entity: its components above, and what points at it below.
+Rectangle {
+    id: panel
+
+    required property Inspector inspector
+    required property Actions actions
+    readonly property Selection selection: inspector.selection
+    readonly property bool empty: selection.entity === ""
+
+    color: Theme.panel
+
+    ComponentTreeModel {
+        id: components
+
+        inspector: panel.inspector
+        active: panel.visible
+    }
+    ColumnLayout {
+        anchors.fill: parent
+        spacing: 0
+
+        RowLayout {
+            Layout.fillHeight: false
+            Layout.preferredHeight: Theme.barHeight
+            Layout.leftMargin: Theme.gap
+            Layout.rightMargin: 3 * Theme.gap
+            spacing: 0
+
+            ToolButton {
+                objectName: "back"
+                action: panel.actions.back
+            }
+            ToolButton {
+                objectName: "forward"
+                action: panel.actions.forward
+            }
+            Label {
+                objectName: "selectionLabel"
+                Layout.fillWidth: true
+                Layout.margins: Theme.gap
+                text: panel.selection.label
+                font: Theme.strongFont
+            }
+            Badge {
+                objectName: "destroyed"
+                Layout.rightMargin: 6
+                visible: !panel.empty && !panel.selection.alive
+                text: qsTr("DESTROYED")
+                tint: Theme.removed
+            }
+            ValueLabel {
+                text: panel.selection.entity
+                color: Theme.muted
+                font.pixelSize: Theme.smallFont.pixelSize
+            }
+        }
+        Separator {
+            Layout.fillWidth: true
+        }
+        SplitView {
+            Layout.fillWidth: true
+            Layout.fillHeight: true
+            orientation: Qt.Vertical
+
+            Item {
+                T.SplitView.fillHeight: true
+                T.SplitView.minimumHeight: 80
+
+                ValueTree {
+                    objectName: "components"
+                    anchors.fill: parent
+                    opacity: panel.selection.alive ? 1 : 0.7
+                    tree: components
+                    onFollowed: entity => panel.selection.select(entity)
+                }
+                EmptyState {
+                    visible: components.count === 0
+                    icon: panel.empty ? "near_me" : "layers_clear"
+                    title: panel.empty ? qsTr("Nothing selected") : qsTr("No components")
+                    hint: panel.empty ? qsTr("Pick an entity in the list, the game or a log to see its components.")
+                        : panel.selection.alive ? qsTr("The console's “add” line gives it one.")
+                        : qsTr("This entity has been destroyed.")
+                }
+            }
+            PanelTabs {
+                T.SplitView.preferredHeight: 128
+                T.SplitView.minimumHeight: Theme.barHeight
+                visible: !panel.empty && !panel.selection.isSingletons
+
+                ReferencesPanel { inspector: panel.inspector }
+            }
+        }
+    }
+}

@@ -1,0 +1,82 @@
+pragma ComponentBehavior: Bound
+import QtQuick
+import QtQuick.Templates as T
+import Oecs.Kit
+
+// A titled grid of things to open, each a {title, detail, source}.
+Column {
+    id: section
+
+    required property string kind
+    required property string title
+    required property string icon
+    required property string whenEmpty
+    required property var sources
+
+    signal chosen(string source)
+
+    spacing: 2 * Theme.gap
+
+    Label {
+        text: section.title
+        font: Theme.strongFont
+    }
+    Label {
+        visible: section.sources.length === 0
+        text: section.whenEmpty
+        color: Theme.muted
+    }
+    Grid {
+        columns: 3
+        spacing: 3 * Theme.gap
+
+        Repeater {
+            model: section.sources
+            delegate: T.Button {
+                id: card
+
+                required property var modelData
+
+                objectName: section.kind + ":" + modelData.source.split("/").pop()
+                width: (section.width - 6 * Theme.gap) / 3
+                height: 68
+                text: modelData.title
+                hoverEnabled: true
+                Keys.onReturnPressed: clicked()
+                onClicked: section.chosen(modelData.source)
+                background: Rectangle {
+                    radius: Theme.radius + 2
+                    color: card.hovered ? Theme.raised : Theme.panel
+                    border.color: card.hovered || card.visualFocus ? Theme.accent : Theme.border
+                }
+
+                Icon {
+                    x: 14
+                    height: card.height
+                    name: section.icon
+                    size: 22
+                    color: Theme.accent
+                }
+                Column {
+                    x: 48
+                    y: Math.round((card.height - height) / 2)
+                    spacing: 2
+
+                    Label {
+                        width: card.width - 60
+                        text: card.text
+                        font: Theme.strongFont
+                    }
+                    Label {
+                        width: card.width - 60
+                        text: card.modelData.detail
+                        font: Theme.smallFont
+                        color: Theme.muted
+                        wrapMode: Text.Wrap
+                        maximumLineCount: 2
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,84 @@
+import QtQuick
+import QtQuick.Layouts
+import Oecs.Kit
+import Oecs.Models
+
+Flickable {
+    id: page
+
+    required property Inspector inspector
+    required property FileFlow files
+
+    objectName: "startPage"
+    contentHeight: column.y + column.height + 8 * Theme.gap
+    boundsBehavior: Flickable.StopAtBounds
+    clip: true
+
+    ColumnLayout {
+        id: column
+
+        x: Math.round((page.width - width) / 2)
+        y: Math.max(8 * Theme.gap, Math.round((page.height - height) * 0.4))
+        width: 840
+        spacing: 8 * Theme.gap
+
+        RowLayout {
+            spacing: 4 * Theme.gap
+
+            Image {
+                source: "qrc:/oecs/icons/oecs.svg"
+                sourceSize.width: 56
+                sourceSize.height: 56
+            }
+            Column {
+                Layout.fillWidth: true
+                spacing: Theme.gap
+
+                Label {
+                    text: qsTr("oecs inspector")
+                    font: Theme.displayFont
+                }
+                Label {
+                    text: qsTr("Watch a world change, step it and edit it. Drop a snapshot here, or pick one below.")
+                    color: Theme.muted
+                }
+            }
+            Button {
+                objectName: "openFile"
+                implicitHeight: Theme.barHeight
+                text: qsTr("Open…")
+                icon.name: "folder_open"
+                keys: "Ctrl+O"
+                primary: true
+                onClicked: page.files.chooseAndOpen()
+            }
+        }
+        SourceGrid {
+            Layout.fillWidth: true
+            kind: "game"
+            title: qsTr("Start a game")
+            icon: "videogame_asset"
+            sources: page.inspector.document.games
+            whenEmpty: qsTr("No game is built in or installed.")
+            onChosen: source => page.files.open(source)
+        }
+        SourceGrid {
+            Layout.fillWidth: true
+            kind: "sample"
+            title: qsTr("Sample snapshots")
+            icon: "photo_camera"
+            sources: page.inspector.document.samples
+            whenEmpty: qsTr("This build has no samples.")
+            onChosen: source => page.files.open(source)
+        }
+        SourceGrid {
+            Layout.fillWidth: true
+            kind: "recent"
+            title: qsTr("Recent files")
+            icon: "history"
+            sources: page.inspector.document.recent
+            whenEmpty: qsTr("Files that you open or save appear here.")
+            onChosen: source => page.files.open(source)
+        }
+    }
+}

@@ -1,0 +1,93 @@
+import QtQuick
+import QtQuick.Layouts
+import QtQuick.Templates as T
+import Oecs.Kit
+import Oecs.Models
+
+// Where each panel goes. A new tab is one more Panel inside a PanelTabs.
+ColumnLayout {
+    id: workspace
+
+    required property Inspector inspector
+    required property Actions actions
+    required property FileFlow files
+    readonly property Preferences preferences: inspector.preferences
+
+    function focusConsole() {
+        consoleBar.focusLine();
+    }
+
+    function focusEntities() {
+        entities.focusList();
+    }
+
+    function rememberSplitters() {
+        preferences.setLength("splitters/entities", entities.width);
+        preferences.setLength("splitters/selection", selection.width);
+        preferences.setLength("splitters/logs", logs.height);
+    }
+
+    spacing: 0
+
+    TransportBar {
+        Layout.fillWidth: true
+        inspector: workspace.inspector
+        actions: workspace.actions
+        files: workspace.files
+    }
+    Separator {
+        Layout.fillWidth: true
+    }
+    SplitView {
+        Layout.fillWidth: true
+        Layout.fillHeight: true
+        orientation: Qt.Vertical
+        onResizingChanged: workspace.rememberSplitters()
+
+        SplitView {
+            T.SplitView.fillHeight: true
+            T.SplitView.minimumHeight: 200
+            onResizingChanged: workspace.rememberSplitters()
+
+            EntityPanel {
+                id: entities
+
+                T.SplitView.preferredWidth: workspace.preferences.length("splitters/entities", 260)
+                T.SplitView.minimumWidth: 180
+                inspector: workspace.inspector
+            }
+            PanelTabs {
+                T.SplitView.fillWidth: true
+                T.SplitView.minimumWidth: 320
+
+                GamePanel { inspector: workspace.inspector }
+            }
+            SelectionPanel {
+                id: selection
+
+                T.SplitView.preferredWidth: workspace.preferences.length("splitters/selection", 340)
+                T.SplitView.minimumWidth: 260
+                inspector: workspace.inspector
+                actions: workspace.actions
+            }
+        }
+        PanelTabs {
+            id: logs
+
+            T.SplitView.preferredHeight: workspace.preferences.length("splitters/logs", 190)
+            T.SplitView.minimumHeight: 110
+
+            ChangesPanel { inspector: workspace.inspector }
+            CommandsPanel {
+                inspector: workspace.inspector
+                actions: workspace.actions
+            }
+        }
+    }
+    ConsoleBar {
+        id: consoleBar
+
+        Layout.fillWidth: true
+        inspector: workspace.inspector
+    }
+}

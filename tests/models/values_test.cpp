@@ -1,0 +1,233 @@
+#include <support/sample_world.hpp>
+#include <support/tested_model.hpp>
+
+#include <models/command_form_model.hpp>
+#include <models/component_tree_model.hpp>
+#include <models/console.hpp>
+#include <models/notices.hpp>
+#include <models/selection.hpp>
+#include <models/transport.hpp>
+
+#include <QSignalSpy>
+#include <QTest>
+
+using namespace sample;
+using oecs::Entity;
+
+namespace {
+
+/// The tree of one selected entity that has a Bag.
+struct BagTree {
+    explicit BagTree(const Bag& bag = {}) : entity(spawn(world, bag)) {
+        inspector.selection()->setEntity(entity);
+        publish(inspector);
+    }
+
+    QString value(const QString& path) const { return tree.get(tree.rowOf(path), "value").toString(); }
+    QString commit(const QString& path, const QString& text) { return tree.commit(tree.rowOf(path), text); }
+    void toggle(const QString& path) { tree.toggle(tree.rowOf(path)); }
+    Bag& bag() { return world.get<Bag>(entity); }
+
+    Inspector inspector;
+    oecs::World& world = open(inspector);
+    Tested<ComponentTreeModel> tree{&inspector};
+    Entity entity;
+};
+
+} // namespace
+
+class ValuesTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void everyKindOfFieldIsShown() {
+        BagTree shown;
+        shown.bag().items = {{"key", {1, 2}}};
+        shown.bag().prices = {{"red gem", 5}};
+        shown.world.add<Frozen>(shown.entity);
+        publish(shown.inspector);
+        shown.toggle("Bag.items");
+        shown.toggle("Bag.items[0]");
+        shown.toggle("Bag.prices");
+        QCOMPARE(shown.tree.table({"depth", "path", "value"}),
+                 "0 Bag; 1 Bag.big 0; 1 Bag.huge 0; 1 Bag.ratio 0; 1 Bag.open false; 1 Bag.mood Calm; 1 Bag.note; "
+                 "1 Bag.owner null; 1 Bag.spare null; 1 Bag.items 1 item; 2 Bag.items[0]; 3 Bag.items[0].name key; "
+                 "3 Bag.items[0].counts [1, 2]; 1 Bag.prices 1 item; 2 Bag.prices[\"red gem\"] 5; 0 Frozen");
+        QCOMPARE(shown.commit("Bag.prices[\"red gem\"]", "6"), "");
+        QCOMPARE(shown.bag().prices["red gem"], 6);
+    }
+
+    void aValueReadsBackExactlyAsItWasTyped_data() {
+        QTest::addColumn<QString>("path");
+        QTest::addColumn<QString>("text");
+        QTest::newRow("2^53+1") << "Bag.big"
+                                << "9007199254740993";
+        QTest::newRow("least int64") << "Bag.big"
+                                     << "-9223372036854775808";
+        QTest::newRow("greatest uint64") << "Bag.huge"
+                                         << "18446744073709551615";
+        for (const char* text : {"nan", "inf", "-inf", "-0", "3.1415927"}) {
+            QTest::newRow(text) << "Bag.ratio" << text;
+        }
+        QTest::newRow("enum") << "Bag.mood"
+                              << "Angry";
+        QTest::newRow("optional") << "Bag.spare"
+                                  << "4";
+        QTest::newRow("entity") << "Bag.owner"
+                                << "2:v1";
+        QTest::newRow("awkward text") << "Bag.note"
+                                      << " a.#{\"\\<b>😀 ";
+    }
+    void aValueReadsBackExactlyAsItWasTyped() {
+        QFETCH(QString, path);
+        QFETCH(QString, text);
+        BagTree shown;
+        QCOMPARE(shown.commit(path, text), "");
+        QCOMPARE(shown.value(path), text);
+
+        const auto logged = shown.inspector.session()->commands().size();
+        QCOMPARE(shown.commit(path, text), "");
+        QCOMPARE(shown.inspector.session()->commands().size(), logged);
+    }
+
+    void aValueThatDoesNotFitIsRefusedWithTheReason() {
+        BagTree shown;
+        QVERIFY(shown.commit("Bag.huge", "18446744073709551616").contains("18446744073709551615"));
+        QVERIFY(shown.commit("Bag.mood", "Angy").contains("Angry"));
+        QVERIFY(!shown.inspector.session()->dirty());
+    }
+
+    void anOptionalCanBeEmptiedAgain() {
+        BagTree shown;
+        QCOMPARE(shown.commit("Bag.spare", "4"), "");
+        QCOMPARE(shown.commit("Bag.spare", "null"), "");
+        QVERIFY(!shown.bag().spare);
+    }
+
+    void textThatALineCannotHoldIsQuotedOrCutShort() {
+        BagTree shown;
+        shown.bag().note = "a\nb";
+        publish(shown.inspector);
+        QCOMPARE(shown.value("Bag.note"), "\"a\\nb\"");
+        QCOMPARE(shown.commit("Bag.note", "\"a\\nc\""), "");
+        QCOMPARE(shown.bag().note, "a\nc");
+
+        shown.bag().note.assign(10'000'000, 'x');
+        publish(shown.inspector);
+        QVERIFY(shown.value("Bag.note").size() < 200);
+        QVERIFY(!shown.commit("Bag.note", "x").isEmpty());
+    }
+
+    void editingANestedElementChangesOnlyItsRow() {
+        BagTree shown;
+        shown.bag().items = {{"key", {3, 10}}};
+        publish(shown.inspector);
+        for (const char* path : {"Bag.items", "Bag.items[0]", "Bag.items[0].counts"}) {
+            shown.toggle(path);
+        }
+        const QString before = shown.tree.table({"path", "value"});
+        const QSignalSpy changed(&shown.tree, &QAbstractItemModel::dataChanged);
+        QCOMPARE(shown.commit("Bag.items[0].counts[1]", "7"), "");
+        QCOMPARE(shown.bag().items[0].counts, (std::vector{3, 7}));
+        QCOMPARE(shown.tree.table({"path", "value"}), QString(before).replace("[1] 10", "[1] 7"));
+        QCOMPARE(changed.size(), 1);
+    }
+
+    void aLongListIsShownAPageAtATime() {
+        BagTree shown;
+        shown.bag().items.resize(250);
+        publish(shown.inspector);
+        const int closed = shown.tree.count();
+        shown.toggle("Bag.items");
+        QCOMPARE(shown.tree.count(), closed + 101);
+        QCOMPARE(shown.tree.get(shown.tree.rowOf("Bag.items+"), "name"), "150 more");
+        shown.toggle("Bag.items+");
+        shown.toggle("Bag.items+");
+        QCOMPARE(shown.tree.count(), closed + 250);
+    }
+
+    void aRowOutlastsChangesOnBothSidesOfIt() {
+        BagTree shown;
+        shown.world.add(shown.entity, Health{});
+        publish(shown.inspector);
+        const QPersistentModelIndex kept = shown.tree.index(shown.tree.rowOf("Health.value"));
+        shown.world.remove<Bag>(shown.entity);
+        shown.world.add<Frozen>(shown.entity);
+        shown.world.add(shown.entity, Position{});
+        publish(shown.inspector);
+        QCOMPARE(shown.tree.table({"path"}), "Frozen; Health; Health.value; Position; Position.x; Position.y");
+        QCOMPARE(kept.row(), 2);
+    }
+
+    void anUnmarkedWriteIsShownAndFlashes() {
+        BagTree shown;
+        shown.world.add(shown.entity, Position{});
+        publish(shown.inspector);
+        QCOMPARE(shown.value("Position.x"), "0");
+        shown.inspector.transport()->stepLogical();
+        QTRY_COMPARE(shown.value("Position.x"), "1");
+        QVERIFY(shown.tree.get(shown.tree.rowOf("Position.x"), "changedAt").toDouble() > 0);
+        QCOMPARE(shown.tree.get(shown.tree.rowOf("Position.y"), "changedAt").toDouble(), 0);
+    }
+
+    void theSelectionGoesBackAndForwardAndForgetsAnAbandonedFuture() {
+        BagTree shown;
+        Selection& selection = *shown.inspector.selection();
+        spawn(shown.world, oecs::Name{"Bob"});
+        QVERIFY(selection.select("3"));
+        QCOMPARE(selection.label(), "Bob");
+        selection.back();
+        QCOMPARE(selection.entityText(), "2:v1");
+        QVERIFY(!selection.canGoBack() && selection.canGoForward());
+        QVERIFY(selection.select("singleton"));
+        QVERIFY(!selection.canGoForward());
+        QVERIFY(!selection.select("99"));
+        QCOMPARE(selection.entityText(), "singleton");
+    }
+
+    void theFormEnqueuesWhatWasFilledIn() {
+        Inspector inspector;
+        oecs::World& world = open(inspector);
+        const Entity victim = spawn(world, Health{10});
+        Tested<CommandFormModel> form(&inspector);
+        form.setCommand("Hurt");
+        QCOMPARE(form.table({"name", "value"}), "who null; amount 1");
+        QCOMPARE(form.commit(0, "2"), "");
+        QCOMPARE(form.commit(1, "4"), "");
+        QVERIFY(!form.commit(1, "many").isEmpty());
+        QVERIFY(form.enqueue());
+        QCOMPARE(world.read<Health>(victim).value, 10);
+        publish(inspector);
+        QCOMPARE(world.read<Health>(victim).value, 6);
+    }
+
+    void aLongConsoleLineRunsBetweenFramesAndCanBeStopped() {
+        Inspector inspector;
+        open(inspector);
+        Console console;
+        console.setInspector(&inspector);
+        QVERIFY(console.run("tick 2000000000"));
+        QVERIFY(console.isBusy());
+        QTRY_VERIFY(console.reply().endsWith("ticks to go"));
+        console.cancel();
+        inspector.deliverFrame();
+        const QString stoppedAt = inspector.transport()->tick();
+        QTest::qWait(30);
+        QCOMPARE(inspector.transport()->tick(), stoppedAt);
+        QVERIFY(stoppedAt != "0");
+    }
+
+    void aSystemThatThrowsPausesTheWorldAndIsNamed() {
+        Inspector inspector;
+        open(inspector);
+        inspector.session()->systems().add("faulty", [](oecs::World&, oecs::Tick) { throw oecs::Error("no floor"); });
+        inspector.transport()->setRunning(true);
+        QTRY_VERIFY(inspector.notices()->text().contains("no floor"));
+        QVERIFY(inspector.notices()->text().contains("faulty"));
+        QVERIFY(!inspector.transport()->isRunning());
+        QCOMPARE(inspector.transport()->tick(), "1");
+    }
+};
+
+QTEST_MAIN(ValuesTest)
+#include "values_test.moc"

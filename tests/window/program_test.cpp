@@ -1,0 +1,261 @@
+#include <support/window_driver.hpp>
+
+#include <QDropEvent>
+#include <QMimeData>
+#include <QProcess>
+#include <QTemporaryDir>
+
+namespace {
+
+const QString savedBlackjack = OECS_SOURCE_DIR "/resources/samples/blackjack.oecs";
+
+struct Outcome {
+    int status = -1;
+    QString output;
+    QString errors;
+};
+
+QByteArray contentsOf(const QString& path) {
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+void drop(WindowDriver& ui, const QString& path) {
+    QMimeData data;
+    data.setUrls({QUrl::fromLocalFile(path)});
+    QDragEnterEvent enter({400, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QCoreApplication::sendEvent(&ui.view(), &enter);
+    QDropEvent release({400, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QCoreApplication::sendEvent(&ui.view(), &release);
+}
+
+} // namespace
+
+class ProgramTest : public QObject {
+    Q_OBJECT
+
+    QTemporaryDir folder_;
+
+    QString write(const QString& name, const QByteArray& bytes) const {
+        QFile file(folder_.filePath(name));
+        return file.open(QIODevice::WriteOnly) && file.write(bytes) == bytes.size() ? file.fileName() : QString();
+    }
+
+    Outcome run(const QStringList& arguments, bool offscreen = true) const {
+        QProcessEnvironment environment;
+        environment.insert("HOME", folder_.filePath("home"));
+        environment.insert("XDG_RUNTIME_DIR", folder_.path());
+        environment.insert("LANG", "C.UTF-8");
+        if (offscreen) {
+            environment.insert("QT_QPA_PLATFORM", "offscreen");
+        }
+        QProcess program;
+        program.setProcessEnvironment(environment);
+        program.start(OECS_INSPECTOR, arguments);
+        program.waitForFinished(120'000);
+        return {program.exitCode(), program.readAllStandardOutput(), program.readAllStandardError()};
+    }
+
+private Q_SLOTS:
+    void aSavedBlackjackWorldIsOpenedSteppedWatchedAndHitByHand() {
+        WindowDriver ui;
+        ui.click("sample:blackjack.oecs");
+        QCOMPARE(ui.text("state"), "PAUSED");
+        QVERIFY(!ui.find("noGameView"));
+        const int start = ui.text("tick").toInt();
+        ui.click("stepLogical");
+        ui.click("stepTimed");
+        ui.press("F10");
+        ui.press("Shift+F10");
+        QCOMPARE(ui.text("tick").toInt(), start + 4);
+
+        ui.click("tab:Commands");
+        ui.click("commandChoice");
+        ui.clickText("Hit");
+        ui.click("enqueue");
+        QVERIFY(ui.textsIn("commandLog").contains("pending|schedule|Hit|"));
+        ui.press("F10");
+        QVERIFY(ui.textsIn("commandLog").contains("done|check|Hit|"));
+
+        ui.click("tab:Changes");
+        ui.fill("logFilter", "Hit + Holds");
+        const auto links = WindowDriver::itemsWhere(
+            &ui.item("changeLog"), [](QQuickItem* item) { return item->objectName().startsWith("changed:"); });
+        QCOMPARE(links.size(), 1);
+        ui.click(*links[0]);
+        const QString card = ui.text("selectionLabel");
+        ui.click("link:Holds");
+        QVERIFY(ui.textsIn("references").contains(card));
+    }
+
+    void spacePlaysAndAStepPausesAfterOneSystem() {
+        WindowDriver ui("blackjack");
+        const QString first = ui.text("nextStep");
+        ui.press("F11");
+        QVERIFY(ui.text("nextStep") != first);
+        ui.press("Space");
+        QCOMPARE(ui.text("state"), "RUNNING");
+        QTRY_VERIFY(ui.text("tick").toInt() > 5);
+        ui.click("stepSystem");
+        QCOMPARE(ui.text("state"), "PAUSED");
+
+        ui.fill("deltaTime", "-1");
+        ui.press("Return");
+        QVERIFY(ui.text("fieldError").contains("seconds"));
+    }
+
+    void anIllegalCommandIsShownWithItsReason() {
+        WindowDriver ui("blackjack");
+        ui.runLine("Hit");
+        ui.press("F8");
+        QVERIFY(ui.text("noticeText").contains("Hit"));
+        ui.click("tab:Commands");
+        QVERIFY(ui.textsIn("commandLog").contains("failed"));
+    }
+
+    void everyGameAndSampleShowsItsViewAndPlays() {
+        WindowDriver ui;
+        const Document& document = *ui.inspector.document();
+        QVERIFY(document.games().size() >= 2 && document.samples().size() >= 2);
+        for (const QVariant& entry : document.games() + document.samples()) {
+            QVERIFY(ui.inspector.document()->openNow({.source = entry.toMap()["source"].toString()}));
+            ui.settle();
+            QCOMPARE(ui.item("gameView").property("error").toString(), "");
+            ui.press("Shift+F10");
+            ui.press("Ctrl+Shift+T");
+            QVERIFY(!ui.find("notice"));
+        }
+    }
+
+    void aViewsSwitchEditsTheWorld() {
+        WindowDriver ui("tictactoe");
+        ui.click("entity:singleton");
+        ui.clickText("Autoplay");
+        QCOMPARE(ui.text("field:Autoplay.enabled"), "true");
+        QVERIFY(ui.inspector.document()->canUndo());
+    }
+
+    void aBadFileIsNamedAndTheOpenWorldStays() {
+        WindowDriver ui("tictactoe");
+        ui.press("F10");
+        const QByteArray whole = contentsOf(savedBlackjack);
+        for (const QString& path : {folder_.filePath("missing.oecs"), write("empty.oecs", ""),
+                                    write("torn.oecs", whole.left(whole.size() / 2)), write("text.oecs", "hello")}) {
+            drop(ui, path);
+            QVERIFY(ui.text("noticeText").contains(QFileInfo(path).fileName()));
+            QCOMPARE(ui.text("tick"), "1");
+            ui.click("dismissNotice");
+        }
+    }
+
+    void leavingUnsavedEditsAsksFirst() {
+        const QString path = write("my wörld #1.oecs", contentsOf(savedBlackjack));
+        WindowDriver ui;
+        drop(ui, path);
+        ui.runLine("set singleton Autoplay.enabled=true");
+        QVERIFY(ui.view().title().startsWith("my wörld #1.oecs *"));
+
+        QVERIFY(!ui.view().close());
+        ui.click("keepEditing");
+        ui.press("Ctrl+W");
+        ui.click("saveEdits");
+        ui.click("recent:my wörld #1.oecs");
+        ui.click("entity:singleton");
+        QCOMPARE(ui.text("field:Autoplay.enabled"), "true");
+
+        const QByteArray saved = contentsOf(path);
+        ui.click("field:Autoplay.enabled");
+        ui.press("Ctrl+W");
+        ui.click("discardEdits");
+        QVERIFY(ui.find("startPage"));
+        QCOMPARE(contentsOf(path), saved);
+    }
+
+    void theFileDialogSavesOpensAndAsksBeforeReplacing() {
+        const QString path = write("board.oecs", "precious");
+        WindowDriver ui("tictactoe");
+        ui.press("F10");
+        ui.press("Ctrl+S");
+        ui.type(folder_.path());
+        ui.press("Return");
+        ui.type("board");
+        ui.press("Return");
+        QVERIFY(ui.text("replaceWarning").contains(path));
+        QCOMPARE(contentsOf(path), "precious");
+        ui.clickText("Replace");
+        QVERIFY(ui.view().title().startsWith("board.oecs"));
+
+        ui.press("Ctrl+W");
+        ui.press("Ctrl+O");
+        ui.type("board.oecs");
+        ui.click("chooseFile");
+        QCOMPARE(ui.text("tick"), "1");
+    }
+
+    void sizeSplittersThemeAndFilesAreRemembered() {
+        const QString settings = folder_.filePath("settings.ini");
+        {
+            WindowDriver ui(savedBlackjack, settings);
+            ui.view().resize(1400, 800);
+            ui.press("Ctrl+Shift+T");
+            const QPoint edge(static_cast<int>(ui.item("entityList").width()), 300);
+            QTest::mousePress(&ui.view(), Qt::LeftButton, {}, edge);
+            QTest::mouseMove(&ui.view(), edge + QPoint(40, 0));
+            QTest::mouseRelease(&ui.view(), Qt::LeftButton, {}, edge + QPoint(40, 0));
+            QVERIFY(ui.view().close());
+        }
+        WindowDriver ui({}, settings);
+        QCOMPARE(ui.view().size(), QSize(1400, 800));
+        QVERIFY(ui.view().color().lightness() > 200);
+        ui.click("recent:blackjack.oecs");
+        QTRY_COMPARE(ui.item("entityList").width(), 300);
+    }
+
+    void menusReachGamesAndHelp() {
+        WindowDriver ui;
+        ui.clickText("&File");
+        ui.clickText("New world");
+        ui.clickText("Blackjack");
+        QTRY_VERIFY(ui.view().title().startsWith("Blackjack"));
+        ui.clickText("&Help");
+        ui.click("showHelp");
+        QVERIFY(ui.text("helpText").contains("drain"));
+    }
+
+    void aScreenshotIsWrittenWithoutTouchingSettings() {
+        const QString path = folder_.filePath("shot.png");
+        const Outcome outcome = run({savedBlackjack, "-e", "Hit", "-e", "tick", "--screenshot", path});
+        QCOMPARE(outcome.errors, "");
+        QCOMPARE(outcome.status, 0);
+        QCOMPARE(QImage(path).size(), QSize(1280, 720));
+        QVERIFY(!QFile::exists(folder_.filePath("home/.config/oecs")));
+    }
+
+    void badUsageGetsOneLineAndNoPicture_data() {
+        QTest::addColumn<QStringList>("arguments");
+        QTest::addColumn<QString>("cause");
+        QTest::newRow("option") << QStringList{"--colour"} << "colour";
+        QTest::newRow("seed") << QStringList{"blackjack", "--seed", "x"} << "--seed";
+        QTest::newRow("source") << QStringList{"nowhere.oecs"} << "nowhere.oecs";
+        QTest::newRow("line") << QStringList{"blackjack", "-e", "Hitt"} << "\"Hit\"";
+    }
+    void badUsageGetsOneLineAndNoPicture() {
+        QFETCH(QStringList, arguments);
+        QFETCH(QString, cause);
+        const Outcome outcome = run(arguments << "--screenshot" << folder_.filePath("none.png"));
+        QCOMPARE(outcome.status, 2);
+        QVERIFY2(outcome.errors.contains(cause) && outcome.errors.count('\n') == 1, qPrintable(outcome.errors));
+        QVERIFY(!QFile::exists(folder_.filePath("none.png")));
+    }
+
+    void withNoDisplayHelpWorksAndTheWindowSaysWhatToDo() {
+        QVERIFY(run({"--help"}, false).output.contains("Examples:"));
+        QVERIFY(run({"--version"}, false).output.startsWith("oecs-inspector 1."));
+        const Outcome outcome = run({"blackjack"}, false);
+        QCOMPARE(outcome.status, 2);
+        QVERIFY(outcome.errors.contains("QT_QPA_PLATFORM=offscreen"));
+    }
+};
+
+QTEST_MAIN(ProgramTest)
+#include "program_test.moc"
