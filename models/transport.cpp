@@ -6,6 +6,7 @@
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
 #include <oecs/schema/value_text.hpp>
+#include <oecs/systems/system_group.hpp>
 
 #include <QDeadlineTimer>
 
@@ -25,6 +26,15 @@ bool systemFailedSince(oecs::Session& session, quint64 serial) {
         }
     }
     return false;
+}
+
+QString nextSystemOf(const oecs::SystemGroup& group) {
+    if (!group.next_system().empty()) {
+        return toQt(group.next_system());
+    }
+    const std::vector<oecs::SystemInfo> systems = group.systems();
+    const auto first = std::ranges::find(systems, true, &oecs::SystemInfo::enabled);
+    return first == systems.end() ? QString() : toQt(first->name);
 }
 
 } // namespace
@@ -48,6 +58,7 @@ void Transport::setRunning(bool running) {
     } else {
         beat_.stop();
     }
+    inspector_->requestFrame();
     Q_EMIT runningChanged();
 }
 
@@ -119,7 +130,7 @@ void Transport::refresh() {
         now = {.canTick = session->why_it_cannot_tick().empty(),
                .whyStill = toQt(session->why_it_cannot_tick()),
                .tick = world.tick(),
-               .nextSystem = toQt(world.next_system()),
+               .nextSystem = isRunning() ? QString() : nextSystemOf(session->systems()),
                .pendingCommands = static_cast<int>(world.commands().size())};
     }
     if (now != state_) {

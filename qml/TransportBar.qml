@@ -89,7 +89,7 @@ Item {
             objectName: "nextStep"
             Layout.fillWidth: true
             text: !bar.transport.canTick ? bar.transport.whyStill
-                : bar.transport.running || bar.transport.nextSystem === "" ? ""
+                : bar.transport.nextSystem === "" ? ""
                 : qsTr("next: %1").arg(bar.transport.nextSystem)
             color: bar.transport.canTick ? Theme.muted : Theme.modified
 

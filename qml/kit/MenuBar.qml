@@ -22,6 +22,7 @@ T.MenuBar {
         implicitHeight: Theme.controlHeight - 2
         horizontalPadding: 2 * Theme.gap
         hoverEnabled: true
+        Accessible.name: text.replace("&", "")
         background: Rectangle {
             visible: item.highlighted || item.hovered
             radius: Theme.radius

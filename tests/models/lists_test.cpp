@@ -94,13 +94,14 @@ private Q_SLOTS:
         const qint64 before = list.rowsFormatted();
         inspector.session()->tick();
         inspector.deliverFrame();
-        QCOMPARE(list.rowsFormatted() - before, 20);
+        // The rows in sight, and the first, which the tester reads.
+        QCOMPARE(list.rowsFormatted() - before, 21);
         QVERIFY(list.get(100'000, "changedAt").toDouble() > 0);
 
         list.setActive(false);
         spawn(world, Position{});
         publish(inspector);
-        QCOMPARE(list.rowsFormatted() - before, 20);
+        QCOMPARE(list.rowsFormatted() - before, 21);
         list.setActive(true);
         QCOMPARE(list.entityCount(), 100'001);
     }

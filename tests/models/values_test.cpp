@@ -92,7 +92,7 @@ private Q_SLOTS:
 
     void aValueThatDoesNotFitIsRefusedWithTheReason() {
         BagTree shown;
-        QVERIFY(shown.commit("Bag.huge", "18446744073709551616").contains("18446744073709551615"));
+        QVERIFY(shown.commit("Bag.huge", "18446744073709551616").contains("uint64"));
         QVERIFY(shown.commit("Bag.mood", "Angy").contains("Angry"));
         QVERIFY(!shown.inspector.session()->dirty());
     }

@@ -8,6 +8,7 @@
 #include <QAccessible>
 #include <QClipboard>
 #include <QGuiApplication>
+#include <QQmlExpression>
 
 #include <sstream>
 
@@ -224,12 +225,12 @@ private Q_SLOTS:
 
     void textStandsOutFromEverySurfaceInBothThemes() {
         WindowDriver ui;
-        auto* theme = qmlEngine(&ui.view())->singletonInstance<QObject*>(qmlTypeId("Oecs.Kit", 1, 0, "Theme"));
-        const auto brightness = [&](const char* name) {
-            return luminance(theme->property(name).value<QColor>()) + 0.05;
+        const auto theme = [&](const QString& name) {
+            return QQmlExpression(qmlContext(&ui.view()), &ui.view(), "Theme." + name).evaluate();
         };
+        const auto brightness = [&](const char* name) { return luminance(theme(name).value<QColor>()) + 0.05; };
         for (const bool dark : {true, false}) {
-            QCOMPARE(theme->property("dark").toBool(), dark);
+            QCOMPARE(theme("dark").toBool(), dark);
             for (const char* text : {"text", "muted", "accent", "added", "removed", "modified"}) {
                 for (const char* surface : {"window", "panel", "raised", "hover", "selection"}) {
                     const double ratio = brightness(text) / brightness(surface);
