@@ -41,7 +41,10 @@ ColumnLayout {
             primary: true
             focusPolicy: Qt.StrongFocus
             enabled: draft.command !== ""
-            onClicked: draft.enqueue()
+            onClicked: {
+                if (!fields.anyRefused())
+                    draft.enqueue();
+            }
         }
         ToolButton {
             objectName: "drain"
@@ -53,6 +56,8 @@ ColumnLayout {
         Layout.fillHeight: true
 
         ValueTree {
+            id: fields
+
             objectName: "commandFields"
             anchors.fill: parent
             tree: draft

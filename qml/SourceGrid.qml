@@ -12,6 +12,7 @@ Column {
     required property string icon
     required property string whenEmpty
     required property var sources
+    property int detailLines: 1
 
     signal chosen(string source)
 
@@ -39,7 +40,7 @@ Column {
 
                 objectName: section.kind + ":" + modelData.source.split("/").pop()
                 width: (section.width - 6 * Theme.gap) / 3
-                height: 68
+                height: 40 + 14 * section.detailLines
                 text: modelData.title
                 hoverEnabled: true
                 Keys.onReturnPressed: clicked()
@@ -73,7 +74,7 @@ Column {
                         font: Theme.smallFont
                         color: Theme.muted
                         wrapMode: Text.Wrap
-                        maximumLineCount: 2
+                        maximumLineCount: section.detailLines
                     }
                 }
             }

@@ -56,6 +56,7 @@ Flickable {
         SourceGrid {
             Layout.fillWidth: true
             kind: "game"
+            detailLines: 4
             title: qsTr("Start a game")
             icon: "videogame_asset"
             sources: page.inspector.document.games

@@ -23,6 +23,8 @@ Item {
     required property bool expandable
     required property bool expanded
     required property real changedAt
+    // Whether its field holds text that was refused.
+    property bool refused: false
 
     signal followed(string entity)
 
@@ -103,6 +105,7 @@ Item {
                     commitsOnLeaving: row.isForm
                     value: row.value
                     Accessible.name: row.path
+                    onInvalidChanged: row.refused = invalid
                     onSubmitted: typed => error = row.tree.commit(row.index, typed)
                 }
             }

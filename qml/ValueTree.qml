@@ -15,6 +15,10 @@ ListView {
 
     signal followed(string entity)
 
+    function anyRefused(): bool {
+        return Array.from(contentItem.children).some(row => row.refused === true);
+    }
+
     model: tree
     clip: true
     currentIndex: -1

@@ -37,7 +37,7 @@ add_subdirectory(engine)
 
 if(TARGET oecs_window)
     oecs_add_tests(models/*_test.cpp LINK oecs_models LABEL models)
-    oecs_add_tests(window/*_test.cpp LINK oecs_window $<TARGET_NAME_IF_EXISTS:oecs_games> LABEL window)
+    oecs_add_tests(window/*_test.cpp LINK oecs_window oecs_games LABEL window)
     add_dependencies(window_program_test oecs-inspector)
     target_compile_definitions(window_program_test PRIVATE OECS_INSPECTOR="$<TARGET_FILE:oecs-inspector>")
 endif()

@@ -8,5 +8,5 @@ qt_add_resources(oecs_window oecs_resources PREFIX /oecs BASE ${PROJECT_SOURCE_D
 
 add_executable(oecs-inspector main.cpp)
 target_compile_definitions(oecs-inspector PRIVATE OECS_VERSION="${PROJECT_VERSION}")
-target_link_libraries(oecs-inspector PRIVATE oecs_window $<TARGET_NAME_IF_EXISTS:oecs_games>)
+target_link_libraries(oecs-inspector PRIVATE oecs_window oecs_games)
 oecs_warnings(oecs-inspector)

@@ -108,6 +108,21 @@ private Q_SLOTS:
         QCOMPARE(ui.world.read<Bag>(ui.ann).mood, Mood::Angry);
     }
 
+    void theFormSendsWhatItShowsOrNothing() {
+        Editing ui(Health{10});
+        ui.click("tab:Commands");
+        ui.fill("field:Hurt.who", "2");
+        ui.fill("field:Hurt.amount", "lots");
+        ui.click("enqueue");
+        QVERIFY(ui.text("fieldError").contains("lots"));
+        QCOMPARE(ui.world.commands().size(), 0U);
+
+        ui.fill("field:Hurt.amount", "4");
+        ui.click("enqueue");
+        ui.click("drain");
+        QCOMPARE(ui.text("field:Health.value"), "6");
+    }
+
     void relationshipsLeadBothWaysAndBack() {
         Editing ui;
         spawn(ui.world, oecs::Name{"<b>Bob</b>"}, Follows{.target = ui.ann});
