@@ -41,3 +41,7 @@ if(TARGET oecs_window)
     add_dependencies(window_program_test oecs-inspector)
     target_compile_definitions(window_program_test PRIVATE OECS_INSPECTOR="$<TARGET_FILE:oecs-inspector>")
 endif()
+
+if(TARGET oecs_games)
+    add_subdirectory(games)
+endif()

@@ -1,0 +1,1 @@
+oecs_add_tests(*_test.cpp LINK oecs_games LABEL games)
