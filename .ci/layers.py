@@ -9,7 +9,7 @@ PARTS = ["types", "schema", "core", "systems", "snapshot", "tables", "history", 
 FOLDERS = ["engine", "games", "models", "qml", "app", "tests"]
 
 # All that types/ may include: scripts compile it on every save.
-LIGHT_HEADERS = {"bits/exception.h", "cstddef", "cstdint", "exception", "initializer_list", "new", "type_traits"}
+LIGHT_HEADERS = {"bits/exception.h", "exception", "initializer_list", "stddef.h", "stdint.h"}
 THIRD_PARTY = re.compile(r"(boost|CLI|entt|fast_float|fmt|lz4|msgpack|nlohmann|oneapi|tbb|uchardet|xxh|zstd)")
 QT = re.compile(r"Q[A-Zt]|q\w+\.h$")
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
