@@ -5,6 +5,7 @@
 #include "presentation.hpp"
 #include "selection.hpp"
 
+#include <oecs/core/world.hpp>
 #include <oecs/debug/console.hpp>
 
 namespace {
@@ -41,7 +42,11 @@ void Console::rebind() {
 }
 
 QString Console::help() {
-    return toQt(oecs::Console::help()).trimmed();
+    QStringList lines = toQt(oecs::Console::help()).split('\n', Qt::SkipEmptyParts);
+    for (QString& line : lines) {
+        line = line.trimmed();
+    }
+    return lines.join('\n');
 }
 
 bool Console::run(const QString& line) {
@@ -56,6 +61,8 @@ bool Console::run(const QString& line) {
     inspector_->preferences()->setValue(historyKey, lines.mid(0, longestHistory));
     stepsBack_ = 0;
 
+    const oecs::CommandQueue& queue = inspector_->session()->world().commands();
+    const size_t pending = queue.size();
     oecs::ConsoleResult result;
     const QString error =
         inspector_->attempt([&](oecs::Session&) { result = console_->run(line.toStdString(), slice); });
@@ -66,7 +73,7 @@ bool Console::run(const QString& line) {
     if (result.entity) {
         inspector_->selection()->setEntity(result.entity);
     }
-    line_ = line.trimmed();
+    line_ = queue.size() > pending ? tr("%1 waits for the next tick, or F8").arg(line.trimmed()) : line.trimmed();
     if (console_->ticks_left() > 0) {
         rest_.start();
     }

@@ -180,7 +180,8 @@ Rectangle {
                 text: prompt.reply
                 color: prompt.failed ? Theme.removed : Theme.muted
                 wrapMode: Text.Wrap
-                maximumLineCount: 4
+                font: prompt.reply.includes("\n") ? Theme.valueFont : Theme.font
+                maximumLineCount: 14
             }
         }
     }

@@ -58,11 +58,7 @@ Dialog {
         }
     ]
 
-    FileBrowser {
-        id: browser
-
-        onChanged: list.currentIndex = -1
-    }
+    FileBrowser { id: browser }
     ColumnLayout {
         anchors.fill: parent
         spacing: 2 * Theme.gap
@@ -99,7 +95,9 @@ Dialog {
                 anchors.bottomMargin: Theme.gap
                 clip: true
                 model: browser.entries
+                currentIndex: -1
                 highlightMoveDuration: 0
+                onModelChanged: currentIndex = -1
                 boundsBehavior: Flickable.StopAtBounds
                 T.ScrollBar.vertical: ScrollBar {}
                 delegate: ListRow {

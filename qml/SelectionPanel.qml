@@ -55,6 +55,7 @@ Rectangle {
                 tint: Theme.removed
             }
             ValueLabel {
+                visible: !panel.selection.isSingletons
                 text: panel.selection.entity
                 color: Theme.muted
                 font.pixelSize: Theme.smallFont.pixelSize
