@@ -45,3 +45,7 @@ endif()
 if(TARGET oecs_games)
     add_subdirectory(games)
 endif()
+
+if(OECS_TOOLS)
+    add_subdirectory(app)
+endif()

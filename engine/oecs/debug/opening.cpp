@@ -2,8 +2,7 @@
 
 #include <oecs/schema/suggestion.hpp>
 #include <oecs/schema/text_scanner.hpp>
-#include <oecs/snapshot/snapshot.hpp>
-#include <oecs/snapshot/world_snapshot.hpp>
+#include <oecs/snapshot/game_snapshot.hpp>
 
 namespace oecs::detail {
 
@@ -23,6 +22,14 @@ void refuse_mistyped_game(const std::string& name) {
     throw Error{"there is no game or file " + quote(name) + did_you_mean(name, known)};
 }
 
+template <class... Seed> std::unique_ptr<GameInstance> start(const GameInfo& game, Seed... seed) {
+    try {
+        return std::make_unique<GameInstance>(game, seed...);
+    } catch (...) {
+        throw Error{"the game " + quote(game.name()) + " failed to start: " + exception_message()};
+    }
+}
+
 } // namespace
 
 OpenWorld::OpenWorld(const Source& source, const oecs::Progress& progress) {
@@ -34,11 +41,7 @@ OpenWorld::OpenWorld(const Source& source, const oecs::Progress& progress) {
     if (!source.game.empty() && source.game != source.name) {
         throw Error{quote(source.name) + " is a game, so it cannot be resumed with " + quote(source.game)};
     }
-    try {
-        game_ = std::make_unique<GameInstance>(*game, source.seed.value_or(default_seed));
-    } catch (...) {
-        throw Error{"the game " + quote(source.name) + " failed to start: " + exception_message()};
-    }
+    game_ = start(*game, source.seed.value_or(default_seed));
     if (progress && !progress(1)) {
         throw Cancelled{};
     }
@@ -51,45 +54,27 @@ void OpenWorld::open_snapshot(const Source& source, const oecs::Progress& progre
     if (source.seed) {
         throw Error{source.name + " is a snapshot, which has its own random state; a seed is for a new game"};
     }
-    const std::optional<GameInfo> game = source.game.empty() ? find_game(header.game) : game_named(source.game);
+    if (const auto game = source.game.empty() ? find_game(header.game) : game_named(source.game)) {
+        game_ = start(*game);
+    }
     bool cancelled = false;
     const LoadOptions options{.progress = [&](double done) {
         cancelled = progress && !progress(done);
         return !cancelled;
     }};
     try {
-        if (game) {
-            resume(*game, header, options);
-            return;
-        }
-        warnings = load(world(), path, options);
+        warnings = game_ ? load(*game_, path, options) : load(world(), path, options);
     } catch (const Error&) {
         if (cancelled) {
             throw Cancelled{};
         }
         throw;
     }
-    why_it_cannot_tick = "this world cannot tick: " +
-                         (header.game.empty() ? "its snapshot names no game"
-                                              : "its game, " + quote(header.game) + ", is not in this program") +
-                         "; choose one with --game";
-}
-
-void OpenWorld::resume(const GameInfo& game, const SnapshotHeader& header, const LoadOptions& options) {
-    game_ = std::make_unique<GameInstance>(game);
-    const std::uint32_t version = game_->game().save_version();
-    if (header.save_version > version) {
-        throw Error{"load " + path.string() + ": it is a save of version " + std::to_string(header.save_version) +
-                    ", and this " + std::string{game.name()} + " reads up to version " + std::to_string(version)};
+    if (!game_) {
+        why_it_cannot_tick = "this world cannot tick: " +
+                             (header.game.empty() ? "its snapshot names no game; choose one with --game"
+                                                  : "its game, " + quote(header.game) + ", is not in this program");
     }
-    if (header.save_version < version) {
-        WorldSnapshot snapshot{path, options};
-        game_->game().upgrade(snapshot);
-        warnings = load(world(), snapshot);
-    } else {
-        warnings = load(world(), path, options);
-    }
-    world().set_game(std::string{game.name()}, version);
 }
 
 } // namespace oecs::detail

@@ -14,7 +14,7 @@ class SystemGroup;
 struct Source {
     /// A game's name or, if no game has that name, a snapshot's path.
     std::string name;
-    /// The game to resume a snapshot with, in place of the one that it names.
+    /// The game to resume a snapshot with. A snapshot that names another is refused.
     std::string game{};
     /// For a new world; 1 if not given. A snapshot has its own random state, and refuses a seed.
     std::optional<std::uint64_t> seed{};

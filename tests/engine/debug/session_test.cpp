@@ -92,8 +92,13 @@ private slots:
         QCOMPARE(refusal([&] { session->tick(); }), qt(session->why_it_cannot_tick()));
         QCOMPARE(refusal([&] { session->drain(); }), qt(session->why_it_cannot_tick()));
         oecs::Console{*session}.run("set 2 Health.value=4");
-        session->save(file("b.oecs"));
+        QCOMPARE(health(*session), 4);
+        QVERIFY(refusal([&] { (void)Session::open({file("b.oecs"), "dungeon"}); }).contains("elsewhere"));
+    }
 
+    void aSnapshotOfNoGameTicksWithTheOneItIsGiven() {
+        Fixture{{"create", "add 2 Health value=4"}}.session.save(file("b.oecs"));
+        QVERIFY(qt(Session::open({file("b.oecs")})->why_it_cannot_tick()).contains("--game"));
         const auto resumed = Session::open({.name = file("b.oecs"), .game = "dungeon"});
         resumed->tick();
         QCOMPARE(health(*resumed), 3);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <oecs/debug/session.hpp>
-#include <oecs/snapshot/options.hpp>
 #include <oecs/systems/game.hpp>
 
 namespace oecs::detail {
@@ -28,7 +27,6 @@ private:
     };
 
     void open_snapshot(const Source& source, const oecs::Progress& progress);
-    void resume(const GameInfo& game, const SnapshotHeader& header, const LoadOptions& options);
 
     std::unique_ptr<GameInstance> game_;
     std::unique_ptr<Bare> bare_ = std::make_unique<Bare>();

@@ -1,0 +1,8 @@
+find_package(CLI11 2.1 REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(oecs ${sources})
+target_link_libraries(oecs PRIVATE oecs::debug oecs::tables oecs_games CLI11::CLI11)
+# Optimising the argument parser would triple its compile time and save microseconds.
+set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS OECS_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O0)
+oecs_warnings(oecs)

@@ -1,0 +1,38 @@
+#include "source.hpp"
+
+#include <oecs/debug/world_json.hpp>
+#include <oecs/tables/csv_export.hpp>
+
+#include <iostream>
+
+namespace oecs::cli {
+
+namespace {
+
+Status dump(const Arguments& arguments) {
+    const auto session = open_source(arguments);
+    const World& world = session->world();
+    const TextQuery query = parse_argument("--query", [&] { return TextQuery{world, arguments.value("--query")}; });
+    if (arguments.has("--csv")) {
+        const std::vector<Entity> entities = query.entities();
+        const std::vector<TypeId> named = query.shown_types();
+        write_csv(std::cout, world, entities, table_columns(world, named.empty() ? types_of(world, entities) : named));
+    } else {
+        write_world_json(std::cout, world, session->game_name(), query);
+    }
+    return Status::Success;
+}
+
+} // namespace
+
+Subcommand dump_subcommand() {
+    return {"dump", "Print the world as JSON, or a query's table as CSV",
+            source_parameters({{"--query", "QUERY", "Only the entities that match"},
+                               {"--csv", "", "A table of the fields of the query's components"}}),
+            R"(Examples:
+  oecs dump tictactoe
+  oecs dump blackjack --query "Card, Card.rank >= 10" --csv)",
+            dump};
+}
+
+} // namespace oecs::cli

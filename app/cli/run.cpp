@@ -1,0 +1,124 @@
+#include "source.hpp"
+
+#include <oecs/debug/console.hpp>
+#include <oecs/debug/console_file.hpp>
+#include <oecs/debug/world_json.hpp>
+
+#include <iostream>
+
+namespace oecs::cli {
+
+namespace {
+
+constexpr std::chrono::seconds progress_interval{5};
+
+/// The lines of a file, or one line of `-e`.
+struct Script {
+    /// Empty, or a file's name and a comma.
+    std::string place;
+    std::size_t first_number;
+    std::vector<std::string> lines;
+};
+
+std::vector<Script> read_scripts(const Arguments& arguments) {
+    std::vector<Script> scripts;
+    std::size_t typed = 0;
+    for (const auto& [name, value] : arguments) {
+        if (name == "-e") {
+            scripts.push_back({"", ++typed, {value}});
+        } else if (name == "-f" && value == "-") {
+            scripts.push_back({"standard input, ", 1, read_console_file(std::cin, "standard input")});
+        } else if (name == "-f") {
+            scripts.push_back({value + ", ", 1, read_console_file(value)});
+        }
+    }
+    return scripts;
+}
+
+class Runner {
+public:
+    Runner(Session& session, std::ostream& out) : session_(session), console_(session), out_(out) {}
+
+    void run(const std::string& line, const std::string& place) {
+        ConsoleResult result;
+        try {
+            result = console_.run(line, progress_interval);
+        } catch (const TextError& error) {
+            throw Error{place + ", column " + std::to_string(error.column()) + ": " + error.cause()};
+        }
+        report_problems(place);
+        while (console_.ticks_left() > 0) {
+            std::cerr << "oecs: " << place << ": " << console_.ticks_left() << " ticks to go\n";
+            console_.resume(progress_interval);
+            report_problems(place);
+        }
+        if (!result.output.empty()) {
+            out_ << result.output << '\n';
+        }
+        if (!result.failure.empty()) {
+            report(place, result.failure);
+        }
+    }
+
+    [[nodiscard]] Status status() const { return status_; }
+
+private:
+    void report(const std::string& place, const std::string& failure) {
+        std::cerr << "oecs: " + place + ": " + failure + '\n';
+        status_ = Status::Finding;
+    }
+
+    void report_problems(const std::string& place) {
+        Log<Problem>& problems = session_.problems();
+        if (problems.dropped() > 0) {
+            report(place, std::to_string(problems.dropped()) + " earlier failures are left out");
+        }
+        for (const Problem& problem : problems) {
+            report(place, to_string(problem) + (problem.stack.empty() ? "" : '\n' + problem.stack));
+        }
+        problems.clear();
+    }
+
+    Session& session_;
+    Console console_;
+    std::ostream& out_;
+    Status status_ = Status::Success;
+};
+
+Status run(const Arguments& arguments) {
+    const std::vector<Script> scripts = read_scripts(arguments);
+    const auto session = open_source(arguments);
+    const bool dump = arguments.has("--dump");
+    // A dump is all that standard output holds, so that it can be parsed.
+    Runner runner{*session, dump ? std::cerr : std::cout};
+    for (const Script& script : scripts) {
+        for (std::size_t i = 0; i < script.lines.size(); ++i) {
+            runner.run(script.lines[i], script.place + "line " + std::to_string(script.first_number + i));
+        }
+    }
+    if (const auto file = arguments.find("--save")) {
+        session->save(*file);
+    }
+    if (dump) {
+        write_world_json(std::cout, session->world(), session->game_name(), TextQuery{session->world(), ""});
+    }
+    return runner.status();
+}
+
+} // namespace
+
+Subcommand run_subcommand() {
+    return {"run", "Run console lines in order, then save or print the world",
+            source_parameters({{"-e", "LINE", "A console line; may be repeated", true},
+                               {"-f", "FILE", "A file of console lines, or - for standard input", true},
+                               {"--save", "FILE", "Save a snapshot at the end"},
+                               {"--dump", "", "Print the world as JSON at the end"}}),
+            "Console lines:\n" + Console::help() + R"(
+
+Examples:
+  oecs run tictactoe -e "PlaceMark row=1 column=2" -e drain --dump
+  oecs run blackjack --seed 7 -e "set singleton Autoplay.enabled=true" -e "tick 100" --save table.oecs)",
+            run};
+}
+
+} // namespace oecs::cli

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "subcommand.hpp"
+
+#include <oecs/debug/session.hpp>
+#include <oecs/schema/text_scanner.hpp>
+
+namespace oecs::cli {
+
+/// SOURCE, `--game` and `--seed`, followed by `others`.
+std::vector<Parameter> source_parameters(const std::vector<Parameter>& others);
+
+/// Opens what those arguments name. Its load warnings go to standard error, and are cleared from its problems.
+std::unique_ptr<Session> open_source(const Arguments& arguments);
+
+/// Returns what `parse` returns, and puts the name of the argument that it reads before the message of a TextError.
+template <class Parse> auto parse_argument(const std::string& name, Parse parse) {
+    try {
+        return parse();
+    } catch (const TextError& error) {
+        throw Error{name + ", " + error.what()};
+    }
+}
+
+} // namespace oecs::cli

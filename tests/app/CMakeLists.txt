@@ -1,0 +1,3 @@
+oecs_add_tests(cli_test.cpp LINK oecs::engine LABEL app)
+target_compile_definitions(app_cli_test PRIVATE OECS_PROGRAM="$<TARGET_FILE:oecs>")
+add_dependencies(app_cli_test oecs)
