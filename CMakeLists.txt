@@ -23,7 +23,7 @@ endif()
 add_subdirectory(engine)
 if(OECS_TOOLS)
     add_subdirectory(games)
-    add_subdirectory(app)
+    add_subdirectory(app/cli)
 endif()
 
 if(OECS_WINDOW AND OECS_TOOLS)
