@@ -9,3 +9,11 @@ endforeach()
 # A program that links this has all the built-in games.
 add_library(oecs_games INTERFACE)
 oecs_link_games(oecs_games INTERFACE ${games})
+
+add_executable(quickstart quickstart/main.cpp)
+add_executable(quickstart-patrol quickstart/patrol.cpp)
+foreach(example IN ITEMS quickstart quickstart-patrol)
+    target_link_libraries(${example} PRIVATE oecs::engine)
+    set_target_properties(${example} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples)
+    oecs_warnings(${example})
+endforeach()
