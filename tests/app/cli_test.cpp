@@ -192,6 +192,7 @@ private slots:
             VERIFY_REFUSED(run("bad.oecs", {"tick"}, {"--save", "bad.oecs"}), "bad.oecs");
             QVERIFY2(read("bad.oecs") == bytes, name);
         }
+        VERIFY_REFUSED(shell("mkfifo pipe.oecs && oecs dump pipe.oecs"), "it is a pipe");
         VERIFY_REFUSED(oecs({"dump", "absent.oecs"}), "absent.oecs: No such file");
         VERIFY_REFUSED(oecs({"dump", "."}), "Is a directory");
         VERIFY_REFUSED(run("tictactoe", {}, {"--save", "absent/a.oecs"}), "absent/a.oecs");

@@ -10,23 +10,26 @@ namespace oecs::detail {
 
 namespace {
 
-using Load = long double (*)(const void*);
-
-template <class T> long double load_as(const void* data) {
+template <class T> T load(const void* data) {
     T value;
     std::memcpy(&value, data, sizeof value);
     return value;
 }
 
-/// Null unless the type is a bool, a number or an enum.
-Load loader_of(const Type& type) {
-    static constexpr Load by_kind[] = {load_as<bool>,          load_as<std::int8_t>,   load_as<std::int16_t>,
-                                       load_as<std::int32_t>,  load_as<std::int64_t>,  load_as<std::uint8_t>,
-                                       load_as<std::uint16_t>, load_as<std::uint32_t>, load_as<std::uint64_t>,
-                                       load_as<float>,         load_as<double>};
-    static_assert(std::size(by_kind) == static_cast<std::size_t>(Kind::Double) + 1);
-    const Kind kind = type.kind() == Kind::Enum ? type.element().kind() : type.kind();
-    return kind <= Kind::Double ? by_kind[static_cast<std::size_t>(kind)] : nullptr;
+/// If the type is a bool, a number or an enum, calls `action` with a zero of its C++ type.
+template <class Action> void if_numeric(const Type& type, Action action) {
+    const Kind wanted = type.kind() == Kind::Enum ? type.element().kind() : type.kind();
+    const auto is = [&](Kind kind, auto zero) { return kind == wanted && (action(zero), true); };
+    is(Kind::Float, float{}) || is(Kind::Int32, std::int32_t{}) || is(Kind::Double, double{}) ||
+        is(Kind::Bool, bool{}) || is(Kind::Int8, std::int8_t{}) || is(Kind::Int16, std::int16_t{}) ||
+        is(Kind::Int64, std::int64_t{}) || is(Kind::UInt8, std::uint8_t{}) || is(Kind::UInt16, std::uint16_t{}) ||
+        is(Kind::UInt32, std::uint32_t{}) || is(Kind::UInt64, std::uint64_t{});
+}
+
+std::optional<long double> number_in(ValueView value) {
+    std::optional<long double> number;
+    if_numeric(value.type(), [&]<class T>(T) { number = load<T>(value.data()); });
+    return number;
 }
 
 bool is_nullable(Kind kind) {
@@ -127,18 +130,33 @@ Comparison::Comparison(FieldPath path, Operator relation, Value operand)
     if (!operand_) {
         return;
     }
-    if (const Load load = loader_of(operand_.type())) {
-        number_ = load(operand_.data());
-        load_ = path_.offset() ? loader_of(path_.type()) : nullptr;
+    if (const auto number = number_in(operand_)) {
+        number_ = *number;
     } else if (operand_.type().kind() == Kind::Text) {
         lower_case_ = lower_case(operand_.view().as_text());
     }
 }
 
-bool Comparison::holds(const void* component) const {
-    if (load_ != nullptr) {
-        return holds_for(load_(static_cast<const std::byte*>(component) + *path_.offset()));
+template <class T>
+std::uint64_t Comparison::filter_numbers(const Pool& pool, std::uint32_t word, std::uint64_t among) const {
+    // The operand is a T or a double, so a double holds both unless T is a 64-bit integer.
+    using Wide = std::conditional_t<std::is_integral_v<T> && sizeof(T) == 8, Number, double>;
+    const auto bound = static_cast<Wide>(number_);
+    const std::size_t offset = *path_.offset();
+    return keep_ids(word, among, [&](std::uint32_t id) {
+        return in_relation<Wide>(relation_, load<T>(static_cast<const std::byte*>(pool.row(id)) + offset), bound);
+    });
+}
+
+std::uint64_t Comparison::filter(const Pool& pool, std::uint32_t word, std::uint64_t among) const {
+    std::optional<std::uint64_t> kept;
+    if (path_.offset() && relation_ != Operator::Contains && !std::isnan(number_)) {
+        if_numeric(path_.type(), [&]<class T>(T) { kept = filter_numbers<T>(pool, word, among); });
     }
+    return kept ? *kept : keep_ids(word, among, [&](std::uint32_t id) { return holds(pool.row(id)); });
+}
+
+bool Comparison::holds(const void* component) const {
     ValueView part = path_.find({path_.root(), component});
     if (!part) {
         return false;
@@ -161,8 +179,8 @@ bool Comparison::holds_for(Number number) const {
 }
 
 bool Comparison::holds_for(ValueView part) const {
-    if (const Load load = loader_of(part.type())) {
-        return holds_for(load(part.data()));
+    if (const auto number = number_in(part)) {
+        return holds_for(*number);
     }
     return in_relation(
         relation_, is_text(part.kind()) ? part.as_text().compare(operand_.view().as_text()) : compare(part, operand_),
@@ -177,9 +195,8 @@ bool Comparison::is_in(ValueView part) const {
         return contains_folded(to_field_text(part), lower_case_);
     }
     const auto is_operand = [&](ValueView element) {
-        if (const Load load = loader_of(element.type())) {
-            const Number number = load(element.data());
-            return number == number_ || (std::isnan(number) && std::isnan(number_));
+        if (const auto number = number_in(element)) {
+            return *number == number_ || (std::isnan(*number) && std::isnan(number_));
         }
         return is_text(element.kind()) ? element.as_text() == operand_.view().as_text() : equal(element, operand_);
     };

@@ -50,6 +50,10 @@ OpenWorld::OpenWorld(const Source& source, const oecs::Progress& progress) {
 void OpenWorld::open_snapshot(const Source& source, const oecs::Progress& progress) {
     refuse_mistyped_game(source.name);
     path = source.name;
+    // The header has to be read first, to find the game, and a pipe cannot be read twice.
+    if (std::error_code unreadable; std::filesystem::is_fifo(path, unreadable)) {
+        throw Error{"load " + source.name + ": it is a pipe; write the snapshot to a file first"};
+    }
     const SnapshotHeader header = read_snapshot_header(path);
     if (source.seed) {
         throw Error{source.name + " is a snapshot, which has its own random state; a seed is for a new game"};

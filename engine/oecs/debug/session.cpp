@@ -17,7 +17,8 @@ namespace {
 std::string system_stack() {
     std::vector<StackFrame> trace = throw_trace(std::current_exception());
     const auto in_scheduler = [](const StackFrame& frame) {
-        return frame.function.starts_with("oecs::detail::Scheduler::");
+        return frame.file.ends_with("oecs/systems/system.hpp") ||
+               frame.function.starts_with("oecs::detail::SystemSlot::");
     };
     trace.erase(std::ranges::find_if(trace, in_scheduler), trace.end());
     return to_string(trace);

@@ -83,7 +83,7 @@ struct Evaluator {
         case Form::Compare:
             return compare(term, among);
         case Form::Label:
-            return keep(among, [&](std::uint32_t id) {
+            return detail::keep_ids(word, among, [&](std::uint32_t id) {
                 const Entity entity = tables.entities.at(id);
                 return entity == term.entity || labeller.contains(entity, term.words);
             });
@@ -97,14 +97,7 @@ struct Evaluator {
         if (&pool.type() != &parsed_for && !same_layout(pool.type(), parsed_for)) {
             throw Error{pool.type().name() + " has changed its fields since the query was read"};
         }
-        return keep(among & pool.ids().word(word),
-                    [&](std::uint32_t id) { return term.comparison->holds(pool.row(id)); });
-    }
-
-    template <class Test> [[nodiscard]] std::uint64_t keep(std::uint64_t among, Test test) const {
-        std::uint64_t kept = 0;
-        IdSet::for_each_bit(word, among, [&](std::uint32_t id) { kept |= test(id) ? IdSet::bit(id) : 0; });
-        return kept;
+        return term.comparison->filter(pool, word, among & pool.ids().word(word));
     }
 };
 

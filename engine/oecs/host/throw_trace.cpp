@@ -66,7 +66,13 @@ Throw find_throw(const std::exception_ptr& exception) {
 std::string demangled(const char* name) {
     const std::unique_ptr<char, decltype(&std::free)> text{
         std::strncmp(name, "_Z", 2) == 0 ? abi::__cxa_demangle(name, nullptr, nullptr, nullptr) : nullptr, &std::free};
-    return text ? text.get() : name;
+    std::string readable = text ? text.get() : name;
+    constexpr std::string_view string =
+        "std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >";
+    for (std::size_t at = 0; (at = readable.find(string, at)) != std::string::npos;) {
+        readable.replace(at, string.size(), "std::string");
+    }
+    return readable;
 }
 
 void ignore_error(void* /*data*/, const char* /*message*/, int /*number*/) {}

@@ -143,6 +143,7 @@ private slots:
         f.run({"tick 3"});
         QCOMPARE(health(f.session), 7);
         QCOMPARE(problems(f.session), "tick 1: system \"collapse\" failed and is disabled: the roof fell in");
+        QVERIFY(!qt(f.session.problems().find(0)->stack).contains("oecs::detail"));
         const QString top = qt(f.session.problems().find(0)->stack).section('\n', 0, 0);
         QVERIFY2(top.contains("collapse") && top.contains(QString{"session_test.cpp:%1"}.arg(collapse_line)),
                  qPrintable(top));

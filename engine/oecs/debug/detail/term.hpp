@@ -1,5 +1,6 @@
 #pragma once
 
+#include <oecs/core/pool.hpp>
 #include <oecs/debug/text_query.hpp>
 #include <oecs/schema/field_path.hpp>
 
@@ -15,13 +16,16 @@ public:
     Comparison(FieldPath path, Operator relation, Value operand);
 
     [[nodiscard]] const FieldPath& path() const { return path_; }
-    /// `component` is of the path's root type.
-    [[nodiscard]] bool holds(const void* component) const;
+    /// Those of `among`, which are ids in one word of a pool of the path's root type, for which it holds.
+    [[nodiscard]] std::uint64_t filter(const Pool& pool, std::uint32_t word, std::uint64_t among) const;
 
 private:
     /// Wide enough for every 64-bit integer and every double.
     using Number = long double;
 
+    /// The fast path, for a number of type T within the component's own bytes.
+    template <class T> std::uint64_t filter_numbers(const Pool& pool, std::uint32_t word, std::uint64_t among) const;
+    [[nodiscard]] bool holds(const void* component) const;
     [[nodiscard]] bool holds_for(Number number) const;
     [[nodiscard]] bool holds_for(ValueView part) const;
     [[nodiscard]] bool is_in(ValueView part) const;
@@ -32,9 +36,14 @@ private:
     Value operand_;
     Number number_ = 0;
     std::string lower_case_;
-    /// Set if the part is a number within the component's own bytes.
-    Number (*load_)(const void*) = nullptr;
 };
+
+/// Those of the ids in one word that pass `test`.
+template <class Test> std::uint64_t keep_ids(std::uint32_t word, std::uint64_t among, Test test) {
+    std::uint64_t kept = 0;
+    IdSet::for_each_bit(word, among, [&](std::uint32_t id) { kept |= std::uint64_t{test(id)} << (id % 64); });
+    return kept;
+}
 
 /// A node of a parsed query.
 struct Term {
