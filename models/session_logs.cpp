@@ -7,6 +7,8 @@
 #include <oecs/debug/labels.hpp>
 #include <oecs/debug/session.hpp>
 
+#include <QLocale>
+
 ChangeLogModel::ChangeLogModel(QObject* parent)
     : LogModel({"tick", "writer", "sign", "subject", "label", "detail", "entity"}, 6, parent) {}
 
@@ -34,7 +36,8 @@ QVariantList ChangeLogModel::line(quint64 number) const {
                     : added                                     ? "+"
                                                                 : "−"),
             entry.field.empty() ? type : type + '.' + toQt(entry.field),
-            entry.entity ? inspector()->label(entry.entity) : tr("%1 entities").arg(entry.count),
+            entry.entity ? inspector()->label(entry.entity)
+                         : tr("%1 entities").arg(QLocale(QLocale::English).toString(qulonglong{entry.count})),
             entry.target ? "→ " + inspector()->label(entry.target) : values,
             toQt(entry.entity)};
 }

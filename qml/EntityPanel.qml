@@ -62,6 +62,7 @@ Rectangle {
             source: entities
             activeFocusOnTab: true
             Accessible.name: qsTr("Entities")
+            onHeightChanged: reveal(entities.selectedRow())
             Keys.onPressed: event => {
                 const moves = {
                     [Qt.Key_Up]: -1,

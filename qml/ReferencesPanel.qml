@@ -27,6 +27,8 @@ Panel {
         anchors.fill: parent
         anchors.topMargin: 2
         source: references
+        // Tab would stop at the links of spare delegates.
+        reuseItems: false
         Accessible.name: panel.title
         delegate: Item {
             id: item

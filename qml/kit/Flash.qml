@@ -6,6 +6,7 @@ Rectangle {
 
     // When the thing beneath last changed, as Date.now() counts. A time is safe in a delegate that is reused.
     property real changedAt: 0
+    property real previous: 0
 
     function trigger() {
         fade.restart();
@@ -17,9 +18,11 @@ Rectangle {
     opacity: 0
     visible: opacity > 0
     onChangedAtChanged: {
-        fade.complete();
-        if (Date.now() - changedAt < Theme.flashDuration)
+        if (Date.now() - changedAt >= Theme.flashDuration)
+            fade.complete();
+        else if (changedAt - previous > Theme.restlessInterval)
             trigger();
+        previous = changedAt;
     }
 
     NumberAnimation {

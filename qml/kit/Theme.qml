@@ -33,6 +33,8 @@ QtObject {
     readonly property int radius: 4
     readonly property real disabledOpacity: 0.4
     readonly property int flashDuration: 700
+    // What changes more often than this, in milliseconds, flashes only when it starts to.
+    readonly property int restlessInterval: 150
 
     readonly property string family: firstInstalled(["Inter", "Noto Sans", "DejaVu Sans"], "sans-serif")
     readonly property string valueFamily: firstInstalled(["JetBrains Mono", "DejaVu Sans Mono"], "monospace")

@@ -41,7 +41,7 @@ public:
     template <typename Predicate> static QList<QQuickItem*> itemsWhere(QQuickItem* parent, const Predicate& wanted) {
         QList<QQuickItem*> found;
         for (QQuickItem* child : parent->childItems()) {
-            if (child->isVisible()) {
+            if (child->isVisible() && !isPooled(*child)) {
                 if (wanted(child)) {
                     found << child;
                 }
@@ -122,4 +122,21 @@ public:
 
     Inspector inspector;
     Window window;
+
+private:
+    /// A TableView keeps spare delegates, which are not drawn but still count as visible.
+    static bool isPooled(const QQuickItem& item) {
+        QQuickItem* table = item.parentItem()->parentItem();
+        if (!table || !table->inherits("QQuickTableView") ||
+            item.parentItem() != table->property("contentItem").value<QQuickItem*>()) {
+            return false;
+        }
+        QQuickItem* shown = nullptr;
+        for (int row = table->property("topRow").toInt(); row <= table->property("bottomRow").toInt() && shown != &item;
+             ++row) {
+            QMetaObject::invokeMethod(table, "itemAtCell", Q_RETURN_ARG(QQuickItem*, shown),
+                                      Q_ARG(QPoint, QPoint(0, row)));
+        }
+        return shown != &item;
+    }
 };
