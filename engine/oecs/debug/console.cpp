@@ -34,7 +34,10 @@ void require_known(const Scanner& in, std::size_t from, const std::string& name,
         }
     }
     for (const Verb& verb : detail::verbs()) {
-        known.push_back(verb.name);
+        // In quotes, a verb's name means a command of the game.
+        if (verb.name != name) {
+            known.push_back(verb.name);
+        }
     }
     const std::string nearest = detail::did_you_mean(name, known);
     in.fail(from, "there is no command " + quote(shorten(name, 60)) +
