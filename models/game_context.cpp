@@ -28,7 +28,13 @@ bool GameContext::send(const QString& command, const QVariantMap& fields) {
         oecs::Value value(schema.type(schema.resolve(command.toStdString())));
         assignVariant(session.world(), value.ref(), fields);
         session.send(value, "view");
-        if (!isRunning()) {
+        if (isRunning()) {
+            return;
+        }
+        // The game's systems have to answer too, unless someone is stepping through them.
+        if (session.world().next_system().empty()) {
+            session.tick();
+        } else {
             session.drain();
         }
     });

@@ -38,7 +38,8 @@ class LiveQuery : public QueryModel {
     Q_PROPERTY(GameContext* game READ game WRITE setGame NOTIFY gameChanged)
     Q_PROPERTY(QString query READ query WRITE setQuery NOTIFY queryChanged)
     Q_PROPERTY(QString error READ error NOTIFY errorChanged)
-    Q_PROPERTY(QVariantList rows READ rows NOTIFY rowsChanged)
+    /// A list, declared as a variant because qmllint knows no array methods of a QVariantList.
+    Q_PROPERTY(QVariant rows READ rows NOTIFY rowsChanged)
 
 public:
     explicit LiveQuery(QObject* parent = nullptr);

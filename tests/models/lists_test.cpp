@@ -231,6 +231,7 @@ private Q_SLOTS:
 
         QVERIFY(game.send("Hurt", {{"who", "singleton"}, {"amount", 2.0}}));
         QTRY_COMPARE(health.value().toMap()["value"], 3);
+        QCOMPARE(world.tick(), 1U);
         QVERIFY(!game.send("Hurt", {{"amount", 2.5}}));
         QVERIFY(health.set("value", 8));
         QTRY_COMPARE(health.value().toMap()["value"], 8);

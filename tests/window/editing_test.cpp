@@ -9,6 +9,7 @@
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QQmlExpression>
+#include <QTemporaryDir>
 
 #include <sstream>
 
@@ -222,6 +223,20 @@ private Q_SLOTS:
         QCOMPARE(ui.text("console"), "set 2 Health.valu=4");
         ui.press("Down");
         QCOMPARE(ui.text("console"), "set 2 Health.value=4");
+    }
+
+    void aSnapshotOfAnUnknownGameOpensAndSaysWhyItCannotTick() {
+        const QTemporaryDir folder;
+        oecs::World world;
+        world.set_game("dungeon");
+        spawn(world, Health{4});
+        oecs::save(world, std::filesystem::path(folder.filePath("cave.oecs").toStdString()));
+
+        WindowDriver ui(folder.filePath("cave.oecs"));
+        QVERIFY(ui.text("nextStep").contains("dungeon"));
+        QVERIFY(!ui.item("play").isEnabled());
+        ui.click("entity:2:v1");
+        QCOMPARE(ui.text("field:Health.value"), "4");
     }
 
     void everyControlHasAnAccessibleName() {
