@@ -19,7 +19,8 @@ Image {
     }
 
     height: width
-    sourceSize: Qt.size(Math.ceil(2 * width), Math.ceil(2 * width))
+    sourceSize.width: Math.ceil(2 * width)
+    sourceSize.height: Math.ceil(2 * width)
     source: "data:image/svg+xml," + encodeURIComponent(
         `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100" fill="${ink}">`
         + (outlines[suit] ?? []).map(outline => `<path d="${outline}"/>`).join("") + "</svg>")

@@ -10,8 +10,9 @@ Rectangle {
     property string suit
     property bool faceDown: false
 
-    readonly property int number: 1 + ["Ace", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten",
-                                       "Jack", "Queen", "King"].indexOf(rank)
+    readonly property var ranks: ["Ace", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten",
+                                  "Jack", "Queen", "King"]
+    readonly property int number: ranks.indexOf(rank) + 1
     readonly property string index: number === 0 ? "?" : number === 1 || number > 10 ? rank[0] : String(number)
     readonly property real unit: height / 100
 
@@ -115,7 +116,8 @@ Rectangle {
         anchors.fill: parent
         anchors.margins: Math.round(4 * card.unit)
         visible: card.faceDown
-        sourceSize: Qt.size(2 * width, 2 * height)
+        sourceSize.width: 2 * width
+        sourceSize.height: 2 * height
         source: "data:image/svg+xml," + encodeURIComponent(
             '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 64 92">'
             + '<rect width="64" height="92" rx="3" fill="#23448f"/>'
@@ -123,8 +125,8 @@ Rectangle {
             + '<rect x="2.5" y="2.5" width="59" height="87" rx="2" fill="none" stroke="#dbe4f8"/></svg>')
 
         function lattice(): string {
-            return Array.from({length: 48}, (_, i) => `M${9.5 + i % 6 * 9} ${6 + Math.floor(i / 6) * 10}l4.5 5-4.5 5-4.5-5Z`)
-                .join("");
+            const diamond = (_, i) => `M${9.5 + i % 6 * 9} ${6 + Math.floor(i / 6) * 10}l4.5 5-4.5 5-4.5-5Z`;
+            return Array.from({length: 48}, diamond).join("");
         }
     }
 }

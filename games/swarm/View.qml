@@ -10,7 +10,7 @@ Item {
     required property GameContext game
 
     function grouped(number: var): string {
-        return String(number ?? 0).replace(/\B(?=(\d{3})+$)/g, ",");
+        return Number(number ?? 0).toLocaleString(Qt.locale("en_GB"), "f", 0);
     }
 
     LiveSingleton { id: population; game: view.game; type: "Population" }
@@ -38,7 +38,8 @@ Item {
             colourField: "Flock.index"
             colours: Theme.series
             ringColour: Theme.text
-            bounds: Qt.rect(800 - width / sky.zoom / 2, 450 - height / sky.zoom / 2, width / sky.zoom, height / sky.zoom)
+            bounds: Qt.rect(800 - width / sky.zoom / 2, 450 - height / sky.zoom / 2,
+                            width / sky.zoom, height / sky.zoom)
             pointSize: (population.value.target ?? 0) > 10000 ? 1 : 2
         }
         Repeater {
@@ -63,6 +64,14 @@ Item {
                 Accessible.name: label
                 Accessible.onPressAction: view.game.select(entity)
 
+                Rectangle {
+                    anchors { fill: parent; margins: -4 }
+                    visible: view.game.selected === leader.entity
+                    radius: width / 2
+                    color: "transparent"
+                    border.width: 2
+                    border.color: Theme.text
+                }
                 MouseArea {
                     id: pointer
 

@@ -117,7 +117,7 @@ private:
                             arena_height * (static_cast<float>(row) + random.between(0.45F, 0.55F)) / 2};
         const Entity leader = create_flyer(world, flock, home, Temper{.pace = 0.3F, .daring = 0.1F});
         world.add(leader, Leader{random});
-        world.add(leader, oecs::Name{"Leader " + std::to_string(flock + 1)});
+        world.add(leader, oecs::Name{"Leader " + std::to_string(flock)});
         return leader;
     }
 
@@ -125,7 +125,7 @@ private:
     void create_follower(World& world) const {
         Random random{world.get_singleton<Random>().next()};
         const auto flock = static_cast<std::uint32_t>(random.below(flocks_));
-        const float daring = random.unit();
+        const float daring = oecs::math::sqrt(random.unit());
         const float radius = 200 * daring * random.between(0.9F, 1.1F);
         const float arm = static_cast<float>(random.below(3)) + (random.unit() - random.unit()) * 0.3F;
         const float angle = arm * 2 * oecs::math::pi / 3 - 4 * daring;

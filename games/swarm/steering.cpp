@@ -25,11 +25,11 @@ oecs::float2 wind_at(oecs::float2 place) {
 
 struct Steering {
     /// In units a second.
-    float speed = 220;
+    float speed = 260;
     /// How quickly it turns to the course that it wants.
     float agility = 2.5F;
     /// How strongly it circles its goal.
-    float swirl = 0.8F;
+    float swirl = 1;
 
     void tick(const Position& position, const Goal& goal, const Temper& temper, Velocity& velocity,
               oecs::Tick now) const {
@@ -39,8 +39,8 @@ struct Steering {
         const oecs::float2 inwards = offset / range;
         const oecs::float2 around{-inwards.y, inwards.x};
 
-        const float pull = oecs::math::min(range / (20 + 220 * temper.daring), 1.5F);
-        const oecs::float2 course = inwards * pull + (around * swirl + wind_at(here) * 0.6F) * temper.daring;
+        const float pull = oecs::math::min(range / (30 + 260 * temper.daring), 1.5F);
+        const oecs::float2 course = inwards * pull + (around * swirl + wind_at(here) * 0.45F) * temper.daring;
         const oecs::float2 wanted = course * (speed * temper.pace);
         const float turn = oecs::math::min(agility * now.delta_time, 1);
         velocity.x += (wanted.x - velocity.x) * turn;

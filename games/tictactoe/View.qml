@@ -62,8 +62,8 @@ Item {
                 }
             }
             Label {
-                text: !view.playing ? qsTr("The game is over") : view.opponentsTurn ? qsTr("It replies at the next tick")
-                                                                                    : qsTr("Click a free cell")
+                text: !view.playing ? qsTr("The game is over")
+                    : view.opponentsTurn ? qsTr("It replies at the next tick") : qsTr("Click a free cell")
                 color: Theme.muted
             }
             Button {

@@ -83,7 +83,7 @@ Result result_of(const Board& board) {
     return board.free() == 0 ? Result::Draw : Result::Playing;
 }
 
-/// Ends the game if the board says so. Without Stats it throws, having changed nothing.
+/// Ends the game if the board says so.
 void judge(World& world, const Board& board) {
     const Result result = result_of(board);
     if (result == Result::Playing) {
@@ -161,11 +161,14 @@ void PlaceMark::execute(World& world) const {
     if ((board.free() & only(index)) == 0) {
         throw Error{place_text(row, column) + " is taken by " + ((board.x & only(index)) != 0 ? "X" : "O")};
     }
+    if (!world.has_singleton<Stats>()) {
+        throw Error{"there is no Stats singleton to count the game in"};
+    }
 
     (player == Player::X ? board.x : board.o) |= only(index);
-    judge(world, board);
     world.add(board.cells[index], Mark{player});
     world.get_singleton<Match>().turn = player == Player::X ? Player::O : Player::X;
+    judge(world, board);
 }
 
 void NewGame::execute(World& world) const {

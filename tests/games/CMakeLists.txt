@@ -1,1 +1,8 @@
-oecs_add_tests(*_test.cpp LINK oecs_games LABEL games)
+oecs_add_tests(blackjack_test.cpp swarm_test.cpp tictactoe_test.cpp every_game_test.cpp LINK oecs_games LABEL games)
+
+add_dependencies(games_every_game_test quickstart quickstart-patrol)
+target_compile_definitions(games_every_game_test PRIVATE OECS_EXAMPLES_DIR="$<TARGET_FILE_DIR:quickstart>")
+
+if(TARGET oecs_window)
+    oecs_add_tests(views_test.cpp LINK oecs_window oecs_games LABEL games)
+endif()

@@ -144,6 +144,8 @@ private slots:
 
     void editsThatMakeNoSenseAreNamed() {
         Board board;
+        board.world().remove_singleton<Stats>();
+        QCOMPARE(board.refusal("PlaceMark"), "there is no Stats singleton to count the game in");
         board.world().set(board.cells[8], Cell{0, 0});
         QCOMPARE(board.refusal("PlaceMark"), "Entity(2:v1) and Entity(10:v1) are both at row 0, column 0");
         board.world().set(board.cells[8], Cell{2'000'000'000, 0});
