@@ -244,7 +244,7 @@ private slots:
                  }),
                  "cannot read lines.txt: it is not text: it holds a zero byte");
         QVERIFY(refusal([] { linesOf({"\xFF\xFEt\0i", 5}); }).contains("UTF-16"));
-        Fixture f{{"create # caf\xE9"}};
+        Fixture f{"create # caf\xE9"};
         QVERIFY(refusal([&] {
                     f.console.run("add 2 Name text=\"caf\xE9\"");
                 }).contains("column 21: this character is not UTF-8"));

@@ -140,7 +140,7 @@ private slots:
             labels << qt(labeller.label(f.at(id)));
         }
         QCOMPARE(labels.join('|'), "Singletons|Ace of Caves|Brain 3|Monster Rat|Entity 6|Position");
-        f.world.set(f.at(2), oecs::Name{"two\nlines" + std::string(10'000'000, 'x')});
+        f.world.set(f.at(2), oecs::Name{"two\nlines" + std::string{}.append(10'000'000, 'x')});
         QVERIFY(labeller.label(f.at(2)).starts_with("two lines") && labeller.label(f.at(2)).size() < 400);
     }
 

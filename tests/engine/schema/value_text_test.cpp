@@ -212,7 +212,7 @@ private slots:
 
     void aPreviewIsShortWhateverTheValue() {
         QCOMPARE(oecs::preview(ValueView::of(Item{"rope", 2})), std::string{R"({name: "rope", count: 2})"});
-        QCOMPARE(oecs::preview(ValueView::of("aéé" + std::string(10'000'000, 'x')), 5), std::string{"\"aé…"});
+        QCOMPARE(oecs::preview(ValueView::of("aéé" + std::string{}.append(10'000'000, 'x')), 5), std::string{"\"aé…"});
         QCOMPARE(oecs::preview(ValueView::of(std::vector<int>(1'000'000)), 8), std::string{"[0, 0, 0…"});
     }
 
