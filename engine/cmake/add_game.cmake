@@ -6,6 +6,11 @@ function(oecs_add_game name)
         message(FATAL_ERROR "oecs_add_game(${name}): expected SOURCES source... [FILES file...]")
     endif()
 
+    get_target_property(engine_type oecs::engine TYPE)
+    if(NOT engine_type STREQUAL SHARED_LIBRARY)
+        message(FATAL_ERROR "oecs_add_game(${name}): a module shares the engine with its program; set OECS_SHARED=ON")
+    endif()
+
     add_library(${name} SHARED ${arg_SOURCES})
     target_link_libraries(${name} PUBLIC oecs::engine)
     # Hidden, so that two versions of a module can be loaded at once without sharing a description.

@@ -79,7 +79,7 @@ Rectangle {
 
                 x: (card.width - width) / 2 + (modelData[0] - 0.5) * 25 * card.unit
                 y: (card.height - height) / 2 + (modelData[1] - 0.5) * 60 * card.unit
-                width: (card.number === 1 ? 34 : 14) * card.unit
+                width: (card.number === 1 ? 34 : card.number > 6 ? 12.5 : 14) * card.unit
                 rotation: modelData[1] > 0.5 ? 180 : 0
                 suit: card.suit
             }

@@ -49,8 +49,6 @@ Item {
         anchors { fill: parent; margins: 8; bottomMargin: controls.height + 16 }
         radius: 14
         clip: true
-        border.width: 3
-        border.color: "#0b3a24"
         gradient: Gradient {
             GradientStop { position: 0; color: "#125a39" }
             GradientStop { position: 0.5; color: "#176e46" }

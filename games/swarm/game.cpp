@@ -121,14 +121,14 @@ private:
         return leader;
     }
 
-    /// On one of three spiral arms around its leader.
+    /// On one of two spiral arms around its leader.
     void create_follower(World& world) const {
         Random random{world.get_singleton<Random>().next()};
         const auto flock = static_cast<std::uint32_t>(random.below(flocks_));
         const float daring = oecs::math::sqrt(random.unit());
         const float radius = 200 * daring * random.between(0.9F, 1.1F);
-        const float arm = static_cast<float>(random.below(3)) + (random.unit() - random.unit()) * 0.3F;
-        const float angle = arm * 2 * oecs::math::pi / 3 - 4 * daring;
+        const float arm = static_cast<float>(random.below(2)) + (random.unit() - random.unit()) * 0.45F;
+        const float angle = arm * oecs::math::pi - 7 * daring;
         const Position centre = world.read<Position>(leaders_[flock]);
         const Position place{centre.x + radius * oecs::math::cos(angle), centre.y + radius * oecs::math::sin(angle)};
 
