@@ -10,12 +10,12 @@ Item {
     required property string entity
     required property string caption
 
-    readonly property var score: Array.from(hands.rows).find(row => row.entity === entity)?.components.Hand ?? {}
+    readonly property var score: hands.rows.find(row => row.entity === entity)?.components.Hand ?? {}
     readonly property var order: Array.from(cards.rows)
         .sort((a, b) => (a.components.Holds?.position ?? 0) - (b.components.Holds?.position ?? 0))
         .map(row => row.entity)
     // A move takes effect at once, but is scored by the next tick.
-    readonly property bool scored: score.cards === Array.from(cards.rows).filter(row => !row.components.FaceDown).length
+    readonly property bool scored: score.cards === cards.rows.filter(row => !row.components.FaceDown).length
     readonly property real cardWidth: Math.round(height * 0.72)
     readonly property real cardsLeft: total.width + 16
     readonly property real stride: Math.min(cardWidth + 8, (width - cardsLeft - cardWidth)
@@ -32,6 +32,7 @@ Item {
     Plaque {
         id: total
 
+        objectName: hand.caption
         anchors.verticalCenter: parent.verticalCenter
         caption: hand.caption
         figure: !hand.scored ? "…" : !hand.score.total ? "–"

@@ -9,7 +9,7 @@ Item {
     required property GameContext game
 
     readonly property string stage: round.value.stage ?? ""
-    readonly property real chips: Array.from(players.rows)
+    readonly property real chips: players.rows
         .find(row => row.entity === table.value.player)?.components.Chips?.amount ?? 0
     readonly property var outcomes: ({
         Natural: qsTr("Blackjack!"), Win: qsTr("You win"), DealerBust: qsTr("The dealer busts"), Push: qsTr("Push"),

@@ -12,7 +12,7 @@ Item {
     required property string mover
 
     readonly property real pitch: width / 3
-    readonly property var line: Array.from(winning.rows).map(row => row.components.Cell)
+    readonly property var line: winning.rows.map(row => row.components.Cell)
         .filter(cell => cell !== undefined).sort((a, b) => a.row - b.row || a.column - b.column)
 
     height: width

@@ -36,7 +36,7 @@ private Q_SLOTS:
         QCOMPARE(player.cardsInHands().size(), 4);
         player.click("hit");
         QCOMPARE(player.cardsInHands().size(), 5);
-        QCOMPARE(player.text("news"), "Paused: tick to score the hands");
+        QCOMPARE(player.textsIn("Player"), "Player|19|");
         QVERIFY(!player.item("double").isEnabled());
 
         QQuickItem& card = *player.cardsInHands().first();
@@ -44,14 +44,24 @@ private Q_SLOTS:
         QCOMPARE(player.selected(), card.property("entity").toString());
 
         player.click("stand");
-        QVERIFY(!player.item("hit").isEnabled());
-        player.runLine("tick 10");
+        QVERIFY(player.find("hit") == nullptr);
         player.click("newRound");
         QCOMPARE(player.cardsInHands().size(), 0);
         player.fill("stake", "25");
         player.click("bet");
         QCOMPARE(player.cardsInHands().size(), 4);
         QCOMPARE(player.textsIn("staked"), "Bet|25|");
+    }
+
+    void aTotalThatHasYetToBeScoredIsNotShown() {
+        Player player{Player::sample("blackjack")};
+        player.runLine("Hit");
+        player.runLine("drain");
+        QCOMPARE(player.textsIn("Player"), "Player|…|");
+        QCOMPARE(player.text("news"), "Paused: tick to score the hands");
+        player.runLine("Stand");
+        player.runLine("drain");
+        QVERIFY(!player.item("hit").isEnabled());
     }
 
     void aGameOfTicTacToeIsPlayedByClicks() {
@@ -69,10 +79,11 @@ private Q_SLOTS:
         QVERIFY(player.find("winningLine") == nullptr);
         player.click("opponent");
         player.click("Top left");
-        QVERIFY(!player.item("Top").property("playable").toBool());
-        player.runLine("tick");
         QVERIFY(player.item("Top").property("playable").toBool());
         QVERIFY(!player.item("Centre").property("playable").toBool());
+        player.runLine("PlaceMark row=2 column=2");
+        player.runLine("drain");
+        QVERIFY(!player.item("Top").property("playable").toBool());
     }
 
     void autoplayIsSwitchedOnFromTheView_data() {
