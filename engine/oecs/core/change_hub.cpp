@@ -190,11 +190,17 @@ void ChangeHub::deliver_pending(bool restored) {
     state_.posting = true;
     const AtExit end{[&] {
         recipients_.clear();
+        if (suspending_) {
+            std::swap(delivering_, held_);
+        }
         delivering_->clear();
         state_.posting = false;
     }};
     // Every subscriber's batch is worked out before any is called, because a callback may change the world.
     recipients_ = members_;
+    if (held_) {
+        std::erase_if(recipients_, [](const auto& member) { return !member->info.tool; });
+    }
     for (const auto& member : recipients_) {
         prepare(*member, restored);
     }
@@ -213,6 +219,25 @@ void ChangeHub::post_read_only(const char* reason, bool restored) {
     const char* const before = std::exchange(state_.read_only, reason);
     const AtExit end{[&] { state_.read_only = before; }};
     deliver_pending(restored);
+}
+
+void ChangeHub::suspend_game(const char* reason) {
+    held_ = std::make_unique<ChangeStore>();
+    suspending_ = true;
+    const AtExit end{[&] { suspending_ = false; }};
+    post_read_only(reason);
+}
+
+void ChangeHub::resume_game() {
+    pending_ = std::move(held_);
+    if (members_.empty()) {
+        pending_->clear();
+    }
+    repeats_ = !pending().empty();
+    for (const auto& member : members_) {
+        member->start = member->info.tool ? pending().runs().size() : member->start;
+        has_new_query_ = has_new_query_ || (member->query && member->query->is_new());
+    }
 }
 
 void ChangeHub::post_restored(std::unique_ptr<ChangeStore> restored) {

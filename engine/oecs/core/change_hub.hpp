@@ -43,6 +43,10 @@ public:
     /// Delivers a batch of restored changes, with the world read-only. Nothing is pending.
     void post_restored(std::unique_ptr<ChangeStore> restored);
 
+    /// Until `resume_game`, only tools are told anything. What is pending is kept for the others.
+    void suspend_game(const char* reason);
+    void resume_game();
+
 private:
     struct Member;
     struct Watch {
@@ -76,6 +80,9 @@ private:
     /// Whether the pending batch may have marked something twice, for a subscriber that came in between.
     bool repeats_ = false;
     bool has_new_query_ = false;
+    /// What was pending when the game was suspended; null if it is not.
+    std::unique_ptr<ChangeStore> held_;
+    bool suspending_ = false;
 };
 
 } // namespace oecs::detail

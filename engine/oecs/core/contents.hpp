@@ -83,4 +83,26 @@ void require_at_rest(const World& world, const char* operation, bool reads_only 
 /// read-only. Systems' state is migrated through `converter`. If it throws, the world is as it was.
 void restore(World& world, Contents&& contents, Converter& converter, const char* operation);
 
+/// Shows other contents in a world for a while, to its tools alone. Meanwhile the world is read-only; afterwards it is
+/// exactly as it was, down to its managed objects and the changes that its game has yet to hear.
+class Detour {
+public:
+    /// `reason` completes "the world is read-only while". Throws unless the world is at rest.
+    Detour(World& world, const char* reason);
+    Detour(const Detour&) = delete;
+    Detour& operator=(const Detour&) = delete;
+    ~Detour();
+
+    /// Empty contents with the world's own types, whatever is being shown.
+    [[nodiscard]] Contents blank() const;
+    void show(Contents&& contents);
+
+private:
+    void catch_up(Contents& contents) const;
+
+    World& world_;
+    const char* reason_;
+    std::unique_ptr<Contents> own_; ///< null until something is shown
+};
+
 } // namespace oecs::detail

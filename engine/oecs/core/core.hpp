@@ -17,7 +17,7 @@ template <class T> inline std::atomic<std::uint32_t> slot_of{0};
 struct Core {
     World* world = nullptr;
     Tables tables;
-    std::vector<Pool*> slots;
+    std::vector<Pool*> pools_by_slot;
     Stamp stamp{};
     /// Whether access has to be noted for a recorder, or checked against a system's declaration.
     bool supervised = false;
@@ -28,8 +28,8 @@ Pool& bind(Core& core, const Type& type, std::atomic<std::uint32_t>& slot);
 
 template <class T> Pool& pool_of(Core& core) {
     const std::uint32_t slot = slot_of<Bare<T>>.load(std::memory_order_relaxed);
-    if (slot < core.slots.size() && core.slots[slot] != nullptr) [[likely]] {
-        return *core.slots[slot];
+    if (slot < core.pools_by_slot.size() && core.pools_by_slot[slot] != nullptr) [[likely]] {
+        return *core.pools_by_slot[slot];
     }
     return bind(core, type_of<T>(), slot_of<Bare<T>>);
 }

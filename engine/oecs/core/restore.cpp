@@ -114,6 +114,37 @@ void adopt_new_types(const State& state, Contents& contents) {
     std::swap(contents, renumbered);
 }
 
+// Leaves what the world held in `contents`.
+void exchange(State& state, Contents& contents, Converter& converter, WriteListener* listener) {
+    contents.tables.add_pools(contents.schema);
+    adopt_new_types(state, contents);
+    std::vector<std::function<void()>> imports;
+    imports.reserve(state.groups.size());
+    for (SystemHost* group : state.groups) {
+        imports.push_back(group->prepare_import(contents.progress.systems, contents.progress.next_event, converter));
+    }
+    auto store = std::make_unique<ChangeStore>();
+    if (state.changes.has_subscribers()) {
+        Difference{state, contents, *store}.write();
+    }
+    if (listener != nullptr) {
+        listener->restore_begins();
+    }
+
+    std::swap(state.schema, contents.schema);
+    std::swap(state.tables, contents.tables);
+    std::swap(state.progress, contents.progress);
+    state.forget_pools();
+    restamp(state);
+    for (const auto& apply : imports) {
+        apply();
+    }
+    if (listener != nullptr) {
+        listener->restore_ends();
+    }
+    state.changes.post_restored(std::move(store));
+}
+
 } // namespace
 
 Contents::Contents(const World& world) : schema(world.schema()) {}
@@ -140,36 +171,62 @@ void restore(World& world, Contents&& contents, Converter& converter, const char
     // The difference starts from the world as it is, so subscribers must first hear how it came to be so. They cannot
     // answer: the world that they would change is about to go.
     state.changes.post_read_only("it is being replaced");
-    contents.tables.add_pools(contents.schema);
-    adopt_new_types(state, contents);
-    std::vector<std::function<void()>> imports;
-    imports.reserve(state.groups.size());
-    for (SystemHost* group : state.groups) {
-        imports.push_back(group->prepare_import(contents.progress.systems, contents.progress.next_event, converter));
-    }
-    auto store = std::make_unique<ChangeStore>();
-    if (state.changes.has_subscribers()) {
-        Difference{state, contents, *store}.write();
-    }
-    if (state.listener != nullptr) {
-        state.listener->restore_begins();
-    }
     for (QueuedCommand& command : contents.progress.commands) {
         command.serial = ++state.last_command;
     }
+    exchange(state, contents, converter, state.listener);
+}
 
-    std::swap(state.schema, contents.schema);
-    std::swap(state.tables, contents.tables);
-    std::swap(state.progress, contents.progress);
-    state.forget_pools();
-    restamp(state);
-    for (const auto& apply : imports) {
-        apply();
+Detour::Detour(World& world, const char* reason) : world_(world), reason_(reason) {
+    require_at_rest(world, "go_to");
+    State& state = state_of(world);
+    state.changes.suspend_game(reason);
+    state.read_only = reason;
+}
+
+Detour::~Detour() {
+    State& state = state_of(world_);
+    if (own_) {
+        catch_up(*own_);
+        Converter converter;
+        exchange(state, *own_, converter, nullptr);
     }
-    if (state.listener != nullptr) {
-        state.listener->restore_ends();
+    state.changes.resume_game();
+    state.read_only = nullptr;
+}
+
+// Types that came to be known during the detour keep their ids.
+void Detour::catch_up(Contents& contents) const {
+    const Schema& shown = world_.schema();
+    for (auto index = static_cast<std::uint32_t>(contents.schema.size()); index < shown.size(); ++index) {
+        contents.schema.add(shown.type(TypeId{index}), shown.is_stand_in(TypeId{index}));
     }
-    state.changes.post_restored(std::move(store));
+}
+
+Contents Detour::blank() const {
+    Contents contents{world_};
+    if (own_) {
+        contents.schema = own_->schema;
+        catch_up(contents);
+    }
+    return contents;
+}
+
+void Detour::show(Contents&& contents) {
+    State& state = state_of(world_);
+    require_at_rest(world_, "go_to", true);
+    if (state.holds > 0) {
+        State::refuse("go_to", nullptr, "this cannot be done inside a query loop");
+    }
+    state.changes.post_read_only(reason_);
+    auto shown = std::make_unique<Contents>(std::move(contents));
+    std::vector<SystemRecord> systems = own_ ? std::vector<SystemRecord>{} : state.system_records();
+    Converter converter;
+    exchange(state, *shown, converter, nullptr);
+    if (!own_) {
+        own_ = std::move(shown);
+        own_->progress.systems = std::move(systems);
+    }
 }
 
 } // namespace oecs::detail

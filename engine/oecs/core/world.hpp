@@ -10,6 +10,10 @@
 #include <oecs/schema/entity_text.hpp>
 #include <oecs/schema/module.hpp>
 
+// Qt defines `emit` as nothing. Code that calls ours beside Qt is built with QT_NO_EMIT.
+#pragma push_macro("emit")
+#undef emit
+
 namespace oecs {
 
 namespace detail {
@@ -316,3 +320,5 @@ private:
 };
 
 } // namespace oecs
+
+#pragma pop_macro("emit")

@@ -76,8 +76,8 @@ Pool& detail::bind(Core& core, const Type& type, std::atomic<std::uint32_t>& slo
         if (std::uint32_t unset = 0; slot == unset) {
             slot.compare_exchange_strong(unset, ++last_slot);
         }
-        core.slots.resize(std::max<std::size_t>(core.slots.size(), slot + 1));
-        core.slots[slot] = &pool;
+        core.pools_by_slot.resize(std::max<std::size_t>(core.pools_by_slot.size(), slot + 1));
+        core.pools_by_slot[slot] = &pool;
     }
     return pool;
 }
@@ -123,7 +123,7 @@ Pool& State::bind_new(const Type& type) {
 }
 
 void State::forget_pools() noexcept {
-    std::ranges::fill(slots, nullptr);
+    std::ranges::fill(pools_by_slot, nullptr);
     bound_.clear();
 }
 

@@ -68,9 +68,10 @@ public:
     virtual void events_dropped(std::uint64_t until) = 0;
     /// A system has run, or was switched on or off, or its state was edited.
     virtual void system_changes(const SystemRecord& record) = 0;
-    /// A system has run and its commands and changes have been handled, so a snapshot could be taken now.
-    virtual void system_settled() = 0;
+    /// The counting group has taken its copy of the previous tick.
+    virtual void previous_copied() = 0;
 
+    /// A load or copy replaces the world.
     virtual void restore_begins() = 0;
     virtual void restore_ends() = 0;
     virtual void world_ends() noexcept = 0;

@@ -18,6 +18,12 @@ template <class Action> auto in_part(const char* name, Action action) {
     return with_context([name] { return name; }, action);
 }
 
+Role family(const Type& type) {
+    return type.is_component() ? Role::Component : type.role();
+}
+
+} // namespace
+
 // A second store, because a value that its own type's store held would keep that store alive for ever.
 TypeRef with_defaults(const Value& defaults) {
     if (defaults.type().kind() != Kind::Struct) {
@@ -33,12 +39,6 @@ TypeRef with_defaults(const Value& defaults) {
     store->finish();
     return type.share();
 }
-
-Role family(const Type& type) {
-    return type.is_component() ? Role::Component : type.role();
-}
-
-} // namespace
 
 WorldReader::WorldReader(World& world, const Frame& frame, const LoadOptions& options)
     : world_(world), frame_(frame), options_(options),

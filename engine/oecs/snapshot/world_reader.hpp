@@ -8,6 +8,9 @@
 
 namespace oecs::detail {
 
+/// A run-time type like that of `defaults`, whose values start as it.
+TypeRef with_defaults(const Value& defaults);
+
 /// Builds a world's next contents from a snapshot. Nothing but `commit` changes the world.
 ///
 /// Call `match_types` or `keep_saved_types`, then the `read_` functions or your own filling of `contents()`, then

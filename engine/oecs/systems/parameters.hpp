@@ -7,6 +7,10 @@
 #include <oecs/core/world.hpp>
 #include <oecs/types/behaviour.hpp>
 
+// Qt defines `emit` as nothing. Code that calls ours beside Qt is built with QT_NO_EMIT.
+#pragma push_macro("emit")
+#undef emit
+
 namespace oecs {
 
 namespace detail {
@@ -198,3 +202,5 @@ template <> struct Parameter<Query> {
 } // namespace detail
 
 } // namespace oecs
+
+#pragma pop_macro("emit")

@@ -49,6 +49,8 @@ private:
     [[nodiscard]] std::unique_ptr<Tables>& previous();
     void copy_previous();
     [[nodiscard]] std::size_t next_enabled(std::size_t position) const;
+    /// Of the first enabled system from that position on. Where there is none, it is a name that no system has.
+    [[nodiscard]] std::string_view name_at(std::size_t position) const;
     void gather_wave(std::size_t position, bool one_system);
     void run_parts(Tick tick);
     void run_wave(std::size_t position, Tick tick);

@@ -89,6 +89,9 @@ void Scheduler::copy_previous() {
         }
     }
     copy->tidy();
+    if (state_.listener != nullptr && state_.counting_group == this) {
+        state_.listener->previous_copied();
+    }
 }
 
 std::size_t Scheduler::next_enabled(std::size_t position) const {
@@ -96,6 +99,11 @@ std::size_t Scheduler::next_enabled(std::size_t position) const {
         ++position;
     }
     return position;
+}
+
+std::string_view Scheduler::name_at(std::size_t position) const {
+    position = next_enabled(position);
+    return position < order_.size() ? std::string_view{order_[position]->name()} : "(end of the tick)";
 }
 
 void Scheduler::gather_wave(std::size_t position, bool one_system) {
@@ -170,16 +178,10 @@ void Scheduler::run_wave(std::size_t position, Tick tick) {
                 run_parts(tick);
             }
             finish_system(system, tick, escaping);
+            clock().next_system = name_at(member + 1);
         }
-        if (escaping) {
-            continue;
-        }
-        settle(state_);
-        if (next_enabled(member + 1) < order_.size()) {
-            clock().next_system = order_[member + 1]->name();
-            if (state_.listener != nullptr) {
-                state_.listener->system_settled();
-            }
+        if (!escaping) {
+            settle(state_);
         }
     }
     if (escaping) {
@@ -231,6 +233,7 @@ bool Scheduler::advance(Tick begin_with, bool one_system, const char* operation)
             position = 0;
             place.type = tick.type;
             place.delta_time = tick.delta_time;
+            place.next_system = name_at(0);
             state_.world->execute_commands();
         }
         for (position = next_enabled(position); position < order_.size();) {
@@ -238,6 +241,7 @@ bool Scheduler::advance(Tick begin_with, bool one_system, const char* operation)
             run_wave(position, tick);
             position = next_enabled(wave_.back() + 1);
             if (one_system && position < order_.size()) {
+                place.next_system = name_at(position);
                 return false;
             }
         }

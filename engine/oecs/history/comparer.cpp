@@ -1,0 +1,251 @@
+#include <oecs/history/comparer.hpp>
+
+#include <oecs/history/row_scan.hpp>
+
+namespace oecs::detail {
+
+namespace {
+
+int rank(const WriteGroup& group) {
+    constexpr ChangeKind order[] = {ChangeKind::ComponentRemoved, ChangeKind::EntityRemoved, ChangeKind::EntityAdded,
+                                    ChangeKind::ComponentAdded, ChangeKind::ComponentModified};
+    return static_cast<int>(std::ranges::find(order, group.kind) - order);
+}
+
+WriteGroup open_group(ChangeKind kind, const Column& column, std::uint32_t number, bool marked = true) {
+    return {.kind = kind, .marked = marked, .type = number == 0 ? nullptr : &column.form().type(), .number = number};
+}
+
+void close_group(WriteGroup& group, Step& step) {
+    if (group.count == 0) {
+        return;
+    }
+    if (group.bytes.capacity() > group.bytes.size() + group.bytes.size() / 16 + 32) {
+        group.bytes.shrink_to_fit();
+    }
+    step.writes.push_back(std::move(group));
+}
+
+} // namespace
+
+Comparer::Known& Comparer::known(Image& image, TypeId type) {
+    known_.resize(std::max<std::size_t>(known_.size(), type.index() + 1));
+    Known& entry = known_[type.index()];
+    if (const Type& now = state_.schema.type(type); entry.type != &now) {
+        const auto is_named = [&](const std::string& name) { return name == now.name() || name == now.short_name(); };
+        // A link that was left out would come to point at a dead entity.
+        const bool skipped = now.role() == Role::Component && std::ranges::any_of(left_out, is_named);
+        entry = {&now, image.types()->number(now), std::make_unique<RowForm>(now), skipped};
+    }
+    return entry;
+}
+
+std::uint32_t Comparer::number(Image& image, TypeId type) {
+    return known(image, type).number;
+}
+
+void Comparer::touch_everything(Image& image) {
+    whole_ = true;
+    Touched& touched = state_.touched;
+    const auto end = std::max(state_.tables.entities.end(), static_cast<std::uint32_t>(image.versions().size()));
+    for (std::uint32_t word = 0; word * 64 < end; ++word) {
+        touched.entities.insert_word(word, ~std::uint64_t{0});
+    }
+    touched.has_entities = true;
+    for (const TypeId type : state_.schema.ids()) {
+        const bool recorded = !image.types()->named(state_.schema.type(type).name()).empty();
+        if (!state_.schema.type(type).is_component() || (state_.tables.pool(type).size() == 0 && !recorded)) {
+            continue;
+        }
+        Touched::OfType& rows = touched.of(type);
+        for (const IdSet* ids : {&state_.tables.pool(type).ids(), &image.column(number(image, type)).ids()}) {
+            ids->for_each_word([&](std::uint32_t word, std::uint64_t bits) {
+                rows.rows.insert_word(word, bits);
+                rows.marked.insert_word(word, bits);
+            });
+        }
+    }
+}
+
+void Comparer::record_removals(WriteGroup& group, Column& column, const PageIds& ids, const Image& image) {
+    if (!ids.empty()) {
+        write_chunk(group, column.form(), ids, image.versions().data(), column.view(ids, before_), {});
+        column.erase(ids);
+    }
+}
+
+void Comparer::drop_stale_types(Image& image, Step& step) {
+    for (std::uint32_t stale = 1; stale < image.types()->size(); ++stale) {
+        if (image.find(stale) == nullptr || image.find(stale)->rows().size() == 0) {
+            continue;
+        }
+        Column& column = image.column(stale);
+        if (const TypeId type = state_.schema.find(column.form().type().name());
+            !type || number(image, type) != stale) {
+            WriteGroup removed = open_group(ChangeKind::ComponentRemoved, column, stale);
+            for_each_page(column.ids(), [&](std::uint32_t page) {
+                record_removals(removed, column, PageIds::of(column.ids(), page), image);
+            });
+            close_group(removed, step);
+        }
+    }
+}
+
+void Comparer::compare_entities(Image& image, Step& step, StepExtras& extras) {
+    const EntityTable& table = state_.tables.entities;
+    Column& column = image.column(0);
+    WriteGroup removed = open_group(ChangeKind::EntityRemoved, column, 0);
+    WriteGroup added = open_group(ChangeKind::EntityAdded, column, 0);
+    for_each_page(state_.touched.entities, [&](std::uint32_t page) {
+        PageIds gone{page};
+        PageIds born{page};
+        after_.make_room(Pool::page_ids * 4);
+        std::uint32_t* versions = after_.lanes.data();
+        PageIds::of(state_.touched.entities, page).for_each([&](std::uint32_t id) {
+            const std::uint8_t version = id < table.end() ? table.versions()[id] : 0;
+            const bool differs = version != image.version(id);
+            const bool was = column.ids().contains(id);
+            const bool is = table.alive().contains(id) && id >= EntityTable::first_id;
+            if (was && (!is || differs)) {
+                gone.insert(id);
+                replaced_.insert(id);
+            }
+            if (is && (!was || differs)) {
+                born.insert(id);
+                *versions++ = version;
+            } else if (differs) {
+                append_dead(extras.dead, id, version);
+            }
+        });
+        record_removals(removed, column, gone, image);
+        if (!born.empty()) {
+            write_chunk(added, column.form(), born, table.versions(), {}, after_);
+            column.insert(born, after_);
+        }
+    });
+    column.tidy();
+    close_group(removed, step);
+    close_group(added, step);
+}
+
+FormsView Comparer::pack(const Pool& pool, const RowForm& form, const PageIds& ids) {
+    if (!form.is_fixed()) {
+        after_.texts.resize(ids.count());
+        std::string* next = after_.texts.data();
+        ids.for_each([&](std::uint32_t id) { form.pack(pool.row(id), *next++); });
+        return after_;
+    }
+    if (const void* straight = pool.straight_row(ids.first_id());
+        straight != nullptr && form.is_verbatim() && ids.is_full()) {
+        return FormsView{straight};
+    }
+    after_.make_room(ids.count() * form.width());
+    char* next = after_.bytes();
+    if (form.is_verbatim()) {
+        ids.for_each_run(pool, [&](std::uint32_t id, std::uint32_t count) {
+            next = std::copy_n(static_cast<const char*>(pool.row(id)), count * form.width(), next);
+        });
+    } else {
+        ids.for_each([&](std::uint32_t id) { form.pack(pool.row(id), std::exchange(next, next + form.width())); });
+    }
+    return after_;
+}
+
+PageIds Comparer::find_changed(const Pool& pool, const RowForm& form, const Column& column, const PageIds& ids) {
+    PageIds changed{ids.page};
+    const void* now = pool.straight_row(ids.first_id());
+    const void* before = column.rows().straight_row(ids.first_id());
+    if (form.is_verbatim() && now != nullptr && before != nullptr) {
+        find_changed_rows(now, before, form.width() / 4, ids, changed);
+    } else if (!form.is_fixed() || form.width() > 0) {
+        ids.for_each([&](std::uint32_t id) {
+            form.pack(pool.row(id), text_);
+            if (text_ != column.at(id)) {
+                changed.insert(id);
+            }
+        });
+    }
+    return changed;
+}
+
+void Comparer::compare_type(Image& image, TypeId type, Step& step, StepExtras& extras, Notes& notes) {
+    const Known& entry = known(image, type);
+    const RowForm& form = *entry.form;
+    const Pool& pool = state_.tables.pool(type);
+    const Touched::OfType& touched = state_.touched.by_type[type.index()];
+    Column& column = image.column(entry.number);
+    Groups groups{open_group(ChangeKind::ComponentRemoved, column, entry.number),
+                  open_group(ChangeKind::ComponentAdded, column, entry.number),
+                  open_group(ChangeKind::ComponentModified, column, entry.number),
+                  open_group(ChangeKind::ComponentModified, column, entry.number, false)};
+    std::vector<std::uint32_t> only_marked;
+
+    const auto record = [&](WriteGroup& group, const PageIds& ids) {
+        if (ids.empty()) {
+            return;
+        }
+        const bool adds = group.kind == ChangeKind::ComponentAdded;
+        const FormsView after = pack(pool, form, ids);
+        if (!whole_ && form.may_hold_floats() &&
+            (!form.is_fixed() || may_hold_nan(after.lanes, ids.count() * form.width() / 4))) {
+            notes.suspect_nans.emplace_back(type, ids);
+        }
+        write_chunk(group, column.form(), ids, state_.tables.entities.versions(),
+                    adds ? FormsView{} : column.view(ids, before_), after);
+        adds ? column.insert(ids, after) : column.overwrite(ids, after);
+        // The first page tells how much room the rest will need, which saves copying them as the bytes grow.
+        if (group.chunks.size() == 1 && ids.count() > Pool::page_ids / 2) {
+            group.bytes.reserve(group.bytes.size() * (touched.rows.count() + touched.rows.count() / 32) / ids.count());
+        }
+    };
+    for_each_page(touched.rows, [&](std::uint32_t page) {
+        const PageIds handed = PageIds::of(touched.rows, page);
+        const PageIds was = handed & PageIds::of(column.ids(), page);
+        const PageIds is = handed & PageIds::of(pool.ids(), page);
+        const PageIds kept = (was & is) - PageIds::of(replaced_, page);
+        const PageIds marked = PageIds::of(touched.marked, page);
+        record_removals(groups.removed, column, was - kept, image);
+        try {
+            record(groups.added, is - kept);
+            const PageIds changed =
+                entry.left_out && !whole_ && !step.is_input ? PageIds{page} : find_changed(pool, form, column, kept);
+            record(groups.marked, changed & marked);
+            record(groups.unmarked, changed - marked);
+            if (step.is_input && !whole_) {
+                ((kept & marked) - changed).for_each([&](std::uint32_t id) { only_marked.push_back(id); });
+            }
+        } catch (const Error& error) {
+            notes.failures.emplace_back(&pool.type(), error.what());
+        }
+    });
+    column.tidy();
+    for (WriteGroup* group : {&groups.removed, &groups.added, &groups.marked, &groups.unmarked}) {
+        close_group(*group, step);
+    }
+    if (!only_marked.empty()) {
+        extras.marks.emplace_back(entry.number, std::move(only_marked));
+    }
+}
+
+void Comparer::compare(Image& image, Step& step, StepExtras& extras, Notes& notes) {
+    const Touched& touched = state_.touched;
+    if (whole_) {
+        drop_stale_types(image, step);
+    }
+    if (touched.has_entities) {
+        compare_entities(image, step, extras);
+    }
+    for (const TypeId type : touched.types) {
+        compare_type(image, type, step, extras, notes);
+    }
+    if (touched.has_entities) {
+        replaced_.clear();
+    }
+    whole_ = false;
+    std::ranges::sort(step.writes, {}, [](const WriteGroup& group) {
+        return std::tuple{rank(group), group.type != nullptr ? std::string_view{group.type->name()} : "",
+                          !group.marked};
+    });
+}
+
+} // namespace oecs::detail

@@ -1,0 +1,313 @@
+// What a history keeps, and how moments are found and rebuilt. Values are looked up in history_values.cpp.
+
+#include <oecs/history/history.hpp>
+
+#include <oecs/core/world.hpp>
+#include <oecs/history/image.hpp>
+#include <oecs/snapshot/snapshot.hpp>
+
+namespace oecs {
+
+using detail::Image;
+
+namespace {
+
+// Rebuilding a moment applies the steps since the last keyframe. This is as many bytes of rows as take some 15 ms.
+constexpr std::size_t work_between_keyframes = std::size_t{24} << 20U;
+constexpr std::size_t work_per_step = 256;
+constexpr std::size_t work_per_chunk = 512;
+
+std::size_t work_of(const Step& step, const detail::RecordedTypes& types) {
+    std::size_t work = work_per_step;
+    for (const WriteGroup& group : step.writes) {
+        work += group.chunks.size() * work_per_chunk +
+                std::max(group.bytes.size(), group.count * (types.form(group.number).width() + 2));
+    }
+    return work;
+}
+
+std::size_t bytes_of(ValueView value) {
+    if (!value) {
+        return 0;
+    }
+    std::size_t bytes = value.type().size();
+    if (value.type().is_trivial()) {
+        return bytes;
+    }
+    if (value.kind() == Kind::Text) {
+        return bytes + value.as_text().size();
+    }
+    if (value.kind() == Kind::Map) {
+        for (const auto& [key, entry] : value.entries()) {
+            bytes += 32 + bytes_of(key) + bytes_of(entry);
+        }
+        return bytes;
+    }
+    const bool is_struct = value.kind() == Kind::Struct;
+    for (std::size_t i = 0, count = is_struct ? value.type().fields().size() : value.size(); i < count; ++i) {
+        bytes += bytes_of(is_struct ? value.field(i) : value.element(i));
+    }
+    return bytes;
+}
+
+std::size_t bytes_of(const detail::StepExtras& extras) {
+    std::size_t bytes = sizeof extras + extras.dead.size() * sizeof(detail::DeadRun) + extras.dequeued.size() * 8;
+    for (const QueuedCommand& command : extras.enqueued) {
+        bytes += sizeof command + bytes_of(command.value);
+    }
+    for (const detail::StoredEvent& event : extras.emitted) {
+        bytes += sizeof event + bytes_of(event.value);
+    }
+    for (const detail::SystemRecord& system : extras.systems) {
+        bytes += sizeof system + bytes_of(system.state);
+    }
+    for (const auto& [type, ids] : extras.marks) {
+        bytes += 32 + ids.size() * 4;
+    }
+    return bytes;
+}
+
+bool does_something(const Step& step) {
+    return step.kind != StepKind::Call && step.kind != StepKind::TickEnd;
+}
+
+} // namespace
+
+std::size_t detail::bytes_of(const Step& step) {
+    constexpr std::size_t overhead = 48; // of the allocator and the indices
+    std::size_t bytes = sizeof step + overhead + oecs::bytes_of(step.command) + step.error.value_or("").size();
+    for (const WriteGroup& group : step.writes) {
+        bytes += sizeof group + overhead + group.bytes.capacity() + group.chunks.capacity() * sizeof(Chunk);
+    }
+    return bytes + (step.extras ? oecs::bytes_of(*step.extras) : 0);
+}
+
+History::History() : History(Step{.kind = StepKind::Load}, std::make_shared<detail::RecordedTypes>()) {}
+
+History::History(const Step& keyframe, std::shared_ptr<detail::RecordedTypes> types)
+    : tip_(std::make_unique<Image>(std::move(types))) {
+    tip_->apply(keyframe);
+    keyframes_.push_back({0, std::make_shared<const Step>(keyframe)});
+    bytes_ = detail::bytes_of(keyframe);
+}
+
+History::History(History&& other) noexcept = default;
+History& History::operator=(History&& other) noexcept = default;
+History::~History() = default;
+
+void History::require(Moment moment) const {
+    if (moment < first() || moment > last()) {
+        throw Error{"moment " + std::to_string(moment) + " is not in the history, which holds " +
+                    std::to_string(first()) + " to " + std::to_string(last())};
+    }
+}
+
+const Step& History::step(Moment number) const {
+    require(number);
+    require(number + 1);
+    return *steps_[number - first_];
+}
+
+const Step& History::leading_to(Moment moment) const {
+    require(moment);
+    return moment == first_ ? *keyframes_.front().step : *steps_[moment - first_ - 1];
+}
+
+const std::string& History::game() const {
+    return tip_->setting().game;
+}
+
+std::uint64_t History::tick_at(Moment moment) const {
+    return leading_to(moment).clock.tick;
+}
+
+const std::string& History::next_system_at(Moment moment) const {
+    return leading_to(moment).clock.next_system;
+}
+
+bool History::ends_tick(Moment moment) const {
+    const StepKind kind = leading_to(moment).kind;
+    return kind == StepKind::TickEnd || kind == StepKind::Load;
+}
+
+std::optional<Moment> History::end_of_tick(std::uint64_t tick) const {
+    for (Moment moment = last() + 1; moment-- > first();) {
+        // An abandoned tick ends without counting.
+        if (tick_at(moment) == tick && ends_tick(moment) &&
+            (leading_to(moment).kind == StepKind::Load || leading_to(moment).tick == tick)) {
+            return moment;
+        }
+    }
+    return std::nullopt;
+}
+
+Moment History::previous_tick(Moment moment) const {
+    require(moment);
+    while (moment > first() && !ends_tick(--moment)) {
+    }
+    return moment;
+}
+
+Moment History::next_tick(Moment moment) const {
+    require(moment);
+    while (moment < last() && !ends_tick(++moment)) {
+    }
+    return moment;
+}
+
+bool History::is_at_rest(Moment moment) const {
+    require(moment);
+    if (moment == last()) {
+        return true;
+    }
+    // Straight after a Call, the world is as it was before it, and a run from there would not repeat the call.
+    const Step& next = step(moment);
+    return next.is_input || (next.kind == StepKind::System && !next.continues &&
+                             leading_to(moment).kind != StepKind::Call && !next_system_at(moment).empty());
+}
+
+Moment History::rest_from(Moment moment) const {
+    while (!is_at_rest(moment)) {
+        ++moment;
+    }
+    return moment;
+}
+
+Moment History::previous_stop(Moment moment) const {
+    require(moment);
+    for (bool passed = false; moment > first();) {
+        passed = does_something(step(--moment)) || passed;
+        if (passed && is_at_rest(moment)) {
+            break;
+        }
+    }
+    return moment;
+}
+
+Moment History::next_stop(Moment moment) const {
+    require(moment);
+    for (bool passed = false; moment < last();) {
+        passed = does_something(step(moment++)) || passed;
+        if (passed && is_at_rest(moment)) {
+            break;
+        }
+    }
+    return moment;
+}
+
+std::optional<Moment> History::enqueuing_step(std::uint64_t serial) const {
+    for (Moment number = last(); number-- > first();) {
+        const auto& extras = step(number).extras;
+        if (extras && std::ranges::binary_search(extras->enqueued, serial, {}, &QueuedCommand::serial)) {
+            return number;
+        }
+    }
+    return std::nullopt;
+}
+
+Image History::image(Moment moment) const {
+    require(moment);
+    const Keyframe& from = *std::prev(std::ranges::upper_bound(keyframes_, moment, {}, &Keyframe::moment));
+    Image rebuilt{tip_->types()};
+    rebuilt.apply(*from.step);
+    for (Moment number = from.moment; number < moment; ++number) {
+        rebuilt.apply(*steps_[number - first_]);
+    }
+    return rebuilt;
+}
+
+std::string History::snapshot(Moment moment) const {
+    World world;
+    detail::Contents contents{world};
+    moment == last() ? tip_->fill(contents) : image(moment).fill(contents);
+    Converter converter;
+    restore(world, std::move(contents), converter, "snapshot");
+    return save_to_bytes(world);
+}
+
+void History::index(std::shared_ptr<const Step> step) {
+    for (const WriteGroup& group : step->writes) {
+        by_type_.resize(std::max<std::size_t>(by_type_.size(), group.number + 1));
+        if (std::deque<Moment>& numbers = by_type_[group.number]; numbers.empty() || numbers.back() != last()) {
+            numbers.push_back(last());
+        }
+    }
+    const std::size_t bytes = detail::bytes_of(*step);
+    bytes_ += bytes;
+    bytes_since_keyframe_ += bytes;
+    work_since_keyframe_ += work_of(*step, *tip_->types());
+    steps_.push_back(std::move(step));
+}
+
+void History::append(Step step) {
+    // A keyframe does not hold a tick's copy of the previous one, and the oldest ticks are dropped whole.
+    const bool between_ticks = step.clock.next_system.empty() && (step.kind == StepKind::TickEnd || step.is_input) &&
+                               step.kind != StepKind::Call;
+    index(std::make_shared<const Step>(std::move(step)));
+    // However large the world, keyframes take no more than a fifth of the work and about half of the memory.
+    const std::size_t keyframe_work = between_ticks ? work_of(*keyframes_.back().step, *tip_->types()) : 0;
+    const bool far = work_since_keyframe_ > std::max(work_between_keyframes, 4 * keyframe_work);
+    if (between_ticks && (far || (bytes_since_keyframe_ > max_bytes_ / 8 && work_since_keyframe_ > keyframe_work))) {
+        keyframes_.push_back({last(), std::make_shared<const Step>(tip_->keyframe())});
+        bytes_ += detail::bytes_of(*keyframes_.back().step);
+        bytes_since_keyframe_ = 0;
+        work_since_keyframe_ = 0;
+    }
+    set_max_bytes(max_bytes_);
+}
+
+void History::drop_oldest() {
+    bytes_ -= detail::bytes_of(*keyframes_.front().step);
+    keyframes_.pop_front();
+    for (; first_ < keyframes_.front().moment; ++first_) {
+        bytes_ -= detail::bytes_of(*steps_.front());
+        steps_.pop_front();
+    }
+    for (std::deque<Moment>& numbers : by_type_) {
+        numbers.erase(numbers.begin(), std::ranges::lower_bound(numbers, first_));
+    }
+}
+
+void History::set_max_bytes(std::size_t max_bytes) {
+    max_bytes_ = max_bytes;
+    while (bytes_ > max_bytes_ && keyframes_.size() > 1 && keyframes_[1].moment < last()) {
+        drop_oldest();
+    }
+}
+
+void History::drop_before(Moment moment) {
+    while (keyframes_.size() > 1 && keyframes_[1].moment <= moment) {
+        drop_oldest();
+    }
+}
+
+History History::until(Moment moment) const {
+    History copy;
+    copy.tip_ = std::make_unique<Image>(image(moment));
+    copy.max_bytes_ = max_bytes_;
+    copy.first_ = first_;
+    copy.keyframes_.clear();
+    copy.bytes_ = 0;
+    for (auto keyframe = keyframes_.begin();; copy.index(steps_[copy.steps_.size()])) {
+        if (keyframe != keyframes_.end() && keyframe->moment == copy.last()) {
+            copy.bytes_ += detail::bytes_of(*keyframe->step);
+            copy.keyframes_.push_back(*keyframe++);
+            copy.bytes_since_keyframe_ = 0;
+            copy.work_since_keyframe_ = 0;
+        }
+        if (copy.last() == moment) {
+            return copy;
+        }
+    }
+}
+
+std::vector<const Type*> History::types() const {
+    std::vector<const Type*> all;
+    for (std::uint32_t number = 1; number < tip_->types()->size(); ++number) {
+        all.push_back(&tip_->types()->form(number).type());
+    }
+    std::ranges::stable_sort(all, {}, &Type::name);
+    return all;
+}
+
+} // namespace oecs

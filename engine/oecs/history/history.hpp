@@ -1,0 +1,134 @@
+#pragma once
+
+#include <oecs/history/step.hpp>
+
+#include <deque>
+
+namespace oecs {
+
+namespace detail {
+class Image;
+class RecordedTypes;
+} // namespace detail
+
+/// The steps that a world went through, from which every moment between `first()` and `last()` can be rebuilt.
+///
+/// A Recorder makes one, and `open_recording` reads one. It needs none of the game's code. Members that take a moment
+/// or a step's number throw if it is not kept.
+class History {
+public:
+    /// 512 MiB.
+    static constexpr std::size_t default_max_bytes = std::size_t{512} << 20U;
+
+    /// Of a new world to which nothing has happened.
+    History();
+    History(History&& other) noexcept;
+    History& operator=(History&& other) noexcept;
+    ~History();
+
+    /// The earliest moment that is kept. It is 0 until the oldest ticks have had to make room.
+    [[nodiscard]] Moment first() const { return first_; }
+    [[nodiscard]] Moment last() const { return first_ + steps_.size(); }
+    /// The step that leads from the moment `number` to the next. It lasts until it is dropped.
+    [[nodiscard]] const Step& step(Moment number) const;
+
+    /// The game that the world belongs to at the last moment.
+    [[nodiscard]] const std::string& game() const;
+
+    // ---- Finding moments ----
+
+    /// What `World::tick()` and `World::next_system()` were.
+    [[nodiscard]] std::uint64_t tick_at(Moment moment) const;
+    [[nodiscard]] const std::string& next_system_at(Moment moment) const;
+    /// When that tick ended, or the world was loaded or first recorded at it. If it did so more than once, the latest.
+    [[nodiscard]] std::optional<Moment> end_of_tick(std::uint64_t tick) const;
+    /// The nearest moment before or after this one at which a tick ended; or else `first()` or `last()`.
+    [[nodiscard]] Moment previous_tick(Moment moment) const;
+    [[nodiscard]] Moment next_tick(Moment moment) const;
+
+    /// Whether a run can go on from there. It cannot from the middle of a drain or post.
+    [[nodiscard]] bool is_at_rest(Moment moment) const;
+    /// The nearest moment at rest, from this one on.
+    [[nodiscard]] Moment rest_from(Moment moment) const;
+    /// The nearest moment at rest before or after this one, with a system, command or edit in between.
+    [[nodiscard]] Moment previous_stop(Moment moment) const;
+    [[nodiscard]] Moment next_stop(Moment moment) const;
+
+    // ---- Values ----
+
+    /// The write at `index`, in ascending id, of one group of a step.
+    [[nodiscard]] Write write(Moment number, std::size_t group, std::size_t index) const;
+    /// The ids that a group wrote to.
+    [[nodiscard]] IdSet ids(Moment number, std::size_t group) const;
+    /// Where an id is among them, if it is.
+    [[nodiscard]] std::optional<std::size_t> index_of(Moment number, std::size_t group, std::uint32_t id) const;
+
+    /// Calls `visit` for the writes to one entity, alive or dead, from the newest back, until it returns false.
+    /// `type` is a qualified name; without one, all its components are included, and its creation and destruction.
+    void visit_writes(Entity entity, std::string_view type, const std::function<bool(const Write&)>& visit) const;
+    /// The same as a list, oldest first.
+    [[nodiscard]] std::vector<Write> writes_to(Entity entity, std::string_view type = {}) const;
+    /// The latest entity to have had this id by then, alive or not; or null.
+    [[nodiscard]] Entity entity_at(Moment moment, std::uint32_t id) const;
+
+    /// The types that it holds values of, by name. A name appears once for each shape it has had.
+    [[nodiscard]] std::vector<const Type*> types() const;
+
+    /// The bytes that `save` would have written at that moment.
+    [[nodiscard]] std::string snapshot(Moment moment) const;
+
+    // ---- Memory and branches ----
+
+    /// About how much memory its steps take. It also holds one copy of the world, which this does not count.
+    [[nodiscard]] std::size_t bytes() const { return bytes_; }
+    /// Past this, the oldest ticks are dropped. The latest is always kept.
+    void set_max_bytes(std::size_t max_bytes);
+    [[nodiscard]] std::size_t max_bytes() const { return max_bytes_; }
+
+    /// A copy that ends at that moment. The two share their steps.
+    [[nodiscard]] History until(Moment moment) const;
+    /// Drops what it can of the steps before that moment.
+    void drop_before(Moment moment);
+
+    // ---- For the engine's own use ----
+
+    explicit History(const Step& keyframe, std::shared_ptr<detail::RecordedTypes> types);
+    [[nodiscard]] detail::Image image(Moment moment) const;
+    [[nodiscard]] detail::Image& tip() const { return *tip_; }
+    /// The step that enqueued a command which is pending at the last moment, if that is kept.
+    [[nodiscard]] std::optional<Moment> enqueuing_step(std::uint64_t serial) const;
+    /// Adds a step that has been applied to the tip.
+    void append(Step step);
+
+private:
+    struct Keyframe {
+        Moment moment;
+        std::shared_ptr<const Step> step;
+    };
+
+    void require(Moment moment) const;
+    [[nodiscard]] const Step& leading_to(Moment moment) const;
+    [[nodiscard]] bool ends_tick(Moment moment) const;
+    void index(std::shared_ptr<const Step> step);
+    void drop_oldest();
+    [[nodiscard]] std::string form_at(Moment moment, std::uint32_t number, std::uint32_t id) const;
+    [[nodiscard]] const std::deque<Moment>& steps_of(std::uint32_t number) const;
+
+    Moment first_ = 0;
+    std::deque<std::shared_ptr<const Step>> steps_;
+    std::deque<Keyframe> keyframes_;
+    /// For each recorded type, the steps that wrote to it.
+    std::vector<std::deque<Moment>> by_type_;
+    std::unique_ptr<detail::Image> tip_;
+    std::size_t bytes_ = 0;
+    std::size_t max_bytes_ = default_max_bytes;
+    std::size_t bytes_since_keyframe_ = 0;
+    std::size_t work_since_keyframe_ = 0;
+};
+
+namespace detail {
+/// About how much memory a step takes.
+std::size_t bytes_of(const Step& step);
+} // namespace detail
+
+} // namespace oecs

@@ -1,0 +1,211 @@
+#include <oecs/history/image.hpp>
+
+#include <oecs/snapshot/type_table.hpp>
+
+namespace oecs::detail {
+
+void append_dead(std::vector<DeadRun>& runs, std::uint32_t id, std::uint8_t version) {
+    if (!runs.empty() && runs.back().first + runs.back().count == id && runs.back().version == version) {
+        ++runs.back().count;
+    } else {
+        runs.push_back({id, 1, version});
+    }
+}
+
+Image::Image(std::shared_ptr<RecordedTypes> types) : types_(std::move(types)) {
+    column(0);
+}
+
+Column& Image::column(std::uint32_t number) {
+    const RowForm& form = types_->form(number);
+    columns_.resize(std::max<std::size_t>(columns_.size(), number + 1));
+    if (!columns_[number]) {
+        columns_[number] = std::make_unique<Column>(form);
+    }
+    return *columns_[number];
+}
+
+void Image::set_version(std::uint32_t id, std::uint8_t version) {
+    if (id >= versions_.size()) {
+        versions_.resize(id + 1);
+    }
+    versions_[id] = version;
+}
+
+void Image::apply(const Step& step) {
+    for (const WriteGroup& group : step.writes) {
+        column(group.number).apply(group, buffer_);
+    }
+    apply_rest(step);
+}
+
+void Image::apply_rest(const Step& step) {
+    for (const WriteGroup& group : step.writes) {
+        for (std::size_t index = 0; group.kind == ChangeKind::EntityAdded && index < group.chunks.size(); ++index) {
+            ChunkReader{group, types_->form(0), index}.ids().for_each([&](std::uint32_t id) {
+                set_version(id,
+                            columns_[0]->ids().contains(id) ? static_cast<std::uint8_t>(columns_[0]->at(id)[0]) : 0);
+            });
+        }
+    }
+    if (step.extras) {
+        apply_extras(*step.extras);
+    }
+    clock_ = step.clock;
+    next_event_ = step.next_event;
+}
+
+void Image::apply_extras(const StepExtras& extras) {
+    if (extras.reset) {
+        setting_ = *extras.reset;
+        commands_.clear();
+        events_.clear();
+        systems_.clear();
+        previous_.reset();
+    }
+    for (const DeadRun& run : extras.dead) {
+        set_version(run.first + run.count - 1, run.version);
+        std::fill_n(versions_.begin() + run.first, run.count, run.version);
+    }
+    while (versions_.size() > EntityTable::first_id && versions_.back() == 0) {
+        versions_.pop_back();
+    }
+    for (const QueuedCommand& command : extras.enqueued) {
+        commands_[command.serial] = command;
+    }
+    for (const std::uint64_t serial : extras.dequeued) {
+        commands_.erase(serial);
+    }
+    events_.insert(events_.end(), extras.emitted.begin(), extras.emitted.end());
+    while (!events_.empty() && events_.front().serial < extras.events_dropped_until) {
+        events_.pop_front();
+    }
+    for (const SystemRecord& record : extras.systems) {
+        systems_[{record.group, record.name}] = record;
+    }
+    for (const SystemKey& key : extras.removed_systems) {
+        systems_.erase(key);
+    }
+    if (extras.previous) {
+        previous_ = std::make_unique<Image>(types_);
+        previous_->versions_ = versions_;
+        previous_->column(0).copy_from(column(0));
+        for (const std::uint32_t number : *extras.previous) {
+            previous_->column(number).copy_from(column(number));
+        }
+    }
+}
+
+Step Image::progress() const {
+    StepExtras extras{.reset = setting_, .emitted = {events_.begin(), events_.end()}};
+    for (const auto& [serial, command] : commands_) {
+        extras.enqueued.push_back(command);
+    }
+    for (const auto& [key, record] : systems_) {
+        extras.systems.push_back(record);
+    }
+    return {.kind = StepKind::Load,
+            .tick = clock_.tick,
+            .clock = clock_,
+            .next_event = next_event_,
+            .extras = std::make_shared<const StepExtras>(std::move(extras))};
+}
+
+Step Image::keyframe() const {
+    Step step = progress();
+    Forms buffer;
+    for (std::uint32_t number = 0; number < columns_.size(); ++number) {
+        const Column* whole = find(number);
+        if (whole == nullptr || whole->rows().size() == 0) {
+            continue;
+        }
+        WriteGroup& group = step.writes.emplace_back(
+            WriteGroup{.kind = number == 0 ? ChangeKind::EntityAdded : ChangeKind::ComponentAdded,
+                       .type = number == 0 ? nullptr : &whole->form().type(),
+                       .number = number});
+        for_each_page(whole->ids(), [&](std::uint32_t page) {
+            const PageIds ids = PageIds::of(whole->ids(), page);
+            write_chunk(group, whole->form(), ids, versions_.data(), {}, whole->view(ids, buffer));
+        });
+        group.bytes.shrink_to_fit();
+    }
+    StepExtras extras = *step.extras;
+    for (std::uint32_t id = EntityTable::first_id; id < versions_.size(); ++id) {
+        if (!columns_[0]->ids().contains(id)) {
+            append_dead(extras.dead, id, versions_[id]);
+        }
+    }
+    step.extras = std::make_shared<const StepExtras>(std::move(extras));
+    return step;
+}
+
+TypeId Image::admit(Schema& schema, std::uint32_t number) const {
+    const Type& type = types_->form(number).type();
+    const TypeId id = schema.find(type.name());
+    if (!id) {
+        return schema.add(type, !type.is_compiled());
+    }
+    if (&schema.type(id) != &type && !same_shape(schema.type(id), type)) {
+        schema.replace(id, type, !type.is_compiled());
+    }
+    return id;
+}
+
+void Image::fill_tables(Tables& tables, Schema& schema) const {
+    tables.add_pools(schema);
+    tables.entities.assign(versions_, columns_[0]->ids());
+    for (std::uint32_t number = 1; number < columns_.size(); ++number) {
+        if (const Column* whole = find(number); whole != nullptr && whole->rows().size() > 0) {
+            Pool& pool = tables.pool(schema.find(whole->form().type().name()));
+            if (pool.size() > 0 || !pool.type().is_component() || !same_shape(pool.type(), whole->form().type())) {
+                throw Error{"there are two kinds of " + pool.type().name() + " at once"};
+            }
+            whole->fill(pool);
+        }
+    }
+    tables.finish();
+}
+
+void Image::fill(Contents& contents) const {
+    Schema& schema = contents.schema;
+    const Image* previous = clock_.next_system.empty() ? nullptr : previous_.get();
+    for (const Image* image : {previous, this}) {
+        for (std::uint32_t number = 1; image != nullptr && number < image->columns_.size(); ++number) {
+            if (image->find(number) != nullptr && image->find(number)->rows().size() > 0) {
+                admit(schema, number);
+            }
+        }
+    }
+    for (const TypeId id : schema.ids()) {
+        schema.set_base(id, {});
+    }
+    for (const auto& [type, base] : setting_.bases) {
+        const TypeId base_id = admit(schema, base);
+        schema.set_base(admit(schema, type), base_id);
+    }
+
+    Progress& progress = contents.progress;
+    progress.game = setting_.game;
+    progress.save_version = setting_.save_version;
+    progress.clock = clock_;
+    progress.next_event = next_event_;
+    for (const auto& [serial, command] : commands_) {
+        admit(schema, types_->number(command.value.type()));
+        progress.commands.push_back(command);
+    }
+    for (const StoredEvent& event : events_) {
+        const TypeId id = admit(schema, types_->number(event.value.type()));
+        progress.events.resize(schema.size());
+        progress.events[id.index()].push_back(event);
+    }
+    for (const auto& [key, record] : systems_) {
+        progress.systems.push_back(record);
+    }
+    fill_tables(contents.tables, schema);
+    if (previous != nullptr) {
+        progress.previous = std::make_unique<Tables>();
+        previous->fill_tables(*progress.previous, schema);
+    }
+}
+
+} // namespace oecs::detail

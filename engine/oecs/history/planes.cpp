@@ -1,0 +1,196 @@
+#include <oecs/history/planes.hpp>
+
+#include <oecs/core/pool.hpp>
+#include <oecs/types/error.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace oecs::detail {
+
+namespace {
+
+constexpr std::size_t most_rows = Pool::page_ids;
+
+// Two bits for each of a lane's four planes, in one byte before them.
+enum Mode : std::uint8_t { Zero, Constant, Sparse, Raw };
+
+// Keeps small differences small whatever their sign.
+std::uint32_t zigzag(std::uint32_t difference) {
+    return difference << 1U ^ (0U - (difference >> 31U));
+}
+
+std::uint32_t apply(std::uint32_t to, std::uint32_t read, PlaneUse use) {
+    const std::uint32_t difference = read >> 1U ^ (0U - (read & 1U));
+    return use == PlaneUse::Set ? read : (use == PlaneUse::Add ? to + difference : to - difference);
+}
+
+std::size_t mask_bytes(std::size_t count) {
+    return (count + 7) / 8;
+}
+
+// A bit for each of eight bytes that is not zero.
+std::uint8_t non_zero_bytes(std::uint64_t bytes) {
+    constexpr std::uint64_t low = 0x7F7F7F7F7F7F7F7FU;
+    const std::uint64_t high_bits = (((bytes & low) + low) | bytes) & ~low;
+    return static_cast<std::uint8_t>((high_bits >> 7U) * 0x0102040810204080U >> 56U);
+}
+
+// `plane` is followed by zeros up to a multiple of eight bytes, and `out` has room for the whole of it and a mask.
+Mode write_plane(char*& out, const std::uint8_t* plane, std::size_t count) {
+    std::uint16_t used = 0;
+    std::uint8_t varies = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+        used = static_cast<std::uint16_t>(used + (plane[i] != 0 ? 1 : 0));
+        varies |= static_cast<std::uint8_t>(plane[i] ^ plane[0]);
+    }
+    if (varies == 0) {
+        *out++ = static_cast<char>(plane[0]);
+        return Constant;
+    }
+    // A mask that saves little is not worth the time.
+    if (used + mask_bytes(count) > count * 3 / 4) {
+        out = std::copy_n(plane, count, out);
+        return Raw;
+    }
+    char* values = out + mask_bytes(count);
+    for (std::size_t group = 0; group < mask_bytes(count); ++group) {
+        std::uint64_t bytes = 0;
+        std::memcpy(&bytes, plane + group * 8, 8);
+        out[group] = static_cast<char>(non_zero_bytes(bytes));
+        for (std::size_t i = 0; i < 8; ++i) {
+            *values = static_cast<char>(plane[group * 8 + i]);
+            values += plane[group * 8 + i] != 0 ? 1 : 0;
+        }
+    }
+    out = values;
+    return Sparse;
+}
+
+std::string_view take(std::string_view& in, std::size_t size) {
+    if (size > in.size()) {
+        throw Error{"its values end early"};
+    }
+    const std::string_view taken = in.substr(0, size);
+    in.remove_prefix(size);
+    return taken;
+}
+
+std::size_t bits_before(std::string_view mask, std::size_t position) {
+    std::size_t total = 0;
+    for (std::size_t at = 0; at * 8 < position; at += 8) {
+        std::uint64_t bits = 0;
+        std::memcpy(&bits, mask.data() + at, std::min<std::size_t>(8, mask.size() - at));
+        const std::size_t wanted = position - at * 8;
+        total +=
+            static_cast<std::size_t>(std::popcount(wanted >= 64 ? bits : bits & ((std::uint64_t{1} << wanted) - 1)));
+    }
+    return total;
+}
+
+struct Plane {
+    Plane(std::string_view& in, unsigned modes, std::size_t byte, std::size_t count)
+        : mode(static_cast<Mode>(modes >> (byte * 2) & 3U)) {
+        mask = take(in, mode == Sparse ? mask_bytes(count) : 0);
+        values = take(in, mode == Sparse ? bits_before(mask, count) : (mode == Raw ? count : std::size_t{mode}));
+    }
+
+    [[nodiscard]] std::uint8_t value(std::size_t index) const { return static_cast<std::uint8_t>(values[index]); }
+
+    [[nodiscard]] std::uint8_t at(std::size_t row) const {
+        if (mode == Sparse) {
+            return (static_cast<std::uint8_t>(mask[row / 8]) >> (row % 8) & 1U) != 0 ? value(bits_before(mask, row))
+                                                                                     : 0;
+        }
+        return mode == Zero ? 0 : value(mode == Raw ? row : 0);
+    }
+
+    void add_to(std::uint32_t* lane, std::size_t count, std::size_t shift) const {
+        if (mode == Raw) {
+            for (std::size_t row = 0; row < count; ++row) {
+                lane[row] |= std::uint32_t{value(row)} << shift;
+            }
+        } else if (mode == Constant) {
+            std::for_each(lane, lane + count,
+                          [bits = std::uint32_t{value(0)} << shift](std::uint32_t& row) { row |= bits; });
+        }
+        for (std::size_t at = 0, next = 0; mode == Sparse && at < mask.size(); at += 8) {
+            std::uint64_t bits = 0;
+            std::memcpy(&bits, mask.data() + at, std::min<std::size_t>(8, mask.size() - at));
+            for (; bits != 0 && next < values.size(); bits &= bits - 1) {
+                lane[at * 8 + lowest_bit(bits)] |= std::uint32_t{value(next++)} << shift;
+            }
+        }
+    }
+
+    Mode mode;
+    std::string_view mask;
+    std::string_view values;
+};
+
+} // namespace
+
+void write_planes(std::string& out, const std::uint32_t* rows, const std::uint32_t* before, std::size_t count,
+                  std::size_t lanes) {
+    std::uint32_t lane[most_rows];
+    std::uint8_t plane[most_rows + 8];
+    char coded[1 + 4 * most_rows + 8];
+    std::fill_n(plane + count, 8, 0);
+    for (std::size_t index = 0; index < lanes; ++index) {
+        for (std::size_t row = 0; row < count; ++row) {
+            lane[row] = rows[row * lanes + index] - (before != nullptr ? before[row * lanes + index] : 0);
+        }
+        std::uint32_t used = 0;
+        for (std::size_t row = 0; row < count; ++row) {
+            lane[row] = before != nullptr ? zigzag(lane[row]) : lane[row];
+            used |= lane[row];
+        }
+        unsigned modes = 0;
+        char* end = coded + 1;
+        for (unsigned byte = 0; byte < 4; ++byte) {
+            if ((used >> (byte * 8) & 0xFFU) != 0) {
+                std::transform(lane, lane + count, plane,
+                               [byte](std::uint32_t value) { return static_cast<std::uint8_t>(value >> (byte * 8)); });
+                modes |= unsigned{write_plane(end, plane, count)} << (byte * 2);
+            }
+        }
+        coded[0] = static_cast<char>(modes);
+        out.append(coded, end);
+    }
+}
+
+void read_planes(std::string_view in, std::uint32_t* rows, std::size_t count, std::size_t lanes, PlaneUse use) {
+    std::uint32_t lane[most_rows];
+    for (std::size_t index = 0; index < lanes; ++index) {
+        const auto modes = static_cast<std::uint8_t>(take(in, 1)[0]);
+        if (modes == 0 && use != PlaneUse::Set) {
+            continue;
+        }
+        std::fill_n(lane, count, 0);
+        for (std::size_t byte = 0; byte < 4; ++byte) {
+            Plane{in, modes, byte, count}.add_to(lane, count, byte * 8);
+        }
+        std::transform(lane, lane + count, lane, [use](std::uint32_t read) { return apply(0, read, use); });
+        for (std::size_t row = 0; row < count; ++row) {
+            rows[row * lanes + index] = lane[row] + (use == PlaneUse::Set ? 0 : rows[row * lanes + index]);
+        }
+    }
+    if (!in.empty()) {
+        throw Error{"its values have bytes left over"};
+    }
+}
+
+void read_plane_row(std::string_view in, std::uint32_t* row, std::size_t index, std::size_t count, std::size_t lanes,
+                    PlaneUse use) {
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+        const auto modes = static_cast<std::uint8_t>(take(in, 1)[0]);
+        std::uint32_t read = 0;
+        for (std::size_t byte = 0; byte < 4; ++byte) {
+            read |= std::uint32_t{Plane{in, modes, byte, count}.at(index)} << (byte * 8);
+        }
+        row[lane] = apply(row[lane], read, use);
+    }
+}
+
+} // namespace oecs::detail

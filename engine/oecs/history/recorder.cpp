@@ -1,0 +1,52 @@
+#include <oecs/history/recorder.hpp>
+
+#include <oecs/history/recording.hpp>
+
+namespace oecs {
+
+Recorder::Recorder(World& world, RecorderOptions options)
+    : recording_(std::make_unique<detail::Recording>(world, std::nullopt, std::move(options))) {}
+
+Recorder::Recorder(World& world, History earlier, RecorderOptions options)
+    : recording_(std::make_unique<detail::Recording>(world, std::move(earlier), std::move(options))) {}
+
+Recorder::~Recorder() = default;
+
+const History& Recorder::history() const {
+    return recording_->history;
+}
+
+void Recorder::flush() {
+    recording_->flush();
+}
+
+void Recorder::set_max_bytes(std::size_t max_bytes) {
+    recording_->history.set_max_bytes(max_bytes);
+}
+
+void Recorder::leave_out(std::vector<std::string> types) {
+    recording_->leave_out(std::move(types));
+}
+
+const std::vector<std::string>& Recorder::left_out() const {
+    return recording_->comparer.left_out;
+}
+
+void Recorder::record_to(const std::filesystem::path& file) {
+    flush();
+    recording_->file = std::make_unique<detail::RecordingWriter>(file, history());
+}
+
+void Recorder::on_step(std::function<void(Moment)> callback) {
+    recording_->on_step = std::move(callback);
+}
+
+void Recorder::on_finding(std::function<void(const Finding&)> callback) {
+    recording_->findings.callback = std::move(callback);
+}
+
+History Recorder::exchange(History next, const std::function<void()>& change) {
+    return recording_->exchange(std::move(next), change);
+}
+
+} // namespace oecs

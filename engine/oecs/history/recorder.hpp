@@ -1,0 +1,88 @@
+#pragma once
+
+#include <oecs/history/history.hpp>
+
+#include <filesystem>
+
+namespace oecs {
+
+namespace detail {
+class Recording;
+}
+
+/// Something that a recorder noticed and a programmer would want to know.
+struct Finding {
+    enum class Kind : std::uint8_t {
+        /// A value of a type that the game observes changed, and nothing had marked it by the next post.
+        ForgottenMark,
+        /// A float that was not a NaN has become one.
+        NotANumber,
+        /// A value or the file could not be recorded.
+        Failure,
+    };
+
+    Kind kind = Kind::ForgottenMark;
+    /// The number of the step that did it.
+    Moment step = 0;
+    Writer writer{};
+    std::uint64_t tick = 0;
+    /// The first entity that it happened to, and the first field.
+    Entity entity{};
+    const Type* type = nullptr;
+    std::string field{};
+    /// How many entities it happened to in that step.
+    std::size_t count = 1;
+    /// One line that says all this but the tick.
+    std::string message{};
+};
+
+struct RecorderOptions {
+    /// Past this, the oldest ticks are dropped from memory. A file keeps them.
+    std::size_t max_bytes = History::default_max_bytes;
+    /// Components whose changes during ticks are not recorded, by short or qualified name, to reach further back.
+    /// The past shows them as they were when last added, loaded or set from outside.
+    std::vector<std::string> left_out{};
+    /// If given, every step is also appended to this file as it ends.
+    std::filesystem::path file{};
+};
+
+/// Records all that happens to a world: each step's exact writes, marked or not, with who made them and why.
+///
+///     oecs::Recorder recorder{world, {.file = "run.oecsrec"}};
+///
+/// It changes nothing in the world, which can have one recorder at a time. It may outlast the world.
+class Recorder {
+public:
+    /// Throws inside a system, command or post, and if the file cannot be written.
+    explicit Recorder(World& world, RecorderOptions options = {});
+    /// Goes on with an earlier history. If the world is not as that ends, the difference is recorded as a load.
+    Recorder(World& world, History earlier, RecorderOptions options = {});
+    Recorder(const Recorder&) = delete;
+    Recorder& operator=(const Recorder&) = delete;
+    ~Recorder();
+
+    /// It takes in what the program has written since the last tick or edit only at the next, or at `flush`.
+    [[nodiscard]] const History& history() const;
+    /// Ends the step that the program's own writes are gathering in. Does nothing inside any other.
+    void flush();
+
+    void set_max_bytes(std::size_t max_bytes);
+    void leave_out(std::vector<std::string> types);
+    [[nodiscard]] const std::vector<std::string>& left_out() const;
+
+    /// Starts a file with the history so far, and goes on appending to it. Throws if it cannot be written.
+    void record_to(const std::filesystem::path& file);
+
+    /// `callback` gets each step's number as it ends, while the world is as that step left it. It may only read.
+    void on_step(std::function<void(Moment number)> callback);
+    void on_finding(std::function<void(const Finding&)> callback);
+
+    /// Makes `next` the history, has `change` bring the world to its last moment unrecorded, and returns the old one.
+    /// If `change` throws, the history stays.
+    History exchange(History next, const std::function<void()>& change);
+
+private:
+    std::unique_ptr<detail::Recording> recording_;
+};
+
+} // namespace oecs

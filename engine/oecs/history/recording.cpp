@@ -1,0 +1,445 @@
+#include <oecs/history/recording.hpp>
+
+#include <oecs/schema/compare.hpp>
+#include <oecs/snapshot/type_table.hpp>
+
+namespace oecs::detail {
+
+namespace {
+
+StepKind kind_of(Writer writer) {
+    constexpr StepKind kinds[] = {StepKind::Outside, StepKind::System, StepKind::Command, StepKind::Subscriber,
+                                  StepKind::Edit};
+    return kinds[static_cast<std::size_t>(writer.kind())];
+}
+
+bool is_tick(WriteListener::Call call) {
+    return call == WriteListener::Call::Tick || call == WriteListener::Call::Step;
+}
+
+bool same_values(const Value& a, const Value& b) {
+    return a && b ? (&a.type() == &b.type() || same_shape(a.type(), b.type())) && equal(a, b) : !a && !b;
+}
+
+bool same_records(const SystemRecord& a, const SystemRecord& b) {
+    return a.enabled == b.enabled && a.next_event == b.next_event && same_values(a.state, b.state);
+}
+
+// Whether two steps that each say all about the commands, events and systems say the same, but for commands' serials.
+bool same_progress(const Step& a, const Step& b) {
+    const StepExtras& x = *a.extras;
+    const StepExtras& y = *b.extras;
+    return a.clock == b.clock && a.next_event == b.next_event && x.reset == y.reset &&
+           std::ranges::equal(x.systems, y.systems, same_records) &&
+           std::ranges::equal(x.enqueued, y.enqueued, same_values, &QueuedCommand::value, &QueuedCommand::value) &&
+           std::ranges::equal(x.emitted, y.emitted, same_values, &StoredEvent::value, &StoredEvent::value);
+}
+
+} // namespace
+
+Recording::Recording(World& world, std::optional<History> earlier, RecorderOptions options)
+    : comparer(state_of(world)), findings(state_of(world)), state_(state_of(world)) {
+    require_at_rest(world, "Recorder");
+    state_.set_listener(this);
+    try {
+        frames_.push_back({begin_step(StepKind::Outside, {})});
+        comparer.left_out = std::move(options.left_out);
+        if (earlier) {
+            history = std::move(*earlier);
+            resynchronise();
+        } else {
+            // The world as it is makes the first moment, not a step.
+            describe_everything();
+            close(begin_step(StepKind::Load, {}), true);
+            history = History{history.step(0), history.tip().types()};
+            enqueued_in_.clear();
+            last_writing_.reset();
+        }
+        history.set_max_bytes(options.max_bytes);
+        if (!options.file.empty()) {
+            file = std::make_unique<RecordingWriter>(options.file, history);
+        }
+    } catch (...) {
+        state_.set_listener(nullptr);
+        throw;
+    }
+}
+
+Recording::~Recording() {
+    if (attached_) {
+        on_step = {};
+        findings.callback = {};
+        world_ends();
+        state_.set_listener(nullptr);
+    }
+}
+
+void Recording::world_ends() noexcept {
+    try {
+        flush();
+    } catch (...) {
+        abandon(exception_message());
+    }
+    attached_ = false;
+}
+
+void Recording::abandon(const std::string& reason) noexcept {
+    if (attached_) {
+        attached_ = false;
+        state_.set_listener(nullptr);
+        findings.fail(history, nullptr, "the recording has stopped: " + reason);
+    }
+}
+
+Step Recording::begin_step(StepKind kind, Writer writer) const {
+    const bool reacts = kind == StepKind::Subscriber || (!frames_.empty() && !frames_.back().step.is_input);
+    return {.kind = kind, .is_input = calls_.empty() && !reacts, .writer = writer};
+}
+
+StepExtras& Recording::extras() {
+    return extras_ ? *extras_ : extras_.emplace();
+}
+
+void Recording::close(Step step, bool even_if_empty) {
+    Touched& touched = state_.touched;
+    Image& tip = history.tip();
+    notes_.suspect_nans.clear();
+    notes_.failures.clear();
+    if (!touched.types.empty() || touched.has_entities) {
+        StepExtras found;
+        findings.note_marks();
+        comparer.compare(tip, step, found, notes_);
+        touched.clear();
+        if (!found.dead.empty() || !found.marks.empty()) {
+            extras().dead = std::move(found.dead);
+            extras().marks = std::move(found.marks);
+        }
+    }
+    for (const auto& [type, message] : notes_.failures) {
+        findings.fail(history, type, "a change to " + type->name() + " was not recorded: " + message);
+    }
+    if (!even_if_empty && step.writes.empty() && !extras_ && !step.error) {
+        return;
+    }
+    const Moment number = history.last();
+    step.clock = state_.progress.clock;
+    step.next_event = state_.progress.next_event;
+    step.tick =
+        std::ranges::any_of(calls_, is_tick) ? tick_ : step.clock.tick + (step.clock.next_system.empty() ? 0 : 1);
+    if (extras_) {
+        for (const QueuedCommand& command : extras_->enqueued) {
+            enqueued_in_[command.serial] = number;
+        }
+        for (const std::uint64_t serial : extras_->dequeued) {
+            enqueued_in_.erase(serial);
+        }
+        step.extras = std::make_shared<const StepExtras>(*std::exchange(extras_, std::nullopt));
+    }
+    last_writing_ = step.writes.empty() ? last_writing_ : number;
+    tip.apply_rest(step);
+    if (file) {
+        try {
+            file->append(step);
+        } catch (const Error& error) {
+            file.reset();
+            findings.fail(history, nullptr, error.what());
+        }
+    }
+    history.append(std::move(step));
+    findings.note_step(history, notes_);
+    if (on_step) {
+        on_step(number);
+    }
+}
+
+void Recording::touch_again(Frame& frame) {
+    for (const auto& [type, ids] : frame.handed) {
+        ids.for_each_word([&rows = state_.touched.of(type).rows](std::uint32_t word, std::uint64_t bits) {
+            rows.insert_word(word, bits);
+        });
+    }
+    frame.handed.clear();
+}
+
+// Ends the running step for now, so that what comes next is not taken for its work.
+void Recording::interrupt() {
+    Frame& frame = frames_.back();
+    Touched& touched = state_.touched;
+    // The program's own code does not run during a call that it made.
+    if (frames_.size() == 1 && !calls_.empty() && touched.types.empty() && !extras_) {
+        return;
+    }
+    touch_again(frame);
+    for (const TypeId type : touched.types) {
+        frame.handed.emplace_back(type, touched.by_type[type.index()].rows);
+    }
+    if (touched.types.empty() && !touched.has_entities && !extras_) {
+        return;
+    }
+    const Moment before = history.last();
+    Step step = frame.step;
+    step.is_input = step.is_input && calls_.empty();
+    close(std::move(step), false);
+    frame.step.continues = frames_.size() > 1 && (frame.step.continues || history.last() != before);
+}
+
+void Recording::flush() {
+    if (!attached_ || !is_outside() || state_.read_only != nullptr) {
+        return;
+    }
+    notice_systems();
+    interrupt();
+    if (setting() != history.tip().setting()) {
+        resynchronise();
+    }
+}
+
+Setting Recording::setting() {
+    Setting now{state_.progress.game, state_.progress.save_version};
+    for (std::uint32_t index = 0; index < state_.schema.size(); ++index) {
+        if (const TypeId base = state_.schema.base(TypeId{index})) {
+            now.bases.emplace_back(comparer.number(history.tip(), TypeId{index}), comparer.number(history.tip(), base));
+        }
+    }
+    std::ranges::sort(now.bases);
+    return now;
+}
+
+// The program may add and remove systems, and change their objects, without the world hearing of it.
+void Recording::notice_systems() {
+    std::vector<SystemRecord> records = state_.system_records();
+    std::ranges::for_each(records, [&](const SystemRecord& record) { system_changes(record); });
+    const auto key_of = [](const SystemRecord& record) { return std::tie(record.group, record.name); };
+    for (const auto& [key, record] : history.tip().systems()) {
+        if (!std::ranges::binary_search(records, key_of(record), {}, key_of)) {
+            extras().removed_systems.push_back(key);
+        }
+    }
+}
+
+void Recording::describe_everything() {
+    comparer.forget_types();
+    comparer.touch_everything(history.tip());
+    findings.reset();
+    enqueued_in_.clear();
+    frames_.front().handed.clear();
+    const Progress& progress = state_.progress;
+    extras_ = StepExtras{.reset = setting(), .enqueued = progress.commands, .systems = state_.system_records()};
+    for (const std::vector<StoredEvent>& events : progress.events) {
+        extras_->emitted.insert(extras_->emitted.end(), events.begin(), events.end());
+    }
+    std::ranges::sort(extras_->emitted, {}, &StoredEvent::serial);
+}
+
+void Recording::resynchronise() {
+    describe_everything();
+    Step step = begin_step(StepKind::Load, {});
+    StepExtras found;
+    comparer.compare(history.tip(), step, found, notes_);
+    state_.touched.clear();
+    extras_->dead = std::move(found.dead);
+    const Step was = history.tip().progress();
+    const Step is{.clock = state_.progress.clock,
+                  .next_event = state_.progress.next_event,
+                  .extras = std::make_shared<const StepExtras>(*extras_)};
+    if (!step.writes.empty() || !extras_->dead.empty() || !same_progress(was, is)) {
+        close(std::move(step), true);
+        return;
+    }
+    // The history goes on as if nothing had happened, so the pending commands must go by the numbers it knows.
+    extras_.reset();
+    for (std::size_t i = 0; i < was.extras->enqueued.size(); ++i) {
+        QueuedCommand& command = state_.progress.commands[i];
+        command.serial = was.extras->enqueued[i].serial;
+        command.sender = was.extras->enqueued[i].sender;
+        state_.last_command = std::max(state_.last_command, command.serial);
+        if (const auto cause = history.enqueuing_step(command.serial)) {
+            enqueued_in_[command.serial] = *cause;
+        }
+    }
+}
+
+void Recording::require_outside(const char* operation) const {
+    if (!attached_ || !is_outside()) {
+        State::refuse(operation, nullptr,
+                      attached_ ? "this cannot be done inside a step" : "the recording has stopped");
+    }
+    state_.require_writable(operation);
+}
+
+void Recording::leave_out(std::vector<std::string> types) {
+    require_outside("leave_out");
+    flush();
+    comparer.left_out = std::move(types);
+    resynchronise();
+}
+
+History Recording::exchange(History next, const std::function<void()>& change) {
+    require_outside("exchange");
+    flush();
+    state_.set_listener(nullptr);
+    {
+        const AtExit end{[&] { state_.set_listener(this); }};
+        change();
+    }
+    next.set_max_bytes(history.max_bytes());
+    std::swap(history, next);
+    last_writing_.reset();
+    resynchronise();
+    if (file) {
+        const std::filesystem::path path = file->path();
+        file.reset();
+        file = std::make_unique<RecordingWriter>(path, history);
+    }
+    return next;
+}
+
+void Recording::step_begins(Writer writer) {
+    is_outside() ? flush() : interrupt();
+    Step step = begin_step(kind_of(writer), writer);
+    if (step.kind == StepKind::Subscriber) {
+        step.cause = last_writing_;
+    }
+    if (next_command_) {
+        step.command = std::move(next_command_->value);
+        step.sender = next_command_->sender;
+        if (const auto found = enqueued_in_.find(next_command_->serial); found != enqueued_in_.end()) {
+            step.cause = found->second;
+        }
+        extras().dequeued.push_back(next_command_->serial);
+        next_command_.reset();
+    }
+    frames_.push_back({std::move(step)});
+}
+
+void Recording::step_fails(const std::string& message) {
+    frames_.back().step.error = message;
+}
+
+void Recording::step_ends() noexcept {
+    // A scope may have been opened before the recorder was.
+    if (frames_.size() == 1) {
+        return;
+    }
+    try {
+        Frame frame = std::move(frames_.back());
+        frames_.pop_back();
+        touch_again(frame);
+        const bool always =
+            !frame.step.continues && (frame.step.kind == StepKind::System || frame.step.kind == StepKind::Command);
+        close(std::move(frame.step), always);
+    } catch (...) {
+        abandon(exception_message());
+    }
+}
+
+void Recording::command_begins(const QueuedCommand& command) {
+    next_command_ = command;
+}
+
+void Recording::queue_changes(CommandStatus status, const QueuedCommand& command) {
+    if (status == CommandStatus::Enqueued) {
+        extras().enqueued.push_back(command);
+    } else if (status == CommandStatus::Removed) {
+        extras().dequeued.push_back(command.serial);
+    }
+}
+
+void Recording::event_emitted(const StoredEvent& event) {
+    extras().emitted.push_back(event);
+}
+
+void Recording::events_dropped(std::uint64_t until) {
+    extras().events_dropped_until = until;
+}
+
+void Recording::system_changes(const SystemRecord& record) {
+    const auto is_named = [&](const SystemRecord& other) {
+        return other.group == record.group && other.name == record.name;
+    };
+    if (extras_) {
+        std::erase_if(extras_->systems, is_named);
+    }
+    const auto& known = history.tip().systems();
+    if (const auto found = known.find({record.group, record.name});
+        found == known.end() || !same_records(found->second, record)) {
+        extras().systems.push_back(record);
+    }
+}
+
+void Recording::previous_copied() {
+    std::vector<std::uint32_t>& numbers = extras().previous.emplace();
+    const Tables& copy = *state_.progress.previous;
+    for (std::uint32_t index = 0; index < copy.pool_count(); ++index) {
+        if (copy.pool(TypeId{index}).size() > 0) {
+            numbers.push_back(comparer.number(history.tip(), TypeId{index}));
+        }
+    }
+    Step step = begin_step(StepKind::Call, {});
+    step.continues = true;
+    close(std::move(step), true);
+}
+
+void Recording::call_begins(Call call, const std::string& group, Tick tick) {
+    is_outside() ? flush() : interrupt();
+    Step step = begin_step(StepKind::Call, {});
+    const bool idle =
+        call == Call::Drain ? state_.queue.empty() : call == Call::Post && !state_.changes.post_may_write();
+    if (call == Call::Post) {
+        findings.note_post(history);
+        std::ranges::for_each(frames_, [](Frame& frame) { frame.handed.clear(); });
+    }
+    tick_ = is_tick(call) ? tick.number : tick_;
+    calls_.push_back(call);
+    // A drain or post that can change nothing need not be repeated.
+    if (step.is_input && !idle) {
+        step.call = static_cast<CallKind>(call);
+        step.call_tick = tick;
+        step.group = group;
+        close(std::move(step), true);
+    }
+}
+
+void Recording::end_tick() {
+    // Whoever holds a managed object's pointer can change it without asking the world.
+    for (std::uint32_t index = 0; index < state_.schema.size(); ++index) {
+        if (Pool& pool = state_.tables.pool(TypeId{index}); pool.type().kind() == Kind::Managed) {
+            pool.ids().for_each_word([&](std::uint32_t word, std::uint64_t bits) { state_.touch(pool, word, bits); });
+        }
+    }
+    close(begin_step(StepKind::TickEnd, {}), true);
+}
+
+void Recording::call_ends() noexcept {
+    if (calls_.empty()) {
+        return;
+    }
+    try {
+        const Clock& clock = state_.progress.clock;
+        if (is_tick(calls_.back()) && clock.next_system.empty() && (clock != history.tip().clock() || extras_)) {
+            end_tick();
+        } else if (is_tick(calls_.back()) && clock != history.tip().clock()) {
+            Step step = begin_step(StepKind::Call, {});
+            step.continues = true;
+            close(std::move(step), true);
+        }
+    } catch (...) {
+        abandon(exception_message());
+    }
+    calls_.pop_back();
+}
+
+void Recording::restore_begins() {
+    is_outside() ? flush() : interrupt();
+}
+
+void Recording::restore_ends() {
+    try {
+        describe_everything();
+        close(begin_step(StepKind::Load, state_.writer), true);
+    } catch (...) {
+        abandon(exception_message());
+    }
+}
+
+} // namespace oecs::detail

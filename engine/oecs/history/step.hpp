@@ -1,0 +1,144 @@
+#pragma once
+
+#include <oecs/core/change.hpp>
+#include <oecs/core/contents.hpp>
+#include <oecs/core/id_set.hpp>
+
+namespace oecs {
+
+/// A place in a history: the number of steps before it. Step `n` leads from moment `n` to moment `n + 1`.
+using Moment = std::uint64_t;
+
+enum class StepKind : std::uint8_t {
+    Outside, ///< the program's own code wrote, enqueued or emitted between ticks
+    Edit,
+    System,
+    Command,
+    Subscriber,
+    Load,
+    /// The program asked for something; the steps that follow are what came of it.
+    Call,
+    /// A tick ended, or was abandoned.
+    TickEnd,
+};
+
+enum class CallKind : std::uint8_t { Tick, Step, Drain, Post };
+
+namespace detail {
+
+/// The rows that one group has in one page of ids. Its bytes are laid out as docs/formats.md says.
+struct Chunk {
+    std::uint32_t page = 0;
+    std::uint32_t count = 0;
+    std::size_t offset = 0;
+};
+
+/// Ids that are not alive after a step, and whose version it changed.
+struct DeadRun {
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;
+    std::uint8_t version = 0;
+};
+
+/// What changes only with a load or a change of program.
+struct Setting {
+    std::string game{};
+    std::uint32_t save_version = 0;
+    /// Numbers of recorded types: a component, and its base.
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> bases{};
+
+    friend bool operator==(const Setting&, const Setting&) = default;
+};
+
+/// What few steps have.
+struct StepExtras {
+    /// The commands, events and systems of before are forgotten first.
+    std::optional<Setting> reset{};
+    std::vector<DeadRun> dead{};
+    std::vector<QueuedCommand> enqueued{};
+    std::vector<std::uint64_t> dequeued{};
+    std::vector<StoredEvent> emitted{};
+    std::uint64_t events_dropped_until = 0;
+    std::vector<SystemRecord> systems{};
+    /// The group and name of each system that is gone.
+    std::vector<std::pair<std::string, std::string>> removed_systems{};
+    /// The recorded types that were copied for lookups of the previous tick.
+    std::optional<std::vector<std::uint32_t>> previous{};
+    /// For an input: the rows that it marked without changing them, which a replay must mark too.
+    std::vector<std::pair<std::uint32_t, std::vector<std::uint32_t>>> marks{};
+};
+
+} // namespace detail
+
+/// What one step did in one way to one type. History::write gives each of its values.
+struct WriteGroup {
+    ChangeKind kind = ChangeKind::ComponentModified;
+    /// False for values that were changed through a reference and not marked in the same step.
+    bool marked = true;
+    /// Null for EntityAdded and EntityRemoved. It lasts as long as the history.
+    const Type* type = nullptr;
+    /// How many entities.
+    std::size_t count = 0;
+
+    // For the engine's own use.
+    std::uint32_t number = 0; ///< of the recorded type
+    std::vector<detail::Chunk> chunks{};
+    std::string bytes{};
+};
+
+/// One thing that happened to a world: the run of a system, a command or a subscriber, an edit, a load, or the start
+/// or end of a tick.
+struct Step {
+    StepKind kind = StepKind::Outside;
+    /// Whether it came from outside the game's rules, so that a replay must feed it in.
+    bool is_input = false;
+    /// Whether it carries on an earlier step, which others interrupted, as when a system drains the queue itself.
+    bool continues = false;
+    Writer writer{};
+    /// The tick that was under way or, between ticks, the last that had ended.
+    std::uint64_t tick = 0;
+    /// Removals, then additions, then modifications; within each, by the name of the type.
+    std::vector<WriteGroup> writes{};
+    /// What it threw, if it failed.
+    std::optional<std::string> error{};
+
+    /// For a Command: its value, who enqueued it and, if that was recorded, in which step.
+    Value command{};
+    Writer sender{};
+    /// For a Subscriber, this is the last step before it that wrote anything.
+    std::optional<Moment> cause{};
+
+    /// For a Call. `group` is empty but for a named SystemGroup.
+    CallKind call = CallKind::Tick;
+    Tick call_tick{};
+    std::string group{};
+
+    // For the engine's own use: the world afterwards.
+    detail::Clock clock{};
+    std::uint64_t next_event = 0;
+    std::shared_ptr<const detail::StepExtras> extras{};
+
+    /// Whether it is the Call that begins a tick.
+    [[nodiscard]] bool begins_tick() const {
+        return kind == StepKind::Call && !continues && call <= CallKind::Step && clock.next_system.empty();
+    }
+};
+
+/// One change to one entity.
+struct Write {
+    /// The number of its step.
+    Moment step = 0;
+    Entity entity{};
+    ChangeKind kind = ChangeKind::ComponentModified;
+    bool marked = true;
+    /// Null for EntityAdded and EntityRemoved.
+    const Type* type = nullptr;
+    /// `before` is empty for an addition, and `after` for a removal. Transient members are defaults.
+    Value before{};
+    Value after{};
+};
+
+/// `ScoreHands`, `Hit`, `inspector`, `outside`, `load`; or for a Call or TickEnd, what it is.
+[[nodiscard]] std::string writer_text(const Step& step);
+
+} // namespace oecs

@@ -1,0 +1,169 @@
+#include <oecs/history/value_diff.hpp>
+
+#include <oecs/schema/compare.hpp>
+#include <oecs/schema/value_text.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace oecs {
+
+namespace {
+
+bool is_wrapper(Kind kind) {
+    return kind == Kind::Optional || kind == Kind::Managed;
+}
+
+bool is_sequence(Kind kind) {
+    return kind == Kind::Array || kind == Kind::List;
+}
+
+bool same_leaves(ValueView a, ValueView b) {
+    // Enumerators mean their names, and numbers their values, whatever a newer version has made of their types.
+    return &a.type() == &b.type() || (a.kind() == b.kind() && a.kind() != Kind::Enum && a.kind() < Kind::Struct)
+               ? equal(a, b)
+               : to_json(a) == to_json(b);
+}
+
+// Calls `visit(path, before, after)` for the parts that it cannot take further apart, while that returns true.
+// With `opens_additions`, a part that only `after` has is taken apart too.
+template <class Visit> class PairWalk {
+public:
+    PairWalk(Visit visit, bool opens_additions) : visit_(visit), opens_additions_(opens_additions) {}
+
+    bool walk(ValueView a, ValueView b) {
+        if (!b || (!a && !opens_additions_)) {
+            return visit_(path_, a, b);
+        }
+        const auto both = [&](auto fits) { return fits(b.kind()) && (!a || fits(a.kind())); };
+        if (both([](Kind kind) { return kind == Kind::Struct; })) {
+            return walk_fields(a, b);
+        }
+        if (both([](Kind kind) { return kind == Kind::Map; })) {
+            return walk_entries(a, b);
+        }
+        if (both(is_sequence)) {
+            bool going = true;
+            for (std::size_t i = 0; going && i < std::max(a ? a.size() : 0, b.size()); ++i) {
+                going = step('[' + std::to_string(i) + ']', element(a, i), element(b, i));
+            }
+            return going;
+        }
+        if (both(is_wrapper) && b.size() == 1 && (opens_additions_ || a.size() == 1)) {
+            return walk(element(a, 0), b.element(0));
+        }
+        return visit_(path_, a, b);
+    }
+
+private:
+    static ValueView element(ValueView of, std::size_t index) {
+        return of && index < of.size() ? of.element(index) : ValueView{};
+    }
+
+    static ValueView field(ValueView of, const std::string& name) {
+        const auto index = of ? of.type().find_field(name) : std::nullopt;
+        return index ? of.field(*index) : ValueView{};
+    }
+
+    bool step(const std::string& name, ValueView a, ValueView b) {
+        const std::size_t length = path_.size();
+        path_ += name;
+        const bool going = walk(a, b);
+        path_.resize(length);
+        return going;
+    }
+
+    bool step_into(const std::string& name, ValueView a, ValueView b) {
+        const bool plain = std::ranges::all_of(
+            name, [](char c) { return c == '_' || (c >= '0' && c <= '9') || ((c | ' ') >= 'a' && (c | ' ') <= 'z'); });
+        return step((path_.empty() ? "" : ".") + (plain ? name : to_json(ValueView::of(name))), a, b);
+    }
+
+    bool walk_fields(ValueView a, ValueView b) {
+        const auto in_b = [&](const Field& named) {
+            return step_into(named.name, field(a, named.name), field(b, named.name));
+        };
+        const auto only_in_a = [&](const Field& named) {
+            return field(b, named.name) || step_into(named.name, field(a, named.name), {});
+        };
+        return std::ranges::all_of(b.type().fields(), in_b) &&
+               (!a || &a.type() == &b.type() || std::ranges::all_of(a.type().fields(), only_in_a));
+    }
+
+    bool walk_entries(ValueView a, ValueView b) {
+        std::map<std::string, std::pair<ValueView, ValueView>> paired;
+        for (const auto& [key, value] : a ? a.entries() : decltype(a.entries()){}) {
+            paired[to_json(key)].first = value;
+        }
+        for (const auto& [key, value] : b.entries()) {
+            paired[to_json(key)].second = value;
+        }
+        return std::ranges::all_of(paired, [&](const auto& entry) {
+            return step('[' + entry.first + ']', entry.second.first, entry.second.second);
+        });
+    }
+
+    Visit visit_;
+    bool opens_additions_;
+    std::string path_;
+};
+
+bool is_nan(ValueView value) {
+    return value && is_floating(value.kind()) && std::isnan(value.as_double());
+}
+
+} // namespace
+
+std::vector<FieldChange> changed_fields(ValueView before, ValueView after, std::size_t most) {
+    std::vector<FieldChange> changes;
+    const auto note = [&](const std::string& path, ValueView a, ValueView b) {
+        if (changes.size() < most && (a || b) && (!a || !b || !same_leaves(a, b))) {
+            changes.push_back({path, a, b});
+        }
+        return changes.size() < most;
+    };
+    PairWalk{note, false}.walk(before, after);
+    return changes;
+}
+
+bool fields_overlap(std::string_view changed, std::string_view field) {
+    const auto within = [](std::string_view part, std::string_view whole) {
+        return whole.empty() || (part.starts_with(whole) && (part.size() == whole.size() || part[whole.size()] == '.' ||
+                                                             part[whole.size()] == '['));
+    };
+    return within(changed, field) || within(field, changed);
+}
+
+std::string field_text(const Type& type, std::string_view field) {
+    return std::string{type.short_name()} + (field.empty() || field[0] == '[' ? "" : ".") + std::string{field};
+}
+
+bool has_nan(ValueView value) {
+    if (value.kind() < Kind::Struct) {
+        return is_nan(value);
+    }
+    if (value.kind() == Kind::Map) {
+        return std::ranges::any_of(value.entries(), [](const auto& entry) { return has_nan(entry.second); });
+    }
+    const bool is_struct = value.kind() == Kind::Struct;
+    for (std::size_t i = 0, count = is_struct ? value.type().fields().size() : value.size(); i < count; ++i) {
+        if (has_nan(is_struct ? value.field(i) : value.element(i))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+std::optional<std::string> find_new_nan(ValueView before, ValueView after) {
+    std::optional<std::string> found;
+    const auto note = [&](const std::string& path, ValueView a, ValueView b) {
+        if (is_nan(b) && !is_nan(a)) {
+            found = path;
+        }
+        return !found;
+    };
+    PairWalk{note, true}.walk(before, after);
+    return found;
+}
+
+} // namespace oecs
