@@ -38,3 +38,8 @@ if(OECS_TOOLS)
                                 PROPERTIES COMPILE_DEFINITIONS "OECS_BACKTRACE_HEADER=\"${OECS_BACKTRACE_HEADER}\"")
     target_link_libraries(oecs_debug PUBLIC oecs::engine PRIVATE ${OECS_BACKTRACE_LIBRARY} ${CMAKE_DL_LIBS})
 endif()
+
+if(OECS_TOOLS)
+    # These loops decide what recording costs, and GCC 12 vectorises them only at -O3.
+    set_source_files_properties(oecs/history/planes.cpp oecs/history/row_scan.cpp PROPERTIES COMPILE_OPTIONS -O3)
+endif()

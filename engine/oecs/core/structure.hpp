@@ -29,6 +29,17 @@ inline void touch_structure(State& state, const Pool& pool, Entity entity) {
     }
 }
 
+inline void note_entity(State& state, Entity entity, ChangeKind kind) {
+    restamp(state);
+    if (state.listener != nullptr) [[unlikely]] {
+        state.touched.entities.insert(entity.id());
+        state.touched.has_entities = true;
+    }
+    if (state.changes.wants_entities()) {
+        state.changes.add({.entity = entity, .kind = kind, .writer = state.writer});
+    }
+}
+
 /// Removes the row of an entity that has one. The caller has a Hold.
 void remove_row(State& state, Pool& pool, Entity entity);
 

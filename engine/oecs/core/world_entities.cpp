@@ -15,17 +15,6 @@ using detail::state_of;
 
 namespace {
 
-void note_entity(State& state, Entity entity, ChangeKind kind) {
-    restamp(state);
-    if (state.listener != nullptr) [[unlikely]] {
-        state.touched.entities.insert(entity.id());
-        state.touched.has_entities = true;
-    }
-    if (state.changes.wants_entities()) {
-        state.changes.add({.entity = entity, .kind = kind, .writer = state.writer});
-    }
-}
-
 void remove_components(State& state, Entity entity) {
     for (Pool* pool : state.tables.pools_near(entity.id())) {
         if (pool->contains(entity.id())) {

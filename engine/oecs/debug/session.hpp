@@ -31,7 +31,7 @@ public:
 
 /// One open world with its game, logs and undo stack: all that the window and the command line drive.
 ///
-/// Read the world freely, and subscribe to it with `read_only()`. Change it only through the session, so that every
+/// Read the world freely, and subscribe to it with `as_tool()`. Change it only through the session, so that every
 /// change is logged. Refusals throw Error and change nothing. What fails inside the game does not throw: it goes to
 /// `problems()`, and a system that failed is disabled.
 class Session {

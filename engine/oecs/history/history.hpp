@@ -9,6 +9,7 @@ namespace oecs {
 namespace detail {
 class Image;
 class RecordedTypes;
+class RowForm;
 } // namespace detail
 
 /// The steps that a world went through, from which every moment between `first()` and `last()` can be rebuilt.

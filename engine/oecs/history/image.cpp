@@ -25,6 +25,14 @@ Column& Image::column(std::uint32_t number) {
     return *columns_[number];
 }
 
+std::size_t Image::bytes() const {
+    std::size_t total = versions_.size();
+    for (const auto& held : columns_) {
+        total += held ? held->rows().size() * held->rows().type().size() : 0;
+    }
+    return total;
+}
+
 void Image::set_version(std::uint32_t id, std::uint8_t version) {
     if (id >= versions_.size()) {
         versions_.resize(id + 1);
@@ -43,8 +51,13 @@ void Image::apply_rest(const Step& step) {
     for (const WriteGroup& group : step.writes) {
         for (std::size_t index = 0; group.kind == ChangeKind::EntityAdded && index < group.chunks.size(); ++index) {
             ChunkReader{group, types_->form(0), index}.ids().for_each([&](std::uint32_t id) {
-                set_version(id,
-                            columns_[0]->ids().contains(id) ? static_cast<std::uint8_t>(columns_[0]->at(id)[0]) : 0);
+                const auto version =
+                    static_cast<std::uint8_t>(columns_[0]->ids().contains(id) ? columns_[0]->at(id)[0] : 0);
+                if (id < EntityTable::first_id || version == 0) {
+                    throw Error{"id " + std::to_string(id) + " cannot be created at version " +
+                                std::to_string(version)};
+                }
+                set_version(id, version);
             });
         }
     }
@@ -166,6 +179,25 @@ void Image::fill_tables(Tables& tables, Schema& schema) const {
     tables.finish();
 }
 
+void Image::fill_progress(Progress& progress, Schema& schema) const {
+    progress.game = setting_.game;
+    progress.save_version = setting_.save_version;
+    progress.clock = clock_;
+    progress.next_event = next_event_;
+    for (const auto& [serial, command] : commands_) {
+        admit(schema, types_->number(command.value.type()));
+        progress.commands.push_back(command);
+    }
+    for (const StoredEvent& event : events_) {
+        const TypeId id = admit(schema, types_->number(event.value.type()));
+        progress.events.resize(schema.size());
+        progress.events[id.index()].push_back(event);
+    }
+    for (const auto& [key, record] : systems_) {
+        progress.systems.push_back(record);
+    }
+}
+
 void Image::fill(Contents& contents) const {
     Schema& schema = contents.schema;
     const Image* previous = clock_.next_system.empty() ? nullptr : previous_.get();
@@ -185,22 +217,7 @@ void Image::fill(Contents& contents) const {
     }
 
     Progress& progress = contents.progress;
-    progress.game = setting_.game;
-    progress.save_version = setting_.save_version;
-    progress.clock = clock_;
-    progress.next_event = next_event_;
-    for (const auto& [serial, command] : commands_) {
-        admit(schema, types_->number(command.value.type()));
-        progress.commands.push_back(command);
-    }
-    for (const StoredEvent& event : events_) {
-        const TypeId id = admit(schema, types_->number(event.value.type()));
-        progress.events.resize(schema.size());
-        progress.events[id.index()].push_back(event);
-    }
-    for (const auto& [key, record] : systems_) {
-        progress.systems.push_back(record);
-    }
+    fill_progress(progress, schema);
     fill_tables(contents.tables, schema);
     if (previous != nullptr) {
         progress.previous = std::make_unique<Tables>();

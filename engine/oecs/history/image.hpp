@@ -23,7 +23,11 @@ public:
     [[nodiscard]] const std::vector<std::uint8_t>& versions() const { return versions_; }
     [[nodiscard]] const Setting& setting() const { return setting_; }
     [[nodiscard]] const Clock& clock() const { return clock_; }
+    [[nodiscard]] const std::map<std::uint64_t, QueuedCommand>& commands() const { return commands_; }
     [[nodiscard]] const std::map<SystemKey, SystemRecord>& systems() const { return systems_; }
+
+    /// About how much memory its rows take.
+    [[nodiscard]] std::size_t bytes() const;
 
     /// Throws if the step does not follow from this moment, which only a damaged file brings about.
     void apply(const Step& step);
@@ -38,6 +42,8 @@ public:
 
     /// Fills empty contents. Their schema gains the types that it lacks, or has in another shape.
     void fill(Contents& contents) const;
+    /// The same for all but the entities and components.
+    void fill_progress(Progress& progress, Schema& schema) const;
     /// The id of a recorded type in `schema`, which gains it in the same way.
     TypeId admit(Schema& schema, std::uint32_t number) const;
 

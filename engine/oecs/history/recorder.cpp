@@ -45,6 +45,21 @@ void Recorder::on_finding(std::function<void(const Finding&)> callback) {
     recording_->findings.callback = std::move(callback);
 }
 
+void Recorder::amend_command(std::size_t ahead, Value replacement) {
+    if (replacement && replacement.type().role() != Role::Command) {
+        throw Error{"amend_command: " + replacement.type().name() + " is not a command"};
+    }
+    if (replacement) {
+        recording_->amendments[recording_->commands_run + ahead] = std::move(replacement);
+    } else {
+        recording_->amendments.clear();
+    }
+}
+
+Writer Recorder::amended_sender() {
+    return {WriterKind::Edit, "amended"};
+}
+
 History Recorder::exchange(History next, const std::function<void()>& change) {
     return recording_->exchange(std::move(next), change);
 }

@@ -81,6 +81,11 @@ public:
     /// If `change` throws, the history stays.
     History exchange(History next, const std::function<void()>& change);
 
+    /// Runs `replacement` in place of a command that is yet to run, with `amended_sender()` as its sender. `ahead` is
+    /// how many others run first. An empty value withdraws all such requests.
+    void amend_command(std::size_t ahead, Value replacement);
+    [[nodiscard]] static Writer amended_sender();
+
 private:
     std::unique_ptr<detail::Recording> recording_;
 };

@@ -334,6 +334,11 @@ void Recording::step_ends() noexcept {
 }
 
 void Recording::command_begins(const QueuedCommand& command) {
+    if (auto amendment = amendments.extract(commands_run++)) {
+        const auto waiting = state_.progress.commands.end() - static_cast<std::ptrdiff_t>(state_.queue.size());
+        waiting->value = std::move(amendment.mapped());
+        waiting->sender = Recorder::amended_sender();
+    }
     next_command_ = command;
 }
 

@@ -37,6 +37,9 @@ public:
     FindingWatch findings;
     std::unique_ptr<RecordingWriter> file;
     std::function<void(Moment)> on_step;
+    std::uint64_t commands_run = 0;
+    /// By the value that `commands_run` will have.
+    std::map<std::uint64_t, Value> amendments;
 
 private:
     /// A step that has begun and not ended. The first is the program's own, and never ends.

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <oecs/core/world.hpp>
+#include <oecs/history/history.hpp>
+
+namespace oecs {
+
+/// A world of its own that walks through a history, for searching and comparing. A step costs about what it wrote.
+/// The history must outlast it, and keep the moments that it visits.
+class HistoryCursor {
+public:
+    HistoryCursor(const History& history, Moment moment);
+    ~HistoryCursor();
+
+    [[nodiscard]] Moment moment() const { return moment_; }
+    /// For reading. Its TypeIds are its own, and its subscribers hear only of jumps.
+    [[nodiscard]] const World& world() const { return world_; }
+
+    /// Takes one step. Returns false at the history's last moment.
+    bool advance();
+    void go_to(Moment moment);
+
+    /// For the engine's own use.
+    [[nodiscard]] const detail::Image& image() const { return *image_; }
+
+private:
+    void refill();
+    void follow(const Step& step);
+
+    const History& history_;
+    Moment moment_;
+    std::unique_ptr<detail::Image> image_;
+    World world_;
+    /// By the number of the recorded type.
+    std::vector<std::unique_ptr<detail::RowForm>> forms_;
+};
+
+} // namespace oecs

@@ -1,0 +1,244 @@
+#include <oecs/history/diff.hpp>
+
+#include <oecs/core/state.hpp>
+#include <oecs/history/value_diff.hpp>
+#include <oecs/schema/compare.hpp>
+#include <oecs/schema/value_text.hpp>
+
+namespace oecs {
+
+using detail::Pool;
+using detail::State;
+
+namespace {
+
+std::optional<std::string> shown(ValueView value) {
+    constexpr std::size_t longest = 400;
+    return value ? std::optional{preview(value, longest)} : std::nullopt;
+}
+
+std::string named(const Value& value) {
+    return std::string{value.type().short_name()} + ' ' + to_json(value);
+}
+
+struct PoolPair {
+    const Pool* a = nullptr;
+    const Pool* b = nullptr;
+    bool alike = false;
+};
+
+class Differ {
+public:
+    Differ(const State& a, const State& b, const DiffOptions& options) : a_(a), b_(b), options_(options) {
+        for (const State* side : {&a, &b}) {
+            for (const TypeId id : side->schema.ids()) {
+                const Pool& pool = side->tables.pool(id);
+                if (pool.size() > 0 && options.compares(pool.type().name())) {
+                    (side == &a ? pools_[pool.type().name()].a : pools_[pool.type().name()].b) = &pool;
+                }
+            }
+        }
+        for (auto& [name, pair] : pools_) {
+            pair.alike = pair.a != nullptr && pair.b != nullptr && same_layout(pair.a->type(), pair.b->type());
+        }
+    }
+
+    std::vector<Difference> run() {
+        IdSet words = a_.tables.entities.alive();
+        b_.tables.entities.alive().for_each_word(
+            [&](std::uint32_t word, std::uint64_t bits) { words.insert_word(word, bits); });
+        words.for_each_word([&](std::uint32_t word, std::uint64_t bits) {
+            IdSet::for_each_bit(word, is_full() ? 0 : suspects(word, bits), [&](std::uint32_t id) { compare_id(id); });
+        });
+        if (options_.only.empty()) {
+            compare_run();
+            compare_systems();
+        }
+        found_.resize(std::min(found_.size(), options_.most));
+        return std::move(found_);
+    }
+
+private:
+    [[nodiscard]] bool is_full() const { return found_.size() >= options_.most; }
+
+    static Entity occupant(const State& side, std::uint32_t id) { return side.world->find(id); }
+
+    static ValueView row(const Pool* pool, std::uint32_t id) {
+        return pool != nullptr && pool->contains(id) ? ValueView{pool->type(), pool->row(id)} : ValueView{};
+    }
+
+    // The ids of a word that are not plainly the same on both sides.
+    [[nodiscard]] std::uint64_t suspects(std::uint32_t word, std::uint64_t alive) const {
+        std::uint64_t bits = 0;
+        IdSet::for_each_bit(
+            word, alive, [&](std::uint32_t id) { bits |= occupant(a_, id) != occupant(b_, id) ? IdSet::bit(id) : 0; });
+        for (const auto& [name, pair] : pools_) {
+            const std::uint64_t in_a = pair.a != nullptr ? pair.a->ids().word(word) : 0;
+            const std::uint64_t in_b = pair.b != nullptr ? pair.b->ids().word(word) : 0;
+            bits |= pair.alike ? in_a ^ in_b : in_a | in_b;
+            IdSet::for_each_bit(word, in_a & in_b & ~bits, [&, &pair = pair](std::uint32_t id) {
+                const Type& type = pair.a->type();
+                const bool same_bytes =
+                    type.is_trivial() && std::memcmp(pair.a->row(id), pair.b->row(id), type.size()) == 0;
+                bits |= same_bytes || equal(row(pair.a, id), row(pair.b, id)) ? 0 : IdSet::bit(id);
+            });
+        }
+        return bits;
+    }
+
+    void compare_id(std::uint32_t id) {
+        const Entity in_a = occupant(a_, id);
+        const Entity in_b = occupant(b_, id);
+        if (in_a != in_b && options_.only.empty()) {
+            const auto text = [](Entity entity) { return entity ? std::optional{entity_text(entity)} : std::nullopt; };
+            found_.push_back({in_a ? in_a : in_b, {}, {}, "entity", text(in_a), text(in_b)});
+        }
+        for (const auto& [name, pair] : pools_) {
+            const ValueView value_a = row(pair.a, id);
+            const ValueView value_b = row(pair.b, id);
+            for (const FieldChange& change : changed_fields(value_a, value_b)) {
+                const bool is_new_field =
+                    !change.field.empty() && !change.field.ends_with(']') && (!change.before || !change.after);
+                if (!(options_.across_versions && is_new_field)) {
+                    const std::string subject = field_text((value_a ? value_a : value_b).type(), change.field);
+                    found_.push_back({in_a ? in_a : in_b, std::string{name}, change.field, subject,
+                                      shown(change.before), shown(change.after)});
+                }
+            }
+        }
+    }
+
+    void compare_text(std::string subject, std::optional<std::string> in_a, std::optional<std::string> in_b) {
+        if (in_a != in_b) {
+            found_.push_back({.subject = std::move(subject), .a = std::move(in_a), .b = std::move(in_b)});
+        }
+    }
+
+    template <class List> void compare_lists(const std::string& subject, List list_of) {
+        const std::vector<std::string> in_a = list_of(a_);
+        const std::vector<std::string> in_b = list_of(b_);
+        for (std::size_t i = 0; i < std::max(in_a.size(), in_b.size()) && !is_full(); ++i) {
+            const auto at = [i](const std::vector<std::string>& list) {
+                return i < list.size() ? std::optional{list[i]} : std::nullopt;
+            };
+            compare_text(subject + ' ' + std::to_string(i + 1), at(in_a), at(in_b));
+        }
+    }
+
+    void compare_dead_ids() {
+        const auto version = [](const State& side, std::uint32_t id) {
+            return id < side.tables.entities.end() ? side.tables.entities.at(id).version() : 0;
+        };
+        for (std::uint32_t id = 0; id < std::max(a_.tables.entities.end(), b_.tables.entities.end()) && !is_full();
+             ++id) {
+            if (version(a_, id) != version(b_, id) && !occupant(a_, id) && !occupant(b_, id)) {
+                compare_text("version of the dead id " + std::to_string(id), std::to_string(version(a_, id)),
+                             std::to_string(version(b_, id)));
+            }
+        }
+    }
+
+    void compare_run() {
+        const auto both = [&](const char* subject, auto text_of) {
+            compare_text(subject, text_of(a_.progress), text_of(b_.progress));
+        };
+        both("game", [](const detail::Progress& run) { return run.game; });
+        both("tick", [](const detail::Progress& run) { return std::to_string(run.clock.tick); });
+        both("tick under way", [](const detail::Progress& run) {
+            const std::string type = run.clock.type == TickType::Timed
+                                         ? "dt=" + to_field_text(ValueView::of(run.clock.delta_time))
+                                         : "logical";
+            return run.clock.next_system.empty() ? std::nullopt
+                                                 : std::optional{type + ", next " + run.clock.next_system};
+        });
+        if (!options_.across_versions) {
+            both("save version", [](const detail::Progress& run) { return std::to_string(run.save_version); });
+        }
+        compare_dead_ids();
+        compare_lists("pending command", [&](const State& side) {
+            std::vector<std::string> texts;
+            for (const QueuedCommand& command : side.queue.pending()) {
+                if (options_.compares(command.value.type().name())) {
+                    texts.push_back(named(command.value));
+                }
+            }
+            return texts;
+        });
+        // Which events are still unread depends on which systems there are.
+        compare_lists("unread event", [&](const State& side) {
+            std::vector<std::string> texts;
+            for (const TypeId id : side.schema.ids()) {
+                if (id.index() < side.progress.events.size() && !options_.across_versions &&
+                    options_.compares(side.schema.type(id).name())) {
+                    std::ranges::transform(side.progress.events[id.index()], std::back_inserter(texts), named,
+                                           &detail::StoredEvent::value);
+                }
+            }
+            return texts;
+        });
+    }
+
+    void compare_systems() {
+        std::map<std::string, std::pair<std::optional<detail::SystemRecord>, std::optional<detail::SystemRecord>>>
+            paired;
+        for (const State* side : {&a_, &b_}) {
+            for (detail::SystemRecord& record : side->system_records()) {
+                auto& pair = paired["system " + (record.group.empty() ? "" : record.group + '/') + record.name];
+                (side == &a_ ? pair.first : pair.second) = std::move(record);
+            }
+        }
+        for (const auto& [subject, pair] : paired) {
+            const auto& [in_a, in_b] = pair;
+            const auto status = [](const auto& record) {
+                return record ? std::optional<std::string>{record->enabled ? "on" : "off"} : std::nullopt;
+            };
+            if ((in_a && in_b) || !options_.across_versions) {
+                compare_text(subject, status(in_a), status(in_b));
+            }
+            if (!in_a || !in_b || (in_a->state && !options_.compares(in_a->state.type().name()))) {
+                continue;
+            }
+            for (const FieldChange& change : changed_fields(in_a->state, in_b->state)) {
+                if ((change.before && change.after) || change.field.ends_with(']') || !options_.across_versions) {
+                    found_.push_back({.field = change.field,
+                                      .subject = subject + '.' + change.field,
+                                      .a = shown(change.before),
+                                      .b = shown(change.after)});
+                }
+            }
+        }
+    }
+
+    const State& a_;
+    const State& b_;
+    const DiffOptions& options_;
+    std::map<std::string_view, PoolPair> pools_;
+    std::vector<Difference> found_;
+};
+
+} // namespace
+
+bool DiffOptions::compares(std::string_view type_name) const {
+    const auto lists = [&](const std::vector<std::string>& names) {
+        return std::ranges::any_of(
+            names, [&](const std::string& name) { return name == type_name || name == short_name_of(type_name); });
+    };
+    return (only.empty() || lists(only)) && !lists(ignore);
+}
+
+std::string to_string(const Difference& difference) {
+    const std::string owner = difference.entity == Entity::singleton
+                                  ? "singleton "
+                                  : (difference.entity ? entity_text(difference.entity) + ' ' : "");
+    return owner + difference.subject + ": " + difference.a.value_or("(none)") + " -> " +
+           difference.b.value_or("(none)");
+}
+
+std::vector<Difference> diff(const World& a, const World& b, const DiffOptions& options) {
+    if (&a == &b) {
+        return {};
+    }
+    return Differ{detail::state_of(a), detail::state_of(b), options}.run();
+}
+
+} // namespace oecs

@@ -1,0 +1,250 @@
+#include <oecs/history/input_player.hpp>
+
+#include <oecs/core/structure.hpp>
+#include <oecs/schema/value_copy.hpp>
+#include <oecs/snapshot/snapshot.hpp>
+#include <oecs/systems/scheduler.hpp>
+
+namespace oecs::detail {
+
+namespace {
+
+Scheduler* find_group(const State& state, const std::string& name) {
+    const auto found = std::ranges::find(state.groups, name, &SystemHost::group_name);
+    return found != state.groups.end() ? static_cast<Scheduler*>(*found) : nullptr;
+}
+
+// A system that failed and stayed enabled was in a group that lets errors through.
+bool escaped(const Step& step) {
+    const auto disables = [&](const SystemRecord& system) {
+        return !system.enabled && system.name == step.writer.name();
+    };
+    return step.kind == StepKind::System && step.error &&
+           !(step.extras && std::ranges::any_of(step.extras->systems, disables));
+}
+
+template <class Visit> void for_each_id(const WriteGroup& group, const Image& image, Visit visit) {
+    for (std::size_t index = 0; index < group.chunks.size(); ++index) {
+        ChunkReader{group, image.types()->form(group.number), index}.ids().for_each(visit);
+    }
+}
+
+} // namespace
+
+InputPlayer::InputPlayer(const History& history, Moment from, World& world, Recorder& recorder)
+    : load([&world](const std::string& bytes) { load_from_bytes(world, bytes); }), history_(history), moment_(from),
+      image_(history.image(from)), world_(world), state_(state_of(world)), recorder_(recorder) {}
+
+template <class Action> void InputPlayer::attempt(Action action) {
+    try {
+        action();
+    } catch (const Error& error) {
+        skipped.push_back("tick " + std::to_string(image_.clock().tick) + ": " + error.what());
+    }
+}
+
+Entity InputPlayer::live(Entity recorded) const {
+    const auto found = renamed_.find(recorded);
+    return found != renamed_.end() ? found->second : recorded;
+}
+
+TypeId InputPlayer::live_type(const Type& recorded) {
+    for (const TypeId id : state_.schema.find(recorded.name()) ? std::vector<TypeId>{} : state_.schema.ids()) {
+        if (is_successor(state_.schema.type(id), recorded)) {
+            return id;
+        }
+    }
+    const TypeId named = state_.schema.find(recorded.name());
+    const Type* described = named ? nullptr : find_described_type(recorded.name());
+    return named ? named : world_.register_type(described != nullptr ? *described : recorded);
+}
+
+Value InputPlayer::live_value(ValueView recorded) {
+    Value value{state_.schema.type(live_type(recorded.type()))};
+    converter_.convert(value.ref(), recorded);
+    if (!renamed_.empty()) {
+        replace_entities(value.ref(), [this](Entity entity) { return live(entity); });
+    }
+    return value;
+}
+
+void InputPlayer::call(Moment number) {
+    const Step& step = history_.step(number);
+    bool keeps_errors = true;
+    std::size_t commands = 0;
+    Moment next = number + 1;
+    for (; next < history_.last() && !history_.step(next).is_input; ++next) {
+        const Step& result = history_.step(next);
+        keeps_errors = keeps_errors && !escaped(result);
+        if (result.kind != StepKind::Command || result.continues) {
+            continue;
+        }
+        if (const auto amended = amendments.find(next); amended != amendments.end()) {
+            recorder_.amend_command(commands, amended->second);
+        } else if (result.sender == Recorder::amended_sender() && result.command) {
+            recorder_.amend_command(commands, live_value(result.command));
+        }
+        ++commands;
+    }
+    const AtExit withdraw{[&] { recorder_.amend_command(0, {}); }};
+    if (step.call >= CallKind::Drain) {
+        step.call == CallKind::Drain ? world_.execute_commands() : world_.post_changes();
+        return;
+    }
+    Scheduler* group = find_group(state_, step.group);
+    if (group == nullptr) {
+        throw Error{"the world has no system group \"" + step.group + '"'};
+    }
+    // Today's code may have more systems or fewer, so a step runs on to the system at which the recording paused.
+    const bool counts = state_.counting_group == group;
+    const std::string& pause = history_.next_system_at(next);
+    const bool one_system = step.call == CallKind::Step && (!counts || !pause.empty());
+    const bool is_there = world_.next_system().empty() ||
+                          (one_system && (world_.next_system() == pause || group->find(pause) == nullptr));
+    if (counts && !step.begins_tick() && is_there) {
+        return;
+    }
+    const AtExit restore_mode{
+        [group, before = std::exchange(group->keeps_errors, keeps_errors)] { group->keeps_errors = before; }};
+    try {
+        while (!group->advance(step.call_tick, one_system, "replay") && counts && group->find(pause) != nullptr &&
+               world_.next_system() != pause) {
+        }
+    } catch (...) {
+        // A system's failure has been recorded, and is compared like the rest.
+        if (keeps_errors) {
+            throw;
+        }
+    }
+}
+
+void InputPlayer::feed_entities(const WriteGroup& group, bool same_ids) {
+    for_each_id(group, image_, [&](std::uint32_t id) {
+        const Entity recorded = make_entity(id, image_.version(id));
+        if (same_ids && !world_.find(id)) {
+            state_.tables.entities.put(id, image_.version(id), true);
+            note_entity(state_, recorded, ChangeKind::EntityAdded);
+        } else {
+            renamed_[recorded] = world_.create();
+        }
+    });
+}
+
+void InputPlayer::feed_components(const WriteGroup& group) {
+    const Column& column = *image_.find(group.number);
+    const TypeId type = live_type(*group.type);
+    for_each_id(group, image_, [&](std::uint32_t id) {
+        attempt([&] {
+            const Entity entity = live(id);
+            if (!column.ids().contains(id)) {
+                return;
+            }
+            const Value value = live_value(column.form().value(column.at(id)));
+            const auto overwrite = [&](ValueRef row) { assign_fields(row, value); };
+            if (group.kind == ChangeKind::ComponentAdded) {
+                world_.set(entity, value);
+            } else if (group.marked) {
+                world_.patch(entity, type, overwrite);
+            } else {
+                overwrite(world_.get(entity, type));
+            }
+        });
+    });
+}
+
+void InputPlayer::feed_extras(const StepExtras& extras, std::vector<std::uint64_t> queue) {
+    for (const auto& [number, ids] : extras.marks) {
+        const TypeId type = live_type(image_.types()->form(number).type());
+        std::ranges::for_each(ids, [&](std::uint32_t id) { attempt([&] { world_.mark_modified(live(id), type); }); });
+    }
+    for (const QueuedCommand& command : extras.enqueued) {
+        world_.commands().enqueue(live_value(command.value));
+        queue.push_back(command.serial);
+    }
+    // Serials differ from run to run, so a command is known by its place in the queue.
+    for (const std::uint64_t serial : extras.dequeued) {
+        const auto found = std::ranges::find(queue, serial);
+        if (const auto place = static_cast<std::size_t>(found - queue.begin());
+            found != queue.end() && place < world_.commands().size()) {
+            world_.commands().remove(world_.commands().pending()[place].serial);
+            queue.erase(found);
+        }
+    }
+    for (const StoredEvent& event : extras.emitted) {
+        world_.emit(live_value(event.value));
+    }
+    for (const SystemRecord& record : extras.systems) {
+        const Scheduler* group = find_group(state_, record.group);
+        if (SystemSlot* system = group != nullptr ? group->find(record.name) : nullptr) {
+            SystemRecord migrated = system->migrate(&record, 0, converter_);
+            migrated.next_event = record.enabled == system->enabled ? system->next_event : state_.progress.next_event;
+            system->apply(migrated);
+            group->note_change(*system);
+        }
+    }
+}
+
+void InputPlayer::feed(const Step& step) {
+    const EntityTable& table = state_.tables.entities;
+    const auto is_of_entities = [](const WriteGroup& group) { return group.type == nullptr; };
+    const bool same_ids =
+        (std::ranges::any_of(step.writes, is_of_entities) || (step.extras && !step.extras->dead.empty())) &&
+        std::ranges::equal(image_.versions(), Span<const std::uint8_t>{table.versions(), table.end()});
+    std::vector<std::uint64_t> queue;
+    if (step.extras && !step.extras->dequeued.empty()) {
+        std::ranges::transform(image_.commands(), std::back_inserter(queue),
+                               [](const auto& entry) { return entry.first; });
+    }
+    std::optional<WriterScope> writer;
+    if (step.writer != Writer{}) {
+        writer.emplace(world_, step.writer);
+    }
+    // Removals name the entities of before the step, and the rest those of after it.
+    for (const WriteGroup& group : step.writes) {
+        if (!is_removal(group.kind)) {
+            continue;
+        }
+        const TypeId type = group.type != nullptr ? live_type(*group.type) : TypeId{};
+        for_each_id(group, image_, [&](std::uint32_t id) {
+            if (world_.is_alive(live(id))) {
+                type ? (void)world_.remove(live(id), type) : world_.destroy(live(id));
+            }
+        });
+    }
+    image_.apply(step);
+    for (const DeadRun& run : same_ids&& step.extras ? step.extras->dead : std::vector<DeadRun>{}) {
+        for (std::uint32_t id = run.first; id < run.first + run.count && !world_.find(id); ++id) {
+            state_.tables.entities.put(id, run.version, false);
+            state_.touched.entities.insert(id);
+            state_.touched.has_entities = true;
+        }
+    }
+    for (const WriteGroup& group : step.writes) {
+        if (!is_removal(group.kind)) {
+            group.type == nullptr ? feed_entities(group, same_ids) : feed_components(group);
+        }
+    }
+    if (step.extras) {
+        feed_extras(*step.extras, std::move(queue));
+    }
+}
+
+void InputPlayer::play_to(Moment moment) {
+    for (; moment_ < moment; ++moment_) {
+        const Step& step = history_.step(moment_);
+        if (step.is_input && step.kind != StepKind::Call && step.kind != StepKind::Load) {
+            feed(step);
+            recorder_.flush();
+            continue;
+        }
+        image_.apply(step);
+        if (step.is_input && step.kind == StepKind::Load) {
+            load(history_.snapshot(moment_ + 1));
+            renamed_.clear();
+        } else if (step.is_input) {
+            call(moment_);
+        }
+    }
+}
+
+} // namespace oecs::detail

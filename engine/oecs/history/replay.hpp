@@ -1,0 +1,39 @@
+#pragma once
+
+#include <oecs/history/divergence.hpp>
+#include <oecs/history/recorder.hpp>
+#include <oecs/systems/game.hpp>
+
+namespace oecs {
+
+struct ReplayOptions {
+    /// Short or qualified names of types, as in DiffOptions.
+    std::vector<std::string> only{};
+    std::vector<std::string> ignore{};
+    /// Goes on to the end after a difference, so that the new run can take the recording's place.
+    bool to_the_end = false;
+    HistoryProgress progress{};
+};
+
+struct ReplayResult {
+    /// The first difference, with the recording as A and today's run as B.
+    std::optional<Divergence> divergence;
+    /// Today's run.
+    History history;
+    /// What did not carry over to today's types, and inputs that today's world could not take.
+    std::vector<std::string> warnings;
+};
+
+/// Loads a recording's first moment into a game, feeds it the recorded inputs and compares the two at the end of each
+/// tick. Fields and systems that only one of them has are not compared, and a failure that was recorded too is no
+/// difference. In a test:
+///
+///     oecs::GameInstance game{oecs::game_named("dungeon")};
+///     const auto result = oecs::replay(oecs::open_recording("bug.oecsrec").history, game);
+///
+/// Throws if the game's world is being recorded, or cannot load the recording's.
+ReplayResult replay(const History& recording, GameInstance& game, const ReplayOptions& options = {});
+/// The same for a world whose groups have their systems.
+ReplayResult replay(const History& recording, World& world, const ReplayOptions& options = {});
+
+} // namespace oecs

@@ -1,0 +1,199 @@
+#include <oecs/history/timeline.hpp>
+
+#include <oecs/history/input_player.hpp>
+#include <oecs/schema/value_text.hpp>
+#include <oecs/snapshot/snapshot.hpp>
+
+namespace oecs {
+
+struct Timeline::Past {
+    explicit Past(World& world) : detour(world, "its past is shown") {}
+
+    detail::Detour detour;
+    std::optional<detail::Image> image;
+};
+
+namespace {
+
+// What a branch takes beyond the steps that it shares, counting its copy of the world.
+std::size_t own_bytes(const Branch& branch) {
+    std::size_t bytes = branch.history.tip().bytes();
+    for (Moment number = std::max(branch.fork, branch.history.first()); number < branch.history.last(); ++number) {
+        bytes += detail::bytes_of(branch.history.step(number));
+    }
+    return bytes;
+}
+
+Moment last_shared(const History& a, const History& b) {
+    Moment moment = std::max(a.first(), b.first());
+    while (moment < std::min(a.last(), b.last()) && &a.step(moment) == &b.step(moment)) {
+        ++moment;
+    }
+    return std::min({moment, a.last(), b.last()});
+}
+
+} // namespace
+
+Timeline::Timeline(World& world, RecorderOptions options)
+    : world_(world), max_bytes_(options.max_bytes), recorder_(world, std::move(options)) {
+    watch();
+}
+
+Timeline::Timeline(World& world, History earlier, RecorderOptions options)
+    : world_(world), max_bytes_(options.max_bytes), recorder_(world, std::move(earlier), std::move(options)) {
+    watch();
+}
+
+Timeline::~Timeline() = default;
+
+void Timeline::watch() {
+    recorder_.on_step([this](Moment number) {
+        if (history().first() != known_first_) {
+            share_memory();
+        }
+        if (on_step_) {
+            on_step_(number);
+        }
+    });
+}
+
+void Timeline::set_max_bytes(std::size_t max_bytes) {
+    go_to_present();
+    max_bytes_ = max_bytes;
+    share_memory();
+}
+
+void Timeline::share_memory() {
+    std::size_t taken = 0;
+    std::size_t kept = 0;
+    for (; kept < std::min(branches_.size(), max_branches); ++kept) {
+        // The newest stays whatever its size: it is the future that was just left.
+        const std::size_t bytes = own_bytes(branches_[branches_.size() - 1 - kept]);
+        if (kept > 0 && taken + bytes > max_bytes_ / 2) {
+            break;
+        }
+        taken += bytes;
+    }
+    branches_.erase(branches_.begin(), branches_.end() - static_cast<std::ptrdiff_t>(kept));
+    recorder_.set_max_bytes(max_bytes_ - std::min(taken, max_bytes_ - max_bytes_ / 8));
+    known_first_ = history().first();
+    if (std::erase_if(branches_, [&](const Branch& branch) { return branch.fork < known_first_; }) > 0 &&
+        branches_.empty()) {
+        recorder_.set_max_bytes(max_bytes_);
+    }
+    for (Branch& branch : branches_) {
+        branch.history.drop_before(known_first_);
+    }
+}
+
+void Timeline::go_to(Moment moment) {
+    recorder_.flush();
+    if (moment == history().last()) {
+        go_to_present();
+        return;
+    }
+    // A few steps forward are quicker than the way from the last keyframe.
+    constexpr Moment nearby = 32;
+    (void)history().tick_at(moment);
+    const bool was_past = in_past();
+    if (!past_) {
+        past_ = std::make_unique<Past>(world_);
+    }
+    const Moment before = moment_;
+    try {
+        if (past_->image && moment >= moment_ && moment - moment_ <= nearby) {
+            for (Moment number = moment_; number < moment; ++number) {
+                past_->image->apply(history().step(number));
+            }
+        } else {
+            past_->image = history().image(moment);
+        }
+        detail::Contents contents = past_->detour.blank();
+        past_->image->fill(contents);
+        moment_ = moment;
+        past_->detour.show(std::move(contents));
+    } catch (...) {
+        moment_ = before;
+        past_->image.reset();
+        if (!was_past) {
+            past_.reset();
+        }
+        throw;
+    }
+}
+
+void Timeline::go_to_present() {
+    if (past_) {
+        detail::require_at_rest(world_, "go_to", true);
+        past_.reset();
+    }
+}
+
+std::vector<std::string> Timeline::take_up(History next, Moment fork) {
+    const std::string bytes = next.snapshot(next.last());
+    go_to_present();
+    std::vector<std::string> warnings;
+    History left = recorder_.exchange(std::move(next), [&] { warnings = load_from_bytes(world_, bytes); });
+    for (Branch& branch : branches_) {
+        branch.fork = last_shared(branch.history, history());
+    }
+    branches_.push_back({++generation_, fork, std::move(left)});
+    share_memory();
+    return warnings;
+}
+
+std::vector<std::string> Timeline::resume() {
+    const Moment from = history().rest_from(moment());
+    if (from == history().last()) {
+        go_to_present();
+        return {};
+    }
+    return take_up(history().until(from), from);
+}
+
+std::vector<std::string> Timeline::switch_to(std::uint64_t branch_number) {
+    const auto found = std::ranges::find(branches_, branch_number, &Branch::number);
+    if (found == branches_.end()) {
+        throw Error{"there is no branch " + std::to_string(branch_number)};
+    }
+    std::vector<std::string> warnings = take_up(found->history.until(found->history.last()), found->fork);
+    std::erase_if(branches_, [&](const Branch& branch) { return branch.number == branch_number; });
+    share_memory();
+    return warnings;
+}
+
+// From the input that the moment belongs to, so that a tick is begun as it was.
+std::vector<std::string> Timeline::replay_from(Moment from, std::map<Moment, Value> amendments) {
+    while (from > history().first() && !history().step(from).is_input) {
+        --from;
+    }
+    const History old = history().until(history().last());
+    std::vector<std::string> warnings = take_up(history().until(from), from);
+    detail::InputPlayer player{old, from, world_, recorder_};
+    player.amendments = std::move(amendments);
+    player.play_to(old.last());
+    warnings.insert(warnings.end(), player.skipped.begin(), player.skipped.end());
+    return warnings;
+}
+
+std::vector<std::string> Timeline::amend(Moment command_step, Value replacement) {
+    recorder_.flush();
+    const Step& step = history().step(command_step);
+    if (step.kind != StepKind::Command || step.continues || !step.command) {
+        throw Error{"amend: step " + std::to_string(command_step) + " did not run a command"};
+    }
+    if (replacement && replacement.type().role() != Role::Command) {
+        throw Error{"amend: " + replacement.type().name() + " is not a command"};
+    }
+    if (!replacement) {
+        replacement =
+            Value::of(SkippedCommand{std::string{step.command.type().short_name()} + ' ' + preview(step.command)});
+    }
+    return replay_from(command_step, {{command_step, std::move(replacement)}});
+}
+
+std::vector<std::string> Timeline::replay_from_here() {
+    return in_past() ? replay_from(moment_, {}) : std::vector<std::string>{};
+}
+
+} // namespace oecs

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <oecs/history/recorder.hpp>
+#include <oecs/types/describe.hpp>
+
+namespace oecs {
+
+/// Stands in a history where a command was left out of a replay.
+struct SkippedCommand {
+    /// The command, as text.
+    std::string command;
+    void execute(World& /*world*/) const {}
+};
+OECS_COMMAND(SkippedCommand, command);
+
+/// A future that was left for another.
+struct Branch {
+    /// Counts a timeline's branches from 1.
+    std::uint64_t number = 0;
+    /// The last moment that it shares with the timeline's present history.
+    Moment fork = 0;
+    History history;
+};
+
+/// Time travel for one world: records it, shows it as it was, and goes on from there in a new branch.
+///
+/// While the past is shown, the world itself holds that moment and is read-only. Only subscribers made `as_tool()`
+/// hear of it, by restored batches; the game's own hear nothing, and find the present exactly as they left it.
+class Timeline {
+public:
+    static constexpr std::size_t max_branches = 16;
+
+    /// The world must outlast it. The memory limit in the options is for all branches together.
+    explicit Timeline(World& world, RecorderOptions options = {});
+    Timeline(World& world, History earlier, RecorderOptions options = {});
+    Timeline(const Timeline&) = delete;
+    Timeline& operator=(const Timeline&) = delete;
+    ~Timeline();
+
+    /// For findings, files and types to leave out. Use the timeline's own `on_step` and `set_max_bytes`.
+    [[nodiscard]] Recorder& recorder() { return recorder_; }
+    [[nodiscard]] const History& history() const { return recorder_.history(); }
+    void on_step(std::function<void(Moment number)> callback) { on_step_ = std::move(callback); }
+    void set_max_bytes(std::size_t max_bytes);
+    [[nodiscard]] std::size_t max_bytes() const { return max_bytes_; }
+
+    /// Rises whenever `history()` becomes another, so that what was read from it no longer holds.
+    [[nodiscard]] std::uint64_t generation() const { return generation_; }
+
+    /// The moment that the world shows.
+    [[nodiscard]] Moment moment() const { return past_ ? moment_ : history().last(); }
+    [[nodiscard]] bool in_past() const { return past_ != nullptr; }
+    /// The last moment is the present. Throws, and stays where it is, if the moment is not kept.
+    void go_to(Moment moment);
+    void go_to_present();
+
+    /// Makes the world writable again, to go on from the moment shown or, if that is not at rest, the next that is.
+    /// Unless that is the present, its future becomes a branch, and the world is loaded with it as from a snapshot.
+    /// Returns the load's warnings.
+    std::vector<std::string> resume();
+
+    /// Oldest first. The oldest go when there are too many or they take half the memory, and one goes when its fork
+    /// does.
+    [[nodiscard]] const std::vector<Branch>& branches() const { return branches_; }
+    /// Goes to the end of that branch, and makes the present history a branch in its place.
+    std::vector<std::string> switch_to(std::uint64_t branch_number);
+
+    /// Branches before the command that a step ran, runs `replacement` in its place or, given none, skips it, and
+    /// feeds in the inputs that followed. Returns a line for each that no longer fitted.
+    std::vector<std::string> amend(Moment command_step, Value replacement = {});
+    /// Branches at the moment shown, and feeds the inputs that followed to the code as it is now.
+    std::vector<std::string> replay_from_here();
+
+private:
+    struct Past;
+
+    void watch();
+    std::vector<std::string> take_up(History next, Moment fork);
+    std::vector<std::string> replay_from(Moment from, std::map<Moment, Value> amendments);
+    void share_memory();
+
+    World& world_;
+    std::size_t max_bytes_;
+    Recorder recorder_;
+    std::function<void(Moment)> on_step_;
+    std::unique_ptr<Past> past_;
+    Moment moment_ = 0;
+    std::vector<Branch> branches_;
+    std::uint64_t generation_ = 0;
+    Moment known_first_ = 0;
+};
+
+} // namespace oecs
