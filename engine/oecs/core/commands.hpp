@@ -55,7 +55,10 @@ public:
     CommandQueue& operator=(const CommandQueue&) = delete;
 
     /// One enqueued during a drain runs in the same drain.
-    template <Command T> void enqueue(const T& command) { enqueue(Value::of(command)); }
+    template <class T> void enqueue(const T& command) {
+        static_assert(Command<T>, "describe the command with OECS_COMMAND");
+        enqueue(Value::of(command));
+    }
     void enqueue(Value command);
 
     [[nodiscard]] std::size_t size() const { return pending().size(); }

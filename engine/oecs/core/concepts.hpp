@@ -11,9 +11,14 @@ template <class T, Role role>
 concept HasRole = Described<Bare<T>> && oecs_role(Tag<Bare<T>>{}) == role;
 }
 
+// A type's own methods come before its describing macro, and a concept must never change its answer. So what those
+// methods may do with their own type is checked in function bodies, which are compiled later, and a relationship is
+// first told by its members.
+
 /// Described by OECS_RELATIONSHIP or OECS_RELATIONSHIP_ALIAS.
 template <class T>
-concept RelationshipComponent = detail::HasRole<T, Role::Relationship>;
+concept RelationshipComponent =
+    requires(T link) { link.source == link.target; } && detail::HasRole<T, Role::Relationship>;
 
 /// Anything that an entity can have: plain data, a tag, a behaviour, a relationship or a managed object.
 template <class T>

@@ -27,17 +27,30 @@ public:
     Entity create();
     void destroy(Entity entity) { record(Verb::Destroy, entity); }
 
-    template <PlainComponent T> void add(Entity entity, const T& value = T()) { add(entity, Value::of(value)); }
+    template <class T>
+        requires(!Managed<T>)
+    void add(Entity entity, const T& value = T()) {
+        static_assert(Component<T>, "describe the component with OECS_COMPONENT or the like");
+        add(entity, Value::of(value));
+    }
     template <Managed T> void add(Entity entity, const std::shared_ptr<T>& object = std::make_shared<T>()) {
         add(entity, Value::of(object));
     }
     void add(Entity entity, Value value) { record(Verb::Add, entity, std::move(value)); }
 
-    template <PlainComponent T> void set(Entity entity, const T& value = T()) { set(entity, Value::of(value)); }
+    template <class T>
+        requires(!Managed<T>)
+    void set(Entity entity, const T& value = T()) {
+        static_assert(Component<T>, "describe the component with OECS_COMPONENT or the like");
+        set(entity, Value::of(value));
+    }
     template <Managed T> void set(Entity entity, const std::shared_ptr<T>& object) { set(entity, Value::of(object)); }
     void set(Entity entity, Value value) { record(Verb::Set, entity, std::move(value)); }
 
-    template <Component T> void remove(Entity entity) { remove(entity, type_of<T>()); }
+    template <class T> void remove(Entity entity) {
+        static_assert(Component<T>, "describe the component with OECS_COMPONENT or the like");
+        remove(entity, type_of<T>());
+    }
     void remove(Entity entity, const Type& type);
 
     /// Records an operation of your own.

@@ -54,6 +54,10 @@ void World::emit(Value event) {
 
 detail::EventWindow World::event_window(TypeId type) const {
     const detail::State& state = detail::state_of(*this);
+    // A system that declares its access gets no TypeId for a type that the world has never met.
+    if (!type && state.restricted) {
+        return {&state.progress.events};
+    }
     if (state.schema.type(type).role() != Role::Event) {
         throw Error{"events: " + state.schema.type(type).name() + " is not an event"};
     }

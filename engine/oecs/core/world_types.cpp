@@ -23,6 +23,13 @@ Value converted(const Type& type, ValueView from, Converter& converter) {
     return value;
 }
 
+// A system that declares its access cannot register a type, but may ask about one that its world has never met. The
+// answer must be the one it would get had a tool happened to register it.
+Pool& empty_pool(const Type& type) {
+    thread_local std::map<const Type*, Pool> pools;
+    return pools.try_emplace(&type, type, TypeId{}, nullptr).first->second;
+}
+
 // A type that was known only from a snapshot has turned up with its code.
 void replace_stand_in(State& state, TypeId id, const Type& type) {
     const Pool& old = state.tables.pool(id);
@@ -70,6 +77,9 @@ void replace_stand_in(State& state, TypeId id, const Type& type) {
 Pool& detail::bind(Core& core, const Type& type, std::atomic<std::uint32_t>& slot) {
     static std::atomic<std::uint32_t> last_slot{0};
     auto& state = static_cast<State&>(core);
+    if (state.restricted && !state.schema.find(type.name())) {
+        return empty_pool(type);
+    }
     Pool& pool = state.bind(type);
     // Other threads may be reading the cache.
     if (!state.restricted) {

@@ -37,9 +37,11 @@ enum class Reads : std::uint8_t {
 };
 
 /// Reads the component T of any entity.
-template <Component T, Reads reads = Reads::AsTheGroup> class ReadOnlyLookup {
+template <class T, Reads reads = Reads::AsTheGroup> class ReadOnlyLookup {
 public:
-    explicit ReadOnlyLookup(const detail::Binding& binding) : binding_(&binding) {}
+    explicit ReadOnlyLookup(const detail::Binding& binding) : binding_(&binding) {
+        static_assert(Component<T>, "a lookup is of a component");
+    }
 
     [[nodiscard]] bool has(Entity entity) const { return try_get(entity) != nullptr; }
 
@@ -64,9 +66,11 @@ private:
 
 /// Reads and writes the component T of any entity, and marks what it hands out. It cannot add or remove one.
 /// A behaviour that takes it stays on one thread.
-template <Component T> class Lookup {
+template <class T> class Lookup {
 public:
-    explicit Lookup(const detail::Binding& binding) : binding_(&binding) {}
+    explicit Lookup(const detail::Binding& binding) : binding_(&binding) {
+        static_assert(Component<T>, "a lookup is of a component");
+    }
 
     [[nodiscard]] bool has(Entity entity) const { return binding_->world->has<T>(entity); }
 
@@ -116,7 +120,7 @@ class Commands {
 public:
     explicit Commands(const detail::Binding& binding) : world_(binding.world) {}
 
-    template <Command T> void enqueue(const T& command) const { world_->commands().enqueue(command); }
+    template <class T> void enqueue(const T& command) const { world_->commands().enqueue(command); }
     void enqueue(Value command) const { world_->commands().enqueue(std::move(command)); }
 
 private:
