@@ -193,7 +193,9 @@ void ChangeHub::deliver_pending(bool restored) {
         if (suspending_) {
             std::swap(delivering_, held_);
         }
-        delivering_->clear();
+        if (state_.read_only == nullptr) {
+            delivering_->clear();
+        }
         state_.posting = false;
     }};
     // Every subscriber's batch is worked out before any is called, because a callback may change the world.
@@ -215,10 +217,17 @@ void ChangeHub::post() {
     deliver_pending(false);
 }
 
-void ChangeHub::post_read_only(const char* reason, bool restored) {
+std::unique_ptr<ChangeStore> ChangeHub::post_read_only(const char* reason, bool restored) {
+    auto delivered = std::make_unique<ChangeStore>();
     const char* const before = std::exchange(state_.read_only, reason);
-    const AtExit end{[&] { state_.read_only = before; }};
-    deliver_pending(restored);
+    {
+        const AtExit end{[&] {
+            state_.read_only = before;
+            std::swap(delivered, delivering_);
+        }};
+        deliver_pending(restored);
+    }
+    return delivered;
 }
 
 void ChangeHub::suspend_game(const char* reason) {
@@ -241,7 +250,8 @@ void ChangeHub::resume_game() {
 }
 
 void ChangeHub::post_restored(std::unique_ptr<ChangeStore> restored) {
-    pending_ = std::move(restored);
+    std::swap(pending_, restored);
+    clear_marks();
     post_read_only("a restored batch is being delivered", true);
 }
 

@@ -39,8 +39,9 @@ public:
     void forget_marks(std::uint32_t id);
 
     void post();
-    void post_read_only(const char* reason, bool restored = false);
-    /// Delivers a batch of restored changes, with the world read-only. Nothing is pending.
+    /// Returns what it delivered. That holds removed objects, whose destructors may write to the world.
+    std::unique_ptr<ChangeStore> post_read_only(const char* reason, bool restored = false);
+    /// Delivers a batch of restored changes, with the world read-only. What is pending is dropped.
     void post_restored(std::unique_ptr<ChangeStore> restored);
 
     /// Until `resume_game`, only tools are told anything. What is pending is kept for the others.

@@ -17,7 +17,11 @@ public:
     void add(const Change& change) { batch_.push_back(change); }
 
     void add(Change change, ValueView last_value) {
-        change.last_value = &values_.emplace_back(last_value);
+        if (value_count_ == values_.size()) {
+            values_.emplace_back();
+        }
+        change.last_value = &(values_[value_count_] = Value{last_value});
+        ++value_count_;
         add(change);
     }
 
@@ -41,13 +45,17 @@ public:
     void clear() {
         batch_.clear();
         versions_.reset();
-        values_.clear();
+        // A managed object's destructor may start the next batch here, and then the rest wait for its end.
+        while (value_count_ > 0 && batch_.empty()) {
+            const Value released = std::move(values_[--value_count_]);
+        }
     }
 
 private:
     ChangeBatch batch_;
     FrameAllocator versions_;
     std::deque<Value> values_;
+    std::size_t value_count_ = 0; ///< the others are empty, and kept for their memory
 };
 
 } // namespace oecs::detail

@@ -138,6 +138,7 @@ void World::copy_from(const World& source, const CopyPolicies& policies) {
         in_place ? std::vector<TypeId>{} : detail::merge_schema(contents->schema, from.schema, false);
     try {
         if (in_place) {
+            release_objects(state);
             restamp(state);
             fill(state.tables, state.progress, state.schema, from, state.copied_ids, policies);
             for (QueuedCommand& command : state.progress.commands) {

@@ -62,6 +62,7 @@ public:
             auto subscriber = std::make_shared<Member>();
             subscriber->feed = this;
             subscriber->receiver = std::move(receiver);
+            subscriber->missed = waiting_.size();
             enlist(world, subscriber, std::move(info));
             subscribers_.push_back(subscriber);
             return Subscription{subscriber};
@@ -89,7 +90,7 @@ public:
                 std::swap(waiting_, current_);
                 recipients_ = subscribers_;
                 for (const auto& subscriber : recipients_) {
-                    deliver(*subscriber, subscriber->receiver, current_);
+                    subscriber->take(current_);
                 }
                 current_.clear();
             }
@@ -107,7 +108,17 @@ private:
         void leave() noexcept override {
             std::erase_if(feed->subscribers_, [this](const auto& other) { return other.get() == this; });
         }
+        void take(const Batch<Item>& items) {
+            Batch<Item> later;
+            const auto skipped = static_cast<std::ptrdiff_t>(std::min(std::exchange(missed, 0), items.size()));
+            if (skipped > 0) {
+                std::for_each(items.begin() + skipped, items.end(), [&](const Item& item) { later.push_back(item); });
+            }
+            deliver(*this, receiver, skipped > 0 ? later : items);
+        }
         Feed* feed = nullptr;
+        /// How many of the waiting items are from before it subscribed.
+        std::size_t missed = 0;
         Receiver<Item> receiver;
     };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <oecs/core/at_exit.hpp>
 #include <oecs/core/change.hpp>
 #include <oecs/core/subscription.hpp>
 
@@ -35,8 +36,9 @@ public:
     Subscription subscribe_batch(std::function<void(const Batch<Item>&)> callback) const {
         auto gathered = std::make_shared<Batch<Item>>();
         const auto done = [gathered, callback] {
+            const detail::AtExit end{[&] { gathered->clear(); }};
             if (!gathered->empty()) {
-                callback(std::exchange(*gathered, {}));
+                callback(*gathered);
             }
         };
         return connect_({[gathered](const Item& item) { gathered->push_back(item); }, done, std::move(callback)},

@@ -115,7 +115,9 @@ void adopt_new_types(const State& state, Contents& contents) {
 }
 
 // Leaves what the world held in `contents`.
-void exchange(State& state, Contents& contents, Converter& converter, WriteListener* listener) {
+void exchange(
+    State& state, Contents& contents, Converter& converter, WriteListener* listener,
+    const std::function<void()>& before_swap = [] {}) {
     contents.tables.add_pools(contents.schema);
     adopt_new_types(state, contents);
     std::vector<std::function<void()>> imports;
@@ -130,6 +132,7 @@ void exchange(State& state, Contents& contents, Converter& converter, WriteListe
     if (listener != nullptr) {
         listener->restore_begins();
     }
+    before_swap();
 
     std::swap(state.schema, contents.schema);
     std::swap(state.tables, contents.tables);
@@ -170,11 +173,15 @@ void restore(World& world, Contents&& contents, Converter& converter, const char
     require_at_rest(world, operation);
     // The difference starts from the world as it is, so subscribers must first hear how it came to be so. They cannot
     // answer: the world that they would change is about to go.
-    state.changes.post_read_only("it is being replaced");
+    auto heard = state.changes.post_read_only("it is being replaced");
     for (QueuedCommand& command : contents.progress.commands) {
         command.serial = ++state.last_command;
     }
-    exchange(state, contents, converter, state.listener);
+    // Objects go first, so that what their destructors do is done to the world that is leaving.
+    exchange(state, contents, converter, state.listener, [&] {
+        heard.reset();
+        release_objects(state);
+    });
 }
 
 Detour::Detour(World& world, const char* reason) : world_(world), reason_(reason) {

@@ -43,4 +43,7 @@ inline void note_entity(State& state, Entity entity, ChangeKind kind) {
 /// Removes the row of an entity that has one. The caller has a Hold.
 void remove_row(State& state, Pool& pool, Entity entity);
 
+/// Lets go of every managed object, without notices, while the world is still whole: their destructors may use it.
+void release_objects(State& state);
+
 } // namespace oecs::detail

@@ -2,7 +2,7 @@
 
 #include <oecs/core/world.hpp>
 
-#include <oecs/core/state.hpp>
+#include <oecs/core/structure.hpp>
 
 namespace oecs {
 
@@ -20,9 +20,11 @@ World::~World() {
         state.listener->world_ends();
         state.set_listener(nullptr);
     }
-    for (const auto& subscriber : state.subscribers) {
-        subscriber->active = false;
+    // A subscriber that leaves may release the last value of a managed component, and so end other subscriptions.
+    while (!state.subscribers.empty()) {
+        Subscription{state.subscribers.back()}.reset();
     }
+    release_objects(state);
 }
 
 Observable<Change> World::observe_entities() const {

@@ -69,6 +69,22 @@ void detail::remove_row(State& state, Pool& pool, Entity entity) {
     }
 }
 
+void detail::release_objects(State& state) {
+    state.progress.previous.reset();
+    for (std::uint32_t index = 0; index < state.tables.pool_count(); ++index) {
+        Pool& pool = state.tables.pool(TypeId{index});
+        if (pool.type().kind() != Kind::Managed) {
+            continue;
+        }
+        for (auto id = pool.ids().next(0); id != IdSet::none; id = pool.ids().next(id + 1)) {
+            const Hold hold{state};
+            state.leftovers.reserve(state.leftovers.size() + 1);
+            state.leftovers.push_back(pool.detach(id));
+            restamp(state);
+        }
+    }
+}
+
 void* World::checked_row(Pool& rows, Entity entity, bool writes, const char* operation) const {
     State& state = state_of(*this);
     state.require_declared(rows, writes, operation != nullptr ? operation : (writes ? "try_get" : "try_read"));

@@ -61,8 +61,8 @@ void FrameAllocator::reset() noexcept {
 }
 
 void grow(TempBlock& block, size_t used, size_t bytes, size_t alignment) {
-    // A list that began on the heap stays there: it may have been made to outlive the tick.
-    FrameAllocator* frame = block.data != nullptr && block.frame == nullptr ? nullptr : current_frame;
+    // A list that began on the heap, or in another frame, may outlive this one, so it grows on the heap.
+    FrameAllocator* frame = block.data != nullptr && block.frame != current_frame ? nullptr : current_frame;
     // Given back first, the last block grows where it is. Its bytes stay until the copy below.
     if (frame != nullptr && block.frame == frame) {
         release(block);
