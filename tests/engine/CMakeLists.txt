@@ -3,3 +3,4 @@ oecs_add_tests(types/*_test.cpp schema/*_test.cpp core/*_test.cpp systems/*_test
 if(OECS_TOOLS)
     oecs_add_tests(debug/*_test.cpp LINK oecs::debug oecs::tables LABEL engine)
 endif()
+target_sources(engine_core_api_test PRIVATE core/api_other_source.cpp)

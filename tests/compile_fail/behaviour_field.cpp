@@ -1,0 +1,9 @@
+// Expect: ENG0002: the field 'label' of a behaviour is not trivially copyable
+#include <oecs/schema/std_fields.hpp>
+#include <oecs/types/behaviour.hpp>
+
+struct Sign {
+    std::string label;
+    void tick() const {}
+};
+OECS_BEHAVIOUR(Sign, label);

@@ -1,0 +1,8 @@
+// Expect: the type of the member 'texture' is not supported
+#include <oecs/types/describe.hpp>
+
+struct Sprite {
+    int layer = 0;
+    void* texture = nullptr;
+};
+OECS_COMPONENT(Sprite, layer, texture);
