@@ -33,6 +33,8 @@ endfunction()
 
 add_test(NAME layers_test COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/ci/layers_test.py)
 
+add_subdirectory(compile_fail)
+add_subdirectory(docs)
 add_subdirectory(engine)
 
 if(TARGET oecs_window)
