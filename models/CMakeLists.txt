@@ -6,5 +6,5 @@ qt_add_qml_module(oecs_models URI Oecs.Models VERSION 1.0 RESOURCE_PREFIX /qt/qm
 target_include_directories(oecs_models PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 # The engine has members named emit and slots.
 target_compile_definitions(oecs_models PUBLIC QT_NO_KEYWORDS)
-target_link_libraries(oecs_models PUBLIC Qt6::Quick oecs::debug)
+target_link_libraries(oecs_models PUBLIC Qt6::Quick oecs::debug oecs::tables)
 oecs_warnings(oecs_models)

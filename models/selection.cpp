@@ -18,17 +18,55 @@ QString Selection::entityText() const {
     return toQt(entity());
 }
 
+bool Selection::contains(oecs::Entity entity) const {
+    return std::ranges::binary_search(entities_, entity, std::less<>());
+}
+
 void Selection::setEntity(oecs::Entity entity) {
+    setEntities({entity});
+}
+
+void Selection::setEntities(std::vector<oecs::Entity> entities, oecs::Entity current) {
     constexpr qsizetype longestTrail = 200;
-    if (entity == this->entity()) {
+    if (!std::ranges::is_sorted(entities, std::less<>())) {
+        std::ranges::sort(entities, std::less<>());
+    }
+    entities.erase(std::unique(entities.begin(), entities.end()), entities.end());
+    std::erase(entities, oecs::Entity::null);
+    if (entities.size() > 1) {
+        std::erase(entities, oecs::Entity::singleton);
+    }
+    const bool others = entities != entities_;
+    entities_ = std::move(entities);
+    if (!contains(current)) {
+        current = entities_.empty() ? oecs::Entity::null : entities_.front();
+    }
+    if (current != entity()) {
+        trail_.resize(place_ + 1);
+        if (trail_.size() == longestTrail) {
+            trail_.removeFirst();
+        }
+        trail_.append(current);
+        place_ = trail_.size() - 1;
+        announceMove();
+    }
+    if (others) {
+        Q_EMIT entitiesChanged();
+        inspector_->requestFrame();
+    }
+}
+
+void Selection::toggle(oecs::Entity entity) {
+    if (entity == oecs::Entity::singleton) {
+        setEntity(entity);
         return;
     }
-    trail_.resize(place_ + 1);
-    if (trail_.size() == longestTrail) {
-        trail_.removeFirst();
+    std::vector<oecs::Entity> entities = entities_;
+    const bool added = std::erase(entities, entity) == 0;
+    if (added) {
+        entities.insert(std::ranges::lower_bound(entities, entity, std::less<>()), entity);
     }
-    trail_.append(entity);
-    moveTo(trail_.size() - 1);
+    setEntities(std::move(entities), added ? entity : this->entity());
 }
 
 bool Selection::select(const QString& entity) {
@@ -49,6 +87,12 @@ void Selection::forward() {
 
 void Selection::moveTo(qsizetype place) {
     place_ = place;
+    entities_ = entity() ? std::vector{entity()} : std::vector<oecs::Entity>();
+    announceMove();
+    Q_EMIT entitiesChanged();
+}
+
+void Selection::announceMove() {
     label_ = entity() ? inspector_->label(entity()) : QString();
     alive_ = entity() && inspector_->session()->world().is_alive(entity());
     Q_EMIT stateChanged();

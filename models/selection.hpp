@@ -6,20 +6,24 @@
 #include <QObject>
 #include <QtQml/qqmlregistration.h>
 
+#include <vector>
+
 class Inspector;
 
-/// The one selected entity, and the way back and forward through those before it. It may have died since.
+/// The selected entities, the current one among them, and the way back and forward through those that were current
+/// before. Any of them may have died since.
 class Selection : public QObject {
     Q_OBJECT
     QML_ELEMENT
     QML_UNCREATABLE("Use Inspector.selection")
-    /// "42:v3", "singleton", or "" for none.
+    /// The current one: "42:v3", "singleton", or "" for none.
     Q_PROPERTY(QString entity READ entityText NOTIFY moved)
     Q_PROPERTY(bool isSingletons READ isSingletons NOTIFY moved)
     Q_PROPERTY(bool canGoBack READ canGoBack NOTIFY moved)
     Q_PROPERTY(bool canGoForward READ canGoForward NOTIFY moved)
     Q_PROPERTY(QString label READ label NOTIFY stateChanged)
     Q_PROPERTY(bool alive READ isAlive NOTIFY stateChanged)
+    Q_PROPERTY(int count READ count NOTIFY entitiesChanged)
 
 public:
     explicit Selection(Inspector* inspector);
@@ -33,23 +37,37 @@ public:
     QString label() const { return label_; }
     bool isAlive() const { return alive_; }
 
+    /// In ascending id, the current one included. The singleton entity is only ever selected alone.
+    const std::vector<oecs::Entity>& entities() const { return entities_; }
+    int count() const { return static_cast<int>(entities_.size()); }
+    bool contains(oecs::Entity entity) const;
+
+    /// Selects this one alone.
     void setEntity(oecs::Entity entity);
+    /// Selects these, in any order. The first by id becomes current unless `current` is among them.
+    void setEntities(std::vector<oecs::Entity> entities, oecs::Entity current = {});
+    /// Adds it and makes it current, or takes it out.
+    void toggle(oecs::Entity entity);
     /// Takes an entity as the console writes it, or "". Anything else becomes a notice, and gives false.
     Q_INVOKABLE bool select(const QString& entity);
     Q_INVOKABLE void back();
     Q_INVOKABLE void forward();
 
 Q_SIGNALS:
+    /// Another entity is current.
     void moved();
+    void entitiesChanged();
     void stateChanged();
 
 private:
     void moveTo(qsizetype place);
+    void announceMove();
     void refresh();
 
     Inspector* inspector_;
     QList<oecs::Entity> trail_;
     qsizetype place_ = -1;
+    std::vector<oecs::Entity> entities_;
     QString label_;
     bool alive_ = false;
 };

@@ -1,7 +1,5 @@
-pragma ComponentBehavior: Bound
 import QtQuick
 import QtQuick.Layouts
-import QtQuick.Templates as T
 import Oecs.Kit
 import Oecs.Models
 
@@ -10,8 +8,6 @@ Rectangle {
     id: bar
 
     required property Inspector inspector
-    // The completion picked with the arrow keys, or -1.
-    property int picked: -1
 
     function focusLine() {
         line.forceActiveFocus();
@@ -30,8 +26,8 @@ Rectangle {
     }
 
     function submit() {
-        if (picked >= 0)
-            complete(picked);
+        if (choices.picked >= 0)
+            complete(choices.picked);
         else if (prompt.run(line.text))
             line.clear();
     }
@@ -43,7 +39,6 @@ Rectangle {
         id: prompt
 
         inspector: bar.inspector
-        onCompletionsChanged: bar.picked = -1
     }
     ColumnLayout {
         id: column
@@ -78,17 +73,17 @@ Rectangle {
                         prompt.suggest(text.slice(0, cursorPosition));
                     event.accepted = prompt.completions.length > 0;
                     if (event.accepted)
-                        bar.complete(Math.max(0, bar.picked));
+                        bar.complete(Math.max(0, choices.picked));
                 }
                 Keys.onUpPressed: {
                     if (choices.visible)
-                        bar.picked = bar.picked <= 0 ? list.count - 1 : bar.picked - 1;
+                        choices.pickPrevious();
                     else
                         bar.show(prompt.earlier(text));
                 }
                 Keys.onDownPressed: {
                     if (choices.visible)
-                        bar.picked = (bar.picked + 1) % list.count;
+                        choices.pickNext();
                     else
                         bar.show(prompt.later(text));
                 }
@@ -101,60 +96,13 @@ Rectangle {
                         bar.forceActiveFocus();
                 }
 
-                T.Popup {
+                CompletionPopup {
                     id: choices
 
                     x: Math.min(line.cursorRectangle.x - 3 * Theme.gap, line.width - width)
                     y: -height
-                    width: 420
-                    height: Math.min(list.count, 10) * Theme.rowHeight + 2 * padding
-                    padding: Theme.gap
-                    visible: prompt.completions.length > 0
-                    closePolicy: T.Popup.NoAutoClose
-                    background: Surface {}
-
-                    ListView {
-                        id: list
-
-                        objectName: "completions"
-                        anchors.fill: parent
-                        clip: true
-                        model: prompt.completions
-                        currentIndex: bar.picked
-                        highlightMoveDuration: 0
-                        T.ScrollBar.vertical: ScrollBar {}
-                        delegate: Rectangle {
-                            id: choice
-
-                            required property int index
-                            required property var modelData
-
-                            width: list.width
-                            height: Theme.rowHeight
-                            radius: Theme.radius
-                            color: index === bar.picked ? Theme.selection : "transparent"
-
-                            ValueLabel {
-                                x: 6
-                                width: detail.x - 2 * x
-                                height: choice.height
-                                text: choice.modelData.text
-                            }
-                            Label {
-                                id: detail
-
-                                x: choice.width - width - 3 * Theme.gap
-                                width: Math.min(implicitWidth, choice.width * 0.6)
-                                height: choice.height
-                                text: choice.modelData.detail
-                                color: Theme.muted
-                            }
-                            MouseArea {
-                                anchors.fill: parent
-                                onClicked: bar.complete(choice.index)
-                            }
-                        }
-                    }
+                    completions: prompt.completions
+                    onChosen: index => bar.complete(index)
                 }
             }
             Button {
