@@ -50,4 +50,5 @@ endif()
 
 if(OECS_TOOLS)
     add_subdirectory(app)
+    add_subdirectory(bench)
 endif()

@@ -12,8 +12,8 @@ using detail::Image;
 
 namespace {
 
-// Rebuilding a moment applies the steps since the last keyframe. This is as many bytes of rows as take some 15 ms.
-constexpr std::size_t work_between_keyframes = std::size_t{24} << 20U;
+// Rebuilding a moment applies the steps since the last keyframe. This is as many bytes of rows as take some 20 ms.
+constexpr std::size_t work_between_keyframes = std::size_t{40} << 20U;
 constexpr std::size_t work_per_step = 256;
 constexpr std::size_t work_per_chunk = 512;
 
@@ -64,7 +64,7 @@ std::size_t bytes_of(const detail::StepExtras& extras) {
     for (const auto& [type, ids] : extras.marks) {
         bytes += 32 + ids.size() * 4;
     }
-    return bytes;
+    return bytes + (extras.loaded_previous ? detail::bytes_of(*extras.loaded_previous) : 0);
 }
 
 bool does_something(const Step& step) {
@@ -240,7 +240,7 @@ void History::index(std::shared_ptr<const Step> step) {
 }
 
 void History::append(Step step) {
-    // A keyframe does not hold a tick's copy of the previous one, and the oldest ticks are dropped whole.
+    // The oldest ticks are dropped whole.
     const bool between_ticks = step.clock.next_system.empty() && (step.kind == StepKind::TickEnd || step.is_input) &&
                                step.kind != StepKind::Call;
     index(std::make_shared<const Step>(std::move(step)));

@@ -99,6 +99,10 @@ void Image::apply_extras(const StepExtras& extras) {
     for (const SystemKey& key : extras.removed_systems) {
         systems_.erase(key);
     }
+    if (extras.loaded_previous) {
+        previous_ = std::make_unique<Image>(types_);
+        previous_->apply(*extras.loaded_previous);
+    }
     if (extras.previous) {
         previous_ = std::make_unique<Image>(types_);
         previous_->versions_ = versions_;
@@ -143,6 +147,9 @@ Step Image::keyframe() const {
         group.bytes.shrink_to_fit();
     }
     StepExtras extras = *step.extras;
+    if (previous_ && !clock_.next_system.empty()) {
+        extras.loaded_previous = std::make_shared<const Step>(previous_->keyframe());
+    }
     for (std::uint32_t id = EntityTable::first_id; id < versions_.size(); ++id) {
         if (!columns_[0]->ids().contains(id)) {
             append_dead(extras.dead, id, versions_[id]);

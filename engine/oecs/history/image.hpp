@@ -34,7 +34,7 @@ public:
     /// The rest of a step whose writes have been made to the columns already.
     void apply_rest(const Step& step);
 
-    /// The step that makes this of a new image. Between ticks only.
+    /// The step that makes this of a new image.
     [[nodiscard]] Step keyframe() const;
 
     /// The same without the entities and their components.

@@ -13,7 +13,8 @@ namespace {
 
 constexpr std::size_t most_rows = Pool::page_ids;
 
-// Two bits for each of a lane's four planes, in one byte before them.
+// Two bits for each of a lane's four planes, in one byte before them. A Sparse plane begins with the number of its
+// bytes that are not zero, followed by their positions, if that is shorter than 0 and a mask.
 enum Mode : std::uint8_t { Zero, Constant, Sparse, Raw };
 
 // Keeps small differences small whatever their sign.
@@ -30,14 +31,20 @@ std::size_t mask_bytes(std::size_t count) {
     return (count + 7) / 8;
 }
 
-// A bit for each of eight bytes that is not zero.
-std::uint8_t non_zero_bytes(std::uint64_t bytes) {
+// A bit for each of 64 bytes that is not zero.
+std::uint64_t non_zero_bytes(const std::uint8_t* bytes) {
     constexpr std::uint64_t low = 0x7F7F7F7F7F7F7F7FU;
-    const std::uint64_t high_bits = (((bytes & low) + low) | bytes) & ~low;
-    return static_cast<std::uint8_t>((high_bits >> 7U) * 0x0102040810204080U >> 56U);
+    std::uint64_t bits = 0;
+    for (std::size_t group = 0; group < 8; ++group) {
+        std::uint64_t eight = 0;
+        std::memcpy(&eight, bytes + group * 8, 8);
+        const std::uint64_t high_bits = (((eight & low) + low) | eight) & ~low;
+        bits |= ((high_bits >> 7U) * 0x0102040810204080U >> 56U) << (group * 8);
+    }
+    return bits;
 }
 
-// `plane` is followed by zeros up to a multiple of eight bytes, and `out` has room for the whole of it and a mask.
+// `plane` is followed by zeros up to a multiple of 64 bytes, and `out` has room for the whole of it and a mask.
 Mode write_plane(char*& out, const std::uint8_t* plane, std::size_t count) {
     std::uint16_t used = 0;
     std::uint8_t varies = 0;
@@ -54,14 +61,20 @@ Mode write_plane(char*& out, const std::uint8_t* plane, std::size_t count) {
         out = std::copy_n(plane, count, out);
         return Raw;
     }
-    char* values = out + mask_bytes(count);
-    for (std::size_t group = 0; group < mask_bytes(count); ++group) {
-        std::uint64_t bytes = 0;
-        std::memcpy(&bytes, plane + group * 8, 8);
-        out[group] = static_cast<char>(non_zero_bytes(bytes));
-        for (std::size_t i = 0; i < 8; ++i) {
-            *values = static_cast<char>(plane[group * 8 + i]);
-            values += plane[group * 8 + i] != 0 ? 1 : 0;
+    const bool lists = std::size_t{used} * 2 < mask_bytes(count);
+    *out++ = static_cast<char>(lists ? used : 0);
+    char* values = out + (lists ? std::size_t{used} * 2 : mask_bytes(count));
+    for (std::size_t first = 0; first < count; first += 64) {
+        std::uint64_t bits = non_zero_bytes(plane + first);
+        if (!lists) {
+            std::memcpy(out + first / 8, &bits, std::min<std::size_t>(8, mask_bytes(count) - first / 8));
+        }
+        for (; bits != 0; bits &= bits - 1) {
+            const auto row = static_cast<std::uint16_t>(first + lowest_bit(bits));
+            *values++ = static_cast<char>(plane[row]);
+            if (lists) {
+                out = std::copy_n(reinterpret_cast<const char*>(&row), 2, out);
+            }
         }
     }
     out = values;
@@ -77,11 +90,16 @@ std::string_view take(std::string_view& in, std::size_t size) {
     return taken;
 }
 
+std::uint64_t mask_word(std::string_view mask, std::size_t at) {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, mask.data() + at, std::min<std::size_t>(8, mask.size() - at));
+    return bits;
+}
+
 std::size_t bits_before(std::string_view mask, std::size_t position) {
     std::size_t total = 0;
     for (std::size_t at = 0; at * 8 < position; at += 8) {
-        std::uint64_t bits = 0;
-        std::memcpy(&bits, mask.data() + at, std::min<std::size_t>(8, mask.size() - at));
+        const std::uint64_t bits = mask_word(mask, at);
         const std::size_t wanted = position - at * 8;
         total +=
             static_cast<std::size_t>(std::popcount(wanted >= 64 ? bits : bits & ((std::uint64_t{1} << wanted) - 1)));
@@ -89,44 +107,65 @@ std::size_t bits_before(std::string_view mask, std::size_t position) {
     return total;
 }
 
-struct Plane {
+class Plane {
+public:
     Plane(std::string_view& in, unsigned modes, std::size_t byte, std::size_t count)
-        : mode(static_cast<Mode>(modes >> (byte * 2) & 3U)) {
-        mask = take(in, mode == Sparse ? mask_bytes(count) : 0);
-        values = take(in, mode == Sparse ? bits_before(mask, count) : (mode == Raw ? count : std::size_t{mode}));
+        : mode_(static_cast<Mode>(modes >> (byte * 2) & 3U)) {
+        if (mode_ != Sparse) {
+            values_ = take(in, mode_ == Raw ? count : std::size_t{mode_});
+            return;
+        }
+        const std::size_t listed = static_cast<std::uint8_t>(take(in, 1)[0]);
+        positions_ = take(in, listed * 2);
+        mask_ = take(in, listed == 0 ? mask_bytes(count) : 0);
+        values_ = take(in, listed == 0 ? bits_before(mask_, count) : listed);
     }
 
-    [[nodiscard]] std::uint8_t value(std::size_t index) const { return static_cast<std::uint8_t>(values[index]); }
-
     [[nodiscard]] std::uint8_t at(std::size_t row) const {
-        if (mode == Sparse) {
-            return (static_cast<std::uint8_t>(mask[row / 8]) >> (row % 8) & 1U) != 0 ? value(bits_before(mask, row))
-                                                                                     : 0;
+        if (!mask_.empty()) {
+            return (static_cast<std::uint8_t>(mask_[row / 8]) >> (row % 8) & 1U) != 0 ? value(bits_before(mask_, row))
+                                                                                      : 0;
         }
-        return mode == Zero ? 0 : value(mode == Raw ? row : 0);
+        for (std::size_t index = 0; index * 2 < positions_.size(); ++index) {
+            if (position(index) == row) {
+                return value(index);
+            }
+        }
+        return mode_ == Zero || mode_ == Sparse ? 0 : value(mode_ == Raw ? row : 0);
     }
 
     void add_to(std::uint32_t* lane, std::size_t count, std::size_t shift) const {
-        if (mode == Raw) {
+        if (mode_ == Raw) {
             for (std::size_t row = 0; row < count; ++row) {
                 lane[row] |= std::uint32_t{value(row)} << shift;
             }
-        } else if (mode == Constant) {
+        } else if (mode_ == Constant) {
             std::for_each(lane, lane + count,
                           [bits = std::uint32_t{value(0)} << shift](std::uint32_t& row) { row |= bits; });
         }
-        for (std::size_t at = 0, next = 0; mode == Sparse && at < mask.size(); at += 8) {
-            std::uint64_t bits = 0;
-            std::memcpy(&bits, mask.data() + at, std::min<std::size_t>(8, mask.size() - at));
-            for (; bits != 0 && next < values.size(); bits &= bits - 1) {
+        for (std::size_t index = 0; index * 2 < positions_.size(); ++index) {
+            lane[position(index) % most_rows] |= std::uint32_t{value(index)} << shift;
+        }
+        for (std::size_t at = 0, next = 0; at < mask_.size(); at += 8) {
+            for (std::uint64_t bits = mask_word(mask_, at); bits != 0 && next < values_.size(); bits &= bits - 1) {
                 lane[at * 8 + lowest_bit(bits)] |= std::uint32_t{value(next++)} << shift;
             }
         }
     }
 
-    Mode mode;
-    std::string_view mask;
-    std::string_view values;
+private:
+    [[nodiscard]] std::uint8_t value(std::size_t index) const { return static_cast<std::uint8_t>(values_[index]); }
+
+    [[nodiscard]] std::size_t position(std::size_t index) const {
+        std::uint16_t row = 0;
+        std::memcpy(&row, positions_.data() + index * 2, 2);
+        return row;
+    }
+
+    Mode mode_;
+    std::string_view positions_;
+    std::string_view mask_;
+    std::string_view values_;
 };
 
 } // namespace
@@ -134,9 +173,9 @@ struct Plane {
 void write_planes(std::string& out, const std::uint32_t* rows, const std::uint32_t* before, std::size_t count,
                   std::size_t lanes) {
     std::uint32_t lane[most_rows];
-    std::uint8_t plane[most_rows + 8];
+    std::uint8_t plane[most_rows + 64];
     char coded[1 + 4 * most_rows + 8];
-    std::fill_n(plane + count, 8, 0);
+    std::fill_n(plane + count, 64, 0);
     for (std::size_t index = 0; index < lanes; ++index) {
         for (std::size_t row = 0; row < count; ++row) {
             lane[row] = rows[row * lanes + index] - (before != nullptr ? before[row * lanes + index] : 0);

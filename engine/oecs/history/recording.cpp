@@ -1,5 +1,6 @@
 #include <oecs/history/recording.hpp>
 
+#include <oecs/core/copying.hpp>
 #include <oecs/schema/compare.hpp>
 #include <oecs/snapshot/type_table.hpp>
 
@@ -33,6 +34,24 @@ bool same_progress(const Step& a, const Step& b) {
            std::ranges::equal(x.systems, y.systems, same_records) &&
            std::ranges::equal(x.enqueued, y.enqueued, same_values, &QueuedCommand::value, &QueuedCommand::value) &&
            std::ranges::equal(x.emitted, y.emitted, same_values, &StoredEvent::value, &StoredEvent::value);
+}
+
+std::shared_ptr<const Step> keyframe_of(const Tables& tables, const Schema& schema,
+                                        std::shared_ptr<RecordedTypes> types) {
+    const World scratch;
+    State& state = state_of(scratch);
+    const std::vector<TypeId> ids = merge_schema(state.schema, schema, true);
+    state.tables.add_pools(state.schema);
+    copy_tables(state.tables, tables, ids);
+    Image image{std::move(types)};
+    Comparer comparer{state};
+    comparer.touch_everything(image);
+    Step step{.kind = StepKind::Load};
+    StepExtras extras;
+    Comparer::Notes notes;
+    comparer.compare(image, step, extras, notes);
+    step.extras = std::make_shared<const StepExtras>(std::move(extras));
+    return std::make_shared<const Step>(std::move(step));
 }
 
 } // namespace
@@ -229,6 +248,9 @@ void Recording::describe_everything() {
         extras_->emitted.insert(extras_->emitted.end(), events.begin(), events.end());
     }
     std::ranges::sort(extras_->emitted, {}, &StoredEvent::serial);
+    if (progress.previous && !progress.clock.next_system.empty()) {
+        extras_->loaded_previous = keyframe_of(*progress.previous, state_.schema, history.tip().types());
+    }
 }
 
 void Recording::resynchronise() {

@@ -24,6 +24,8 @@ enum class StepKind : std::uint8_t {
 
 enum class CallKind : std::uint8_t { Tick, Step, Drain, Post };
 
+struct Step;
+
 namespace detail {
 
 /// The rows that one group has in one page of ids. Its bytes are laid out as docs/formats.md says.
@@ -64,6 +66,8 @@ struct StepExtras {
     std::vector<std::pair<std::string, std::string>> removed_systems{};
     /// The recorded types that were copied for lookups of the previous tick.
     std::optional<std::vector<std::uint32_t>> previous{};
+    /// With `reset` in the middle of such a tick: the keyframe of that copy.
+    std::shared_ptr<const Step> loaded_previous{};
     /// For an input: the rows that it marked without changing them, which a replay must mark too.
     std::vector<std::pair<std::uint32_t, std::vector<std::uint32_t>>> marks{};
 };

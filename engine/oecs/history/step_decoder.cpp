@@ -35,7 +35,7 @@ Tick read_tick(PackValue timed, PackValue delta_time) {
 
 class StepReader {
 public:
-    StepReader(const RecordedTypes& types, std::size_t bytes) : types_(types), values_(bytes) {}
+    StepReader(const RecordedTypes& types, ValueReader& values) : types_(types), values_(values) {}
 
     Step read(PackValue record) {
         for (const PackEntry entry : record.entries()) {
@@ -162,6 +162,8 @@ private:
             });
         } else if (key == "previous") {
             list(extras_.previous.emplace(), value, [&](PackValue item) { return component(item); });
+        } else if (key == "loaded_previous" && !value.find("loaded_previous")) {
+            extras_.loaded_previous = std::make_shared<const Step>(StepReader{types_, values_}.read(value));
         } else if (key == "marks") {
             list(extras_.marks, value, [&](PackValue item) {
                 std::pair marks{component(item.item(0)), std::vector<std::uint32_t>{}};
@@ -188,7 +190,7 @@ private:
     }
 
     const RecordedTypes& types_;
-    ValueReader values_;
+    ValueReader& values_;
     Step step_;
     StepExtras extras_;
     bool has_extras_ = false;
@@ -215,7 +217,8 @@ void StepDecoder::read_type(PackValue record, std::size_t bytes) {
 std::optional<Step> StepDecoder::read(std::string_view body) {
     const PackDocument document{body};
     if (document.root().find("step")) {
-        return StepReader{*types_, body.size()}.read(document.root());
+        ValueReader values{body.size()};
+        return StepReader{*types_, values}.read(document.root());
     }
     read_type(document.root(), body.size());
     return std::nullopt;

@@ -154,6 +154,10 @@ void write_step(std::string& bytes, RecordedTypes& types, const Step& step, Mome
     if (step.extras) {
         write_extras(map, types, *step.extras);
     }
+    if (step.extras && step.extras->loaded_previous) {
+        map.key("loaded_previous");
+        write_step(bytes, types, *step.extras->loaded_previous, base);
+    }
 }
 
 void write_type(std::string& bytes, const Type& type) {

@@ -1,0 +1,269 @@
+#include <engine/history/arena.hpp>
+
+#include <oecs/history/recording_file.hpp>
+#include <oecs/history/replay.hpp>
+#include <oecs/history/timeline.hpp>
+#include <oecs/snapshot/pack_reader.hpp>
+
+#include <QFile>
+#include <QTemporaryDir>
+
+using namespace oecs;
+using namespace arena;
+
+namespace {
+
+QString text(const std::optional<Divergence>& divergence) {
+    return divergence ? QString::fromStdString(to_string(*divergence)) : "none";
+}
+
+History played(std::uint64_t seed, int actions, int damage = 40) {
+    GameInstance game{"arena", seed};
+    static_cast<Arena&>(game.game()).damage = damage;
+    Recorder recorder{game.world()};
+    Random random{seed};
+    for (int i = 0; i < actions; ++i) {
+        act(game, random);
+    }
+    recorder.flush();
+    return recorder.history().until(recorder.history().last());
+}
+
+} // namespace
+
+class ReplayTest : public QObject {
+    Q_OBJECT
+
+    QTemporaryDir folder_;
+    std::filesystem::path file_ = folder_.filePath("run.oecsrec").toStdString();
+
+    [[nodiscard]] QByteArray content() const {
+        QFile in{QString::fromStdString(file_)};
+        return in.open(QFile::ReadOnly) ? in.readAll() : QByteArray{};
+    }
+    void write(const QByteArray& data) const {
+        QFile out{QString::fromStdString(file_)};
+        // Emptying a file first would make some file systems wait for the disk.
+        QVERIFY(out.open(QFile::ReadWrite));
+        out.write(data);
+        out.resize(data.size());
+    }
+    [[nodiscard]] QString opening() const {
+        return refusal([&] { (void)open_recording(file_); }).replace(folder_.path() + '/', "");
+    }
+
+private Q_SLOTS:
+    void aFileHoldsEveryMomentAndReplaysWithoutADifference_data() {
+        QTest::addColumn<int>("seed");
+        for (int seed = 1; seed <= 7; ++seed) {
+            QTest::addRow("seed %d", seed) << seed;
+        }
+    }
+    void aFileHoldsEveryMomentAndReplaysWithoutADifference() {
+        QFETCH(int, seed);
+        GameInstance game{"arena", static_cast<std::uint64_t>(seed)};
+        game.systems().read_previous_tick(seed == 3);
+        Recorder recorder{game.world(), {.file = file_}};
+        Random random{static_cast<std::uint64_t>(seed)};
+        const std::string start = save_to_bytes(game.world());
+        for (int i = 0; i < (seed % 2 == 0 ? 50 : 300); ++i) {
+            i == 30 ? (void)load_from_bytes(game.world(), start) : act(game, random);
+        }
+        recorder.flush();
+
+        const auto [history, warnings] = open_recording(file_);
+        QVERIFY(warnings.empty());
+        QCOMPARE(history.last(), recorder.history().last());
+        for (Moment moment = 0; moment <= history.last(); moment += 1 + history.last() / 20) {
+            QCOMPARE(bytes(history, moment), bytes(recorder.history(), moment));
+        }
+        QCOMPARE(text(first_divergence(history, recorder.history())), "none");
+
+        GameInstance today{game_named("arena")};
+        today.systems().read_previous_tick(seed == 3);
+        const ReplayResult result = replay(history, today);
+        QCOMPARE(text(result.divergence), "none");
+        QCOMPARE(result.warnings, std::vector<std::string>{});
+        QCOMPARE(bytes(today.world()), bytes(game.world()));
+    }
+
+    void aReplayNamesTheFirstWriteThatTodaysCodeMakesDifferently() {
+        GameInstance then{"arena", 1};
+        const Recorder recorder{then.world()};
+        then.systems().set_enabled("attack", false);
+        then.systems().run_logical();
+        then.systems().set_enabled("attack", true);
+        then.systems().run_logical();
+        then.systems().run_logical();
+        const Entity victim = recorder.history().write(recorder.history().end_of_tick(1).value_or(0) + 4, 0, 0).entity;
+
+        const auto replayed = [&](const ReplayOptions& options) {
+            GameInstance today{game_named("arena")};
+            static_cast<Arena&>(today.game()).damage = 41;
+            return replay(recorder.history(), today, options);
+        };
+        QCOMPARE(text(replayed({}).divergence),
+                 QString{"tick 2, Hurt: %1:v1 Health.value: 60 -> 59\nthe inputs were the same"}.arg(victim.id()));
+        QCOMPARE(text(replayed({.ignore = {"Health"}}).divergence), "none");
+        QCOMPARE(text(replayed({.only = {"arena::Position"}}).divergence), "none");
+        QCOMPARE(refusal([&] { replayed({.only = {"Helth"}}); }),
+                 "replay: there is no type \"Helth\"; did you mean \"Health\"?");
+        const History updated = replayed({.to_the_end = true}).history;
+        QCOMPARE(updated.tick_at(updated.last()), 3U);
+    }
+
+    void aFailureCountsOnlyIfItWasNotRecordedToo() {
+        bool fails = true;
+        const auto add_systems = [&](SystemGroup& systems) {
+            systems.add("risky", [&](Tick tick) {
+                if (fails && tick.number == 2) {
+                    throw Error{"out of bounds"};
+                }
+            });
+        };
+        World world;
+        SystemGroup systems{world};
+        add_systems(systems);
+        systems.keep_errors();
+        const Recorder recorder{world};
+        for (int i = 0; i < 3; ++i) {
+            systems.run_logical();
+        }
+        const auto replayed = [&] {
+            World today;
+            SystemGroup group{today};
+            add_systems(group);
+            return text(replay(recorder.history(), today).divergence);
+        };
+        QCOMPARE(replayed(), "none");
+        fails = false;
+        QCOMPARE(replayed(), "tick 2, risky: failure: out of bounds -> (none)\nthe inputs were the same");
+    }
+
+    void anAmendedRunReplaysAsAmended() {
+        GameInstance game{"arena", 1};
+        Timeline timeline{game.world()};
+        game.systems().run_logical();
+        game.systems().run_logical();
+        timeline.amend(3);
+        save_recording(timeline.history(), file_);
+        GameInstance today{game_named("arena")};
+        QCOMPARE(text(replay(open_recording(file_).history, today).divergence), "none");
+        QVERIFY(
+            text(first_divergence(timeline.branches().at(0).history, timeline.history())).startsWith("tick 1, Hurt: "));
+    }
+
+    void twoRunsSayWhetherTheirInputsDiffered() {
+        const auto run = [](float second_dt, int ticks) {
+            GameInstance game{"arena", 1};
+            const Recorder recorder{game.world()};
+            for (int i = 0; i < ticks; ++i) {
+                game.systems().run_timed(i == 1 ? second_dt : 1);
+            }
+            return recorder.history().until(recorder.history().last());
+        };
+        const QString differing = text(first_divergence(run(1, 3), run(0.5F, 3)));
+        QVERIFY2(differing.startsWith("tick 2, Drift: 2:v1 Position.x: "), qPrintable(differing));
+        QVERIFY(differing.endsWith("\nthe inputs differed: after tick 1, A had tick dt=1 and B had tick dt=0.5"));
+        QCOMPARE(text(first_divergence(run(1, 3), run(1, 5))),
+                 "tick 3: last tick: 3 -> 5\nthe inputs differed: one run goes on where the other ends");
+        QVERIFY(text(first_divergence(played(1, 60), played(1, 60, 39))).endsWith("the inputs were the same"));
+        QVERIFY(text(first_divergence(played(1, 5), played(3, 5))).startsWith("tick 0: singleton Random.state: "));
+    }
+
+    void aRangeIsSavedFromTheStartOfItsFirstTick() {
+        GameInstance game{"arena", 1};
+        const Recorder recorder{game.world()};
+        for (int i = 0; i < 6; ++i) {
+            game.systems().run_timed(1);
+        }
+        const History& all = recorder.history();
+        save_recording(all, file_, all.end_of_tick(2).value_or(0) + 3, all.end_of_tick(5).value_or(0));
+        const History part = open_recording(file_).history;
+        QCOMPARE(bytes(part, part.first()), bytes(all, all.end_of_tick(2).value_or(0)));
+        QCOMPARE(bytes(part, part.last()), bytes(all, all.end_of_tick(5).value_or(0)));
+    }
+
+    void aRecordingOpensWithoutItsTypes() {
+        World world;
+        const TypeRef mana = TypeBuilder::component("mod::Mana")
+                                 .field("amount", Value::of(30))
+                                 .field("spells", *list_of(type_of<std::string>()))
+                                 .build();
+        const TypeId type = world.register_type(*mana);
+        {
+            const Recorder recorder{world, {.file = file_}};
+            world.get(world.create({type}), type).field("spells").append().set_text("frost");
+        }
+        const History history = open_recording(file_).history;
+        QCOMPARE(bytes(history, history.last()), bytes(world));
+    }
+
+    void aFileIsASequenceOfMessagePackValues() {
+        save_recording(played(1, 20), file_);
+        const std::string all = content().toStdString();
+        int values = 0;
+        for (std::string_view rest = all; !rest.empty(); ++values) {
+            rest.remove_prefix(detail::PackDocument{rest, detail::PackDocument::Rest::Allowed}.size());
+        }
+        QVERIFY(values > 20);
+    }
+
+    void aFileCutAnywhereGivesAnErrorOrTheStepsBefore() {
+        const History whole = played(1, 4);
+        save_recording(whole, file_);
+        const QByteArray all = content();
+        Moment reached = 0;
+        bool has_opened = false;
+        for (qsizetype size = 0; size < all.size(); ++size) {
+            write(all.left(size));
+            if (!has_opened && !opening().isEmpty()) {
+                continue;
+            }
+            const auto [history, warnings] = open_recording(file_);
+            QVERIFY(history.last() >= reached && history.last() < whole.last());
+            if (history.last() > reached || !has_opened) {
+                QCOMPARE(bytes(history, history.last()), bytes(whole, history.last()));
+            } else if (warnings.empty()) {
+                QCOMPARE(all[size], '\x93'); // cut after the record of a type
+            }
+            has_opened = true;
+            reached = history.last();
+        }
+        QCOMPARE(reached, whole.last() - 1);
+    }
+
+    void aFlippedByteIsAnError() {
+        save_recording(played(1, 3), file_);
+        const QByteArray all = content();
+        for (qsizetype at = 0; at < all.size(); ++at) {
+            QByteArray damaged = all;
+            damaged[at] = static_cast<char>(damaged[at] ^ (1 << (at % 8)));
+            write(damaged);
+            QVERIFY2(opening().startsWith("open run.oecsrec: "), qPrintable(QString::number(at)));
+        }
+    }
+
+    void otherFilesAreRefusedByName() {
+        write("");
+        QCOMPARE(opening(), "open run.oecsrec: the file is empty");
+        write("id,name\n1,sword\n2,shield\n3,a long enough line\n");
+        QCOMPARE(opening(), "open run.oecsrec: this is not an oecs recording");
+        QVERIFY(!is_recording(file_));
+        save(World{}, file_);
+        QCOMPARE(opening(), "open run.oecsrec: this is a snapshot, not a recording");
+        save_recording(History{}, file_);
+        QVERIFY(is_recording(file_));
+        write(content().replace("version\x01", "version\x02"));
+        QCOMPARE(opening(),
+                 "open run.oecsrec: its format has the version 2, and this oecs reads 1; a newer oecs wrote it");
+
+        World world;
+        QVERIFY(refusal([&] { Recorder{world, {.file = file_ / "inside"}}; }).startsWith("record to "));
+        const Recorder afterwards{world};
+        QCOMPARE(refusal([&] { Recorder{world}; }), "this world is already being recorded");
+    }
+};
+
+QTEST_APPLESS_MAIN(ReplayTest)
+#include "replay_test.moc"
