@@ -42,9 +42,10 @@ std::vector<GameInfo> games() {
         &rows);
     // The newest row comes first. A game named in a header has several, and the module that was loaded first has it.
     std::vector<GameInfo> found;
-    for (auto row = rows.rbegin(); row != rows.rend(); ++row) {
-        if (std::ranges::find(found, std::string_view{row->first->name}, &GameInfo::name) == found.end()) {
-            found.emplace_back(*row->first, Module{row->second});
+    std::ranges::reverse(rows);
+    for (const auto& [game, anchor] : rows) {
+        if (std::ranges::find(found, std::string_view{game->name}, &GameInfo::name) == found.end()) {
+            found.emplace_back(*game, Module{anchor});
         }
     }
     std::ranges::sort(found, {}, &GameInfo::name);
