@@ -70,21 +70,29 @@ template <class V, class Operation> constexpr V arithmetic(V a, V b, Operation o
     return each(a, b, operation);
 }
 
+// Clang 16 declares an operator before it checks the constraint, and refuses one that takes only numbers. A return
+// type that does not exist rules it out sooner.
+template <class V> struct IfVector {};
+template <FloatVector V> struct IfVector<V> {
+    using Type = V;
+};
+template <class V> using VectorResult = typename IfVector<V>::Type;
+
 } // namespace detail
 
 // + - * / and their assignments work member by member, between two vectors or a vector and a float.
-#define OECS_DETAIL_OPERATOR(op, assign)                                                      \
-    template <FloatVector V> constexpr V operator op(V a, V b) {                              \
-        return detail::arithmetic(a, b, [](auto left, auto right) { return left op right; }); \
-    }                                                                                         \
-    template <FloatVector V> constexpr V operator op(V a, float b) {                          \
-        return a op detail::splat<V>(b);                                                      \
-    }                                                                                         \
-    template <FloatVector V> constexpr V operator op(float a, V b) {                          \
-        return detail::splat<V>(a) op b;                                                      \
-    }                                                                                         \
-    template <FloatVector V, class Other = V> constexpr V& operator assign(V& a, Other b) {   \
-        return a = a op b;                                                                    \
+#define OECS_DETAIL_OPERATOR(op, assign)                                                                          \
+    template <FloatVector V> constexpr detail::VectorResult<V> operator op(V a, V b) {                            \
+        return detail::arithmetic(a, b, [](auto left, auto right) { return left op right; });                     \
+    }                                                                                                             \
+    template <FloatVector V> constexpr detail::VectorResult<V> operator op(V a, float b) {                        \
+        return a op detail::splat<V>(b);                                                                          \
+    }                                                                                                             \
+    template <FloatVector V> constexpr detail::VectorResult<V> operator op(float a, V b) {                        \
+        return detail::splat<V>(a) op b;                                                                          \
+    }                                                                                                             \
+    template <FloatVector V, class Other = V> constexpr detail::VectorResult<V>& operator assign(V& a, Other b) { \
+        return a = a op b;                                                                                        \
     }
 OECS_DETAIL_OPERATOR(+, +=)
 OECS_DETAIL_OPERATOR(-, -=)
