@@ -35,6 +35,10 @@ public:
 
     /// The ids from `index * 64` to `index * 64 + 63`, as bits.
     [[nodiscard]] std::uint64_t word(std::uint32_t index) const { return index < words_.size() ? words_[index] : 0; }
+    /// That word and those after it, up to the next multiple of 16; or null, which stands for empty ones.
+    [[nodiscard]] const std::uint64_t* words_from(std::uint32_t index) const {
+        return index < words_.size() ? &words_[index] : nullptr;
+    }
     /// The first word from `index` on that is not empty.
     [[nodiscard]] std::uint32_t next_word(std::uint32_t index) const;
 

@@ -11,19 +11,22 @@ namespace {
 void take_matches(LoopFrame& frame, const LoopRequest& request) {
     frame.indices.clear();
     frame.waiting.clear();
-    const auto add = [&](std::uint32_t index, std::uint64_t bits) {
-        frame.indices.push_back(index);
-        frame.waiting.push_back(bits);
-    };
-    if (request.first_word == 0 && request.end_word == IdSet::none) {
-        frame.matcher.for_each_word(add);
-        return;
-    }
     const IdSet& ids = frame.matcher.smallest();
-    for (auto index = ids.next_word(request.first_word); index < request.end_word; index = ids.next_word(index + 1)) {
-        if (const std::uint64_t bits = frame.matcher.word(index); bits != 0) {
-            add(index, bits);
+    for (auto index = ids.next_word(request.first_word); index < request.end_word; index = ids.next_word(index)) {
+        // Where the next word has entities too, the rest of the page probably does, and is quicker taken at once.
+        const std::uint32_t to_page_end = Pool::page_words - index % Pool::page_words;
+        const std::uint32_t count = ids.word(index + 1) != 0 ? to_page_end : 1;
+        std::uint64_t bits[Pool::page_words];
+        std::uint32_t indices[Pool::page_words];
+        frame.matcher.words(index, count, bits);
+        std::size_t kept = 0;
+        for (std::uint32_t i = 0; i < count; ++i) {
+            indices[kept] = index++;
+            bits[kept] = bits[i];
+            kept += bits[i] != 0 ? 1 : 0;
         }
+        frame.indices.insert(frame.indices.end(), indices, indices + kept);
+        frame.waiting.insert(frame.waiting.end(), bits, bits + kept);
     }
 }
 
@@ -40,6 +43,7 @@ void supervise(State& state, const LoopFrame& frame, const LoopRequest& request)
 const Rows* offer(LoopFrame& frame, std::uint32_t first_id, std::size_t word_count) {
     frame.rows = {first_id, static_cast<std::uint32_t>(word_count), frame.words,
                   frame.state->tables.entities.versions() + first_id, frame.columns.data()};
+    frame.run_word = 0;
     return &frame.rows;
 }
 
@@ -93,7 +97,7 @@ void LoopFrame::forget(std::uint32_t id) {
     }
 }
 
-Loop::Loop(Core& core, const Query& query, const LoopRequest& request) {
+LoopFrame* begin_loop(Core& core, const Query& query, const LoopRequest& request) {
     auto& state = static_cast<State&>(core);
     query.require_world(*core.world, request.operation);
     // Systems that run side by side cannot change the structure, so their loops need not be known to the world.
@@ -113,6 +117,7 @@ Loop::Loop(Core& core, const Query& query, const LoopRequest& request) {
     frame->columns.resize(request.columns.size());
     frame->matcher.reset(state.tables, query.terms(), request.columns);
     frame->cursor = 0;
+    frame->run_word = frame->rows.word_count;
     frame->careful_until = 0;
     frame->stamp_at_start = state.stamp;
     frame->listed = listed;
@@ -126,14 +131,11 @@ Loop::Loop(Core& core, const Query& query, const LoopRequest& request) {
         ++state.holds;
         state.structure_locks += request.locks_structure ? 1 : 0;
     }
-    frame_ = frame.release();
+    return frame.release();
 }
 
-void Loop::end() noexcept {
-    std::unique_ptr<LoopFrame> frame{std::exchange(frame_, nullptr)};
-    if (!frame) {
-        return;
-    }
+void end_loop(LoopFrame* ended) noexcept {
+    std::unique_ptr<LoopFrame> frame{ended};
     if (frame->listed) {
         State& state = *frame->state;
         std::erase(state.loops, frame.get());
@@ -144,8 +146,7 @@ void Loop::end() noexcept {
     spare.push_back(std::move(frame));
 }
 
-const Rows* Loop::advance() {
-    LoopFrame& frame = *frame_;
+const Rows* next_rows(LoopFrame& frame) {
     while (frame.cursor < frame.indices.size()) {
         if (const Rows* rows = frame.cursor < frame.careful_until ? next_entity(frame) : next_stretch(frame)) {
             return rows;
@@ -154,8 +155,27 @@ const Rows* Loop::advance() {
     return nullptr;
 }
 
-void Loop::resume_after(std::uint32_t id) {
-    LoopFrame& frame = *frame_;
+RowRun next_run(LoopFrame& frame) {
+    constexpr std::uint64_t full = ~std::uint64_t{0};
+    std::uint32_t& word = frame.run_word;
+    while (word == frame.rows.word_count || frame.words[word] == 0) {
+        if (word < frame.rows.word_count) {
+            ++word;
+        } else if (next_rows(frame) == nullptr) {
+            return {};
+        }
+    }
+    const std::uint32_t begin = word * 64 + lowest_bit(frame.words[word]);
+    std::uint64_t filled = frame.words[word] | (frame.words[word] - 1);
+    while (filled == full && word + 1 < frame.rows.word_count && (frame.words[word + 1] & 1U) != 0) {
+        filled = frame.words[++word];
+    }
+    frame.words[word] &= filled + 1;
+    return {&frame.rows, begin, word * 64 + (filled == full ? 64 : lowest_bit(~filled))};
+}
+
+void resume_after(LoopFrame& frame, std::uint32_t id) {
+    frame.run_word = frame.rows.word_count;
     while (frame.cursor == frame.indices.size() || frame.indices[frame.cursor] > id / 64) {
         --frame.cursor;
     }

@@ -18,16 +18,30 @@ struct LoopRequest {
     std::uint64_t writable = 0;
     /// Whether structural change throws while the loop lasts.
     bool locks_structure = false;
-    /// The words of ids to visit.
+    /// The words of ids to visit: whole pages.
     std::uint32_t first_word = 0;
     std::uint32_t end_word = IdSet::none;
 };
 
+/// Some of `rows`, all of which match.
+struct RowRun {
+    const Rows* rows = nullptr;
+    std::uint32_t begin = 0;
+    std::uint32_t end = 0;
+};
+
+// A Loop's members only pass its frame to these. Its own address never escapes, so an iterator that holds it can
+// stay in registers.
+LoopFrame* begin_loop(Core& core, const Query& query, const LoopRequest& request);
+const Rows* next_rows(LoopFrame& frame);
+RowRun next_run(LoopFrame& frame);
+void resume_after(LoopFrame& frame, std::uint32_t id);
+void end_loop(LoopFrame* ended) noexcept;
+
 /// A walk over the entities that matched a query when it began, and still do at their turn.
 class Loop {
 public:
-    Loop() = default;
-    Loop(Core& core, const Query& query, const LoopRequest& request);
+    Loop(Core& core, const Query& query, const LoopRequest& request) : frame_(begin_loop(core, query, request)) {}
     Loop(Loop&& other) noexcept : frame_(std::exchange(other.frame_, nullptr)) {}
     Loop& operator=(Loop&& other) noexcept {
         std::swap(frame_, other.frame_);
@@ -36,13 +50,19 @@ public:
     ~Loop() { end(); }
 
     /// The next rows, or null at the end. They are good until the world's structure changes.
-    const Rows* advance();
+    const Rows* advance() { return next_rows(*frame_); }
+    /// Instead of `advance`: the next run of neighbours, whose `rows` are null at the end.
+    RowRun advance_run() { return next_run(*frame_); }
     /// Says that the structure changed when the rows had been visited up to and including `id`.
-    void resume_after(std::uint32_t id);
-    void end() noexcept;
+    void resume_after(std::uint32_t id) { detail::resume_after(*frame_, id); }
+    void end() noexcept {
+        if (frame_ != nullptr) {
+            end_loop(std::exchange(frame_, nullptr));
+        }
+    }
 
 private:
-    LoopFrame* frame_ = nullptr;
+    LoopFrame* frame_;
 };
 
 template <class... T> Loop start_loop(Core& core, const Query& query, const char* operation, bool locks_structure) {

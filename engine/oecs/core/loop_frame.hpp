@@ -30,6 +30,8 @@ struct LoopFrame {
     bool locks_structure = false;
     std::uint64_t words[Pool::page_words] = {};
     Rows rows;
+    /// The word of `rows` in which `next_run` goes on.
+    std::uint32_t run_word = 0;
 };
 
 } // namespace oecs::detail

@@ -44,4 +44,26 @@ void Matcher::reset(const Tables& tables, const QueryTerms& terms, Span<Pool* co
     }
 }
 
+void Matcher::words(std::uint32_t first, std::uint32_t count, std::uint64_t* bits) const {
+    if (first == 0 || count == 1 || !any_.empty()) {
+        for (std::uint32_t i = 0; i < count; ++i) {
+            bits[i] = word(first + i);
+        }
+        return;
+    }
+    std::fill_n(bits, count, ~std::uint64_t{0});
+    for (const IdSet* ids : with_) {
+        const std::uint64_t* held = ids->words_from(first);
+        for (std::uint32_t i = 0; i < count; ++i) {
+            bits[i] = held != nullptr ? bits[i] & held[i] : 0;
+        }
+    }
+    for (const IdSet* ids : without_) {
+        const std::uint64_t* held = ids->words_from(first);
+        for (std::uint32_t i = 0; held != nullptr && i < count; ++i) {
+            bits[i] &= ~held[i];
+        }
+    }
+}
+
 } // namespace oecs::detail

@@ -36,6 +36,9 @@ public:
         return bits;
     }
 
+    /// The same for `count` words from `first` on, all in one page.
+    void words(std::uint32_t first, std::uint32_t count, std::uint64_t* bits) const;
+
     [[nodiscard]] bool matches(std::uint32_t id) const { return (word(id / 64) & IdSet::bit(id)) != 0; }
 
     /// Calls `visit(index, bits)` for each word with a match. The cost follows the smallest required set.

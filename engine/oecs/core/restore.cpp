@@ -22,6 +22,18 @@ std::uint64_t staying(const EntityTable& before, const EntityTable& after, std::
     return bits;
 }
 
+// Of a trivial type: its size without padding and transient members.
+std::size_t described_bytes(const Type& type) {
+    if (type.kind() == Kind::Array) {
+        return type.length() * described_bytes(type.element());
+    }
+    std::size_t bytes = type.kind() == Kind::Struct ? 0 : type.size();
+    for (std::size_t i = 0; type.size() > 0 && i < type.fields().size(); ++i) {
+        bytes += described_bytes(*type.fields()[i].type);
+    }
+    return bytes;
+}
+
 class Difference {
 public:
     Difference(const State& state, const Contents& after, ChangeStore& store)
@@ -77,12 +89,13 @@ private:
         // A managed object is another object afterwards, however alike, and a transient component has its defaults.
         const bool opaque = type.kind() == Kind::Managed || (type.fields().empty() && type.size() > 0);
         const bool comparable = old != nullptr && same_layout(old->type(), type) && !opaque;
+        const bool bytes_decide = type.is_trivial() && described_bytes(type) == type.size();
         now.ids().for_each_word([&](std::uint32_t word, std::uint64_t bits) {
             const std::uint64_t kept = old != nullptr ? bits & old->ids().word(word) & staying_.word(word) : 0;
             std::uint64_t modified = kept;
             IdSet::for_each_bit(word, comparable ? kept : 0, [&](std::uint32_t id) {
                 const bool same_bytes = type.is_trivial() && std::memcmp(old->row(id), now.row(id), type.size()) == 0;
-                if (same_bytes || equal({type, old->row(id)}, {type, now.row(id)})) {
+                if (same_bytes || (!bytes_decide && equal({type, old->row(id)}, {type, now.row(id)}))) {
                     modified &= ~IdSet::bit(id);
                 }
             });

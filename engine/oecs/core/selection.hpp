@@ -18,66 +18,55 @@ public:
         using difference_type = std::ptrdiff_t;
         using value_type = std::tuple<Entity, Referred<T>&...>;
 
-        Iterator(const detail::Core& core, detail::Loop loop) : core_(&core), loop_(std::move(loop)) { next_rows(); }
+        Iterator(const detail::Core& core, detail::Loop loop) : core_(&core), loop_(std::move(loop)) { next_run(); }
 
-        value_type operator*() const { return current(detail::MakeIndices<sizeof...(T)>{}); }
+        value_type operator*() const { return current(Columns{}); }
 
-        Iterator& operator++() {
+        OECS_DETAIL_INLINE Iterator& operator++() {
             if (core_->stamp != stamp_) [[unlikely]] {
-                loop_.resume_after(entity_.id());
-                next_rows();
-            } else if (!next_row()) {
-                next_rows();
+                loop_.resume_after(first_id_ + static_cast<std::uint32_t>(row_));
+                next_run();
+            } else if (++row_ == end_) [[unlikely]] {
+                next_run();
             }
             return *this;
         }
         void operator++(int) { ++*this; }
-        bool operator==(End /*end*/) const { return !entity_; }
+        bool operator==(End /*end*/) const { return row_ == end_; }
 
     private:
+        using Columns = detail::MakeIndices<sizeof...(T)>;
+
         template <std::size_t... i> [[nodiscard]] value_type current(detail::Indices<i...> /*columns*/) const {
-            return {entity_, detail::row_of<Referred<T>>(columns_[i], row_)...};
+            return {core_->tables.entities.at(first_id_ + static_cast<std::uint32_t>(row_)),
+                    detail::row_of<Referred<T>>(std::get<i>(columns_), row_)...};
         }
 
-        bool next_row() {
-            while (bits_ == 0) {
-                if (next_word_ == rows_.word_count) {
-                    return false;
-                }
-                bits_ = rows_.words[next_word_++];
+        template <std::size_t... i>
+        void take_columns([[maybe_unused]] void* const* columns, detail::Indices<i...> /*all*/) {
+            columns_ = {columns[i]...};
+        }
+
+        OECS_DETAIL_INLINE void next_run() {
+            const detail::RowRun run = loop_.advance_run();
+            row_ = run.begin;
+            end_ = run.end;
+            if (run.rows == nullptr) {
+                loop_.end();
+                return;
             }
-            row_ = (next_word_ - 1) * 64 + detail::lowest_bit(bits_);
-            bits_ &= bits_ - 1;
-            entity_ = rows_.entity(row_);
-            return true;
-        }
-
-        void next_rows() {
             stamp_ = core_->stamp;
-            while (const detail::Rows* rows = loop_.advance()) {
-                rows_ = *rows;
-                for (std::size_t i = 0; i < columns_.size(); ++i) {
-                    columns_[i] = rows_.columns[i];
-                }
-                next_word_ = 0;
-                bits_ = 0;
-                if (next_row()) {
-                    return;
-                }
-            }
-            entity_ = {};
-            loop_.end();
+            first_id_ = run.rows->first_id;
+            take_columns(run.rows->columns, Columns{});
         }
 
         const detail::Core* core_;
         detail::Loop loop_;
-        detail::Rows rows_;
         std::array<void*, sizeof...(T)> columns_{};
+        std::uint32_t first_id_ = 0;
         detail::Stamp stamp_{};
-        std::uint64_t bits_ = 0;
-        std::size_t next_word_ = 0;
         std::size_t row_ = 0;
-        Entity entity_;
+        std::size_t end_ = 0;
     };
 
     Selection(detail::Core& core, Query query) : core_(&core), query_(std::move(query)) {}

@@ -12,21 +12,31 @@ int rank(const WriteGroup& group) {
     return static_cast<int>(std::ranges::find(order, group.kind) - order);
 }
 
-WriteGroup open_group(ChangeKind kind, const Column& column, std::uint32_t number, bool marked = true) {
-    return {.kind = kind, .marked = marked, .type = number == 0 ? nullptr : &column.form().type(), .number = number};
-}
-
-void close_group(WriteGroup& group, Step& step) {
-    if (group.count == 0) {
-        return;
-    }
-    if (group.bytes.capacity() > group.bytes.size() + group.bytes.size() / 16 + 32) {
-        group.bytes.shrink_to_fit();
-    }
-    step.writes.push_back(std::move(group));
-}
-
 } // namespace
+
+// Groups grow in buffers that are used again and again, and are copied out at their exact size.
+WriteGroup Comparer::open_group(ChangeKind kind, const Column& column, std::uint32_t number, bool marked) {
+    WriteGroup group{
+        .kind = kind, .marked = marked, .type = number == 0 ? nullptr : &column.form().type(), .number = number};
+    if (!buffers_.empty()) {
+        group.bytes = std::move(buffers_.back());
+        buffers_.pop_back();
+    }
+    return group;
+}
+
+void Comparer::close_group(WriteGroup& group, Step& step) {
+    constexpr std::size_t largest_kept = std::size_t{32} << 20U;
+    std::string buffer = std::exchange(group.bytes, {});
+    if (group.count > 0) {
+        group.bytes = std::string{buffer};
+        step.writes.push_back(std::move(group));
+    }
+    if (buffer.capacity() <= largest_kept) {
+        buffer.clear();
+        buffers_.push_back(std::move(buffer));
+    }
+}
 
 Comparer::Known& Comparer::known(Image& image, TypeId type) {
     known_.resize(std::max<std::size_t>(known_.size(), type.index() + 1));
@@ -193,10 +203,6 @@ void Comparer::compare_type(Image& image, TypeId type, Step& step, StepExtras& e
         write_chunk(group, column.form(), ids, state_.tables.entities.versions(),
                     adds ? FormsView{} : column.view(ids, before_), after);
         adds ? column.insert(ids, after) : column.overwrite(ids, after);
-        // The first page tells how much room the rest will need, which saves copying them as the bytes grow.
-        if (group.chunks.size() == 1 && ids.count() > Pool::page_ids / 2) {
-            group.bytes.reserve(group.bytes.size() * (touched.rows.count() + touched.rows.count() / 32) / ids.count());
-        }
     };
     for_each_page(touched.rows, [&](std::uint32_t page) {
         const PageIds handed = PageIds::of(touched.rows, page);
@@ -219,7 +225,7 @@ void Comparer::compare_type(Image& image, TypeId type, Step& step, StepExtras& e
         }
     });
     column.tidy();
-    for (WriteGroup* group : {&groups.removed, &groups.added, &groups.marked, &groups.unmarked}) {
+    for (WriteGroup* group : {&groups.unmarked, &groups.marked, &groups.added, &groups.removed}) {
         close_group(*group, step);
     }
     if (!only_marked.empty()) {

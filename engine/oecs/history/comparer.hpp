@@ -48,6 +48,8 @@ private:
     };
 
     Known& known(Image& image, TypeId type);
+    WriteGroup open_group(ChangeKind kind, const Column& column, std::uint32_t number, bool marked = true);
+    void close_group(WriteGroup& group, Step& step);
     void compare_entities(Image& image, Step& step, StepExtras& extras);
     void compare_type(Image& image, TypeId type, Step& step, StepExtras& extras, Notes& notes);
     void drop_stale_types(Image& image, Step& step);
@@ -63,6 +65,7 @@ private:
     Forms before_;
     Forms after_;
     std::string text_;
+    std::vector<std::string> buffers_;
 };
 
 } // namespace oecs::detail

@@ -24,7 +24,7 @@ struct PageIds {
     [[nodiscard]] bool is_full() const {
         return std::ranges::all_of(words, [](std::uint64_t bits) { return ~bits == 0; });
     }
-    [[nodiscard]] std::uint32_t count() const { return count_before(Pool::page_ids); }
+    [[nodiscard]] std::uint32_t count() const { return is_full() ? Pool::page_ids : count_before(Pool::page_ids); }
     [[nodiscard]] bool contains(std::uint32_t id) const {
         return (words[id % Pool::page_ids / 64] & IdSet::bit(id)) != 0;
     }

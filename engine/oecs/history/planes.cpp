@@ -1,6 +1,7 @@
 #include <oecs/history/planes.hpp>
 
 #include <oecs/core/pool.hpp>
+#include <oecs/history/wide.hpp>
 #include <oecs/types/error.hpp>
 
 #include <algorithm>
@@ -170,19 +171,23 @@ private:
 
 } // namespace
 
-void write_planes(std::string& out, const std::uint32_t* rows, const std::uint32_t* before, std::size_t count,
-                  std::size_t lanes) {
+OECS_WIDE void write_planes(std::string& out, const std::uint32_t* rows, const std::uint32_t* before, std::size_t count,
+                            std::size_t lanes) {
     std::uint32_t lane[most_rows];
     std::uint8_t plane[most_rows + 64];
     char coded[1 + 4 * most_rows + 8];
     std::fill_n(plane + count, 64, 0);
     for (std::size_t index = 0; index < lanes; ++index) {
-        for (std::size_t row = 0; row < count; ++row) {
-            lane[row] = rows[row * lanes + index] - (before != nullptr ? before[row * lanes + index] : 0);
-        }
+        with_lanes(lanes, [&](auto stride) {
+            for (std::size_t row = 0; row < count; ++row) {
+                lane[row] = rows[row * stride + index];
+            }
+            for (std::size_t row = 0; before != nullptr && row < count; ++row) {
+                lane[row] = zigzag(lane[row] - before[row * stride + index]);
+            }
+        });
         std::uint32_t used = 0;
         for (std::size_t row = 0; row < count; ++row) {
-            lane[row] = before != nullptr ? zigzag(lane[row]) : lane[row];
             used |= lane[row];
         }
         unsigned modes = 0;
@@ -199,7 +204,8 @@ void write_planes(std::string& out, const std::uint32_t* rows, const std::uint32
     }
 }
 
-void read_planes(std::string_view in, std::uint32_t* rows, std::size_t count, std::size_t lanes, PlaneUse use) {
+OECS_WIDE void read_planes(std::string_view in, std::uint32_t* rows, std::size_t count, std::size_t lanes,
+                           PlaneUse use) {
     std::uint32_t lane[most_rows];
     for (std::size_t index = 0; index < lanes; ++index) {
         const auto modes = static_cast<std::uint8_t>(take(in, 1)[0]);

@@ -1,5 +1,7 @@
 #include <oecs/history/row_scan.hpp>
 
+#include <oecs/history/wide.hpp>
+
 #include <cstring>
 
 namespace oecs::detail {
@@ -47,29 +49,16 @@ void scan(const char* now, const char* before, Count lanes, const PageIds& among
     }
 }
 
-template <std::size_t lanes> using Fixed = std::integral_constant<std::size_t, lanes>;
-
 } // namespace
 
-void find_changed_rows(const void* now, const void* before, std::size_t lanes, const PageIds& among, PageIds& changed) {
-    const auto with = [&](auto count) {
+OECS_WIDE void find_changed_rows(const void* now, const void* before, std::size_t lanes, const PageIds& among,
+                                 PageIds& changed) {
+    with_lanes(lanes, [&](auto count) {
         scan(static_cast<const char*>(now), static_cast<const char*>(before), count, among, changed);
-    };
-    switch (lanes) {
-    case 1:
-        return with(Fixed<1>{});
-    case 2:
-        return with(Fixed<2>{});
-    case 3:
-        return with(Fixed<3>{});
-    case 4:
-        return with(Fixed<4>{});
-    default:
-        return with(lanes);
-    }
+    });
 }
 
-bool may_hold_nan(const std::uint32_t* lanes, std::size_t count) {
+OECS_WIDE bool may_hold_nan(const std::uint32_t* lanes, std::size_t count) {
     // All of a float's exponent bits, which a double's high lane has set too if it is a NaN. Adding one carries out.
     std::uint32_t carries = 0;
     for (std::size_t i = 0; i < count; ++i) {
