@@ -1,7 +1,7 @@
 #include <oecs/debug/detail/edit_history.hpp>
 
 #include <oecs/core/world.hpp>
-#include <oecs/debug/detail/journal.hpp>
+#include <oecs/debug/detail/session_parts.hpp>
 
 #include <algorithm>
 
@@ -34,6 +34,9 @@ std::vector<Entity> living_subjects(const World& world, const Edits& edits) {
 Applied EditHistory::carry_out(const std::string& text, const Edits& edits, bool revives) {
     World& world = session_.world();
     Applied applied;
+    CommandEntry entry = session_.parts_->journal.stamped(
+        CommandEntry{.tick = log_tick(world), .state = CommandState::Done, .sender = editor_name, .edit = text}, false);
+    leave_state(now());
     {
         const WriterScope scope{world, Writer{WriterKind::Edit, editor_name}};
         applied = apply_edits(session_, edits);
@@ -42,29 +45,27 @@ Applied EditHistory::carry_out(const std::string& text, const Edits& edits, bool
         }
     }
     const Entity first = edits.empty() ? Entity::null : edits.front().entity;
-    session_.commands().add({.tick = log_tick(world),
-                             .state = CommandState::Done,
-                             .sender = editor_name,
-                             .edit = text,
-                             .entity = applied.created.empty() ? first : applied.created.begin()->second});
+    entry.entity = applied.created.empty() ? first : applied.created.begin()->second;
+    session_.commands().add(std::move(entry));
     return applied;
 }
 
 EntityMap EditHistory::perform(const std::string& text, const Edits& edits) {
-    check_edits(session_, edits);
+    session_.parts_->travel.prepare_input([&] { check_edits(session_, edits); });
+    const Moment number = now();
     Applied applied = carry_out(text, edits, false);
     redo_.clear();
     if (group_has_step_) {
         join_last(text, std::move(applied.inverse));
     } else {
-        undo_.push_back({text, std::move(applied.inverse), state_});
+        undo_.push_back({text, std::move(applied.inverse), state_, number});
     }
     if (undo_.size() > most_steps) {
         undo_.pop_front();
     }
     group_has_step_ = grouping_;
     state_ = ++states_;
-    session_.world().post_changes();
+    post();
     return std::move(applied.created);
 }
 
@@ -85,21 +86,29 @@ std::vector<Entity> EditHistory::travel(Direction direction) {
     const bool undoing = direction == Direction::Undo;
     std::deque<Step>& from = undoing ? undo_ : redo_;
     const std::string verb = undoing ? "undo" : "redo";
-    if (from.empty()) {
-        throw Error{"there is nothing to " + verb};
-    }
-    check_edits(session_, {});
+    const auto check = [&](const Step& step) {
+        try {
+            check_edits(session_, step.edits);
+        } catch (const Error& error) {
+            throw Error{"cannot " + verb + ' ' + step.text + ": " + error.what()};
+        }
+    };
+    session_.parts_->travel.prepare_input([&] {
+        if (next(direction) == nullptr) {
+            throw Error{"there is nothing to " + verb};
+        }
+        // A step that the present refuses is forgotten below. One that the past refuses must not even branch.
+        session_.in_past() ? check(*next(direction)) : check_edits(session_, {});
+    });
     group_has_step_ = false;
     const Step step = std::move(from.back());
     from.pop_back();
-    try {
-        check_edits(session_, step.edits);
-    } catch (const Error& error) {
-        throw Error{"cannot " + verb + ' ' + step.text + ": " + error.what()};
-    }
+    check(step);
+    const Moment number = now();
     Applied applied = carry_out(verb + ' ' + step.text, step.edits, true);
     std::vector<Entity> touched = living_subjects(session_.world(), applied.inverse);
-    (undoing ? redo_ : undo_).push_back({step.text, std::move(applied.inverse), std::exchange(state_, step.state)});
+    (undoing ? redo_ : undo_)
+        .push_back({step.text, std::move(applied.inverse), std::exchange(state_, step.state), number});
     if (!applied.created.empty()) {
         for (std::deque<Step>* steps : {&undo_, &redo_}) {
             for (Step& kept : *steps) {
@@ -107,13 +116,65 @@ std::vector<Entity> EditHistory::travel(Direction direction) {
             }
         }
     }
-    session_.world().post_changes();
+    post();
     return touched;
 }
 
-std::string EditHistory::next_text(Direction direction) const {
+void EditHistory::post() {
+    session_.world().post_changes();
+    session_.parts_->travel.finish_input();
+}
+
+Moment EditHistory::now() const {
+    return session_.records() ? session_.history().rest_from(session_.moment()) : 0;
+}
+
+const EditHistory::Step* EditHistory::next(Direction direction) const {
     const std::deque<Step>& steps = direction == Direction::Undo ? undo_ : redo_;
-    return steps.empty() ? std::string{} : steps.back().text;
+    auto found = steps.rbegin();
+    if (session_.in_past()) {
+        if (direction == Direction::Redo && !trail_.empty() && trail_.back().first >= now()) {
+            return nullptr;
+        }
+        found = std::find_if(found, steps.rend(), [cut = now()](const Step& step) { return step.number < cut; });
+    }
+    return found == steps.rend() ? nullptr : &*found;
+}
+
+std::string EditHistory::next_text(Direction direction) const {
+    const Step* step = next(direction);
+    return step == nullptr ? std::string{} : step->text;
+}
+
+std::uint64_t EditHistory::state_at(Moment moment) const {
+    const auto later = std::ranges::lower_bound(trail_, moment, {}, &std::pair<Moment, std::uint64_t>::first);
+    return later == trail_.end() ? state_ : later->second;
+}
+
+void EditHistory::leave_state(Moment number) {
+    trail_.emplace_back(number, state_);
+    if (trail_.size() > Log<CommandEntry>::capacity) {
+        trail_.pop_front();
+    }
+}
+
+void EditHistory::forget_from(Moment moment) {
+    state_ = state_at(moment);
+    if (std::erase_if(trail_, [&](const auto& change) { return change.first >= moment; }) > 0) {
+        std::erase_if(undo_, [&](const Step& step) { return step.number >= moment; });
+        redo_.clear();
+    }
+    group_has_step_ = false;
+}
+
+void EditHistory::note_edit(Moment number) {
+    leave_state(number);
+    state_ = ++states_;
+    redo_.clear();
+    // Undoing an earlier step no longer leads back to the state that it was made in.
+    for (auto step = undo_.rbegin(); step != undo_.rend(); ++step) {
+        step->state = ++states_;
+    }
 }
 
 void EditHistory::set_grouping(bool grouping) {
@@ -122,7 +183,7 @@ void EditHistory::set_grouping(bool grouping) {
 }
 
 void EditHistory::mark_saved() {
-    saved_state_ = state_;
+    saved_state_ = session_.in_past() ? state_at(session_.moment()) : state_;
 }
 
 } // namespace oecs::detail

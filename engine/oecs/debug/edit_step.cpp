@@ -278,7 +278,7 @@ void merge_change(ValueRef to, ValueView before, ValueView after) {
 }
 
 void check_edits(Session& session, const Edits& edits) {
-    require_at_rest(session.world(), "edit");
+    require_at_rest(session.world(), "edit", session.in_past());
     Checker checker{session, edits};
     for (const Edit& edit : edits) {
         checker.check(edit);

@@ -52,7 +52,7 @@ std::string subject_of(const Edits& edits) {
         std::ranges::for_each(edits, [&](const Edit& edit) { entities.insert(edit.entity); });
         return std::to_string(entities.size()) + " entities";
     }
-    return edits.front().entity == Entity::singleton ? "singleton" : entity_text(edits.front().entity);
+    return owner_text(edits.front().entity);
 }
 
 /// Appends ` path=value` for each part that differs.
@@ -314,7 +314,8 @@ bool Editor::set_system_enabled(std::string_view system, bool enabled) {
 
 void Editor::remove_command(std::uint64_t serial) {
     const CommandEntry* entry = session_.commands().find(serial);
-    if (entry == nullptr || entry->state != CommandState::Pending) {
+    // In the past, the queue holds commands that have run since.
+    if (entry == nullptr || !entry->value || (entry->state != CommandState::Pending && !session_.in_past())) {
         throw Error{"that command is no longer pending"};
     }
     history_->perform("remove command " + command_line(session_.world(), entry->value, longest_text),

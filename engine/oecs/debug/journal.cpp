@@ -1,6 +1,8 @@
 #include <oecs/debug/detail/journal.hpp>
 
+#include <oecs/debug/detail/input_lines.hpp>
 #include <oecs/debug/labels.hpp>
+#include <oecs/history/timeline.hpp>
 
 namespace oecs {
 
@@ -15,6 +17,12 @@ std::string to_string(const Problem& problem) {
         return when + "subscriber " + quote(problem.source) + " failed: " + problem.message;
     case ProblemKind::Load:
         return problem.source + ": warning: " + problem.message;
+    case ProblemKind::NotANumber:
+    case ProblemKind::ForgottenMark:
+        return when + problem.message +
+               (problem.repeats == 0 ? ""
+                                     : " (" + std::to_string(problem.repeats + 1) + " times, up to tick " +
+                                           std::to_string(problem.last_tick) + ')');
     default:
         return when + problem.source + ": " + problem.message;
     }
@@ -52,17 +60,144 @@ std::uint64_t log_tick(const World& world) {
     return world.tick() + (world.next_system().empty() ? 0 : 1);
 }
 
+bool is_hand_edit(const Step& step) {
+    return step.kind == StepKind::Edit &&
+           (!step.writes.empty() || (step.extras && (!step.extras->systems.empty() || !step.extras->dequeued.empty())));
+}
+
 Journal::Journal(SystemGroup& systems) : systems_(systems), world_(systems.world()) {
-    for (const QueuedCommand& command : world_.commands().pending()) {
-        note({.command = command});
-    }
+    list_pending();
     command_watch_ =
         world_.observe_commands().named("command log").as_tool().subscribe([this](const CommandReport& report) {
             note(report);
         });
     event_watch_ = world_.observe_events().named("event log").as_tool().subscribe([this](const EventReport& report) {
-        events.add({tick(), std::string{report.sender.name()}, report.value});
+        events.add(stamped(EventEntry{tick(), std::string{report.sender.name()}, report.value}, false));
     });
+}
+
+void Journal::stamp(std::optional<Moment>& step, std::uint64_t& generation, bool ended) const {
+    if (timeline_ != nullptr && (!ended || timeline_->history().last() > 0)) {
+        step = timeline_->history().last() - (ended ? 1 : 0);
+        generation = timeline_->generation();
+    }
+}
+
+void Journal::list_pending() {
+    pending_.clear();
+    cleared_at_ = commands.first_serial() - commands.dropped();
+    for (const QueuedCommand& command : world_.commands().pending()) {
+        pending_[command.serial] = commands.add(
+            {.tick = tick(),
+             .sender = std::string{command.sender.name()},
+             .value = command.value,
+             .command_id = command.serial,
+             .step = timeline_ != nullptr ? timeline_->history().enqueuing_step(command.serial) : std::nullopt,
+             .generation = timeline_ != nullptr ? timeline_->generation() : 0});
+    }
+}
+
+void Journal::keep_pending_listed() {
+    const bool shows_present = timeline_ == nullptr || !timeline_->in_past();
+    if (cleared_at_ != commands.first_serial() - commands.dropped() && shows_present) {
+        list_pending();
+    }
+}
+
+void Journal::follow(const Timeline& timeline) {
+    timeline_ = &timeline;
+    const History& history = timeline.history();
+    if (history.first() == history.last()) {
+        return;
+    }
+    commands.clear();
+    for (Moment number = history.first(); number < history.last(); ++number) {
+        note_recorded(number);
+    }
+    list_pending();
+}
+
+void Journal::note_recorded(Moment number) {
+    const Step& step = timeline_->history().step(number);
+    const bool is_command = step.kind == StepKind::Command && step.command;
+    if (is_command && !step.continues) {
+        // In today's type, so that it can be sent again.
+        const TypeId type = world_.schema().find(step.command.type().name());
+        Value value = type ? Value{world_.schema().type(type)} : step.command;
+        Converter{}.convert(value.ref(), step.command);
+        commands.add({.tick = step.tick,
+                      .state = step.error ? CommandState::Failed : CommandState::Done,
+                      .sender = std::string{step.sender.name()},
+                      .value = std::move(value),
+                      .error = step.error.value_or(""),
+                      .command_id = step.extras && !step.extras->dequeued.empty() ? step.extras->dequeued.front() : 0,
+                      .step = number});
+    }
+    note_edit(number);
+    for (std::size_t i = 0; step.extras && step.kind != StepKind::Load && i < step.extras->emitted.size(); ++i) {
+        events.add({step.tick, writer_text(step), step.extras->emitted[i].value, number});
+    }
+    if (step.error) {
+        const ProblemKind other = step.kind == StepKind::System ? ProblemKind::System : ProblemKind::Subscriber;
+        problems.add({.kind = is_command ? ProblemKind::Command : other,
+                      .tick = step.tick,
+                      .source = is_command ? command_line(world_, step.command, longest_source) : writer_text(step),
+                      .message = *step.error,
+                      .step = number});
+    }
+}
+
+bool Journal::note_edit(Moment number) {
+    const History& history = timeline_->history();
+    const Step& step = history.step(number);
+    if (is_hand_edit(step)) {
+        commands.add({.tick = step.tick,
+                      .state = CommandState::Done,
+                      .sender = writer_text(step),
+                      .edit = input_summary(history, number),
+                      .entity = step.writes.empty() ? Entity::null : history.write(number, 0, 0).entity,
+                      .step = number,
+                      .generation = timeline_->generation()});
+    }
+    return is_hand_edit(step);
+}
+
+void Journal::sort_out(const Lineage& lineage) {
+    const auto never = [](const auto& /*entry*/) { return false; };
+    lineage.sort_out(commands, commands_aside_,
+                     [](const CommandEntry& entry) { return entry.state == CommandState::Pending; });
+    lineage.sort_out(events, events_aside_, never);
+    lineage.sort_out(problems, problems_aside_, never);
+    list_pending();
+    folded_.clear();
+    for (std::uint64_t serial = problems.first_serial(); serial < problems.end_serial(); ++serial) {
+        const Problem& problem = *problems.find(serial);
+        folded_[{problem.kind, problem.source, problem.type, problem.field}] = serial;
+    }
+}
+
+void Journal::note(const Finding& finding) {
+    constexpr ProblemKind kinds[] = {ProblemKind::ForgottenMark, ProblemKind::NotANumber, ProblemKind::Recording};
+    Problem problem{.kind = kinds[static_cast<std::size_t>(finding.kind)],
+                    .tick = finding.tick,
+                    .source = std::string{finding.writer.name()},
+                    .message = finding.message,
+                    .entity = finding.entity,
+                    .type = finding.type != nullptr ? world_.schema().find(finding.type->name()) : TypeId{},
+                    .field = finding.field,
+                    .step = finding.step,
+                    .last_tick = finding.tick,
+                    .generation = timeline_->generation()};
+    if (folded_.size() > Log<Problem>::capacity) {
+        folded_.clear();
+    }
+    const auto [known, is_new] = folded_.try_emplace({problem.kind, problem.source, problem.type, problem.field});
+    if (Problem* first = is_new ? nullptr : problems.amend(known->second)) {
+        ++first->repeats;
+        first->last_tick = finding.tick;
+    } else {
+        known->second = problems.add(std::move(problem));
+    }
 }
 
 void Journal::note(const CommandReport& report) {
@@ -80,19 +215,21 @@ void Journal::note(const CommandReport& report) {
     entry->tick = tick();
     entry->state = state_after(report.status);
     entry->error = report.message;
+    stamp(entry->step, entry->generation, entry->state == CommandState::Done || entry->state == CommandState::Failed);
     if (report.status == CommandStatus::Failed) {
         collect_errors(); // those that came first
-        problems.add(
-            {ProblemKind::Command, tick(), command_line(world_, command.value, longest_source), report.message});
+        problems.add(stamped(
+            Problem{ProblemKind::Command, tick(), command_line(world_, command.value, longest_source), report.message},
+            true));
     }
 }
 
 void Journal::collect_errors() {
     for_each_new(systems_.errors(), system_errors_seen_, [&](const SystemError& error) {
-        problems.add({ProblemKind::System, error.tick, error.system, error.message, error.stack});
+        problems.add(stamped(Problem{ProblemKind::System, error.tick, error.system, error.message, error.stack}, true));
     });
     for_each_new(world_.subscriber_errors(), subscriber_errors_seen_, [&](const SubscriberError& error) {
-        problems.add({ProblemKind::Subscriber, tick(), error.subscriber, error.message});
+        problems.add(stamped(Problem{ProblemKind::Subscriber, tick(), error.subscriber, error.message}, true));
     });
 }
 

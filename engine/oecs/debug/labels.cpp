@@ -131,6 +131,10 @@ EntityResolver entity_resolver(const World& world) {
     };
 }
 
+std::string owner_text(Entity entity) {
+    return entity == Entity::singleton ? "singleton" : entity_text(entity);
+}
+
 void require_alive(const World& world, Entity entity) {
     if (!world.is_alive(entity)) {
         throw Error{detail::state_of(world).why_not_alive(entity)};

@@ -30,6 +30,9 @@ private:
 /// a version is taken as it is, dead or alive.
 [[nodiscard]] EntityResolver entity_resolver(const World& world);
 
+/// As a console line names it: `42:v3`, or `singleton`.
+[[nodiscard]] std::string owner_text(Entity entity);
+
 /// Throws unless `entity` is alive, saying what became of its id.
 void require_alive(const World& world, Entity entity);
 

@@ -1,7 +1,10 @@
 #pragma once
 
 // What a session's logs hold. `tick` is the tick that was under way or, between ticks, the last that had ended.
+// `step` is the number of the entry's step in the session's history, so `go_to(*step + 1)` shows what it did, unless
+// it is before `History::first()`. `generation` is for the engine's own use.
 
+#include <oecs/history/step.hpp>
 #include <oecs/schema/schema.hpp>
 #include <oecs/schema/value.hpp>
 
@@ -25,15 +28,20 @@ struct CommandEntry {
     std::string error{};
     /// Its number in the world's queue.
     std::uint64_t command_id = 0;
+    /// The step that ran or removed it or, while it is pending, the one that enqueued it.
+    std::optional<Moment> step{};
+    std::uint64_t generation = 0;
 };
 
 struct EventEntry {
     std::uint64_t tick = 0;
     std::string sender{};
     Value value{};
+    std::optional<Moment> step{};
+    std::uint64_t generation = 0;
 };
 
-enum class ProblemKind : std::uint8_t { Command, System, Subscriber, Load, NotANumber, ForgottenMark };
+enum class ProblemKind : std::uint8_t { Command, System, Subscriber, Load, NotANumber, ForgottenMark, Recording };
 
 struct Problem {
     ProblemKind kind = ProblemKind::Command;
@@ -47,6 +55,13 @@ struct Problem {
     Entity entity{};
     TypeId type{};
     std::string field{};
+    /// The guilty step.
+    std::optional<Moment> step{};
+    /// How many more times the same writer has made a NaN of this field or forgotten to mark it, and in which tick
+    /// last.
+    std::uint64_t repeats = 0;
+    std::uint64_t last_tick = 0;
+    std::uint64_t generation = 0;
 };
 
 /// One line, such as `tick 3: system "move" failed: out of bounds`.

@@ -1,5 +1,6 @@
 #include <oecs/debug/detail/opening.hpp>
 
+#include <oecs/history/recording_file.hpp>
 #include <oecs/schema/suggestion.hpp>
 #include <oecs/schema/text_scanner.hpp>
 #include <oecs/snapshot/game_snapshot.hpp>
@@ -35,7 +36,7 @@ template <class... Seed> std::unique_ptr<GameInstance> start(const GameInfo& gam
 OpenWorld::OpenWorld(const Source& source, const oecs::Progress& progress) {
     const std::optional<GameInfo> game = find_game(source.name);
     if (!game) {
-        open_snapshot(source, progress);
+        open_file(source, progress);
         return;
     }
     if (!source.game.empty() && source.game != source.name) {
@@ -47,19 +48,12 @@ OpenWorld::OpenWorld(const Source& source, const oecs::Progress& progress) {
     }
 }
 
-void OpenWorld::open_snapshot(const Source& source, const oecs::Progress& progress) {
+void OpenWorld::open_file(const Source& source, const oecs::Progress& progress) {
     refuse_mistyped_game(source.name);
-    path = source.name;
+    file = source.name;
     // The header has to be read first, to find the game, and a pipe cannot be read twice.
-    if (std::error_code unreadable; std::filesystem::is_fifo(path, unreadable)) {
-        throw Error{"load " + source.name + ": it is a pipe; write the snapshot to a file first"};
-    }
-    const SnapshotHeader header = read_snapshot_header(path);
-    if (source.seed) {
-        throw Error{source.name + " is a snapshot, which has its own random state; a seed is for a new game"};
-    }
-    if (const auto game = source.game.empty() ? find_game(header.game) : game_named(source.game)) {
-        game_ = start(*game);
+    if (std::error_code unreadable; std::filesystem::is_fifo(file, unreadable)) {
+        throw Error{"load " + file + ": it is a pipe; write the snapshot to a file first"};
     }
     bool cancelled = false;
     const LoadOptions options{.progress = [&](double done) {
@@ -67,18 +61,45 @@ void OpenWorld::open_snapshot(const Source& source, const oecs::Progress& progre
         return !cancelled;
     }};
     try {
-        warnings = game_ ? load(*game_, path, options) : load(world(), path, options);
+        is_recording(file) ? open_recording(source, options) : open_snapshot(source, options);
     } catch (const Error&) {
         if (cancelled) {
             throw Cancelled{};
         }
         throw;
     }
-    if (!game_) {
-        why_it_cannot_tick = "this world cannot tick: " +
-                             (header.game.empty() ? "its snapshot names no game; choose one with --game"
-                                                  : "its game, " + quote(header.game) + ", is not in this program");
+}
+
+void OpenWorld::choose_game(const Source& source, const std::string& named, const std::string& noun) {
+    if (source.seed) {
+        throw Error{file + " is a " + noun + ", which has its own random state; a seed is for a new game"};
     }
+    if (const auto game = source.game.empty() ? find_game(named) : game_named(source.game)) {
+        game_ = start(*game);
+        return;
+    }
+    why_it_cannot_tick =
+        "this world cannot tick: " + (named.empty() ? "its " + noun + " names no game; choose one with --game"
+                                                    : "its game, " + quote(named) + ", is not in this program");
+}
+
+void OpenWorld::open_snapshot(const Source& source, const LoadOptions& options) {
+    path = file;
+    choose_game(source, read_snapshot_header(path).game, "snapshot");
+    warnings = game_ ? load(*game_, path, options) : load(world(), path, options);
+}
+
+void OpenWorld::open_recording(const Source& source, const LoadOptions& options) {
+    OpenedRecording opened = oecs::open_recording(file, {.progress = options.progress});
+    choose_game(source, opened.history.game(), "recording");
+    try {
+        const std::string last = opened.history.snapshot(opened.history.last());
+        warnings = game_ ? load_from_bytes(*game_, last) : load_from_bytes(world(), last);
+    } catch (const Error& error) {
+        throw Error{"load " + file + ": " + error.what()};
+    }
+    warnings.insert(warnings.begin(), opened.warnings.begin(), opened.warnings.end());
+    recording = std::move(opened.history);
 }
 
 } // namespace oecs::detail

@@ -2,16 +2,17 @@
 
 #include <oecs/core/at_exit.hpp>
 #include <oecs/debug/detail/edit_history.hpp>
-#include <oecs/debug/detail/journal.hpp>
-#include <oecs/debug/detail/opening.hpp>
-#include <oecs/host/throw_trace.hpp>
+#include <oecs/debug/detail/session_parts.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 
 #include <algorithm>
+#include <cmath>
 
 namespace oecs {
 
 namespace {
+
+using Run = detail::Travel::Run;
 
 /// Of the exception being handled, as far as the engine's call of the system.
 std::string system_stack() {
@@ -26,42 +27,47 @@ std::string system_stack() {
 
 } // namespace
 
-struct Session::Parts {
-    explicit Parts(detail::OpenWorld opened) : open(std::move(opened)) {
-        open.systems().keep_errors(system_stack);
-        for (const std::string& warning : open.warnings) {
-            journal.problems.add({ProblemKind::Load, journal.tick(), open.path.string(), warning});
-        }
+Session::Parts::Parts(Session& session, detail::OpenWorld opened)
+    : open(std::move(opened)), editor(session), breakpoints(session),
+      travel(open.systems(), journal, breakpoints, *editor.history_) {
+    open.systems().keep_errors(system_stack);
+    for (const std::string& warning : open.warnings) {
+        journal.problems.add({ProblemKind::Load, journal.tick(), open.file, warning});
     }
-
-    /// Runs some of the game's code, which the logs put down to `tick`.
-    template <class Action> void run(std::uint64_t tick, Action action) {
-        if (!open.why_it_cannot_tick.empty()) {
-            throw Error{open.why_it_cannot_tick};
-        }
-        journal.collect_errors();
-        const detail::AtExit end{
-            [this, outer = std::exchange(journal.running_tick, tick)] { journal.running_tick = outer; }};
-        ++runs;
-        action();
-        journal.collect_errors();
-    }
-
-    ThrowTracing tracing;
-    detail::OpenWorld open;
-    detail::Journal journal{open.systems()};
-    std::unique_ptr<Editor> editor;
-    std::uint64_t runs = 0;
-};
-
-std::unique_ptr<Session> Session::open(const Source& source, const Progress& progress) {
-    return std::unique_ptr<Session>{new Session{std::make_unique<Parts>(detail::OpenWorld{source, progress})}};
 }
 
-Session::Session() : Session(std::make_unique<Parts>(detail::OpenWorld{})) {}
+void Session::Parts::require_code() const {
+    if (!open.why_it_cannot_tick.empty()) {
+        throw Error{open.why_it_cannot_tick};
+    }
+}
 
-Session::Session(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {
-    parts_->editor = std::make_unique<Editor>(*this);
+void Session::Parts::run(Run run, std::optional<float> delta_time) {
+    require_code();
+    if (delta_time && (!std::isfinite(*delta_time) || *delta_time < 0)) {
+        throw Error{"delta_time must be a finite number that is not negative"};
+    }
+    journal.collect_errors();
+    if (!travel.prepare_run(run)) {
+        return;
+    }
+    const std::uint64_t tick = run == Run::Drain ? detail::log_tick(open.world()) : open.world().tick() + 1;
+    const detail::AtExit end{
+        [this, outer = std::exchange(journal.running_tick, tick)] { journal.running_tick = outer; }};
+    ++runs;
+    travel.run(run, delta_time);
+}
+
+std::unique_ptr<Session> Session::open(const Source& source, const Progress& progress) {
+    return std::unique_ptr<Session>{new Session{detail::OpenWorld{source, progress}, source.record}};
+}
+
+Session::Session() : Session(detail::OpenWorld{}, true) {}
+
+Session::Session(detail::OpenWorld opened, bool record) : parts_(std::make_unique<Parts>(*this, std::move(opened))) {
+    if (record || parts_->open.recording) {
+        parts_->travel.start(std::exchange(parts_->open.recording, std::nullopt));
+    }
 }
 
 Session::~Session() = default;
@@ -97,42 +103,47 @@ const std::filesystem::path& Session::path() const {
 void Session::save(const std::filesystem::path& file) {
     oecs::save(world(), file);
     parts_->open.path = file;
-    parts_->editor->history_->mark_saved();
+    parts_->editor.history_->mark_saved();
 }
 
 bool Session::dirty() const {
-    return parts_->editor->history_->dirty();
+    return parts_->editor.history_->dirty();
 }
 
 void Session::tick(std::optional<float> delta_time) {
-    parts_->run(world().tick() + 1, [&] { delta_time ? systems().run_timed(*delta_time) : systems().run_logical(); });
+    parts_->run(Run::Tick, delta_time);
 }
 
 void Session::step(std::optional<float> delta_time) {
-    parts_->run(world().tick() + 1, [&] { delta_time ? systems().step_timed(*delta_time) : systems().step_logical(); });
+    parts_->run(Run::Step, delta_time);
 }
 
 void Session::drain() {
-    parts_->run(detail::log_tick(world()), [&] {
-        world().execute_commands();
-        world().post_changes();
-    });
+    parts_->run(Run::Drain, {});
 }
 
 std::uint64_t Session::send(ValueView command, std::string_view sender) {
-    const std::uint64_t serial = commands().end_serial();
-    parts_->run(detail::log_tick(world()), [&] {
-        const WriterScope scope{world(), Writer{WriterKind::Edit, sender}};
-        world().commands().enqueue(Value{command});
+    parts_->require_code();
+    // Branching rewrites the logs and the world, which the command may be a view into.
+    Value copy{command};
+    const Writer writer{WriterKind::Edit, sender};
+    parts_->travel.prepare_input([&] {
+        if (copy.type().role() != Role::Command) {
+            throw Error{copy.type().name() + " is not a command"};
+        }
     });
+    const std::uint64_t serial = commands().end_serial();
+    const WriterScope scope{world(), writer};
+    world().commands().enqueue(std::move(copy));
     return serial;
 }
 
 Editor& Session::edit() {
-    return *parts_->editor;
+    return parts_->editor;
 }
 
 Log<CommandEntry>& Session::commands() {
+    parts_->journal.keep_pending_listed();
     return parts_->journal.commands;
 }
 
@@ -148,7 +159,7 @@ Log<Problem>& Session::problems() {
 
 std::uint64_t Session::revision() const {
     // Every edit is logged among the commands.
-    return parts_->runs + parts_->journal.commands.end_serial();
+    return parts_->runs + parts_->travel.moves() + parts_->journal.commands.end_serial();
 }
 
 } // namespace oecs

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <oecs/debug/breakpoints.hpp>
 #include <oecs/debug/editor.hpp>
 #include <oecs/debug/log.hpp>
 #include <oecs/debug/log_entries.hpp>
@@ -8,16 +9,24 @@
 
 namespace oecs {
 
+class History;
 class SystemGroup;
+class Timeline;
+
+namespace detail {
+class OpenWorld;
+}
 
 /// What to open.
 struct Source {
-    /// A game's name or, if no game has that name, a snapshot's path.
+    /// A game's name or, if no game has that name, the path of a snapshot or a recording.
     std::string name;
-    /// The game to resume a snapshot with. A snapshot that names another is refused.
+    /// The game to resume a file with. A file that names another is refused.
     std::string game{};
-    /// For a new world; 1 if not given. A snapshot has its own random state, and refuses a seed.
+    /// For a new world; 1 if not given. A file has its own random state, and refuses a seed.
     std::optional<std::uint64_t> seed{};
+    /// Whether the session records from the start. One that opens a recording always does.
+    bool record = true;
 };
 
 /// Is told how much of some work is done, from 0 to 1, and returns false to cancel it.
@@ -29,11 +38,16 @@ public:
     Cancelled() : Error("cancelled") {}
 };
 
-/// One open world with its game, logs and undo stack: all that the window and the command line drive.
+/// One open world with its game, history, breakpoints, logs and undo stack: all that the window and the command line
+/// drive.
 ///
 /// Read the world freely, and subscribe to it with `as_tool()`. Change it only through the session, so that every
 /// change is logged. Refusals throw Error and change nothing. What fails inside the game does not throw: it goes to
 /// `problems()`, and a system that failed is disabled.
+///
+/// While the past is shown, the world holds that moment and is read-only. A tick, step, drain, command or edit there
+/// first branches, unless it is refused or would change nothing. The logs describe the whole of the present history,
+/// whatever moment is shown: those of a future that is left go with its branch, and come back with it.
 class Session {
 public:
     /// Makes a new session and touches no other, so it may run on any thread, and a failure loses nothing.
@@ -57,8 +71,9 @@ public:
     /// Why ticks, steps, drains and commands are refused; empty if they are not. Edits and saves work all the same.
     [[nodiscard]] const std::string& why_it_cannot_tick() const;
 
-    /// The snapshot last opened or saved; empty for a new world.
+    /// The snapshot last opened or saved; empty for a new world or a recording.
     [[nodiscard]] const std::filesystem::path& path() const;
+    /// Saves the moment that is shown.
     void save(const std::filesystem::path& file);
     /// Whether there are hand edits that no save holds.
     [[nodiscard]] bool dirty() const;
@@ -79,12 +94,55 @@ public:
     [[nodiscard]] Log<EventEntry>& events();
     [[nodiscard]] Log<Problem>& problems();
 
-    /// Rises with every tick, step, drain, command and edit. While it stands still, so does the world.
+    /// Rises with every tick, step, drain, command and edit, and every move through time. While it stands still, so
+    /// does the world.
     [[nodiscard]] std::uint64_t revision() const;
 
+    // ---- Time travel. While the session does not record, those that need a history throw. ----
+
+    [[nodiscard]] bool records() const;
+    /// Does nothing if it records already.
+    void start_recording();
+    /// Also appends every step to a file, which begins with the history so far.
+    void record_to(const std::filesystem::path& file);
+    /// For its branches, generation and memory limit.
+    [[nodiscard]] const Timeline& timeline() const;
+    [[nodiscard]] const History& history() const;
+    /// These two go to the present first. See RecorderOptions.
+    void set_history_limit(std::size_t max_bytes);
+    void leave_out(std::vector<std::string> types);
+    [[nodiscard]] std::vector<std::string> left_out() const;
+
+    [[nodiscard]] Moment moment() const;
+    [[nodiscard]] bool in_past() const;
+    void go_to(Moment moment);
+    /// Goes to where that tick ended. Throws, naming the ticks that are kept, if it is not one of them.
+    void go_to_tick(std::uint64_t tick);
+    void go_to_present();
+
+    /// As Timeline's `switch_to`, `amend` and `replay_from_here`. What did not carry over goes to `problems()`.
+    /// Breakpoints count their hits during a replay, and the first is shown when it is over.
+    void switch_to(std::uint64_t branch_number);
+    void amend(Moment command_step, Value replacement = {});
+    void replay_from_here();
+
+    /// Writes the steps between two moments as a recording.
+    void export_recording(const std::filesystem::path& file, Moment from, Moment to) const;
+    /// Writes a snapshot and the console lines that lead on from it, for `oecs run SNAPSHOT -f LINES`. The range is
+    /// widened to the ticks, steps and edits that it cuts. Throws, and writes nothing, if an input has no console line.
+    void export_lines(const std::filesystem::path& snapshot, const std::filesystem::path& lines, Moment from,
+                      Moment to) const;
+
+    [[nodiscard]] Breakpoints& breakpoints();
+    /// The hit that stopped the last tick, step, drain or edit, until the world next runs, is edited or moves in time;
+    /// otherwise null. Whoever ticks in a loop stops at it. If later steps had run by then, its moment is shown as the
+    /// past, and running on from there goes through those steps and their hits, with no branch.
+    [[nodiscard]] const Hit* stop() const;
+
 private:
+    friend class detail::EditHistory;
     struct Parts;
-    explicit Session(std::unique_ptr<Parts> parts);
+    Session(detail::OpenWorld opened, bool record);
 
     std::unique_ptr<Parts> parts_;
 };

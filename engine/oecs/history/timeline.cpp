@@ -139,6 +139,9 @@ std::vector<std::string> Timeline::take_up(History next, Moment fork) {
     }
     branches_.push_back({++generation_, fork, std::move(left)});
     share_memory();
+    if (on_branch_) {
+        on_branch_(fork);
+    }
     return warnings;
 }
 

@@ -41,6 +41,8 @@ public:
     [[nodiscard]] Recorder& recorder() { return recorder_; }
     [[nodiscard]] const History& history() const { return recorder_.history(); }
     void on_step(std::function<void(Moment number)> callback) { on_step_ = std::move(callback); }
+    /// `callback` runs when `history()` has become another, before any input is replayed into it. It may only read.
+    void on_branch(std::function<void(Moment fork)> callback) { on_branch_ = std::move(callback); }
     void set_max_bytes(std::size_t max_bytes);
     [[nodiscard]] std::size_t max_bytes() const { return max_bytes_; }
 
@@ -83,6 +85,7 @@ private:
     std::size_t max_bytes_;
     Recorder recorder_;
     std::function<void(Moment)> on_step_;
+    std::function<void(Moment)> on_branch_;
     std::unique_ptr<Past> past_;
     Moment moment_ = 0;
     std::vector<Branch> branches_;

@@ -21,15 +21,30 @@ public:
     [[nodiscard]] bool dirty() const { return state_ != saved_state_; }
     void mark_saved();
 
+    /// The history has branched there, so the edits from that moment on never were.
+    void forget_from(Moment moment);
+    /// The step of that number is an edit that cannot be undone, such as a replayed one.
+    void note_edit(Moment number);
+
 private:
     struct Step {
         std::string text;
         Edits edits;
         /// What `state_` is once they are applied.
         std::uint64_t state;
+        /// The number of the history's step that put it on its stack.
+        Moment number;
     };
 
     Applied carry_out(const std::string& text, const Edits& edits, bool revives);
+    /// The step that `travel` would take from the moment shown, or null.
+    [[nodiscard]] const Step* next(Direction direction) const;
+    /// The number of the next step to be recorded, or where the past is shown, of the first that an edit would cut off.
+    [[nodiscard]] Moment now() const;
+    [[nodiscard]] std::uint64_t state_at(Moment moment) const;
+    /// Notes that the state is about to change in the step of that number.
+    void leave_state(Moment number);
+    void post();
     void join_last(const std::string& text, Edits inverse);
 
     Session& session_;
@@ -39,6 +54,8 @@ private:
     std::uint64_t state_ = 0;
     std::uint64_t saved_state_ = 0;
     std::uint64_t states_ = 0;
+    /// The number of each step that changed `state_`, and what that was before.
+    std::deque<std::pair<Moment, std::uint64_t>> trail_;
     bool grouping_ = false;
     bool group_has_step_ = false;
 };

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <oecs/debug/session.hpp>
+#include <oecs/history/history.hpp>
+#include <oecs/snapshot/options.hpp>
 #include <oecs/systems/game.hpp>
 
 namespace oecs::detail {
@@ -16,7 +18,11 @@ public:
     [[nodiscard]] World& world() const { return game_ ? game_->world() : bare_->world; }
     [[nodiscard]] SystemGroup& systems() const { return game_ ? game_->systems() : bare_->systems; }
 
+    /// The snapshot or recording that was opened, and that again if it is a snapshot.
+    std::string file;
     std::filesystem::path path;
+    /// The world is at its last moment.
+    std::optional<History> recording;
     std::string why_it_cannot_tick;
     std::vector<std::string> warnings;
 
@@ -26,7 +32,10 @@ private:
         SystemGroup systems{world};
     };
 
-    void open_snapshot(const Source& source, const oecs::Progress& progress);
+    void open_file(const Source& source, const oecs::Progress& progress);
+    void choose_game(const Source& source, const std::string& named, const std::string& noun);
+    void open_snapshot(const Source& source, const LoadOptions& options);
+    void open_recording(const Source& source, const LoadOptions& options);
 
     std::unique_ptr<GameInstance> game_;
     std::unique_ptr<Bare> bare_ = std::make_unique<Bare>();

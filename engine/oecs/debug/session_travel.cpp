@@ -1,0 +1,101 @@
+// The members of Session that move through time.
+
+#include <oecs/debug/detail/session_parts.hpp>
+#include <oecs/history/recording_file.hpp>
+
+namespace oecs {
+
+bool Session::records() const {
+    return parts_->travel.records();
+}
+
+void Session::start_recording() {
+    parts_->travel.start();
+    parts_->travel.timeline().recorder().flush();
+}
+
+void Session::record_to(const std::filesystem::path& file) {
+    start_recording();
+    parts_->travel.timeline().recorder().record_to(file);
+}
+
+const Timeline& Session::timeline() const {
+    return parts_->travel.timeline();
+}
+
+const History& Session::history() const {
+    return timeline().history();
+}
+
+void Session::set_history_limit(std::size_t max_bytes) {
+    go_to_present();
+    parts_->travel.timeline().set_max_bytes(max_bytes);
+}
+
+void Session::leave_out(std::vector<std::string> types) {
+    go_to_present();
+    parts_->travel.timeline().recorder().leave_out(std::move(types));
+}
+
+std::vector<std::string> Session::left_out() const {
+    return parts_->travel.timeline().recorder().left_out();
+}
+
+Moment Session::moment() const {
+    return timeline().moment();
+}
+
+bool Session::in_past() const {
+    return parts_->travel.in_past();
+}
+
+void Session::go_to(Moment moment) {
+    parts_->travel.timeline().recorder().flush();
+    parts_->travel.go_to(moment);
+}
+
+void Session::go_to_tick(std::uint64_t tick) {
+    const History& kept = history();
+    const std::optional<Moment> end = kept.end_of_tick(tick);
+    if (!end) {
+        throw Error{"tick " + std::to_string(tick) + " is not in the history, which holds ticks " +
+                    std::to_string(kept.tick_at(kept.first())) + " to " + std::to_string(kept.tick_at(kept.last()))};
+    }
+    go_to(*end);
+}
+
+void Session::go_to_present() {
+    if (in_past()) {
+        go_to(history().last());
+    }
+}
+
+void Session::switch_to(std::uint64_t branch_number) {
+    parts_->travel.switch_to(branch_number);
+}
+
+void Session::amend(Moment command_step, Value replacement) {
+    parts_->require_code();
+    parts_->travel.replay([&] { return parts_->travel.timeline().amend(command_step, std::move(replacement)); });
+}
+
+void Session::replay_from_here() {
+    parts_->require_code();
+    if (in_past()) {
+        parts_->travel.replay([&] { return parts_->travel.timeline().replay_from_here(); });
+    }
+}
+
+void Session::export_recording(const std::filesystem::path& file, Moment from, Moment to) const {
+    save_recording(history(), file, from, to);
+}
+
+Breakpoints& Session::breakpoints() {
+    return parts_->breakpoints;
+}
+
+const Hit* Session::stop() const {
+    return parts_->travel.stop();
+}
+
+} // namespace oecs
