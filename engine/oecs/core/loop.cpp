@@ -64,6 +64,15 @@ const Rows* next_entity(LoopFrame& frame) {
     return nullptr;
 }
 
+// Pages lie wherever the allocator put them, so the processor cannot foresee the jump from one to the next.
+void prefetch([[maybe_unused]] const void* rows) {
+#if defined(__GNUC__)
+    for (std::size_t line = 0; rows != nullptr && line < 8; ++line) {
+        __builtin_prefetch(static_cast<const char*>(rows) + line * 64);
+    }
+#endif
+}
+
 const Rows* next_stretch(LoopFrame& frame) {
     const std::uint32_t first = frame.indices[frame.cursor];
     const std::size_t most =
@@ -85,6 +94,10 @@ const Rows* next_stretch(LoopFrame& frame) {
             frame.waiting[frame.cursor + i] & (changed ? frame.matcher.word(first + i) : ~std::uint64_t{0});
     }
     frame.cursor += count;
+    for (std::size_t column = 0; count > 1 && frame.cursor < frame.indices.size() && column < frame.pools.size();
+         ++column) {
+        prefetch(frame.pools[column]->straight_row(frame.indices[frame.cursor] * 64));
+    }
     return offer(frame, first * 64, count);
 }
 

@@ -14,9 +14,13 @@ namespace {
 
 constexpr std::size_t most_rows = Pool::page_ids;
 
-// Two bits for each of a lane's four planes, in one byte before them. A Sparse plane begins with the number of its
-// bytes that are not zero, followed by their positions, if that is shorter than 0 and a mask.
+// Two bits for each of a lane's four planes, in one byte before them.
 enum Mode : std::uint8_t { Zero, Constant, Sparse, Raw };
+
+// A Sparse plane holds only its bytes that are not zero. It begins with their number, if it lists their positions, or
+// with one of these, if a mask says where they are.
+constexpr std::uint8_t masked_bytes = 0;
+constexpr std::uint8_t masked_nibbles = 255;
 
 // Keeps small differences small whatever their sign.
 std::uint32_t zigzag(std::uint32_t difference) {
@@ -45,12 +49,28 @@ std::uint64_t non_zero_bytes(const std::uint8_t* bytes) {
     return bits;
 }
 
+// The bytes just above a small difference are small themselves. Each takes four bits; those that do not fit have 0
+// there, and follow whole.
+char* write_nibbles(char* out, const std::uint8_t* values, std::size_t count) {
+    const auto nibble = [](std::uint8_t value) { return value < 16 ? value : 0; };
+    for (std::size_t i = 0; i < (count + 1) / 2; ++i) {
+        *out++ = static_cast<char>(nibble(values[2 * i]) | nibble(values[2 * i + 1]) << 4U);
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+        *out = static_cast<char>(values[i]);
+        out += values[i] >= 16 ? 1 : 0;
+    }
+    return out;
+}
+
 // `plane` is followed by zeros up to a multiple of 64 bytes, and `out` has room for the whole of it and a mask.
 Mode write_plane(char*& out, const std::uint8_t* plane, std::size_t count) {
     std::uint16_t used = 0;
+    std::uint16_t large = 0;
     std::uint8_t varies = 0;
     for (std::size_t i = 0; i < count; ++i) {
         used = static_cast<std::uint16_t>(used + (plane[i] != 0 ? 1 : 0));
+        large = static_cast<std::uint16_t>(large + (plane[i] >= 16 ? 1 : 0));
         varies |= static_cast<std::uint8_t>(plane[i] ^ plane[0]);
     }
     if (varies == 0) {
@@ -63,22 +83,26 @@ Mode write_plane(char*& out, const std::uint8_t* plane, std::size_t count) {
         return Raw;
     }
     const bool lists = std::size_t{used} * 2 < mask_bytes(count);
-    *out++ = static_cast<char>(lists ? used : 0);
-    char* values = out + (lists ? std::size_t{used} * 2 : mask_bytes(count));
+    const bool halves = !lists && large * 2 < used;
+    *out++ = static_cast<char>(lists ? used : (halves ? masked_nibbles : masked_bytes));
+    std::uint8_t values[most_rows];
+    std::uint8_t* next = values;
     for (std::size_t first = 0; first < count; first += 64) {
         std::uint64_t bits = non_zero_bytes(plane + first);
         if (!lists) {
-            std::memcpy(out + first / 8, &bits, std::min<std::size_t>(8, mask_bytes(count) - first / 8));
+            out = std::copy_n(reinterpret_cast<const char*>(&bits), std::min<std::size_t>(8, mask_bytes(count - first)),
+                              out);
         }
         for (; bits != 0; bits &= bits - 1) {
             const auto row = static_cast<std::uint16_t>(first + lowest_bit(bits));
-            *values++ = static_cast<char>(plane[row]);
+            *next++ = plane[row];
             if (lists) {
                 out = std::copy_n(reinterpret_cast<const char*>(&row), 2, out);
             }
         }
     }
-    out = values;
+    *next = 0;
+    out = halves ? write_nibbles(out, values, used) : std::copy(values, next, out);
     return Sparse;
 }
 
@@ -116,11 +140,18 @@ public:
             values_ = take(in, mode_ == Raw ? count : std::size_t{mode_});
             return;
         }
-        const std::size_t listed = static_cast<std::uint8_t>(take(in, 1)[0]);
-        positions_ = take(in, listed * 2);
-        mask_ = take(in, listed == 0 ? mask_bytes(count) : 0);
-        values_ = take(in, listed == 0 ? bits_before(mask_, count) : listed);
+        const auto form = static_cast<std::uint8_t>(take(in, 1)[0]);
+        if (form != masked_bytes && form != masked_nibbles) {
+            positions_ = take(in, std::size_t{form} * 2);
+            values_ = take(in, form);
+            return;
+        }
+        mask_ = take(in, mask_bytes(count));
+        const std::size_t used = bits_before(mask_, count);
+        values_ = form == masked_bytes ? take(in, used) : read_nibbles(in, used);
     }
+    Plane(const Plane&) = delete;
+    Plane& operator=(const Plane&) = delete;
 
     [[nodiscard]] std::uint8_t at(std::size_t row) const {
         if (!mask_.empty()) {
@@ -155,6 +186,19 @@ public:
     }
 
 private:
+    std::string_view read_nibbles(std::string_view& in, std::size_t count) {
+        const std::string_view pairs = take(in, (count + 1) / 2);
+        for (std::size_t i = 0; i < pairs.size(); ++i) {
+            widened_[2 * i] = static_cast<char>(pairs[i] & 15);
+            widened_[2 * i + 1] = static_cast<char>(static_cast<std::uint8_t>(pairs[i]) >> 4U);
+        }
+        const std::string_view values{widened_, count};
+        for (std::size_t at = values.find('\0'); at != std::string_view::npos; at = values.find('\0', at + 1)) {
+            widened_[at] = take(in, 1)[0];
+        }
+        return values;
+    }
+
     [[nodiscard]] std::uint8_t value(std::size_t index) const { return static_cast<std::uint8_t>(values_[index]); }
 
     [[nodiscard]] std::size_t position(std::size_t index) const {
@@ -167,6 +211,7 @@ private:
     std::string_view positions_;
     std::string_view mask_;
     std::string_view values_;
+    char widened_[most_rows];
 };
 
 } // namespace
