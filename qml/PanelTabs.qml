@@ -11,6 +11,10 @@ Rectangle {
     property int currentIndex: 0
     readonly property Panel current: stack.children[currentIndex] as Panel
 
+    function titles(): var {
+        return Array.from(stack.children).map(panel => panel.title);
+    }
+
     color: Theme.panel
 
     Row {

@@ -21,12 +21,33 @@ ColumnLayout {
         entities.focusList();
     }
 
+    function tabsWithin(item: Item): var {
+        return item instanceof PanelTabs ? [item] : [].concat(...Array.from(item.children).map(tabsWithin));
+    }
+
+    function panelTitles(): var {
+        return [].concat(...tabsWithin(workspace).map(tabs => tabs.titles()));
+    }
+
+    // Brings the tab with this title, in any case, to the front. Returns whether there is one.
+    function showPanel(title: string): bool {
+        for (const tabs of tabsWithin(workspace)) {
+            const index = tabs.titles().findIndex(known => known.toLowerCase() === title.toLowerCase());
+            if (index >= 0) {
+                tabs.currentIndex = index;
+                return true;
+            }
+        }
+        return false;
+    }
+
     function rememberSplitters() {
         preferences.setLength("splitters/entities", entities.width);
         preferences.setLength("splitters/selection", selection.width);
         preferences.setLength("splitters/logs", logs.height);
     }
 
+    objectName: "workspace"
     spacing: 0
 
     TransportBar {

@@ -29,6 +29,7 @@ module's path or a snapshot; with none, a start page offers them.
   --seed N               The seed of a new world
   -e LINE                Run a console line first; may be repeated
   --select ENTITY        Start with this entity selected
+  --panel TITLE          Start with this tab in front; may be repeated
   --theme dark|light     Use this theme
   --screenshot FILE.png  Draw the window, write the picture and exit
   -h, --help             Show this help
@@ -55,6 +56,7 @@ struct Options {
     Document::Request request;
     QStringList lines;
     QString select;
+    QStringList panels;
     QString theme;
     QString screenshot;
 };
@@ -62,7 +64,7 @@ struct Options {
 Options parse(const QStringList& arguments) {
     QCommandLineParser parser;
     parser.addOptions({QCommandLineOption(QStringList{"h", "help"}), QCommandLineOption("version")});
-    for (const char* name : {"game", "seed", "e", "select", "theme", "screenshot"}) {
+    for (const char* name : {"game", "seed", "e", "select", "panel", "theme", "screenshot"}) {
         parser.addOption(QCommandLineOption(name, {}, "value"));
     }
     if (!parser.parse(arguments)) {
@@ -77,6 +79,7 @@ Options parse(const QStringList& arguments) {
                     .request = {.source = sources.value(0), .game = parser.value("game")},
                     .lines = parser.values("e"),
                     .select = parser.value("select"),
+                    .panels = parser.values("panel"),
                     .theme = parser.value("theme"),
                     .screenshot = parser.value("screenshot")};
     if (options.request.source.isEmpty()) {
@@ -161,6 +164,9 @@ int run(int count, char** arguments) {
         inspector.preferences()->setDark(options.theme == "dark");
     }
     const Window window(inspector);
+    for (const QString& title : options.panels) {
+        window.showPanel(title);
+    }
     const bool prepared = prepare(inspector, options);
     inspector.deliverFrame();
     const bool failed = inspector.notices()->level() == Notices::Error;

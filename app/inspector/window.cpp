@@ -25,6 +25,18 @@ Window::Window(Inspector& inspector) {
     view_->setIcon(QIcon(":/oecs/icons/oecs.svg"));
 }
 
+void Window::showPanel(const QString& title) const {
+    auto* workspace = view_->findChild<QObject*>("workspace");
+    bool shown = false;
+    QMetaObject::invokeMethod(workspace, "showPanel", Q_RETURN_ARG(bool, shown), Q_ARG(QString, title));
+    if (!shown) {
+        QVariant titles;
+        QMetaObject::invokeMethod(workspace, "panelTitles", Q_RETURN_ARG(QVariant, titles));
+        const QString known = titles.toStringList().join(", ");
+        throw std::runtime_error(QString("there is no panel \"%1\"; there are %2").arg(title, known).toStdString());
+    }
+}
+
 QImage Window::picture() const {
     constexpr int longestAnimation = 800;
     // Off screen, the pointer rests near the origin, where it would light up a menu.

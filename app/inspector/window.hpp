@@ -15,6 +15,9 @@ public:
 
     QQuickWindow& view() const { return *view_; }
 
+    /// Brings the tab with this title, in any case, to the front. Throws std::runtime_error if there is none.
+    void showPanel(const QString& title) const;
+
     /// Shows the window, lets layouts and animations settle, and draws it.
     QImage picture() const;
 
