@@ -88,7 +88,7 @@ History::History(const Step& keyframe, std::shared_ptr<detail::RecordedTypes> ty
     : tip_(std::make_unique<Image>(std::move(types))) {
     tip_->apply(keyframe);
     keyframes_.push_back({0, std::make_shared<const Step>(keyframe)});
-    bytes_ = detail::bytes_of(keyframe);
+    bytes_ = detail::bytes_of(*keyframes_.front().step);
 }
 
 History::History(History&& other) noexcept = default;
@@ -160,10 +160,15 @@ bool History::is_at_rest(Moment moment) const {
     if (moment == last()) {
         return true;
     }
-    // Straight after a Call, the world is as it was before it, and a run from there would not repeat the call.
     const Step& next = step(moment);
-    return next.is_input || (next.kind == StepKind::System && !next.continues &&
-                             leading_to(moment).kind != StepKind::Call && !next_system_at(moment).empty());
+    if (next.is_input || next.kind != StepKind::System || next.continues || next_system_at(moment).empty()) {
+        return next.is_input;
+    }
+    // A run can pause after a system and its drain and post, but not between a call and its first system.
+    while (leading_to(moment).kind == StepKind::Command || leading_to(moment).kind == StepKind::Subscriber) {
+        --moment;
+    }
+    return leading_to(moment).kind == StepKind::System;
 }
 
 Moment History::rest_from(Moment moment) const {

@@ -98,7 +98,9 @@ void InputPlayer::call(Moment number) {
     // Today's code may have more systems or fewer, so a step runs on to the system at which the recording paused.
     const bool counts = state_.counting_group == group;
     const std::string& pause = history_.next_system_at(next);
-    const bool one_system = step.call == CallKind::Step && (!counts || !pause.empty());
+    // A tick that was run whole pauses too, if a branch began in the middle of it.
+    const bool one_system = counts ? !pause.empty() && (step.call == CallKind::Step || next < history_.last())
+                                   : step.call == CallKind::Step;
     const bool is_there = world_.next_system().empty() ||
                           (one_system && (world_.next_system() == pause || group->find(pause) == nullptr));
     if (counts && !step.begins_tick() && is_there) {

@@ -153,6 +153,23 @@ private Q_SLOTS:
             text(first_divergence(timeline.branches().at(0).history, timeline.history())).startsWith("tick 1, Hurt: "));
     }
 
+    void aRunThatBranchedAtAnyStepReplays() {
+        GameInstance game{"arena", 1};
+        Timeline timeline{game.world()};
+        Random random{7};
+        for (int round = 0; round < 40; ++round) {
+            for (int i = 0; i < 6; ++i) {
+                act(game, random);
+            }
+            game.systems().run_timed(0.1F);
+            timeline.go_to(timeline.history().last() - std::min(random.below(12), timeline.history().last()));
+            timeline.resume();
+        }
+        game.systems().run_logical();
+        GameInstance today{game_named("arena")};
+        QCOMPARE(text(replay(timeline.history(), today).divergence), "none");
+    }
+
     void twoRunsSayWhetherTheirInputsDiffered() {
         const auto run = [](float second_dt, int ticks) {
             GameInstance game{"arena", 1};
