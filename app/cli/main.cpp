@@ -12,14 +12,18 @@ namespace oecs::cli {
 
 namespace {
 
-constexpr const char* footer = R"(A SOURCE is a game's name or a snapshot. `oecs SUBCOMMAND --help` says more.
-Exit status: 0 success; 1 a failed command, system or `expect`; 2 bad usage or bad input.
+constexpr const char* footer =
+    R"(A SOURCE is a game's name, a snapshot or a recording. `oecs SUBCOMMAND --help` says more.
+Exit status: 0 success; 1 a difference, a failed command, system or `expect`, or a breakpoint hit;
+2 bad usage or bad input.
 
 Examples:
   oecs games
-  oecs run tictactoe -e "PlaceMark row=1 column=1" -e tick --save game.oecs
+  oecs run tictactoe -e "PlaceMark row=1 column=1" -e tick --save game.oecs --record game.oecsrec
   oecs dump game.oecs --query "Cell.row == 1" --csv
-  oecs explain game.oecs 2 "Cell, Cell.row > 0")";
+  oecs explain game.oecs 2 "Cell, Cell.row > 0"
+  oecs history game.oecsrec singleton Match.turn
+  oecs replay game.oecsrec)";
 
 void declare(CLI::App& program, const Subcommand& subcommand) {
     CLI::App* app = program.add_subcommand(subcommand.name, subcommand.summary);
@@ -33,7 +37,7 @@ void declare(CLI::App& program, const Subcommand& subcommand) {
         app->add_option(parameter.name)
             ->description(parameter.help)
             ->type_name(parameter.value)
-            ->required(positional)
+            ->required(positional && !parameter.optional)
             ->multi_option_policy(parameter.repeats ? CLI::MultiOptionPolicy::TakeAll : CLI::MultiOptionPolicy::Throw);
     }
 }
@@ -65,7 +69,8 @@ std::string usage_fault(const CLI::App& program, const CLI::ParseError& error,
 }
 
 Status dispatch(int count, char** words) {
-    const std::vector subcommands{games_subcommand(), run_subcommand(), dump_subcommand(), explain_subcommand()};
+    const std::vector subcommands{games_subcommand(), run_subcommand(),     dump_subcommand(),  explain_subcommand(),
+                                  diff_subcommand(),  history_subcommand(), replay_subcommand()};
     CLI::App program{"Runs and inspects oecs worlds without a window.", "oecs"};
     program.set_version_flag("--version", "oecs " OECS_VERSION);
     program.footer(footer);

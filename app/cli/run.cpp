@@ -4,6 +4,7 @@
 #include <oecs/debug/console_file.hpp>
 #include <oecs/debug/world_json.hpp>
 
+#include <algorithm>
 #include <iostream>
 
 namespace oecs::cli {
@@ -35,6 +36,14 @@ std::vector<Script> read_scripts(const Arguments& arguments) {
     return scripts;
 }
 
+// Recording costs time and memory, so a run does without unless it may go back. `break` starts it by itself.
+bool may_go_back(const std::vector<Script>& scripts) {
+    return std::ranges::any_of(scripts, [](const Script& script) {
+        return std::ranges::any_of(script.lines,
+                                   [](const std::string& line) { return detail::Scanner{line}.word() == "goto"; });
+    });
+}
+
 class Runner {
 public:
     Runner(Session& session, std::ostream& out) : session_(session), console_(session), out_(out) {}
@@ -58,6 +67,9 @@ public:
         if (!result.failure.empty()) {
             report(place, result.failure);
         }
+        if (const Hit* hit = session_.stop()) {
+            report(place, "stopped at a breakpoint: " + hit->message);
+        }
     }
 
     [[nodiscard]] Status status() const { return status_; }
@@ -74,7 +86,13 @@ private:
             report(place, std::to_string(problems.dropped()) + " earlier failures are left out");
         }
         for (const Problem& problem : problems) {
-            report(place, to_string(problem) + (problem.stack.empty() ? "" : '\n' + problem.stack));
+            // These show only while a run is recorded, which must not change its status.
+            if (problem.kind == ProblemKind::NotANumber || problem.kind == ProblemKind::ForgottenMark ||
+                problem.kind == ProblemKind::Load) {
+                warn(place, {problem.kind == ProblemKind::Load ? problem.message : to_string(problem)});
+            } else {
+                report(place, to_string(problem) + (problem.stack.empty() ? "" : '\n' + problem.stack));
+            }
         }
         problems.clear();
     }
@@ -87,12 +105,15 @@ private:
 
 Status run(const Arguments& arguments) {
     const std::vector<Script> scripts = read_scripts(arguments);
-    const auto session = open_source(arguments);
+    const auto session = open_source(arguments, may_go_back(scripts));
+    if (const auto file = arguments.find("--record")) {
+        session->record_to(*file);
+    }
     const bool dump = arguments.has("--dump");
     // A dump is all that standard output holds, so that it can be parsed.
     Runner runner{*session, dump ? std::cerr : std::cout};
     for (const Script& script : scripts) {
-        for (std::size_t i = 0; i < script.lines.size(); ++i) {
+        for (std::size_t i = 0; i < script.lines.size() && session->stop() == nullptr; ++i) {
             runner.run(script.lines[i], script.place + "line " + std::to_string(script.first_number + i));
         }
     }
@@ -112,12 +133,14 @@ Subcommand run_subcommand() {
             source_parameters({{"-e", "LINE", "A console line; may be repeated", true},
                                {"-f", "FILE", "A file of console lines, or - for standard input", true},
                                {"--save", "FILE", "Save a snapshot at the end"},
+                               {"--record", "FILE", "Append every step to a recording as the run goes"},
                                {"--dump", "", "Print the world as JSON at the end"}}),
             "Console lines:\n" + Console::help() + R"(
 
 Examples:
   oecs run tictactoe -e "PlaceMark row=1 column=2" -e drain --dump
-  oecs run blackjack --seed 7 -e "set singleton Autoplay.enabled=true" -e "tick 100" --save table.oecs)",
+  oecs run blackjack --seed 7 -e "set singleton Autoplay.enabled=true" -e "tick 100" --save table.oecs
+  oecs run table.oecs -e "break Chips.amount < 0" -e "tick 100" --record table.oecsrec)",
             run};
 }
 

@@ -3,6 +3,7 @@
 #include "subcommand.hpp"
 
 #include <oecs/debug/session.hpp>
+#include <oecs/history/history.hpp>
 #include <oecs/schema/text_scanner.hpp>
 
 namespace oecs::cli {
@@ -10,8 +11,16 @@ namespace oecs::cli {
 /// SOURCE, `--game` and `--seed`, followed by `others`.
 std::vector<Parameter> source_parameters(const std::vector<Parameter>& others);
 
-/// Opens what those arguments name. Its load warnings go to standard error, and are cleared from its problems.
-std::unique_ptr<Session> open_source(const Arguments& arguments);
+/// Opens what those arguments name. Its load warnings go to standard error, and its problems are cleared.
+std::unique_ptr<Session> open_source(const Arguments& arguments, bool record = false);
+
+/// Reads all of a recording, however long. Its warnings go to standard error.
+History read_recording(const std::string& file);
+
+void warn(const std::string& file, const std::vector<std::string>& warnings);
+
+/// Says on standard error every few seconds how far `work` has come, and nothing if it is over sooner.
+Progress progress_of(const std::string& work);
 
 /// Returns what `parse` returns, and puts the name of the argument that it reads before the message of a TextError.
 template <class Parse> auto parse_argument(const std::string& name, Parse parse) {

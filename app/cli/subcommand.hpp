@@ -16,12 +16,13 @@ enum class Status {
 };
 
 struct Parameter {
-    /// `--seed` or `-e` for an option; `SOURCE` for a positional argument, which is required.
+    /// `--seed` or `-e` for an option; `SOURCE` for a positional argument, which is required unless `optional`.
     std::string name;
     /// What help calls an option's value. An option without one is a flag.
-    std::string value;
-    std::string help;
+    std::string value{};
+    std::string help{};
     bool repeats = false;
+    bool optional = false;
 };
 
 struct Argument {
@@ -57,5 +58,8 @@ Subcommand games_subcommand();
 Subcommand run_subcommand();
 Subcommand dump_subcommand();
 Subcommand explain_subcommand();
+Subcommand diff_subcommand();
+Subcommand history_subcommand();
+Subcommand replay_subcommand();
 
 } // namespace oecs::cli

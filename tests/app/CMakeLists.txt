@@ -1,3 +1,4 @@
-oecs_add_tests(cli_test.cpp LINK oecs::engine LABEL app)
+oecs_add_tests(cli_test.cpp LINK oecs::debug LABEL app)
 target_compile_definitions(app_cli_test PRIVATE OECS_PROGRAM="$<TARGET_FILE:oecs>")
 add_dependencies(app_cli_test oecs)
+oecs_add_tests(random_play_test.cpp LINK oecs::debug oecs_games LABEL app)

@@ -1,3 +1,4 @@
+#include <oecs/history/recorder.hpp>
 #include <oecs/oecs.hpp>
 
 #include <QDir>
@@ -270,9 +271,113 @@ private slots:
         QCOMPARE(results[1], results[0]);
     }
 
+    void aBreakpointEndsTheRunAtTheGuiltyStep() {
+        const Outcome hit = run("tictactoe", {"break Mark", "PlaceMark row=1", "PlaceMark row=2", "tick 9", "tick"},
+                                {"--dump", "--save", "hit.oecs"});
+        QCOMPARE(hit.err, "oecs: line 4: stopped at a breakpoint: tick 1: PlaceMark made 5:v1 match Mark\n");
+        QCOMPARE(hit.status, 1);
+        QCOMPARE(hit.json()["pending_commands"].toArray().size(), 1);
+        QCOMPARE(oecs({"dump", "hit.oecs"}).out, hit.out);
+        QCOMPARE(run("tictactoe", {"break Mark", "tick 9"}).status, 0);
+        VERIFY_REFUSED(run("tictactoe", {"break Mrak"}), "line 1, column 7");
+    }
+
+    void aRecordedTickIsTheWorldAsItEnded() {
+        const QString autoplay = "set singleton Autoplay.enabled=true";
+        const QString seventh = run("blackjack", {autoplay, "tick 7"}, {"--dump"}).out;
+        const Outcome whole = run("blackjack", {autoplay, "tick 30"}, {"--record", "a.oecsrec", "--dump"});
+        QCOMPARE(oecs({"dump", "a.oecsrec"}).out, whole.out);
+        QCOMPARE(oecs({"dump", "a.oecsrec", "--tick", "7"}).out, seventh);
+        QCOMPARE(run("blackjack", {autoplay, "tick 30", "goto 7"}, {"--dump"}).out, seventh);
+        QCOMPARE(run("a.oecsrec", {"goto 7", "tick 23"}, {"--dump", "--record", "a.oecsrec"}).out, whole.out);
+        QCOMPARE(oecs({"dump", "a.oecsrec", "--tick", "7"}).out, seventh);
+        VERIFY_REFUSED(oecs({"dump", "a.oecsrec", "--tick", "31"}), "holds ticks 0 to 30");
+        VERIFY_REFUSED(oecs({"dump", "a.oecsrec", "--tick", "x"}), "--tick");
+        VERIFY_REFUSED(run("a.oecsrec", {}, {"--game", "swarm"}), "not of \"swarm\"");
+        VERIFY_REFUSED(run("blackjack", {}, {"--record", "absent/a.oecsrec"}), "absent/a.oecsrec");
+    }
+
+    void aKilledRunLeavesARecordingThatOpens() {
+        QProcess process;
+        process.setWorkingDirectory(folder->path());
+        process.start(OECS_PROGRAM, {"run", "blackjack", "-e", "set singleton Autoplay.enabled=true", "-e",
+                                     "tick 100000000", "--record", "killed.oecsrec"});
+        QTRY_VERIFY_WITH_TIMEOUT(QFileInfo{folder->filePath("killed.oecsrec")}.size() > 200'000, 60'000);
+        process.kill();
+        QVERIFY(process.waitForFinished());
+        QCOMPARE(oecs({"dump", "killed.oecsrec", "--tick", "20"}).out,
+                 run("blackjack", {"set singleton Autoplay.enabled=true", "tick 20"}, {"--dump"}).out);
+        QCOMPARE(run("killed.oecsrec", {"tick 2"}).status, 0);
+        QCOMPARE(oecs({"replay", "killed.oecsrec"}).status, 0);
+    }
+
+    void aTornRecordingWarnsAndABadOneIsRefused() {
+        QCOMPARE(run("tictactoe", {"PlaceMark", "tick 9"}, {"--record", "good.oecsrec"}).status, 0);
+        QByteArray bytes = read("good.oecsrec");
+        write("torn.oecsrec", bytes.chopped(3));
+        const Outcome torn = oecs({"dump", "torn.oecsrec"});
+        QVERIFY2(torn.status == 0 && torn.err.startsWith("oecs: torn.oecsrec: warning: "), qPrintable(torn.err));
+        QCOMPARE(torn.json()["tick"].toInt(), 8);
+        bytes[100] = static_cast<char>(~bytes[100]);
+        for (const QByteArray& bad : {bytes, QByteArray{"foreign"}, QByteArray{}}) {
+            write("bad.oecsrec", bad);
+            VERIFY_REFUSED(oecs({"dump", "bad.oecsrec"}), "bad.oecsrec");
+            VERIFY_REFUSED(oecs({"history", "bad.oecsrec", "2"}), "bad.oecsrec");
+            VERIFY_REFUSED(oecs({"diff", "good.oecsrec", "bad.oecsrec"}), "bad.oecsrec");
+            VERIFY_REFUSED(oecs({"replay", "bad.oecsrec", "--update"}), "bad.oecsrec");
+            QVERIFY(read("bad.oecsrec") == bad);
+        }
+    }
+
+    void diffAndHistoryNameWhatChanged() {
+        const QStringList play{"tick", "set 2 Cell.row=7", "set 2 Cell.column=8", "tick", "destroy 2", "create"};
+        QCOMPARE(run("tictactoe", play, {"--record", "a.oecsrec", "--save", "a.oecs"}).status, 0);
+        QCOMPARE(run("tictactoe", {"tick 2"}, {"--record", "b.oecsrec", "--save", "b.oecs"}).status, 0);
+        for (const QString& kind : QStringList{".oecs", ".oecsrec"}) {
+            const Outcome same = oecs({"diff", "a" + kind, "a" + kind});
+            QVERIFY(same.status == 0 && same.out.isEmpty());
+            QCOMPARE(oecs({"diff", "a" + kind, "b" + kind}).status, 1);
+        }
+        VERIFY_REFUSED(oecs({"diff", "a.oecs", "b.oecsrec"}), "b.oecsrec is a recording and a.oecs is a snapshot");
+        VERIFY_REFUSED(oecs({"diff", "a.oecs", "absent"}), "absent: No such file");
+
+        QCOMPARE(oecs({"history", "a.oecsrec", "2:v1", "Cell.row"}).out,
+                 "tick 1, inspector: Cell.row: 0 -> 7\ntick 2, inspector: Cell.row: 7 -> (none)\n");
+        QVERIFY(oecs({"history", "a.oecsrec", "2:v1"}).out.endsWith("tick 2, inspector: destroyed\n"));
+        QCOMPARE(oecs({"history", "a.oecsrec", "2"}).out, "tick 2, inspector: created\n");
+        VERIFY_REFUSED(oecs({"history", "a.oecsrec", "999"}), "has had the id 999");
+        VERIFY_REFUSED(oecs({"history", "a.oecsrec", "2:v9"}), "2:v9 is not in the recording");
+        VERIFY_REFUSED(oecs({"history", "a.oecsrec", "2", "Cel"}), "did you mean \"Cell\"?");
+        VERIFY_REFUSED(oecs({"history", "a.oecsrec", "2", "Cell.rwo"}), "did you mean \"row\"?");
+    }
+
+    void replayReportsWhatTodaysCodeDoesOtherwiseUntilUpdated() {
+        QCOMPARE(run("tictactoe", {}, {"--save", "start.oecs"}).status, 0);
+        {
+            // An older build of the game, with a system that renames a cell.
+            oecs::World world;
+            oecs::SystemGroup systems{world};
+            oecs::load(world, folder->filePath("start.oecs").toStdString());
+            systems.add("Rename", [](oecs::World& in) { in.set(in.find(2), oecs::Name{"Renamed"}); });
+            const oecs::Recorder recorder{world, {.file = folder->filePath("old.oecsrec").toStdString()}};
+            systems.run_logical();
+        }
+        const Outcome differs = oecs({"replay", "old.oecsrec"});
+        QVERIFY2(differs.out.startsWith("tick 1, Rename: 2:v1 Name.text: "), qPrintable(differs.out + differs.err));
+        QCOMPARE(differs.status, 1);
+        QCOMPARE(oecs({"replay", "old.oecsrec", "--only", "Cell,Name"}).status, 1);
+        QCOMPARE(oecs({"replay", "old.oecsrec", "--only", "Cell,Match"}).status, 0);
+        QCOMPARE(oecs({"replay", "old.oecsrec", "--ignore", "Name"}).status, 0);
+        VERIFY_REFUSED(oecs({"replay", "old.oecsrec", "--only", "Nmae"}), "did you mean \"Name\"?");
+        VERIFY_REFUSED(oecs({"replay", "old.oecsrec", "--only", ","}), "--only needs");
+        VERIFY_REFUSED(oecs({"replay", "old.oecsrec", "--game", "swarm", "--update"}), "not of \"swarm\"");
+        QCOMPARE(oecs({"replay", "old.oecsrec", "--update"}).status, 0);
+        QCOMPARE(oecs({"replay", "old.oecsrec"}).out, "no difference up to tick 1\n");
+    }
+
     void theExamplesInHelpWork() {
         QVERIFY(QRegularExpression{"^oecs [0-9]+[.][0-9]+[.][0-9]+\n$"}.match(oecs({"--version"}).out).hasMatch());
-        for (const char* subcommand : {"", "games", "run", "dump", "explain"}) {
+        for (const char* subcommand : {"", "games", "run", "dump", "explain", "diff", "history", "replay"}) {
             const Outcome help = shell(QString{"oecs %1 --help"}.arg(subcommand));
             QCOMPARE(help.status, 0);
             const QStringList examples = help.out.section("Example", 1).split('\n').filter("  oecs ");

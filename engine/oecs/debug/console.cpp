@@ -1,9 +1,11 @@
 #include <oecs/debug/console.hpp>
 
+#include <oecs/core/state.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/debug/detail/completer.hpp>
 #include <oecs/debug/detail/term.hpp>
 #include <oecs/debug/detail/verbs.hpp>
+#include <oecs/debug/detail/watch.hpp>
 #include <oecs/schema/suggestion.hpp>
 
 #include <algorithm>
@@ -80,6 +82,26 @@ void offer_operands(Completer& completer, Scanner& in, const Verb& verb, const W
     }
 }
 
+Completions complete_condition(Completer& completer, Scanner& in, std::string_view line, const World& world) {
+    const bool first_word = in.at_end();
+    const std::string_view keyword = in.word();
+    if (first_word) {
+        completer.offer_types([](const Type& type) { return type.is_component(); });
+        for (const detail::ConditionKeyword& known : detail::condition_keywords) {
+            completer.offer(std::string{known.word}, std::string{known.help});
+        }
+    } else if (keyword == "command" || keyword == "fail") {
+        completer.offer_types([](const Type& type) { return type.role() == Role::Command; });
+    } else if (keyword == "system") {
+        for (const detail::SystemRecord& system : detail::state_of(world).system_records()) {
+            completer.offer(quote_name(system.name), "system");
+        }
+    } else {
+        return TextQuery::complete(world, line, line.size());
+    }
+    return completer.finish();
+}
+
 } // namespace
 
 ConsoleResult Console::run(std::string_view text, Duration budget) {
@@ -112,7 +134,7 @@ void Console::resume(Duration budget) {
         // A refusal leaves no ticks to run.
         const std::uint64_t left = std::exchange(ticks_left_, 0);
         session_.tick(delta_time_);
-        ticks_left_ = left - 1;
+        ticks_left_ = session_.stop() != nullptr ? 0 : left - 1;
         if (std::chrono::steady_clock::now() - start >= budget) {
             return;
         }
@@ -135,6 +157,8 @@ Completions Console::complete(std::string_view line, std::size_t cursor) const {
             offer_assignments(completer, world.schema().type(detail::read_type(in, world.schema(), true)));
         } else if (verb->operands == Operands::CountAndQuery && !in.word().empty()) {
             return TextQuery::complete(world, line, line.size());
+        } else if (verb->operands == Operands::Condition) {
+            return complete_condition(completer, in, line, world);
         } else {
             offer_operands(completer, in, *verb, world);
         }

@@ -24,7 +24,8 @@ public:
     explicit Console(Session& session) : session_(session) {}
 
     /// Runs one line; a blank one or a comment does nothing. A wrong or refused line throws TextError and changes
-    /// nothing. `tick N` returns early once it has used up `budget`, and `resume` goes on with it.
+    /// nothing. `tick N` returns early once it has used up `budget`, and `resume` goes on with it. A breakpoint
+    /// ends it for good; see `Session::stop`.
     ConsoleResult run(std::string_view line, Duration budget = Duration::max());
 
     /// The ticks that the last line has still to run.

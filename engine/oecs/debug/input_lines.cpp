@@ -2,10 +2,154 @@
 
 #include <oecs/debug/detail/input_lines.hpp>
 
+#include <oecs/core/world.hpp>
 #include <oecs/debug/labels.hpp>
+#include <oecs/history/recorder.hpp>
 #include <oecs/history/value_diff.hpp>
+#include <oecs/schema/compare.hpp>
+
+#include <algorithm>
+#include <set>
 
 namespace oecs::detail {
+
+namespace {
+
+[[noreturn]] void refuse(const Step& step, const std::string& what) {
+    throw Error{"tick " + std::to_string(step.tick) + ": no console line can " + what +
+                "; export this range as a recording instead"};
+}
+
+class LineWriter {
+public:
+    LineWriter(const History& history, const World& world) : history_(history), world_(world) {}
+
+    void add_input(Moment number) {
+        const Step& step = history_.step(number);
+        if (step.kind == StepKind::Call) {
+            add_call(step);
+            return;
+        }
+        if (step.kind != StepKind::Edit && step.kind != StepKind::Outside) {
+            refuse(step, "repeat " + quote(writer_text(step)));
+        }
+        const StepExtras none;
+        const StepExtras& extras = step.extras ? *step.extras : none;
+        if (!extras.systems.empty() || !extras.removed_systems.empty()) {
+            refuse(step, "change a system");
+        }
+        if (!extras.dequeued.empty() || !extras.emitted.empty()) {
+            refuse(step, extras.dequeued.empty() ? "emit an event" : "remove a pending command");
+        }
+        add_writes(number);
+        for (const QueuedCommand& command : extras.enqueued) {
+            add(command_line(world_, command.value));
+        }
+    }
+
+    std::string finish() {
+        end_ticks();
+        return std::move(text_);
+    }
+
+private:
+    void end_ticks() {
+        if (const std::size_t count = std::exchange(ticks_, 0); count > 0) {
+            text_ += "tick" + (count > 1 ? ' ' + std::to_string(count) : "") + tick_time_ + '\n';
+        }
+    }
+
+    void add(const std::string& line) {
+        end_ticks();
+        text_ += line + '\n';
+    }
+
+    // A post needs no line: every edit and drain ends with one.
+    void add_call(const Step& step) {
+        if (!step.group.empty()) {
+            refuse(step, "run the group " + quote(step.group));
+        }
+        const std::string time =
+            step.call_tick.type == TickType::Timed ? " dt=" + to_json(ValueView::of(step.call_tick.delta_time)) : "";
+        if (step.call == CallKind::Tick) {
+            if (time != tick_time_) {
+                end_ticks();
+            }
+            tick_time_ = time;
+            ++ticks_;
+        } else if (step.call != CallKind::Post) {
+            add(step.call == CallKind::Step ? "step" + time : "drain");
+        }
+    }
+
+    void add_writes(Moment number) {
+        std::vector<Write> writes;
+        std::set<Entity> destroyed;
+        const std::vector<WriteGroup>& groups = history_.step(number).writes;
+        for (std::size_t group = 0; group < groups.size(); ++group) {
+            for (std::size_t index = 0; index < groups[group].count; ++index) {
+                writes.push_back(history_.write(number, group, index));
+                if (groups[group].kind == ChangeKind::EntityRemoved) {
+                    destroyed.insert(writes.back().entity);
+                }
+            }
+        }
+        // Links go first, so that no `destroy` takes with it an entity that has a line of its own.
+        std::ranges::stable_partition(writes,
+                                      [](const Write& write) { return write.kind == ChangeKind::ComponentRemoved; });
+        for (const Write& write : writes) {
+            if (write.type == nullptr) {
+                add((write.kind == ChangeKind::EntityAdded ? "create # " : "destroy ") + entity_text(write.entity));
+            } else if (write.after) {
+                add((write.before ? "set " : "add ") + subject(write) + values(write));
+            } else if (!destroyed.contains(write.entity) || write.type->role() == Role::Relationship) {
+                add("remove " + subject(write));
+            }
+        }
+    }
+
+    [[nodiscard]] std::string subject(const Write& write) const {
+        const TypeId id = world_.schema().find(write.type->name());
+        return owner_text(write.entity) + ' ' + quote_name(id ? world_.schema().display_name(id) : write.type->name());
+    }
+
+    static std::string values(const Write& write) {
+        const ValueView after = write.after;
+        if (after.kind() != Kind::Struct) {
+            return '=' + to_json(after);
+        }
+        std::string text;
+        for (std::size_t i = 0; i < after.type().fields().size(); ++i) {
+            if (!write.before || !equal(write.before.view().field(i), after.field(i))) {
+                text += ' ' + quote_name(after.type().fields()[i].name) + '=' + to_json(after.field(i));
+            }
+        }
+        return text;
+    }
+
+    const History& history_;
+    const World& world_;
+    std::string text_;
+    /// Ticks of one kind that have no line yet.
+    std::size_t ticks_ = 0;
+    std::string tick_time_;
+};
+
+} // namespace
+
+std::string input_lines(const History& history, const World& world, Moment from, Moment to) {
+    LineWriter lines{history, world};
+    for (Moment number = from; number < to; ++number) {
+        const Step& step = history.step(number);
+        if (step.kind == StepKind::Command && step.sender == Recorder::amended_sender()) {
+            refuse(step, "change or skip a command that is in the queue");
+        }
+        if (step.is_input) {
+            lines.add_input(number);
+        }
+    }
+    return lines.finish();
+}
 
 std::string input_summary(const History& history, Moment number) {
     const Step& step = history.step(number);

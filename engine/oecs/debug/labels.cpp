@@ -12,6 +12,7 @@ namespace {
 constexpr std::size_t longest_label = 300;
 constexpr std::size_t longest_value = 40;
 constexpr std::size_t most_values = 3;
+constexpr std::size_t crowd = 1000;
 
 // Text tells entities apart best, then enums, then whole numbers. Floats are usually on the move.
 int weight(Kind kind) {
@@ -46,16 +47,20 @@ ValueView held_by(ValueView value) {
     return value.size() == 0 ? ValueView{} : value.element(0);
 }
 
-void append_values(std::string& label, ValueView component) {
+/// Returns whether any of them is text.
+bool append_values(std::string& label, ValueView component) {
+    bool has_text = false;
     std::size_t shown = 0;
     for (std::size_t i = 0; component && i < component.type().fields().size() && shown < most_values; ++i) {
         const ValueView field = held_by(component.field(i));
         if (field && weight(field.kind()) > 0) {
             const std::string text = is_text(field.kind()) ? shorten(field.as_text(), longest_value) : preview(field);
             label += text.empty() ? "" : ' ' + text;
+            has_text = has_text || (is_text(field.kind()) && !text.empty());
             ++shown;
         }
     }
+    return has_text;
 }
 
 std::string on_one_line(std::string text) {
@@ -94,6 +99,10 @@ std::optional<std::string_view> Labeller::name_of(Entity entity) const {
 }
 
 std::string Labeller::label(Entity entity) const {
+    return label(entity, true);
+}
+
+std::string Labeller::label(Entity entity, bool with_id) const {
     if (entity == Entity::singleton) {
         return "Singletons";
     }
@@ -108,7 +117,11 @@ std::string Labeller::label(Entity entity) const {
     for (const TypeId id : by_rank_) {
         if (const detail::Pool& pool = tables.pool(id); pool.contains(entity.id())) {
             std::string label{pool.type().short_name()};
-            append_values(label, held_by({pool.type(), pool.row(entity.id())}));
+            const bool shows_text = append_values(label, held_by({pool.type(), pool.row(entity.id())}));
+            // A few numbers or enumerators cannot tell so many apart.
+            if (with_id && pool.size() >= crowd && !shows_text) {
+                label += " #" + std::to_string(entity.id());
+            }
             return on_one_line(std::move(label));
         }
     }
@@ -118,7 +131,8 @@ std::string Labeller::label(Entity entity) const {
 bool Labeller::contains(Entity entity, std::string_view lower_case_text) const {
     const auto name = name_of(entity);
     return name ? detail::contains_folded(*name, lower_case_text)
-                : detail::contains_folded(label(entity), lower_case_text);
+                : detail::contains_folded(label(entity, lower_case_text.find('#') != std::string_view::npos),
+                                          lower_case_text);
 }
 
 EntityResolver entity_resolver(const World& world) {

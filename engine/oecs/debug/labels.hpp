@@ -6,18 +6,21 @@
 namespace oecs {
 
 /// Gives entities short readable names, on one line: the text of their Name, or else their most telling component
-/// with its first values, such as `Card Queen Hearts`. It ranks the world's types once, so keep one for many labels.
+/// with its first values, such as `Card Queen Hearts`. If 1,000 or more have that component and it shows no text,
+/// the id follows: `Flock 5 #1234`. It ranks the world's types once, so keep one for many labels.
 class Labeller {
 public:
     explicit Labeller(const World& world);
 
     /// `Entity 42` if it has no component, `Singletons`, `null`, or `42:v3 (gone)`.
     [[nodiscard]] std::string label(Entity entity) const;
-    /// Whether the label contains `lower_case_text`, in any case of A to Z. All of a long Name is searched.
+    /// Whether the label contains `lower_case_text`, in any case of A to Z. All of a long Name is searched,
+    /// and the id only by text with a `#`.
     [[nodiscard]] bool contains(Entity entity, std::string_view lower_case_text) const;
 
 private:
     void rank() const;
+    [[nodiscard]] std::string label(Entity entity, bool with_id) const;
     [[nodiscard]] std::optional<std::string_view> name_of(Entity entity) const;
 
     const World* world_;

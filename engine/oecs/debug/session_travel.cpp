@@ -1,7 +1,10 @@
 // The members of Session that move through time.
 
+#include <oecs/debug/detail/input_lines.hpp>
 #include <oecs/debug/detail/session_parts.hpp>
 #include <oecs/history/recording_file.hpp>
+#include <oecs/snapshot/error_context.hpp>
+#include <oecs/snapshot/file.hpp>
 
 namespace oecs {
 
@@ -88,6 +91,28 @@ void Session::replay_from_here() {
 
 void Session::export_recording(const std::filesystem::path& file, Moment from, Moment to) const {
     save_recording(history(), file, from, to);
+}
+
+void Session::export_lines(const std::filesystem::path& snapshot, const std::filesystem::path& lines, Moment from,
+                           Moment to) const {
+    const History& kept = history();
+    if (from > to) {
+        throw Error{"the range ends before it starts"};
+    }
+    const auto is_between_inputs = [&](Moment moment) { return moment == kept.last() || kept.step(moment).is_input; };
+    while (!is_between_inputs(from) && from > kept.first()) {
+        --from;
+    }
+    while (!is_between_inputs(to)) {
+        ++to;
+    }
+    const std::string text = detail::input_lines(kept, world(), from, to);
+    const auto write = [](const std::filesystem::path& file, const std::string& bytes) {
+        detail::with_context([&] { return "export to " + detail::path_text(file); },
+                             [&] { detail::replace_file(file, bytes); });
+    };
+    write(snapshot, kept.snapshot(from));
+    write(lines, text);
 }
 
 Breakpoints& Session::breakpoints() {

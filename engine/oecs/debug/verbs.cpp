@@ -126,19 +126,47 @@ void run_destroy(ConsoleLine& line) {
     line.session.edit().destroy({entity});
 }
 
-void run_expect(ConsoleLine& line) {
-    const auto wanted = read<std::uint64_t>(line.in);
+/// Gives the rest of the line to a reader of its own, whose faults keep their places.
+template <class Reader> void read_rest(ConsoleLine& line, Reader reader) {
     const std::size_t from = line.in.start();
     try {
-        const TextQuery query{line.session.world(), line.text.substr(from)};
+        reader(line.text.substr(from));
+    } catch (const TextError& error) {
+        throw TextError{line.text, from + error.offset(), error.length(), error.cause()};
+    }
+}
+
+void run_break(ConsoleLine& line) {
+    Breakpoints& breakpoints = line.session.breakpoints();
+    if (!line.in.at_end()) {
+        read_rest(line, [&](std::string_view condition) { breakpoints.add(condition); });
+        return;
+    }
+    std::string& list = line.result.output;
+    for (const Breakpoint& breakpoint : breakpoints.all()) {
+        list += (list.empty() ? "break " : "\nbreak ") + to_string(breakpoint.condition) + "  # " +
+                (breakpoint.enabled ? "" : "off, ") + std::to_string(breakpoint.hits) +
+                (breakpoint.hits == 1 ? " hit" : " hits");
+    }
+    list = list.empty() ? "there are no breakpoints" : list;
+}
+
+void run_goto(ConsoleLine& line) {
+    const auto tick = read<std::uint64_t>(line.in);
+    line.in.expect_end();
+    line.session.go_to_tick(tick);
+}
+
+void run_expect(ConsoleLine& line) {
+    const auto wanted = read<std::uint64_t>(line.in);
+    read_rest(line, [&](std::string_view text) {
+        const TextQuery query{line.session.world(), text};
         if (const std::size_t found = query.count(); found != wanted) {
             line.result.failure = "expected " + std::to_string(wanted) + (wanted == 1 ? " entity" : " entities") +
                                   (query.text().empty() ? "" : " to match " + query.text()) + ", but found " +
                                   std::to_string(found);
         }
-    } catch (const TextError& error) {
-        throw TextError{line.text, from + error.offset(), error.length(), error.cause()};
-    }
+    });
 }
 
 void run_help(ConsoleLine& line) {
@@ -158,6 +186,9 @@ std::span<const Verb> verbs() {
         {"remove", "ENTITY Type", "Remove a component or relationship", Operands::PresentComponent, run_remove},
         {"create", "", "Create an entity and print its handle", Operands::None, run_create},
         {"destroy", "ENTITY", "Destroy an entity", Operands::Entity, run_destroy},
+        {"break", "[CONDITION]", "Stop at a new match of a query, or a change, command, fail, system or nan",
+         Operands::Condition, run_break},
+        {"goto", "TICK", "Show the world as a recorded tick ended", Operands::None, run_goto},
         {"expect", "N QUERY", "Fail unless this many entities match", Operands::CountAndQuery, run_expect},
         {"help", "", "List these lines", Operands::None, run_help},
     };

@@ -1,5 +1,6 @@
 #include <oecs/snapshot/pack_reader.hpp>
 
+#include <oecs/schema/text_scanner.hpp>
 #include <oecs/types/error.hpp>
 
 #include <array>
@@ -113,27 +114,12 @@ PackValue PackValue::at(std::string_view key) const {
 }
 
 bool is_utf8(std::string_view text) {
-    static constexpr std::array<std::uint32_t, 5> least_of_length{0, 0, 0x80, 0x800, 0x10000};
-    for (std::size_t at = 0; at < text.size();) {
-        const auto lead = static_cast<std::uint8_t>(text[at++]);
-        if (lead < 0x80) {
-            continue;
-        }
-        const auto length = static_cast<std::size_t>(std::countl_one(lead));
-        if (length < 2 || length > 4 || text.size() - at < length - 1) {
+    while (!text.empty()) {
+        const std::size_t length = static_cast<std::uint8_t>(text.front()) < 0x80 ? 1 : utf8_length(text);
+        if (length == 0) {
             return false;
         }
-        std::uint32_t point = lead & (0x7FU >> length);
-        for (std::size_t i = 1; i < length; ++i) {
-            const auto next = static_cast<std::uint8_t>(text[at++]);
-            if ((next & 0xC0U) != 0x80) {
-                return false;
-            }
-            point = point << 6U | (next & 0x3FU);
-        }
-        if (point < least_of_length[length] || point > 0x10FFFF || (point >= 0xD800 && point <= 0xDFFF)) {
-            return false;
-        }
+        text.remove_prefix(length);
     }
     return true;
 }

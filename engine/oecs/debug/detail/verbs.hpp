@@ -19,7 +19,15 @@ struct ConsoleLine {
 };
 
 /// What follows a verb, for completion.
-enum class Operands : std::uint8_t { None, DeltaTime, Entity, PresentComponent, AbsentComponent, CountAndQuery };
+enum class Operands : std::uint8_t {
+    None,
+    DeltaTime,
+    Entity,
+    PresentComponent,
+    AbsentComponent,
+    CountAndQuery,
+    Condition
+};
 
 struct Verb {
     std::string_view name;

@@ -1,0 +1,67 @@
+#include "source.hpp"
+
+#include <oecs/history/divergence.hpp>
+#include <oecs/history/recording_file.hpp>
+#include <oecs/snapshot/snapshot.hpp>
+
+#include <iostream>
+
+namespace oecs::cli {
+
+namespace {
+
+Status diff_recordings(const std::string& a, const std::string& b) {
+    const History first = read_recording(a);
+    const History second = read_recording(b);
+    const std::optional<Divergence> divergence = first_divergence(first, second, {}, progress_of("comparing"));
+    if (divergence) {
+        std::cout << to_string(*divergence) << '\n';
+    }
+    return divergence ? Status::Finding : Status::Success;
+}
+
+// Neither goes through its game, which would migrate away the differences between two versions.
+void read_snapshot(World& world, const std::string& file) {
+    load(world, file, {.progress = progress_of("reading " + file)});
+}
+
+Status diff_files(const Arguments& arguments) {
+    const std::string a = arguments.value("A");
+    const std::string b = arguments.value("B");
+    const bool a_is_recording = is_recording(a);
+    if (a_is_recording && is_recording(b)) {
+        return diff_recordings(a, b);
+    }
+    World first;
+    if (a_is_recording || is_recording(b)) {
+        const auto& [recording, other] = a_is_recording ? std::tie(a, b) : std::tie(b, a);
+        read_snapshot(first, other);
+        throw Error{recording + " is a recording and " + other +
+                    " is a snapshot; to compare its last moment, save that with oecs run --save"};
+    }
+    World second;
+    read_snapshot(first, a);
+    read_snapshot(second, b);
+    const std::vector<Difference> differences = diff(first, second);
+    for (const Difference& difference : differences) {
+        std::cout << to_string(difference) << '\n';
+    }
+    return differences.empty() ? Status::Success : Status::Finding;
+}
+
+} // namespace
+
+Subcommand diff_subcommand() {
+    return {"diff",
+            "List every difference of two snapshots, or find the first of two recordings",
+            {{"A", "", "A snapshot or a recording"}, {"B", "", "Another of the same kind"}},
+            R"(Exit status: 0 if they are the same; 1 if they differ.
+
+Example, which checks that a game is deterministic:
+  oecs run swarm -e "tick 5" --record a.oecsrec
+  oecs run swarm -e "tick 5" --record b.oecsrec
+  oecs diff a.oecsrec b.oecsrec)",
+            diff_files};
+}
+
+} // namespace oecs::cli

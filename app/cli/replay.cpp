@@ -1,0 +1,89 @@
+#include "source.hpp"
+
+#include <oecs/history/recording_file.hpp>
+#include <oecs/history/replay.hpp>
+
+#include <algorithm>
+#include <iostream>
+#include <sstream>
+
+namespace oecs::cli {
+
+namespace {
+
+std::vector<std::string> type_names(const Arguments& arguments, const std::string& option) {
+    std::vector<std::string> names;
+    for (auto [name, value] : arguments) {
+        if (name != option) {
+            continue;
+        }
+        const std::size_t before = names.size();
+        std::ranges::replace(value, ',', ' ');
+        std::istringstream words{value};
+        for (std::string word; words >> word;) {
+            names.push_back(word);
+        }
+        if (names.size() == before) {
+            throw Error{option + " needs the name of a type"};
+        }
+    }
+    return names;
+}
+
+GameInfo choose_game(const Arguments& arguments, const History& recording) {
+    if (const auto named = arguments.find("--game")) {
+        return game_named(*named);
+    }
+    if (const auto game = find_game(recording.game())) {
+        return *game;
+    }
+    throw Error{"replay " + arguments.value("RECORDING") + ": " +
+                (recording.game().empty() ? "it names no game"
+                                          : "its game, " + quote(recording.game()) + ", is not in this program") +
+                "; choose one with --game"};
+}
+
+Status replay_file(const Arguments& arguments) {
+    const std::string file = arguments.value("RECORDING");
+    const bool update = arguments.has("--update");
+    const ReplayOptions options{type_names(arguments, "--only"), type_names(arguments, "--ignore"), update,
+                                progress_of("replaying " + file)};
+    const History recording = read_recording(file);
+    GameInstance game{choose_game(arguments, recording)};
+    const ReplayResult result = replay(recording, game, options);
+    warn(file, result.warnings);
+    if (update) {
+        save_recording(result.history, file);
+    }
+    if (result.divergence) {
+        std::cout << to_string(*result.divergence) << '\n';
+    } else {
+        std::cout << "no difference up to tick " << std::to_string(recording.tick_at(recording.last())) << '\n';
+    }
+    if (update) {
+        std::cout << file << " now holds today's run\n";
+    }
+    return result.divergence && !update ? Status::Finding : Status::Success;
+}
+
+} // namespace
+
+Subcommand replay_subcommand() {
+    return {"replay",
+            "Run a recording's inputs through today's code, and report the first difference",
+            {{"RECORDING", "", "A recording"},
+             {"--game", "GAME", "The game to run, if the recording names none"},
+             {"--only", "TYPES", "Compare only these components, separated by commas", true},
+             {"--ignore", "TYPES", "Do not compare these components", true},
+             {"--update", "", "Replace the recording with today's run"}},
+            R"(Exit status: 0 if nothing differs or the recording was updated; 1 at a difference.
+
+Examples:
+  oecs run blackjack -e "set singleton Autoplay.enabled=true" -e "tick 50" --record table.oecsrec
+  oecs replay table.oecsrec
+  oecs replay table.oecsrec --only Chips,Card
+  oecs replay table.oecsrec --update)",
+            replay_file};
+}
+
+} // namespace oecs::cli

@@ -1,0 +1,343 @@
+#include "dungeon.hpp"
+
+#include <oecs/history/timeline.hpp>
+#include <oecs/snapshot/snapshot.hpp>
+
+#include <QTemporaryDir>
+
+#include <fstream>
+
+using namespace dungeon;
+using oecs::Moment;
+
+namespace {
+
+/// Two monsters, 2 and 3. Each tick `bleed` hurts both by command, and `walk` moves 2.
+struct Cave : Fixture {
+    Cave() : Fixture({"create", "create", "add 2 Health", "add 3 Health value=20", "add 2 Position"}) {
+        session.systems().add("bleed", [](oecs::World& in) {
+            in.for_each<const Health>([&](oecs::Entity who, const Health&) { in.commands().enqueue(Hurt{who}); });
+        });
+        session.systems().add("walk", [](oecs::World& in) { in.for_each<Position>([](Position& at) { at.x += 1; }); });
+    }
+
+    [[nodiscard]] int health(std::uint32_t id) const { return world.read<Health>(at(id)).value; }
+    [[nodiscard]] std::size_t branches() const { return session.timeline().branches().size(); }
+    [[nodiscard]] QString stop() const { return session.stop() != nullptr ? qt(session.stop()->message) : "none"; }
+    [[nodiscard]] QStringList log() {
+        QStringList lines;
+        for (const oecs::CommandEntry& entry : session.commands()) {
+            lines << qt(entry.value ? command_line(world, entry.value) : entry.edit) +
+                         (entry.state == oecs::CommandState::Pending ? " (pending)" : "");
+        }
+        return lines;
+    }
+    [[nodiscard]] std::optional<oecs::Hit> search(const char* condition, Moment before) const {
+        oecs::HistorySearch slices{session, condition, before};
+        while (!slices.run({})) {
+        }
+        return slices.found();
+    }
+};
+
+} // namespace
+
+class TravelTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void aFieldsHistoryNamesItsWritersInOrder() {
+        Fixture game{{"create", "add 2 Position"}};
+        const auto add = [&](const char* name, float Position::*field, float value) {
+            game.session.systems().add(name, [=](oecs::World& in) { in.get<Position>(in.find(2)).*field = value; });
+        };
+        add("A", &Position::x, 1);
+        add("C", &Position::y, 5);
+        add("B", &Position::x, 2);
+        game.run({"tick"});
+        QStringList found;
+        for (Moment before = game.session.moment() + 1;;) {
+            oecs::HistorySearch search{game.session, "change 2 Position.x", before};
+            QVERIFY(search.run());
+            const oecs::Hit hit = search.found().value_or(oecs::Hit{});
+            if (hit.message.empty()) {
+                break;
+            }
+            found.prepend(qt(hit.message));
+            before = hit.moment;
+        }
+        QCOMPARE(found,
+                 (QStringList{"tick 0: inspector added Position to 2:v1", "tick 1: A changed 2:v1 Position.x: 0 -> 1",
+                              "tick 1: B changed 2:v1 Position.x: 1 -> 2"}));
+    }
+
+    void scrubbingAcrossAWinPaysNothing() {
+        Cave cave;
+        const auto payout = cave.world.observe_component<Frozen>().subscribe([&](const oecs::Change&) {
+            cave.world.commands().enqueue(Hurt{cave.at(3), -100});
+        });
+        cave.run({"tick", "add 2 Frozen", "tick 2"});
+        const auto state = [&] { return std::tuple{cave.json(), cave.log(), cave.session.history().last()}; };
+        const auto before = state();
+        for (int round = 0; round < 5; ++round) {
+            const std::uint64_t revision = cave.session.revision();
+            cave.run({"goto 1"});
+            QVERIFY(cave.session.in_past() && cave.session.revision() > revision);
+            QCOMPARE(cave.health(3), 19);
+            cave.run({"goto 3"});
+        }
+        QCOMPARE(cave.health(3), 117);
+        QVERIFY(state() == before);
+    }
+
+    void onlyWhatChangesThePastBranches() {
+        Cave cave;
+        cave.run({"tick 5", "goto 2", "set 2 Health.value=8", "remove 2 Frozen", "drain", "expect 2 Health"});
+        QVERIFY(refusal([&] { cave.run({"destroy singleton"}); }).contains("cannot be destroyed"));
+        QVERIFY(refusal([&] { cave.session.tick(-1.0F); }).contains("delta_time"));
+        QVERIFY(refusal([&] { cave.session.send(oecs::Value::of(Health{})); }).contains("not a command"));
+        QCOMPARE(refusal([&] { cave.edit.redo(); }), "there is nothing to redo");
+        QCOMPARE(refusal([&] { cave.run({"goto 6"}); }),
+                 "column 1: tick 6 is not in the history, which holds ticks 0 to 5");
+        QVERIFY(cave.session.in_past() && cave.branches() == 0);
+        std::size_t branches = 0;
+        for (const char* line : {"tick", "step", "Hurt who=2", "set 2 Health.value=1"}) {
+            cave.run({"goto 2", line});
+            QVERIFY2(!cave.session.in_past() && cave.branches() == ++branches, line);
+        }
+        QCOMPARE(std::pair(cave.health(2), cave.health(3)), std::pair(1, 18));
+    }
+
+    void logsGoWithTheirBranchAndComeBackWithIt() {
+        Cave cave;
+        cave.session.commands().clear();
+        cave.run({"Hurt who=2 amount=20"});
+        const Moment sent = cave.session.moment();
+        cave.run({"tick", "Hurt who=null", "drain"});
+        const QStringList original = cave.log();
+        QCOMPARE(original.size(), 4);
+        QVERIFY(cave.session.history().step(cave.session.problems().begin()->step.value_or(0)).error);
+
+        cave.session.go_to(sent);
+        QCOMPARE(cave.log(), original);
+        cave.run({"add 3 Frozen"});
+        QCOMPARE(cave.log(), (QStringList{"Hurt who=2:v1 amount=20 (pending)", "add 3:v1 Frozen"}));
+        QCOMPARE(cave.session.problems().size() + cave.session.events().size(), 0U);
+        cave.edit.remove_command(cave.session.commands().first_serial());
+        QVERIFY(cave.world.commands().empty());
+
+        cave.session.switch_to(cave.session.timeline().branches().back().number);
+        QCOMPARE(cave.log(), original);
+        QCOMPARE(std::pair(cave.session.problems().size(), cave.session.events().size()), std::pair(1UL, 2UL));
+    }
+
+    void undoAndDirtyForgetTheEditsOfAnAbandonedFuture() {
+        const QTemporaryDir folder;
+        Cave cave;
+        cave.session.save(folder.filePath("cave.oecs").toStdString());
+        cave.run({"tick 2", "add 2 Frozen", "tick", "add 3 Frozen", "goto 3"});
+        QCOMPARE(qt(cave.edit.undo_text()), "add 2:v1 Frozen");
+        cave.edit.undo();
+        QVERIFY(cave.console.run("expect 0 Frozen").failure.empty());
+        QVERIFY(!cave.session.dirty());
+        cave.edit.redo();
+        QVERIFY(cave.session.dirty());
+        cave.run({"goto 1", "tick"});
+        QVERIFY(!cave.session.dirty());
+        QCOMPARE(qt(cave.edit.undo_text()), "add 2:v1 Position");
+        cave.session.switch_to(1);
+        QVERIFY(cave.session.dirty() && cave.console.run("expect 2 Frozen").failure.empty());
+    }
+
+    void aPendingCommandOutlivesAClearedLog() {
+        Cave cave;
+        cave.run({"Hurt who=2"});
+        cave.session.commands().clear();
+        QCOMPARE(cave.log(), QStringList{"Hurt who=2:v1 amount=1 (pending)"});
+        cave.edit.remove_command(cave.session.commands().first_serial());
+        QVERIFY(cave.world.commands().empty());
+    }
+
+    void aPastCommandIsChangedOrSkippedAndTheRestReplayed() {
+        Cave cave;
+        cave.run({"tick", "Hurt who=3 amount=5", "tick", "add 2 Frozen", "tick"});
+        const auto sent = [&] {
+            return std::ranges::find_if(
+                       cave.session.commands(),
+                       [](const oecs::CommandEntry& entry) { return entry.value && entry.sender != "bleed"; })
+                ->step.value_or(0);
+        };
+        cave.session.amend(sent(), oecs::Value::of(Hurt{cave.at(3), 7}));
+        QCOMPARE(cave.health(3), 10);
+        cave.session.amend(sent());
+        QCOMPARE(std::pair(cave.health(3), cave.world.tick()), std::pair(17, 3UL));
+        QCOMPARE(cave.log().filter("Frozen"), QStringList{"add 2:v1 Frozen"});
+        const QString present = cave.json();
+        cave.run({"goto 1"});
+        cave.session.replay_from_here();
+        QCOMPARE(cave.json(), present);
+        QCOMPARE(cave.branches(), 3U);
+    }
+
+    void repeatedFindingsFoldIntoOneProblem() {
+        Cave cave;
+        const auto observer = cave.world.observe_component<Position>().subscribe([](const oecs::Change&) {});
+        cave.run({"tick 50"});
+        QCOMPARE(cave.session.problems().size(), 1U);
+        const oecs::Problem problem = *cave.session.problems().begin();
+        QCOMPARE(problem.kind, oecs::ProblemKind::ForgottenMark);
+        QCOMPARE(qt(problem.source + ' ' + problem.field), "walk x");
+        QVERIFY2(qt(to_string(problem)).endsWith("(50 times, up to tick 50)"), to_string(problem).c_str());
+        QCOMPARE(cave.session.history().step(problem.step.value_or(0)).writer.name(), "walk");
+        cave.run({"set 2 Position.y=nan"});
+        QCOMPARE(std::prev(cave.session.problems().end())->kind, oecs::ProblemKind::NotANumber);
+    }
+
+    void aBreakpointStopsAtItsStepAndASearchFindsTheSame_data() {
+        QTest::addColumn<QString>("condition");
+        QTest::addColumn<QString>("message");
+        QTest::addColumn<int>("health");
+        QTest::newRow("match") << "Health.value < 8"
+                               << "tick 3: Hurt made 2:v1 match Health.value < 8" << 18;
+        QTest::newRow("field") << "change Health.value"
+                               << "tick 1: Hurt changed 2:v1 Health.value: 10 -> 9" << 20;
+        QTest::newRow("entity") << "change 3:v1 Health"
+                                << "tick 1: Hurt changed 3:v1 Health.value: 20 -> 19" << 19;
+        QTest::newRow("other field") << "change Position.y"
+                                     << "tick 4: trap changed 2:v1 Position.y: 0 -> nan" << 16;
+        QTest::newRow("command") << "command Hurt"
+                                 << "tick 1: Hurt who=2:v1 amount=1 ran" << 20;
+        QTest::newRow("failure") << "fail"
+                                 << "tick 4: Hurt who=null amount=1 failed: " << 16;
+        QTest::newRow("system") << "system walk"
+                                << "tick 1: walk is about to run" << 19;
+        QTest::newRow("first system") << "system bleed"
+                                      << "tick 1: bleed is about to run" << 20;
+        QTest::newRow("nan") << "nan"
+                             << "tick 4: trap made 2:v1 Position.y NaN" << 16;
+    }
+    void aBreakpointStopsAtItsStepAndASearchFindsTheSame() {
+        QFETCH(const QString, condition);
+        QFETCH(const QString, message);
+        QFETCH(const int, health);
+        const std::string text = condition.toStdString();
+        Cave cave;
+        Cave unwatched;
+        for (Cave* each : {&cave, &unwatched}) {
+            each->session.systems().add("trap", [](oecs::World& in, oecs::Tick tick) {
+                if (tick.number == 4) {
+                    in.get<Position>(in.find(2)).y = std::numeric_limits<float>::quiet_NaN();
+                    in.commands().enqueue(Hurt{});
+                }
+            });
+        }
+        cave.console.run("break " + text);
+        QCOMPARE(qt(to_string(cave.session.breakpoints().all().at(0).condition)), condition);
+        cave.run({"tick 100"});
+        QVERIFY2(cave.stop().startsWith(message), qPrintable(cave.stop()));
+        QCOMPARE(cave.health(3), health);
+        const oecs::Hit first = *cave.session.stop();
+        QCOMPARE(cave.session.moment(), first.moment);
+
+        std::size_t stops = 1;
+        while (cave.world.tick() < 40) {
+            cave.session.tick();
+            stops += cave.session.stop() != nullptr ? 1 : 0;
+        }
+        unwatched.run({"tick 40"});
+        QVERIFY(oecs::save_to_bytes(cave.world) == oecs::save_to_bytes(unwatched.world));
+        QCOMPARE(cave.branches(), 0U);
+        QCOMPARE(cave.session.breakpoints().all().at(0).hits, stops);
+        const auto& hits = cave.session.breakpoints().hits();
+        const auto latest = cave.search(text.c_str(), cave.session.moment() + 1);
+        QCOMPARE(qt(latest.value_or(oecs::Hit{}).message), qt(std::prev(hits.end())->message));
+    }
+
+    void whatMatchedAlreadyAndADisabledBreakpointStopNothing() {
+        Cave cave;
+        cave.run({"break Health", "break command", "break command"});
+        cave.session.breakpoints().set_enabled(2, false);
+        cave.run({"tick 3"});
+        QCOMPARE(cave.stop(), "none");
+        cave.run({"destroy 3", "create", "add 3 Health"});
+        QCOMPARE(cave.stop(), "tick 3: inspector made 3:v2 match Health");
+        QCOMPARE(qt(cave.console.run("break").output), "break Health  # 1 hit\nbreak command  # off, 0 hits");
+        cave.run({"goto 1", "tick"});
+        QCOMPARE(cave.session.breakpoints().hits().size(), 0U);
+        QVERIFY(!cave.search("Monster", cave.session.moment() + 1));
+    }
+
+    void aWrongConditionIsRefusedWithItsPlace() {
+        Cave cave;
+        for (const auto& [line, cause] :
+             {std::pair{"break system wlak", "column 14: there is no system \"wlak\"; did you mean \"walk\"?"},
+              {"break change Health.valeu", "did you mean \"value\"?"},
+              {"break change 99 Health", "no living entity has the id 99"},
+              {"break command Health", "not a command"},
+              {"break nan 3", "column 11"},
+              {"break Helth", "column 7"}}) {
+            const QString message = refusal([&, line = line] { cave.run({line}); });
+            QVERIFY2(message.contains(cause), qPrintable(message));
+        }
+        QVERIFY(cave.session.breakpoints().all().empty());
+        QCOMPARE(cave.console.complete("break system wa", 15).items.at(0).text, "walk");
+    }
+
+    void aRecordingOpensAtItsEndAndScrubsWithoutItsGame() {
+        const QTemporaryDir folder;
+        const std::string file = folder.filePath("cave.oecsrec").toStdString();
+        Cave cave;
+        cave.world.set_game("cave");
+        cave.run({"tick 4", "Hurt who=null", "drain"});
+        cave.session.export_recording(file, 0, cave.session.moment());
+        const auto opened = oecs::Session::open({file});
+        QVERIFY(oecs::save_to_bytes(opened->world()) == oecs::save_to_bytes(cave.world));
+        QCOMPARE(opened->commands().size(), cave.session.commands().size());
+        QCOMPARE(qt(to_string(*opened->problems().begin())), qt(to_string(*cave.session.problems().begin())));
+        opened->go_to_tick(2);
+        cave.session.go_to_tick(2);
+        QVERIFY(oecs::save_to_bytes(opened->world()) == oecs::save_to_bytes(cave.world));
+        QCOMPARE(refusal([&] { opened->tick(); }),
+                 "this world cannot tick: its game, \"cave\", is not in this program");
+        QVERIFY(opened->in_past());
+        oecs::Console{*opened}.run("set 2 Health.value=77");
+        QCOMPARE(oecs::TextQuery(opened->world(), "Health.value == 77").count(), 1U);
+    }
+
+    void exportedLinesRepeatEditsAndRefuseWhatTheyCannotSay() {
+        const QTemporaryDir folder;
+        const std::string snapshot = folder.filePath("start.oecs").toStdString();
+        const std::string lines = folder.filePath("lines.txt").toStdString();
+        Cave cave;
+        cave.run({"tick"});
+        const Moment from = cave.session.moment();
+        cave.run({"tick 2", "create", "add 4 PartOf -> 3", "add 4 Frozen", "add 2 Brain mood=3", "set 2 Position.y=nan",
+                  "tick 2 dt=0.5", "destroy 3", "Hurt who=2", "step", "drain"});
+        cave.session.export_lines(snapshot, lines, from, cave.session.moment());
+        Cave again;
+        oecs::load(again.world, snapshot);
+        std::ifstream in{lines};
+        for (std::string line; std::getline(in, line);) {
+            again.console.run(line);
+        }
+        QVERIFY(oecs::save_to_bytes(again.world) == oecs::save_to_bytes(cave.world));
+        cave.edit.set_system_enabled("walk", false);
+        QVERIFY(refusal([&] {
+                    cave.session.export_lines(snapshot + '2', lines, from, cave.session.moment());
+                }).contains("no console line can change a system"));
+        QVERIFY(!std::filesystem::exists(snapshot + '2'));
+    }
+
+    void aLabelThatACrowdSharesGetsTheId() {
+        Fixture game;
+        for (int i = 0; i < 1000; ++i) {
+            game.world.create<Health>();
+        }
+        QCOMPARE(qt(oecs::Labeller{game.world}.label(game.at(77))), "Health 10 10 #77");
+        QCOMPARE(oecs::TextQuery(game.world, "\"#777\"").count(), 1U);
+        QCOMPARE(oecs::TextQuery(game.world, "\"777\"").count(), 0U);
+    }
+};
+
+QTEST_GUILESS_MAIN(TravelTest)
+#include "travel_test.moc"
