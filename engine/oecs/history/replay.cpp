@@ -49,7 +49,8 @@ ReplayResult run(const History& recording, World& world, const Load& load, const
         }
         // A run that was cut off inside a tick has nothing to compare the rest of that tick with.
         const Step& last = recording.step(then.to - 1);
-        const bool cut_off = then.to == recording.last() && !last.is_input && last.kind != StepKind::TickEnd &&
+        const bool ends_whole = last.is_input ? last.kind != StepKind::Call : last.kind == StepKind::TickEnd;
+        const bool cut_off = then.to == recording.last() && !ends_whole &&
                              (world.tick() != last.clock.tick || world.next_system() != last.clock.next_system);
         if (cut_off) {
             result.warnings.push_back("the recording ends inside tick " + std::to_string(last.tick) +
