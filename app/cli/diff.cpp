@@ -58,8 +58,8 @@ Subcommand diff_subcommand() {
             R"(Exit status: 0 if they are the same; 1 if they differ.
 
 Example, which checks that a game is deterministic:
-  oecs run swarm -e "tick 5" --record a.oecsrec
-  oecs run swarm -e "tick 5" --record b.oecsrec
+  oecs run blackjack -e "PlaceBet amount=10" -e "tick 5" --record a.oecsrec
+  oecs run blackjack -e "PlaceBet amount=10" -e "tick 5" --record b.oecsrec
   oecs diff a.oecsrec b.oecsrec)",
             diff_files};
 }

@@ -1,4 +1,5 @@
 #include <oecs/history/recorder.hpp>
+#include <oecs/history/recording_file.hpp>
 #include <oecs/oecs.hpp>
 
 #include <QDir>
@@ -329,8 +330,18 @@ private slots:
         }
     }
 
+    void aRecordingThatIsCutAnywhereReplaysWithNoDifference() {
+        QCOMPARE(run("tictactoe", {"PlaceMark", "tick"}, {"--record", "whole.oecsrec"}).status, 0);
+        const oecs::History whole = oecs::open_recording(folder->filePath("whole.oecsrec").toStdString()).history;
+        for (oecs::Moment end = 0; end <= whole.last(); ++end) {
+            oecs::save_recording(whole, folder->filePath("cut.oecsrec").toStdString(), 0, end);
+            const Outcome outcome = oecs({"replay", "cut.oecsrec"});
+            QVERIFY2(outcome.status == 0, qPrintable(outcome.out + outcome.err));
+        }
+    }
+
     void diffAndHistoryNameWhatChanged() {
-        const QStringList play{"tick", "set 2 Cell.row=7", "set 2 Cell.column=8", "tick", "destroy 2", "create"};
+        const QStringList play{"tick 2", "set 2 Cell.row=1", "set 2 Cell.column=2", "destroy 2", "create"};
         QCOMPARE(run("tictactoe", play, {"--record", "a.oecsrec", "--save", "a.oecs"}).status, 0);
         QCOMPARE(run("tictactoe", {"tick 2"}, {"--record", "b.oecsrec", "--save", "b.oecs"}).status, 0);
         for (const QString& kind : QStringList{".oecs", ".oecsrec"}) {
@@ -338,11 +349,13 @@ private slots:
             QVERIFY(same.status == 0 && same.out.isEmpty());
             QCOMPARE(oecs({"diff", "a" + kind, "b" + kind}).status, 1);
         }
+        const QString every = oecs({"diff", "a.oecs", "b.oecs"}).out;
+        QVERIFY2(every.contains("2:v1") && every.contains("2:v2"), qPrintable(every));
         VERIFY_REFUSED(oecs({"diff", "a.oecs", "b.oecsrec"}), "b.oecsrec is a recording and a.oecs is a snapshot");
         VERIFY_REFUSED(oecs({"diff", "a.oecs", "absent"}), "absent: No such file");
 
         QCOMPARE(oecs({"history", "a.oecsrec", "2:v1", "Cell.row"}).out,
-                 "tick 1, inspector: Cell.row: 0 -> 7\ntick 2, inspector: Cell.row: 7 -> (none)\n");
+                 "tick 2, inspector: Cell.row: 0 -> 1\ntick 2, inspector: Cell.row: 1 -> (none)\n");
         QVERIFY(oecs({"history", "a.oecsrec", "2:v1"}).out.endsWith("tick 2, inspector: destroyed\n"));
         QCOMPARE(oecs({"history", "a.oecsrec", "2"}).out, "tick 2, inspector: created\n");
         VERIFY_REFUSED(oecs({"history", "a.oecsrec", "999"}), "has had the id 999");

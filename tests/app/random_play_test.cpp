@@ -4,6 +4,7 @@
 #include <oecs/debug/console.hpp>
 #include <oecs/debug/console_file.hpp>
 #include <oecs/history/timeline.hpp>
+#include <oecs/schema/text_scanner.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 
 #include <QTemporaryDir>
@@ -30,7 +31,8 @@ struct Future {
 };
 
 struct Player {
-    Player(const QString& game, std::uint64_t seed) : session(oecs::Session::open({game.toStdString(), {}, seed})) {}
+    Player(const QString& game, std::uint64_t seed)
+        : session(oecs::Session::open({game.toStdString(), {}, seed, false})) {}
 
     [[nodiscard]] std::string bytes() const { return oecs::save_to_bytes(session->world()); }
 
@@ -98,6 +100,7 @@ private slots:
         oecs::Session& session = *player.session;
         player.run(moves.front().toStdString());
         player.run("tick");
+        session.start_recording(); // now that the swarm is small
         moves << "tick"
               << "tick"
               << "tick dt=0.25"

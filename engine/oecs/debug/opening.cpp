@@ -98,6 +98,12 @@ void OpenWorld::open_recording(const Source& source, const LoadOptions& options)
     } catch (const Error& error) {
         throw Error{"load " + file + ": " + error.what()};
     }
+    // With no game to describe them, the types that the last moment has no value of are known only to the history.
+    for (const Type* type : opened.history.types()) {
+        if (!game_ && type->role() != Role::System && !world().schema().find(type->name())) {
+            world().register_type(*type);
+        }
+    }
     warnings.insert(warnings.begin(), opened.warnings.begin(), opened.warnings.end());
     recording = std::move(opened.history);
 }

@@ -335,7 +335,7 @@ private slots:
         }
         QCOMPARE(qt(oecs::Labeller{game.world}.label(game.at(77))), "Health 10 10 #77");
         QCOMPARE(oecs::TextQuery(game.world, "\"#777\"").count(), 1U);
-        QCOMPARE(oecs::TextQuery(game.world, "\"777\"").count(), 0U);
+        QCOMPARE(oecs::TextQuery(game.world, "\"77\"").count(), 1U);
     }
 };
 
