@@ -17,13 +17,29 @@ void LogModel::setFilter(const QString& filter) {
 
 void LogModel::clear() {
     if (session()) {
+        clearing();
         clearedAt_ = extent().end;
         startAgain();
     }
 }
 
+void LogModel::removeAll() {
+    removeAt(0, count(), [this] {
+        matches_.clear();
+        open_.clear();
+    });
+}
+
+void LogModel::renumber(const std::function<void()>& apply) {
+    removeAll();
+    apply();
+    first_ = searchedTo_ = clearedAt_ = 0;
+    Q_EMIT countChanged();
+    Q_EMIT restarted();
+}
+
 void LogModel::startAgain() {
-    removeAt(0, count(), [this] { matches_.clear(); });
+    removeAll();
     words_ = filter_.split(' ', Qt::SkipEmptyParts);
     first_ = searchedTo_ = clearedAt_;
     Q_EMIT countChanged();
@@ -36,11 +52,82 @@ void LogModel::copy() const {
 }
 
 QString LogModel::text() const {
+    constexpr int mostParts = 1000;
     QString all;
     for (int row = 0; row < count(); ++row) {
-        all += joined(format(row).values) + '\n';
+        if (const auto place = placeOf(row); place && place->part == mostParts) {
+            const int left = open_.at(place->number) - mostParts;
+            all += tr("and %1 more").arg(left) + '\n';
+            row += left - 1;
+        } else {
+            all += joined(format(row).values) + '\n';
+        }
     }
     return all;
+}
+
+void LogModel::toggle(int row) {
+    constexpr size_t mostOpen = 64;
+    const auto place = placeOf(row);
+    if (!place) {
+        return;
+    }
+    if (isOpen(place->number)) {
+        close(place->number);
+    } else if (const int parts = openParts(place->number); parts > 0) {
+        if (open_.size() == mostOpen) {
+            close(open_.begin()->first);
+        }
+        insertAt(rowOf(place->number) + 1, parts, [&] { open_.emplace(place->number, parts); });
+    }
+    Q_EMIT countChanged();
+    refresh();
+}
+
+void LogModel::close(quint64 number) {
+    removeAt(rowOf(number) + 1, open_.at(number), [&] { open_.erase(number); });
+}
+
+int LogModel::partsBefore(quint64 number) const {
+    int rows = 0;
+    for (auto opened = open_.begin(); opened != open_.end() && opened->first < number; ++opened) {
+        rows += opened->second;
+    }
+    return rows;
+}
+
+int LogModel::rowOf(quint64 number) const {
+    const int lines = words_.isEmpty()
+                          ? static_cast<int>(std::min(number - first_, static_cast<quint64>(count() - partRows())))
+                          : static_cast<int>(std::ranges::lower_bound(matches_, number) - matches_.begin());
+    return lines + partsBefore(number);
+}
+
+std::optional<LogModel::Place> LogModel::placeOf(int row) const {
+    if (row < 0 || row >= count() || !session()) {
+        return std::nullopt;
+    }
+    const Extent held = extent();
+    const auto numberAt = [&](int lines) {
+        const auto index = static_cast<size_t>(lines);
+        return words_.isEmpty() ? first_ + index : index < matches_.size() ? matches_[index] : held.end;
+    };
+    Place place{numberAt(row)};
+    for (const auto& [number, parts] : open_) {
+        if (place.number <= number) {
+            break;
+        }
+        const int above = words_.isEmpty()
+                              ? static_cast<int>(number - first_)
+                              : static_cast<int>(std::ranges::lower_bound(matches_, number) - matches_.begin());
+        if (row <= above + parts) {
+            place = {number, row - above - 1};
+            break;
+        }
+        row -= parts;
+        place.number = numberAt(row);
+    }
+    return place.number >= held.begin && place.number < held.end ? std::optional(place) : std::nullopt;
 }
 
 QString LogModel::joined(const QVariantList& values) const {
@@ -53,6 +140,7 @@ QString LogModel::joined(const QVariantList& values) const {
 
 int LogModel::bind() {
     matches_.clear();
+    open_.clear();
     first_ = searchedTo_ = clearedAt_ = dropped_ = 0;
     Q_EMIT droppedChanged();
     Q_EMIT restarted();
@@ -63,11 +151,12 @@ void LogModel::catchUp() {
     const Extent held = extent();
     dropBefore(held.begin);
     if (words_.isEmpty()) {
-        insertAt(count(), static_cast<int>(held.end - first_) - count(), [] {});
+        insertAt(count(), static_cast<int>(held.end - first_) + partRows() - count(), [] {});
     } else {
         search(held);
     }
-    if (const quint64 dropped = held.begin - std::min(held.begin, clearedAt_); dropped != dropped_) {
+    if (const quint64 dropped = std::min(held.dropped, held.begin - std::min(held.begin, clearedAt_));
+        dropped != dropped_) {
         dropped_ = dropped;
         Q_EMIT droppedChanged();
     }
@@ -77,11 +166,10 @@ void LogModel::dropBefore(quint64 number) {
     if (number <= first_) {
         return;
     }
-    const auto kept = std::ranges::lower_bound(matches_, number);
-    const auto rows = words_.isEmpty() ? static_cast<int>(std::min(number - first_, static_cast<quint64>(count())))
-                                       : static_cast<int>(kept - matches_.begin());
+    const int rows = rowOf(number);
     removeAt(0, rows, [&] {
-        matches_.erase(matches_.begin(), kept);
+        matches_.erase(matches_.begin(), std::ranges::lower_bound(matches_, number));
+        open_.erase(open_.begin(), open_.lower_bound(number));
         first_ = number;
     });
     first_ = number;
@@ -106,18 +194,19 @@ void LogModel::search(const Extent& held) {
     searchedTo_ = std::max(from, std::min(next, held.firstUnsettled));
     matches_.erase(std::ranges::lower_bound(matches_, from), matches_.end());
     matches_.insert(matches_.end(), found.begin(), found.end());
-    resizeTo(static_cast<int>(matches_.size()));
+    resizeTo(static_cast<int>(matches_.size()) + partRows());
     if (next < held.end) {
         inspector()->requestFrame();
     }
 }
 
 RowModel::Row LogModel::format(int row) const {
-    const auto place = static_cast<size_t>(row);
-    const Extent held = extent();
-    const quint64 number = words_.isEmpty() ? first_ + place : place < matches_.size() ? matches_[place] : held.end;
-    if (number < held.begin || number >= held.end) {
+    const auto place = placeOf(row);
+    if (!place) {
         return {};
     }
-    return {.key = QString::number(number), .values = line(number)};
+    if (place->part < 0) {
+        return {.key = QString::number(place->number), .values = line(place->number)};
+    }
+    return {.key = QString("%1.%2").arg(place->number).arg(place->part), .values = part(place->number, place->part)};
 }

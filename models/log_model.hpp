@@ -3,9 +3,11 @@
 #include "row_model.hpp"
 
 #include <deque>
+#include <optional>
 
 /// The base of a view on one of the session's bounded logs, whose lines are numbered from the start of the session.
-/// Filtering is done a few milliseconds at a time, so a long log never holds the window.
+/// Filtering is done a few milliseconds at a time, so a long log never holds the window. A settled line may
+/// have parts, which become rows beneath it when it is opened.
 class LogModel : public RowModel {
     Q_OBJECT
     QML_ELEMENT
@@ -24,8 +26,10 @@ public:
     Q_INVOKABLE void clear();
     /// Puts text() on the clipboard.
     Q_INVOKABLE void copy() const;
-    /// The rows, one to a line, with a tab between their columns.
+    /// The rows, one to a line, with a tab between their columns. An open line gives its first 1,000 parts.
     QString text() const;
+    /// Opens or closes the line that `row` belongs to. Of more than 64 open lines, the oldest closes.
+    Q_INVOKABLE void toggle(int row);
 
 Q_SIGNALS:
     void filterChanged();
@@ -41,6 +45,8 @@ protected:
         quint64 begin = 0;
         quint64 firstUnsettled = 0;
         quint64 end = 0;
+        /// At most this many of the lines before `begin` went for lack of room; a branch takes others away.
+        quint64 dropped = std::numeric_limits<quint64>::max();
     };
 
     /// The first `columns` roles are the ones that are filtered and copied.
@@ -50,12 +56,34 @@ protected:
     /// `number` lies within extent().
     virtual QVariantList line(quint64 number) const = 0;
 
+    /// Is called as a line is opened, and returns how many parts it has.
+    virtual int openParts(quint64 /*number*/) { return 0; }
+    virtual QVariantList part(quint64 /*number*/, int /*index*/) const { return {}; }
+    /// Is called by clear(), before the lines so far are hidden.
+    virtual void clearing() {}
+
     int bind() override;
+    void catchUp() override;
+
+    /// Where a row lies in the log. `part` is -1 for the line itself.
+    struct Place {
+        quint64 number = 0;
+        int part = -1;
+    };
+    /// Nothing if the log no longer holds that row's line.
+    std::optional<Place> placeOf(int row) const;
+    bool isOpen(quint64 number) const { return open_.contains(number); }
+    /// Takes all rows away, and has `apply` number the lines from 0 again.
+    void renumber(const std::function<void()>& apply);
 
 private:
-    void catchUp() override;
     Row format(int row) const override;
 
+    int rowOf(quint64 number) const;
+    int partsBefore(quint64 number) const;
+    int partRows() const { return partsBefore(std::numeric_limits<quint64>::max()); }
+    void close(quint64 number);
+    void removeAll();
     void startAgain();
     void dropBefore(quint64 number);
     void search(const Extent& held);
@@ -70,4 +98,6 @@ private:
     quint64 first_ = 0;
     quint64 searchedTo_ = 0;
     std::deque<quint64> matches_;
+    /// The open lines, and how many parts each has.
+    std::map<quint64, int> open_;
 };

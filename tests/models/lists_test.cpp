@@ -1,6 +1,7 @@
 #include <support/sample_world.hpp>
 #include <support/tested_model.hpp>
 
+#include <models/change_log_model.hpp>
 #include <models/entity_list_model.hpp>
 #include <models/game_context.hpp>
 #include <models/notices.hpp>
@@ -137,7 +138,7 @@ private Q_SLOTS:
         log.clear();
         inspector.session()->send(oecs::ValueView::of(Hurt{ann, 3}));
         publish(inspector);
-        QCOMPARE(log.text(), "0\tHurt\t~\tHealth.value\tAnn\t10 → 7\n");
+        QCOMPARE(log.text(), "0\tHurt\t~\tHealth.value\tAnn\t10 → 7\t\n");
         QCOMPARE(log.get(0, "entity"), "2:v1");
     }
 

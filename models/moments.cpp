@@ -1,0 +1,21 @@
+#include "moments.hpp"
+
+#include "inspector.hpp"
+#include "transport.hpp"
+
+#include <oecs/debug/session.hpp>
+#include <oecs/history/timeline.hpp>
+
+quint64 lastSharedMoment(const oecs::Timeline& timeline, quint64 generation) {
+    if (generation == timeline.generation()) {
+        return timeline.history().last();
+    }
+    // A history becomes the branch that has the number of the generation which replaced it.
+    const auto left = std::ranges::find(timeline.branches(), generation + 1, &oecs::Branch::number);
+    return left == timeline.branches().end() ? 0 : left->fork;
+}
+
+void showMoment(Inspector& inspector, quint64 moment) {
+    inspector.transport()->setRunning(false);
+    inspector.perform([moment](oecs::Session& session) { session.go_to(moment); });
+}

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "log_model.hpp"
+
+/// The events that the game emitted, oldest first. Roles: `tick`, `sender`, `event` and `future`.
+class EventLogModel : public LogModel {
+    Q_OBJECT
+    QML_ELEMENT
+
+public:
+    explicit EventLogModel(QObject* parent = nullptr);
+
+    /// Shows the world as the row's step left it.
+    Q_INVOKABLE void visit(int row);
+
+private:
+    Extent extent() const override;
+    QVariantList line(quint64 number) const override;
+};
+
+/// What went wrong, oldest first.
+/// Roles: `tick`, `kind`, `source`, `label`, `message`, `stack`, `entity`, `failure` (else it is a warning), `future`.
+class ProblemLogModel : public LogModel {
+    Q_OBJECT
+    QML_ELEMENT
+    /// How many there are since it was cleared, whatever the filter, and also while it is inactive.
+    Q_PROPERTY(int total READ total NOTIFY totalChanged)
+
+public:
+    explicit ProblemLogModel(QObject* parent = nullptr);
+
+    int total() const { return total_; }
+    /// Shows the world as the guilty step left it.
+    Q_INVOKABLE void visit(int row);
+
+Q_SIGNALS:
+    void totalChanged();
+
+private:
+    int bind() override;
+    Extent extent() const override;
+    QVariantList line(quint64 number) const override;
+    void clearing() override;
+
+    void countThem();
+
+    int total_ = 0;
+    quint64 countedFrom_ = 0;
+    QMetaObject::Connection frames_;
+};
