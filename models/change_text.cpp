@@ -6,6 +6,7 @@
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
 #include <oecs/history/value_diff.hpp>
+#include <oecs/schema/value_text.hpp>
 
 #include <QLocale>
 

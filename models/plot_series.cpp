@@ -8,6 +8,8 @@
 #include <oecs/history/timeline.hpp>
 #include <oecs/schema/field_path.hpp>
 
+#include <algorithm>
+
 namespace {
 
 bool endsTick(const oecs::History& history, oecs::Moment moment) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <oecs/history/step.hpp>
+#include <oecs/history/history.hpp>
 
 #include <deque>
 

@@ -7,9 +7,21 @@ Panel {
     id: panel
 
     required property Inspector inspector
+    property bool narrowing: false
 
     title: qsTr("Changes")
-    tools: LogTools { log: changes }
+    tools: Row {
+        spacing: Theme.gap
+
+        ToolButton {
+            objectName: "narrowChanges"
+            text: qsTr("Filter by kind, type, writer, entity or query")
+            icon.name: "filter_list"
+            checked: panel.narrowing
+            onClicked: panel.narrowing = !panel.narrowing
+        }
+        LogTools { log: changes }
+    }
 
     ChangeLogModel {
         id: changes
@@ -17,32 +29,39 @@ Panel {
         inspector: panel.inspector
         active: panel.visible
     }
+    ChangeFilters {
+        id: filters
+
+        width: panel.width
+        visible: panel.narrowing
+        applied: panel.narrowing
+        inspector: panel.inspector
+        log: changes
+    }
     LogView {
+        id: view
+
         objectName: "changeLog"
         anchors.fill: parent
+        anchors.topMargin: panel.narrowing ? filters.height : 0
         log: changes
         Accessible.name: panel.title
-        delegate: Row {
+        delegate: LogLine {
             id: line
 
-            required property string tick
             required property string writer
             required property string sign
             required property string subject
             required property string entity
             required property string label
             required property string detail
-            readonly property color tint: sign === "+" ? Theme.added : sign === "~" ? Theme.modified : Theme.removed
+            required property string flag
+            required property string target
+            required property string fold
+            readonly property bool folds: fold === "open" || fold === "closed"
 
-            spacing: 3 * Theme.gap
+            onVisited: changes.visit(index)
 
-            ValueLabel {
-                width: 56
-                height: Theme.rowHeight
-                text: line.tick
-                color: Theme.muted
-                horizontalAlignment: Text.AlignRight
-            }
             Label {
                 width: 150
                 height: Theme.rowHeight
@@ -52,27 +71,47 @@ Panel {
             ValueLabel {
                 width: 220
                 height: Theme.rowHeight
+                leftPadding: line.fold === "part" ? Theme.indent : 0
                 text: line.sign + " " + line.subject
-                color: line.tint
+                color: line.sign === "+" ? Theme.added : line.sign === "~" ? Theme.modified : Theme.removed
             }
             EntityLink {
-                objectName: "changed:" + line.entity
+                objectName: (line.folds ? "fold:" + line.subject : "changed:" + line.entity)
                 width: 190
                 height: Theme.rowHeight
-                text: line.label
-                enabled: line.entity !== ""
-                onFollowed: panel.inspector.selection.select(line.entity)
+                activeFocusOnTab: line.folds || activeFocus
+                text: (line.folds ? (line.fold === "open" ? "▼ " : "▶ ") : "") + line.label
+                onFollowed: {
+                    if (!line.folds) {
+                        panel.inspector.selection.select(line.entity);
+                        return;
+                    }
+                    view.following = false;
+                    changes.toggle(line.index);
+                }
             }
-            ValueLabel {
-                width: Math.max(0, panel.width - x - 4 * Theme.gap)
+            EntityLink {
+                width: Math.max(0, panel.width - x - 100)
                 height: Theme.rowHeight
                 text: line.detail
+                font.family: Theme.valueFamily
+                enabled: line.target !== ""
+                color: enabled ? Theme.accent : Theme.text
+                onFollowed: panel.inspector.selection.select(line.target)
+            }
+            Badge {
+                y: 3
+                visible: line.flag !== ""
+                text: line.flag
             }
         }
     }
     EmptyState {
+        readonly property bool filtered: changes.filter !== "" || filters.any
+
+        anchors.verticalCenterOffset: view.y / 2
         visible: changes.count === 0
-        title: changes.filter !== "" ? qsTr("No change matches the filter") : qsTr("No changes yet")
-        hint: changes.filter !== "" ? "" : qsTr("Play, step or edit, and each change is listed here with its writer.")
+        title: filtered ? qsTr("No change matches the filter") : qsTr("No changes yet")
+        hint: filtered ? "" : qsTr("Play, step or edit, and each change is listed here with its writer.")
     }
 }

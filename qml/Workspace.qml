@@ -82,6 +82,7 @@ ColumnLayout {
                 T.SplitView.minimumWidth: 320
 
                 GamePanel { inspector: workspace.inspector }
+                PlotsPanel { inspector: workspace.inspector }
             }
             SelectionPanel {
                 id: selection
@@ -103,6 +104,10 @@ ColumnLayout {
                 inspector: workspace.inspector
                 actions: workspace.actions
             }
+            EventsPanel { inspector: workspace.inspector }
+            SystemsPanel { inspector: workspace.inspector }
+            ObserversPanel { inspector: workspace.inspector }
+            ProblemsPanel { inspector: workspace.inspector }
         }
     }
     ConsoleBar {
