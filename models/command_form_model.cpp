@@ -3,7 +3,6 @@
 #include "presentation.hpp"
 
 #include <oecs/core/world.hpp>
-#include <oecs/debug/labels.hpp>
 #include <oecs/debug/session.hpp>
 #include <oecs/schema/field_path.hpp>
 
@@ -12,6 +11,20 @@ void CommandFormModel::setCommand(const QString& command) {
         command_ = command;
         restart();
     }
+}
+
+bool CommandFormModel::recall(double serial) {
+    return inspector()->perform([&](oecs::Session& session) {
+        const oecs::CommandEntry* entry = session.commands().find(static_cast<quint64>(serial));
+        if (!entry || !entry->value || !entry->value.type().can_execute()) {
+            throw oecs::Error("that line of the log holds no command that can be sent");
+        }
+        const oecs::Schema& schema = session.world().schema();
+        command_ = toQt(schema.display_name(schema.find(entry->value.type().name())));
+        restart();
+        draft_ = entry->value;
+        refresh();
+    });
 }
 
 bool CommandFormModel::enqueue() {
@@ -45,10 +58,15 @@ std::optional<std::vector<ValueTreeModel::Root>> CommandFormModel::roots() const
     if (!draft_) {
         return std::nullopt;
     }
-    return std::vector<Root>{{.id = {}, .name = command_, .value = draft_, .hasHeading = false}};
+    return std::vector<Root>{{.id = {}, .name = command_, .hasHeading = false}};
 }
 
-void CommandFormModel::write(oecs::Session& session, oecs::TypeId, const std::string& path, const std::string& text) {
-    const oecs::EntityResolver resolve = oecs::entity_resolver(session.world());
-    oecs::parse_field_text(oecs::FieldPath(draft_.type(), path, resolve).at(draft_.ref()), text, resolve);
+std::vector<oecs::ValueView> CommandFormModel::values(oecs::TypeId, size_t) const {
+    return std::vector<oecs::ValueView>(draft_ ? 1 : 0, draft_);
+}
+
+void CommandFormModel::change(oecs::Session&, oecs::TypeId, const std::string& path, const Change& how) {
+    oecs::Value next = draft_;
+    how(oecs::FieldPath(next.type(), path).at(next.ref()));
+    draft_ = std::move(next);
 }

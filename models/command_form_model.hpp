@@ -18,6 +18,8 @@ public:
     QString command() const { return command_; }
     void setCommand(const QString& command);
 
+    /// Starts from the command with this serial in the session's log.
+    Q_INVOKABLE bool recall(double serial);
     Q_INVOKABLE bool enqueue();
 
 Q_SIGNALS:
@@ -26,7 +28,8 @@ Q_SIGNALS:
 private:
     int bind() override;
     std::optional<std::vector<Root>> roots() const override;
-    void write(oecs::Session& session, oecs::TypeId root, const std::string& path, const std::string& text) override;
+    std::vector<oecs::ValueView> values(oecs::TypeId root, size_t most) const override;
+    void change(oecs::Session& session, oecs::TypeId root, const std::string& path, const Change& how) override;
 
     QStringList commands_;
     QString command_;

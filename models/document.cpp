@@ -78,12 +78,12 @@ bool Document::isModified() const {
     return isOpen() && inspector_->session()->dirty();
 }
 
-bool Document::canUndo() const {
-    return isOpen() && !inspector_->session()->edit().undo_text().empty();
+QString Document::undoText() const {
+    return isOpen() ? toQt(inspector_->session()->edit().undo_text()) : QString();
 }
 
-bool Document::canRedo() const {
-    return isOpen() && !inspector_->session()->edit().redo_text().empty();
+QString Document::redoText() const {
+    return isOpen() ? toQt(inspector_->session()->edit().redo_text()) : QString();
 }
 
 Document::Outcome Document::read(const Request& request, const std::function<bool(double)>& progress) {
@@ -107,20 +107,23 @@ bool Document::openNow(const Request& request) {
     return adopt(request, outcome);
 }
 
-void Document::open(const QString& source) {
+void Document::open(const Request& request, const std::function<void(bool)>& then) {
     const int number = ++requestNumber_;
-    opening_ = QFileInfo(source).fileName();
+    opening_ = QFileInfo(request.source).fileName();
     setProgress(0);
     Q_EMIT openingChanged();
-    reader_.start([this, number, request = Request{source}] {
+    reader_.start([this, number, request, then] {
         const auto outcome = std::make_shared<Outcome>(read(request, [&](double done) {
             QMetaObject::invokeMethod(this, [this, done] { setProgress(done); });
             return requestNumber_ == number;
         }));
-        QMetaObject::invokeMethod(this, [this, number, request, outcome] {
+        QMetaObject::invokeMethod(this, [this, number, request, then, outcome] {
             if (requestNumber_ == number) {
                 cancelOpening();
-                adopt(request, *outcome);
+                const bool opened = adopt(request, *outcome);
+                if (then) {
+                    then(opened);
+                }
             }
         });
     });

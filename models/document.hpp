@@ -30,8 +30,9 @@ class Document : public QObject {
     Q_PROPERTY(bool hasFile READ hasFile NOTIFY changed)
     /// Whether it has edits by hand that are in no file.
     Q_PROPERTY(bool modified READ isModified NOTIFY changed)
-    Q_PROPERTY(bool canUndo READ canUndo NOTIFY changed)
-    Q_PROPERTY(bool canRedo READ canRedo NOTIFY changed)
+    /// What undo() and redo() would do, or "".
+    Q_PROPERTY(QString undoText READ undoText NOTIFY changed)
+    Q_PROPERTY(QString redoText READ redoText NOTIFY changed)
 
 public:
     struct Request {
@@ -53,13 +54,15 @@ public:
     QString title() const { return title_; }
     bool hasFile() const { return !file_.isEmpty(); }
     bool isModified() const;
-    bool canUndo() const;
-    bool canRedo() const;
+    QString undoText() const;
+    QString redoText() const;
 
     /// Opens it before returning. Returns whether it did.
     bool openNow(const Request& request);
     /// Reads it on another thread, so that the window goes on answering.
-    Q_INVOKABLE void open(const QString& source);
+    Q_INVOKABLE void open(const QString& source) { open({source}, {}); }
+    /// Unless it is cancelled, calls `then` with whether it was opened.
+    void open(const Request& request, const std::function<void(bool)>& then);
     Q_INVOKABLE void cancelOpening();
     Q_INVOKABLE void close();
     Q_INVOKABLE bool save() { return saveAs(file_); }

@@ -7,7 +7,11 @@
 #include <oecs/debug/session.hpp>
 
 CommandLogModel::CommandLogModel(QObject* parent)
-    : LogModel({"tick", "sender", "status", "command", "reason"}, 5, parent) {}
+    : LogModel({"tick", "sender", "status", "command", "reason", "serial", "isCommand"}, 5, parent) {}
+
+void CommandLogModel::remove(double serial) {
+    inspector()->perform([&](oecs::Session& session) { session.edit().remove_command(static_cast<quint64>(serial)); });
+}
 
 int CommandLogModel::bind() {
     firstPending_ = 0;
@@ -29,6 +33,11 @@ QVariantList CommandLogModel::line(quint64 number) const {
     const oecs::CommandEntry& entry = *session()->commands().find(number);
     const QString command = entry.value ? toQt(oecs::command_line(session()->world(), entry.value, longestLine))
                                         : toQt(entry.edit).left(longestLine);
-    return {QString::number(entry.tick), toQt(entry.sender), states.at(static_cast<size_t>(entry.state)), command,
-            toQt(entry.error)};
+    return {QString::number(entry.tick),
+            toQt(entry.sender),
+            states.at(static_cast<size_t>(entry.state)),
+            command,
+            toQt(entry.error),
+            static_cast<double>(number),
+            static_cast<bool>(entry.value)};
 }

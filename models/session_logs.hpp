@@ -3,13 +3,17 @@
 #include "log_model.hpp"
 
 /// The session's commands, oldest first.
-/// Roles: `tick`, `sender`, `status` ("pending", "done", "failed" or "removed"), `command` and `reason`.
+/// Roles: `tick`, `sender`, `status` ("pending", "done", "failed" or "removed"), `command`, `reason`, `serial` and
+/// `isCommand`, which an edit is not.
 class CommandLogModel : public LogModel {
     Q_OBJECT
     QML_ELEMENT
 
 public:
     explicit CommandLogModel(QObject* parent = nullptr);
+
+    /// Takes a pending command out of the queue.
+    Q_INVOKABLE void remove(double serial);
 
 private:
     int bind() override;

@@ -1,9 +1,9 @@
+// Which rows there are. value_tree_rows.cpp says what each shows, and value_tree_edits.cpp changes them.
+
 #include "value_tree_model.hpp"
 
-#include "notices.hpp"
 #include "presentation.hpp"
-
-#include <oecs/schema/value_text.hpp>
+#include "value_kinds.hpp"
 
 #include <QRegularExpression>
 #include <QSet>
@@ -13,19 +13,6 @@ namespace {
 using oecs::Kind;
 
 constexpr size_t pageLength = 100;
-constexpr size_t longestEditedText = 4096;
-
-/// What an optional or a managed pointer holds; itself if it is empty, or no such thing.
-oecs::ValueView contents(oecs::ValueView value) {
-    while ((value.kind() == Kind::Optional || value.kind() == Kind::Managed) && value.size() > 0) {
-        value = value.element(0);
-    }
-    return value;
-}
-
-bool isContainer(Kind kind) {
-    return kind == Kind::Array || kind == Kind::List || kind == Kind::Map;
-}
 
 QString fieldPath(const QString& parent, const std::string& name) {
     static const QRegularExpression plain(QRegularExpression::anchoredPattern("[A-Za-z_][A-Za-z0-9_]*"));
@@ -34,45 +21,47 @@ QString fieldPath(const QString& parent, const std::string& name) {
     return parent.isEmpty() ? step : parent + '.' + step;
 }
 
+bool startsOpen(const oecs::Type& type, int depth, bool heading) {
+    constexpr size_t mostFieldsOpen = 8;
+    if (isHolder(type.kind())) {
+        return startsOpen(type.element(), depth, heading);
+    }
+    const size_t fields = type.fields().size();
+    if (heading) {
+        return type.role() != oecs::Role::Relationship || fields > 2;
+    }
+    return type.kind() == Kind::Struct && depth <= 1 && fields <= mostFieldsOpen && !isVector(type);
+}
+
 } // namespace
 
 ValueTreeModel::ValueTreeModel(QObject* parent)
-    : RowModel({"path", "name", "typeName", "value", "editor", "choices", "link", "linkLabel", "depth", "heading",
-                "expandable", "expanded"},
+    : RowModel({"path", "name", "typeName", "value", "editor", "choices", "parts", "mixed", "abilities", "link",
+                "linkLabel", "depth", "heading", "expandable", "expanded"},
                parent) {}
 
+const ValueTreeModel::Node* ValueTreeModel::nodeAt(int row) const {
+    return row >= 0 && static_cast<size_t>(row) < nodes_.size() ? &nodes_[static_cast<size_t>(row)] : nullptr;
+}
+
 void ValueTreeModel::toggle(int row) {
-    if (row < 0 || row >= count()) {
+    const Node* node = nodeAt(row);
+    if (!node || !get(row, "expandable").toBool()) {
         return;
     }
-    const Node& node = nodes_[static_cast<size_t>(row)];
-    if (node.isMore) {
-        extraElements_[node.path.chopped(1)] += pageLength;
-    } else if (node.expandable) {
-        opened_[node.path] = !node.expanded;
+    if (node->isMore) {
+        extraElements_[node->path.chopped(1)] += pageLength;
+    } else {
+        opened_[node->path] = !node->open;
     }
+    stale_ = true;
     refresh();
 }
 
-QString ValueTreeModel::commit(int row, const QString& text) {
-    if (row < 0 || row >= count() || nodes_[static_cast<size_t>(row)].editor == NoEditor) {
-        return tr("This row cannot be edited");
-    }
-    const Node node = nodes_[static_cast<size_t>(row)];
-    QString error = inspector()->attempt([&](oecs::Session& session) {
-        std::string typed = text.toStdString();
-        if (node.isQuoted) {
-            oecs::parse_value(oecs::ValueRef::of(typed), text.toStdString());
-        }
-        write(session, node.root, node.within.toStdString(), typed);
-    });
-    refresh();
-    return error;
-}
-
-void ValueTreeModel::choose(int row, const QString& text) {
-    if (const QString error = commit(row, text); !error.isEmpty()) {
-        inspector()->notices()->showBriefly(Notices::Error, error);
+void ValueTreeModel::open(int row) {
+    if (const Node* node = nodeAt(row)) {
+        opened_[node->path] = true;
+        stale_ = true;
     }
 }
 
@@ -82,54 +71,107 @@ int ValueTreeModel::rowOf(const QString& path) const {
 }
 
 int ValueTreeModel::bind() {
+    endDrag();
     nodes_.clear();
+    shapes_.clear();
+    stale_ = true;
     return 0;
 }
 
+std::vector<oecs::ValueView> ValueTreeModel::partsAt(const Node& node, size_t most) const {
+    std::vector<oecs::ValueView> parts = values(node.root, most);
+    if (!parts.empty() && (!node.way || &node.way->root() != &parts[0].type())) {
+        try {
+            node.way.emplace(parts[0].type(), node.within.toStdString());
+        } catch (const std::exception&) {
+            // The type has changed under the rows, which the next frame makes again.
+            return {};
+        }
+    }
+    for (oecs::ValueView& part : parts) {
+        part = node.way->find(part); // NOLINT(bugprone-unchecked-optional-access): set above
+    }
+    return parts;
+}
+
+size_t ValueTreeModel::elementsShown(const Node& node, oecs::ValueView container) const {
+    return std::min(container.size(), pageLength + extraElements_.value(node.path));
+}
+
+size_t ValueTreeModel::shapeOf(const Node& node, oecs::ValueView value) const {
+    const oecs::ValueView held = contents(value);
+    if (!held || !isContainer(held.kind())) {
+        return held ? qHash(&held.type()) : 0;
+    }
+    const size_t shown = elementsShown(node, held);
+    size_t hash = qHashMulti(1, shown, shown < held.size());
+    if (held.kind() == Kind::Map) {
+        const auto entries = held.entries();
+        for (size_t i = 0; i < shown; ++i) {
+            hash = qHash(toQt(oecs::to_json(entries[i].first)), hash);
+        }
+    }
+    return hash;
+}
+
+bool ValueTreeModel::keepsShape(const std::vector<Root>& shown) const {
+    if (stale_ || !std::ranges::equal(shown, roots_, {}, &Root::name, &Root::name)) {
+        return false;
+    }
+    for (size_t i = 0; i < shown.size(); ++i) {
+        if (&values(shown[i].id, 1).at(0).type() != rootTypes_[i].get()) {
+            return false;
+        }
+    }
+    return std::ranges::all_of(shapes_, [this](const Shape& shape) {
+        const std::vector<oecs::ValueView> now = partsAt(shape.node, 1);
+        return !now.empty() && shapeOf(shape.node, now[0]) == shape.hash;
+    });
+}
+
 void ValueTreeModel::catchUp() {
-    const std::optional<std::vector<Root>> shown = roots();
+    std::optional<std::vector<Root>> shown = roots();
     if (!shown) {
         return;
     }
+    const bool same = keepsShape(*shown);
+    roots_ = std::move(*shown);
+    if (same) {
+        return;
+    }
+    stale_ = false;
+    shapes_.clear();
+    rootTypes_.clear();
     std::vector<Node> fresh;
-    for (const Root& root : *shown) {
-        const Node top{.root = root.id, .path = root.name, .name = root.name, .heading = true};
+    for (const Root& root : roots_) {
+        const oecs::ValueView value = values(root.id, 1).at(0);
+        rootTypes_.push_back(value.type().share());
         if (root.hasHeading) {
-            addValue(fresh, top, root.value);
+            addValue(fresh, {.root = root.id, .path = root.name, .name = root.name, .heading = true}, value);
         } else {
-            addChildren(fresh, {.root = root.id, .path = root.name, .depth = -1}, root.value);
+            addChildren(fresh, {.root = root.id, .path = root.name, .depth = -1}, value);
         }
     }
     adopt(std::move(fresh));
 }
 
-void ValueTreeModel::addValue(std::vector<Node>& nodes, Node node, oecs::ValueView value) const {
-    constexpr size_t mostFieldsOpen = 8;
-    const oecs::ValueView held = contents(value);
-    node.typeName = toQt(value.type().name());
-    if (held.kind() == Kind::Struct) {
-        const size_t fields = held.type().fields().size();
-        const bool isRelationship = held.type().role() == oecs::Role::Relationship;
-        node.expandable = fields > 0;
-        node.expanded = opened_.value(node.path, node.heading ? !isRelationship || fields > 2
-                                                              : node.depth <= 1 && fields <= mostFieldsOpen);
-        if (isRelationship) {
-            linkTo(node, held.field(1).as_entity());
-        }
-    } else if (isContainer(held.kind())) {
-        node.expandable = held.size() > 0;
-        node.expanded = opened_.value(node.path, false);
-    }
-    node.expandable = node.expandable && node.depth < static_cast<int>(oecs::max_nesting);
-    node.expanded = node.expanded && node.expandable;
-    describe(node, held);
+void ValueTreeModel::addValue(std::vector<Node>& nodes, Node node, oecs::ValueView value) {
+    node.open = node.depth < static_cast<int>(oecs::max_nesting) &&
+                opened_.value(node.path, startsOpen(value.type(), node.depth, node.heading));
     nodes.push_back(node);
-    if (node.expanded) {
+    if (!node.open) {
+        return;
+    }
+    if (value.kind() != Kind::Struct) {
+        shapes_.push_back({node, shapeOf(node, value)});
+    }
+    const oecs::ValueView held = contents(value);
+    if (held.kind() == Kind::Struct || isContainer(held.kind())) {
         addChildren(nodes, node, held);
     }
 }
 
-void ValueTreeModel::addChildren(std::vector<Node>& nodes, const Node& parent, oecs::ValueView value) const {
+void ValueTreeModel::addChildren(std::vector<Node>& nodes, const Node& parent, oecs::ValueView value) {
     const auto child = [&](const QString& name, const QString& within) {
         const QString path = parent.path + (parent.within.isEmpty() ? "." : "") + within.mid(parent.within.size());
         return Node{.root = parent.root, .within = within, .path = path, .name = name, .depth = parent.depth + 1};
@@ -142,49 +184,25 @@ void ValueTreeModel::addChildren(std::vector<Node>& nodes, const Node& parent, o
         }
         return;
     }
-    const size_t shown = std::min(value.size(), pageLength + extraElements_.value(parent.path));
+    const size_t shown = elementsShown(parent, value);
     const auto entries = value.kind() == Kind::Map ? value.entries() : decltype(value.entries()){};
     for (size_t i = 0; i < shown; ++i) {
         const QString step = '[' + (entries.empty() ? QString::number(i) : toQt(oecs::to_json(entries[i].first))) + ']';
-        addValue(nodes, child(entries.empty() ? step : toQt(oecs::preview(entries[i].first)), parent.within + step),
-                 entries.empty() ? value.element(i) : entries[i].second);
+        Node element = child(entries.empty() ? step : toQt(oecs::preview(entries[i].first)), parent.within + step);
+        element.place = i;
+        if (value.kind() != Kind::Array) {
+            element.container = parent.within;
+        }
+        addValue(nodes, std::move(element), entries.empty() ? value.element(i) : entries[i].second);
     }
     if (shown < value.size()) {
-        nodes.push_back({.path = parent.path + '+',
-                         .name = tr("%1 more").arg(value.size() - shown),
+        nodes.push_back({.root = parent.root,
+                         .within = parent.within,
+                         .place = shown,
+                         .path = parent.path + '+',
                          .depth = parent.depth + 1,
-                         .isMore = true,
-                         .expandable = true});
+                         .isMore = true});
     }
-}
-
-void ValueTreeModel::describe(Node& node, oecs::ValueView value) const {
-    const Kind kind = value.kind();
-    if (kind == Kind::Struct) {
-        node.value = node.expanded || !node.expandable || !node.link.isEmpty() ? QString() : toQt(oecs::preview(value));
-    } else if (isContainer(kind)) {
-        const QString length = value.size() == 1 ? tr("1 item") : tr("%1 items").arg(value.size());
-        node.value = node.expanded || !node.expandable ? length : toQt(oecs::preview(value));
-    } else if (kind == Kind::Managed || (oecs::is_text(kind) && value.as_text().size() > longestEditedText)) {
-        node.value = toQt(oecs::preview(value));
-    } else {
-        // A line of text cannot show these, and would lose them.
-        node.isQuoted =
-            oecs::is_text(kind) && std::ranges::any_of(value.as_text(), [](unsigned char c) { return c < ' '; });
-        node.value = toQt(node.isQuoted ? oecs::to_json(value) : oecs::to_field_text(value));
-        node.editor = kind == Kind::Bool ? BoolEditor : kind == Kind::Enum ? ChoiceEditor : TextEditor;
-    }
-    if (kind == Kind::Entity) {
-        linkTo(node, value.as_entity());
-    }
-    for (const oecs::Enumerator& enumerator : value.type().enumerators()) {
-        node.choices << toQt(enumerator.name);
-    }
-}
-
-void ValueTreeModel::linkTo(Node& node, oecs::Entity entity) const {
-    node.link = toQt(entity);
-    node.linkLabel = entity ? inspector()->label(entity) : QString();
 }
 
 void ValueTreeModel::adopt(std::vector<Node> fresh) {
@@ -209,16 +227,4 @@ void ValueTreeModel::adopt(std::vector<Node> fresh) {
     }
     nodes_ = std::move(fresh);
     resizeTo(static_cast<int>(nodes_.size()));
-}
-
-RowModel::Row ValueTreeModel::format(int row) const {
-    if (static_cast<size_t>(row) >= nodes_.size()) {
-        return {};
-    }
-    const Node& node = nodes_[static_cast<size_t>(row)];
-    // Opening a row changes its summary, which is no change of the world's.
-    return {.key = node.expanded ? node.path + '/' : node.path,
-            .values = {node.path, node.name, node.typeName, node.value, static_cast<int>(node.editor), node.choices,
-                       node.link, node.linkLabel, node.depth, node.heading, node.expandable, node.expanded},
-            .fingerprint = qHashMulti(0, node.value, node.link)};
 }

@@ -9,11 +9,20 @@ Item {
     required property Inspector inspector
     required property FileFlow files
     readonly property Document document: inspector.document
+    readonly property EntityEdits edits: EntityEdits { inspector: actions.inspector }
+    readonly property bool hasEntities: inspector.selection.alive && !inspector.selection.isSingletons
     readonly property Transport transport: inspector.transport
 
+    signal componentWanted
+    signal paletteWanted
+    signal keysWanted
     signal quitWanted
     signal consoleWanted
     signal entitiesWanted
+
+    function all(): var {
+        return Object.keys(actions).map(name => actions[name]).filter(member => member instanceof T.Action);
+    }
 
     readonly property T.Action open: T.Action {
         text: qsTr("Open…")
@@ -46,18 +55,79 @@ Item {
         onTriggered: actions.quitWanted()
     }
     readonly property T.Action undo: T.Action {
-        text: qsTr("Undo edit")
+        text: qsTr("Undo %1").arg(actions.document.undoText || qsTr("edit"))
         icon.name: "undo"
         shortcut: "Ctrl+Z"
-        enabled: actions.document.canUndo
+        enabled: actions.document.undoText !== ""
         onTriggered: actions.document.undo()
     }
     readonly property T.Action redo: T.Action {
-        text: qsTr("Redo edit")
+        text: qsTr("Redo %1").arg(actions.document.redoText || qsTr("edit"))
         icon.name: "redo"
         shortcut: "Ctrl+Shift+Z"
-        enabled: actions.document.canRedo
+        enabled: actions.document.redoText !== ""
         onTriggered: actions.document.redo()
+    }
+    readonly property T.Action create: T.Action {
+        text: qsTr("New entity")
+        icon.name: "add"
+        shortcut: "Ctrl+N"
+        enabled: actions.document.isOpen
+        onTriggered: actions.edits.create()
+    }
+    readonly property T.Action duplicate: T.Action {
+        text: qsTr("Duplicate")
+        icon.name: "control_point_duplicate"
+        shortcut: "Ctrl+D"
+        enabled: actions.hasEntities
+        onTriggered: actions.edits.duplicate()
+    }
+    readonly property T.Action destroySelected: T.Action {
+        text: qsTr("Destroy")
+        icon.name: "delete_outline"
+        shortcut: "Del"
+        enabled: actions.hasEntities
+        onTriggered: actions.edits.destroySelected()
+    }
+    readonly property T.Action addComponent: T.Action {
+        text: qsTr("Add component…")
+        icon.name: "playlist_add"
+        shortcut: "Ctrl+Shift+A"
+        enabled: actions.inspector.selection.alive
+        onTriggered: actions.componentWanted()
+    }
+    readonly property T.Action copy: T.Action {
+        text: qsTr("Copy entities as JSON")
+        icon.name: "content_copy"
+        shortcut: "Ctrl+C"
+        enabled: actions.hasEntities
+        onTriggered: actions.edits.copy()
+    }
+    readonly property T.Action paste: T.Action {
+        text: qsTr("Paste as new entities")
+        icon.name: "content_paste"
+        shortcut: "Ctrl+V"
+        enabled: actions.document.isOpen
+        onTriggered: actions.edits.paste()
+    }
+    readonly property T.Action pasteOnto: T.Action {
+        text: qsTr("Paste onto selection")
+        icon.name: "content_paste"
+        shortcut: "Ctrl+Shift+V"
+        enabled: actions.inspector.selection.alive
+        onTriggered: actions.edits.pasteOnto()
+    }
+    readonly property T.Action showPalette: T.Action {
+        text: qsTr("Command palette…")
+        icon.name: "keyboard"
+        shortcut: "Ctrl+K"
+        onTriggered: actions.paletteWanted()
+    }
+    readonly property T.Action showKeys: T.Action {
+        text: qsTr("Keys")
+        icon.name: "keyboard"
+        shortcut: "F1"
+        onTriggered: actions.keysWanted()
     }
     readonly property T.Action play: T.Action {
         text: actions.transport.running ? qsTr("Pause") : qsTr("Play")

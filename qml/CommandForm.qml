@@ -9,6 +9,13 @@ ColumnLayout {
 
     required property Inspector inspector
     required property Actions actions
+    readonly property CommandFormModel model: draft
+
+    // On the first field, or on Enqueue if there is none.
+    function takeFocus() {
+        fields.forceLayout();
+        (draft.count > 0 ? drain.nextItemInFocusChain() : enqueue).forceActiveFocus(Qt.TabFocusReason);
+    }
 
     spacing: 0
 
@@ -35,6 +42,8 @@ ColumnLayout {
             onActivated: index => draft.command = draft.commands[index]
         }
         Button {
+            id: enqueue
+
             objectName: "enqueue"
             text: qsTr("Enqueue")
             tip: qsTr("Add it to the queue, which runs at the next tick or drain")
@@ -47,6 +56,8 @@ ColumnLayout {
             }
         }
         ToolButton {
+            id: drain
+
             objectName: "drain"
             action: form.actions.drain
         }

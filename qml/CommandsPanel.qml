@@ -10,6 +10,15 @@ Panel {
     required property Inspector inspector
     required property Actions actions
 
+    function names(): var {
+        return Array.from(form.model.commands);
+    }
+
+    function compose(command: string) {
+        form.model.command = command;
+        form.takeFocus();
+    }
+
     title: qsTr("Commands")
     count: inspector.transport.pendingCommands
     tools: LogTools { log: commands }
@@ -43,7 +52,9 @@ Panel {
                     required property string status
                     required property string command
                     required property string reason
-                    readonly property color tint: status === "failed" ? Theme.removed
+                    required property real serial
+                    required property bool isCommand
+                    readonly property color tint: status === "removed" ? Theme.muted : status === "failed" ? Theme.removed
                                                 : status === "pending" ? Theme.modified : Theme.added
 
                     spacing: 3 * Theme.gap
@@ -70,9 +81,26 @@ Panel {
 
                         Icon {
                             height: Theme.rowHeight
-                            name: line.status === "failed" ? "close" : line.status === "pending" ? "schedule" : "check"
+                            name: ({failed: "close", pending: "schedule", removed: "block"})[line.status] ?? "check"
                             size: 14
                             color: line.tint
+                        }
+                    }
+                    ToolButton {
+                        readonly property bool pending: line.status === "pending"
+
+                        objectName: (pending ? "removeCommand:" : "recallCommand:") + line.serial
+                        implicitHeight: Theme.rowHeight
+                        enabled: line.isCommand
+                        opacity: enabled ? 1 : 0
+                        text: pending ? qsTr("Remove from the queue") : qsTr("Edit and send again")
+                        icon.name: pending ? "delete_outline" : "replay"
+                        tint: hovered ? Theme.text : Theme.muted
+                        onClicked: {
+                            if (pending)
+                                commands.remove(line.serial);
+                            else if (form.model.recall(line.serial))
+                                form.takeFocus();
                         }
                     }
                     ValueLabel {
@@ -107,6 +135,8 @@ Panel {
             vertical: true
         }
         CommandForm {
+            id: form
+
             Layout.preferredWidth: 340
             Layout.fillWidth: false
             Layout.fillHeight: true

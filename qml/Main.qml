@@ -46,6 +46,8 @@ T.ApplicationWindow {
 
         inspector: window.inspector
         files: files
+        onPaletteWanted: commandPalette.open()
+        onKeysWanted: keys.open()
         onQuitWanted: window.close()
         onConsoleWanted: workspace.focusConsole()
         onEntitiesWanted: workspace.focusEntities()
@@ -64,6 +66,18 @@ T.ApplicationWindow {
         inspector: window.inspector
         actions: actions
         files: files
+    }
+    CommandPalette {
+        id: commandPalette
+
+        inspector: window.inspector
+        actions: actions
+        workspace: workspace
+    }
+    KeysDialog {
+        id: keys
+
+        actions: actions
     }
     NoticeBar {
         anchors.horizontalCenter: parent.horizontalCenter

@@ -37,9 +37,19 @@ MenuBar {
     }
     Menu {
         title: qsTr("&Edit")
+        implicitWidth: 380
 
         MenuItem { action: bar.actions.undo }
         MenuItem { action: bar.actions.redo }
+        MenuSeparator {}
+        MenuItem { action: bar.actions.copy }
+        MenuItem { action: bar.actions.paste }
+        MenuItem { action: bar.actions.pasteOnto }
+        MenuSeparator {}
+        MenuItem { action: bar.actions.create }
+        MenuItem { action: bar.actions.duplicate }
+        MenuItem { action: bar.actions.addComponent }
+        MenuItem { action: bar.actions.destroySelected }
     }
     Menu {
         title: qsTr("&Run")
@@ -54,6 +64,8 @@ MenuBar {
     Menu {
         title: qsTr("&View")
 
+        MenuItem { action: bar.actions.showPalette }
+        MenuSeparator {}
         MenuItem { action: bar.actions.back }
         MenuItem { action: bar.actions.forward }
         MenuSeparator {}
@@ -65,6 +77,7 @@ MenuBar {
     Menu {
         title: qsTr("&Help")
 
+        MenuItem { action: bar.actions.showKeys }
         MenuItem {
             objectName: "showHelp"
             text: qsTr("Console lines")

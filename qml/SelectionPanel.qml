@@ -21,6 +21,42 @@ Rectangle {
         inspector: panel.inspector
         active: panel.visible
     }
+    Connections {
+        target: panel.actions
+
+        function onComponentWanted() {
+            types.offers = panel.actions.edits.addable();
+            types.open();
+        }
+    }
+    Chooser {
+        id: types
+
+        x: panel.width - width - 2 * Theme.gap
+        y: Theme.barHeight
+        inspector: panel.inspector
+        prompt: qsTr("A component or relationship to add")
+        onOfferChosen: offer => {
+            if (offer.isRelationship) {
+                targets.relationship = offer.title;
+                targets.open();
+            } else {
+                panel.actions.edits.add(offer.title);
+            }
+        }
+    }
+    Chooser {
+        id: targets
+
+        property string relationship
+
+        x: types.x
+        y: types.y
+        inspector: panel.inspector
+        prompt: qsTr("The target of %1").arg(relationship)
+        findsEntities: true
+        onEntityChosen: entity => panel.actions.edits.link(relationship, entity)
+    }
     ColumnLayout {
         anchors.fill: parent
         spacing: 0
@@ -29,7 +65,7 @@ Rectangle {
             Layout.fillHeight: false
             Layout.preferredHeight: Theme.barHeight
             Layout.leftMargin: Theme.gap
-            Layout.rightMargin: 3 * Theme.gap
+            Layout.rightMargin: 2 * Theme.gap
             spacing: 0
 
             ToolButton {
@@ -44,7 +80,7 @@ Rectangle {
                 objectName: "selectionLabel"
                 Layout.fillWidth: true
                 Layout.margins: Theme.gap
-                text: panel.selection.label
+                text: panel.selection.count > 1 ? qsTr("%1 entities").arg(panel.selection.count) : panel.selection.label
                 font: Theme.strongFont
             }
             Badge {
@@ -55,10 +91,23 @@ Rectangle {
                 tint: Theme.removed
             }
             ValueLabel {
-                visible: !panel.selection.isSingletons
+                Layout.rightMargin: Theme.gap
+                visible: !panel.selection.isSingletons && panel.selection.count === 1
                 text: panel.selection.entity
                 color: Theme.muted
                 font.pixelSize: Theme.smallFont.pixelSize
+            }
+            ToolButton {
+                objectName: "addComponent"
+                action: panel.actions.addComponent
+            }
+            ToolButton {
+                objectName: "duplicate"
+                action: panel.actions.duplicate
+            }
+            ToolButton {
+                objectName: "destroy"
+                action: panel.actions.destroySelected
             }
         }
         Separator {
@@ -85,7 +134,7 @@ Rectangle {
                     icon: panel.empty ? "near_me" : "layers_clear"
                     title: panel.empty ? qsTr("Nothing selected") : qsTr("No components")
                     hint: panel.empty ? qsTr("Pick an entity in the list, the game or a log to see its components.")
-                        : panel.selection.alive ? qsTr("The console's “add” line gives it one.")
+                        : panel.selection.alive ? qsTr("Add one with the button above, or Ctrl+Shift+A.")
                         : qsTr("This entity has been destroyed.")
                 }
             }

@@ -16,6 +16,9 @@ Item {
     required property string value
     required property int editor
     required property var choices
+    required property var parts
+    required property int mixed
+    required property int abilities
     required property string link
     required property string linkLabel
     required property int depth
@@ -23,14 +26,28 @@ Item {
     required property bool expandable
     required property bool expanded
     required property real changedAt
+    readonly property bool typed: [ValueTreeModel.TextEditor, ValueTreeModel.NumberEditor,
+                                   ValueTreeModel.EntityEditor].includes(editor)
+    readonly property bool grows: (abilities & (ValueTreeModel.CanAppend | ValueTreeModel.CanInsert
+                                                | ValueTreeModel.CanFill)) !== 0
     // Whether its field holds text that was refused.
     property bool refused: false
 
     signal followed(string entity)
+    signal menuWanted
+    signal pickWanted
+    signal growWanted
 
     objectName: "row:" + path
     height: heading ? Theme.controlHeight + Theme.gap : Theme.rowHeight + 2
+    Keys.onMenuPressed: menuWanted()
 
+    component RowButton: ToolButton {
+        implicitHeight: Theme.rowHeight
+        tint: hovered ? Theme.text : Theme.muted
+    }
+
+    HoverHandler { id: pointer }
     Rectangle {
         id: band
 
@@ -49,8 +66,9 @@ Item {
 
             objectName: "toggle:" + row.path
             anchors.fill: parent
-            activeFocusOnTab: row.expandable
-            onClicked: row.tree.toggle(row.index)
+            acceptedButtons: Qt.LeftButton | Qt.RightButton
+            activeFocusOnTab: row.expandable || activeFocus
+            onClicked: mouse => mouse.button === Qt.RightButton ? row.menuWanted() : row.tree.toggle(row.index)
             Keys.onReturnPressed: row.tree.toggle(row.index)
             Accessible.role: Accessible.TreeItem
             Accessible.name: row.name
@@ -67,7 +85,7 @@ Item {
             id: nameLabel
 
             x: arrow.x + arrow.width + 2
-            width: (row.heading && row.link === "" && row.value === "" ? band.width : slot.x) - x - Theme.gap
+            width: (row.heading && row.link === "" && row.value === "" && !row.mixed ? buttons.x : slot.x) - x - Theme.gap
             height: band.height
             text: row.name
             font: row.heading ? Theme.strongFont : Theme.font
@@ -82,9 +100,9 @@ Item {
         Item {
             id: slot
 
-            x: Math.round(Math.max(band.width * 0.42, Math.min(nameLabel.x + 60, band.width - 90)))
+            x: Math.round(Math.max(band.width * 0.38, Math.min(nameLabel.x + 60, band.width - 120)))
             y: 1
-            width: band.width - x - 2 * Theme.gap
+            width: buttons.x - x
             height: band.height - 2
 
             ValueLabel {
@@ -92,21 +110,37 @@ Item {
                 width: slot.width - x
                 height: slot.height
                 visible: row.editor === ValueTreeModel.NoEditor && row.link === ""
-                text: row.value
+                text: row.mixed && row.value === "" ? qsTr("mixed") : row.value
                 color: Theme.muted
             }
             Repeater {
-                model: row.editor === ValueTreeModel.TextEditor ? 1 : 0
-                delegate: ValueField {
-                    objectName: "field:" + row.path
-                    width: row.link !== "" ? 84 : slot.width
+                model: row.typed ? 1 : row.parts.length
+                delegate: NumberField {
+                    required property int index
+                    readonly property string axis: row.typed ? "" : row.choices[index] ?? ""
+                    readonly property string fullPath: row.typed ? row.path : row.path + "." + axis
+
+                    objectName: "field:" + fullPath
+                    x: index * width
+                    width: row.link !== "" ? 64 : Math.floor(slot.width / Math.max(1, row.parts.length))
                     height: slot.height
                     quiet: !row.isForm
                     commitsOnLeaving: row.isForm
-                    value: row.value
-                    Accessible.name: row.path
+                    numeric: row.editor === ValueTreeModel.NumberEditor || !row.typed
+                    mark: row.typed ? "transparent" : Theme.series[[3, 2, 0, 4][index]]
+                    value: row.typed ? row.value : row.parts[index] ?? ""
+                    placeholderText: (row.mixed >> index) & 1 ? qsTr("mixed") : ""
+                    tip: numeric ? qsTr("%1: type, or drag sideways").arg(fullPath) : ""
+                    keys: qsTr("Up, Down")
+                    Accessible.name: fullPath
                     onInvalidChanged: row.refused = invalid
-                    onSubmitted: typed => error = row.tree.commit(row.index, typed)
+                    onSubmitted: typed => error = row.tree.commit(row.index, typed, row.typed ? -1 : index)
+                    onNudged: steps => row.tree.nudge(row.index, row.typed ? -1 : index, steps)
+                    onDraggingChanged: dragging ? row.tree.beginDrag() : row.tree.endDrag()
+                    Component.onDestruction: {
+                        if (dragging)
+                            row.tree.endDrag();
+                    }
                 }
             }
             Repeater {
@@ -114,7 +148,8 @@ Item {
                 delegate: CheckBox {
                     objectName: "field:" + row.path
                     x: 6
-                    text: row.value
+                    text: row.mixed ? qsTr("mixed") : row.value
+                    textColour: row.mixed ? Theme.muted : Theme.text
                     font: Theme.valueFont
                     on: row.value === "true"
                     Accessible.name: row.path
@@ -131,20 +166,45 @@ Item {
                     font: Theme.valueFont
                     model: row.choices
                     currentIndex: row.choices.indexOf(row.value)
-                    displayText: row.value
+                    displayText: row.mixed ? qsTr("mixed") : row.value
                     Accessible.name: row.path
                     onActivated: index => row.tree.choose(row.index, row.choices[index])
                 }
             }
             EntityLink {
                 objectName: "link:" + row.path
-                x: row.editor === ValueTreeModel.TextEditor ? 90 : 6
+                x: row.typed ? 68 : 6
                 width: slot.width - x
                 height: slot.height
                 visible: row.link !== ""
                 activeFocusOnTab: true
                 text: "→ " + row.linkLabel
                 onFollowed: row.followed(row.link)
+            }
+        }
+        Row {
+            id: buttons
+
+            x: band.width - width - 6
+            y: Math.round((band.height - height) / 2)
+
+            Repeater {
+                model: row.editor === ValueTreeModel.EntityEditor || row.grows ? 1 : 0
+                delegate: RowButton {
+                    objectName: (row.grows ? "grow:" : "pick:") + row.path
+                    text: (row.grows ? qsTr("Add to %1") : qsTr("Pick an entity for %1")).arg(row.path)
+                    icon.name: row.grows ? "add" : "search"
+                    onClicked: row.grows ? row.growWanted() : row.pickWanted()
+                }
+            }
+            RowButton {
+                objectName: "menu:" + row.path
+                visible: row.abilities !== 0
+                opacity: row.heading || pointer.hovered || activeFocus ? 1 : 0
+                text: qsTr("More for %1").arg(row.path)
+                keys: qsTr("Menu")
+                icon.name: "more_horiz"
+                onClicked: row.menuWanted()
             }
         }
     }

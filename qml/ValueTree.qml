@@ -19,7 +19,36 @@ ListView {
         return Array.from(contentItem.children).some(row => row.refused === true);
     }
 
+    function reportSight() {
+        const first = indexAt(1, contentY);
+        const last = indexAt(1, contentY + height - 1);
+        // The margin covers the rows that the view keeps ready.
+        const margin = Math.ceil(cacheBuffer / Theme.rowHeight) + 2;
+        if (first >= 0)
+            tree.setRowsInSight(Math.max(0, first - margin), (last >= 0 ? last : count) + margin);
+    }
+
+    function show(popup: T.Popup, row: ValueRow) {
+        menu.path = row.path;
+        menu.abilities = row.abilities;
+        menu.heading = row.heading;
+        popup.x = width - popup.width - 2 * Theme.gap;
+        popup.y = row.y + row.height - contentY;
+        popup.open();
+    }
+
+    function grow(row: ValueRow) {
+        if (row && row.abilities & ValueTreeModel.CanInsert)
+            show(keyPrompt, row);
+        else if (row)
+            tree.append(row.index);
+    }
+
     model: tree
+    cacheBuffer: 4 * Theme.rowHeight
+    onContentYChanged: Qt.callLater(reportSight)
+    onHeightChanged: Qt.callLater(reportSight)
+    onContentHeightChanged: Qt.callLater(reportSight)
     clip: true
     currentIndex: -1
     bottomMargin: Theme.gap
@@ -27,9 +56,82 @@ ListView {
     T.ScrollBar.vertical: ScrollBar {}
     Accessible.role: Accessible.Tree
     delegate: ValueRow {
+        id: valueRow
+
         width: view.width
         tree: view.tree
         isForm: view.isForm
         onFollowed: entity => view.followed(entity)
+        onMenuWanted: view.show(menu, valueRow)
+        onPickWanted: view.show(picker, valueRow)
+        onGrowWanted: view.grow(valueRow)
+    }
+
+    Connections {
+        target: view.Window.window
+
+        // Tab can reach a row that is out of sight.
+        function onActiveFocusItemChanged() {
+            let item = view.Window.activeFocusItem;
+            while (item && item.parent !== view.contentItem)
+                item = item.parent;
+            if (item instanceof ValueRow)
+                view.positionViewAtIndex((item as ValueRow).index, ListView.Contain);
+        }
+    }
+    Connections {
+        target: view.tree
+
+        // They would act on another entity's row.
+        function onModelReset() {
+            menu.close();
+            picker.close();
+            keyPrompt.close();
+        }
+    }
+    ValueMenu {
+        id: menu
+
+        parent: view
+        tree: view.tree
+        onGrowWanted: view.grow(view.itemAtIndex(view.tree.rowOf(path)) as ValueRow)
+    }
+    Chooser {
+        id: picker
+
+        parent: view
+        inspector: view.tree.inspector
+        prompt: qsTr("An entity's label or id")
+        findsEntities: true
+        offers: [{title: qsTr("No entity"), icon: "block"}]
+        onOfferChosen: view.tree.choose(view.tree.rowOf(menu.path), "null")
+        onEntityChosen: entity => view.tree.choose(view.tree.rowOf(menu.path), entity)
+    }
+    T.Popup {
+        id: keyPrompt
+
+        parent: view
+        width: 220
+        height: key.height + 2 * padding
+        padding: 6
+        margins: Theme.gap
+        focus: true
+        background: Surface {}
+        onOpened: key.forceActiveFocus()
+
+        ValueField {
+            id: key
+
+            objectName: "newKey"
+            width: keyPrompt.availableWidth
+            value: ""
+            placeholderText: qsTr("The new key, then Enter")
+            onSubmitted: typed => {
+                error = view.tree.insert(view.tree.rowOf(menu.path), typed);
+                if (error === "")
+                    Qt.callLater(keyPrompt.close);
+            }
+            Keys.onEscapePressed: keyPrompt.close()
+        }
     }
 }

@@ -11,6 +11,7 @@ ColumnLayout {
     required property Inspector inspector
     required property Actions actions
     required property FileFlow files
+    readonly property CommandsPanel commands: commandsPanel
     readonly property Preferences preferences: inspector.preferences
 
     function focusConsole() {
@@ -101,6 +102,8 @@ ColumnLayout {
 
             ChangesPanel { inspector: workspace.inspector }
             CommandsPanel {
+                id: commandsPanel
+
                 inspector: workspace.inspector
                 actions: workspace.actions
             }

@@ -134,11 +134,17 @@ std::unique_ptr<QGuiApplication> startQt(int& count, char** arguments) {
 
 /// Returns false at the first thing that is refused, which the notice then names.
 bool prepare(Inspector& inspector, const Options& options) {
-    if (options.request.source.isEmpty()) {
-        return true;
+    return Console::runAll(inspector, options.lines) && inspector.selection()->select(options.select);
+}
+
+/// Returns whether the window shows an error, which then goes to the terminal too.
+bool reportFailure(Inspector& inspector) {
+    inspector.deliverFrame();
+    const bool failed = inspector.notices()->level() == Notices::Error;
+    if (failed) {
+        report(inspector.notices()->text());
     }
-    return inspector.document()->openNow(options.request) && Console::runAll(inspector, options.lines) &&
-           inspector.selection()->select(options.select);
+    return failed;
 }
 
 void write(const QImage& picture, const QString& path) {
@@ -167,16 +173,21 @@ int run(int count, char** arguments) {
     for (const QString& title : options.panels) {
         window.showPanel(title);
     }
-    const bool prepared = prepare(inspector, options);
-    inspector.deliverFrame();
-    const bool failed = inspector.notices()->level() == Notices::Error;
-    if (failed) {
-        report(inspector.notices()->text());
-    }
+    const bool hasSource = !options.request.source.isEmpty();
     if (interactive) {
         window.view().show();
+        if (hasSource) {
+            inspector.document()->open(options.request, [&](bool opened) {
+                if (opened) {
+                    prepare(inspector, options);
+                }
+                reportFailure(inspector);
+            });
+        }
         return QGuiApplication::exec();
     }
+    const bool prepared = !hasSource || (inspector.document()->openNow(options.request) && prepare(inspector, options));
+    const bool failed = reportFailure(inspector);
     if (!prepared) {
         return badInputStatus;
     }

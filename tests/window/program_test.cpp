@@ -73,9 +73,9 @@ private Q_SLOTS:
         ui.click("commandChoice");
         ui.clickText("Hit");
         ui.click("enqueue");
-        QVERIFY(ui.textsIn("commandLog").contains("pending|schedule|Hit|"));
+        QVERIFY(ui.textsIn("commandLog").contains("pending|schedule|delete_outline|Hit|"));
         ui.press("F10");
-        QVERIFY(ui.textsIn("commandLog").contains("done|check|Hit|"));
+        QVERIFY(ui.textsIn("commandLog").contains("done|check|replay|Hit|"));
 
         ui.click("tab:Changes");
         ui.fill("logFilter", "Hit + Holds");
@@ -132,7 +132,7 @@ private Q_SLOTS:
         ui.click("entity:singleton");
         ui.clickText("Autoplay");
         QCOMPARE(ui.text("field:Autoplay.enabled"), "true");
-        QVERIFY(ui.inspector.document()->canUndo());
+        QVERIFY(!ui.inspector.document()->undoText().isEmpty());
     }
 
     void aBadFileIsNamedAndTheOpenWorldStays() {

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "game_context.hpp"
+
+#include <oecs/schema/schema.hpp>
+
+/// The numeric fields that the open world could be drawn by, and the two that it is.
+/// Until they are chosen, the two are those that look most like a position.
+class ScatterFields : public QObject {
+    Q_OBJECT
+    QML_ELEMENT
+    Q_PROPERTY(Inspector* inspector READ inspector WRITE setInspector NOTIFY inspectorChanged)
+    /// For a Scatter.
+    Q_PROPERTY(GameContext* game READ game NOTIFY inspectorChanged)
+    Q_PROPERTY(bool active MEMBER active_ NOTIFY activeChanged)
+    /// Of the components that some entity has, such as "Body.centre.x".
+    Q_PROPERTY(QStringList fields MEMBER fields_ NOTIFY fieldsChanged)
+    /// "" if there is no numeric field.
+    Q_PROPERTY(QString xField MEMBER xField_ NOTIFY choiceChanged)
+    Q_PROPERTY(QString yField MEMBER yField_ NOTIFY choiceChanged)
+
+public:
+    explicit ScatterFields(QObject* parent = nullptr);
+
+    Inspector* inspector() const { return game_ ? game_->inspector() : nullptr; }
+    void setInspector(Inspector* inspector);
+    GameContext* game() const { return game_; }
+
+Q_SIGNALS:
+    void inspectorChanged();
+    void activeChanged();
+    void fieldsChanged();
+    void choiceChanged();
+
+private:
+    void refresh();
+
+    GameContext* game_ = nullptr;
+    bool active_ = true;
+    std::vector<oecs::TypeId> types_;
+    QStringList fields_;
+    QString xField_;
+    QString yField_;
+};

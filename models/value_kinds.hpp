@@ -1,0 +1,39 @@
+#pragma once
+
+// What the value tree asks of a value.
+
+#include <oecs/schema/value.hpp>
+
+#include <algorithm>
+
+inline bool isHolder(oecs::Kind kind) {
+    return kind == oecs::Kind::Optional || kind == oecs::Kind::Managed;
+}
+
+inline bool isContainer(oecs::Kind kind) {
+    return kind == oecs::Kind::Array || kind == oecs::Kind::List || kind == oecs::Kind::Map;
+}
+
+/// What an optional or a managed pointer holds; itself if it is empty, or no such thing.
+template <class View> View contents(View value) {
+    while (value && isHolder(value.kind()) && value.size() > 0) {
+        value = value.element(0);
+    }
+    return value;
+}
+
+/// Whether it is a plain struct of the numbers x and y, and perhaps z and w.
+inline bool isVector(const oecs::Type& type) {
+    constexpr std::string_view axes = "xyzw";
+    const std::vector<oecs::Field>& fields = type.fields();
+    size_t axis = 0;
+    return type.role() == oecs::Role::Value && fields.size() >= 2 && fields.size() <= axes.size() &&
+           std::ranges::all_of(fields, [&](const oecs::Field& field) {
+               return oecs::is_number(field.type->kind()) && field.name == axes.substr(axis++, 1);
+           });
+}
+
+/// A line of text cannot show control characters, and would lose them.
+inline bool needsQuotes(oecs::ValueView value) {
+    return oecs::is_text(value.kind()) && std::ranges::any_of(value.as_text(), [](unsigned char c) { return c < ' '; });
+}

@@ -1,0 +1,47 @@
+import QtQuick
+import Oecs.Kit
+import Oecs.Models
+
+// What can be done to one row of a ValueTree. It keeps the row's path, as rows may move while it is open.
+Menu {
+    id: menu
+
+    required property ValueTreeModel tree
+    property string path
+    property int abilities: 0
+    property bool heading: false
+
+    signal growWanted
+
+    implicitWidth: 200
+
+    MenuItem {
+        text: menu.abilities & ValueTreeModel.CanFill ? qsTr("Give it a value") : qsTr("Add element")
+        icon.name: "add"
+        enabled: (menu.abilities & (ValueTreeModel.CanAppend | ValueTreeModel.CanInsert | ValueTreeModel.CanFill)) !== 0
+        onTriggered: menu.growWanted()
+    }
+    MenuItem {
+        text: qsTr("Make empty")
+        icon.name: "block"
+        enabled: (menu.abilities & ValueTreeModel.CanEmpty) !== 0
+        onTriggered: menu.tree.empty(menu.tree.rowOf(menu.path))
+    }
+    MenuItem {
+        text: menu.heading ? qsTr("Remove component") : qsTr("Remove element")
+        icon.name: "delete_outline"
+        enabled: (menu.abilities & ValueTreeModel.CanRemove) !== 0
+        onTriggered: menu.tree.remove(menu.tree.rowOf(menu.path))
+    }
+    MenuSeparator {}
+    MenuItem {
+        text: qsTr("Copy as JSON")
+        icon.name: "content_copy"
+        onTriggered: menu.tree.copy(menu.tree.rowOf(menu.path))
+    }
+    MenuItem {
+        text: qsTr("Paste JSON")
+        icon.name: "content_paste"
+        onTriggered: menu.tree.paste(menu.tree.rowOf(menu.path))
+    }
+}
