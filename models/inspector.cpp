@@ -9,6 +9,7 @@
 
 #include <oecs/debug/labels.hpp>
 #include <oecs/debug/session.hpp>
+#include <oecs/history/timeline.hpp>
 
 Inspector::Inspector(const QString& settingsFile, QObject* parent)
     : QObject(parent), preferences_(new Preferences(settingsFile, this)), notices_(new Notices(this)),
@@ -73,7 +74,12 @@ void Inspector::announceProblems() {
     }
     constexpr int mostShown = 4;
     const oecs::Log<oecs::Problem>& problems = session_->problems();
-    const quint64 first = std::max<quint64>(problemsSeen_, problems.first_serial());
+    quint64 first = std::max<quint64>(problemsSeen_, problems.first_serial());
+    // A branch lists again the problems that it keeps, which are no news.
+    while (first < problems.end_serial() && session_->records() &&
+           problems.find(first)->generation != session_->timeline().generation()) {
+        ++first;
+    }
     problemsSeen_ = problems.end_serial();
     if (first == problemsSeen_) {
         return;

@@ -5,6 +5,7 @@
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
+#include <oecs/history/timeline.hpp>
 #include <oecs/schema/value_text.hpp>
 #include <oecs/systems/system_group.hpp>
 
@@ -21,7 +22,10 @@ constexpr int tickingMilliseconds = 8;
 bool systemFailedSince(oecs::Session& session, quint64 serial) {
     const oecs::Log<oecs::Problem>& problems = session.problems();
     for (serial = std::max<quint64>(serial, problems.first_serial()); serial < problems.end_serial(); ++serial) {
-        if (problems.find(serial)->kind == oecs::ProblemKind::System) {
+        // A branch lists again the problems that it keeps, under their old generation.
+        const oecs::Problem& problem = *problems.find(serial);
+        if (problem.kind == oecs::ProblemKind::System &&
+            (!session.records() || problem.generation == session.timeline().generation())) {
             return true;
         }
     }
