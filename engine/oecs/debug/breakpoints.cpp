@@ -76,9 +76,12 @@ void Breakpoints::give_up(std::size_t index, const Error& error) {
     all_[index].enabled = false;
     watches_[index].reset();
     ++revision_;
-    session_.problems().add({ProblemKind::Recording, session_.world().tick(),
-                             "breakpoint " + to_string(all_[index].condition),
-                             std::string{"it no longer fits the world, and is switched off: "} + error.what()});
+    session_.problems().add(
+        {.kind = ProblemKind::Recording,
+         .tick = session_.world().tick(),
+         .source = "breakpoint " + to_string(all_[index].condition),
+         .message = std::string{"it no longer fits the world, and is switched off: "} + error.what(),
+         .generation = session_.timeline().generation()});
 }
 
 void Breakpoints::check_step(Moment number, bool replaying) {

@@ -172,8 +172,8 @@ void EditHistory::note_edit(Moment number) {
     state_ = ++states_;
     redo_.clear();
     // Undoing an earlier step no longer leads back to the state that it was made in.
-    for (auto step = undo_.rbegin(); step != undo_.rend(); ++step) {
-        step->state = ++states_;
+    for (Step& step : undo_) {
+        step.state = ++states_;
     }
 }
 

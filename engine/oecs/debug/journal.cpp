@@ -77,9 +77,12 @@ Journal::Journal(SystemGroup& systems) : systems_(systems), world_(systems.world
 }
 
 void Journal::stamp(std::optional<Moment>& step, std::uint64_t& generation, bool ended) const {
-    if (timeline_ != nullptr && (!ended || timeline_->history().last() > 0)) {
-        step = timeline_->history().last() - (ended ? 1 : 0);
-        generation = timeline_->generation();
+    if (timeline_ == nullptr) {
+        return;
+    }
+    generation = timeline_->generation();
+    if (const Moment last = timeline_->history().last(); !ended || last > 0) {
+        step = last - (ended ? 1 : 0);
     }
 }
 

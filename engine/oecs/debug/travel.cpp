@@ -76,7 +76,11 @@ void Travel::change_history(const std::function<std::vector<std::string>()>& act
     }};
     ++moves_;
     for (const std::string& warning : action()) {
-        journal_.problems.add({ProblemKind::Load, journal_.tick(), "branch", warning});
+        journal_.problems.add({.kind = ProblemKind::Load,
+                               .tick = journal_.tick(),
+                               .source = "branch",
+                               .message = warning,
+                               .generation = timeline_->generation()});
     }
     stop_.reset();
     paused_at_.reset();

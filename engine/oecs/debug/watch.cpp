@@ -3,6 +3,7 @@
 #include <oecs/core/state.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/debug/detail/term.hpp>
+#include <oecs/history/row_scan.hpp>
 #include <oecs/history/value_diff.hpp>
 #include <oecs/schema/value_copy.hpp>
 
@@ -96,7 +97,11 @@ std::uint64_t Watch::fingerprint(TypeId type, std::uint32_t id) const {
     }
     const ValueView value{pool.type(), pool.row(id)};
     if (!path_) {
-        return count_nans(value);
+        constexpr std::size_t lane = sizeof(std::uint32_t);
+        const bool has_lanes = pool.type().is_trivial() && pool.type().alignment() >= lane;
+        const bool is_clean =
+            has_lanes && !may_hold_nan(static_cast<const std::uint32_t*>(value.data()), pool.type().size() / lane);
+        return is_clean ? 0 : count_nans(value);
     }
     constexpr std::uint64_t no_such_part = 0x9E37'79B9'7F4A'7C15;
     const ValueView part = path_->find(value);
