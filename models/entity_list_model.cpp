@@ -1,11 +1,10 @@
 #include "entity_list_model.hpp"
 
 #include "presentation.hpp"
-#include "selection.hpp"
 
 #include <oecs/core/world.hpp>
+#include <oecs/debug/live_matches.hpp>
 #include <oecs/debug/session.hpp>
-#include <oecs/debug/text_query.hpp>
 
 namespace {
 
@@ -20,40 +19,165 @@ size_t fingerprint(const oecs::World& world, oecs::Entity entity) {
     return hash;
 }
 
+/// The groupings before those by a relationship.
+constexpr int fixedGroupings = 2;
+
 } // namespace
 
 EntityListModel::EntityListModel(QObject* parent)
-    : QueryModel({"entity", "label", "detail", "icon", "depth"}, 1, parent) {}
+    : ResultModel({"entity", "label", "detail", "icon", "depth", "members", "open", "badge", "matching", "picked"},
+                  true, parent) {}
 
-int EntityListModel::selectedRow() const {
-    if (!session()) {
-        return -1;
-    }
-    const Selection& selection = *inspector()->selection();
-    return selection.isSingletons() ? 0 : rowOf(selection.entity());
+int EntityListModel::grouping() const {
+    return kind_ ? fixedGroupings + static_cast<int>(std::ranges::find(kinds_, kind_) - kinds_.begin())
+                 : int{byComponents_};
 }
 
-void EntityListModel::selectRow(int row) {
-    if (count() > 0) {
-        row = std::clamp(row, 0, count() - 1);
-        inspector()->selection()->setEntity(row == 0 ? oecs::Entity::singleton : entityAt(row));
+void EntityListModel::setGrouping(int grouping) {
+    if (grouping != this->grouping() && grouping >= 0 && grouping < groupings_.size()) {
+        byComponents_ = grouping == 1;
+        kind_ = grouping < fixedGroupings ? oecs::TypeId() : kinds_[static_cast<size_t>(grouping - fixedGroupings)];
+        flipped_ = {};
+        restart();
+        Q_EMIT groupingChanged();
     }
+}
+
+void EntityListModel::listGroupings() {
+    groupings_ = QStringList{tr("No grouping"), tr("By components")};
+    kinds_.clear();
+    knownTypes_ = 0;
+    if (session()) {
+        const oecs::Schema& schema = session()->world().schema();
+        knownTypes_ = schema.size();
+        for (const oecs::TypeId type : schema.ids()) {
+            if (schema.type(type).role() == oecs::Role::Relationship) {
+                kinds_.push_back(type);
+                groupings_ << tr("By %1").arg(toQt(schema.display_name(type)));
+            }
+        }
+    }
+    Q_EMIT groupingsChanged();
+    Q_EMIT groupingChanged();
 }
 
 int EntityListModel::bind() {
-    if (!session()) {
-        return follow(nullptr);
+    if (std::exchange(bound_, session()) != session()) {
+        byComponents_ = false;
+        kind_ = {};
+        listGroupings();
     }
+    searching_ = !query().isEmpty();
+    flipped_[1] = {};
+    watch_ = {};
+    if (isArranged()) {
+        const auto changes = session()->world().observe_entities().as_tool().named("inspector: grouping");
+        watch_ = changes.subscribe_batch([this](const oecs::ChangeBatch& batch) {
+            if (std::ranges::any_of(batch.runs(), [this](const oecs::ChangeRun& run) {
+                    return kind_ ? run.type() == kind_ : run.kind() != oecs::ChangeKind::ComponentModified;
+                })) {
+                markStale();
+            }
+        });
+    }
+    return ResultModel::bind();
+}
+
+void EntityListModel::catchUp() {
+    if (knownTypes_ != session()->world().schema().size()) {
+        listGroupings();
+    }
+    ResultModel::catchUp();
+}
+
+SlicedWork EntityListModel::arrange(oecs::IdSet ids, Arrangement& result) {
+    const auto open = [this](const auto& subject) { return isOpen(subject); };
+    return kind_ ? arrangeAsTree(session()->world(), std::move(ids), kind_, open, result)
+                 : arrangeByComponents(session()->world(), std::move(ids), open, result);
+}
+
+bool EntityListModel::putOpen(std::uint32_t id, bool open) {
+    oecs::IdSet& ids = flipped_[searching_].ids;
+    return open != searching_ ? ids.insert(id) : ids.erase(id);
+}
+
+bool EntityListModel::putOpen(const ComponentGroup& group, bool open) {
+    auto& groups = flipped_[searching_].groups;
+    return open != searching_ ? groups.insert(group.types).second : groups.erase(group.types) > 0;
+}
+
+void EntityListModel::setOpen(int row, bool open) {
+    if (get(row, "members").toInt() > 0) {
+        const Line line = lineAt(row);
+        line.entity ? putOpen(line.entity.id(), open) : putOpen(arrangement().groups[line.number], open);
+        rearrange();
+    }
+}
+
+void EntityListModel::uncover(oecs::Entity entity) {
     const oecs::World& world = session()->world();
-    const oecs::TextQuery everything(world, world.query().include_prefabs().build());
-    return follow(&everything);
+    bool opened = false;
+    if (kind_) {
+        oecs::IdSet seen;
+        for (entity = targetOf(world, entity, kind_); entity && seen.insert(entity.id());
+             entity = targetOf(world, entity, kind_)) {
+            opened = putOpen(entity.id(), true) || opened;
+        }
+    } else if (byComponents_ && world.is_alive(entity)) {
+        const std::vector<ComponentGroup>& groups = arrangement().groups;
+        const ComponentGroup own{world.components(entity)};
+        const bool inRest = !groups.empty() && groups.back().isRest() &&
+                            std::ranges::find(groups, own.types, &ComponentGroup::types) == groups.end();
+        opened = putOpen(inRest ? groups.back() : own, true);
+    }
+    if (opened) {
+        rearrange();
+    }
+}
+
+void EntityListModel::stepOut() {
+    int row = selectedRow();
+    if (get(row, "open").toBool()) {
+        setOpen(row, false);
+    } else if (const std::uint32_t depth = lineAt(row).depth; depth > 0) {
+        while (lineAt(row).depth >= depth) {
+            --row;
+        }
+        selectRow(row);
+    }
+}
+
+void EntityListModel::stepIn() {
+    const int row = selectedRow();
+    get(row, "open").toBool() ? selectRow(row + 1) : setOpen(row, true);
+}
+
+RowModel::Row EntityListModel::formatHeading(int row, const ComponentGroup& group) const {
+    QStringList names;
+    for (const oecs::TypeId type : group.types) {
+        names << (type ? toQt(session()->world().schema().display_name(type)) : tr("Other components"));
+    }
+    const QString title = names.isEmpty() ? tr("No components") : names.join(", ");
+    return {.key = title, .values = {"", title, "", "layers", 0, group.size, isOpen(group), "", true, isSelected(row)}};
 }
 
 RowModel::Row EntityListModel::format(int row) const {
     const oecs::World& world = session()->world();
-    const oecs::Entity entity = row == 0 ? oecs::Entity::singleton : entityAt(row);
+    const Line line = lineAt(row);
+    const oecs::Entity entity = line.entity;
+    if (!entity && line.number < arrangement().groups.size()) {
+        return formatHeading(row, arrangement().groups[line.number]);
+    }
+    const bool singletons = entity == oecs::Entity::singleton;
+    const bool prefab = world.has<oecs::Prefab>(entity);
+    const QString badge = arrangement().inCycle.contains(entity.id()) ? tr("CYCLE") : prefab ? tr("PREFAB") : QString();
     return {.key = toQt(entity),
-            .values = {toQt(entity), inspector()->label(entity), row == 0 ? QString() : QString::number(entity.id()),
-                       row == 0 ? "public" : "token", 0},
+            .values = {toQt(entity), inspector()->label(entity), singletons ? QString() : QString::number(entity.id()),
+                       singletons ? "public"
+                       : prefab   ? "content_copy"
+                                  : "token",
+                       static_cast<int>(line.depth), static_cast<int>(line.number),
+                       line.number > 0 && isOpen(entity.id()), badge,
+                       singletons || (matches() && matches()->contains(entity)), isSelected(row)},
             .fingerprint = world.is_alive(entity) ? fingerprint(world, entity) : 0};
 }

@@ -12,6 +12,8 @@ class FileBrowser : public QObject {
     Q_PROPERTY(QString folder READ folder NOTIFY changed)
     /// Its folders and then the files that can be opened, each as {name, isFolder}.
     Q_PROPERTY(QVariantList entries READ entries NOTIFY changed)
+    /// Of the files to list. Game modules are listed with snapshots.
+    Q_PROPERTY(QString suffix MEMBER suffix_ NOTIFY changed)
 
 public:
     using QObject::QObject;
@@ -35,8 +37,9 @@ public:
         }
         folder_.setPath(pathOf(name));
         entries_.clear();
-        const QFileInfoList found = folder_.entryInfoList(
-            {"*.oecs", "*.so"}, QDir::AllDirs | QDir::Files | QDir::NoDotAndDotDot, QDir::DirsFirst | QDir::IgnoreCase);
+        const QStringList patterns = suffix_ == ".oecs" ? QStringList{"*.oecs", "*.so"} : QStringList{'*' + suffix_};
+        const QFileInfoList found = folder_.entryInfoList(patterns, QDir::AllDirs | QDir::Files | QDir::NoDotAndDotDot,
+                                                          QDir::DirsFirst | QDir::IgnoreCase);
         for (const QFileInfo& file : found.mid(0, mostListed)) {
             entries_ << QVariantMap{{"name", file.fileName()}, {"isFolder", file.isDir()}};
         }
@@ -49,5 +52,6 @@ Q_SIGNALS:
 
 private:
     QDir folder_;
+    QString suffix_ = ".oecs";
     QVariantList entries_;
 };

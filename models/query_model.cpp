@@ -5,7 +5,7 @@
 
 namespace {
 
-constexpr std::chrono::milliseconds searchSlice{8};
+constexpr std::chrono::milliseconds searchSlice{6};
 /// Each signal costs a view something, and beyond this many it is cheaper to show the rows in sight afresh.
 constexpr size_t mostMovesTold = 256;
 
@@ -18,21 +18,36 @@ QueryModel::~QueryModel() = default;
 
 int QueryModel::follow(const oecs::TextQuery* query) {
     untold_.clear();
+    revisionSeen_ = query ? session()->revision() : 0;
     matches_ = query ? std::make_unique<oecs::LiveMatches>(session()->world(), *query) : nullptr;
     return matches_ ? leadingRows_ : 0;
 }
 
-void QueryModel::catchUp() {
-    if (!matches_ || matches_->settled()) {
-        return;
+bool QueryModel::advance(bool announce) {
+    if (!matches_) {
+        return false;
     }
-    const oecs::LiveMatches::Delta delta = matches_->update(searchSlice);
+    if (std::exchange(revisionSeen_, session()->revision()) != session()->revision() &&
+        matches_->query().reads_values()) {
+        matches_->recheck();
+    }
+    oecs::LiveMatches::Delta delta;
+    try {
+        delta = matches_->update(searchSlice);
+    } catch (const oecs::Error&) {
+        // A type has changed its fields, so the text has to be read again.
+        restart();
+        return true;
+    }
     if (!matches_->settled()) {
         inspector()->requestFrame();
     }
+    if (!announce || delta.empty()) {
+        return !delta.empty();
+    }
     if (delta.many || delta.removed.size() + delta.added.size() > mostMovesTold) {
         resizeTo(leadingRows_ + static_cast<int>(matches_->size()));
-        return;
+        return true;
     }
     for (const bool added : {false, true}) {
         for (const oecs::Entity entity : added ? delta.added : delta.removed) {
@@ -48,6 +63,7 @@ void QueryModel::catchUp() {
             removeAt(row, 1, [this] { untold_.pop_front(); });
         }
     }
+    return true;
 }
 
 oecs::Entity QueryModel::entityAt(int row) const {

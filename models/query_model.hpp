@@ -10,7 +10,8 @@ class TextQuery;
 } // namespace oecs
 
 /// The base of a list of the entities that match a query, in ascending id. It is kept by read-only observations,
-/// netted until the next frame, and a search of a large world is spread over several frames.
+/// netted until the next frame, and a search of a large world is spread over several frames. A query about values
+/// is searched again whenever the world has moved, since a write need not be marked.
 class QueryModel : public RowModel {
     Q_OBJECT
     QML_ELEMENT
@@ -25,7 +26,12 @@ protected:
 
     /// For bind(): starts to follow `query`, or nothing if it is null. Returns the number of rows.
     int follow(const oecs::TextQuery* query);
-    void catchUp() override;
+    void setLeadingRows(int rows) { leadingRows_ = rows; }
+    /// Null unless a query is followed.
+    const oecs::LiveMatches* matches() const { return matches_.get(); }
+    void catchUp() override { advance(true); }
+    /// Searches for a slice of time, and returns whether matches came or went. With `announce`, the rows follow.
+    bool advance(bool announce);
 
     /// Null for a row that is no entity's.
     oecs::Entity entityAt(int row) const;
@@ -41,6 +47,7 @@ private:
     };
 
     int leadingRows_;
+    quint64 revisionSeen_ = 0;
     std::unique_ptr<oecs::LiveMatches> matches_;
     /// The moves that `matches_` has made and views have yet to hear of, in ascending id.
     std::deque<Move> untold_;

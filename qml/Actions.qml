@@ -19,6 +19,7 @@ Item {
     signal quitWanted
     signal consoleWanted
     signal entitiesWanted
+    signal queryWanted
 
     function all(): var {
         return Object.keys(actions).map(name => actions[name]).filter(member => member instanceof T.Action);
@@ -177,6 +178,13 @@ Item {
         shortcut: "Alt+Right"
         enabled: actions.inspector.selection.canGoForward
         onTriggered: actions.inspector.selection.forward()
+    }
+    readonly property T.Action goToQuery: T.Action {
+        text: qsTr("Find entities")
+        icon.name: "search"
+        shortcut: "Ctrl+F"
+        enabled: actions.document.isOpen
+        onTriggered: actions.queryWanted()
     }
     readonly property T.Action goToEntities: T.Action {
         text: qsTr("Go to entities")

@@ -8,9 +8,14 @@ Rectangle {
     id: panel
 
     required property Inspector inspector
+    required property Search search
 
     function focusList() {
         list.forceActiveFocus();
+    }
+
+    function focusQuery() {
+        queryBar.focusField();
     }
 
     color: Theme.panel
@@ -19,83 +24,153 @@ Rectangle {
         id: entities
 
         inspector: panel.inspector
+        search: panel.search
         active: panel.visible
-    }
-    Connections {
-        target: panel.inspector.selection
-
-        function onMoved() {
-            list.reveal(entities.selectedRow());
-        }
+        onGroupingChanged: groupBy.currentIndex = grouping
     }
     ColumnLayout {
         anchors.fill: parent
         spacing: 0
 
-        RowLayout {
-            Layout.fillHeight: false
-            Layout.preferredHeight: Theme.barHeight
-            Layout.leftMargin: 3 * Theme.gap
-            Layout.rightMargin: 4 * Theme.gap
+        QueryBar {
+            id: queryBar
 
-            Label {
-                Layout.fillWidth: true
-                text: qsTr("Entities")
-                font: Theme.strongFont
+            Layout.fillHeight: false
+            inspector: panel.inspector
+            search: panel.search
+            onSubmitted: list.pick(Math.max(0, entities.selectedRow()), 0)
+        }
+        Separator {
+            Layout.fillWidth: true
+        }
+        Item {
+            Layout.fillWidth: true
+            Layout.fillHeight: true
+
+            ResultView {
+                id: list
+
+                objectName: "entityList"
+                anchors.fill: parent
+                anchors.topMargin: Theme.gap
+                results: entities
+                Accessible.name: qsTr("Entities")
+                Keys.onLeftPressed: entities.stepOut()
+                Keys.onRightPressed: entities.stepIn()
+                delegate: ListRow {
+                    id: line
+
+                    required property int row
+                    required property string entity
+                    required property string label
+                    required property string detail
+                    required property string icon
+                    required property int depth
+                    required property int members
+                    required property bool open
+                    required property string badge
+                    required property bool matching
+                    required property bool picked
+                    required property real changedAt
+
+                    objectName: entity !== "" ? "entity:" + entity : "group:" + label
+                    text: label
+                    symbol: icon
+                    note: detail
+                    level: Math.min(depth, Math.floor(Math.max(0, list.width - 170) / Theme.indent))
+                    leading: entities.grouping > 0 ? 10 : 0
+                    trailing: badges.width
+                    dimmed: !matching
+                    flashAt: changedAt
+                    selected: picked
+                    focused: picked && list.activeFocus && (entity === "" || entity === panel.inspector.selection.entity)
+                    // The software renderer can show a spare row faintly through those in use.
+                    TableView.onPooled: visible = false
+                    TableView.onReused: visible = true
+                    onClicked: mouse => {
+                        list.pick(row, mouse.modifiers);
+                        if (entity === "")
+                            entities.setOpen(row, !open);
+                    }
+                    onDoubleClicked: entities.setOpen(row, !open)
+
+                    Repeater {
+                        model: line.members > 0 ? 1 : 0
+                        delegate: MouseArea {
+                            objectName: "fold:" + line.label
+                            x: Theme.gap + line.level * Theme.indent
+                            width: 18
+                            height: Theme.rowHeight
+                            Accessible.role: Accessible.Button
+                            Accessible.name: line.open ? qsTr("Collapse") : qsTr("Expand")
+                            onPressed: entities.setOpen(line.row, !line.open)
+
+                            Icon {
+                                anchors.fill: parent
+                                name: line.open ? "expand_more" : "chevron_right"
+                            }
+                        }
+                    }
+                    Row {
+                        id: badges
+
+                        x: line.noteX - width
+                        y: 3
+                        rightPadding: line.note !== "" ? 6 : 0
+                        spacing: Theme.gap
+
+                        Badge {
+                            visible: text !== ""
+                            text: line.badge
+                            tint: Theme.modified
+                        }
+                        Badge {
+                            visible: line.members > 0
+                            text: line.members.toLocaleString(Qt.locale("en_GB"), "f", 0)
+                            tint: Theme.accent
+                        }
+                    }
+                    Tip {
+                        text: line.label
+                        wanted: line.containsMouse && line.truncated
+                    }
+                }
             }
-            Label {
-                objectName: "entityCount"
-                text: entities.entityCount.toLocaleString(Qt.locale("en_GB"), "f", 0)
-                color: Theme.muted
+            EmptyState {
+                visible: entities.count === 0 && !entities.busy
+                icon: "search"
+                title: qsTr("Nothing matches")
+                hint: qsTr("The Matches tab tells why the selected entity does not.")
             }
         }
         Separator {
             Layout.fillWidth: true
         }
-        RowView {
-            id: list
+        RowLayout {
+            Layout.fillHeight: false
+            Layout.preferredHeight: Theme.controlHeight
+            Layout.leftMargin: 3 * Theme.gap
+            Layout.rightMargin: 2
+            spacing: Theme.gap
 
-            objectName: "entityList"
-            Layout.fillWidth: true
-            Layout.fillHeight: true
-            Layout.topMargin: Theme.gap
-            source: entities
-            activeFocusOnTab: true
-            Accessible.name: qsTr("Entities")
-            onHeightChanged: reveal(entities.selectedRow())
-            Keys.onPressed: event => {
-                const moves = {
-                    [Qt.Key_Up]: -1,
-                    [Qt.Key_Down]: 1,
-                    [Qt.Key_PageUp]: 2 - rowsInSight,
-                    [Qt.Key_PageDown]: rowsInSight - 2,
-                    [Qt.Key_Home]: -entities.count,
-                    [Qt.Key_End]: entities.count
-                };
-                event.accepted = event.key in moves;
-                if (event.accepted)
-                    entities.selectRow(entities.selectedRow() + moves[event.key]);
+            Label {
+                objectName: "entityCount"
+                Layout.fillWidth: true
+                text: entities.busy ? entities.summary + "…" : entities.summary
+                color: Theme.muted
+                font: Theme.smallFont
             }
-            delegate: ListRow {
-                required property string entity
-                required property string label
-                required property string detail
-                required property string icon
-                required property int depth
-                required property real changedAt
+            ComboBox {
+                id: groupBy
 
-                objectName: "entity:" + entity
-                text: label
-                symbol: icon
-                note: detail
-                level: depth
-                flashAt: changedAt
-                selected: panel.inspector.selection.entity === entity
-                focused: selected && list.activeFocus
-                onClicked: {
-                    list.forceActiveFocus();
-                    panel.inspector.selection.select(entity);
-                }
+                objectName: "groupBy"
+                Layout.preferredWidth: Math.min(panel.width / 2, Math.ceil(implicitContentWidth) + leftPadding + rightPadding)
+                implicitHeight: Theme.rowHeight
+                quiet: true
+                font: Theme.smallFont
+                tip: qsTr("Group by a relationship, or by set of components")
+                model: entities.groupings
+                onActivated: index => entities.grouping = index
             }
         }
     }

@@ -10,6 +10,8 @@ Dialog {
     id: dialog
 
     property bool saving: false
+    // Added to the name of a file to save, unless it ends so.
+    property string suffix: ".oecs"
     // The file that the user has been warned is there already.
     property string replacing
 
@@ -20,7 +22,7 @@ Dialog {
             name.clear();
             return;
         }
-        const path = browser.pathOf(saving && !name.text.endsWith(".oecs") ? name.text + ".oecs" : name.text);
+        const path = browser.pathOf(saving && !name.text.endsWith(suffix) ? name.text + suffix : name.text);
         if (saving && browser.exists(path) && replacing !== path) {
             replacing = path;
             return;
@@ -58,7 +60,11 @@ Dialog {
         }
     ]
 
-    FileBrowser { id: browser }
+    FileBrowser {
+        id: browser
+
+        suffix: dialog.suffix
+    }
     ColumnLayout {
         anchors.fill: parent
         spacing: 2 * Theme.gap

@@ -50,6 +50,7 @@ T.ApplicationWindow {
         onKeysWanted: keys.open()
         onQuitWanted: window.close()
         onConsoleWanted: workspace.focusConsole()
+        onQueryWanted: workspace.focusQuery()
         onEntitiesWanted: workspace.focusEntities()
     }
     StartPage {

@@ -69,6 +69,7 @@ MenuBar {
         MenuItem { action: bar.actions.back }
         MenuItem { action: bar.actions.forward }
         MenuSeparator {}
+        MenuItem { action: bar.actions.goToQuery }
         MenuItem { action: bar.actions.goToEntities }
         MenuItem { action: bar.actions.goToConsole }
         MenuSeparator {}

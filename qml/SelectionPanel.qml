@@ -10,6 +10,7 @@ Rectangle {
 
     required property Inspector inspector
     required property Actions actions
+    required property Search search
     readonly property Selection selection: inspector.selection
     readonly property bool empty: selection.entity === ""
 
@@ -144,6 +145,10 @@ Rectangle {
                 visible: !panel.empty && !panel.selection.isSingletons
 
                 ReferencesPanel { inspector: panel.inspector }
+                MatchesPanel {
+                    inspector: panel.inspector
+                    search: panel.search
+                }
             }
         }
     }

@@ -42,6 +42,10 @@ ColumnLayout {
         return false;
     }
 
+    function focusQuery() {
+        entities.focusQuery();
+    }
+
     function rememberSplitters() {
         preferences.setLength("splitters/entities", entities.width);
         preferences.setLength("splitters/selection", selection.width);
@@ -51,6 +55,11 @@ ColumnLayout {
     objectName: "workspace"
     spacing: 0
 
+    Search {
+        id: sharedSearch
+
+        inspector: workspace.inspector
+    }
     TransportBar {
         Layout.fillWidth: true
         inspector: workspace.inspector
@@ -75,14 +84,23 @@ ColumnLayout {
                 id: entities
 
                 T.SplitView.preferredWidth: workspace.preferences.length("splitters/entities", 260)
-                T.SplitView.minimumWidth: 180
+                T.SplitView.minimumWidth: 200
                 inspector: workspace.inspector
+                search: sharedSearch
             }
             PanelTabs {
                 T.SplitView.fillWidth: true
                 T.SplitView.minimumWidth: 320
 
                 GamePanel { inspector: workspace.inspector }
+                TablePanel {
+                    inspector: workspace.inspector
+                    search: sharedSearch
+                }
+                GraphPanel {
+                    inspector: workspace.inspector
+                    search: sharedSearch
+                }
                 PlotsPanel { inspector: workspace.inspector }
             }
             SelectionPanel {
@@ -91,6 +109,7 @@ ColumnLayout {
                 T.SplitView.preferredWidth: workspace.preferences.length("splitters/selection", 340)
                 T.SplitView.minimumWidth: 260
                 inspector: workspace.inspector
+                search: sharedSearch
                 actions: workspace.actions
             }
         }

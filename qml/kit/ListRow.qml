@@ -8,6 +8,12 @@ MouseArea {
     property string symbol
     property string note
     property int level: 0
+    // Room for other items: before the icon, and between the text and the note.
+    property real leading: 0
+    property real trailing: 0
+    property bool dimmed: false
+    readonly property real noteX: number.x
+    readonly property bool truncated: caption.truncated
     property real flashAt: 0
     property bool selected: false
     property bool focused: false
@@ -31,17 +37,20 @@ MouseArea {
     Icon {
         id: mark
 
-        x: 3 * Theme.gap + item.level * Theme.indent
+        x: 3 * Theme.gap + item.leading + item.level * Theme.indent
         height: item.height
         name: item.symbol
         size: 13
         color: item.selected ? Theme.accent : Theme.muted
     }
     Label {
+        id: caption
+
         x: mark.x + mark.width + 6
-        width: number.x - x - Theme.gap
+        width: number.x - x - Theme.gap - item.trailing
         height: item.height
         text: item.text
+        color: item.dimmed ? Theme.muted : Theme.text
     }
     ValueLabel {
         id: number

@@ -164,7 +164,7 @@ private Q_SLOTS:
             spawn(ui.world, Health{i});
         }
         publish(ui.inspector);
-        QTRY_COMPARE(ui.text("entityCount"), "100,001");
+        QTRY_COMPARE(ui.text("entityCount"), "100,001 entities");
         ui.press("Ctrl+E");
         ui.press("End");
         QCOMPARE(ui.text("field:Health.value"), "99999");

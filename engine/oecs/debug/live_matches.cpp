@@ -89,6 +89,7 @@ struct LiveMatches::State {
     IdSet unsure;
     /// An update goes on where the last stopped, so that busy low ids cannot starve the high ones.
     std::uint32_t next_word = 0;
+    bool searched = false;
     Subscription subscription;
 };
 
@@ -106,6 +107,14 @@ bool LiveMatches::settled() const {
     return state_->unsure.empty();
 }
 
+bool LiveMatches::searched() const {
+    return state_->searched || settled();
+}
+
+const IdSet& LiveMatches::ids() const {
+    return state_->rows;
+}
+
 void LiveMatches::recheck() {
     const std::size_t words = std::max(state_->query.word_count(), state_->versions.size() / 64);
     for (std::uint32_t word = 0; word < words; ++word) {
@@ -120,6 +129,7 @@ LiveMatches::Delta LiveMatches::update(std::chrono::steady_clock::duration budge
     for (std::uint32_t done = 1;; ++done) {
         const std::uint32_t ahead = state.unsure.next_word(state.next_word);
         const std::uint32_t word = ahead != IdSet::none ? ahead : state.unsure.next_word(0);
+        state.searched = state.searched || ahead == IdSet::none;
         if (word == IdSet::none) {
             break;
         }

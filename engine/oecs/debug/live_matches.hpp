@@ -6,6 +6,8 @@
 
 namespace oecs {
 
+class IdSet;
+
 /// The entities that match query text, as rows in ascending id, kept up from the world's observations in slices of
 /// time. It takes under two bytes for each id. Rows change only in `update`, so a model can announce them.
 class LiveMatches {
@@ -31,12 +33,16 @@ public:
 
     /// Whether `update` has nothing to do.
     [[nodiscard]] bool settled() const;
+    /// Whether every entity has been looked at once, so that the rows are whole, if perhaps behind.
+    [[nodiscard]] bool searched() const;
     /// Looks at the entities not seen yet and those that posted changes have touched, for about `budget` at most.
     Delta update(std::chrono::steady_clock::duration budget = std::chrono::steady_clock::duration::max());
     /// Has every entity looked at again, which finds writes that nobody marked.
     void recheck();
 
     [[nodiscard]] std::size_t size() const;
+    /// Those of the rows.
+    [[nodiscard]] const IdSet& ids() const;
     /// Throws unless `row < size()`.
     [[nodiscard]] Entity at(std::size_t row) const;
     [[nodiscard]] bool contains(Entity entity) const;

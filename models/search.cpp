@@ -1,0 +1,48 @@
+#include "search.hpp"
+
+#include "preferences.hpp"
+
+#include <oecs/debug/session.hpp>
+
+void Search::setInspector(Inspector* inspector) {
+    if (inspector_) {
+        inspector_->disconnect(this);
+    }
+    inspector_ = inspector;
+    if (inspector) {
+        connect(inspector, &Inspector::sessionEnding, this, [this] { setQuery({}); });
+        connect(inspector, &Inspector::sessionChanged, this, &Search::savedChanged);
+    }
+    Q_EMIT inspectorChanged();
+    Q_EMIT savedChanged();
+}
+
+void Search::setQuery(const QString& query) {
+    if (query != query_) {
+        query_ = query;
+        Q_EMIT queryChanged();
+    }
+}
+
+QString Search::savedKey() const {
+    return "queries/of-" + QByteArray::fromStdString(inspector_->session()->game_name()).toPercentEncoding();
+}
+
+QStringList Search::saved() const {
+    return inspector_ && inspector_->session() ? inspector_->preferences()->value(savedKey()).toStringList()
+                                               : QStringList();
+}
+
+void Search::toggleSaved() {
+    constexpr int mostSaved = 50;
+    if (query_.isEmpty() || !inspector_ || !inspector_->session()) {
+        return;
+    }
+    QStringList queries = saved();
+    if (!queries.removeOne(query_)) {
+        queries.prepend(query_);
+    }
+    inspector_->preferences()->setValue(savedKey(), queries.mid(0, mostSaved));
+    Q_EMIT savedChanged();
+    inspector_->requestFrame();
+}

@@ -1,0 +1,178 @@
+pragma ComponentBehavior: Bound
+import QtQuick
+import QtQuick.Templates as T
+import Oecs.Kit
+import Oecs.Models
+
+// The query's matches with their fields. Only the cells in sight exist.
+Panel {
+    id: panel
+
+    required property Inspector inspector
+    required property Search search
+    readonly property var columns: fields.columns
+    readonly property var noColumn: ({index: -1, heading: "", x: 0, width: 0, numeric: false, order: 0})
+    readonly property int scrolled: Math.max(0, Math.min(across.position * fields.totalWidth, fields.totalWidth - width))
+
+    function tellSpan() {
+        fields.setSpanInSight(scrolled, width);
+    }
+
+    function scrollBy(pixels: real) {
+        across.position = Math.max(0, Math.min(1 - across.size, (scrolled + pixels) / fields.totalWidth));
+    }
+
+    title: qsTr("Table")
+    onScrolledChanged: Qt.callLater(tellSpan)
+    onWidthChanged: tellSpan()
+    tools: Row {
+        spacing: 2 * Theme.gap
+
+        Label {
+            height: Theme.controlHeight
+            visible: fields.busy
+            text: qsTr("Working…")
+            color: Theme.muted
+        }
+        Button {
+            objectName: "exportTable"
+            text: qsTr("CSV")
+            tip: qsTr("Export these rows as CSV")
+            icon.name: "file_download"
+            flat: true
+            enabled: fields.count > 0
+            onClicked: picker.open()
+        }
+    }
+
+    TableModel {
+        id: fields
+
+        inspector: panel.inspector
+        search: panel.search
+        active: panel.visible
+    }
+    Rectangle {
+        id: header
+
+        width: panel.width
+        height: Theme.controlHeight
+        color: Theme.raised
+
+        Repeater {
+            model: panel.columns.length
+            delegate: TableHeading {
+                required property int index
+
+                height: header.height
+                table: fields
+                column: panel.columns[index] ?? panel.noColumn
+            }
+        }
+        Separator {
+            y: header.height - 1
+            width: header.width
+        }
+    }
+    ResultView {
+        id: rows
+
+        objectName: "table"
+        anchors.fill: parent
+        anchors.topMargin: header.height
+        anchors.bottomMargin: across.visible ? across.height : 0
+        results: fields
+        Accessible.name: panel.title
+        Keys.onLeftPressed: panel.scrollBy(-100)
+        Keys.onRightPressed: panel.scrollBy(100)
+        delegate: MouseArea {
+            id: line
+
+            required property int row
+            required property string entity
+            required property bool picked
+            required property var cells
+            required property var links
+
+            objectName: "row:" + entity
+            hoverEnabled: true
+            Accessible.role: Accessible.Row
+            Accessible.name: entity
+            Accessible.selected: picked
+            onClicked: mouse => rows.pick(row, mouse.modifiers)
+            onWheel: wheel => {
+                const sideways = wheel.modifiers & Qt.ShiftModifier ? wheel.angleDelta.y : wheel.angleDelta.x;
+                wheel.accepted = Math.abs(sideways) >= Math.abs(wheel.angleDelta.y) && sideways !== 0;
+                if (wheel.accepted)
+                    panel.scrollBy(-sideways);
+            }
+
+            Rectangle {
+                anchors.fill: parent
+                color: line.picked ? Theme.selection : line.containsMouse ? Theme.hover
+                     : Theme.faded(Theme.raised, line.row % 2 * 0.6)
+            }
+            Repeater {
+                model: panel.columns.length
+                delegate: EntityLink {
+                    required property int index
+                    readonly property var column: panel.columns[index] ?? panel.noColumn
+                    readonly property string link: line.links[index] ?? ""
+
+                    x: column.x + 2 * Theme.gap
+                    width: column.width - 4 * Theme.gap
+                    height: line.height
+                    text: line.cells[index] ?? ""
+                    enabled: link !== ""
+                    color: enabled ? Theme.accent : column.index === 0 ? Theme.muted : Theme.text
+                    font.family: enabled || column.index === 1 ? Theme.family : Theme.valueFamily
+                    horizontalAlignment: column.numeric ? Text.AlignRight : Text.AlignLeft
+                    Accessible.role: enabled ? Accessible.Link : Accessible.Cell
+                    onFollowed: panel.inspector.selection.select(link)
+                }
+            }
+        }
+    }
+    ScrollBar {
+        id: across
+
+        y: panel.height - height
+        width: panel.width
+        orientation: Qt.Horizontal
+        size: panel.width / Math.max(1, fields.totalWidth)
+    }
+    EmptyState {
+        visible: fields.count === 0 && !fields.busy
+        icon: "table_chart"
+        title: qsTr("No rows")
+        hint: qsTr("Each entity that matches the query (Ctrl+F) gets a row, with the fields of the components named.")
+    }
+    FileDialog {
+        id: picker
+
+        parent: T.Overlay.overlay
+        title: qsTr("Export the table as CSV")
+        saving: true
+        suffix: ".csv"
+        onChosen: path => fields.exportTo(path)
+    }
+    Dialog {
+        id: progress
+
+        parent: T.Overlay.overlay
+        visible: fields.exported >= 0
+        title: qsTr("Exporting")
+        onRejected: fields.cancelExport()
+        closePolicy: T.Popup.CloseOnEscape
+        buttons: Button {
+            text: qsTr("Cancel")
+            focus: true
+            onClicked: fields.cancelExport()
+        }
+
+        ProgressBar {
+            width: progress.availableWidth
+            value: Math.max(0, fields.exported)
+        }
+    }
+}
