@@ -117,6 +117,23 @@ private Q_SLOTS:
         QVERIFY(file.readLine().contains(",King,Hearts,"));
     }
 
+    void theListAndTheTableShowThePast() {
+        WindowDriver ui("blackjack");
+        ui.runLine("tick");
+        ui.runLine("add 8 Holds target=4");
+        ui.runLine("tick");
+        find(ui, "Holds.position == 0");
+        ui.click("groupBy");
+        ui.clickText("By Holds");
+        ui.click("tab:Table");
+        ui.click("heading:Entity");
+        QVERIFY(ui.find("fold:Player hand") && ui.find("row:8:v1"));
+        ui.runLine("goto 0");
+        QVERIFY(!ui.find("fold:Player hand") && !ui.find("row:8:v1"));
+        ui.runLine("goto 2");
+        QVERIFY(ui.find("fold:Player hand") && ui.find("row:8:v1"));
+    }
+
     void theGraphPansZoomsAndLeadsToEntitiesAndChangesNothing() {
         WindowDriver ui("blackjack");
         const quint64 revision = ui.inspector.session()->revision();
