@@ -56,7 +56,7 @@ Row {
         id: selected
 
         objectName: "changeEntity"
-        y: Theme.gap + 1
+        height: query.height
         text: qsTr("Selected entity")
         tip: qsTr("Show only the changes to the selected entity")
         onSwitched: wanted => on = wanted

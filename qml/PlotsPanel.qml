@@ -97,7 +97,6 @@ Panel {
                 ValueLabel {
                     Layout.maximumWidth: plot.width / 3
                     text: plot.title
-                    color: plot.tint
                 }
                 EntityLink {
                     Layout.fillWidth: true

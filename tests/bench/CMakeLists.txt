@@ -7,3 +7,7 @@ target_compile_options(oecs-bench PRIVATE -O3)
 target_link_libraries(oecs-bench PRIVATE oecs::debug)
 oecs_warnings(oecs-bench)
 add_dependencies(benchmarks oecs-bench)
+
+if(TARGET oecs_window)
+    add_subdirectory(window)
+endif()

@@ -1,0 +1,5 @@
+add_executable(oecs-bench-window main.cpp)
+target_include_directories(oecs-bench-window PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(oecs-bench-window PRIVATE oecs_window oecs_games)
+oecs_warnings(oecs-bench-window)
+add_dependencies(benchmarks oecs-bench-window)

@@ -1,0 +1,256 @@
+// The real window on software rendering. Times are the process's CPU time, and leave out the recording of history.
+
+#include <bench/measure.hpp>
+
+#include <app/inspector/window.hpp>
+#include <models/inspector.hpp>
+#include <models/selection.hpp>
+
+#include <oecs/debug/session.hpp>
+#include <oecs/oecs.hpp>
+
+#include <QGuiApplication>
+#include <QQuickItem>
+#include <QTemporaryDir>
+
+#include <ctime>
+#include <malloc.h>
+
+namespace {
+
+using bench::Goal;
+
+struct Dot {
+    float x = 0;
+    float y = 0;
+};
+OECS_COMPONENT(Dot, x, y);
+
+constexpr int million = 1'000'000;
+
+double cpuOf(const std::function<void()>& work) {
+    const std::clock_t start = std::clock();
+    work();
+    return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+}
+
+double heapBytes() {
+    const auto heap = mallinfo2();
+    return static_cast<double>(heap.uordblks + heap.hblkhd);
+}
+
+QQuickItem* findBelow(QQuickItem* parent, const QString& name) {
+    for (QQuickItem* child : parent->childItems()) {
+        if (QQuickItem* found = child->objectName() == name ? child : findBelow(child, name)) {
+            return found;
+        }
+    }
+    return nullptr;
+}
+
+/// A shown window, which draws only what has changed, as it does for a user.
+struct Shown {
+    Shown() {
+        QObject::connect(&window.view(), &QQuickWindow::frameSwapped, [this] { ++drawn; });
+        QObject::connect(&inspector, &Inspector::frame, [this] { ++frames; });
+        window.view().resize(1280, 720);
+        window.view().show();
+    }
+
+    void draw() {
+        window.view().update();
+        for (const int before = drawn; drawn == before;) {
+            QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        }
+    }
+    void frame() {
+        inspector.deliverFrame();
+        draw();
+    }
+    /// Until the models stop asking for frames. Returns the longest turn of the event loop.
+    double settle() {
+        double longest = 0;
+        for (int quiet = 0; quiet < 3;) {
+            const int before = frames;
+            longest = std::max(longest, cpuOf([] { QCoreApplication::processEvents(); }));
+            quiet = frames == before ? quiet + 1 : 0;
+        }
+        return std::max(longest, cpuOf([this] { draw(); }));
+    }
+    void open(std::unique_ptr<oecs::Session> session) {
+        inspector.setSession(std::move(session));
+        settle();
+    }
+    QQuickItem& item(const QString& name) const {
+        QQuickItem* found = findBelow(window.view().contentItem(), name);
+        bench::check(found != nullptr, qPrintable("no item is named " + name));
+        return *found;
+    }
+    void showPanel(const QString& title) {
+        QMetaObject::invokeMethod(&item("tab:" + title), "clicked");
+        settle();
+    }
+    /// The frame after a tick, without the tick.
+    double nextFrame() {
+        inspector.session()->tick(0.016F);
+        return cpuOf([this] { frame(); });
+    }
+
+    Inspector inspector;
+    Window window{inspector};
+    int drawn = 0;
+    int frames = 0;
+};
+
+/// Each tick changes 100 entities, spread over all of them.
+void fill(oecs::Session& session, int entities) {
+    oecs::World& world = session.world();
+    for (int made = 0; made < entities; ++made) {
+        world.add(world.create(), Dot{static_cast<float>(made % 1000), static_cast<float>(made) / 1000});
+    }
+    session.systems().add("nudge", [stride = static_cast<std::uint32_t>(entities / 100)](oecs::World& all, oecs::Tick) {
+        for (std::uint32_t nth = 0; nth < 100; ++nth) {
+            all.patch<Dot>(all.find(2 + nth * stride), [](Dot& dot) { dot.x += 1; });
+        }
+    });
+    session.drain();
+}
+
+std::unique_ptr<oecs::Session> dots(int entities) {
+    auto session = std::make_unique<oecs::Session>();
+    fill(*session, entities);
+    return session;
+}
+
+void framesAndTyping() {
+    Shown small;
+    Shown large;
+    small.open(dots(1000));
+    large.open(dots(million));
+    // The centre has a panel whose work is not a picture of every entity.
+    small.showPanel("Plots");
+    large.showPanel("Plots");
+    for (const int percent : {0, 50, 100}) {
+        for (Shown* shown : {&small, &large}) {
+            QQuickItem& list = shown->item("entityList");
+            list.setProperty("contentY", (list.property("contentHeight").toDouble() - list.height()) * percent / 100);
+            shown->settle();
+        }
+        const auto times =
+            bench::interleave(40, {[&] { return large.nextFrame(); }, [&] { return small.nextFrame(); }});
+        bench::report_times("frame at 1,000,000 beside 1,000, scrolled to " + std::to_string(percent) + "%", times[0],
+                            times[1], {Goal::AtMost, 1.5});
+    }
+
+    const auto longestHold = [](Shown& shown) {
+        QQuickItem& field = shown.item("query");
+        double longest = 0;
+        for (const QString& text : {QString("Dot, Dot.x > 500"), QString("word")}) {
+            for (int typed = 1; typed <= text.size(); ++typed) {
+                longest = std::max(longest, cpuOf([&] { field.setProperty("text", text.left(typed)); }));
+                longest = std::max(longest, shown.settle());
+            }
+        }
+        return longest * 1e3;
+    };
+    const double held = longestHold(large);
+    bench::report("longest hold typing a query, 1,000,000 beside 1,000", bench::figure(held, " ms"),
+                  bench::figure(longestHold(small), " ms"), held, " ms", {Goal::AtMost, 50});
+}
+
+std::unique_ptr<oecs::Session> swarm(bool record) {
+    auto session = oecs::Session::open({.name = "swarm", .record = record});
+    session->tick(0.016F);
+    bench::check(session->world().size() >= 99'000, "the swarm does not have 100,000 entities");
+    return session;
+}
+
+void swarmFrames() {
+    const auto bare = swarm(false);
+    Shown whole;
+    Shown viewOnly;
+    whole.open(swarm(true));
+    whole.inspector.selection()->setEntity(whole.inspector.session()->world().entities().back());
+    viewOnly.open(swarm(false));
+    // A hidden panel does no work.
+    for (QObject* object : viewOnly.window.view().findChildren<QObject*>()) {
+        if (object->inherits("RowModel") && !object->inherits("QueryModel")) {
+            object->setProperty("active", false);
+        }
+    }
+    const auto times = bench::interleave(60, {[&] { return cpuOf([&] { bare->tick(0.016F); }); },
+                                              [&] { return viewOnly.nextFrame(); }, [&] { return whole.nextFrame(); }});
+    const double all = times[0] + times[2];
+    bench::report_times("swarm at 100,000: with panels, beside tick and view", all, times[0] + times[1],
+                        {Goal::AtMost, 1.5});
+    bench::report("swarm at 100,000: frames a second", bench::figure(1 / all, ""),
+                  bench::figure(1 / (times[0] + times[1]), ""), 1 / all, "", {Goal::AtLeast, 60});
+}
+
+void openingAndMemory() {
+    const QTemporaryDir folder;
+    const std::string large = folder.filePath("large.oecs").toStdString();
+    const std::string small = folder.filePath("small.oecs").toStdString();
+    dots(million)->save(large);
+    dots(1000)->save(small);
+    const auto unrecorded = [](const std::string& file) {
+        return oecs::Session::open({.name = file, .record = false});
+    };
+
+    Shown shown;
+    const auto load = [&] {
+        oecs::World world;
+        return cpuOf([&] { (void)oecs::load(world, large); });
+    };
+    const auto open = [&] {
+        shown.open(unrecorded(small));
+        return cpuOf([&] { shown.open(unrecorded(large)); });
+    };
+    const auto times = bench::interleave(5, {open, load});
+    bench::report_times("open 1,000,000 and draw it, beside oecs::load", times[0], times[1], {Goal::AtMost, 1.5});
+
+    shown.open(unrecorded(small));
+    const double withSmall = heapBytes();
+    auto session = unrecorded(large);
+    const double engine = heapBytes() - withSmall;
+    shown.open(std::move(session));
+    const double each = (heapBytes() - withSmall - engine) / million;
+    bench::report("window's bytes an entity, beside the engine's", bench::figure(each, " B"),
+                  bench::figure(engine / million, " B"), each, " B", {Goal::AtMost, 32});
+
+    // The history is kept at its limit, so what grows is not the history.
+    session = dots(1000);
+    session->set_history_limit(std::size_t{1} << 20U);
+    shown.open(std::move(session));
+    const auto heapAfter = [&](int ticks) {
+        for (int tick = 1; tick <= ticks; ++tick) {
+            shown.inspector.session()->tick();
+            if (tick % 250 == 0) {
+                shown.frame();
+            }
+        }
+        return heapBytes() / 1e6;
+    };
+    const double warm = heapAfter(20'000);
+    const double after = heapAfter(100'000);
+    bench::report("heap after 100,000 more ticks, beside before", bench::figure(after, " MB"),
+                  bench::figure(warm, " MB"), after / warm, "x", {Goal::AtMost, 1.05});
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    QQuickWindow::setGraphicsApi(QSGRendererInterface::Software);
+    const QGuiApplication application(argc, argv);
+    try {
+        bench::heading("The window, in CPU time");
+        swarmFrames();
+        openingAndMemory();
+        framesAndTyping();
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "oecs-bench-window: %s\n", error.what());
+        return 1;
+    }
+    return 0;
+}
