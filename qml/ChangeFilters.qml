@@ -41,14 +41,14 @@ Row {
     ComboBox {
         objectName: "changeType"
         tip: qsTr("Component")
-        model: [qsTr("Any type")].concat(filters.log.types)
+        model: [qsTr("Any type"), ...filters.log.types]
         displayText: filters.type !== "" ? filters.type : qsTr("Any type")
         onActivated: index => filters.type = index > 0 ? textAt(index) : ""
     }
     ComboBox {
         objectName: "changeWriter"
         tip: qsTr("Writer")
-        model: [qsTr("Any writer")].concat(filters.log.writers)
+        model: [qsTr("Any writer"), ...filters.log.writers]
         displayText: filters.writer !== "" ? filters.writer : qsTr("Any writer")
         onActivated: index => filters.writer = index > 0 ? textAt(index) : ""
     }

@@ -14,6 +14,8 @@ Rectangle {
     readonly property Selection selection: inspector.selection
     readonly property bool empty: selection.entity === ""
 
+    signal plotWanted(string path)
+
     color: Theme.panel
 
     ComponentTreeModel {
@@ -128,6 +130,8 @@ Rectangle {
                     anchors.fill: parent
                     opacity: panel.selection.alive ? 1 : 0.7
                     tree: components
+                    plottable: true
+                    onPlotWanted: path => panel.plotWanted(path)
                     onFollowed: entity => panel.selection.select(entity)
                 }
                 EmptyState {

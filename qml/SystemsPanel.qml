@@ -7,13 +7,18 @@ Panel {
     id: panel
 
     required property Inspector inspector
-    readonly property bool detailed: systems.details.name !== undefined
+    readonly property var about: systems.details
+    readonly property bool detailed: about.name !== undefined
 
     function choose(row: int) {
         if (row < 0 || row >= systems.count)
             return;
         systems.chosen = systems.get(row, "name");
         view.reveal(row);
+    }
+
+    function joined(parts: var, separator: string): string {
+        return parts.filter(part => part !== "").join(separator);
     }
 
     title: qsTr("Systems")
@@ -23,6 +28,13 @@ Panel {
 
         inspector: panel.inspector
         active: panel.visible
+    }
+    SystemStateModel {
+        id: systemState
+
+        inspector: panel.inspector
+        active: panel.visible
+        system: systems.chosen
     }
     RowView {
         id: view
@@ -115,8 +127,8 @@ Panel {
                     leftPadding: 2 * Theme.gap
                     visible: !panel.detailed
                     text: row.error !== "" ? row.error
-                        : [row.writes && qsTr("writes %1").arg(row.writes), row.reads && qsTr("reads %1").arg(row.reads)]
-                          .filter(Boolean).join("  ·  ")
+                        : panel.joined([row.writes && qsTr("writes %1").arg(row.writes),
+                                        row.reads && qsTr("reads %1").arg(row.reads)], "  ·  ")
                     maximumLineCount: 1
                     color: row.error !== "" ? Theme.removed : Theme.muted
                 }
@@ -131,20 +143,27 @@ Panel {
     LongText {
         id: facts
 
-        readonly property var about: systems.details
-
         objectName: "systemText"
         x: view.width + 1
-        width: Math.max(0, panel.width - x)
+        width: Math.max(0, (panel.width - x) * (systemState.count > 0 ? 0.5 : 1))
         height: panel.height
         visible: panel.detailed
-        text: !panel.detailed ? "" : [
-            about.error && about.error + "\n" + about.stack,
-            about.query && qsTr("query   %1").arg(about.query),
-            qsTr("reads   %1").arg(about.reads || qsTr("nothing")),
-            qsTr("writes  %1").arg(about.writes || qsTr("nothing")),
-            about.declares ? qsTr("As it declares.") : qsTr("As seen so far; it declares nothing.")
-        ].filter(Boolean).join("\n")
+        text: !panel.detailed ? "" : panel.joined([
+            panel.about.error && panel.about.error + "\n" + panel.about.stack,
+            panel.about.query && qsTr("query   %1").arg(panel.about.query),
+            qsTr("reads   %1").arg(panel.about.reads || qsTr("nothing")),
+            qsTr("writes  %1").arg(panel.about.writes || qsTr("nothing")),
+            panel.about.declares ? qsTr("As it declares.") : qsTr("As seen so far; it declares nothing.")
+        ], "\n")
+    }
+    ValueTree {
+        objectName: "systemState"
+        x: facts.x + facts.width
+        width: Math.max(0, panel.width - x)
+        height: panel.height
+        visible: panel.detailed && systemState.count > 0
+        tree: systemState
+        onFollowed: entity => panel.inspector.selection.select(entity)
     }
     EmptyState {
         visible: systems.count === 0

@@ -10,8 +10,11 @@ Menu {
     property string path
     property int abilities: 0
     property bool heading: false
+    // The paths of the numbers that the row offers to plot.
+    property var numbers: []
 
     signal growWanted
+    signal plotWanted(string path)
 
     implicitWidth: 200
 
@@ -32,6 +35,12 @@ Menu {
         icon.name: "delete_outline"
         enabled: (menu.abilities & ValueTreeModel.CanRemove) !== 0
         onTriggered: menu.tree.remove(menu.tree.rowOf(menu.path))
+    }
+    MenuItem {
+        text: qsTr("Plot over ticks")
+        icon.name: "show_chart"
+        enabled: menu.numbers.length > 0
+        onTriggered: menu.numbers.forEach(number => menu.plotWanted(number))
     }
     MenuSeparator {}
     MenuItem {

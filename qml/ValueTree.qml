@@ -12,8 +12,10 @@ ListView {
     required property ValueTreeModel tree
     // Fields look like a form's, and need no Enter.
     property bool isForm: false
+    property bool plottable: false
 
     signal followed(string entity)
+    signal plotWanted(string path)
 
     function anyRefused(): bool {
         return Array.from(contentItem.children).some(row => row.refused === true);
@@ -32,6 +34,9 @@ ListView {
         menu.path = row.path;
         menu.abilities = row.abilities;
         menu.heading = row.heading;
+        const numbers = row.editor === ValueTreeModel.VectorEditor ? row.choices.map(part => row.path + "." + part)
+                      : row.editor === ValueTreeModel.NumberEditor ? [row.path] : [];
+        menu.numbers = plottable ? numbers : [];
         popup.x = width - popup.width - 2 * Theme.gap;
         popup.y = row.y + row.height - contentY;
         popup.open();
@@ -94,6 +99,7 @@ ListView {
 
         parent: view
         tree: view.tree
+        onPlotWanted: path => view.plotWanted(path)
         onGrowWanted: view.grow(view.itemAtIndex(view.tree.rowOf(path)) as ValueRow)
     }
     Chooser {

@@ -101,7 +101,11 @@ ColumnLayout {
                     inspector: workspace.inspector
                     search: sharedSearch
                 }
-                PlotsPanel { inspector: workspace.inspector }
+                PlotsPanel {
+                    id: plots
+
+                    inspector: workspace.inspector
+                }
             }
             SelectionPanel {
                 id: selection
@@ -111,6 +115,10 @@ ColumnLayout {
                 inspector: workspace.inspector
                 search: sharedSearch
                 actions: workspace.actions
+                onPlotWanted: path => {
+                    if (plots.pin(workspace.inspector.selection.entity, path))
+                        workspace.showPanel(plots.title);
+                }
             }
         }
         PanelTabs {

@@ -14,6 +14,12 @@ struct Rang {
     int times = 0;
 };
 OECS_EVENT(Rang, times);
+
+struct Bell {
+    int times = 3;
+    void run(oecs::World& world) const { world.emit(Rang{times}); }
+};
+OECS_SYSTEM(Bell, times);
 } // namespace sample
 
 class UnderstandingTest : public QObject {
@@ -24,7 +30,7 @@ private Q_SLOTS:
         WindowDriver ui;
         spawn(open(ui.inspector), Position{});
         oecs::SystemGroup& systems = ui.inspector.session()->systems();
-        systems.add("bell", [](oecs::World& world, oecs::Tick) { world.emit(Rang{3}); });
+        systems.add("bell", Bell{});
         systems.add("trip", [](oecs::World&, oecs::Tick) { throw std::runtime_error("<b>fell</b>"); });
         ui.press("F10");
         ui.click("tab:Events");
@@ -34,6 +40,8 @@ private Q_SLOTS:
         QVERIFY(ui.textsIn("system:drift").contains("writes Position"));
         ui.click("enable:drift");
         QVERIFY(!systems.is_enabled("drift"));
+        ui.click("system:bell");
+        QVERIFY(ui.textsIn("systemState").contains("times|"));
         ui.click("system:trip");
         QVERIFY(ui.text("systemText").startsWith("tick 1: <b>fell</b>"));
 
@@ -81,6 +89,14 @@ private Q_SLOTS:
         QVERIFY(ui.inspector.session()->in_past());
         ui.click("unpin:Position.x");
         QTRY_VERIFY(!ui.find("chart:Position.x"));
+
+        ui.inspector.session()->go_to_present();
+        ui.click("tab:Game");
+        const QPoint onRow = ui.item("row:Position.y").mapToScene({30, 10}).toPoint();
+        QTest::mouseClick(&ui.view(), Qt::RightButton, {}, onRow);
+        ui.settle();
+        ui.clickText("Plot over ticks");
+        QCOMPARE(ui.text("plotValue:Position.y"), "0");
     }
 
     void openingEveryPanelChangesNothing() {
