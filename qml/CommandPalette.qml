@@ -1,7 +1,6 @@
 import QtQuick
 import QtQuick.Templates as T
 import Oecs.Kit
-import Oecs.Models
 
 // Every action, panel, command and entity, by a few letters of its name.
 Chooser {

@@ -54,7 +54,8 @@ Panel {
                     required property string reason
                     required property real serial
                     required property bool isCommand
-                    readonly property color tint: status === "removed" ? Theme.muted : status === "failed" ? Theme.removed
+                    readonly property color tint: status === "removed" ? Theme.muted
+                                                : status === "failed" ? Theme.removed
                                                 : status === "pending" ? Theme.modified : Theme.added
 
                     spacing: 3 * Theme.gap

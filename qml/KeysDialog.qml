@@ -13,7 +13,8 @@ Dialog {
     contentHeight: grid.implicitHeight
     title: qsTr("Keys")
     onAboutToShow: {
-        keys = actions.all().filter(action => action.shortcut).map(action => [action.text, String(action.shortcut)]).concat([
+        const keyed = actions.all().filter(action => action.shortcut);
+        keys = keyed.map(action => [action.text, String(action.shortcut)]).concat([
             [qsTr("Next control"), "Tab"],
             [qsTr("Press it, or commit a field"), "Enter"],
             [qsTr("Revert a field"), "Escape"],

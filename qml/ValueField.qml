@@ -14,6 +14,7 @@ TextField {
 
     // The handler refuses the text by setting `error`.
     signal submitted(string typed)
+    signal finished
 
     function revert() {
         edited = false;
@@ -32,8 +33,10 @@ TextField {
     // The parent takes the focus, so that Tab goes on from here while Space and Ctrl+Z reach the window.
     function finish() {
         submit();
-        if (error === "")
+        if (error === "") {
             parent.forceActiveFocus();
+            finished();
+        }
     }
 
     font: Theme.valueFont

@@ -26,8 +26,8 @@ Item {
     required property bool expandable
     required property bool expanded
     required property real changedAt
-    readonly property bool typed: [ValueTreeModel.TextEditor, ValueTreeModel.NumberEditor,
-                                   ValueTreeModel.EntityEditor].includes(editor)
+    readonly property bool typed: editor === ValueTreeModel.TextEditor || editor === ValueTreeModel.NumberEditor
+                                  || editor === ValueTreeModel.EntityEditor
     readonly property bool grows: (abilities & (ValueTreeModel.CanAppend | ValueTreeModel.CanInsert
                                                 | ValueTreeModel.CanFill)) !== 0
     // Whether its field holds text that was refused.
@@ -85,7 +85,8 @@ Item {
             id: nameLabel
 
             x: arrow.x + arrow.width + 2
-            width: (row.heading && row.link === "" && row.value === "" && !row.mixed ? buttons.x : slot.x) - x - Theme.gap
+            width: (row.heading && row.link === "" && row.value === "" && !row.mixed ? buttons.x : slot.x)
+                   - x - Theme.gap
             height: band.height
             text: row.name
             font: row.heading ? Theme.strongFont : Theme.font

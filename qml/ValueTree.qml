@@ -51,9 +51,9 @@ ListView {
 
     model: tree
     cacheBuffer: 4 * Theme.rowHeight
-    onContentYChanged: Qt.callLater(reportSight)
-    onHeightChanged: Qt.callLater(reportSight)
-    onContentHeightChanged: Qt.callLater(reportSight)
+    onContentYChanged: sighting.restart()
+    onHeightChanged: sighting.restart()
+    onContentHeightChanged: sighting.restart()
     clip: true
     currentIndex: -1
     bottomMargin: Theme.gap
@@ -72,6 +72,12 @@ ListView {
         onGrowWanted: view.grow(valueRow)
     }
 
+    Timer {
+        id: sighting
+
+        interval: 0
+        onTriggered: view.reportSight()
+    }
     Connections {
         target: view.Window.window
 
@@ -134,9 +140,8 @@ ListView {
             placeholderText: qsTr("The new key, then Enter")
             onSubmitted: typed => {
                 error = view.tree.insert(view.tree.rowOf(menu.path), typed);
-                if (error === "")
-                    Qt.callLater(keyPrompt.close);
             }
+            onFinished: keyPrompt.close()
             Keys.onEscapePressed: keyPrompt.close()
         }
     }

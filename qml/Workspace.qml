@@ -22,12 +22,16 @@ ColumnLayout {
         entities.focusList();
     }
 
+    function joined(lists: var): var {
+        return lists.reduce((all, list) => all.concat(list), []);
+    }
+
     function tabsWithin(item: Item): var {
-        return item instanceof PanelTabs ? [item] : [].concat(...Array.from(item.children).map(tabsWithin));
+        return item instanceof PanelTabs ? [item] : joined(Array.from(item.children).map(tabsWithin));
     }
 
     function panelTitles(): var {
-        return [].concat(...tabsWithin(workspace).map(tabs => tabs.titles()));
+        return joined(tabsWithin(workspace).map(tabs => tabs.titles()));
     }
 
     // Brings the tab with this title, in any case, to the front. Returns whether there is one.
