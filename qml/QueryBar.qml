@@ -10,7 +10,7 @@ ColumnLayout {
 
     required property Inspector inspector
     required property Search search
-    readonly property bool isSaved: search.saved.includes(search.query)
+    readonly property bool isSaved: Array.from(search.saved).includes(search.query)
 
     signal submitted
 

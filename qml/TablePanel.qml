@@ -12,18 +12,18 @@ Panel {
     required property Search search
     readonly property var columns: fields.columns
     readonly property var noColumn: ({index: -1, heading: "", x: 0, width: 0, numeric: false, order: 0})
-    readonly property int scrolled: Math.max(0, Math.min(across.position * fields.totalWidth, fields.totalWidth - width))
+    readonly property int totalWidth: fields.totalWidth
 
     function tellSpan() {
-        fields.setSpanInSight(scrolled, width);
+        fields.setSpanInSight(Math.max(0, Math.min(across.position * totalWidth, totalWidth - width)), width);
     }
 
     function scrollBy(pixels: real) {
-        across.position = Math.max(0, Math.min(1 - across.size, (scrolled + pixels) / fields.totalWidth));
+        across.position = Math.max(0, Math.min(1 - across.size, across.position + pixels / totalWidth));
     }
 
     title: qsTr("Table")
-    onScrolledChanged: Qt.callLater(tellSpan)
+    onTotalWidthChanged: respan.restart()
     onWidthChanged: tellSpan()
     tools: Row {
         spacing: 2 * Theme.gap
@@ -139,7 +139,14 @@ Panel {
         y: panel.height - height
         width: panel.width
         orientation: Qt.Horizontal
-        size: panel.width / Math.max(1, fields.totalWidth)
+        size: panel.width / Math.max(1, panel.totalWidth)
+        onPositionChanged: panel.tellSpan()
+    }
+    Timer {
+        id: respan
+
+        interval: 0
+        onTriggered: panel.tellSpan()
     }
     EmptyState {
         visible: fields.count === 0 && !fields.busy
