@@ -10,6 +10,12 @@ endforeach()
 add_library(oecs_games INTERFACE)
 oecs_link_games(oecs_games INTERFACE ${games})
 
+# Broken on purpose, so only the example bug-hunt and its test link it.
+file(GLOB views CONFIGURE_DEPENDS blackjack/*.qml)
+oecs_add_game(bughunt SOURCES bughunt/game.cpp FILES ${views})
+set_target_properties(bughunt PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples)
+oecs_warnings(bughunt)
+
 add_executable(quickstart quickstart/main.cpp)
 add_executable(quickstart-patrol quickstart/patrol.cpp)
 foreach(example IN ITEMS quickstart quickstart-patrol)

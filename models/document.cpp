@@ -56,7 +56,7 @@ QVariantList Document::games() const {
 
 QVariantList Document::samples() const {
     QVariantList offers;
-    for (const QFileInfo& file : QDir(sampleFolder).entryInfoList({"*.oecs"})) {
+    for (const QFileInfo& file : QDir(sampleFolder).entryInfoList({"*.oecs", "*.oecsrec"})) {
         offers << offer(titleOfGame(file.completeBaseName().toStdString()), file.fileName(), file.filePath());
     }
     return offers;
@@ -147,7 +147,13 @@ bool Document::adopt(const Request& request, Outcome& outcome) {
     }
     const QString path = toQt(outcome.session->path().string());
     file_.clear();
-    title_ = path.isEmpty() ? titleOfGame(outcome.session->game_name()) : QFileInfo(path).fileName();
+    const bool isGame = oecs::find_game(request.source.toStdString()).has_value();
+    title_ = isGame ? titleOfGame(outcome.session->game_name()) : QFileInfo(request.source).fileName();
+    if (path.isEmpty() && !isGame && !isSample(request.source)) {
+        // A recording is never saved over.
+        useFile(request.source);
+        file_.clear();
+    }
     if (!path.isEmpty() && !isSample(request.source)) {
         useFile(path);
     }

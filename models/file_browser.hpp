@@ -37,7 +37,8 @@ public:
         }
         folder_.setPath(pathOf(name));
         entries_.clear();
-        const QStringList patterns = suffix_ == ".oecs" ? QStringList{"*.oecs", "*.so"} : QStringList{'*' + suffix_};
+        const QStringList patterns =
+            suffix_ == ".oecs" ? QStringList{"*.oecs", "*.oecsrec", "*.so"} : QStringList{'*' + suffix_};
         const QFileInfoList found = folder_.entryInfoList(patterns, QDir::AllDirs | QDir::Files | QDir::NoDotAndDotDot,
                                                           QDir::DirsFirst | QDir::IgnoreCase);
         for (const QFileInfo& file : found.mid(0, mostListed)) {

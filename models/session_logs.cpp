@@ -5,9 +5,10 @@
 #include <oecs/core/world.hpp>
 #include <oecs/debug/labels.hpp>
 #include <oecs/debug/session.hpp>
+#include <oecs/history/history.hpp>
 
 CommandLogModel::CommandLogModel(QObject* parent)
-    : LogModel({"tick", "sender", "status", "command", "reason", "serial", "isCommand"}, 5, parent) {}
+    : LogModel({"tick", "sender", "status", "command", "reason", "serial", "isCommand", "step"}, 5, parent) {}
 
 void CommandLogModel::remove(double serial) {
     inspector()->perform([&](oecs::Session& session) { session.edit().remove_command(static_cast<quint64>(serial)); });
@@ -33,11 +34,14 @@ QVariantList CommandLogModel::line(quint64 number) const {
     const oecs::CommandEntry& entry = *session()->commands().find(number);
     const QString command = entry.value ? toQt(oecs::command_line(session()->world(), entry.value, longestLine))
                                         : toQt(entry.edit).left(longestLine);
+    const bool ran = entry.value && entry.step && *entry.step >= session()->history().first() &&
+                     (entry.state == oecs::CommandState::Done || entry.state == oecs::CommandState::Failed);
     return {QString::number(entry.tick),
             toQt(entry.sender),
             states.at(static_cast<size_t>(entry.state)),
             command,
             toQt(entry.error),
             static_cast<double>(number),
-            static_cast<bool>(entry.value)};
+            static_cast<bool>(entry.value),
+            ran ? static_cast<double>(*entry.step) : -1.0};
 }

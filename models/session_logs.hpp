@@ -3,8 +3,8 @@
 #include "log_model.hpp"
 
 /// The session's commands, oldest first.
-/// Roles: `tick`, `sender`, `status` ("pending", "done", "failed" or "removed"), `command`, `reason`, `serial` and
-/// `isCommand`, which an edit is not.
+/// Roles: `tick`, `sender`, `status` ("pending", "done", "failed" or "removed"), `command`, `reason`, `serial`,
+/// `isCommand`, which an edit is not, and `step`: the one that ran it, or -1.
 class CommandLogModel : public LogModel {
     Q_OBJECT
     QML_ELEMENT

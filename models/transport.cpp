@@ -1,7 +1,10 @@
 #include "transport.hpp"
 
 #include "inspector.hpp"
+#include "notices.hpp"
 #include "presentation.hpp"
+#include "selection.hpp"
+#include "time_travel.hpp"
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
@@ -43,7 +46,8 @@ QString nextSystemOf(const oecs::SystemGroup& group) {
 
 } // namespace
 
-Transport::Transport(Inspector* inspector) : QObject(inspector), inspector_(inspector) {
+Transport::Transport(Inspector* inspector)
+    : QObject(inspector), inspector_(inspector), travel_(new TimeTravel(inspector, this)) {
     beat_.setTimerType(Qt::PreciseTimer);
     beat_.setInterval(beatMilliseconds);
     connect(&beat_, &QTimer::timeout, this, &Transport::play);
@@ -108,26 +112,50 @@ void Transport::play() {
     if (!due()) {
         return;
     }
-    bool faulted = false;
+    bool stopped = false;
     const bool ticked = inspector_->perform([&](oecs::Session& session) {
         const QDeadlineTimer enough(tickingMilliseconds);
         do {
             const quint64 problems = session.problems().end_serial();
             session.tick(deltaTime_);
             owed_ -= deltaTime_;
-            faulted = systemFailedSince(session, problems);
-        } while (due() && !faulted && !enough.hasExpired());
+            stopped = session.stop() != nullptr || systemFailedSince(session, problems);
+        } while (due() && !stopped && !enough.hasExpired());
     });
     if (due()) {
         owed_ = 0;
     }
-    if (!ticked || faulted) {
+    if (!ticked || stopped) {
         setRunning(false);
     }
     inspector_->deliverFrame();
 }
 
+void Transport::pointOut(const oecs::Hit& hit, const QString& notice) {
+    if (hit.entity) {
+        inspector_->selection()->setEntity(hit.entity);
+    }
+    inspector_->notices()->show(Notices::Warning, notice.arg(toQt(hit.message)));
+}
+
+void Transport::announceStop() {
+    const oecs::Hit* hit = inspector_->session() ? inspector_->session()->stop() : nullptr;
+    const auto stop =
+        hit ? std::optional{std::array<quint64, 3>{hit->breakpoint, hit->step, hit->generation}} : std::nullopt;
+    if (std::exchange(stop_, stop) == stop) {
+        return;
+    }
+    if (hit) {
+        setRunning(false);
+        pointOut(*hit, tr("Stopped in %1"));
+        stopNotice_ = inspector_->notices()->text();
+    } else if (inspector_->notices()->text() == stopNotice_) {
+        inspector_->notices()->dismiss();
+    }
+}
+
 void Transport::refresh() {
+    announceStop();
     State now;
     if (const oecs::Session* session = inspector_->session()) {
         const oecs::World& world = session->world();

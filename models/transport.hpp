@@ -5,13 +5,23 @@
 #include <QTimer>
 #include <QtQml/qqmlregistration.h>
 
-class Inspector;
+#include <array>
+#include <optional>
 
-/// Plays and steps the world. A step pauses it first.
+namespace oecs {
+struct Hit;
+}
+
+class Inspector;
+class TimeTravel;
+
+/// Plays and steps the world. A step pauses it first, and so does a breakpoint.
 class Transport : public QObject {
     Q_OBJECT
     QML_ELEMENT
     QML_UNCREATABLE("Use Inspector.transport")
+    Q_MOC_INCLUDE("time_travel.hpp")
+    Q_PROPERTY(TimeTravel* travel READ travel CONSTANT)
     Q_PROPERTY(bool running READ isRunning WRITE setRunning NOTIFY runningChanged)
     /// The seconds in a timed tick, as exact text.
     Q_PROPERTY(QString deltaTime READ deltaTime NOTIFY deltaTimeChanged)
@@ -25,6 +35,7 @@ class Transport : public QObject {
 public:
     explicit Transport(Inspector* inspector);
 
+    TimeTravel* travel() const { return travel_; }
     bool isRunning() const { return beat_.isActive(); }
     void setRunning(bool running);
     QString deltaTime() const;
@@ -40,6 +51,9 @@ public:
     Q_INVOKABLE void stepTimed();
     Q_INVOKABLE void stepSystem();
     Q_INVOKABLE void drain();
+
+    /// Selects the culprit, and shows `notice` with the hit's message in place of %1.
+    void pointOut(const oecs::Hit& hit, const QString& notice);
 
 Q_SIGNALS:
     void runningChanged();
@@ -59,12 +73,17 @@ private:
 
     void play();
     void refresh();
+    void announceStop();
 
     Inspector* inspector_;
+    TimeTravel* travel_;
     QTimer beat_;
     QElapsedTimer clock_;
     /// Seconds of the clock that no tick has covered yet.
     double owed_ = 0;
     float deltaTime_ = 0.016F;
     State state_;
+    /// The breakpoint, step and generation of the stop that was last announced, while the world stays there.
+    std::optional<std::array<quint64, 3>> stop_;
+    QString stopNotice_;
 };

@@ -12,6 +12,7 @@ Item {
     readonly property EntityEdits edits: EntityEdits { inspector: actions.inspector }
     readonly property bool hasEntities: inspector.selection.alive && !inspector.selection.isSingletons
     readonly property Transport transport: inspector.transport
+    readonly property alias time: timeActions
 
     signal componentWanted
     signal paletteWanted
@@ -22,7 +23,8 @@ Item {
     signal queryWanted
 
     function all(): var {
-        return Object.keys(actions).map(name => actions[name]).filter(member => member instanceof T.Action);
+        const members = owner => Object.keys(owner).map(name => owner[name]);
+        return members(actions).concat(members(time)).filter(member => member instanceof T.Action);
     }
 
     readonly property T.Action open: T.Action {
@@ -205,5 +207,13 @@ Item {
         icon.name: "brightness_medium"
         shortcut: "Ctrl+Shift+T"
         onTriggered: actions.inspector.preferences.dark = !actions.inspector.preferences.dark
+    }
+
+    anchors.fill: parent
+
+    TimeActions {
+        id: timeActions
+
+        inspector: actions.inspector
     }
 }

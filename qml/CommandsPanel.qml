@@ -54,6 +54,7 @@ Panel {
                     required property string reason
                     required property real serial
                     required property bool isCommand
+                    required property real step
                     readonly property color tint: status === "removed" ? Theme.muted
                                                 : status === "failed" ? Theme.removed
                                                 : status === "pending" ? Theme.modified : Theme.added
@@ -103,6 +104,11 @@ Panel {
                             else if (form.model.recall(line.serial))
                                 form.takeFocus();
                         }
+                    }
+                    ReplayButton {
+                        objectName: "replayCommand:" + line.serial
+                        actions: panel.actions.time
+                        step: line.step
                     }
                     ValueLabel {
                         width: Math.min(implicitWidth, (logArea.width - x - 16) * (line.reason === "" ? 1 : 0.5))

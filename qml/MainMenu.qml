@@ -61,6 +61,7 @@ MenuBar {
         MenuItem { action: bar.actions.stepSystem }
         MenuItem { action: bar.actions.drain }
     }
+    TimeMenu { time: bar.actions.time }
     Menu {
         title: qsTr("&View")
 

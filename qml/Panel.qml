@@ -7,4 +7,7 @@ Item {
     property int count: 0
     // Shown at the right of the tabs while this one is current.
     property Item tools: null
+
+    // Makes this the current tab.
+    signal raised
 }

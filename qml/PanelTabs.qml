@@ -32,6 +32,7 @@ Rectangle {
                 countTint: Theme.modified
                 current: tabs.currentIndex === index
                 onClicked: tabs.currentIndex = index
+                Component.onCompleted: panel.raised.connect(clicked)
             }
         }
     }

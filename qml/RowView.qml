@@ -8,17 +8,18 @@ TableView {
     id: view
 
     required property RowModel source
-    readonly property int rowsInSight: Math.ceil(height / Theme.rowHeight) + 1
+    property int rowHeight: Theme.rowHeight
+    readonly property int rowsInSight: Math.ceil(height / rowHeight) + 1
     readonly property alias scrollBar: bar
 
     function reveal(row: int) {
         if (row < 0 || row >= source.count || height <= 0)
             return;
-        const top = originY + row * Theme.rowHeight;
+        const top = originY + row * rowHeight;
         if (top < contentY)
             contentY = top;
-        else if (top + Theme.rowHeight > contentY + height)
-            contentY = top + Theme.rowHeight - height;
+        else if (top + rowHeight > contentY + height)
+            contentY = top + rowHeight - height;
     }
 
     function clampScroll() {
@@ -32,9 +33,9 @@ TableView {
     keyNavigationEnabled: false
     pointerNavigationEnabled: false
     contentWidth: width
-    contentHeight: source.count * Theme.rowHeight
+    contentHeight: source.count * rowHeight
     columnWidthProvider: () => Math.max(1, width)
-    rowHeightProvider: () => Theme.rowHeight
+    rowHeightProvider: () => rowHeight
     onWidthChanged: relayout.restart()
     onContentHeightChanged: clampScroll()
     onTopRowChanged: source.setRowsInSight(topRow, bottomRow)

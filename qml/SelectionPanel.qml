@@ -144,14 +144,20 @@ Rectangle {
                 }
             }
             PanelTabs {
-                T.SplitView.preferredHeight: 128
+                T.SplitView.preferredHeight: history.visible ? Math.max(128, 0.6 * panel.height) : 128
                 T.SplitView.minimumHeight: Theme.barHeight
-                visible: !panel.empty && !panel.selection.isSingletons
+                visible: !panel.empty
 
                 ReferencesPanel { inspector: panel.inspector }
                 MatchesPanel {
                     inspector: panel.inspector
                     search: panel.search
+                }
+                HistoryPanel {
+                    id: history
+
+                    inspector: panel.inspector
+                    actions: panel.actions.time
                 }
             }
         }

@@ -39,7 +39,7 @@ Flickable {
                     font: Theme.displayFont
                 }
                 Label {
-                    text: qsTr("Watch a world change, step it and edit it. Drop a snapshot here, or pick one below.")
+                    text: qsTr("Watch a world change, step it and edit it. Drop a snapshot or recording here, or pick one below.")
                     color: Theme.muted
                 }
             }
@@ -66,7 +66,7 @@ Flickable {
         SourceGrid {
             Layout.fillWidth: true
             kind: "sample"
-            title: qsTr("Sample snapshots")
+            title: qsTr("Sample snapshots and recordings")
             icon: "photo_camera"
             sources: page.inspector.document.samples
             whenEmpty: qsTr("This build has no samples.")

@@ -89,6 +89,7 @@ Item {
             objectName: "nextStep"
             Layout.fillWidth: true
             text: !bar.transport.canTick ? bar.transport.whyStill
+                : bar.transport.travel.inPast ? qsTr("%1 · a tick or edit here starts a branch").arg(bar.transport.travel.position)
                 : bar.transport.nextSystem === "" ? ""
                 : qsTr("next: %1").arg(bar.transport.nextSystem)
             color: bar.transport.canTick ? Theme.muted : Theme.modified
@@ -106,14 +107,21 @@ Item {
         ValueLabel {
             objectName: "tick"
             text: bar.transport.tick
+            color: bar.transport.travel.inPast ? Theme.past : Theme.text
+        }
+        Label {
+            objectName: "presentTick"
+            visible: bar.transport.travel.inPast
+            text: qsTr("of %1").arg(bar.transport.travel.presentTick)
+            color: Theme.muted
         }
         Badge {
             objectName: "state"
             Layout.leftMargin: Theme.gap
             Layout.preferredWidth: 72
             Layout.preferredHeight: 20
-            text: bar.transport.running ? qsTr("RUNNING") : qsTr("PAUSED")
-            tint: bar.transport.running ? Theme.added : Theme.modified
+            text: bar.transport.running ? qsTr("RUNNING") : bar.transport.travel.inPast ? qsTr("PAST") : qsTr("PAUSED")
+            tint: bar.transport.running ? Theme.added : bar.transport.travel.inPast ? Theme.past : Theme.modified
         }
     }
 }

@@ -63,6 +63,9 @@ ListView {
     delegate: ValueRow {
         id: valueRow
 
+        // What F9 and Ctrl+H act on while the focus is in this row.
+        readonly property string fieldPath: view.isForm ? "" : path
+
         width: view.width
         tree: view.tree
         isForm: view.isForm
@@ -70,6 +73,19 @@ ListView {
         onMenuWanted: view.show(menu, valueRow)
         onPickWanted: view.show(picker, valueRow)
         onGrowWanted: view.grow(valueRow)
+
+        LastWriterNote {
+            readonly property int inset: (valueRow.editor === ValueTreeModel.TextEditor ? 8 : 12) * Theme.gap
+
+            x: valueRow.width - width - inset
+            y: valueRow.heading ? 2 : 0
+            height: valueRow.height
+            visible: !view.isForm && valueRow.link === "" && !(valueRow.expandable && valueRow.expanded)
+            inspector: view.tree.inspector
+            path: valueRow.path
+            value: valueRow.value
+            room: 0.58 * valueRow.width - inset - Theme.gap
+        }
     }
 
     Timer {

@@ -110,6 +110,10 @@ ColumnLayout {
 
                     inspector: workspace.inspector
                 }
+                DiffPanel {
+                    inspector: workspace.inspector
+                    actions: workspace.actions.time
+                }
             }
             SelectionPanel {
                 id: selection
@@ -141,6 +145,11 @@ ColumnLayout {
             EventsPanel { inspector: workspace.inspector }
             SystemsPanel { inspector: workspace.inspector }
             ObserversPanel { inspector: workspace.inspector }
+            BreakpointsPanel {
+                entityQuery: sharedSearch.query
+                inspector: workspace.inspector
+                actions: workspace.actions.time
+            }
             ProblemsPanel { inspector: workspace.inspector }
         }
     }
@@ -149,5 +158,10 @@ ColumnLayout {
 
         Layout.fillWidth: true
         inspector: workspace.inspector
+    }
+    TimelineBar {
+        Layout.fillWidth: true
+        inspector: workspace.inspector
+        actions: workspace.actions.time
     }
 }

@@ -6,7 +6,16 @@ oecs_warnings(oecs_window)
 file(GLOB resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/* ${PROJECT_SOURCE_DIR}/resources/samples/*)
 qt_add_resources(oecs_window oecs_resources PREFIX /oecs BASE ${PROJECT_SOURCE_DIR}/resources FILES ${resources})
 
-add_executable(oecs-inspector main.cpp)
-target_compile_definitions(oecs-inspector PRIVATE OECS_VERSION="${PROJECT_VERSION}")
-target_link_libraries(oecs-inspector PRIVATE oecs_window oecs_games)
-oecs_warnings(oecs-inspector)
+add_library(oecs_window_main OBJECT main.cpp)
+target_compile_definitions(oecs_window_main PRIVATE OECS_VERSION="${PROJECT_VERSION}")
+target_link_libraries(oecs_window_main PRIVATE oecs_window)
+oecs_warnings(oecs_window_main)
+
+add_executable(oecs-inspector)
+target_link_libraries(oecs-inspector PRIVATE oecs_window_main oecs_window oecs_games)
+
+# The same with one more game, for following docs/bug-hunt.md.
+add_executable(bug-hunt)
+target_link_libraries(bug-hunt PRIVATE oecs_window_main oecs_window oecs_games)
+oecs_link_games(bug-hunt PRIVATE bughunt)
+set_target_properties(bug-hunt PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples)

@@ -21,6 +21,7 @@ QtObject {
     readonly property color added: dark ? "#62cf8c" : "#126f39"
     readonly property color removed: dark ? "#ff8a85" : "#b8231f"
     readonly property color modified: dark ? "#ecb858" : "#855500"
+    readonly property color past: dark ? "#c39bff" : "#6f35c4"
     readonly property var series: dark ? ["#72aaff", "#ecb858", "#62cf8c", "#ff8a85", "#c39bff", "#5fd4d9"]
                                        : ["#1a5bc7", "#b97700", "#168a47", "#d0342f", "#7d43d1", "#0a8790"]
 

@@ -1,12 +1,13 @@
 # The examples of the engine's guides are compiled and run, and their assertions hold.
-set(pages ${PROJECT_SOURCE_DIR}/docs/engine.md ${PROJECT_SOURCE_DIR}/docs/systems.md)
+set(pages ${PROJECT_SOURCE_DIR}/docs/engine.md ${PROJECT_SOURCE_DIR}/docs/systems.md
+          ${PROJECT_SOURCE_DIR}/docs/time-travel.md)
 set(examples ${CMAKE_CURRENT_BINARY_DIR}/examples.cpp)
 add_custom_command(OUTPUT ${examples} DEPENDS extract_examples.py ${pages}
                    COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/extract_examples.py ${examples} ${pages})
 add_executable(docs_examples_test ${examples})
 set_target_properties(docs_examples_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 target_compile_options(docs_examples_test PRIVATE -O0)
-target_link_libraries(docs_examples_test PRIVATE oecs::engine)
+target_link_libraries(docs_examples_test PRIVATE oecs::debug)
 oecs_warnings(docs_examples_test)
 add_test(NAME docs_examples_test COMMAND docs_examples_test)
 

@@ -73,9 +73,9 @@ private Q_SLOTS:
         ui.click("commandChoice");
         ui.clickText("Hit");
         ui.click("enqueue");
-        QVERIFY(ui.textsIn("commandLog").contains("pending|schedule|delete_outline|Hit|"));
+        QVERIFY(ui.textsIn("commandLog").contains("pending|schedule|delete_outline|call_split|Hit|"));
         ui.press("F10");
-        QVERIFY(ui.textsIn("commandLog").contains("done|check|replay|Hit|"));
+        QVERIFY(ui.textsIn("commandLog").contains("done|check|replay|call_split|Hit|"));
 
         ui.click("tab:Changes");
         ui.fill("logFilter", "Hit + Holds");

@@ -168,6 +168,11 @@ Completions Console::complete(std::string_view line, std::size_t cursor) const {
     return completer.finish();
 }
 
+Value parse_command(Session& session, std::string_view line) {
+    detail::ConsoleLine read{session, line};
+    return detail::read_command(read);
+}
+
 std::string Console::help() {
     static constexpr std::size_t usage_width = 38;
     const auto row = [](std::string usage, std::string_view help) {

@@ -46,4 +46,7 @@ private:
     std::optional<float> delta_time_;
 };
 
+/// The command that a line such as `PlaceMark row=1` would send. Throws TextError.
+[[nodiscard]] Value parse_command(Session& session, std::string_view line);
+
 } // namespace oecs

@@ -195,11 +195,15 @@ std::span<const Verb> verbs() {
     return table;
 }
 
-void send_command(ConsoleLine& line) {
+Value read_command(ConsoleLine& line) {
     const Schema& schema = line.session.world().schema();
     Value command{schema.type(read_type(line.in, schema, true))};
     read_assignments(line, command.ref());
-    line.session.send(command, "console");
+    return command;
+}
+
+void send_command(ConsoleLine& line) {
+    line.session.send(read_command(line), "console");
 }
 
 } // namespace oecs::detail

@@ -211,9 +211,13 @@ std::optional<Moment> History::enqueuing_step(std::uint64_t serial) const {
 }
 
 Image History::image(Moment moment) const {
+    return image(moment, tip_->types());
+}
+
+Image History::image(Moment moment, std::shared_ptr<detail::RecordedTypes> types) const {
     require(moment);
     const Keyframe& from = *std::prev(std::ranges::upper_bound(keyframes_, moment, {}, &Keyframe::moment));
-    Image rebuilt{tip_->types()};
+    Image rebuilt{std::move(types)};
     rebuilt.apply(*from.step);
     for (Moment number = from.moment; number < moment; ++number) {
         rebuilt.apply(*steps_[number - first_]);
@@ -287,8 +291,17 @@ void History::drop_before(Moment moment) {
 }
 
 History History::until(Moment moment) const {
+    return copy_until(moment, tip_->types());
+}
+
+// Steps never change, but recording adds to the table of types.
+History History::detached() const {
+    return copy_until(last(), std::make_shared<detail::RecordedTypes>(*tip_->types()));
+}
+
+History History::copy_until(Moment moment, std::shared_ptr<detail::RecordedTypes> types) const {
     History copy;
-    copy.tip_ = std::make_unique<Image>(image(moment));
+    copy.tip_ = std::make_unique<Image>(image(moment, std::move(types)));
     copy.max_bytes_ = max_bytes_;
     copy.first_ = first_;
     copy.keyframes_.clear();

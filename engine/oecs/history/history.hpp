@@ -88,6 +88,8 @@ public:
 
     /// A copy that ends at that moment. The two share their steps.
     [[nodiscard]] History until(Moment moment) const;
+    /// A whole copy that another thread may read while this one goes on being recorded. They share their steps too.
+    [[nodiscard]] History detached() const;
     /// Drops what it can of the steps before that moment.
     void drop_before(Moment moment);
 
@@ -108,6 +110,8 @@ private:
     };
 
     void require(Moment moment) const;
+    [[nodiscard]] detail::Image image(Moment moment, std::shared_ptr<detail::RecordedTypes> types) const;
+    [[nodiscard]] History copy_until(Moment moment, std::shared_ptr<detail::RecordedTypes> types) const;
     [[nodiscard]] const Step& leading_to(Moment moment) const;
     [[nodiscard]] bool ends_tick(Moment moment) const;
     void index(std::shared_ptr<const Step> step);

@@ -40,7 +40,8 @@ struct Verb {
 /// A new kind of line is a new row of this table.
 std::span<const Verb> verbs();
 
-/// Runs a line that starts with the name of a command.
+/// Reads, or runs, a line that starts with the name of a command.
+Value read_command(ConsoleLine& line);
 void send_command(ConsoleLine& line);
 
 } // namespace oecs::detail

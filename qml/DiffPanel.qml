@@ -1,0 +1,258 @@
+pragma ComponentBehavior: Bound
+import QtQuick
+import QtQuick.Layouts
+import QtQuick.Templates as T
+import Oecs.Kit
+import Oecs.Models
+
+// Two moments, branches or files, field by field.
+Panel {
+    id: panel
+
+    required property Inspector inspector
+    required property TimeActions actions
+    readonly property TimeTravel travel: inspector.transport.travel
+    readonly property bool diverged: differences.divergence.tick !== undefined
+    // Of each of the four columns.
+    readonly property real column: (width - 13 * Theme.gap) / 4
+
+    title: qsTr("Diff")
+
+    Connections {
+        target: panel.actions
+
+        function onComparisonWanted(a: string, b: string) {
+            sideA.text = a;
+            sideB.text = b;
+            panel.raised();
+            differences.compare(a, b);
+        }
+    }
+    DiffModel {
+        id: differences
+
+        inspector: panel.inspector
+        active: panel.visible
+    }
+    FileDialog {
+        id: picker
+
+        property DiffSide side: sideA
+
+        function pickFor(wanting: DiffSide) {
+            side = wanting;
+            open();
+        }
+
+        parent: T.Overlay.overlay
+        title: qsTr("Compare with a snapshot or recording")
+        onChosen: path => side.text = path
+    }
+    ColumnLayout {
+        anchors.fill: parent
+        spacing: 0
+
+        RowLayout {
+            Layout.fillHeight: false
+            Layout.margins: 2 * Theme.gap
+            Layout.leftMargin: 3 * Theme.gap
+            spacing: 3 * Theme.gap
+
+            DiffSide {
+                id: sideA
+
+                name: "A"
+                text: "previous tick"
+                travel: panel.travel
+                onChosen: run.clicked()
+                onFileWanted: picker.pickFor(sideA)
+            }
+            DiffSide {
+                id: sideB
+
+                name: "B"
+                text: "shown"
+                travel: panel.travel
+                onChosen: run.clicked()
+                onFileWanted: picker.pickFor(sideB)
+            }
+            Button {
+                id: run
+
+                objectName: "compare"
+                text: qsTr("Compare")
+                tip: qsTr("List what differs between A and B")
+                keys: "Enter"
+                icon.name: "compare_arrows"
+                onClicked: differences.compare(sideA.text, sideB.text)
+            }
+        }
+        JobProgress {
+            Layout.fillHeight: false
+            Layout.leftMargin: 3 * Theme.gap
+            Layout.rightMargin: 2 * Theme.gap
+            job: differences.job
+        }
+        Rectangle {
+            objectName: "divergence"
+            Layout.fillWidth: true
+            Layout.margins: 2 * Theme.gap
+            Layout.topMargin: 0
+            implicitHeight: finding.implicitHeight + 4 * Theme.gap
+            visible: panel.diverged
+            radius: Theme.radius
+            color: Theme.raised
+            border.color: Theme.border
+
+            Column {
+                id: finding
+
+                x: 3 * Theme.gap
+                y: 2 * Theme.gap
+                width: parent.width - 2 * x
+                spacing: Theme.gap
+
+                Flow {
+                    width: finding.width
+                    spacing: Theme.gap
+
+                    Label {
+                        text: qsTr("The runs first differ in")
+                        font: Theme.strongFont
+                    }
+                    EntityLink {
+                        objectName: "divergentTick"
+                        text: qsTr("tick %1").arg(differences.divergence.tick ?? "")
+                        enabled: differences.divergence.moment >= 0
+                        activeFocusOnTab: true
+                        onFollowed: panel.travel.goTo(differences.divergence.moment)
+                    }
+                    Label {
+                        visible: Boolean(differences.divergence.writer)
+                        text: qsTr("by %1").arg(differences.divergence.writer ?? "")
+                    }
+                    Label {
+                        visible: culprit.visible
+                        text: qsTr("at")
+                    }
+                    EntityLink {
+                        id: culprit
+
+                        objectName: "divergentEntity"
+                        visible: text !== ""
+                        text: differences.divergence.label ?? ""
+                        activeFocusOnTab: true
+                        onFollowed: panel.inspector.selection.select(differences.divergence.entity)
+                    }
+                }
+                ValueLabel {
+                    width: finding.width
+                    text: differences.divergence.change ?? ""
+                    color: Theme.modified
+                }
+                Paragraph {
+                    text: differences.divergence.inputs ?? ""
+                    maximumLineCount: 2
+                }
+            }
+        }
+        Row {
+            Layout.leftMargin: 3 * Theme.gap
+            visible: differences.count > 0
+            spacing: 2 * Theme.gap
+
+            Label {
+                objectName: "diffSummary"
+                width: 2 * panel.column + 2 * Theme.gap
+                height: Theme.rowHeight
+                text: differences.summary
+                color: Theme.muted
+            }
+            Repeater {
+                model: differences.sides
+                delegate: EntityLink {
+                    required property int index
+                    required property var modelData
+
+                    objectName: "diffMoment" + "AB"[index]
+                    width: panel.column
+                    height: Theme.rowHeight
+                    text: "AB"[index] + " · " + modelData.title
+                    enabled: modelData.moment >= 0
+                    activeFocusOnTab: true
+                    onFollowed: panel.travel.goTo(modelData.moment)
+                }
+            }
+        }
+        Separator {
+            Layout.fillWidth: true
+        }
+        Item {
+            Layout.fillWidth: true
+            Layout.fillHeight: true
+
+            RowView {
+                objectName: "differences"
+                anchors.fill: parent
+                anchors.topMargin: 2
+                source: differences
+                Accessible.name: panel.title
+                delegate: Row {
+                    id: line
+
+                    required property string entity
+                    required property string label
+                    required property string sign
+                    required property string subject
+                    required property string a
+                    required property string b
+
+                    leftPadding: 3 * Theme.gap
+                    spacing: 2 * Theme.gap
+
+                    EntityLink {
+                        objectName: "differing:" + line.entity
+                        width: 0.8 * panel.column
+                        height: Theme.rowHeight
+                        text: line.entity !== "" ? line.label : qsTr("World")
+                        enabled: line.entity !== ""
+                        onFollowed: panel.inspector.selection.select(line.entity)
+                    }
+                    ValueLabel {
+                        width: 1.2 * panel.column
+                        height: Theme.rowHeight
+                        text: line.sign + " " + line.subject
+                        color: line.sign === "+" ? Theme.added : line.sign === "~" ? Theme.modified : Theme.removed
+                    }
+                    Repeater {
+                        model: [line.a, line.b]
+                        delegate: ValueLabel {
+                            id: value
+
+                            required property string modelData
+
+                            width: panel.column
+                            height: Theme.rowHeight
+                            text: modelData
+
+                            HoverHandler { id: hover }
+                            Tip {
+                                text: value.text
+                                wanted: hover.hovered && value.truncated
+                            }
+                        }
+                    }
+                }
+            }
+            EmptyState {
+                objectName: "diffState"
+                visible: differences.count === 0 && !differences.job.busy
+                icon: differences.error !== "" ? "error_outline" : "compare_arrows"
+                title: differences.error !== "" ? qsTr("These cannot be compared")
+                     : differences.summary !== "" ? differences.summary : qsTr("Nothing compared yet")
+                hint: differences.error !== "" || differences.summary !== "" ? differences.error
+                    : qsTr("Name two ticks or snapshots to see every field that differs, or two branches or recordings to find where they first part.")
+            }
+        }
+    }
+}

@@ -1,0 +1,136 @@
+import QtQuick
+import QtQuick.Templates as T
+import Oecs.Models
+
+// The menu items, keys and dialogs of time travel.
+Item {
+    id: actions
+
+    required property Inspector inspector
+    readonly property TimeTravel travel: inspector.transport.travel
+    readonly property bool isOpen: inspector.document.isOpen
+
+    signal breakpointWanted
+    signal historyWanted(string path)
+    signal comparisonWanted(string a, string b)
+
+    // Asks whether to skip or change the command that a step ran.
+    function amend(step: real) {
+        amendDialog.ask(step);
+    }
+
+    readonly property T.Action toStart: T.Action {
+        text: qsTr("Go to the start")
+        icon.name: "first_page"
+        shortcut: "Ctrl+Home"
+        enabled: actions.travel.canGoBack
+        onTriggered: actions.travel.toStart()
+    }
+    readonly property T.Action tickBack: T.Action {
+        text: qsTr("Back one tick")
+        icon.name: "fast_rewind"
+        shortcut: "Ctrl+Left"
+        enabled: actions.travel.canGoBack
+        onTriggered: actions.travel.moveByTick(false)
+    }
+    readonly property T.Action systemBack: T.Action {
+        text: qsTr("Back one system")
+        icon.name: "chevron_left"
+        shortcut: "Ctrl+Shift+Left"
+        enabled: actions.travel.canGoBack
+        onTriggered: actions.travel.moveBySystem(false)
+    }
+    readonly property T.Action systemForward: T.Action {
+        text: qsTr("Forward one system")
+        icon.name: "chevron_right"
+        shortcut: "Ctrl+Shift+Right"
+        enabled: actions.travel.inPast
+        onTriggered: actions.travel.moveBySystem(true)
+    }
+    readonly property T.Action tickForward: T.Action {
+        text: qsTr("Forward one tick")
+        icon.name: "fast_forward"
+        shortcut: "Ctrl+Right"
+        enabled: actions.travel.inPast
+        onTriggered: actions.travel.moveByTick(true)
+    }
+    readonly property T.Action toPresent: T.Action {
+        text: qsTr("Go to the present")
+        icon.name: "last_page"
+        shortcut: "Ctrl+End"
+        enabled: actions.travel.inPast
+        onTriggered: actions.travel.toPresent()
+    }
+    readonly property T.Action addBreakpoint: T.Action {
+        text: qsTr("Break on field or query")
+        icon.name: "lens"
+        shortcut: "F9"
+        enabled: actions.isOpen
+        onTriggered: actions.breakpointWanted()
+    }
+    readonly property T.Action showHistory: T.Action {
+        text: qsTr("Who wrote this?")
+        icon.name: "history"
+        shortcut: "Ctrl+H"
+        enabled: actions.inspector.selection.entity !== ""
+        onTriggered: actions.historyWanted(actions.focused("fieldPath"))
+    }
+    readonly property T.Action compareTick: T.Action {
+        text: qsTr("Compare with previous tick")
+        icon.name: "compare_arrows"
+        enabled: actions.travel.canGoBack
+        onTriggered: actions.comparisonWanted("previous tick", "shown")
+    }
+    readonly property T.Action showBranches: T.Action {
+        text: qsTr("Branches…")
+        icon.name: "call_split"
+        shortcut: "Ctrl+B"
+        enabled: actions.isOpen
+        onTriggered: branchDialog.open()
+    }
+    readonly property T.Action exportRange: T.Action {
+        text: qsTr("Export history…")
+        icon.name: "file_upload"
+        enabled: actions.isOpen
+        onTriggered: exportDialog.open()
+    }
+    readonly property T.Action settings: T.Action {
+        text: qsTr("History settings…")
+        icon.name: "tune"
+        enabled: actions.isOpen
+        onTriggered: settingsDialog.open()
+    }
+
+    // The property of that name on the item with the focus, or on the nearest around it that has one; else "".
+    function focused(name: string): string {
+        for (let item = Window.activeFocusItem; item; item = item.parent) {
+            if (item[name])
+                return item[name];
+        }
+        return "";
+    }
+
+    anchors.fill: parent
+
+    AmendDialog {
+        id: amendDialog
+
+        travel: actions.travel
+    }
+    BranchDialog {
+        id: branchDialog
+
+        travel: actions.travel
+        onComparisonWanted: branch => actions.comparisonWanted("branch " + branch, "this run")
+    }
+    ExportDialog {
+        id: exportDialog
+
+        inspector: actions.inspector
+    }
+    HistorySettingsDialog {
+        id: settingsDialog
+
+        inspector: actions.inspector
+    }
+}

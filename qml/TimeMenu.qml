@@ -1,0 +1,26 @@
+import QtQuick
+import Oecs.Kit
+
+Menu {
+    id: menu
+
+    required property TimeActions time
+
+    title: qsTr("&Time")
+    implicitWidth: 290
+
+    MenuItem { action: menu.time.toStart }
+    MenuItem { action: menu.time.tickBack }
+    MenuItem { action: menu.time.systemBack }
+    MenuItem { action: menu.time.systemForward }
+    MenuItem { action: menu.time.tickForward }
+    MenuItem { action: menu.time.toPresent }
+    MenuSeparator {}
+    MenuItem { action: menu.time.showHistory }
+    MenuItem { action: menu.time.addBreakpoint }
+    MenuItem { action: menu.time.compareTick }
+    MenuSeparator {}
+    MenuItem { action: menu.time.showBranches }
+    MenuItem { action: menu.time.exportRange }
+    MenuItem { action: menu.time.settings }
+}
