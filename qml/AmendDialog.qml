@@ -9,9 +9,10 @@ Dialog {
     required property TimeTravel travel
     property real step: 0
     property string cause
+    property var command
 
     function ask(commandStep: real) {
-        const command = travel.commandAt(commandStep);
+        command = travel.commandAt(commandStep);
         if (!command.line)
             return;
         step = commandStep;

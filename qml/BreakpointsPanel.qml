@@ -12,7 +12,8 @@ Panel {
     required property TimeActions actions
     // What is typed above the entities.
     property string entityQuery
-    readonly property var kind: breakpoints.kinds[kinds.currentIndex]
+    readonly property var allKinds: breakpoints.kinds
+    readonly property var kind: allKinds[kinds.currentIndex]
 
     function addTyped() {
         refusal.text = breakpoints.add(kinds.currentIndex, operand.text);
@@ -160,7 +161,7 @@ Panel {
                     objectName: "breakpointKind"
                     Layout.fillWidth: true
                     tip: qsTr("The kind of breakpoint")
-                    model: breakpoints.kinds.map(kind => kind.title)
+                    model: panel.allKinds.map(kind => kind.title)
                     onActivated: refusal.text = ""
                 }
             }

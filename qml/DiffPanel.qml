@@ -12,7 +12,8 @@ Panel {
     required property Inspector inspector
     required property TimeActions actions
     readonly property TimeTravel travel: inspector.transport.travel
-    readonly property bool diverged: differences.divergence.tick !== undefined
+    readonly property var divergence: differences.divergence
+    readonly property bool diverged: divergence.tick !== undefined
     // Of each of the four columns.
     readonly property real column: (width - 13 * Theme.gap) / 4
 
@@ -122,14 +123,14 @@ Panel {
                     }
                     EntityLink {
                         objectName: "divergentTick"
-                        text: qsTr("tick %1").arg(differences.divergence.tick ?? "")
-                        enabled: differences.divergence.moment >= 0
+                        text: qsTr("tick %1").arg(panel.divergence.tick ?? "")
+                        enabled: panel.divergence.moment >= 0
                         activeFocusOnTab: true
-                        onFollowed: panel.travel.goTo(differences.divergence.moment)
+                        onFollowed: panel.travel.goTo(panel.divergence.moment)
                     }
                     Label {
-                        visible: Boolean(differences.divergence.writer)
-                        text: qsTr("by %1").arg(differences.divergence.writer ?? "")
+                        visible: Boolean(panel.divergence.writer)
+                        text: qsTr("by %1").arg(panel.divergence.writer ?? "")
                     }
                     Label {
                         visible: culprit.visible
@@ -140,18 +141,18 @@ Panel {
 
                         objectName: "divergentEntity"
                         visible: text !== ""
-                        text: differences.divergence.label ?? ""
+                        text: panel.divergence.label ?? ""
                         activeFocusOnTab: true
-                        onFollowed: panel.inspector.selection.select(differences.divergence.entity)
+                        onFollowed: panel.inspector.selection.select(panel.divergence.entity)
                     }
                 }
                 ValueLabel {
                     width: finding.width
-                    text: differences.divergence.change ?? ""
+                    text: panel.divergence.change ?? ""
                     color: Theme.modified
                 }
                 Paragraph {
-                    text: differences.divergence.inputs ?? ""
+                    text: panel.divergence.inputs ?? ""
                     maximumLineCount: 2
                 }
             }

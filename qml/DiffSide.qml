@@ -11,8 +11,9 @@ RowLayout {
     required property string name
     required property TimeTravel travel
     property alias text: field.text
-    readonly property var choices: ["shown", "previous tick", "start", "present", "this run"]
-        .concat(travel.branches.map(branch => "branch " + branch.number))
+    readonly property var branches: travel.branches
+    readonly property var choices: ["shown", "previous tick", "start", "present", "this run",
+                                    ...branches.map(branch => "branch " + branch.number)]
 
     signal chosen
     signal fileWanted

@@ -50,7 +50,7 @@ Panel {
             objectName: "historyPath"
             Layout.fillWidth: true
             tip: qsTr("Which writes to list")
-            model: [qsTr("All components")].concat(writes.paths)
+            model: [qsTr("All components"), ...writes.paths]
             displayText: writes.path === "" ? qsTr("All components") : writes.path
             onActivated: index => writes.path = index === 0 ? "" : writes.paths[index - 1]
         }

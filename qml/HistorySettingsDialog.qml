@@ -10,6 +10,7 @@ Dialog {
     id: dialog
 
     required property Inspector inspector
+    readonly property var leftOut: settings.leftOut
 
     objectName: "historySettingsDialog"
     title: qsTr("History settings")
@@ -76,7 +77,7 @@ Dialog {
                 width: grid.cellWidth - 2 * Theme.gap
                 text: modelData
                 tip: qsTr("Record what ticks write to it")
-                on: !settings.leftOut.includes(modelData)
+                on: !dialog.leftOut.includes(modelData)
                 onSwitched: wanted => settings.setRecorded(modelData, wanted)
             }
         }
