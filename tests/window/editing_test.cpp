@@ -196,7 +196,7 @@ private Q_SLOTS:
 
         ui.fill("logFilter", "ann 79 80");
         ui.click("copyLog");
-        QVERIFY(QGuiApplication::clipboard()->text().endsWith("Health.value\tAnn\t79 → 80\n"));
+        QVERIFY(QGuiApplication::clipboard()->text().endsWith("Health.value\tAnn\t79 → 80\t\n"));
         QCOMPARE(QGuiApplication::clipboard()->text().count('\n'), 1);
         ui.click("clearLog");
         QCOMPARE(ui.item("changeLog").property("rows").toInt(), 0);
