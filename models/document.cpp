@@ -37,13 +37,14 @@ struct Document::Outcome {
 };
 
 Document::Document(Inspector* inspector) : QObject(inspector), inspector_(inspector) {
-    reader_.setMaxThreadCount(1);
+    worker_.setMaxThreadCount(1);
     connect(inspector, &Inspector::frame, this, &Document::changed);
+    connect(inspector, &Inspector::sessionChanged, this, [this] { ++sessionNumber_; });
 }
 
 Document::~Document() {
     ++requestNumber_;
-    reader_.waitForDone();
+    worker_.waitForDone();
 }
 
 QVariantList Document::games() const {
@@ -112,7 +113,7 @@ void Document::open(const Request& request, const std::function<void(bool)>& the
     opening_ = QFileInfo(request.source).fileName();
     setProgress(0);
     Q_EMIT openingChanged();
-    reader_.start([this, number, request, then] {
+    worker_.start([this, number, request, then] {
         const auto outcome = std::make_shared<Outcome>(read(request, [&](double done) {
             QMetaObject::invokeMethod(this, [this, done] { setProgress(done); });
             return requestNumber_ == number;
@@ -181,14 +182,44 @@ void Document::close() {
     inspector_->setSession(nullptr);
 }
 
-bool Document::saveAs(const QString& path) {
-    if (!inspector_->perform([&](oecs::Session& session) { session.save(path.toStdString()); })) {
-        return false;
+void Document::saveAs(const QString& path) {
+    const auto pending = std::make_shared<oecs::PendingSave>();
+    if (!inspector_->perform([&](oecs::Session& session) { *pending = session.begin_save(path.toStdString()); })) {
+        Q_EMIT saveEnded(false);
+        return;
     }
-    useFile(path);
-    inspector_->notices()->showBriefly(Notices::Done, tr("Saved %1").arg(file_));
-    Q_EMIT changed();
-    return true;
+    const int number = ++savesBegun_;
+    saving_ = QFileInfo(path).fileName();
+    setProgress(0);
+    Q_EMIT savingChanged();
+    worker_.start([this, number, pending, path, session = sessionNumber_] {
+        QString error;
+        try {
+            pending->write([&](double done) {
+                QMetaObject::invokeMethod(this, [this, done] { setProgress(done); });
+                return savesCancelled_ < number;
+            });
+        } catch (const oecs::Cancelled&) {
+            error = tr("Saving was cancelled, and %1 is as it was").arg(path);
+        } catch (const std::exception& failure) {
+            error = QString::fromUtf8(failure.what());
+        }
+        QMetaObject::invokeMethod(this, [this, number, pending, path, session, error] {
+            if (!error.isEmpty()) {
+                inspector_->notices()->show(Notices::Error, error);
+            } else if (session == sessionNumber_) {
+                inspector_->session()->end_save(*pending);
+                useFile(path);
+                inspector_->notices()->showBriefly(Notices::Done, tr("Saved %1").arg(file_));
+                Q_EMIT changed();
+            }
+            if (number == savesBegun_) {
+                saving_.clear();
+                Q_EMIT savingChanged();
+                Q_EMIT saveEnded(error.isEmpty());
+            }
+        });
+    });
 }
 
 void Document::undo() {

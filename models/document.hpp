@@ -23,7 +23,9 @@ class Document : public QObject {
     Q_PROPERTY(QVariantList recent READ recent NOTIFY recentChanged)
     /// The name of what is being opened, or "".
     Q_PROPERTY(QString opening READ opening NOTIFY openingChanged)
-    /// How much of it has been read, from 0 to 1.
+    /// The name of the file that is being written, or "".
+    Q_PROPERTY(QString saving READ saving NOTIFY savingChanged)
+    /// How much of either is done, from 0 to 1.
     Q_PROPERTY(double progress READ progress NOTIFY progressChanged)
     Q_PROPERTY(bool isOpen READ isOpen NOTIFY changed)
     Q_PROPERTY(QString title READ title NOTIFY changed)
@@ -49,6 +51,7 @@ public:
     QVariantList samples() const;
     QVariantList recent() const;
     QString opening() const { return opening_; }
+    QString saving() const { return saving_; }
     double progress() const { return progress_; }
     bool isOpen() const;
     QString title() const { return title_; }
@@ -65,8 +68,10 @@ public:
     void open(const Request& request, const std::function<void(bool)>& then);
     Q_INVOKABLE void cancelOpening();
     Q_INVOKABLE void close();
-    Q_INVOKABLE bool save() { return saveAs(file_); }
-    Q_INVOKABLE bool saveAs(const QString& path);
+    /// These take the world as it is now, and write it on another thread; saveEnded() follows.
+    Q_INVOKABLE void save() { saveAs(file_); }
+    Q_INVOKABLE void saveAs(const QString& path);
+    Q_INVOKABLE void cancelSaving() { savesCancelled_ = savesBegun_; }
     Q_INVOKABLE void undo();
     Q_INVOKABLE void redo();
 
@@ -75,6 +80,8 @@ public:
 Q_SIGNALS:
     void recentChanged();
     void openingChanged();
+    void savingChanged();
+    void saveEnded(bool saved);
     void progressChanged();
     void changed();
 
@@ -90,8 +97,13 @@ private:
     QString title_;
     QString file_;
     QString opening_;
+    QString saving_;
+    int savesBegun_ = 0;
+    std::atomic<int> savesCancelled_ = 0;
+    int sessionNumber_ = 0;
     double progress_ = 0;
     /// Tells the answer to the latest request from those to cancelled ones.
     std::atomic<int> requestNumber_ = 0;
-    QThreadPool reader_;
+    /// One thread, so that files are read and written in the order asked for.
+    QThreadPool worker_;
 };

@@ -9,6 +9,7 @@ Item {
     required property Document document
     // What to do once the open question has been answered.
     property var next: null
+    property var afterSave: null
 
     // Calls `then` unless the user would rather keep their unsaved edits.
     function leave(then: var) {
@@ -37,10 +38,12 @@ Item {
     }
 
     function save(then: var) {
-        if (!document.hasFile)
+        if (!document.hasFile) {
             saveAs(then);
-        else if (document.save() && then)
-            then();
+            return;
+        }
+        afterSave = then;
+        document.save();
     }
 
     function saveAs(then: var) {
@@ -75,15 +78,17 @@ Item {
         id: picker
 
         onChosen: path => {
-            if (!saving)
+            if (!saving) {
                 flow.open(path);
-            else if (flow.document.saveAs(path))
-                flow.proceed();
+                return;
+            }
+            flow.afterSave = flow.next;
+            flow.document.saveAs(path);
         }
     }
     Timer {
         interval: 200
-        running: flow.document.opening !== ""
+        running: flow.document.opening !== "" || flow.document.saving !== ""
         onTriggered: progress.open()
     }
     Connections {
@@ -92,13 +97,22 @@ Item {
         function onOpeningChanged() {
             progress.close();
         }
+
+        function onSaveEnded(saved: bool) {
+            const then = flow.afterSave;
+            flow.afterSave = null;
+            progress.close();
+            if (saved && then)
+                flow.leave(then);
+        }
     }
     Dialog {
         id: progress
 
         objectName: "openingDialog"
-        title: qsTr("Opening %1").arg(flow.document.opening)
-        onRejected: flow.document.cancelOpening()
+        title: flow.document.saving !== "" ? qsTr("Saving %1").arg(flow.document.saving)
+                                           : qsTr("Opening %1").arg(flow.document.opening)
+        onRejected: flow.document.saving !== "" ? flow.document.cancelSaving() : flow.document.cancelOpening()
         buttons: Button {
             text: qsTr("Cancel")
             focus: true

@@ -299,6 +299,28 @@ private Q_SLOTS:
         QCOMPARE(ui.text("selectionLabel"), "Ann");
     }
 
+    void anEditMadeWhileSavingIsStillUnsaved() {
+        Changing ui(Health{1});
+        const QTemporaryDir folder;
+        Document& document = *ui.inspector.document();
+        document.saveAs(folder.filePath("a.oecs"));
+        QCOMPARE(document.saving(), "a.oecs");
+        ui.inspector.session()->edit().set({ui.ann}, ui.world.type_id<Health>(), "value", "2");
+        QTRY_COMPARE(document.saving(), "");
+        QVERIFY(document.hasFile() && document.isModified());
+        document.undo();
+        QVERIFY(!document.isModified());
+    }
+
+    void aCancelledSaveLeavesNoFile() {
+        Changing ui;
+        const QTemporaryDir folder;
+        const std::filesystem::path place = folder.path().toStdString();
+        const oecs::PendingSave pending = ui.inspector.session()->begin_save(place / "a.oecs");
+        QVERIFY_THROWS_EXCEPTION(oecs::Cancelled, pending.write([](double) { return false; }));
+        QVERIFY(std::filesystem::is_empty(place));
+    }
+
     void aPanelIsShownByItsTitle() {
         Changing ui;
         ui.window.showPanel("commands");

@@ -183,7 +183,7 @@ private Q_SLOTS:
         QVERIFY(ui.text("replaceWarning").contains(path));
         QCOMPARE(contentsOf(path), "precious");
         ui.clickText("Replace");
-        QVERIFY(ui.view().title().startsWith("board.oecs"));
+        QTRY_VERIFY(ui.view().title().startsWith("board.oecs"));
 
         ui.press("Ctrl+W");
         ui.press("Ctrl+O");

@@ -182,8 +182,8 @@ void EditHistory::set_grouping(bool grouping) {
     group_has_step_ = false;
 }
 
-void EditHistory::mark_saved() {
-    saved_state_ = session_.in_past() ? state_at(session_.moment()) : state_;
+std::uint64_t EditHistory::shown_state() const {
+    return session_.in_past() ? state_at(session_.moment()) : state_;
 }
 
 } // namespace oecs::detail

@@ -3,6 +3,8 @@
 #include <oecs/core/at_exit.hpp>
 #include <oecs/debug/detail/edit_history.hpp>
 #include <oecs/debug/detail/session_parts.hpp>
+#include <oecs/snapshot/error_context.hpp>
+#include <oecs/snapshot/file.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 
 #include <algorithm>
@@ -101,9 +103,31 @@ const std::filesystem::path& Session::path() const {
 }
 
 void Session::save(const std::filesystem::path& file) {
-    oecs::save(world(), file);
-    parts_->open.path = file;
-    parts_->editor.history_->mark_saved();
+    const PendingSave pending = begin_save(file);
+    pending.write();
+    end_save(pending);
+}
+
+PendingSave Session::begin_save(const std::filesystem::path& file) const {
+    PendingSave pending;
+    pending.file_ = file;
+    pending.bytes_ = save_to_bytes(world());
+    pending.edit_state_ = parts_->editor.history_->shown_state();
+    return pending;
+}
+
+void PendingSave::write(const Progress& progress) const {
+    bool whole = false;
+    detail::with_context([&] { return "save " + detail::path_text(file_); },
+                         [&] { whole = detail::replace_file(file_, bytes_, progress); });
+    if (!whole) {
+        throw Cancelled{};
+    }
+}
+
+void Session::end_save(const PendingSave& written) {
+    parts_->open.path = written.file_;
+    parts_->editor.history_->mark_saved(written.edit_state_);
 }
 
 bool Session::dirty() const {

@@ -38,6 +38,20 @@ public:
     Cancelled() : Error("cancelled") {}
 };
 
+/// A snapshot on its way to a file. It shares nothing with its session.
+class PendingSave {
+public:
+    /// Throws Error or Cancelled, and the file is then as it was.
+    void write(const Progress& progress = {}) const;
+
+private:
+    friend class Session;
+
+    std::filesystem::path file_;
+    std::string bytes_;
+    std::uint64_t edit_state_ = 0;
+};
+
 /// One open world with its game, history, breakpoints, logs and undo stack: all that the window and the command line
 /// drive.
 ///
@@ -75,6 +89,10 @@ public:
     [[nodiscard]] const std::filesystem::path& path() const;
     /// Saves the moment that is shown.
     void save(const std::filesystem::path& file);
+    /// The same in three parts, so that the wait for the disk can be on another thread while the session goes on:
+    /// `begin_save`, `PendingSave::write`, and `end_save` if that did not throw.
+    [[nodiscard]] PendingSave begin_save(const std::filesystem::path& file) const;
+    void end_save(const PendingSave& written);
     /// Whether there are hand edits that no save holds.
     [[nodiscard]] bool dirty() const;
 

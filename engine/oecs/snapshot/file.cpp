@@ -123,14 +123,15 @@ void append_from(std::istream& in, std::uint64_t most, std::string& out) {
     }
 }
 
-void replace_file(const fs::path& path, std::string_view bytes) {
+bool replace_file(const fs::path& path, std::string_view bytes, const std::function<bool(double)>& progress) {
+    constexpr std::size_t piece = std::size_t{4} << 20U;
     std::error_code fault;
     const fs::file_status old = fs::status(path, fault);
     if (fs::exists(old) && !fs::is_regular_file(old)) {
         const File device = open_to_write(path, false);
         check(device != nullptr);
         write_all(device.get(), bytes);
-        return;
+        return true;
     }
     const fs::path target = follow_links(path);
     // Renaming over a read-only file would succeed.
@@ -143,7 +144,15 @@ void replace_file(const fs::path& path, std::string_view bytes) {
         if (fs::exists(old)) {
             fs::permissions(draft, old.permissions(), fault); // Some file systems have none.
         }
-        write_all(file.get(), bytes);
+        for (std::size_t done = 0; done < bytes.size(); done += piece) {
+            write_all(file.get(), bytes.substr(done, piece));
+            const double share = std::min(1.0, static_cast<double>(done + piece) / static_cast<double>(bytes.size()));
+            if (progress && !progress(share)) {
+                file.reset();
+                fs::remove(draft, fault);
+                return false;
+            }
+        }
         check(force_to_disk(file.get()));
         check(std::fclose(file.release()) == 0);
         fs::rename(draft, target, fault);
@@ -154,6 +163,7 @@ void replace_file(const fs::path& path, std::string_view bytes) {
         throw;
     }
     force_folder_to_disk(target.parent_path());
+    return true;
 }
 
 } // namespace oecs::detail

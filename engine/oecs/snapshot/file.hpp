@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <iosfwd>
 #include <string>
 #include <string_view>
@@ -20,6 +21,8 @@ void append_from(std::istream& in, std::uint64_t most, std::string& out);
 
 /// Makes `bytes` the file's content. Whenever this fails or the process dies, the old content is whole.
 /// A symbolic link is followed and permissions are kept. A device or a pipe is just written to.
-void replace_file(const std::filesystem::path& path, std::string_view bytes);
+/// `progress` is told the share that is written. If it returns false, so does this, and the old content stays.
+bool replace_file(const std::filesystem::path& path, std::string_view bytes,
+                  const std::function<bool(double done)>& progress = {});
 
 } // namespace oecs::detail

@@ -19,7 +19,9 @@ public:
 
     void set_grouping(bool grouping);
     [[nodiscard]] bool dirty() const { return state_ != saved_state_; }
-    void mark_saved();
+    /// The state of editing at the moment that is shown, which `mark_saved` takes once a file holds it.
+    [[nodiscard]] std::uint64_t shown_state() const;
+    void mark_saved(std::uint64_t state) { saved_state_ = state; }
 
     /// The history has branched there, so the edits from that moment on never were.
     void forget_from(Moment moment);
