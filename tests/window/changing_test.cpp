@@ -1,9 +1,11 @@
 #include <support/sample_world.hpp>
+#include <support/tested_model.hpp>
 #include <support/window_driver.hpp>
 
 #include <models/notices.hpp>
 #include <models/row_model.hpp>
 #include <models/selection.hpp>
+#include <models/system_state_model.hpp>
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -24,6 +26,12 @@ struct Script {
     int line = 5;
 };
 OECS_MANAGED(Script, line);
+
+struct Counter {
+    int runs = 0;
+    void run(oecs::World&) { ++runs; }
+};
+OECS_SYSTEM(Counter, runs);
 
 /// The window on a world of Ann, who is selected, and Bob.
 struct Changing : WindowDriver {
@@ -233,6 +241,7 @@ private Q_SLOTS:
         ui.click("toggle:Bag.items");
         auto* tree = ui.item("components").property("tree").value<RowModel*>();
         QVERIFY(tree->count() > 100);
+        ui.settle();
         const qint64 before = tree->rowsFormatted();
         ui.inspector.deliverFrame();
         QVERIFY(tree->rowsFormatted() - before < 40);
@@ -319,6 +328,20 @@ private Q_SLOTS:
         const oecs::PendingSave pending = ui.inspector.session()->begin_save(place / "a.oecs");
         QVERIFY_THROWS_EXCEPTION(oecs::Cancelled, pending.write([](double) { return false; }));
         QVERIFY(std::filesystem::is_empty(place));
+    }
+
+    void theStateOfASystemIsShownAndEdited() {
+        Inspector inspector;
+        open(inspector);
+        inspector.session()->systems().add<Counter>();
+        Tested<SystemStateModel> state(&inspector);
+        state.setSystem("Counter");
+        QCOMPARE(state.commit(0, "7"), "");
+        inspector.session()->tick();
+        inspector.deliverFrame();
+        QCOMPARE(state.table({"name", "value"}), "runs 8");
+        state.setSystem("drift");
+        QCOMPARE(state.count(), 0);
     }
 
     void aPanelIsShownByItsTitle() {
