@@ -147,8 +147,8 @@ void WriteHistoryModel::catchUp() {
     }
     std::vector<Entry> fresh = read(from);
     insertAt(0, static_cast<int>(fresh.size()), [&] {
-        for (auto entry = fresh.rbegin(); entry != fresh.rend(); ++entry) {
-            entries_.push_front(std::make_shared<const Entry>(std::move(*entry)));
+        for (; !fresh.empty(); fresh.pop_back()) {
+            entries_.push_front(std::make_shared<const Entry>(std::move(fresh.back())));
         }
     });
     const int kept = rowsFrom(history.first());
