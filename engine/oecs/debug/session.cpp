@@ -1,11 +1,13 @@
 #include <oecs/debug/session.hpp>
 
 #include <oecs/core/at_exit.hpp>
+#include <oecs/core/contents.hpp>
 #include <oecs/debug/detail/edit_history.hpp>
 #include <oecs/debug/detail/session_parts.hpp>
 #include <oecs/snapshot/error_context.hpp>
 #include <oecs/snapshot/file.hpp>
 #include <oecs/snapshot/snapshot.hpp>
+#include <oecs/snapshot/world_writer.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -111,7 +113,9 @@ void Session::save(const std::filesystem::path& file) {
 PendingSave Session::begin_save(const std::filesystem::path& file) const {
     PendingSave pending;
     pending.file_ = file;
-    pending.bytes_ = save_to_bytes(world());
+    detail::require_at_rest(world(), "save", true);
+    pending.bytes_ = detail::with_context([&] { return "save " + detail::path_text(file); },
+                                          [&] { return detail::write_world(world(), {}); });
     pending.edit_state_ = parts_->editor.history_->shown_state();
     return pending;
 }

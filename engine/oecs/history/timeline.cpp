@@ -3,6 +3,7 @@
 #include <oecs/history/input_player.hpp>
 #include <oecs/schema/value_text.hpp>
 #include <oecs/snapshot/snapshot.hpp>
+#include <oecs/types/describe.hpp>
 
 namespace oecs {
 
@@ -14,6 +15,14 @@ struct Timeline::Past {
 };
 
 namespace {
+
+// Stands in a history where a command was left out of a replay. In a header, it would become a command of every game
+// that includes it.
+struct SkippedCommand {
+    std::string command;
+    void execute(World& /*world*/) const {}
+};
+OECS_COMMAND(SkippedCommand, command);
 
 // What a branch takes beyond the steps that it shares, counting its copy of the world.
 std::size_t own_bytes(const Branch& branch) {

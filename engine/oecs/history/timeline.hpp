@@ -1,17 +1,8 @@
 #pragma once
 
 #include <oecs/history/recorder.hpp>
-#include <oecs/types/describe.hpp>
 
 namespace oecs {
-
-/// Stands in a history where a command was left out of a replay.
-struct SkippedCommand {
-    /// The command, as text.
-    std::string command;
-    void execute(World& /*world*/) const {}
-};
-OECS_COMMAND(SkippedCommand, command);
 
 /// A future that was left for another.
 struct Branch {

@@ -104,6 +104,14 @@ private slots:
         QCOMPARE(health(*resumed), 3);
     }
 
+    void aWorldThatCannotBeSavedIsRefusedWithTheFilesName() {
+        oecs::Session session;
+        session.world().set_game(std::string(2000, 'x'));
+        const QString file = folder.filePath("long.oecs");
+        QVERIFY(refusal([&] { session.save(file.toStdString()); }).startsWith("save " + file + ": "));
+        QVERIFY(!QFile::exists(file));
+    }
+
     void aWrongSourceSuggestsAGame() {
         QCOMPARE(refusal([] { (void)Session::open({"dungon"}); }),
                  "there is no game or file \"dungon\"; did you mean \"dungeon\"?");
