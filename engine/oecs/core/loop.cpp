@@ -8,26 +8,32 @@ namespace oecs::detail {
 
 namespace {
 
+// The lists keep their length from the frame's last loop, so one like it writes into them without growing them.
 void take_matches(LoopFrame& frame, const LoopRequest& request) {
-    frame.indices.clear();
-    frame.waiting.clear();
     const IdSet& ids = frame.matcher.smallest();
+    std::size_t kept = 0;
     for (auto index = ids.next_word(request.first_word); index < request.end_word; index = ids.next_word(index)) {
         // Where the next word has entities too, the rest of the page probably does, and is quicker taken at once.
-        const std::uint32_t to_page_end = Pool::page_words - index % Pool::page_words;
-        const std::uint32_t count = ids.word(index + 1) != 0 ? to_page_end : 1;
-        std::uint64_t bits[Pool::page_words];
-        std::uint32_t indices[Pool::page_words];
-        frame.matcher.words(index, count, bits);
-        std::size_t kept = 0;
-        for (std::uint32_t i = 0; i < count; ++i) {
-            indices[kept] = index++;
-            bits[kept] = bits[i];
-            kept += bits[i] != 0 ? 1 : 0;
+        const std::uint32_t count = ids.word(index + 1) != 0 ? Pool::page_words - index % Pool::page_words : 1;
+        if (kept + count > std::min(frame.indices.size(), frame.waiting.size())) {
+            frame.indices.resize(kept + Pool::page_words);
+            frame.waiting.resize(kept + Pool::page_words);
         }
-        frame.indices.insert(frame.indices.end(), indices, indices + kept);
-        frame.waiting.insert(frame.waiting.end(), bits, bits + kept);
+        std::uint64_t* const bits = frame.waiting.data() + kept;
+        std::uint32_t* const indices = frame.indices.data() + kept;
+        frame.matcher.words(index, count, bits);
+        std::size_t added = 0;
+        for (std::uint32_t i = 0; i < count; ++i) {
+            const std::uint64_t word = bits[i];
+            indices[added] = index + i;
+            bits[added] = word;
+            added += word != 0 ? 1 : 0;
+        }
+        index += count;
+        kept += added;
     }
+    frame.indices.resize(kept);
+    frame.waiting.resize(kept);
 }
 
 void supervise(State& state, const LoopFrame& frame, const LoopRequest& request) {
@@ -77,7 +83,7 @@ const Rows* next_stretch(LoopFrame& frame) {
     const std::uint32_t first = frame.indices[frame.cursor];
     const std::size_t most =
         std::min<std::size_t>(Pool::page_words - first % Pool::page_words, frame.indices.size() - frame.cursor);
-    std::size_t count = 1;
+    std::size_t count = frame.indices[frame.cursor + most - 1] == first + most - 1 ? most : 1;
     while (count < most && frame.indices[frame.cursor + count] == first + count) {
         ++count;
     }
@@ -88,10 +94,9 @@ const Rows* next_stretch(LoopFrame& frame) {
             return nullptr;
         }
     }
-    const bool changed = frame.state->stamp != frame.stamp_at_start;
-    for (std::uint32_t i = 0; i < count; ++i) {
-        frame.words[i] =
-            frame.waiting[frame.cursor + i] & (changed ? frame.matcher.word(first + i) : ~std::uint64_t{0});
+    std::copy_n(frame.waiting.data() + frame.cursor, count, frame.words);
+    for (std::uint32_t i = 0; frame.state->stamp != frame.stamp_at_start && i < count; ++i) {
+        frame.words[i] &= frame.matcher.word(first + i);
     }
     frame.cursor += count;
     for (std::size_t column = 0; count > 1 && frame.cursor < frame.indices.size() && column < frame.pools.size();

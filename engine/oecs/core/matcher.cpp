@@ -51,19 +51,22 @@ void Matcher::words(std::uint32_t first, std::uint32_t count, std::uint64_t* bit
         }
         return;
     }
-    std::fill_n(bits, count, ~std::uint64_t{0});
-    for (const IdSet* ids : with_) {
-        const std::uint64_t* held = ids->words_from(first);
-        for (std::uint32_t i = 0; i < count; ++i) {
-            bits[i] = held != nullptr ? bits[i] & held[i] : 0;
-        }
-    }
-    for (const IdSet* ids : without_) {
-        const std::uint64_t* held = ids->words_from(first);
-        for (std::uint32_t i = 0; held != nullptr && i < count; ++i) {
-            bits[i] &= ~held[i];
-        }
-    }
+    // A whole page has a length that the compiler knows.
+    const auto combine = [&](auto length) {
+        std::uint64_t matching[Pool::page_words];
+        std::fill_n(matching, std::size_t{length}, ~std::uint64_t{0});
+        const auto narrow = [&](const IdSet* ids, std::uint64_t flip) {
+            static constexpr std::uint64_t empty[Pool::page_words] = {};
+            const std::uint64_t* held = ids->words_from(first) != nullptr ? ids->words_from(first) : empty;
+            for (std::size_t i = 0; i < length; ++i) {
+                matching[i] &= held[i] ^ flip;
+            }
+        };
+        std::ranges::for_each(with_, [&](const IdSet* ids) { narrow(ids, 0); });
+        std::ranges::for_each(without_, [&](const IdSet* ids) { narrow(ids, ~std::uint64_t{0}); });
+        std::copy_n(matching, std::size_t{length}, bits);
+    };
+    count == Pool::page_words ? combine(std::integral_constant<std::size_t, Pool::page_words>{}) : combine(count);
 }
 
 } // namespace oecs::detail

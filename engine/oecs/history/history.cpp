@@ -13,7 +13,7 @@ using detail::Image;
 namespace {
 
 // Rebuilding a moment applies the steps since the last keyframe. This is as many bytes of rows as take some 20 ms.
-constexpr std::size_t work_between_keyframes = std::size_t{40} << 20U;
+constexpr std::size_t work_between_keyframes = std::size_t{56} << 20U;
 constexpr std::size_t work_per_step = 256;
 constexpr std::size_t work_per_chunk = 512;
 

@@ -32,6 +32,14 @@ std::uint32_t apply(std::uint32_t to, std::uint32_t read, PlaneUse use) {
     return use == PlaneUse::Set ? read : (use == PlaneUse::Add ? to + difference : to - difference);
 }
 
+void gather(std::uint32_t* lane, const std::uint32_t* first, std::size_t count, std::size_t lanes) {
+    with_lanes(lanes, [=](auto stride) {
+        for (std::size_t row = 0; row < count; ++row) {
+            lane[row] = first[row * stride];
+        }
+    });
+}
+
 std::size_t mask_bytes(std::size_t count) {
     return (count + 7) / 8;
 }
@@ -50,21 +58,31 @@ std::uint64_t non_zero_bytes(const std::uint8_t* bytes) {
 }
 
 // The bytes just above a small difference are small themselves. Each takes four bits; those that do not fit have 0
-// there, and follow whole.
+// there, and follow whole. `values` are followed by eight zeros.
 char* write_nibbles(char* out, const std::uint8_t* values, std::size_t count) {
     const auto nibble = [](std::uint8_t value) { return value < 16 ? value : 0; };
     for (std::size_t i = 0; i < (count + 1) / 2; ++i) {
         *out++ = static_cast<char>(nibble(values[2 * i]) | nibble(values[2 * i + 1]) << 4U);
     }
-    for (std::size_t i = 0; i < count; ++i) {
-        *out = static_cast<char>(values[i]);
-        out += values[i] >= 16 ? 1 : 0;
+    for (std::size_t first = 0; first < count; first += 8) {
+        std::uint64_t eight = 0;
+        std::memcpy(&eight, values + first, 8);
+        for (std::uint64_t high = eight & 0xF0F0F0F0F0F0F0F0U; high != 0;) {
+            const std::uint32_t byte = lowest_bit(high) / 8;
+            *out++ = static_cast<char>(values[first + byte]);
+            high &= ~(std::uint64_t{0xFF} << (byte * 8));
+        }
     }
     return out;
 }
 
 // `plane` is followed by zeros up to a multiple of 64 bytes, and `out` has room for the whole of it and a mask.
 Mode write_plane(char*& out, const std::uint8_t* plane, std::size_t count) {
+    // The low bytes of floats are noise, which the first few tell.
+    if (count >= 64 && plane[0] != plane[1] && std::popcount(non_zero_bytes(plane)) > 60) {
+        out = std::copy_n(plane, count, out);
+        return Raw;
+    }
     std::uint16_t used = 0;
     std::uint16_t large = 0;
     std::uint8_t varies = 0;
@@ -85,7 +103,7 @@ Mode write_plane(char*& out, const std::uint8_t* plane, std::size_t count) {
     const bool lists = std::size_t{used} * 2 < mask_bytes(count);
     const bool halves = !lists && large * 2 < used;
     *out++ = static_cast<char>(lists ? used : (halves ? masked_nibbles : masked_bytes));
-    std::uint8_t values[most_rows];
+    std::uint8_t values[most_rows + 8];
     std::uint8_t* next = values;
     for (std::size_t first = 0; first < count; first += 64) {
         std::uint64_t bits = non_zero_bytes(plane + first);
@@ -101,7 +119,7 @@ Mode write_plane(char*& out, const std::uint8_t* plane, std::size_t count) {
             }
         }
     }
-    *next = 0;
+    std::fill_n(next, 8, 0);
     out = halves ? write_nibbles(out, values, used) : std::copy(values, next, out);
     return Sparse;
 }
@@ -223,14 +241,13 @@ OECS_WIDE void write_planes(std::string& out, const std::uint32_t* rows, const s
     char coded[1 + 4 * most_rows + 8];
     std::fill_n(plane + count, 64, 0);
     for (std::size_t index = 0; index < lanes; ++index) {
-        with_lanes(lanes, [&](auto stride) {
-            for (std::size_t row = 0; row < count; ++row) {
-                lane[row] = rows[row * stride + index];
-            }
-            for (std::size_t row = 0; before != nullptr && row < count; ++row) {
-                lane[row] = zigzag(lane[row] - before[row * stride + index]);
-            }
-        });
+        gather(lane, rows + index, count, lanes);
+        if (before != nullptr) {
+            std::uint32_t old[most_rows];
+            gather(old, before + index, count, lanes);
+            std::transform(lane, lane + count, old, lane,
+                           [](std::uint32_t now, std::uint32_t was) { return zigzag(now - was); });
+        }
         std::uint32_t used = 0;
         for (std::size_t row = 0; row < count; ++row) {
             used |= lane[row];
