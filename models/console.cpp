@@ -13,6 +13,10 @@ namespace {
 constexpr std::chrono::milliseconds slice{12};
 constexpr const char* historyKey = "console/history";
 
+QString waiting(const QString& line) {
+    return Console::tr("%1 waits for the next tick, or F8").arg(line);
+}
+
 } // namespace
 
 Console::Console(QObject* parent) : QObject(parent) {
@@ -28,6 +32,12 @@ void Console::setInspector(Inspector* inspector) {
     inspector_ = inspector;
     if (inspector) {
         connect(inspector, &Inspector::sessionChanged, this, &Console::rebind);
+        connect(inspector, &Inspector::frame, this, [this] {
+            if (reply_.endsWith(waiting(QString())) && inspector_->session() != nullptr &&
+                inspector_->session()->world().commands().empty()) {
+                answer({}, false);
+            }
+        });
     }
     rebind();
     Q_EMIT inspectorChanged();
@@ -73,7 +83,7 @@ bool Console::run(const QString& line) {
     if (result.entity) {
         inspector_->selection()->setEntity(result.entity);
     }
-    line_ = queue.size() > pending ? tr("%1 waits for the next tick, or F8").arg(line.trimmed()) : line.trimmed();
+    line_ = queue.size() > pending ? waiting(line.trimmed()) : line.trimmed();
     if (console_->ticks_left() > 0) {
         rest_.start();
     }

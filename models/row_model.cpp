@@ -82,12 +82,10 @@ void RowModel::refresh() {
     if (!active_ || !session()) {
         return;
     }
-    const int before = count_;
     catchUp();
     refreshShown();
-    if (count_ != before) {
-        Q_EMIT countChanged();
-    }
+    // Also if it is as before: catching up may have announced another count on the way.
+    Q_EMIT countChanged();
     settled();
 }
 

@@ -2,6 +2,7 @@
 
 #include "history_settings.hpp"
 #include "last_writers.hpp"
+#include "moments.hpp"
 #include "notices.hpp"
 #include "presentation.hpp"
 #include "transport.hpp"
@@ -51,7 +52,8 @@ void TimeTravel::move(const std::function<quint64(const History&, quint64)>& des
 }
 
 void TimeTravel::goTo(double moment) {
-    move([moment](const History&, Moment) { return toMoment(moment); });
+    scrubbed_.reset();
+    showMoment(*inspector_, toMoment(moment));
 }
 
 void TimeTravel::scrubTo(double moment) {

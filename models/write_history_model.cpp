@@ -171,7 +171,9 @@ RowModel::Row WriteHistoryModel::format(int row) const {
 
     QStringList values;
     for (const oecs::ValueView value : {entry.part.before, entry.part.after}) {
-        if (value || modified) {
+        if (value && !modified && value.type().role() == oecs::Role::Relationship) {
+            values << "→ " + inspector()->label(value.field(1).as_entity());
+        } else if (value || modified) {
             values << (value ? toQt(oecs::preview(value, longestValue)) : tr("none"));
         }
     }

@@ -45,12 +45,12 @@ Dialog {
                 required property var modelData
 
                 Label {
-                    width: 176
+                    width: 168
                     height: Theme.rowHeight
                     text: line.modelData[0]
                 }
                 ValueLabel {
-                    width: 108
+                    width: 124
                     height: Theme.rowHeight
                     text: line.modelData[1]
                     color: Theme.muted

@@ -30,6 +30,8 @@ RowView {
     onContentYChanged: {
         if (!steering && (moving || scrollBar.pressed))
             following = contentY >= tail - 1;
+        else if (!steering && following)
+            catchUp.start();
     }
     Keys.onPressed: event => {
         const moves = {
@@ -47,6 +49,16 @@ RowView {
         }
     }
 
+    // The view goes back to its top when all its rows are replaced, and cannot be moved while it does so.
+    Timer {
+        id: catchUp
+
+        interval: 0
+        onTriggered: {
+            if (view.following)
+                view.scrollTo(view.tail);
+        }
+    }
     Connections {
         target: view.log
 

@@ -108,7 +108,7 @@ private Q_SLOTS:
         log.clear();
         log.setActive(false);
         tick(inspector, 10'100);
-        edit(inspector, bag, "Bag", "note", std::string(10'000'000, 'x'));
+        edit(inspector, bag, "Bag", "note", QByteArray(10'000'000, 'x').toStdString());
         QCOMPARE(log.rowsFormatted(), 0);
         log.setActive(true);
         QTRY_COMPARE_WITH_TIMEOUT(log.get(log.count() - 1, "subject"), "Bag.note", 60'000);

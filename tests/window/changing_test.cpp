@@ -37,7 +37,8 @@ OECS_SYSTEM(Counter, runs);
 struct Changing : WindowDriver {
     template <class... Components>
     explicit Changing(const Components&... components)
-        : ann(spawn(world, oecs::Name{"Ann"}, components...)), bob(spawn(world, oecs::Name{"Bob"})) {
+        : world(open(inspector)), ann(spawn(world, oecs::Name{"Ann"}, components...)),
+          bob(spawn(world, oecs::Name{"Bob"})) {
         view().resize(1280, 900);
         select({ann});
     }
@@ -65,7 +66,7 @@ struct Changing : WindowDriver {
 
     const Bag& bag() const { return world.read<Bag>(ann); }
 
-    oecs::World& world = open(inspector);
+    oecs::World& world;
     Entity ann;
     Entity bob;
 };

@@ -21,7 +21,8 @@ namespace {
 /// The window on a world whose one entity, Ann, is selected.
 struct Editing : WindowDriver {
     template <class... Components>
-    explicit Editing(const Components&... components) : ann(spawn(world, oecs::Name{"Ann"}, components...)) {
+    explicit Editing(const Components&... components)
+        : world(open(inspector)), ann(spawn(world, oecs::Name{"Ann"}, components...)) {
         publish(inspector);
         click("entity:2:v1");
     }
@@ -32,7 +33,7 @@ struct Editing : WindowDriver {
         return bytes.str();
     }
 
-    oecs::World& world = open(inspector);
+    oecs::World& world;
     Entity ann;
 };
 

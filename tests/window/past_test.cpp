@@ -174,6 +174,36 @@ private Q_SLOTS:
         QCOMPARE(w.where(), "PAUSED 9");
     }
 
+    void theChangesLogShowsItsTailAfterABranchOfTheSameLength() {
+        Travelling w("blackjack");
+        w.run({"set singleton Autoplay.enabled=true", "tick 9"});
+        const QQuickItem& log = w.item("changeLog");
+        QTRY_VERIFY(log.property("contentY").toDouble() > 0);
+        w.run({"goto 8"});
+        w.press("F10");
+        QCOMPARE(w.where(), "PAUSED 9");
+        QVERIFY(WindowDriver::itemsWhere(log.parentItem(), [](QQuickItem* item) {
+                    return item->property("text") == "No changes yet";
+                }).isEmpty());
+        QTRY_COMPARE(log.property("contentY").toDouble(), log.property("tail").toDouble());
+    }
+
+    void theConsoleStopsSayingThatACommandWaitsOnceItHasRun() {
+        Travelling w("blackjack");
+        const auto waits = [&] {
+            return WindowDriver::itemsWhere(w.view().contentItem(),
+                                            [](QQuickItem* item) {
+                                                return item->property("text").toString().endsWith(
+                                                    "waits for the next tick, or F8");
+                                            })
+                .size();
+        };
+        w.runLine("PlaceBet amount=10");
+        QVERIFY(waits() > 0);
+        w.press("F10");
+        QCOMPARE(waits(), 0);
+    }
+
     void f9BreaksOnTheFocusedFieldAndPlayStopsAtTheCulprit() {
         Travelling w("blackjack");
         w.run({"set singleton Autoplay.enabled=true", "tick 40", "Rebuy", "tick 30"});
