@@ -80,7 +80,6 @@ void LogModel::toggle(int row) {
         }
         insertAt(rowOf(place->number) + 1, parts, [&] { open_.emplace(place->number, parts); });
     }
-    Q_EMIT countChanged();
     refresh();
 }
 

@@ -164,7 +164,7 @@ Rectangle {
                 id: groupBy
 
                 objectName: "groupBy"
-                Layout.preferredWidth: Math.min(panel.width / 2, Math.ceil(contentItem.implicitWidth) + leftPadding + rightPadding)
+                Layout.preferredWidth: 112
                 implicitHeight: Theme.rowHeight
                 quiet: true
                 font: Theme.smallFont

@@ -82,7 +82,8 @@ T.ApplicationWindow {
     }
     NoticeBar {
         anchors.horizontalCenter: parent.horizontalCenter
-        y: 84
+        // Below the tabs and the row of tools that some panels begin with.
+        y: 132
         width: Math.min(implicitWidth, parent.width / 2)
         notices: window.inspector.notices
     }

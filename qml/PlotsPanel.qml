@@ -35,13 +35,16 @@ Panel {
             Layout.preferredWidth: 190
             enabled: panel.inspector.selection.alive
             tip: qsTr("Plot a number of the selected entity")
-            displayText: qsTr("Plot a field of the selection")
+            displayText: activeFocus && count === 0 ? qsTr("The selection has no number") : qsTr("Plot a field of the selection")
             onActiveFocusChanged: model = plots.fieldsOf(panel.inspector.selection.entity)
             onPressedChanged: {
                 if (pressed && !popup.visible)
                     model = plots.fieldsOf(panel.inspector.selection.entity);
             }
-            onActivated: index => panel.pin(panel.inspector.selection.entity, textAt(index))
+            onActivated: index => {
+                if (index >= 0 && index < count)
+                    panel.pin(panel.inspector.selection.entity, textAt(index));
+            }
         }
         QueryField {
             objectName: "plotQuery"

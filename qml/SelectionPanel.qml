@@ -83,7 +83,7 @@ Rectangle {
                 objectName: "selectionLabel"
                 Layout.fillWidth: true
                 Layout.margins: Theme.gap
-                text: panel.selection.count > 1 ? qsTr("%1 entities").arg(panel.selection.count) : panel.selection.label
+                text: panel.selection.count > 1 ? qsTr("%1 entities").arg(Number(panel.selection.count).toLocaleString(Qt.locale("en_GB"), "f", 0)) : panel.selection.label
                 font: Theme.strongFont
             }
             Badge {

@@ -1,5 +1,6 @@
 #include <oecs/history/comparer.hpp>
 
+#include <oecs/history/fresh_copy.hpp>
 #include <oecs/history/row_scan.hpp>
 
 namespace oecs::detail {
@@ -29,7 +30,7 @@ void Comparer::close_group(WriteGroup& group, Step& step) {
     constexpr std::size_t largest_kept = std::size_t{32} << 20U;
     std::string buffer = std::exchange(group.bytes, {});
     if (group.count > 0) {
-        group.bytes = std::string{buffer};
+        group.bytes = fresh_copy(buffer);
         step.writes.push_back(std::move(group));
     }
     if (buffer.capacity() <= largest_kept) {

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 
 namespace oecs::detail {
 
@@ -32,24 +31,32 @@ struct PageIds {
 
     /// How many are below this position in the page.
     [[nodiscard]] std::uint32_t count_before(std::uint32_t position) const {
-        int total = 0;
+        // Counted in bytes side by side: without a processor flag, std::popcount is a call for each word.
+        std::uint64_t bytes = 0;
         for (std::uint32_t i = 0; i * 64 < position; ++i) {
-            const std::uint64_t bits =
-                words[i] & (position - i * 64 >= 64 ? ~std::uint64_t{0} : IdSet::bit(position) - 1);
-            total += bits == 0 ? 0 : std::popcount(bits);
+            std::uint64_t bits = words[i] & (position - i * 64 >= 64 ? ~std::uint64_t{0} : IdSet::bit(position) - 1);
+            bits -= bits >> 1U & 0x5555555555555555U;
+            bits = (bits & 0x3333333333333333U) + (bits >> 2U & 0x3333333333333333U);
+            bytes += (bits + (bits >> 4U)) & 0x0F0F0F0F0F0F0F0FU;
         }
-        return static_cast<std::uint32_t>(total);
+        const std::uint64_t pairs = (bytes & 0x00FF00FF00FF00FFU) + (bytes >> 8U & 0x00FF00FF00FF00FFU);
+        return static_cast<std::uint32_t>(pairs * 0x0001000100010001U >> 48U);
     }
 
     template <class Visit> void for_each(Visit&& visit) const {
+        // Scattered ids make a test of each word a coin toss for the processor, so the empty ones are skipped by a
+        // mask.
+        std::uint64_t used = 0;
         for (std::uint32_t i = 0; i < Pool::page_words; ++i) {
-            IdSet::for_each_bit(page * Pool::page_words + i, words[i], visit);
+            used |= std::uint64_t{words[i] != 0} << i;
         }
+        IdSet::for_each_bit(
+            0, used, [&](std::uint32_t i) { IdSet::for_each_bit(page * Pool::page_words + i, words[i], visit); });
     }
 
     /// Calls `visit(first_id, count)` for ids whose rows are neighbours in `pool`.
     template <class Visit> void for_each_run(const Pool& pool, Visit&& visit) const {
-        if (pool.straight_row(first_id()) == nullptr) {
+        if (pool.straight_row(first_id()) == nullptr || count() <= 2 * Pool::page_words) {
             for_each([&](std::uint32_t id) { visit(id, 1U); });
         } else {
             for_each_run(visit);

@@ -7,6 +7,11 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 namespace oecs::detail {
 
@@ -32,6 +37,11 @@ std::uint32_t apply(std::uint32_t to, std::uint32_t read, PlaneUse use) {
     return use == PlaneUse::Set ? read : (use == PlaneUse::Add ? to + difference : to - difference);
 }
 
+void subtract(std::uint32_t* differences, const std::uint32_t* now, const std::uint32_t* before, std::size_t count) {
+    std::transform(now, now + count, before, differences,
+                   [](std::uint32_t is, std::uint32_t was) { return zigzag(is - was); });
+}
+
 void gather(std::uint32_t* lane, const std::uint32_t* first, std::size_t count, std::size_t lanes) {
     with_lanes(lanes, [=](auto stride) {
         for (std::size_t row = 0; row < count; ++row) {
@@ -46,14 +56,18 @@ std::size_t mask_bytes(std::size_t count) {
 
 // A bit for each of 64 bytes that is not zero.
 std::uint64_t non_zero_bytes(const std::uint8_t* bytes) {
-    constexpr std::uint64_t low = 0x7F7F7F7F7F7F7F7FU;
     std::uint64_t bits = 0;
-    for (std::size_t group = 0; group < 8; ++group) {
-        std::uint64_t eight = 0;
-        std::memcpy(&eight, bytes + group * 8, 8);
-        const std::uint64_t high_bits = (((eight & low) + low) | eight) & ~low;
-        bits |= ((high_bits >> 7U) * 0x0102040810204080U >> 56U) << (group * 8);
+#ifdef __SSE2__
+    for (std::size_t first = 0; first < 64; first += 16) {
+        const __m128i zeros =
+            _mm_cmpeq_epi8(_mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes + first)), _mm_setzero_si128());
+        bits |= std::uint64_t{static_cast<std::uint16_t>(~_mm_movemask_epi8(zeros))} << first;
     }
+#else
+    for (std::size_t i = 0; i < 64; ++i) {
+        bits |= std::uint64_t{bytes[i] != 0} << i;
+    }
+#endif
     return bits;
 }
 
@@ -240,13 +254,18 @@ OECS_WIDE void write_planes(std::string& out, const std::uint32_t* rows, const s
     std::uint8_t plane[most_rows + 64];
     char coded[1 + 4 * most_rows + 8];
     std::fill_n(plane + count, 64, 0);
+    // Narrow rows are subtracted as they lie, which leaves half as much to gather.
+    std::uint32_t differences[most_rows * 4];
+    if (before != nullptr && lanes <= 4) {
+        subtract(differences, rows, std::exchange(before, nullptr), count * lanes);
+        rows = differences;
+    }
     for (std::size_t index = 0; index < lanes; ++index) {
         gather(lane, rows + index, count, lanes);
         if (before != nullptr) {
             std::uint32_t old[most_rows];
             gather(old, before + index, count, lanes);
-            std::transform(lane, lane + count, old, lane,
-                           [](std::uint32_t now, std::uint32_t was) { return zigzag(now - was); });
+            subtract(lane, lane, old, count);
         }
         std::uint32_t used = 0;
         for (std::size_t row = 0; row < count; ++row) {

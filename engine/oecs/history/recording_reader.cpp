@@ -141,14 +141,13 @@ OpenedRecording read_recording(const std::filesystem::path& file, const Recordin
     detail::Contents check{scratch};
     history->tip().fill(check);
 
-    const std::string name = detail::path_text(file);
     std::vector<std::string> warnings;
     if (records.torn) {
-        warnings.push_back(name + " ends in the middle of a step, at byte " + std::to_string(records.offset) +
+        warnings.push_back("the recording ends in the middle of a step, at byte " + std::to_string(records.offset) +
                            "; all before that was read");
     }
     if (history->first() > 0) {
-        warnings.push_back(name + " is larger than the history's limit, so it is shown from tick " +
+        warnings.push_back("the recording is larger than the history's limit, so it is shown from tick " +
                            std::to_string(history->tick_at(history->first())));
     }
     return {std::move(*history), std::move(warnings)};

@@ -210,8 +210,14 @@ void openingAndMemory() {
         opened = oecs::Session::open({large});
         return reading + cpuOf([&] { shown.open(std::move(opened)); });
     };
-    const auto times = bench::interleave(5, {open, load});
+    const auto showSmall = [&] {
+        auto opened = oecs::Session::open({small});
+        shown.open(oecs::Session::open({small}));
+        return cpuOf([&] { shown.open(std::move(opened)); });
+    };
+    const auto times = bench::interleave(5, {open, load, showSmall});
     bench::report_times("open 1,000,000 and draw it, beside oecs::load", times[0], times[1], {Goal::AtMost, 1.5});
+    bench::report_times("  of which any world costs: drawing 1,000", times[2], times[1]);
 
     shown.open(oecs::Session::open({small}));
     const double withSmall = heapBytes();
