@@ -22,8 +22,8 @@ constexpr int badInputStatus = 2;
 
 constexpr const char* help = R"(Usage: oecs-inspector [SOURCE] [OPTION]...
 
-Opens a world in a window, to watch, step and edit it. SOURCE is a game's name, a game
-module's path or a snapshot; with none, a start page offers them.
+Opens a world in a window, to watch, step and edit it. SOURCE is a game's name, a snapshot
+or a recording; with none, a start page offers them.
 
   --game GAME            Resume a snapshot with this game or module
   --seed N               The seed of a new world

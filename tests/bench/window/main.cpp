@@ -218,6 +218,10 @@ void openingAndMemory() {
     const auto times = bench::interleave(5, {open, load, showSmall});
     bench::report_times("open 1,000,000 and draw it, beside oecs::load", times[0], times[1], {Goal::AtMost, 1.5});
     bench::report_times("  of which any world costs: drawing 1,000", times[2], times[1]);
+    shown.showPanel("Plots");
+    const auto hidden = bench::interleave(5, {open, load});
+    bench::report_times("  all of it with the scatter view hidden", hidden[0], hidden[1]);
+    shown.showPanel("Game");
 
     shown.open(oecs::Session::open({small}));
     const double withSmall = heapBytes();
@@ -252,6 +256,10 @@ void openingAndMemory() {
 } // namespace
 
 int main(int argc, char** argv) {
+    // Arguments name the groups to run, as for the engine's benchmarks.
+    if (argc > 1 && std::find(argv + 1, argv + argc, std::string_view("window")) == argv + argc) {
+        return 0;
+    }
     qputenv("QT_QPA_PLATFORM", "offscreen");
     QQuickWindow::setGraphicsApi(QSGRendererInterface::Software);
     const QGuiApplication application(argc, argv);
