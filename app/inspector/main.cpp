@@ -25,7 +25,7 @@ constexpr const char* help = R"(Usage: oecs-inspector [SOURCE] [OPTION]...
 Opens a world in a window, to watch, step and edit it. SOURCE is a game's name, a snapshot
 or a recording; with none, a start page offers them.
 
-  --game GAME            Resume a snapshot with this game or module
+  --game GAME            Resume a snapshot or recording with this game
   --seed N               The seed of a new world
   -e LINE                Run a console line first; may be repeated
   --select ENTITY        Start with this entity selected
