@@ -13,6 +13,9 @@ Panel {
     readonly property var columns: fields.columns
     readonly property var noColumn: ({index: -1, heading: "", x: 0, width: 0, numeric: false, order: 0})
     readonly property int totalWidth: fields.totalWidth
+    // Spare headings and cells are hidden, never removed. A removed one would still hear of the change that removed it,
+    // and Qt 6.4 crashes if it collects that item's context while its binding runs.
+    property int mostColumns: 0
 
     function tellSpan() {
         fields.setSpanInSight(Math.max(0, Math.min(across.position * totalWidth, totalWidth - width)), width);
@@ -23,6 +26,8 @@ Panel {
     }
 
     title: qsTr("Table")
+    onColumnsChanged: mostColumns = Math.max(mostColumns, columns.length)
+    Component.onCompleted: mostColumns = Math.max(mostColumns, columns.length)
     onTotalWidthChanged: respan.restart()
     onWidthChanged: tellSpan()
     tools: Row {
@@ -60,10 +65,11 @@ Panel {
         color: Theme.raised
 
         Repeater {
-            model: panel.columns.length
+            model: panel.mostColumns
             delegate: TableHeading {
                 required property int index
 
+                visible: column.index >= 0
                 height: header.height
                 table: fields
                 column: panel.columns[index] ?? panel.noColumn
@@ -113,12 +119,13 @@ Panel {
                      : Theme.faded(Theme.raised, line.row % 2 * 0.6)
             }
             Repeater {
-                model: panel.columns.length
+                model: panel.mostColumns
                 delegate: EntityLink {
                     required property int index
                     readonly property var column: panel.columns[index] ?? panel.noColumn
                     readonly property string link: line.links[index] ?? ""
 
+                    visible: column.index >= 0
                     x: column.x + 2 * Theme.gap
                     width: column.width - 4 * Theme.gap
                     height: line.height

@@ -31,6 +31,8 @@ public:
 
     /// Lets the models catch up and the items be laid out and drawn.
     void settle() {
+        // The program's event loop does this after every event, but processEvents does not.
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
         QCoreApplication::processEvents();
         inspector.deliverFrame();
         view().grabWindow();

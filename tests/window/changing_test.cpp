@@ -37,7 +37,7 @@ OECS_SYSTEM(Counter, runs);
 struct Changing : WindowDriver {
     template <class... Components>
     explicit Changing(const Components&... components)
-        : world(open(inspector)), ann(spawn(world, oecs::Name{"Ann"}, components...)),
+        : WindowDriver(QString()), world(open(inspector)), ann(spawn(world, oecs::Name{"Ann"}, components...)),
           bob(spawn(world, oecs::Name{"Bob"})) {
         view().resize(1280, 900);
         select({ann});

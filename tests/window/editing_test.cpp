@@ -22,7 +22,7 @@ namespace {
 struct Editing : WindowDriver {
     template <class... Components>
     explicit Editing(const Components&... components)
-        : world(open(inspector)), ann(spawn(world, oecs::Name{"Ann"}, components...)) {
+        : WindowDriver(QString()), world(open(inspector)), ann(spawn(world, oecs::Name{"Ann"}, components...)) {
         publish(inspector);
         click("entity:2:v1");
     }
