@@ -109,8 +109,13 @@ Panel {
                 delegate: GraphEdge {}
             }
             // By count, so that a node outlives a change of its label and can be clicked while the game runs.
+            // Spare nodes are hidden rather than removed, for the reason given in TablePanel.
             Repeater {
-                model: graph.nodes.length
+                readonly property int wanted: graph.nodes.length
+
+                model: 0
+                onWantedChanged: model = Math.max(count, wanted)
+                Component.onCompleted: model = Math.max(count, wanted)
                 delegate: MouseArea {
                     id: item
 
@@ -126,6 +131,7 @@ Panel {
                     }
 
                     objectName: "node:" + node.label
+                    visible: index < graph.nodes.length
                     x: node.box.x
                     y: node.box.y
                     width: node.box.width
