@@ -1,6 +1,7 @@
 #include <oecs/history/value_diff.hpp>
 
 #include <oecs/schema/compare.hpp>
+#include <oecs/schema/kinds.hpp>
 #include <oecs/schema/value_text.hpp>
 
 #include <algorithm>
@@ -10,13 +11,8 @@ namespace oecs {
 
 namespace {
 
-bool is_wrapper(Kind kind) {
-    return kind == Kind::Optional || kind == Kind::Managed;
-}
-
-bool is_sequence(Kind kind) {
-    return kind == Kind::Array || kind == Kind::List;
-}
+using detail::is_sequence;
+using detail::is_wrapper;
 
 bool same_leaves(ValueView a, ValueView b) {
     // Enumerators mean their names, and numbers their values, whatever a newer version has made of their types.

@@ -1,5 +1,7 @@
 #include <oecs/schema/convert.hpp>
 
+#include <oecs/schema/kinds.hpp>
+
 #include <algorithm>
 #include <cmath>
 
@@ -7,13 +9,8 @@ namespace oecs {
 
 namespace {
 
-bool is_sequence(Kind kind) {
-    return kind == Kind::Array || kind == Kind::List;
-}
-
-bool is_wrapper(Kind kind) {
-    return kind == Kind::Optional || kind == Kind::Managed;
-}
+using detail::is_sequence;
+using detail::is_wrapper;
 
 bool is_numeric(Kind kind) {
     return is_number(kind) || kind == Kind::Bool || kind == Kind::Enum;

@@ -1,14 +1,13 @@
 #include <oecs/schema/field_path.hpp>
 
 #include <oecs/schema/compare.hpp>
+#include <oecs/schema/kinds.hpp>
 
 namespace oecs {
 
 namespace {
 
-bool is_wrapper(Kind kind) {
-    return kind == Kind::Optional || kind == Kind::Managed;
-}
+using detail::is_wrapper;
 
 ValueView find_key(ValueView map, ValueView wanted) {
     for (const auto& [key, value] : map.entries()) {
