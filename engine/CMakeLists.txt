@@ -23,23 +23,28 @@ if(OECS_THREADS AND TARGET TBB::tbb)
         COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-sanitize=thread>)
 endif()
 
-if(OECS_TOOLS)
+if(on_linux)
     oecs_add_library(tables tables)
     target_link_libraries(oecs_tables PUBLIC oecs::engine)
 
     oecs_add_library(debug history host debug)
+    set_source_files_properties(oecs/host/installation.cpp PROPERTIES COMPILE_DEFINITIONS
+                                "OECS_TO_PROGRAMS=\"${oecs_to_programs}\";OECS_TO_HEADERS=\"${oecs_to_headers}\"")
     # libbacktrace comes with GCC, in a folder where Clang does not look for headers.
     execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libbacktrace.a
                     OUTPUT_VARIABLE gcc_backtrace OUTPUT_STRIP_TRAILING_WHITESPACE)
     cmake_path(GET gcc_backtrace PARENT_PATH gcc_folder)
-    find_file(OECS_BACKTRACE_HEADER backtrace.h HINTS ${gcc_folder}/include REQUIRED DOC "libbacktrace's header")
-    find_library(OECS_BACKTRACE_LIBRARY backtrace HINTS ${gcc_folder} REQUIRED DOC "libbacktrace")
+    find_file(OECS_BACKTRACE_HEADER backtrace.h HINTS ${gcc_folder}/include DOC "libbacktrace's header")
+    if(NOT OECS_BACKTRACE_HEADER)
+        oecs_lacks(oecs_debug backtrace.h libgcc-12-dev)
+    endif()
+    oecs_use(oecs_debug PACKAGE libgcc-12-dev LIBRARY backtrace HINTS ${gcc_folder})
     set_source_files_properties(oecs/host/throw_trace.cpp
                                 PROPERTIES COMPILE_DEFINITIONS "OECS_BACKTRACE_HEADER=\"${OECS_BACKTRACE_HEADER}\"")
-    target_link_libraries(oecs_debug PUBLIC oecs::engine PRIVATE ${OECS_BACKTRACE_LIBRARY} ${CMAKE_DL_LIBS})
+    target_link_libraries(oecs_debug PUBLIC oecs::engine PRIVATE ${CMAKE_DL_LIBS})
 endif()
 
-if(OECS_TOOLS)
+if(on_linux)
     # These loops decide what recording costs, and GCC 12 vectorises them only at -O3.
     set_source_files_properties(oecs/history/planes.cpp oecs/history/row_scan.cpp PROPERTIES COMPILE_OPTIONS -O3)
 endif()

@@ -4,6 +4,7 @@ foreach(game IN LISTS games)
     file(GLOB views CONFIGURE_DEPENDS ${game}/*.qml)
     oecs_add_game(${game} SOURCES ${sources} FILES ${views})
     oecs_warnings(${game})
+    oecs_install_plugin(${game} games)
 endforeach()
 
 # A program that links this has all the built-in games.

@@ -6,3 +6,11 @@ target_link_libraries(oecs PRIVATE oecs::debug oecs::tables oecs_games CLI11::CL
 # Optimising the argument parser would triple its compile time and save microseconds.
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS OECS_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O0)
 oecs_warnings(oecs)
+
+# What `oecs new` writes.
+set(template ${PROJECT_SOURCE_DIR}/resources/new-project)
+file(GLOB files CONFIGURE_DEPENDS LIST_DIRECTORIES false ${template}/* ${template}/scripts/*)
+set(embed ${PROJECT_SOURCE_DIR}/engine/cmake/embed_files.cmake)
+add_custom_command(OUTPUT template.cpp DEPENDS ${files} ${embed} COMMENT "Embedding the new project" VERBATIM
+                   COMMAND ${CMAKE_COMMAND} -DOUTPUT=template.cpp -DBASE=${template} "-DFILES=${files}" -P ${embed})
+target_sources(oecs PRIVATE template.cpp)

@@ -19,6 +19,7 @@ Exit status: 0 success; 1 a difference, a failed command, system or `expect`, or
 
 Examples:
   oecs games
+  oecs new mygame
   oecs run tictactoe -e "PlaceMark row=1 column=1" -e tick --save game.oecs --record game.oecsrec
   oecs dump game.oecs --query "Cell.row == 1" --csv
   oecs explain game.oecs 2 "Cell, Cell.row > 0"
@@ -69,8 +70,8 @@ std::string usage_fault(const CLI::App& program, const CLI::ParseError& error,
 }
 
 Status dispatch(int count, char** words) {
-    const std::vector subcommands{games_subcommand(), run_subcommand(),     dump_subcommand(),  explain_subcommand(),
-                                  diff_subcommand(),  history_subcommand(), replay_subcommand()};
+    const std::vector subcommands{games_subcommand(), run_subcommand(),     dump_subcommand(),   explain_subcommand(),
+                                  diff_subcommand(),  history_subcommand(), replay_subcommand(), new_subcommand()};
     CLI::App program{"Runs and inspects oecs worlds without a window.", "oecs"};
     program.set_version_flag("--version", "oecs " OECS_VERSION);
     program.footer(footer);

@@ -55,6 +55,7 @@ struct Subcommand {
 };
 
 Subcommand games_subcommand();
+Subcommand new_subcommand();
 Subcommand run_subcommand();
 Subcommand dump_subcommand();
 Subcommand explain_subcommand();

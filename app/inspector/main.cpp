@@ -128,6 +128,7 @@ std::unique_ptr<QGuiApplication> startQt(int& count, char** arguments) {
     // Qt adopts the user's locale, which would change how a game's own code reads and prints numbers.
     std::setlocale(LC_NUMERIC, "C");
     QGuiApplication::setApplicationName("oecs-inspector");
+    QGuiApplication::setDesktopFileName("oecs-inspector");
     QGuiApplication::setApplicationVersion(OECS_VERSION);
     return application;
 }

@@ -18,3 +18,16 @@ if(OECS_CLANG)
              COMMAND ${OECS_CLANG} -std=c++20 -fsyntax-only -Wall -Wextra -Wpedantic -Wshadow -Werror
                      -I${PROJECT_SOURCE_DIR}/engine ${examples})
 endif()
+
+add_test(NAME docs_run_page_test COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/run_page_test.py)
+
+# oecs_add_page_test(PAGE) runs the commands of that page of docs/; run_page.py says how.
+function(oecs_add_page_test page)
+    cmake_path(GET page STEM name)
+    string(MAKE_C_IDENTIFIER docs_${name}_test name)
+    if(TARGET oecs-inspector)
+        add_test(NAME ${name} COMMAND python3 -B ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/run_page.py
+                                      ${PROJECT_SOURCE_DIR}/docs/${page} $<TARGET_FILE_DIR:oecs>)
+        set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+    endif()
+endfunction()

@@ -1,0 +1,14 @@
+# A project that is no part of oecs. The test writes route.cmake, with lines from the manual.
+cmake_minimum_required(VERSION 3.25)
+project(outside LANGUAGES CXX)
+enable_testing()
+
+add_executable(mygame engine_user.cpp)
+include(route.cmake)
+
+if(NOT ENGINE_ONLY)
+    oecs_add_game(mill SOURCES mill.cpp FILES View.qml)
+    add_executable(tool tools_user.cpp)
+    target_link_libraries(tool PRIVATE oecs::tables oecs::debug)
+    oecs_link_games(tool PRIVATE mill)
+endif()

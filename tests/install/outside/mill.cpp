@@ -1,0 +1,8 @@
+#include "wheel.hpp"
+
+class Mill : public oecs::Game {
+public:
+    void add_systems(oecs::SystemGroup& systems) override { systems.add<Wheel>(); }
+    void populate(oecs::World& world, std::uint64_t /*seed*/) override { world.create<Wheel>(); }
+};
+OECS_GAME(Mill, "mill");

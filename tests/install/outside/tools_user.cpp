@@ -1,0 +1,16 @@
+#include <oecs/debug/session.hpp>
+#include <oecs/systems/game.hpp>
+#include <oecs/tables/csv_export.hpp>
+
+#include <iostream>
+
+int main() {
+    const auto session = oecs::Session::open({.name = "mill"});
+    for (int tick = 0; tick < 3; ++tick) {
+        session->tick();
+    }
+    const oecs::World& world = session->world();
+    const std::vector<oecs::Entity> entities = world.entities(oecs::Query{});
+    oecs::write_csv(std::cout, world, entities, oecs::table_columns(world, oecs::types_of(world, entities)));
+    std::cout << oecs::game_named("mill").module().files().at(0).name << '\n';
+}
