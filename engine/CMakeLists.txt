@@ -36,7 +36,7 @@ if(OECS_TOOLS)
     find_library(OECS_BACKTRACE_LIBRARY backtrace HINTS ${gcc_folder} REQUIRED DOC "libbacktrace")
     set_source_files_properties(oecs/host/throw_trace.cpp
                                 PROPERTIES COMPILE_DEFINITIONS "OECS_BACKTRACE_HEADER=\"${OECS_BACKTRACE_HEADER}\"")
-    target_link_libraries(oecs_debug PUBLIC oecs::engine PRIVATE ${OECS_BACKTRACE_LIBRARY} ${CMAKE_DL_LIBS})
+    target_link_libraries(oecs_debug PUBLIC oecs::engine oecs::tables PRIVATE ${OECS_BACKTRACE_LIBRARY} ${CMAKE_DL_LIBS})
 endif()
 
 if(OECS_TOOLS)

@@ -4,6 +4,7 @@
 #include <oecs/debug/editor.hpp>
 #include <oecs/debug/log.hpp>
 #include <oecs/debug/log_entries.hpp>
+#include <oecs/snapshot/progress.hpp>
 
 #include <filesystem>
 
@@ -27,15 +28,6 @@ struct Source {
     std::optional<std::uint64_t> seed{};
     /// Whether the session records from the start. One that opens a recording always does.
     bool record = true;
-};
-
-/// Is told how much of some work is done, from 0 to 1, and returns false to cancel it.
-using Progress = std::function<bool(double done)>;
-
-/// Thrown by work that its Progress cancelled.
-class Cancelled : public Error {
-public:
-    Cancelled() : Error("cancelled") {}
 };
 
 /// A snapshot on its way to a file. It shares nothing with its session.

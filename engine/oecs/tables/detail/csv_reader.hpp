@@ -1,0 +1,10 @@
+#pragma once
+
+#include <oecs/tables/read_tables.hpp>
+
+namespace oecs::detail {
+
+/// Faults that leave something to show go to the table's `faults`; the others are thrown as TableError.
+[[nodiscard]] Table read_csv(std::string bytes, const std::filesystem::path& file, const ReadOptions& options);
+
+} // namespace oecs::detail

@@ -1,0 +1,96 @@
+#pragma once
+
+// Bringing tables into a world: each row becomes an entity, in order. All or nothing.
+
+#include <oecs/schema/schema.hpp>
+#include <oecs/tables/read_tables.hpp>
+
+namespace oecs {
+
+/// Names are matched as by `Table::find_column`.
+struct ColumnName {
+    std::string table;
+    std::string column;
+};
+
+/// Makes a relationship, named after the column `from`, to the row that has the same value in the column `to`. That
+/// row may come later, or be in the world already. A blank cell makes none.
+struct TableLink {
+    ColumnName from;
+    ColumnName to;
+};
+
+struct ImportOptions {
+    /// New rows become prefabs, and keys and links look among the world's prefabs alone.
+    bool prefab = false;
+    /// A row updates the entity that has its key, if there is one. Several columns of a table make one key together.
+    std::vector<ColumnName> keys{};
+    std::vector<TableLink> links{};
+    Progress progress{};
+};
+
+/// What an import did with one table.
+struct ImportedTable {
+    std::string name;
+    /// Each row's entity.
+    std::vector<Entity> entities{};
+    std::size_t created = 0;
+    /// Of the rows that found their entity by key: those that changed it, and those that did not.
+    std::size_t updated = 0;
+    std::size_t unchanged = 0;
+    std::size_t links = 0;
+    /// The table's summary and what became of it, on one line.
+    std::string summary{};
+};
+
+/// Takes the changes of an import in a world's stead, to make them undoable or send them elsewhere. It is called only
+/// once all is checked: first `use` for each type, then every `create`, then the rest. Nothing is set to what it is.
+class ImportWriter {
+public:
+    virtual ~ImportWriter() = default;
+
+    /// Makes a type known to the world. If the world has another layout under its name, that is a table's own
+    /// component which has to gain columns or wider ones, and this takes its place.
+    virtual void use(const Type& type) = 0;
+    /// May return a placeholder, which later calls and values then hold.
+    virtual Entity create() = 0;
+    /// Adds or replaces a component or relationship. It may move from `value`.
+    virtual void set(Entity entity, ValueRef value) = 0;
+    virtual void remove(Entity entity, const Type& type) = 0;
+};
+
+/// An import in two halves, so that the slow one can run on another thread while the world goes on.
+class TableImport {
+public:
+    /// The slow half: converts every cell, and checks keys and links among the tables. It needs no world, only a copy
+    /// of its schema: columns fill the components that are in it. Move the tables in to free their memory on the way.
+    /// Throws TableError or Cancelled.
+    TableImport(std::vector<Table> tables, const Schema& schema, const ImportOptions& options = {});
+    TableImport(TableImport&& other) noexcept;
+    TableImport& operator=(TableImport&& other) noexcept;
+    ~TableImport();
+
+    /// Checks what depends on the world's entities, and changes nothing. Throws TableError.
+    void check(const World& world) const;
+
+    /// The quick half: checks, then writes, which uses the import up. It marks its changes and does not post them.
+    /// After a TableError the world and the import are as they were.
+    std::vector<ImportedTable> apply(World& world);
+    /// The same, but only reads `world`.
+    std::vector<ImportedTable> apply(const World& world, ImportWriter& writer);
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+/// Where each column's cells would go, such as `units.hp` or `Health.value`; empty for a column that is left out.
+/// Throws TableError if a column names a component but none of its fields.
+[[nodiscard]] std::vector<std::string> column_destinations(const Table& table, const Schema& schema);
+
+/// Reads the files and imports their tables. Columns fill the components that the world knows; see `World::adopt`.
+/// `options.progress` covers the reading too. Throws TableError or Cancelled, and the world is then as it was.
+std::vector<ImportedTable> import_tables(World& world, const std::vector<std::filesystem::path>& files,
+                                         const ImportOptions& options = {}, const ReadOptions& read = {});
+
+} // namespace oecs

@@ -1,0 +1,45 @@
+#pragma once
+
+// Reading tables from files. It touches no world, so it may run on any thread.
+
+#include <oecs/snapshot/options.hpp>
+#include <oecs/snapshot/progress.hpp>
+#include <oecs/tables/table.hpp>
+
+#include <filesystem>
+#include <map>
+
+namespace oecs {
+
+/// What is not set is detected.
+struct ReadOptions {
+    /// Any name that `iconv -l` lists, or `ansi` for Windows-1252.
+    std::string encoding{};
+    std::optional<char> delimiter{};
+    /// `.` or `,`.
+    std::optional<char> decimal{};
+    /// The row of column names, from 1 as a spreadsheet counts; 0 for none.
+    std::optional<std::size_t> header_row{};
+    /// Keeps every cell of a CSV file as the text it is: untrimmed, and empty rather than null.
+    bool text = false;
+    /// Cells of a CSV file that count as blank, such as `N/A`.
+    std::vector<std::string> blanks{};
+    /// Column names by table, as for `Table::name_columns`. Names of tables that the file lacks are ignored.
+    std::map<std::string, std::vector<std::string>> columns{};
+
+    /// For a preview: faults that leave something to show go to `Table::faults` instead of being thrown.
+    bool keep_faults = false;
+    /// A larger file, or a table that is larger once decompressed, is refused.
+    std::uint64_t max_bytes = default_max_snapshot_bytes;
+    Progress progress{};
+};
+
+/// The table of a CSV or TSV file, or the tables of a MasterMemory database, told apart by content.
+/// Throws TableError or Cancelled.
+[[nodiscard]] std::vector<Table> read_tables(const std::filesystem::path& file, const ReadOptions& options = {});
+
+/// The same in memory. `file` names the table of a CSV file, and the place in messages.
+[[nodiscard]] std::vector<Table> read_tables_from_bytes(std::string bytes, const std::filesystem::path& file,
+                                                        const ReadOptions& options = {});
+
+} // namespace oecs
