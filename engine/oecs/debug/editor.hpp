@@ -6,6 +6,8 @@
 namespace oecs {
 
 class Session;
+class TableImport;
+struct ImportedTable;
 
 namespace detail {
 class EditHistory;
@@ -51,6 +53,10 @@ public:
     Entities paste(std::string_view json);
     /// Adds or overwrites components from JSON: `{"Health": {"value": 7}}` (see `component_json`), or one entity.
     bool paste_onto(const Entities& entities, std::string_view json);
+
+    /// Applies an import that was made for this world's schema (see <oecs/tables/import.hpp>), which uses it up. Faults
+    /// that depend on the world, such as a dangling key, throw TableError. Undoing it leaves its types known.
+    std::vector<ImportedTable> import_tables(TableImport& import);
 
     /// As `set` and `change`, for the described state of a system.
     bool set_system_state(std::string_view system, std::string_view path, std::string_view text);
