@@ -41,7 +41,7 @@ if(on_linux)
     oecs_use(oecs_debug PACKAGE libgcc-12-dev LIBRARY backtrace HINTS ${gcc_folder})
     set_source_files_properties(oecs/host/throw_trace.cpp
                                 PROPERTIES COMPILE_DEFINITIONS "OECS_BACKTRACE_HEADER=\"${OECS_BACKTRACE_HEADER}\"")
-    target_link_libraries(oecs_debug PUBLIC oecs::engine PRIVATE ${CMAKE_DL_LIBS})
+    target_link_libraries(oecs_debug PUBLIC oecs::engine oecs::tables PRIVATE ${CMAKE_DL_LIBS})
 endif()
 
 if(on_linux)
