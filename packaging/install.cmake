@@ -9,10 +9,11 @@ target_include_directories(oecs_engine INTERFACE $<INSTALL_INTERFACE:${CMAKE_INS
 install(DIRECTORY engine/oecs TYPE INCLUDE FILES_MATCHING PATTERN *.hpp PATTERN detail EXCLUDE)
 
 set(package ${PROJECT_BINARY_DIR}/lib/cmake/oecs)
+file(MAKE_DIRECTORY ${package})
 file(GLOB shipped CONFIGURE_DEPENDS engine/cmake/*)
 list(FILTER shipped EXCLUDE REGEX "/targets\\.cmake$")
 foreach(file IN LISTS shipped)
-    configure_file(${file} ${package}/ COPYONLY)
+    configure_file(${file} ${package} COPYONLY)
 endforeach()
 get_target_property(engine_links oecs_engine INTERFACE_LINK_LIBRARIES)
 if(engine_links MATCHES "TBB::tbb")
