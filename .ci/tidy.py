@@ -11,6 +11,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 CLANG_TIDY = "clang-tidy-16"
+LLVM_CONFIG = "llvm-config-16"
+PLUGIN = Path(__file__).resolve().with_name("own_code_only.cpp")
 JOBS = 2
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "oecs" / "clang-tidy"
 # The build reports the compiler's warnings, and clang does not know GCC's own flags.
@@ -76,8 +78,23 @@ def stamp(root: Path, unit: Unit, version: bytes) -> Path:
     return CACHE / hashlib.sha256(version + flags + b"".join(sorted(digest(root, file) for file in files))).hexdigest()
 
 
-def passes(build: Path, unit: Unit, passed: Path) -> bool:
-    command = [CLANG_TIDY, "--quiet", str(unit.source), "--", *unit.flags]
+def plugin_flags() -> list[str]:
+    headers = subprocess.run([LLVM_CONFIG, "--includedir"], check=True, capture_output=True, text=True).stdout
+    return ["-std=c++17", "-isystem", headers.strip()]
+
+
+def build_plugin(version: bytes) -> Path:
+    plugin = CACHE / f"{hashlib.sha256(version + PLUGIN.read_bytes()).hexdigest()}.so"
+    if not plugin.exists():
+        partial = plugin.with_suffix(f".{os.getpid()}")
+        warnings = ["-Wall", "-Wextra", "-Werror"]
+        subprocess.run(["g++", *plugin_flags(), *warnings, "-shared", "-fPIC", PLUGIN, "-o", partial], check=True)
+        partial.replace(plugin)
+    return plugin
+
+
+def passes(build: Path, plugin: Path, unit: Unit, passed: Path) -> bool:
+    command = [CLANG_TIDY, f"--load={plugin}", "--quiet", str(unit.source), "--", *unit.flags]
     result = subprocess.run(command, cwd=build, capture_output=True, text=True)
     if result.returncode != 0:
         print(result.stdout or result.stderr, flush=True)
@@ -102,8 +119,11 @@ def check(root: Path, build: Path, files: list[Path]) -> bool:
 
     CACHE.mkdir(parents=True, exist_ok=True)
     version = subprocess.run([CLANG_TIDY, "--version"], check=True, capture_output=True).stdout
+    plugin = build_plugin(version)
+    if PLUGIN in files:
+        units.append(Unit(PLUGIN, "", plugin_flags()))
     stamps = [(unit, stamp(root, unit, version)) for unit in units]
     due = sorted((pair for pair in stamps if not pair[1].exists()), key=lambda pair: -len(pair[0].inputs))
     print(f"clang-tidy: {len(due)} of {len(units)} sources to check", flush=True)
     with ThreadPoolExecutor(JOBS) as pool:
-        return all(list(pool.map(lambda pair: passes(build, *pair), due)))
+        return all(list(pool.map(lambda pair: passes(build, plugin, *pair), due)))
