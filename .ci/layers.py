@@ -19,6 +19,8 @@ def part_of(header: str) -> str | None:
     """The part of the engine that an include such as oecs/core/world.hpp names."""
     if header == "oecs/oecs.hpp":
         return "snapshot"
+    if header == "oecs/script.hpp":
+        return "types"
     steps = header.split("/")
     return steps[1] if len(steps) > 2 and steps[0] == "oecs" and steps[1] in PARTS else None
 

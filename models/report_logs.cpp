@@ -73,7 +73,7 @@ LogModel::Extent ProblemLogModel::extent() const {
 
 QVariantList ProblemLogModel::line(quint64 number) const {
     constexpr size_t longestText = 20'000;
-    constexpr std::array kinds{"command", "system", "subscriber", "load", "NaN", "unmarked", "recording"};
+    constexpr std::array kinds{"command", "system", "subscriber", "load", "NaN", "unmarked", "recording", "script"};
     const oecs::Problem& problem = *session()->problems().find(number);
     QString message = toQt(std::string_view(problem.message).substr(0, longestText));
     if (problem.repeats > 0) {

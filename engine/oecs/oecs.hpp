@@ -7,11 +7,8 @@
 #include <oecs/core/world_entity.hpp>
 #include <oecs/schema/compare.hpp>
 #include <oecs/schema/type_builder.hpp>
+#include <oecs/script.hpp>
 #include <oecs/snapshot/game_snapshot.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 #include <oecs/snapshot/world_snapshot.hpp>
 #include <oecs/systems/game.hpp>
-#include <oecs/types/behaviour.hpp>
-#include <oecs/types/math.hpp>
-#include <oecs/types/random.hpp>
-#include <oecs/types/temp_list.hpp>

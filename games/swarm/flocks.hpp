@@ -4,10 +4,9 @@
 
 #include "components.hpp"
 
-#include <oecs/systems/parameters.hpp>
-#include <oecs/types/behaviour.hpp>
-#include <oecs/types/random.hpp>
-#include <oecs/types/vector.hpp>
+#include <oecs/script.hpp>
+
+#include <cstdint>
 
 namespace swarm {
 

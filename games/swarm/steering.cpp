@@ -2,8 +2,7 @@
 
 #include "components.hpp"
 
-#include <oecs/types/behaviour.hpp>
-#include <oecs/types/vector.hpp>
+#include <oecs/script.hpp>
 
 namespace swarm {
 

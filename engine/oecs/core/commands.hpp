@@ -1,7 +1,6 @@
 #pragma once
 
 #include <oecs/core/bounded_log.hpp>
-#include <oecs/core/concepts.hpp>
 #include <oecs/core/writer.hpp>
 #include <oecs/schema/value.hpp>
 #include <oecs/types/span.hpp>

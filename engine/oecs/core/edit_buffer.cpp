@@ -5,98 +5,160 @@
 
 namespace oecs {
 
+struct detail::RecordedEdits {
+    enum class Verb : std::uint8_t { Create, Destroy, Add, Set, Remove, Custom };
+
+    struct Edit {
+        Verb verb;
+        Entity entity;
+        Value value;
+        TypeRef type{};
+        EditOperation operation{};
+    };
+
+    Edit& record(Verb verb, Entity entity, Value value = {}) {
+        if (playing) {
+            throw Error{"EditBuffer: it is being played back; change the world directly instead"};
+        }
+        if ((verb == Verb::Add || verb == Verb::Set) && !value.type().is_component()) {
+            throw Error{"EditBuffer: " + value.type().name() + " is not a component"};
+        }
+        return edits.emplace_back(Edit{verb, entity, std::move(value)});
+    }
+
+    void apply(World& world, Edit& edit, const EditBuffer::Entities& real) {
+        const Entity entity = real(edit.entity);
+        if (edit.value) {
+            replace_entities(edit.value.ref(), std::cref(real));
+        }
+        switch (edit.verb) {
+        case Verb::Create:
+            made.push_back(world.create());
+            break;
+        case Verb::Destroy:
+            world.destroy(entity);
+            break;
+        case Verb::Add:
+            world.add(entity, edit.value);
+            break;
+        case Verb::Set:
+            world.set(entity, edit.value);
+            break;
+        case Verb::Remove:
+            world.remove(entity, world.register_type(*edit.type));
+            break;
+        case Verb::Custom:
+            edit.operation(world, real);
+            break;
+        }
+    }
+
+    std::vector<Edit> edits;
+    std::vector<Entity> made;
+    std::uint32_t placeholders = 0;
+    bool playing = false;
+};
+
+using Verb = detail::RecordedEdits::Verb;
+
+void detail::record_operation(RecordedEdits& edits, EditOperation operation) {
+    edits.record(Verb::Custom, {}).operation = std::move(operation);
+}
+
 // A placeholder has version 0, which no live entity has.
 Entity EditBuffer::Entities::operator()(Entity entity) const {
     if (!entity || entity.version() != 0) {
         return entity;
     }
-    if (entity.id() > made_.size()) {
+    if (entity.id() > recorded_->made.size()) {
         throw Error{"placeholder " + std::to_string(entity.id()) +
                     " was not created by this buffer before it was used"};
     }
-    return made_[entity.id() - 1];
+    return recorded_->made[entity.id() - 1];
 }
 
-void EditBuffer::record(Verb verb, Entity entity, Value value) {
-    if (playing_) {
-        throw Error{"EditBuffer: it is being played back; change the world directly instead"};
+EditBuffer::EditBuffer() : recorded_(new detail::RecordedEdits) {
+    entities_.recorded_ = recorded_;
+}
+
+EditBuffer::EditBuffer(const EditBuffer& other) : EditBuffer() {
+    *this = other;
+}
+
+EditBuffer& EditBuffer::operator=(const EditBuffer& other) {
+    if (this != &other) {
+        clear();
+        recorded_->edits = other.recorded_->edits;
+        recorded_->placeholders = other.recorded_->placeholders;
     }
-    if ((verb == Verb::Add || verb == Verb::Set) && !value.type().is_component()) {
-        throw Error{"EditBuffer: " + value.type().name() + " is not a component"};
-    }
-    edits_.push_back({verb, entity, std::move(value)});
+    return *this;
+}
+
+EditBuffer::~EditBuffer() {
+    delete recorded_;
 }
 
 Entity EditBuffer::create() {
-    if (placeholders_ == detail::EntityTable::max_entities) {
+    if (recorded_->placeholders == detail::EntityTable::max_entities) {
         throw Error{"EditBuffer::create: a world's limit is 16,777,214 live entities"};
     }
-    record(Verb::Create, {});
-    return detail::make_entity(++placeholders_, 0);
+    recorded_->record(Verb::Create, {});
+    return detail::make_entity(++recorded_->placeholders, 0);
+}
+
+void EditBuffer::destroy(Entity entity) {
+    recorded_->record(Verb::Destroy, entity);
+}
+
+void EditBuffer::add(Entity entity, Value value) {
+    recorded_->record(Verb::Add, entity, std::move(value));
+}
+
+void EditBuffer::add_copy(Entity entity, const Type& type, const void* value) {
+    add(entity, Value{ValueView{type, value}});
+}
+
+void EditBuffer::set(Entity entity, Value value) {
+    recorded_->record(Verb::Set, entity, std::move(value));
+}
+
+void EditBuffer::set_copy(Entity entity, const Type& type, const void* value) {
+    set(entity, Value{ValueView{type, value}});
 }
 
 void EditBuffer::remove(Entity entity, const Type& type) {
-    record(Verb::Remove, entity);
-    edits_.back().type = type.share();
+    recorded_->record(Verb::Remove, entity).type = type.share();
 }
 
-void EditBuffer::defer(Operation operation) {
-    record(Verb::Custom, {});
-    edits_.back().operation = std::move(operation);
+std::size_t EditBuffer::size() const {
+    return recorded_->edits.size();
 }
 
 void EditBuffer::clear() {
-    if (playing_) {
+    if (recorded_->playing) {
         throw Error{"EditBuffer::clear: it is being played back"};
     }
-    edits_.clear();
-    placeholders_ = 0;
-}
-
-void EditBuffer::apply(World& world, Edit& edit) {
-    const Entity entity = entities_(edit.entity);
-    if (edit.value) {
-        replace_entities(edit.value.ref(), std::cref(entities_));
-    }
-    switch (edit.verb) {
-    case Verb::Create:
-        entities_.made_.push_back(world.create());
-        break;
-    case Verb::Destroy:
-        world.destroy(entity);
-        break;
-    case Verb::Add:
-        world.add(entity, edit.value);
-        break;
-    case Verb::Set:
-        world.set(entity, edit.value);
-        break;
-    case Verb::Remove:
-        world.remove(entity, world.register_type(*edit.type));
-        break;
-    case Verb::Custom:
-        edit.operation(world, entities_);
-        break;
-    }
+    recorded_->edits.clear();
+    recorded_->placeholders = 0;
 }
 
 const EditBuffer::Entities& EditBuffer::play_back(World& world) {
-    if (playing_) {
+    detail::RecordedEdits& recorded = *recorded_;
+    if (recorded.playing) {
         throw Error{"play_back: this buffer is already being played back"};
     }
     detail::state_of(world).require_structure("play_back");
-    playing_ = true;
+    recorded.playing = true;
     const detail::AtExit end{[&] {
-        playing_ = false;
-        edits_.clear();
-        placeholders_ = 0;
+        recorded.playing = false;
+        clear();
     }};
-    entities_.made_.clear();
-    for (std::size_t i = 0; i < edits_.size(); ++i) {
+    recorded.made.clear();
+    for (std::size_t i = 0; i < size(); ++i) {
         try {
-            apply(world, edits_[i]);
+            recorded.apply(world, recorded.edits[i], entities_);
         } catch (const Error& error) {
-            throw Error{"play_back: edit " + std::to_string(i + 1) + " of " + std::to_string(edits_.size()) + ": " +
+            throw Error{"play_back: edit " + std::to_string(i + 1) + " of " + std::to_string(size()) + ": " +
                         error.what()};
         }
     }

@@ -10,11 +10,19 @@ namespace {
 constexpr std::size_t max_unread_events = 1'000'000;
 }
 
-ValueView detail::EventWindow::at(std::size_t index) const {
-    if (index >= count || type >= by_type->size() || first + index >= (*by_type)[type].size()) {
+ValueView detail::EventWindow::view(std::size_t index) const {
+    if (index >= count || type >= progress->events.size() || first + index >= progress->events[type].size()) {
         throw Error{"events: there is no event at that index"};
     }
-    return (*by_type)[type][first + index].value;
+    return progress->events[type][first + index].value;
+}
+
+const void* detail::EventWindow::at(std::size_t index, const Type& wanted) const {
+    const ValueView event = view(index);
+    if (&event.type() != &wanted) {
+        check_compatible(event.type(), wanted);
+    }
+    return event.data();
 }
 
 void World::emit(Value event) {
@@ -56,12 +64,12 @@ detail::EventWindow World::event_window(TypeId type) const {
     const detail::State& state = detail::state_of(*this);
     // A system that declares its access gets no TypeId for a type that the world has never met.
     if (!type && state.restricted) {
-        return {&state.progress.events};
+        return {&state.progress};
     }
     if (state.schema.type(type).role() != Role::Event) {
         throw Error{"events: " + state.schema.type(type).name() + " is not an event"};
     }
-    detail::EventWindow window{&state.progress.events, type.index()};
+    detail::EventWindow window{&state.progress, type.index()};
     if (type.index() >= state.progress.events.size()) {
         return window;
     }

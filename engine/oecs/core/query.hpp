@@ -1,6 +1,6 @@
 #pragma once
 
-#include <oecs/core/concepts.hpp>
+#include <oecs/schema/managed.hpp>
 #include <oecs/schema/schema.hpp>
 
 namespace oecs {

@@ -41,7 +41,16 @@ struct EventEntry {
     std::uint64_t generation = 0;
 };
 
-enum class ProblemKind : std::uint8_t { Command, System, Subscriber, Load, NotANumber, ForgottenMark, Recording };
+enum class ProblemKind : std::uint8_t {
+    Command,
+    System,
+    Subscriber,
+    Load,
+    NotANumber,
+    ForgottenMark,
+    Recording,
+    Script
+};
 
 struct Problem {
     ProblemKind kind = ProblemKind::Command;
@@ -62,6 +71,12 @@ struct Problem {
     std::uint64_t repeats = 0;
     std::uint64_t last_tick = 0;
     std::uint64_t generation = 0;
+    /// What was found in a script, which `source` names: the file at fault, which may be a header, and the place in it,
+    /// from 1, or 0 if there is none. The script's next save replaces these problems.
+    std::string file{};
+    int line = 0;
+    int column = 0;
+    bool is_warning = false;
 };
 
 /// One line, such as `tick 3: system "move" failed: out of bounds`.

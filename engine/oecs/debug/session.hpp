@@ -11,6 +11,7 @@
 namespace oecs {
 
 class History;
+class Scripts;
 class SystemGroup;
 class Timeline;
 
@@ -98,6 +99,13 @@ public:
     std::uint64_t send(ValueView command, std::string_view sender = "inspector");
 
     [[nodiscard]] Editor& edit();
+
+    /// Watches the scripts in `folder` or, given none, the game's own, in place of those watched before. From then on
+    /// each tick and step first swaps in what has been saved and compiled, and what went wrong goes to `problems()`.
+    /// Returns null if no folder is given and the game has none. Throws if the folder cannot be watched.
+    Scripts* watch_scripts(const std::filesystem::path& folder = {});
+    /// Null unless scripts are watched.
+    [[nodiscard]] Scripts* scripts() const;
 
     /// Commands and edits, in the order in which they were sent.
     [[nodiscard]] Log<CommandEntry>& commands();

@@ -59,7 +59,7 @@ private:
             is_text(description.kind) && description.kind != Kind::Text ? description.size : description.length;
         data.size = description.size;
         data.alignment = description.alignment;
-        data.trivial = description.lifecycle.construct != nullptr && description.lifecycle.copy == nullptr;
+        data.trivial = description.lifecycle.can_make() && description.lifecycle.copy == nullptr;
         data.container = description.container;
         data.compiled = &description;
         if (description.execute != nullptr) {

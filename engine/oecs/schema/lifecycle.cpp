@@ -43,7 +43,7 @@ template <class Make> void make_parts(const Type& type, void* place, Make make) 
 
 const Lifecycle& lifecycle(const Type& type) {
     const TypeDescription& description = *type.detail().compiled;
-    if (description.lifecycle.construct == nullptr || description.kind != type.kind()) {
+    if (!description.lifecycle.can_make() || description.kind != type.kind()) {
         throw Error{type.name() + " is a system or a managed object, so it cannot be held as a value"};
     }
     return description.lifecycle;
@@ -54,7 +54,9 @@ const Lifecycle& lifecycle(const Type& type) {
 void construct(const Type& type, void* place) {
     if (type.is_compiled()) {
         const Lifecycle& made = lifecycle(type);
-        if (type.size() > 0) {
+        if (type.size() > 0 && made.defaults != nullptr) {
+            std::memcpy(place, made.defaults, type.size());
+        } else if (type.size() > 0) {
             made.construct(place);
         }
     } else if (type.kind() > Kind::Array) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <oecs/schema/std_fields.hpp>
+#include <oecs/types/concepts.hpp>
 #include <oecs/types/describe.hpp>
 
 #include <memory>
@@ -15,10 +16,6 @@
     OECS_DETAIL_INDIRECT(Type, Component, ::oecs::detail::ManagedLayout<Type>::make(), __VA_ARGS__)
 
 namespace oecs {
-
-/// A type described by OECS_MANAGED.
-template <class T>
-concept Managed = requires { oecs_managed(detail::Tag<detail::Bare<T>>{}); };
 
 namespace detail {
 
@@ -55,16 +52,14 @@ template <class T> struct ManagedLayout {
     }
 };
 
-template <class T> struct Storage {
-    using Type = T;
-};
 template <Managed T> struct Storage<T> {
     using Type = std::conditional_t<std::is_const_v<T>, const std::shared_ptr<Bare<T>>, std::shared_ptr<T>>;
+    static Type make() { return std::make_shared<Bare<T>>(); }
+};
+template <Managed T> struct StoredAs<std::shared_ptr<T>> {
+    using Type = T;
 };
 
 } // namespace detail
-
-/// What a world stores for the component T: `std::shared_ptr<T>` if it is managed, and otherwise T.
-template <class T> using Stored = typename detail::Storage<T>::Type;
 
 } // namespace oecs

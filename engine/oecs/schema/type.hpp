@@ -168,16 +168,8 @@ bool same_layout(const Type& a, const Type& b);
 std::string_view short_name_of(std::string_view qualified_name);
 
 namespace detail {
-/// The one Type of a description. Throws if the description is faulty.
-const Type& intern(const TypeDescription& description);
 std::string qualified_name(const TypeDescription& description);
 } // namespace detail
-
-/// The type of any described type or field type.
-template <class T> const Type& type_of() {
-    static const Type& type = detail::intern(detail::description_of<detail::Bare<T>>());
-    return type;
-}
 
 /// The type of a kind from Bool to Entity, or Text. Throws for the others, which are not one type each.
 const Type& type_of(Kind kind);

@@ -7,7 +7,7 @@
 /// A component with a `tick` method, and the system that calls it for every entity that has all that it takes.
 ///
 /// `T&` is written and marked modified; `const T&` is read, and so is the behaviour itself if `tick` is const. `tick`
-/// may also take `Entity`, `Tick`, `Without<T>`, `Singleton<T>` and what systems/parameters.hpp offers. It must not
+/// may also take `Entity`, `Tick`, `Without<T>`, `Singleton<T>` and what parameters.hpp offers. It must not
 /// touch other rows but through those. `static constexpr auto phase` chooses a phase other than `Update`.
 #define OECS_BEHAVIOUR(Type, ...)                                                                                   \
     OECS_DETAIL_VALUE(Type, Component, true, oecs_result.behaviour = &::oecs::detail::Behaviour<Type>::description, \
@@ -82,7 +82,7 @@ template <class T>
 struct Parameter<T&> : TypedParameter<is_same<T, const T> ? Use::ReadRow : Use::WriteRow, T> {
     static_assert(!Indirect<Bare<T>>, "a managed component cannot be asked for as a span; take a Lookup of it");
     static T& fetch(void* column, const Rows& /*rows*/, size_t index, Tick /*tick*/) {
-        return row_of<T>(column, index);
+        return static_cast<T*>(column)[__is_empty(T) ? 0 : index];
     }
 };
 
@@ -122,10 +122,25 @@ constexpr bool links_rows(Use use) {
     return use > Use::ReadSingleton;
 }
 
-template <class Self, class... P> struct BehaviourLoop {
+template <class Self, class Positions, class... P> struct BehaviourLoopAt;
+
+template <class Self, size_t... i, class... P> struct BehaviourLoopAt<Self, Indices<i...>, P...> {
     static constexpr ParameterDescription parameters[] = {Parameter<Self&>::description, Parameter<P>::description...};
 
-    template <size_t... i> OECS_DETAIL_INLINE static void run(const Rows& given, Tick tick, Indices<i...> /*all*/) {
+#if defined(OECS_DETAIL_RELOADED)
+    // The loops below hold three copies of `tick`, and compiling those would take most of a reload.
+    OECS_DETAIL_FLATTEN static void run_all(const Rows& rows, Tick tick) {
+        void* const* const columns = rows.columns;
+        for (size_t w = 0; w < rows.word_count; ++w) {
+            for (uint64_t word = rows.words[w]; word != 0; word &= word - 1) {
+                const size_t row = w * 64 + static_cast<size_t>(__builtin_ctzll(word));
+                static_cast<Self*>(columns[0])[__is_empty(Self) ? 0 : row].tick(
+                    Parameter<P>::fetch(columns[i + 1], rows, row, tick)...);
+            }
+        }
+    }
+#else
+    OECS_DETAIL_FLATTEN static void run_all(const Rows& given, Tick tick) {
         // Local copies, which no write through a column can alias.
         const Rows rows = given;
         void* const columns[] = {rows.columns[0], rows.columns[i + 1]...};
@@ -151,11 +166,10 @@ template <class Self, class... P> struct BehaviourLoop {
         };
         visit_rows(rows, many, one);
     }
-
-    OECS_DETAIL_FLATTEN static void run_all(const Rows& rows, Tick tick) {
-        run(rows, tick, MakeIndices<sizeof...(P)>{});
-    }
+#endif
 };
+
+template <class Self, class... P> using BehaviourLoop = BehaviourLoopAt<Self, MakeIndices<sizeof...(P)>, P...>;
 
 template <class T, class Owner, class... P> BehaviourLoop<T, P...> loop_for(void (Owner::*tick)(P...));
 template <class T, class Owner, class... P> BehaviourLoop<const T, P...> loop_for(void (Owner::*tick)(P...) const);

@@ -32,8 +32,7 @@
     OECS_RELATIONSHIP(Name, __VA_ARGS__)
 
 /// A struct with `void execute(oecs::World&) const`, which the world's queue runs.
-#define OECS_COMMAND(Type, ...) \
-    OECS_DETAIL_VALUE(Type, Command, false, oecs_result.execute = ::oecs::detail::execute<Type>, __VA_ARGS__)
+#define OECS_COMMAND(Type, ...) OECS_DETAIL_VALUE(Type, Command, false, OECS_DETAIL_EXECUTE(Type), __VA_ARGS__)
 
 /// A struct that systems `emit` and read through `events`.
 #define OECS_EVENT(Type, ...) OECS_DETAIL_VALUE(Type, Event, false, , __VA_ARGS__)
@@ -77,6 +76,15 @@ namespace oecs::detail {
 template <class T> void execute(const void* command, World& world) {
     static_cast<const T*>(command)->execute(world);
 }
+
+#if defined(OECS_DETAIL_GAME_RUNS_COMMANDS)
+// For a script that shares a header with its game, in which `execute` is only declared. Its own text is at depth 1.
+#define OECS_DETAIL_EXECUTE(Type)         \
+    if constexpr (__INCLUDE_LEVEL__ <= 1) \
+    oecs_result.execute = ::oecs::detail::execute<Type>
+#else
+#define OECS_DETAIL_EXECUTE(Type) oecs_result.execute = ::oecs::detail::execute<Type>
+#endif
 
 template <class T> constexpr Describe describe_if_supported() {
     if constexpr (is_field_type<T>) {

@@ -60,6 +60,7 @@ struct TypeOptions {
     CopyPolicy copy = CopyPolicy::Reference;
 };
 
+class Type;
 class World;
 
 namespace detail {
@@ -82,12 +83,16 @@ struct Entry {
     TypeOptions (*options)() = nullptr;
 };
 
-/// All but `construct` are null for a trivially copyable type. All are null for a system, which is never made.
+/// A new value is a copy of `defaults` or, if that is null, made by `construct`. The others are null for a trivially
+/// copyable type. All are null for a system, which is never made.
 struct Lifecycle {
+    const void* defaults = nullptr;
     void (*construct)(void* place) = nullptr;
     void (*destroy)(void* value) = nullptr;
     void (*copy)(void* place, const void* from) = nullptr;
     void (*move)(void* place, void* from) = nullptr;
+
+    [[nodiscard]] constexpr bool can_make() const { return defaults != nullptr || construct != nullptr; }
 };
 
 struct TypeDescription {
@@ -111,9 +116,21 @@ struct TypeDescription {
 template <class T>
 concept Described = requires { oecs_role(Tag<T>{}); };
 
+template <bool> struct Constant {};
+
+/// Data compiles far more quickly than a function does.
+template <class T>
+concept HasConstantDefaults =
+    __is_trivially_copyable(T) && sizeof(T) <= 1024 && requires { typename Constant<((void)T(), true)>; };
+template <class T> inline const T defaults_of = T();
+
 template <class T> constexpr Lifecycle lifecycle_of() {
     Lifecycle lifecycle;
-    lifecycle.construct = [](void* place) { new (Place{place}) T(); };
+    if constexpr (HasConstantDefaults<T>) {
+        lifecycle.defaults = __builtin_addressof(defaults_of<T>);
+    } else {
+        lifecycle.construct = [](void* place) { new (Place{place}) T(); };
+    }
     if constexpr (!__is_trivially_copyable(T)) {
         lifecycle.destroy = [](void* value) { static_cast<T*>(value)->~T(); };
         lifecycle.copy = [](void* place, const void* from) { new (Place{place}) T(*static_cast<const T*>(from)); };
@@ -174,6 +191,14 @@ template <> struct FieldType<Entity> : PlainField<Kind::Entity, Entity> {};
 template <size_t bytes> struct FieldType<FixedString<bytes>> : PlainField<Kind::FixedText, FixedString<bytes>> {};
 template <class T> struct FieldType<AssetRef<T>> : PlainField<Kind::Asset, AssetRef<T>> {};
 
+// The engine has these ready, so that no script need compile them.
+#define OECS_DETAIL_PREBUILT_FIELDS(each)                                                                    \
+    each(bool) each(float) each(double) each(int8_t) each(int16_t) each(int32_t) each(int64_t) each(uint8_t) \
+        each(uint16_t) each(uint32_t) each(uint64_t) each(Entity) each(FixedString64)
+#define OECS_DETAIL_DECLARE(T) template <> const TypeDescription& description_of<T>();
+OECS_DETAIL_PREBUILT_FIELDS(OECS_DETAIL_DECLARE)
+#undef OECS_DETAIL_DECLARE
+
 template <class T, size_t length> struct FieldType<T[length]> {
     struct Wrapped {
         T values[length];
@@ -187,6 +212,15 @@ template <class T, size_t length> struct FieldType<T[length]> {
     }
 };
 
+/// The one Type of a description. Throws if the description is faulty.
+const Type& intern(const TypeDescription& description);
+
 } // namespace detail
+
+/// The type of any described type or field type.
+template <class T> const Type& type_of() {
+    static const Type& type = detail::intern(detail::description_of<detail::Bare<T>>());
+    return type;
+}
 
 } // namespace oecs

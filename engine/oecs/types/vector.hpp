@@ -36,16 +36,6 @@ concept FloatVector = detail::is_one_of<V, float2, float3, float4>;
 
 namespace detail {
 
-template <class V> constexpr V splat(float value) {
-    if constexpr (sizeof(V) == sizeof(float2)) {
-        return {value, value};
-    } else if constexpr (sizeof(V) == sizeof(float3)) {
-        return {value, value, value};
-    } else {
-        return {value, value, value, value};
-    }
-}
-
 template <class V, class Operation> constexpr V each(V a, V b, Operation operation) {
     if constexpr (sizeof(V) == sizeof(float2)) {
         return {operation(a.x, b.x), operation(a.y, b.y)};
@@ -56,49 +46,69 @@ template <class V, class Operation> constexpr V each(V a, V b, Operation operati
     }
 }
 
-// A float4 fills a vector register. Shorter vectors stay scalar, so that a loop over them is vectorised across
-// entities.
-template <class V, class Operation> constexpr V arithmetic(V a, V b, Operation operation) {
-#if defined(__GNUC__)
-    if constexpr (sizeof(V) == sizeof(float4)) {
-        if (!__builtin_is_constant_evaluated()) {
-            using Lanes = float __attribute__((vector_size(16)));
-            return __builtin_bit_cast(V, operation(__builtin_bit_cast(Lanes, a), __builtin_bit_cast(Lanes, b)));
-        }
-    }
-#endif
-    return each(a, b, operation);
-}
-
-// Clang 16 declares an operator before it checks the constraint, and refuses one that takes only numbers. A return
-// type that does not exist rules it out sooner.
-template <class V> struct IfVector {};
-template <FloatVector V> struct IfVector<V> {
-    using Type = V;
-};
-template <class V> using VectorResult = typename IfVector<V>::Type;
-
 } // namespace detail
 
-// + - * / and their assignments work member by member, between two vectors or a vector and a float.
-#define OECS_DETAIL_OPERATOR(op, assign)                                                                          \
-    template <FloatVector V> constexpr detail::VectorResult<V> operator op(V a, V b) {                            \
-        return detail::arithmetic(a, b, [](auto left, auto right) { return left op right; });                     \
-    }                                                                                                             \
-    template <FloatVector V> constexpr detail::VectorResult<V> operator op(V a, float b) {                        \
-        return a op detail::splat<V>(b);                                                                          \
-    }                                                                                                             \
-    template <FloatVector V> constexpr detail::VectorResult<V> operator op(float a, V b) {                        \
-        return detail::splat<V>(a) op b;                                                                          \
-    }                                                                                                             \
-    template <FloatVector V, class Other = V> constexpr detail::VectorResult<V>& operator assign(V& a, Other b) { \
-        return a = a op b;                                                                                        \
+// A float4 fills a vector register. Shorter vectors stay scalar, so that a loop over them is vectorised across
+// entities.
+#if defined(__GNUC__)
+#define OECS_DETAIL_IN_LANES(op)                                                                         \
+    if (!__builtin_is_constant_evaluated()) {                                                            \
+        using Lanes = float __attribute__((vector_size(16)));                                            \
+        return __builtin_bit_cast(float4, __builtin_bit_cast(Lanes, a) op __builtin_bit_cast(Lanes, b)); \
     }
+#else
+#define OECS_DETAIL_IN_LANES(op)
+#endif
+
+#define OECS_DETAIL_ASSIGNMENTS(V, op, assign)    \
+    constexpr V& operator assign(V& a, V b) {     \
+        return a = a op b;                        \
+    }                                             \
+    constexpr V& operator assign(V& a, float b) { \
+        return a = a op b;                        \
+    }
+
+// + - * / and their assignments work member by member, between two vectors or a vector and a float. They are spelt out
+// because each helper function or template that a script uses adds to its reload.
+#define OECS_DETAIL_OPERATOR(op, assign)                         \
+    constexpr float2 operator op(float2 a, float2 b) {           \
+        return {a.x op b.x, a.y op b.y};                         \
+    }                                                            \
+    constexpr float2 operator op(float2 a, float b) {            \
+        return {a.x op b, a.y op b};                             \
+    }                                                            \
+    constexpr float2 operator op(float a, float2 b) {            \
+        return {a op b.x, a op b.y};                             \
+    }                                                            \
+    constexpr float3 operator op(float3 a, float3 b) {           \
+        return {a.x op b.x, a.y op b.y, a.z op b.z};             \
+    }                                                            \
+    constexpr float3 operator op(float3 a, float b) {            \
+        return {a.x op b, a.y op b, a.z op b};                   \
+    }                                                            \
+    constexpr float3 operator op(float a, float3 b) {            \
+        return {a op b.x, a op b.y, a op b.z};                   \
+    }                                                            \
+    constexpr float4 operator op(float4 a, float4 b) {           \
+        OECS_DETAIL_IN_LANES(op)                                 \
+        return {a.x op b.x, a.y op b.y, a.z op b.z, a.w op b.w}; \
+    }                                                            \
+    constexpr float4 operator op(float4 a, float b) {            \
+        return a op float4{b, b, b, b};                          \
+    }                                                            \
+    constexpr float4 operator op(float a, float4 b) {            \
+        return float4{a, a, a, a} op b;                          \
+    }                                                            \
+    OECS_DETAIL_ASSIGNMENTS(float2, op, assign)                  \
+    OECS_DETAIL_ASSIGNMENTS(float3, op, assign)                  \
+    OECS_DETAIL_ASSIGNMENTS(float4, op, assign)
 OECS_DETAIL_OPERATOR(+, +=)
 OECS_DETAIL_OPERATOR(-, -=)
 OECS_DETAIL_OPERATOR(*, *=)
 OECS_DETAIL_OPERATOR(/, /=)
 #undef OECS_DETAIL_OPERATOR
+#undef OECS_DETAIL_ASSIGNMENTS
+#undef OECS_DETAIL_IN_LANES
 
 template <FloatVector V> constexpr V operator-(V a) {
     return -0.0F - a;

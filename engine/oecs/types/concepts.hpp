@@ -1,15 +1,31 @@
 #pragma once
 
-#include <oecs/schema/managed.hpp>
-
-#include <type_traits>
+#include <oecs/types/description.hpp>
 
 namespace oecs {
 
+/// A type described by OECS_MANAGED.
+template <class T>
+concept Managed = requires { oecs_managed(detail::Tag<detail::Bare<T>>{}); };
+
 namespace detail {
+
 template <class T, Role role>
 concept HasRole = Described<Bare<T>> && oecs_role(Tag<Bare<T>>{}) == role;
-}
+
+// schema/managed.hpp specialises these two for managed components, so that <memory> is not needed here.
+template <class T> struct Storage {
+    using Type = T;
+};
+/// The reverse of Storage.
+template <class T> struct StoredAs {
+    using Type = T;
+};
+
+} // namespace detail
+
+/// What a world stores for the component T: `std::shared_ptr<T>` if it is managed, and otherwise T.
+template <class T> using Stored = typename detail::Storage<T>::Type;
 
 // A type's own methods come before its describing macro, and a concept must never change its answer. So what those
 // methods may do with their own type is checked in function bodies, which are compiled later, and a relationship is
@@ -34,8 +50,13 @@ concept Command = detail::HasRole<T, Role::Command>;
 template <class T>
 concept Event = detail::HasRole<T, Role::Event>;
 
+namespace detail {
+template <class T> struct Referent : Storage<T> {};
+template <RelationshipComponent T> struct Referent<T> : Storage<const T> {};
+} // namespace detail
+
 /// What a reference or pointer to the component T refers to. Relationships are read-only, so that the reverse index
 /// stays true, and a managed component is its shared pointer.
-template <class T> using Referred = std::conditional_t<RelationshipComponent<T>, const T, Stored<T>>;
+template <class T> using Referred = typename detail::Referent<T>::Type;
 
 } // namespace oecs

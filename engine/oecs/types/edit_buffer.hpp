@@ -1,0 +1,95 @@
+#pragma once
+
+#include <oecs/types/concepts.hpp>
+
+namespace oecs {
+
+class Value;
+
+namespace detail {
+struct RecordedEdits;
+/// Defined in core/edit_buffer.hpp, which `EditBuffer::defer` needs.
+template <class Operation> struct Deferred;
+} // namespace detail
+
+/// Records changes to make to a world later, in order: the way to change structure from a behaviour or a chunk loop.
+///
+/// `create` returns a placeholder. Playback replaces it with the real entity wherever this buffer holds it: as a
+/// subject, and in any entity field of a value. A placeholder means nothing to a world or to another buffer.
+class EditBuffer {
+public:
+    /// Turns placeholders into the entities that have been made for them so far.
+    class Entities {
+    public:
+        Entities(const Entities&) = delete;
+        Entities& operator=(const Entities&) = delete;
+
+        /// Any other entity is returned as it is.
+        Entity operator()(Entity entity) const;
+
+    private:
+        friend class EditBuffer;
+        Entities() = default;
+
+        const detail::RecordedEdits* recorded_ = nullptr;
+    };
+
+    EditBuffer();
+    EditBuffer(const EditBuffer& other);
+    EditBuffer& operator=(const EditBuffer& other);
+    ~EditBuffer();
+
+    Entity create();
+    void destroy(Entity entity);
+
+    template <class T>
+        requires(!Managed<T>)
+    void add(Entity entity, const T& value = T()) {
+        add_copy(entity, component_type<typename detail::StoredAs<T>::Type>(), &value);
+    }
+    template <Managed T> void add(Entity entity, const Stored<T>& object = detail::Storage<T>::make()) {
+        add_copy(entity, type_of<T>(), &object);
+    }
+    void add(Entity entity, Value value);
+
+    template <class T>
+        requires(!Managed<T>)
+    void set(Entity entity, const T& value = T()) {
+        set_copy(entity, component_type<typename detail::StoredAs<T>::Type>(), &value);
+    }
+    template <Managed T> void set(Entity entity, const Stored<T>& object) { set_copy(entity, type_of<T>(), &object); }
+    void set(Entity entity, Value value);
+
+    template <class T> void remove(Entity entity) { remove(entity, component_type<T>()); }
+    void remove(Entity entity, const Type& type);
+
+    /// Records an operation of your own, which is called as `operation(World& world, const Entities& real)`. It needs
+    /// <oecs/oecs.hpp>.
+    template <class Operation> void defer(Operation operation) {
+        detail::Deferred<Operation>::record(*recorded_, static_cast<Operation&&>(operation));
+    }
+
+    [[nodiscard]] size_t size() const;
+    [[nodiscard]] bool empty() const { return size() == 0; }
+    /// Forgets the edits and releases the objects that they hold.
+    void clear();
+
+    /// Makes the changes, each as the world's verb of the same name would, and leaves the buffer empty. If one throws,
+    /// those before it stay, the rest are dropped, and the error says which it was. The result is good until the next
+    /// playback.
+    const Entities& play_back(World& world);
+
+private:
+    template <class T> static const Type& component_type() {
+        static_assert(Component<T>, "describe the component with OECS_COMPONENT or the like");
+        return type_of<T>();
+    }
+
+    void add_copy(Entity entity, const Type& type, const void* value);
+    void set_copy(Entity entity, const Type& type, const void* value);
+
+    detail::RecordedEdits* recorded_;
+    Entities entities_;
+};
+
+} // namespace oecs
