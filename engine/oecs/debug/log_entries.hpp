@@ -72,11 +72,13 @@ struct Problem {
     std::uint64_t last_tick = 0;
     std::uint64_t generation = 0;
     /// What was found in a script, which `source` names: the file at fault, which may be a header, and the place in it,
-    /// from 1, or 0 if there is none. The script's next save replaces these problems.
+    /// from 1, or 0 if there is none.
     std::string file{};
     int line = 0;
     int column = 0;
     bool is_warning = false;
+    /// Set once the script has been saved again. What is still wrong then has a new entry.
+    bool is_outdated = false;
 };
 
 /// One line, such as `tick 3: system "move" failed: out of bounds`.
