@@ -6,6 +6,7 @@
 #include "presentation.hpp"
 
 #include <oecs/debug/session.hpp>
+#include <oecs/host/scripts.hpp>
 #include <oecs/systems/game.hpp>
 
 #include <QDir>
@@ -27,6 +28,20 @@ QString titleOfGame(const std::string& name) {
 
 bool isSample(const QString& source) {
     return source.startsWith(sampleFolder);
+}
+
+void watchScripts(oecs::Session& session, const QString& folder) {
+    if (!folder.isEmpty()) {
+        session.watch_scripts(folder.toStdString())->wait();
+        session.poll_scripts();
+        return;
+    }
+    try {
+        session.watch_scripts();
+    } catch (const oecs::Error& error) {
+        // Nobody asked for them, so the world opens all the same.
+        session.problems().add({.kind = oecs::ProblemKind::Load, .source = "scripts", .message = error.what()});
+    }
 }
 
 } // namespace
@@ -96,7 +111,9 @@ Document::Outcome Document::read(const Request& request, const std::function<boo
             source = folder.emplace().filePath(QFileInfo(source).fileName());
             QFile::copy(request.source, source);
         }
-        return {oecs::Session::open({source.toStdString(), request.game.toStdString(), request.seed}, progress)};
+        auto session = oecs::Session::open({source.toStdString(), request.game.toStdString(), request.seed}, progress);
+        watchScripts(*session, request.scripts);
+        return {std::move(session)};
     } catch (const std::exception& error) {
         return {.error = QString::fromUtf8(error.what())};
     }

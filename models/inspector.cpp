@@ -93,7 +93,7 @@ void Inspector::announceProblems() {
         const oecs::ProblemKind kind = problem.kind;
         onlyCommands = onlyCommands && kind == oecs::ProblemKind::Command;
         failed = failed || kind == oecs::ProblemKind::Command || kind == oecs::ProblemKind::System ||
-                 kind == oecs::ProblemKind::Subscriber;
+                 kind == oecs::ProblemKind::Subscriber || (kind == oecs::ProblemKind::Script && !problem.is_warning);
         if (lines.size() < mostShown) {
             lines << toQt(oecs::to_string(problem));
         }

@@ -23,6 +23,11 @@ void LogModel::clear() {
     }
 }
 
+void LogModel::hideMore() {
+    hides_ = true;
+    startAgain();
+}
+
 void LogModel::removeAll() {
     removeAt(0, count(), [this] {
         matches_.clear();
@@ -96,7 +101,7 @@ int LogModel::partsBefore(quint64 number) const {
 }
 
 int LogModel::rowOf(quint64 number) const {
-    const int lines = words_.isEmpty()
+    const int lines = showsAll()
                           ? static_cast<int>(std::min(number - first_, static_cast<quint64>(count() - partRows())))
                           : static_cast<int>(std::ranges::lower_bound(matches_, number) - matches_.begin());
     return lines + partsBefore(number);
@@ -109,16 +114,15 @@ std::optional<LogModel::Place> LogModel::placeOf(int row) const {
     const Extent held = extent();
     const auto numberAt = [&](int lines) {
         const auto index = static_cast<size_t>(lines);
-        return words_.isEmpty() ? first_ + index : index < matches_.size() ? matches_[index] : held.end;
+        return showsAll() ? first_ + index : index < matches_.size() ? matches_[index] : held.end;
     };
     Place place{numberAt(row)};
     for (const auto& [number, parts] : open_) {
         if (place.number <= number) {
             break;
         }
-        const int above = words_.isEmpty()
-                              ? static_cast<int>(number - first_)
-                              : static_cast<int>(std::ranges::lower_bound(matches_, number) - matches_.begin());
+        const int above = showsAll() ? static_cast<int>(number - first_)
+                                     : static_cast<int>(std::ranges::lower_bound(matches_, number) - matches_.begin());
         if (row <= above + parts) {
             place = {number, row - above - 1};
             break;
@@ -149,7 +153,7 @@ int LogModel::bind() {
 void LogModel::catchUp() {
     const Extent held = extent();
     dropBefore(held.begin);
-    if (words_.isEmpty()) {
+    if (showsAll()) {
         insertAt(count(), static_cast<int>(held.end - first_) + partRows() - count(), [] {});
     } else {
         search(held);
@@ -185,8 +189,9 @@ void LogModel::search(const Extent& held) {
     // never reach the last.
     for (; next < held.end && (next >= held.firstUnsettled || next == from || !slice.hasExpired()); ++next) {
         const QString text = joined(line(next));
-        if (std::ranges::all_of(words_,
-                                [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); })) {
+        if (!isHidden(next) && std::ranges::all_of(words_, [&](const QString& word) {
+                return text.contains(word, Qt::CaseInsensitive);
+            })) {
             found.push_back(next);
         }
     }

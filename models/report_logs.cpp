@@ -1,10 +1,12 @@
 #include "report_logs.hpp"
 
+#include "code_editor.hpp"
 #include "moments.hpp"
 #include "presentation.hpp"
 
 #include <oecs/debug/labels.hpp>
 #include <oecs/debug/session.hpp>
+#include <oecs/host/script_status.hpp>
 
 namespace {
 
@@ -41,21 +43,35 @@ void EventLogModel::visit(int row) {
 }
 
 ProblemLogModel::ProblemLogModel(QObject* parent)
-    : LogModel({"tick", "kind", "source", "label", "message", "stack", "entity", "failure", "future"}, 6, parent) {}
+    : LogModel(
+          {"tick", "kind", "source", "label", "message", "stack", "entity", "failure", "future", "file", "fileLine"}, 6,
+          parent) {}
 
 int ProblemLogModel::bind() {
     disconnect(frames_);
     if (session()) {
         frames_ = connect(inspector(), &Inspector::frame, this, &ProblemLogModel::countThem);
     }
-    countedFrom_ = 0;
+    countedFrom_ = countedRevision_ = 0;
+    outdated_ = 0;
     countThem();
     return LogModel::bind();
 }
 
 void ProblemLogModel::countThem() {
     const Extent held = session() ? extent() : Extent{};
-    const auto total = static_cast<int>(held.end - std::max(held.begin, countedFrom_));
+    const quint64 first = std::max(held.begin, countedFrom_);
+    // Only scripts outdate problems, and a long log need not be walked for a game without them.
+    if (session() && (outdated_ > 0 || !session()->script_statuses().empty()) &&
+        std::exchange(countedRevision_, session()->problems().revision()) != session()->problems().revision()) {
+        const oecs::Log<oecs::Problem>& log = session()->problems();
+        const auto outdated = static_cast<int>(std::count_if(log.begin() + static_cast<qsizetype>(first - held.begin),
+                                                             log.end(), std::mem_fn(&oecs::Problem::is_outdated)));
+        if (std::exchange(outdated_, outdated) < outdated) {
+            hideMore();
+        }
+    }
+    const int total = static_cast<int>(held.end - first) - outdated_;
     if (std::exchange(total_, total) != total) {
         Q_EMIT totalChanged();
     }
@@ -63,12 +79,17 @@ void ProblemLogModel::countThem() {
 
 void ProblemLogModel::clearing() {
     countedFrom_ = extent().end;
+    outdated_ = 0;
     countThem();
 }
 
 LogModel::Extent ProblemLogModel::extent() const {
     const auto& log = session()->problems();
     return {log.first_serial(), log.end_serial(), log.end_serial(), log.dropped()};
+}
+
+bool ProblemLogModel::isHidden(quint64 number) const {
+    return session()->problems().find(number)->is_outdated;
 }
 
 QVariantList ProblemLogModel::line(quint64 number) const {
@@ -81,13 +102,16 @@ QVariantList ProblemLogModel::line(quint64 number) const {
     }
     return {QString::number(problem.tick),
             kinds.at(static_cast<size_t>(problem.kind)),
-            toQt(problem.source),
+            problem.file.empty() ? toQt(problem.source) : placeText(problem.file, problem.line),
             problem.entity ? inspector()->label(problem.entity) : QString(),
             message,
             toQt(std::string_view(problem.stack).substr(0, longestText)),
             toQt(problem.entity),
-            problem.kind <= oecs::ProblemKind::Subscriber,
-            isFuture(*session(), problem.step)};
+            problem.kind <= oecs::ProblemKind::Subscriber ||
+                (problem.kind == oecs::ProblemKind::Script && !problem.is_warning),
+            isFuture(*session(), problem.step),
+            toQt(problem.file),
+            problem.line};
 }
 
 void ProblemLogModel::visit(int row) {

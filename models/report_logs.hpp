@@ -19,7 +19,8 @@ private:
 };
 
 /// What went wrong, oldest first.
-/// Roles: `tick`, `kind`, `source`, `label`, `message`, `stack`, `entity`, `failure` (else it is a warning), `future`.
+/// Roles: `tick`, `kind`, `source`, `label`, `message`, `stack`, `entity`, `failure` (else it is a warning), `future`,
+/// and for what was found in a script, `file` and `fileLine`. Those that a later save has outdated are left out.
 class ProblemLogModel : public LogModel {
     Q_OBJECT
     QML_ELEMENT
@@ -40,11 +41,14 @@ private:
     int bind() override;
     Extent extent() const override;
     QVariantList line(quint64 number) const override;
+    bool isHidden(quint64 number) const override;
     void clearing() override;
 
     void countThem();
 
     int total_ = 0;
     quint64 countedFrom_ = 0;
+    quint64 countedRevision_ = 0;
+    int outdated_ = 0;
     QMetaObject::Connection frames_;
 };

@@ -31,6 +31,9 @@ install(FILES ${shipped} ${package}/oecs-config.cmake ${package}/oecs-config-ver
 if(OECS_TOOLS)
     oecs_install_binary(oecs "${CMAKE_INSTALL_BINDIR}")
     install(DIRECTORY resources/samples DESTINATION ${CMAKE_INSTALL_DATADIR}/oecs)
+    # To be copied, and given to --scripts.
+    install(DIRECTORY games/swarm/scripts DESTINATION ${CMAKE_INSTALL_DATADIR}/oecs/swarm)
+    install(FILES games/swarm/components.hpp DESTINATION ${CMAKE_INSTALL_DATADIR}/oecs/swarm)
     install(FILES README.md TYPE DOC)
     install(DIRECTORY docs TYPE DOC FILES_MATCHING PATTERN *.md PATTERN *.png)
 endif()

@@ -21,6 +21,11 @@ Panel {
         active: panel.visible
         onRestarted: panel.opened = ""
     }
+    CodeEditor {
+        id: editor
+
+        notices: panel.inspector.notices
+    }
     LogView {
         id: view
 
@@ -39,6 +44,8 @@ Panel {
             required property string stack
             required property string entity
             required property bool failure
+            required property string file
+            required property int fileLine
             readonly property color tint: failure ? Theme.removed : Theme.modified
             readonly property string whole: (source + "\n" + message + "\n\n" + stack).trim()
 
@@ -61,8 +68,20 @@ Panel {
             Label {
                 width: 150
                 height: Theme.rowHeight
+                visible: line.file === ""
                 text: line.source
                 color: Theme.muted
+            }
+            EntityLink {
+                objectName: "place:" + line.source
+                width: 150
+                height: Theme.rowHeight
+                visible: line.file !== ""
+                activeFocusOnTab: visible
+                text: line.source
+                elide: Text.ElideLeft
+                Accessible.name: qsTr("Open %1 in your editor").arg(line.source)
+                onFollowed: editor.open(line.file, line.fileLine)
             }
             EntityLink {
                 objectName: "troubled:" + line.entity
@@ -77,7 +96,7 @@ Panel {
                 width: Math.max(0, view.width - x - 4 * Theme.gap)
                 height: Theme.rowHeight
                 activeFocusOnTab: true
-                text: line.message + (line.stack !== "" ? qsTr("  ▶ stack") : "")
+                text: line.message + (line.stack === "" ? "" : line.file !== "" ? qsTr("  ▶ details") : qsTr("  ▶ stack"))
                 maximumLineCount: 1
                 color: panel.opened === line.whole ? Theme.accent : Theme.text
                 onFollowed: panel.opened = panel.opened === line.whole ? "" : line.whole
@@ -101,6 +120,6 @@ Panel {
         visible: problems.count === 0
         title: problems.filter !== "" ? qsTr("No problem matches the filter") : qsTr("No problems")
         hint: problems.filter !== "" ? ""
-            : qsTr("Failed commands, systems and subscribers, load warnings, NaNs and forgotten marks are listed here.")
+            : qsTr("Failed commands, systems, subscribers and scripts, load warnings, NaNs and forgotten marks come here.")
     }
 }

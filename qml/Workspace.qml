@@ -144,6 +144,7 @@ ColumnLayout {
             }
             EventsPanel { inspector: workspace.inspector }
             SystemsPanel { inspector: workspace.inspector }
+            ScriptsPanel { inspector: workspace.inspector }
             ObserversPanel { inspector: workspace.inspector }
             BreakpointsPanel {
                 entityQuery: sharedSearch.query

@@ -3,6 +3,7 @@
 #include <oecs/debug/console.hpp>
 #include <oecs/debug/console_file.hpp>
 #include <oecs/debug/world_json.hpp>
+#include <oecs/host/scripts.hpp>
 
 #include <algorithm>
 #include <iostream>
@@ -42,6 +43,26 @@ bool may_go_back(const std::vector<Script>& scripts) {
         return std::ranges::any_of(script.lines,
                                    [](const std::string& line) { return detail::Scanner{line}.word() == "goto"; });
     });
+}
+
+/// Returns when they are all in the world. If one is not, the run would not be of the code that was asked for.
+void load_scripts(Session& session, const std::string& folder) {
+    if (folder.empty()) {
+        throw Error{"--scripts needs the name of a folder"};
+    }
+    session.watch_scripts(folder)->wait();
+    session.poll_scripts();
+    std::string failed;
+    for (const Problem& problem : session.problems()) {
+        std::cerr << "oecs: " << to_string(problem) << '\n';
+        if (problem.kind == ProblemKind::Script && !problem.is_warning && failed.empty()) {
+            failed = problem.source;
+        }
+    }
+    session.problems().clear();
+    if (!failed.empty()) {
+        throw Error{"the script " + failed + " cannot be used, so nothing was run"};
+    }
 }
 
 class Runner {
@@ -88,7 +109,7 @@ private:
         for (const Problem& problem : problems) {
             // These show only while a run is recorded, which must not change its status.
             if (problem.kind == ProblemKind::NotANumber || problem.kind == ProblemKind::ForgottenMark ||
-                problem.kind == ProblemKind::Load) {
+                problem.kind == ProblemKind::Load || problem.is_warning) {
                 warn(place, {problem.kind == ProblemKind::Load ? problem.message : to_string(problem)});
             } else {
                 report(place, to_string(problem) + (problem.stack.empty() ? "" : '\n' + problem.stack));
@@ -106,6 +127,9 @@ private:
 Status run(const Arguments& arguments) {
     const std::vector<Script> scripts = read_scripts(arguments);
     const auto session = open_source(arguments, may_go_back(scripts));
+    if (const auto folder = arguments.find("--scripts")) {
+        load_scripts(*session, *folder);
+    }
     if (const auto file = arguments.find("--record")) {
         session->record_to(*file);
     }
@@ -130,11 +154,13 @@ Status run(const Arguments& arguments) {
 
 Subcommand run_subcommand() {
     return {"run", "Run console lines in order, then save or print the world",
-            source_parameters({{"-e", "LINE", "A console line; may be repeated", true},
-                               {"-f", "FILE", "A file of console lines, or - for standard input", true},
-                               {"--save", "FILE", "Save a snapshot at the end"},
-                               {"--record", "FILE", "Append every step to a recording as the run goes"},
-                               {"--dump", "", "Print the world as JSON at the end"}}),
+            source_parameters(
+                {{"-e", "LINE", "A console line; may be repeated", true},
+                 {"-f", "FILE", "A file of console lines, or - for standard input", true},
+                 {"--scripts", "DIR", "Compile the scripts in this folder first, and again when they are saved"},
+                 {"--save", "FILE", "Save a snapshot at the end"},
+                 {"--record", "FILE", "Append every step to a recording as the run goes"},
+                 {"--dump", "", "Print the world as JSON at the end"}}),
             "Console lines:\n" + Console::help() + R"(
 
 Examples:

@@ -28,6 +28,7 @@ or a recording; with none, a start page offers them.
   --game GAME            Resume a snapshot or recording with this game
   --seed N               The seed of a new world
   -e LINE                Run a console line first; may be repeated
+  --scripts DIR          Watch the scripts in this folder instead of the game's own
   --select ENTITY        Start with this entity selected
   --panel TITLE          Start with this tab in front; may be repeated
   --theme dark|light     Use this theme
@@ -64,7 +65,7 @@ struct Options {
 Options parse(const QStringList& arguments) {
     QCommandLineParser parser;
     parser.addOptions({QCommandLineOption(QStringList{"h", "help"}), QCommandLineOption("version")});
-    for (const char* name : {"game", "seed", "e", "select", "panel", "theme", "screenshot"}) {
+    for (const char* name : {"game", "seed", "e", "scripts", "select", "panel", "theme", "screenshot"}) {
         parser.addOption(QCommandLineOption(name, {}, "value"));
     }
     if (!parser.parse(arguments)) {
@@ -90,6 +91,12 @@ Options parse(const QStringList& arguments) {
         options.request.seed = parser.value("seed").toULongLong(&valid);
         if (!valid) {
             refuse(QString("--seed takes a whole number from 0 up, not \"%1\"").arg(parser.value("seed")));
+        }
+    }
+    if (parser.isSet("scripts")) {
+        options.request.scripts = parser.value("scripts");
+        if (options.request.scripts.isEmpty() || options.request.source.isEmpty()) {
+            refuse("--scripts needs the name of a folder, and a SOURCE to act on. See --help.");
         }
     }
     if (parser.isSet("theme") && options.theme != "dark" && options.theme != "light") {

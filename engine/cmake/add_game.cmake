@@ -1,9 +1,10 @@
-# oecs_add_game(NAME SOURCES source... [FILES file...]) makes the target NAME: a game module, which a program can link
-# or load. FILES are built into it under their own names, where Module::files() finds them; View.qml is its view.
+# oecs_add_game(NAME SOURCES source... [FILES file...] [SCRIPTS folder]) makes the target NAME: a game module, which a
+# program can link or load. FILES are built into it under their own names, where Module::files() finds them; View.qml is
+# its view. SCRIPTS is as for oecs_add_scripts.
 function(oecs_add_game name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;FILES")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "SCRIPTS" "SOURCES;FILES")
     if(arg_UNPARSED_ARGUMENTS OR NOT arg_SOURCES)
-        message(FATAL_ERROR "oecs_add_game(${name}): expected SOURCES source... [FILES file...]")
+        message(FATAL_ERROR "oecs_add_game(${name}): expected SOURCES source... [FILES file...] [SCRIPTS folder]")
     endif()
 
     get_target_property(engine_type oecs::engine TYPE)
@@ -21,6 +22,8 @@ function(oecs_add_game name)
         target_compile_options(${name} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3> -fno-math-errno -fno-trapping-math
                                                $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
     endif()
+
+    oecs_add_scripts(${name} "${arg_SCRIPTS}")
 
     if(arg_FILES)
         set(paths "")
@@ -43,6 +46,57 @@ function(oecs_add_game name)
                            VERBATIM)
         target_sources(${name} PRIVATE "${source}")
     endif()
+endfunction()
+
+# oecs_add_scripts(TARGET FOLDER) compiles the folder's .cpp files into a program or a game module. Beside it goes
+# <file name>.scripts, which tells the inspector and agent.watch_scripts where the scripts are and how to compile them
+# again: with the target's include paths, definitions, options and precompiled headers. Do not install that file.
+function(oecs_add_scripts target folder)
+    set(lines "compiler ${CMAKE_CXX_COMPILER}\n")
+    if(NOT folder STREQUAL "")
+        cmake_path(ABSOLUTE_PATH folder NORMALIZE)
+        if(NOT IS_DIRECTORY "${folder}")
+            message(FATAL_ERROR "the scripts of ${target}: there is no folder ${folder}")
+        endif()
+        file(GLOB scripts CONFIGURE_DEPENDS "${folder}/*.cpp")
+        list(FILTER scripts EXCLUDE REGEX "/\\.[^/]*$")
+        target_sources(${target} PRIVATE ${scripts})
+        string(APPEND lines "folder ${folder}\n")
+        foreach(script IN LISTS scripts)
+            string(APPEND lines "built ${script}\n")
+        endforeach()
+    endif()
+
+    get_target_property(type ${target} TYPE)
+    if(type STREQUAL EXECUTABLE)
+        # So that a reloaded script can call the program's functions, as the compiled one does.
+        set_target_properties(${target} PROPERTIES ENABLE_EXPORTS ON)
+    endif()
+
+    set(configurations ${CMAKE_BUILD_TYPE} ${CMAKE_CONFIGURATION_TYPES})
+    foreach(configuration IN ITEMS "" ${configurations})
+        string(TOUPPER "CMAKE_CXX_FLAGS_${configuration}" variable)
+        string(REGEX REPLACE "_$" "" variable ${variable})
+        separate_arguments(flags NATIVE_COMMAND "${${variable}}")
+        foreach(flag IN LISTS flags)
+            string(REPLACE ">" "$<ANGLE-R>" flag "${flag}")
+            if(configuration STREQUAL "")
+                string(APPEND lines "flag ${flag}\n")
+            else()
+                string(APPEND lines "$<$<CONFIG:${configuration}>:flag ${flag}\n>")
+            endif()
+        endforeach()
+    endforeach()
+    set(standard "$<TARGET_PROPERTY:${target},CXX_STANDARD>")
+    string(APPEND lines "$<$<IN_LIST:${standard},23;26>:flag -std=c++${standard}\n>")
+    foreach(source IN ITEMS "INCLUDE_DIRECTORIES=flag -I" "COMPILE_DEFINITIONS=flag -D" "COMPILE_OPTIONS=flag "
+                            "PRECOMPILE_HEADERS=header ")
+        string(REGEX MATCH "^(.*)=(.*)$" source "${source}")
+        set(values "$<TARGET_PROPERTY:${target},${CMAKE_MATCH_1}>")
+        string(APPEND lines "$<$<BOOL:${values}>:${CMAKE_MATCH_2}$<JOIN:${values},\n${CMAKE_MATCH_2}>\n>")
+    endforeach()
+    file(GENERATE OUTPUT "$<TARGET_FILE:${target}>.scripts" CONTENT "${lines}"
+         CONDITION "$<COMPILE_LANGUAGE:CXX>" TARGET ${target})
 endfunction()
 
 # oecs_link_games(TARGET PRIVATE|PUBLIC|INTERFACE game...) links game modules so that they register when the program

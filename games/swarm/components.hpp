@@ -1,8 +1,8 @@
 #pragma once
 
-// What steering works on. This includes only oecs/types/, so that steering.cpp compiles in a moment.
+// What steering works on. The game shares this header with its script.
 
-#include <oecs/types/describe.hpp>
+#include <oecs/script.hpp>
 
 namespace swarm {
 

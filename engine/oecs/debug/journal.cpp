@@ -3,6 +3,7 @@
 #include <oecs/debug/detail/input_lines.hpp>
 #include <oecs/debug/labels.hpp>
 #include <oecs/history/timeline.hpp>
+#include <oecs/host/script_status.hpp>
 
 namespace oecs {
 
@@ -17,6 +18,8 @@ std::string to_string(const Problem& problem) {
         return when + "subscriber " + quote(problem.source) + " failed: " + problem.message;
     case ProblemKind::Load:
         return problem.source + ": warning: " + problem.message;
+    case ProblemKind::Script:
+        return to_string(Diagnostic{problem.file, problem.line, problem.column, problem.is_warning, problem.message});
     case ProblemKind::NotANumber:
     case ProblemKind::ForgottenMark:
         return when + problem.message +

@@ -1,6 +1,7 @@
-// How the swarm flies. No other source names this type, so its fields and its tick can change on their own.
+// How the swarm flies. This is a script: save it while the inspector runs the swarm. No other source names this type,
+// so its fields can change as well as its tick.
 
-#include "components.hpp"
+#include "../components.hpp"
 
 #include <oecs/script.hpp>
 

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace oecs::detail {
+
+/// A program started without a shell, in the C locale, whose output and errors are collected together.
+class ChildProcess {
+public:
+    /// The first argument is looked for on the PATH. Throws Error if it cannot be started.
+    explicit ChildProcess(const std::vector<std::string>& arguments);
+    ChildProcess(const ChildProcess&) = delete;
+    ChildProcess& operator=(const ChildProcess&) = delete;
+    /// Kills it, and whatever it has started, if it has not ended.
+    ~ChildProcess();
+
+    /// Writes all of its standard input. Until then, reading that makes it wait.
+    void feed(std::string_view input);
+
+    /// Can be read when there is more output, or it has ended.
+    [[nodiscard]] int descriptor() const { return output_pipe_; }
+    /// Collects output without waiting, and returns whether it has ended.
+    bool poll();
+    /// Returns whether it succeeded.
+    bool wait();
+
+    [[nodiscard]] bool succeeded() const { return id_ == 0 && status_ == 0; }
+    /// The first megabyte.
+    [[nodiscard]] const std::string& output() const { return output_; }
+
+private:
+    void reap();
+
+    int id_ = 0; ///< 0 once it has ended
+    int status_ = 0;
+    int input_pipe_ = -1;
+    int output_pipe_ = -1;
+    std::string output_;
+};
+
+} // namespace oecs::detail

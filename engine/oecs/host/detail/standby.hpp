@@ -1,0 +1,62 @@
+#pragma once
+
+#include <oecs/host/detail/toolchain.hpp>
+
+#include <list>
+
+namespace oecs::detail {
+
+/// What a precompiled header is made from.
+struct Preamble {
+    std::string text;
+    bool game_runs_commands = false;
+
+    friend bool operator==(const Preamble&, const Preamble&) = default;
+};
+
+/// Does between saves all that a compilation can do before it has the script: for the preambles that were used last,
+/// it precompiles a header, and keeps a compiler waiting with that loaded.
+class Standby {
+public:
+    explicit Standby(Toolchain& toolchain) : toolchain_(toolchain) {}
+
+    /// Makes this the most recent preamble. The least recent may be forgotten.
+    void expect(const Preamble& preamble);
+    [[nodiscard]] bool is_full() const;
+    /// A compiler that has read the preamble, or null if its header is not ready.
+    [[nodiscard]] std::unique_ptr<Compilation> take(const Preamble& preamble);
+    /// Stops using a header that the compiler refuses.
+    void give_up(const Preamble& preamble);
+    /// Drops the headers that were made from this file, or from one in this folder.
+    void forget(const std::filesystem::path& changed);
+
+    /// Goes on with the work without waiting. Returns a descriptor that is readable when there is more, or -1.
+    int advance();
+    /// The user's headers that a preamble reads, or null until it has been precompiled.
+    [[nodiscard]] const std::set<std::filesystem::path>* headers_of(const Preamble& preamble);
+
+private:
+    enum class Stage : std::uint8_t { Wanted, Precompiling, Ready, Failed };
+
+    struct Entry {
+        Preamble preamble;
+        Stage stage = Stage::Wanted;
+        std::filesystem::file_time_type started{};
+        std::shared_ptr<Compilation> header{};
+        std::set<std::filesystem::path> headers{};
+        std::unique_ptr<Compilation> waiting{};
+    };
+
+    [[nodiscard]] Entry* find(const Preamble& preamble);
+    [[nodiscard]] std::unique_ptr<Compilation> start_compiler(const Entry& entry);
+
+    Toolchain& toolchain_;
+    std::list<Entry> entries_;
+};
+
+/// Whether one of the files has been written between then and now.
+[[nodiscard]] bool written_since(const std::set<std::filesystem::path>& files, std::filesystem::file_time_type then);
+/// Whether `changed` is one of the files, or the folder of one.
+[[nodiscard]] bool concerns(const std::set<std::filesystem::path>& files, const std::filesystem::path& changed);
+
+} // namespace oecs::detail

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace oecs {
+
+/// Where scripts are, and how to compile them.
+struct ScriptOptions {
+    /// Each `.cpp` file in it is a script, unless its name begins with a dot. Subfolders are not searched.
+    std::filesystem::path folder{};
+    /// GCC or Clang, by path or name. The environment variable OECS_CXX overrules it.
+    std::string compiler = "c++";
+    /// Include paths, definitions and other options, one argument each.
+    std::vector<std::string> flags{};
+    /// The scripts that were compiled into the game, and when. They are left alone until they or their headers change.
+    std::set<std::filesystem::path> built_in{};
+    std::filesystem::file_time_type built_at{};
+};
+
+/// The options that CMake's `oecs_add_game` or `oecs_add_scripts` left beside a program or a game module, in a file
+/// with
+/// `.scripts` added to its name. Without that file, as after installing, they are the defaults, which name no folder.
+[[nodiscard]] ScriptOptions script_options_of(const std::filesystem::path& binary);
+
+namespace detail {
+/// The file of a program or shared library that this one is linked with, by an address within it.
+[[nodiscard]] std::filesystem::path binary_at(const void* address);
+} // namespace detail
+
+} // namespace oecs

@@ -1,0 +1,237 @@
+#include <oecs/host/scripts.hpp>
+
+#include <oecs/host/detail/builder_thread.hpp>
+#include <oecs/host/library.hpp>
+#include <oecs/host/reload.hpp>
+#include <oecs/systems/system_group.hpp>
+
+#include <algorithm>
+
+namespace oecs {
+
+namespace {
+
+namespace fs = std::filesystem;
+using Clock = std::chrono::steady_clock;
+using News = detail::ScriptNews;
+
+ScriptOptions with_real_folder(ScriptOptions options) {
+    std::error_code failure;
+    const fs::path folder = fs::canonical(options.folder, failure);
+    if (failure || !fs::is_directory(folder, failure)) {
+        throw Error{"scripts in " + options.folder.native() + ": " +
+                    (failure ? failure.message() : "it is not a folder")};
+    }
+    options.folder = folder;
+    return options;
+}
+
+bool has_system(const Library& library, std::string_view system) {
+    return std::ranges::any_of(library.types(), [&](const Type* type) {
+        return type->is_behaviour() && (type->short_name() == system || type->name() == system);
+    });
+}
+
+} // namespace
+
+struct Scripts::Parts {
+    struct Script {
+        ScriptStatus status;
+        std::shared_ptr<const Library> running;
+        /// Compiled or deleted, and not in the world yet. One that was refused is tried again with later saves, which
+        /// may be what it was waiting for.
+        std::optional<News> waiting;
+        bool was_refused = false;
+        std::string faulted_system;
+    };
+
+    Parts(SystemGroup& group, ScriptOptions given, Swap swap_in)
+        : systems(group), options(with_real_folder(std::move(given))), swap(std::move(swap_in)),
+          errors_seen(group.errors().total()) {}
+
+    void set_verdict(Script& script, ScriptState state, std::vector<Diagnostic> diagnostics) {
+        script.status.state = state;
+        script.status.diagnostics = std::move(diagnostics);
+        script.status.verdict = ++verdicts;
+        script.status.fault.clear();
+    }
+
+    void hear(News news) {
+        Script& script = scripts[news.file];
+        script.status.file = news.file;
+        if (news.kind == News::Kind::BuiltIn) {
+            script.status.state = ScriptState::BuiltIn;
+        } else if (news.kind == News::Kind::Compiling) {
+            script.status.state = ScriptState::Compiling;
+        } else if (news.kind == News::Kind::Failed) {
+            script.waiting.reset();
+            set_verdict(script, ScriptState::Failed, std::move(news.diagnostics));
+        } else {
+            script.status.state = ScriptState::Waiting;
+            script.waiting = std::move(news);
+            script.was_refused = false;
+            has_work = true;
+        }
+    }
+
+    void note_swapped(Script& script, const ReloadReport& report) {
+        News news = *std::exchange(script.waiting, std::nullopt);
+        script.running = news.library;
+        set_verdict(script, ScriptState::Running, std::move(news.diagnostics));
+        ScriptStatus& status = script.status;
+        ++status.reloads;
+        status.reloaded_at = std::chrono::system_clock::now();
+        status.reload_seconds = script.was_refused ? news.compile_seconds + report.seconds
+                                                   : std::chrono::duration<double>{Clock::now() - news.saved}.count();
+        status.compile_seconds = news.compile_seconds;
+        status.swap_seconds = report.seconds;
+        status.changes = report.changes;
+        status.losses = report.warnings;
+        if (news.kind == News::Kind::Deleted) {
+            scripts.erase(news.file);
+        }
+    }
+
+    /// Returns why not, or nothing if they went in.
+    std::optional<std::string> try_swap(const std::vector<Script*>& together) {
+        std::vector<CodeChange> changes;
+        for (const Script* script : together) {
+            if (script->running || script->waiting->library) {
+                changes.push_back({script->running, script->waiting->library});
+            }
+        }
+        ReloadReport report{};
+        try {
+            if (!changes.empty()) {
+                report = swap ? swap(changes) : reload(systems, changes);
+            }
+        } catch (const std::exception& refusal) {
+            return refusal.what();
+        }
+        std::ranges::for_each(together, [&](Script* script) { note_swapped(*script, report); });
+        return std::nullopt;
+    }
+
+    bool swap_waiting() {
+        std::vector<Script*> all;
+        std::vector<Script*> fresh;
+        for (auto& [file, script] : scripts) {
+            if (script.waiting) {
+                all.push_back(&script);
+            }
+            if (script.waiting && !script.was_refused) {
+                fresh.push_back(&script);
+            }
+        }
+        std::optional<std::string> refusal = try_swap(all);
+        if (!refusal || (fresh.size() > 1 && fresh != all && !try_swap(fresh))) {
+            return true;
+        }
+        // One script at fault must not keep the others out.
+        bool swapped = false;
+        for (Script* script : fresh) {
+            if (all.size() > 1 && !(refusal = try_swap({script}))) {
+                swapped = true;
+                continue;
+            }
+            std::vector<Diagnostic> diagnostics = script->waiting->diagnostics;
+            diagnostics.insert(diagnostics.begin(), {.file = script->status.file, .message = *refusal});
+            script->was_refused = true;
+            set_verdict(*script, ScriptState::Failed, std::move(diagnostics));
+        }
+        return swapped;
+    }
+
+    bool follow_faults() {
+        const BoundedLog<SystemError>& errors = systems.errors();
+        const std::size_t fresh = std::min<std::uint64_t>(errors.total() - errors_seen, errors.size());
+        errors_seen = errors.total();
+        bool changed = false;
+        for (auto& [file, script] : scripts) {
+            ScriptStatus& status = script.status;
+            for (std::size_t i = errors.size() - fresh; i < errors.size(); ++i) {
+                if (status.state == ScriptState::Running && has_system(*script.running, errors[i].system)) {
+                    status.state = ScriptState::Faulted;
+                    status.fault = errors[i].system + " is disabled: " + errors[i].message;
+                    script.faulted_system = errors[i].system;
+                    changed = true;
+                }
+            }
+            if (status.state == ScriptState::Faulted &&
+                (!systems.contains(script.faulted_system) || systems.is_enabled(script.faulted_system))) {
+                status.state = ScriptState::Running;
+                status.fault.clear();
+                changed = true;
+            }
+        }
+        return changed;
+    }
+
+    SystemGroup& systems;
+    ScriptOptions options;
+    Swap swap;
+    std::uint64_t errors_seen;
+    std::map<fs::path, Script> scripts;
+    std::vector<ScriptStatus> statuses;
+    std::uint64_t revision = 0;
+    std::uint64_t verdicts = 0;
+    bool has_work = false;
+    detail::BuilderThread builder{options};
+};
+
+Scripts::Scripts(SystemGroup& systems, ScriptOptions options, Swap swap)
+    : parts_(std::make_unique<Parts>(systems, std::move(options), std::move(swap))) {}
+
+Scripts::~Scripts() = default;
+
+bool Scripts::poll(bool may_swap) {
+    Parts& parts = *parts_;
+    bool changed = parts.follow_faults();
+    for (News& news : parts.builder.take_news()) {
+        parts.hear(std::move(news));
+        changed = true;
+    }
+    bool swapped = false;
+    if (may_swap && std::exchange(parts.has_work, false)) {
+        swapped = parts.swap_waiting();
+        changed = true;
+    }
+    if (changed) {
+        ++parts.revision;
+        parts.statuses.clear();
+        for (const auto& [file, script] : parts.scripts) {
+            parts.statuses.push_back(script.status);
+        }
+    }
+    return swapped;
+}
+
+void Scripts::wait() {
+    parts_->builder.wait(false);
+}
+
+void Scripts::wait_until_warm() {
+    parts_->builder.wait(true);
+}
+
+void Scripts::on_news(std::function<void()> wake) {
+    parts_->builder.on_news(std::move(wake));
+}
+
+const std::vector<ScriptStatus>& Scripts::statuses() const {
+    return parts_->statuses;
+}
+
+std::uint64_t Scripts::revision() const {
+    return parts_->revision;
+}
+
+const ScriptOptions& Scripts::options() const {
+    return parts_->options;
+}
+
+std::vector<std::string> Scripts::compiler_flags() const {
+    return detail::language_flags(parts_->options);
+}
+
+} // namespace oecs

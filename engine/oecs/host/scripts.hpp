@@ -1,0 +1,55 @@
+#pragma once
+
+#include <oecs/host/script_options.hpp>
+#include <oecs/host/script_status.hpp>
+
+#include <functional>
+#include <memory>
+
+namespace oecs {
+
+class SystemGroup;
+struct CodeChange;
+struct ReloadReport;
+
+/// Keeps a world's code in step with a folder of scripts. A thread of its own watches the folder and the headers that
+/// the scripts include, compiles what is saved, and loads it; `poll` swaps it in.
+///
+/// Call its members on the world's thread. Code that has been swapped in stays in the world when this object goes.
+class Scripts {
+public:
+    /// Makes the changes in the world, all or none. See `oecs::reload`, which is the default.
+    using Swap = std::function<ReloadReport(const std::vector<CodeChange>& changes)>;
+
+    /// New behaviours are added to `systems`, which must outlive this. Throws if the folder cannot be watched. A
+    /// missing compiler is reported as each script's error instead, and only when one has to be compiled.
+    Scripts(SystemGroup& systems, ScriptOptions options, Swap swap = {});
+    Scripts(const Scripts&) = delete;
+    Scripts& operator=(const Scripts&) = delete;
+    ~Scripts();
+
+    /// Swaps in what is ready, unless `may_swap` is false, and brings `statuses` up to date. It never waits, and costs
+    /// next to nothing while nothing is saved. Returns whether new code came in or old code went.
+    bool poll(bool may_swap = true);
+    /// Waits until all that has been saved so far is compiled, so that the next `poll` deals with it.
+    void wait();
+    /// The same, and also until the next save would be as quick as it can be.
+    void wait_until_warm();
+    /// `wake` is called, on another thread, whenever `poll` has something to do.
+    void on_news(std::function<void()> wake);
+
+    /// By file name.
+    [[nodiscard]] const std::vector<ScriptStatus>& statuses() const;
+    /// Rises whenever they change.
+    [[nodiscard]] std::uint64_t revision() const;
+    /// The folder is canonical.
+    [[nodiscard]] const ScriptOptions& options() const;
+    /// What another tool needs to read the scripts as the compiler does: the language, include paths and definitions.
+    [[nodiscard]] std::vector<std::string> compiler_flags() const;
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+} // namespace oecs

@@ -1,0 +1,118 @@
+#include <oecs/host/detail/standby.hpp>
+
+#include <algorithm>
+
+namespace oecs::detail {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Each costs a waiting compiler's memory, and from 7 MB of disk.
+constexpr std::size_t most_preambles = 6;
+
+} // namespace
+
+bool written_since(const std::set<fs::path>& files, fs::file_time_type then) {
+    return std::ranges::any_of(files, [&](const fs::path& file) {
+        std::error_code missing;
+        const fs::file_time_type written = fs::last_write_time(file, missing);
+        // A time in the future would be news for ever.
+        return !missing && written > then && written <= fs::file_time_type::clock::now();
+    });
+}
+
+bool concerns(const std::set<fs::path>& files, const fs::path& changed) {
+    return std::ranges::any_of(files,
+                               [&](const fs::path& file) { return file == changed || file.parent_path() == changed; });
+}
+
+Standby::Entry* Standby::find(const Preamble& preamble) {
+    const auto found = std::ranges::find(entries_, preamble, &Entry::preamble);
+    return found != entries_.end() ? &*found : nullptr;
+}
+
+void Standby::expect(const Preamble& preamble) {
+    if (preamble.text.empty() || !toolchain_.can_precompile()) {
+        return;
+    }
+    if (const auto found = std::ranges::find(entries_, preamble, &Entry::preamble); found != entries_.end()) {
+        entries_.splice(entries_.begin(), entries_, found);
+    } else {
+        entries_.push_front({preamble});
+    }
+    if (entries_.size() > most_preambles) {
+        entries_.pop_back();
+    }
+}
+
+bool Standby::is_full() const {
+    return entries_.size() >= most_preambles;
+}
+
+std::unique_ptr<Compilation> Standby::start_compiler(const Entry& entry) {
+    return std::make_unique<Compilation>(
+        toolchain_,
+        Compilation::Options{.game_runs_commands = entry.preamble.game_runs_commands, .header = entry.header});
+}
+
+std::unique_ptr<Compilation> Standby::take(const Preamble& preamble) {
+    Entry* entry = find(preamble);
+    if (entry == nullptr || entry->stage != Stage::Ready) {
+        return nullptr;
+    }
+    // A header may have changed before its folder was watched.
+    if (written_since(entry->headers, entry->started)) {
+        *entry = {preamble};
+        return nullptr;
+    }
+    std::unique_ptr<Compilation> waiting = std::move(entry->waiting);
+    return waiting && !waiting->process().poll() ? std::move(waiting) : start_compiler(*entry);
+}
+
+void Standby::give_up(const Preamble& preamble) {
+    if (Entry* entry = find(preamble)) {
+        *entry = {preamble, Stage::Failed};
+    }
+}
+
+void Standby::forget(const fs::path& changed) {
+    for (Entry& entry : entries_) {
+        // What an unfinished or failed header reads is not known.
+        if (entry.stage != Stage::Ready || concerns(entry.headers, changed)) {
+            entry = {entry.preamble};
+        }
+    }
+}
+
+int Standby::advance() {
+    for (Entry& entry : entries_) {
+        if (entry.stage == Stage::Wanted) {
+            entry.stage = Stage::Failed; // if it throws
+            entry.started = fs::file_time_type::clock::now();
+            entry.header = std::make_shared<Compilation>(
+                toolchain_,
+                Compilation::Options{.makes_header = true, .game_runs_commands = entry.preamble.game_runs_commands});
+            entry.header->start(entry.preamble.text);
+            entry.stage = Stage::Precompiling;
+        }
+        if (entry.stage == Stage::Precompiling) {
+            if (!entry.header->process().poll()) {
+                return entry.header->process().descriptor();
+            }
+            entry.stage = entry.header->process().succeeded() ? Stage::Ready : Stage::Failed;
+            entry.headers = entry.header->headers();
+        }
+        if (entry.stage == Stage::Ready && !entry.waiting) {
+            entry.waiting = start_compiler(entry);
+        }
+    }
+    return -1;
+}
+
+const std::set<fs::path>* Standby::headers_of(const Preamble& preamble) {
+    const Entry* entry = find(preamble);
+    return entry != nullptr && entry->stage == Stage::Ready ? &entry->headers : nullptr;
+}
+
+} // namespace oecs::detail

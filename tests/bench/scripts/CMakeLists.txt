@@ -1,0 +1,17 @@
+add_library(bench_saves STATIC saves.cpp)
+target_include_directories(bench_saves PUBLIC ${PROJECT_SOURCE_DIR}/tests PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(bench_saves PRIVATE OECS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(bench_saves PUBLIC oecs::debug)
+oecs_warnings(bench_saves)
+
+add_executable(oecs-bench-scripts main.cpp)
+target_link_libraries(oecs-bench-scripts PRIVATE bench_saves oecs_games)
+oecs_warnings(oecs-bench-scripts)
+add_dependencies(benchmarks oecs-bench-scripts)
+
+if(TARGET oecs_window)
+    add_executable(oecs-bench-scripts-window window.cpp)
+    target_link_libraries(oecs-bench-scripts-window PRIVATE bench_saves oecs_window oecs_games)
+    oecs_warnings(oecs-bench-scripts-window)
+    add_dependencies(benchmarks oecs-bench-scripts-window)
+endif()

@@ -1,0 +1,110 @@
+// From the save of a script to its first tick, without the window. The groups are "scripts" and "reloads".
+
+#include <bench/scripts/saves.hpp>
+
+#include <oecs/core/world.hpp>
+#include <oecs/debug/console.hpp>
+#include <oecs/host/library.hpp>
+#include <oecs/host/scripts.hpp>
+
+#include <fstream>
+#include <malloc.h>
+#include <unistd.h>
+
+namespace {
+
+using bench::Clock;
+using bench::figure;
+using bench::Goal;
+
+/// Sixty ticks a second, as a game's own loop would run them.
+void time_saves(const std::string& title, bool record, bool has_goals, double cold_compile) {
+    const auto session = oecs::Session::open({.name = "swarm", .record = record});
+    bench::Saves saves{*session};
+    const auto frame = std::chrono::duration_cast<Clock::duration>(std::chrono::duration<float>{bench::frame_seconds});
+    for (Clock::time_point next = Clock::now(); !saves.done(); next = std::max(next + frame, Clock::now())) {
+        std::this_thread::sleep_until(next);
+        session->tick(bench::frame_seconds);
+        saves.tick_ended();
+    }
+    const bench::Timings timings = saves.finish();
+    const auto quick = std::ranges::count_if(timings.latencies, [](double seconds) { return seconds < 0.1; });
+    bench::report_times(title + ": median (peer: c++ alone)", bench::median(timings.latencies), cold_compile);
+    bench::report("  saves of 30 under 100 ms (and the slowest)",
+                  figure(std::ranges::max(timings.latencies) * 1e3, " ms"), "", static_cast<double>(quick), "",
+                  has_goals ? Goal{Goal::AtLeast, 27} : Goal{});
+    bench::report_gaps_and_values(timings, has_goals);
+}
+
+void run_saves() {
+    const bench::Steering script;
+    const double cold_compile = bench::interleave(5, {[&] { return script.seconds_to_compile(); }}).front();
+    time_saves("save to new tick, 100,000", false, true, cold_compile);
+    time_saves("the same, recorded", true, true, cold_compile);
+    const bench::Busy busy;
+    time_saves("the same, every core busy", true, false, cold_compile);
+}
+
+struct Usage {
+    double heap = 0;
+    double resident = 0;
+    double descriptors = 0;
+    double libraries = 0;
+};
+
+Usage usage() {
+    double pages = 0;
+    std::ifstream{"/proc/self/statm"} >> pages >> pages;
+    const auto heap = mallinfo2();
+    const std::filesystem::directory_iterator descriptors{"/proc/self/fd"};
+    return {static_cast<double>(heap.uordblks + heap.hblkhd) / 1024, pages * getpagesize() / 1024,
+            static_cast<double>(std::distance(descriptors, {})), static_cast<double>(oecs::Library::count())};
+}
+
+// Not recorded, since a history is meant to grow. Logical ticks keep the swarm itself as it is.
+void run_reloads() {
+    constexpr int settling = 20;
+    const auto session = oecs::Session::open({.name = "swarm", .record = false});
+    const oecs::Entity probe = bench::prepare(session->world());
+    const bench::Steering script;
+    oecs::Scripts& scripts = *session->watch_scripts(script.folder());
+    Usage before;
+    for (int version = 1; version <= settling + 500; ++version) {
+        script.save(version);
+        scripts.wait();
+        session->tick();
+        bench::check(bench::version_seen(session->world(), probe) == version, "old code ran");
+        if (version == 1 || version == settling) {
+            scripts.wait_until_warm();
+            before = usage();
+        }
+    }
+    scripts.wait_until_warm();
+    const Usage after = usage();
+    const auto row = [&](const char* name, double Usage::*member, const char* unit, double most) {
+        bench::report(name, figure(after.*member, unit), figure(before.*member, unit), after.*member - before.*member,
+                      unit, {Goal::AtMost, most});
+    };
+    row("heap after 500 reloads (peer: before them)", &Usage::heap, " KB", 500);
+    row("resident memory", &Usage::resident, " KB", 4000);
+    row("open descriptors", &Usage::descriptors, "", 0);
+    row("loaded libraries", &Usage::libraries, "", 0);
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    const std::vector<std::string> wanted{argv + 1, argv + argc};
+    const std::pair<const char*, void (*)()> groups[] = {{"scripts", run_saves}, {"reloads", run_reloads}};
+    try {
+        for (const auto& [name, run] : groups) {
+            if (wanted.empty() || std::ranges::find(wanted, name) != wanted.end()) {
+                bench::heading(name);
+                run();
+            }
+        }
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "oecs-bench-scripts: %s\n", error.what());
+        return 1;
+    }
+}

@@ -1,0 +1,462 @@
+#include <support/checks.hpp>
+
+#include <oecs/debug/console.hpp>
+#include <oecs/debug/session.hpp>
+#include <oecs/history/diff.hpp>
+#include <oecs/history/timeline.hpp>
+#include <oecs/host/detail/compiler_text.hpp>
+#include <oecs/host/library.hpp>
+#include <oecs/host/scripts.hpp>
+#include <oecs/schema/value_text.hpp>
+
+#include <QTemporaryDir>
+
+#include <fstream>
+
+namespace fs = std::filesystem;
+using oecs::ScriptState;
+
+// What a game would have compiled in. `game_header` is the same as a script sees it.
+namespace game {
+
+struct Score {
+    int points = 0;
+};
+OECS_COMPONENT(Score, points);
+
+struct Award {
+    int points = 0;
+    void execute(oecs::World& world) const { world.get_singleton<Score>().points += points; }
+};
+OECS_COMMAND(Award, points);
+
+} // namespace game
+
+namespace {
+
+constexpr const char* game_header = R"(#pragma once
+#include <oecs/script.hpp>
+namespace game {
+struct Score { int points = 0; };
+OECS_COMPONENT(Score, points);
+struct Award { int points = 0; void execute(oecs::World& world) const; };
+OECS_COMMAND(Award, points);
+}
+)";
+
+/// A script whose `body` is on line 5.
+std::string counter(const std::string& body, const std::string& members = "int count = 0;",
+                    const std::string& listed = "count", const std::string& includes = "") {
+    return "#include <oecs/script.hpp>\n" + includes + "\nstruct Counter { " + members + "\n    void tick() {\n" +
+           body + "\n    }\n};\nOECS_BEHAVIOUR(Counter, " + listed + ");\n";
+}
+
+/// An empty session that watches a new folder.
+struct Workshop {
+    Workshop() {
+        fs::create_directory(folder);
+        session.watch_scripts(folder);
+    }
+
+    void write(const fs::path& name, const std::string& text) const { std::ofstream{folder / name} << text; }
+    void settle() {
+        session.scripts()->wait();
+        session.poll_scripts();
+    }
+    void save(const fs::path& name, const std::string& text) {
+        write(name, text);
+        settle();
+    }
+    void run(const std::string& line) { oecs::Console{session}.run(line, std::chrono::hours{1}); }
+    /// Saves counter.cpp, and gives entity 2 its behaviour.
+    void start(const std::string& script) {
+        save("counter.cpp", script);
+        run("create");
+        run("add 2 Counter");
+    }
+
+    std::string value(const char* type = "Counter", std::uint32_t id = 2) const {
+        const oecs::World& world = session.world();
+        return oecs::to_field_text(world.read(world.find(id), world.type_id(type)));
+    }
+    std::string ticked() {
+        session.tick();
+        return value();
+    }
+    const oecs::ScriptStatus& status(std::size_t index = 0) const { return session.script_statuses().at(index); }
+    std::string states() const {
+        support::Trace trace;
+        for (const oecs::ScriptStatus& each : session.script_statuses()) {
+            trace.add(each.file.filename().string() + ' ' + std::string{to_string(each.state)});
+        }
+        return trace.take();
+    }
+    /// The places of those that are not outdated.
+    std::string problems() {
+        support::Trace trace;
+        for (const oecs::Problem& problem : session.problems()) {
+            if (problem.kind == oecs::ProblemKind::Script && !problem.is_outdated) {
+                trace.add(fs::path{problem.file}.lexically_relative(folder).string() + ':' +
+                          std::to_string(problem.line));
+            }
+        }
+        return trace.take();
+    }
+
+    QTemporaryDir root;
+    fs::path folder = fs::canonical(root.path().toStdString()) / "mes scripts d'été #1";
+    oecs::Session session;
+};
+
+bool has(std::string_view text, std::string_view part) {
+    return text.find(part) != std::string_view::npos;
+}
+
+std::ptrdiff_t descriptors() {
+    return std::distance(fs::directory_iterator{"/proc/self/fd"}, {});
+}
+
+} // namespace
+
+class ScriptsTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void aSaveChangesBehaviourKeepsStateAndUnloadsTheOldCode() {
+        Workshop shop;
+        shop.start(counter("count += 1;"));
+        COMPARE_TEXT(shop.ticked(), R"({"count": 1})");
+        shop.session.scripts()->wait_until_warm();
+        const std::size_t libraries = oecs::Library::count();
+        const std::ptrdiff_t open = descriptors();
+        for (const char* step : {"10", "100", "1000"}) {
+            shop.write("counter.cpp", counter(std::string{"count += "} + step + ';'));
+            shop.session.scripts()->wait_until_warm();
+            shop.session.tick(); // which swaps it in by itself
+        }
+        COMPARE_TEXT(shop.value(), R"({"count": 1111})");
+        QCOMPARE(shop.status().reloads, 4U);
+        QCOMPARE(shop.session.systems().size(), 1U);
+        QCOMPARE(oecs::Library::count(), libraries);
+        QCOMPARE(descriptors(), open);
+    }
+
+    void fieldsMigrateByNameWithAReportAndTheHistoryStillOpens() {
+        Workshop shop;
+        shop.start(counter("count += 1;", "int count = 0; int kept = 7; float gone = 2;", "count, kept, gone"));
+        shop.run("set 2 Counter.kept=8");
+        shop.run("tick 2");
+        shop.save("counter.cpp",
+                  counter("count += 0.5;", "bool fresh = true; int kept = 0; double count = 0;", "fresh, kept, count"));
+        COMPARE_TEXT(shop.ticked(), R"({"fresh": true, "kept": 8, "count": 2.5})");
+        std::string report;
+        for (const auto* lines : {&shop.status().changes, &shop.status().losses}) {
+            std::ranges::for_each(*lines, [&](const std::string& line) { report += line + '\n'; });
+        }
+        QVERIFY2(has(report, "fresh") && has(report, "gone") && has(report, "count"), report.c_str());
+
+        const fs::path file = shop.folder / "run.oecsrec";
+        shop.session.export_recording(file, shop.session.history().first(), shop.session.history().last());
+        shop.session.go_to_tick(1);
+        QVERIFY2(has(shop.value(), R"("count": 1)") && has(shop.value(), R"("kept": 8)"), shop.value().c_str());
+        const auto reopened = oecs::Session::open({file});
+        reopened->go_to_tick(2);
+        QCOMPARE(reopened->world()
+                     .read(reopened->world().find(2), reopened->world().type_id("Counter"))
+                     .field("count")
+                     .as_double(),
+                 2.0);
+    }
+
+    void aCompileErrorLeavesTheOldCodeRunningUntilAGoodSaveOutdatesIt() {
+        Workshop shop;
+        shop.start(counter("count += 1;"));
+        // Once from a cold start or not, and once with the includes precompiled.
+        for (int round = 0; round < 2; ++round) {
+            shop.save("counter.cpp", counter("cuont += 2;"));
+            COMPARE_TEXT(shop.states(), "counter.cpp failed");
+            COMPARE_TEXT(shop.problems(), "counter.cpp:5");
+            shop.session.scripts()->wait_until_warm();
+        }
+        const oecs::Diagnostic error = shop.status().diagnostics.at(0);
+        QVERIFY2(has(error.message, "cuont") && has(error.details, "cuont += 2;") && !has(error.details, "/proc"),
+                 error.details.c_str());
+        QCOMPARE(error.column, 1);
+        COMPARE_TEXT(shop.ticked(), R"({"count": 1})");
+
+        shop.save("counter.cpp", counter("count += 2;", "int count = 0; int unlisted = 0;"));
+        QVERIFY2(shop.problems().starts_with("counter.cpp:8"), shop.problems().c_str());
+        shop.save("counter.cpp", counter("int elsewhere(); count += elsewhere();"));
+        QVERIFY2(has(shop.status().diagnostics.at(0).message, "elsewhere"),
+                 shop.status().diagnostics.at(0).message.c_str());
+
+        shop.save("counter.cpp", counter("count += 2;"));
+        COMPARE_TEXT(shop.problems(), "");
+        COMPARE_TEXT(shop.ticked(), R"({"count": 3})");
+    }
+
+    void savingByRenameOrInABurstEndsWithTheLastText() {
+        Workshop shop;
+        shop.start(counter("count += 1;"));
+        shop.write(".counter.cpp.tmp", counter("count += 10;"));
+        fs::rename(shop.folder / ".counter.cpp.tmp", shop.folder / "counter.cpp");
+        shop.settle();
+        COMPARE_TEXT(shop.ticked(), R"({"count": 10})");
+
+        fs::rename(shop.folder / "counter.cpp", shop.folder / "counter.cpp~");
+        shop.write(".#counter.cpp", "not code");
+        shop.save("counter.cpp", counter("count += 100;"));
+        COMPARE_TEXT(shop.ticked(), R"({"count": 110})");
+
+        for (int step = 0; step <= 50; ++step) {
+            shop.write("counter.cpp", step % 7 == 3 ? "" : counter("count += " + std::to_string(step * 20) + ';'));
+        }
+        shop.settle();
+        COMPARE_TEXT(shop.ticked(), R"({"count": 1110})");
+        COMPARE_TEXT(shop.states(), "counter.cpp running");
+        COMPARE_TEXT(shop.problems(), "");
+    }
+
+    void aDeletedScriptStopsAndItsValuesWaitForItsReturn() {
+        Workshop shop;
+        shop.start(counter("count += 1;"));
+        shop.session.tick();
+        fs::remove_all(shop.folder);
+        shop.settle();
+        COMPARE_TEXT(shop.states(), "");
+        QCOMPARE(shop.session.systems().size(), 0U);
+        COMPARE_TEXT(shop.ticked(), R"({"count": 1})");
+
+        fs::create_directory(shop.folder);
+        shop.save("other name.cpp", counter("count += 2;"));
+        COMPARE_TEXT(shop.ticked(), R"({"count": 3})");
+        fs::rename(shop.folder / "other name.cpp", shop.folder / "third.cpp");
+        shop.settle();
+        COMPARE_TEXT(shop.states(), "third.cpp running");
+        COMPARE_TEXT(shop.ticked(), R"({"count": 5})");
+    }
+
+    void scriptsThatShareAHeaderChangeTogetherOrNotAtAll() {
+        Workshop shop;
+        const auto header = [](const std::string& members, const std::string& listed) {
+            return "#pragma once\n#include <oecs/script.hpp>\nstruct Pot { " + members + " };\nOECS_COMPONENT(Pot, " +
+                   listed + ");\n";
+        };
+        const auto script = [](const std::string& name, const std::string& body) {
+            return "#include \"../pot.hpp\"\nstruct " + name + " { void tick(Pot& pot) const { " + body +
+                   " } };\nOECS_BEHAVIOUR(" + name + ");\n";
+        };
+        shop.write("../pot.hpp", header("int a = 0, b = 0;", "a, b"));
+        shop.write("a.cpp", script("A", "++pot.a;"));
+        shop.save("b.cpp", script("B", "pot.b += 2;"));
+        for (const char* line : {"create", "add 2 Pot", "add 2 A", "add 2 B", "tick"}) {
+            shop.run(line);
+        }
+        shop.session.scripts()->wait_until_warm();
+        shop.save("../pot.hpp", header("long b = 0, a = 0;", "b, a"));
+        shop.session.tick();
+        COMPARE_TEXT(shop.value("Pot"), R"({"b": 4, "a": 2})");
+
+        shop.save("../pot.hpp", header("long c = 0, a = 0;", "c, a"));
+        COMPARE_TEXT(shop.states(), "a.cpp failed; b.cpp failed");
+        shop.session.tick();
+        COMPARE_TEXT(shop.value("Pot"), R"({"b": 6, "a": 3})");
+        shop.save("b.cpp", script("B", "pot.c += 5;"));
+        COMPARE_TEXT(shop.states(), "a.cpp running; b.cpp running");
+        shop.session.tick();
+        COMPARE_TEXT(shop.value("Pot"), R"({"c": 5, "a": 4})");
+
+        shop.save("../pot.hpp", header("lnog c = 0, a = 0;", "c, a"));
+        QVERIFY2(shop.problems().starts_with("../pot.hpp:3"), shop.problems().c_str());
+    }
+
+    void aScriptIsTriedAgainWhenItsMissingHeaderIsWritten() {
+        Workshop shop;
+        shop.save("counter.cpp", counter("count += step;", "int count = 0;", "count", "#include \"step.hpp\""));
+        COMPARE_TEXT(shop.problems(), "counter.cpp:2");
+        shop.save("step.hpp", "constexpr int step = 4;\n");
+        COMPARE_TEXT(shop.states(), "counter.cpp running");
+    }
+
+    void aScriptHasSingletonsLookupsEventsDeferredEditsAndItsGamesCommands() {
+        Workshop shop;
+        shop.session.world().set_singleton(game::Score{1});
+        shop.session.world().register_type(oecs::type_of<game::Award>());
+        shop.write("game.hpp", game_header);
+        shop.start(R"(#include "game.hpp"
+struct Texture;
+struct Spark { oecs::float3 at; oecs::FixedString64 label; oecs::AssetRef<Texture> look; };
+OECS_COMPONENT(Spark, at, label, look);
+struct Ping { int size = 0; };
+OECS_EVENT(Ping, size);
+struct Counter {
+    int heard = 0;
+    void tick(oecs::Singleton<const game::Score> score, oecs::EditBuffer& edits, oecs::Commands commands,
+              oecs::Events<Ping> pings, oecs::Emitter<Ping> emitter, oecs::Lookup<game::Score> scores) {
+        oecs::TempList<int> sizes;
+        for (const Ping ping : pings) { sizes.push_back(ping.size); }
+        heard = sizes.empty() ? 0 : sizes.back() + scores.read(oecs::Entity::singleton).points;
+        emitter.emit({100});
+        commands.enqueue(game::Award{score->points});
+        edits.add(edits.create(), Spark{oecs::float3{1, 2, 3} * 2, "hot", oecs::AssetRef<Texture>{"spark.png"}});
+    }
+};
+OECS_BEHAVIOUR(Counter, heard);
+)");
+        shop.run("tick 2");
+        COMPARE_TEXT(shop.value(), R"({"heard": 102})");
+        COMPARE_TEXT(shop.value("Spark", 4),
+                     R"({"at": {"x": 2, "y": 4, "z": 6}, "label": "hot", "look": "spark.png"})");
+        shop.run("Award points=10");
+        shop.run("drain");
+        QCOMPARE(shop.session.world().read_singleton<game::Score>().points, 14);
+        QCOMPARE(shop.session.problems().size(), 0U);
+
+        std::string changed = game_header;
+        shop.save("game.hpp", changed.replace(changed.find("int points"), 3, "long"));
+        COMPARE_TEXT(shop.states(), "counter.cpp failed");
+        QVERIFY2(has(shop.status().diagnostics.at(0).message, "Score"),
+                 shop.status().diagnostics.at(0).message.c_str());
+    }
+
+    void theStandardLibraryWorksWithAndWithoutThePrecompiledHeader() {
+        Workshop shop;
+        const auto script = [](const std::string& values) {
+            return counter("const std::vector<int> all{" + values + "}; count = all.at(1);", "int count = 0;", "count",
+                           "#include <vector>");
+        };
+        shop.start(script("1, 2"));
+        COMPARE_TEXT(shop.ticked(), R"({"count": 2})");
+        shop.session.scripts()->wait_until_warm();
+        shop.save("counter.cpp", script("3, 4"));
+        COMPARE_TEXT(shop.ticked(), R"({"count": 4})");
+    }
+
+    void scriptHppBringsInNoStandardContainer() {
+        Workshop shop;
+        shop.save(
+            "counter.cpp",
+            counter("#if defined(_GLIBCXX_VECTOR) || defined(_GLIBCXX_STRING) || defined(_GLIBCXX_TYPE_TRAITS) || "
+                    "defined(_NEW) || defined(_GLIBCXX_CMATH)\n#error heavy\n#endif"));
+        COMPARE_TEXT(shop.states(), "counter.cpp running");
+    }
+
+    void newCodeWaitsForTheEndOfTheTick() {
+        Workshop shop;
+        shop.session.systems().add("first", oecs::Phase::PreUpdate, [] {});
+        shop.start(counter("count += 1;"));
+        shop.session.step();
+        shop.save("counter.cpp", counter("count += 10;"));
+        COMPARE_TEXT(shop.states(), "counter.cpp waiting");
+        COMPARE_TEXT(shop.ticked(), R"({"count": 1})");
+        COMPARE_TEXT(shop.ticked(), R"({"count": 11})");
+    }
+
+    void aCrashIsTracedToItsLineAndTheNextGoodSaveEnablesTheSystem() {
+        Workshop shop;
+        shop.start(counter("++count; if (count == 2) { *static_cast<volatile int*>(nullptr) = 1; }"));
+        shop.run("tick 3");
+        shop.settle();
+        COMPARE_TEXT(shop.states(), "counter.cpp faulted");
+        const oecs::Problem problem = *shop.session.problems().begin();
+        QVERIFY2(has(problem.stack, "counter.cpp:5"), problem.stack.c_str());
+        shop.save("counter.cpp", counter("count = 50;"));
+        COMPARE_TEXT(shop.states(), "counter.cpp running");
+        COMPARE_TEXT(shop.ticked(), R"({"count": 50})");
+    }
+
+    void rewindingSavingAFixAndReplayingShowsTheDifference() {
+        Workshop shop;
+        const std::string members = "int count = 0; int step = 1;";
+        shop.start(counter("count -= step;", members, "count, step"));
+        for (const char* line : {"tick 2", "set 2 Counter.step=10", "tick 2"}) {
+            shop.run(line);
+        }
+        COMPARE_TEXT(shop.value(), R"({"count": -22, "step": 10})");
+
+        shop.session.go_to_tick(1);
+        shop.save("counter.cpp", counter("count += step;", "bool fixed = true;" + members, "fixed, count, step"));
+        QVERIFY(shop.session.in_past() && shop.session.world().tick() == 1);
+        shop.session.replay_from_here();
+        QCOMPARE(shop.session.world().tick(), 4U);
+        COMPARE_TEXT(shop.value(), R"({"fixed": true, "count": 20, "step": 10})");
+
+        const oecs::History& old = shop.session.timeline().branches().at(0).history;
+        oecs::World before;
+        oecs::load_from_bytes(before, old.snapshot(old.last()));
+        const auto differences = diff(before, shop.session.world(), {.across_versions = true});
+        QCOMPARE(differences.size(), 1U);
+        COMPARE_TEXT(to_string(differences.front()), "2:v1 Counter.count: -22 -> 20");
+    }
+
+    void withoutACompilerBuiltInScriptsAreLeftAloneAndASaveSaysWhatIsMissing() {
+        const QTemporaryDir root;
+        const fs::path file = fs::canonical(root.path().toStdString()) / "counter.cpp";
+        std::ofstream{file} << counter("");
+        oecs::World world;
+        oecs::SystemGroup systems{world};
+        oecs::Scripts scripts{systems,
+                              {.folder = file.parent_path(),
+                               .compiler = file.parent_path() / "no-compiler",
+                               .built_in = {file},
+                               .built_at = fs::last_write_time(file)}};
+        scripts.wait_until_warm();
+        QVERIFY(!scripts.poll() && scripts.statuses().at(0).state == ScriptState::BuiltIn);
+        std::ofstream{file} << counter("++count;");
+        scripts.wait();
+        QVERIFY(!scripts.poll() && scripts.statuses().at(0).state == ScriptState::Failed);
+        QVERIFY(has(scripts.statuses().at(0).diagnostics.at(0).message, "there is no compiler for scripts"));
+        COMPARE_ERROR((oecs::Scripts{systems, {.folder = file}}),
+                      "scripts in " + file.string() + ": it is not a folder");
+    }
+
+    void aBuiltInScriptIsCompiledIfItsHeaderIsNewerThanTheGame() {
+        const QTemporaryDir root;
+        const fs::path folder = fs::canonical(root.path().toStdString());
+        std::ofstream{folder / "counter.cpp"}
+            << counter("count += STEP * step;", "int count = 0;", "count", "#include \"step.hpp\"");
+        std::ofstream{folder / "step.hpp"} << "constexpr int step = 2;\n";
+        const auto built = fs::last_write_time(folder / "step.hpp") - std::chrono::hours{1};
+        fs::last_write_time(folder / "counter.cpp", built);
+        oecs::World world;
+        oecs::SystemGroup systems{world};
+        oecs::Scripts scripts{
+            systems,
+            {.folder = folder, .flags = {"-DSTEP=3"}, .built_in = {folder / "counter.cpp"}, .built_at = built}};
+        scripts.wait_until_warm();
+        QVERIFY(scripts.poll());
+        const oecs::Entity entity = world.create({world.type_id("Counter")});
+        systems.run_logical();
+        QCOMPARE(world.read(entity, world.type_id("Counter")).field("count").as_int(), 6);
+    }
+
+    void onlyTheLeadingIncludesArePrecompiled() {
+        const auto split =
+            oecs::detail::split_script("/a \"b\".cpp", "\xEF\xBB\xBF/* one\n two */\n#define A 1\r\n// three\n"
+                                                       "#include <x>\n#define B\n#if B\n#include <y>\n#endif");
+        COMPARE_TEXT(split.preamble, "#define A 1\n#include <x>\n");
+        COMPARE_TEXT(split.body, "#line 6 \"/a \\\"b\\\".cpp\"\n#define B\n#if B\n#include <y>\n#endif\n");
+        COMPARE_TEXT(oecs::detail::split_script("a", "/*\n#include <x>\n*/ int i;\n#include <y>\n").preamble, "");
+    }
+
+    void statusesTravelAsMessagePack() {
+        const std::vector<oecs::ScriptStatus> sent{{.file = "/a/\xFF.cpp",
+                                                    .state = ScriptState::Faulted,
+                                                    .diagnostics = {{"/b.hpp", 3, 4, true, "what", "more"}},
+                                                    .verdict = 5,
+                                                    .fault = "bang",
+                                                    .reloads = 6,
+                                                    .reloaded_at = std::chrono::system_clock::from_time_t(1'000'000),
+                                                    .reload_seconds = 1,
+                                                    .compile_seconds = 2,
+                                                    .swap_seconds = 3,
+                                                    .changes = {"x"},
+                                                    .losses = {"y"}}};
+        const std::string bytes = oecs::detail::pack_statuses(sent);
+        QVERIFY(oecs::detail::unpack_statuses(bytes) == sent);
+        QVERIFY_THROWS_EXCEPTION(oecs::Error, (void)oecs::detail::unpack_statuses(bytes.substr(0, bytes.size() - 1)));
+    }
+};
+
+QTEST_APPLESS_MAIN(ScriptsTest)
+#include "scripts_test.moc"
