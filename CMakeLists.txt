@@ -9,6 +9,10 @@ option(OECS_SHARED "Build shared libraries, so that programs and game modules sh
 option(OECS_INSTALL "Add rules for installing what is built" ${PROJECT_IS_TOP_LEVEL})
 option(OECS_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 
+if(OECS_TOOLS AND NOT OECS_SHARED)
+    message(FATAL_ERROR "The programs share one engine with game modules: set OECS_SHARED=ON or OECS_TOOLS=OFF")
+endif()
+
 include(packaging/layout.cmake)
 include(engine/cmake/targets.cmake)
 include(engine/cmake/add_game.cmake)

@@ -1,5 +1,6 @@
 # oecs_add_game(NAME SOURCES source... [FILES file...]) makes the target NAME: a game module, which a program can link
 # or load. FILES are built into it under their own names, where Module::files() finds them; View.qml is its view.
+# A module shares the engine with its program, so with a static engine the game is static too, and can only be linked.
 function(oecs_add_game name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;FILES")
     if(arg_UNPARSED_ARGUMENTS OR NOT arg_SOURCES)
@@ -7,11 +8,8 @@ function(oecs_add_game name)
     endif()
 
     get_target_property(engine_type oecs::engine TYPE)
-    if(NOT engine_type STREQUAL SHARED_LIBRARY)
-        message(FATAL_ERROR "oecs_add_game(${name}): a module shares the engine with its program; set OECS_SHARED=ON")
-    endif()
-
-    add_library(${name} SHARED ${arg_SOURCES})
+    string(REPLACE _LIBRARY "" kind ${engine_type})
+    add_library(${name} ${kind} ${arg_SOURCES})
     target_link_libraries(${name} PUBLIC oecs::engine)
     # Hidden, so that two versions of a module can be loaded at once without sharing a description.
     set_target_properties(${name} PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
@@ -49,7 +47,12 @@ endfunction()
 # starts. A plain link is not enough: the linker may drop a library of which no symbol is used.
 function(oecs_link_games target scope)
     list(JOIN ARGN "," games)
-    target_link_libraries(${target} ${scope} "$<LINK_LIBRARY:oecs_keep,${games}>")
+    get_target_property(engine_type oecs::engine TYPE)
+    if(engine_type STREQUAL "SHARED_LIBRARY")
+        target_link_libraries(${target} ${scope} "$<LINK_LIBRARY:oecs_keep,${games}>")
+    else()
+        target_link_libraries(${target} ${scope} "$<LINK_LIBRARY:WHOLE_ARCHIVE,${games}>")
+    endif()
 endfunction()
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)

@@ -4,7 +4,8 @@ import os
 import shutil
 import unittest
 
-from support import SOURCE, attempt, build_setting, check_outside_programs, run, temporary_folder, write_outside_project
+from support import (OUTSIDE_GAME, OUTSIDE_TOOL, SOURCE, attempt, build_setting, run, temporary_folder,
+                     write_outside_project)
 
 
 class FetchContentTest(unittest.TestCase):
@@ -31,7 +32,7 @@ class FetchContentTest(unittest.TestCase):
     def test_a_user_of_the_engine_builds_nothing_else(self):
         words = run("ninja", "-C", self.bare, "-t", "commands", "all").split()
         targets = {word.split("CMakeFiles/")[1].split(".dir/")[0] for word in words if ".dir/" in word}
-        self.assertEqual(targets, {"mygame", "oecs_engine"})
+        self.assertEqual(targets, {"mill", "mygame", "oecs_engine"})
         self.assertIn("Total Tests: 0", run("ctest", "--test-dir", self.bare, "-N"))
         self.assertNotIn("Qt6", (self.bare / "CMakeCache.txt").read_text())
 
@@ -47,14 +48,22 @@ class FetchContentTest(unittest.TestCase):
 
     def test_all_three_libraries_and_a_game_work_without_qt(self):
         # With our own flags and relative paths, ccache has all of the libraries' objects already.
-        build = self.fetched / "build"
         launcher = build_setting("CMAKE_CXX_COMPILER_LAUNCHER").replace(str(SOURCE), str(self.fetched))
         same = ["CMAKE_BUILD_TYPE", "CMAKE_CXX_FLAGS_RELEASE", "OECS_WARNINGS_AS_ERRORS"] if launcher else []
-        run("cmake", "-G", "Ninja", "-S", self.project, "-B", build, f"-DFETCHCONTENT_SOURCE_DIR_OECS={self.fetched}",
-            "-DCMAKE_DISABLE_FIND_PACKAGE_Qt6=ON", "-DCMAKE_CXX_EXTENSIONS=OFF",
-            f"-DCMAKE_CXX_COMPILER_LAUNCHER={launcher}", *(f"-D{name}={build_setting(name)}" for name in same))
+        options = [f"-DCMAKE_CXX_COMPILER_LAUNCHER={launcher}", *(f"-D{name}={build_setting(name)}" for name in same),
+                   "-DCMAKE_CXX_EXTENSIONS=OFF", "-DCMAKE_DISABLE_FIND_PACKAGE_Qt6=ON",
+                   f"-DFETCHCONTENT_SOURCE_DIR_OECS={self.fetched}"]
+        build = self.fetched / "build"
+        run("cmake", "-G", "Ninja", "-S", self.project, "-B", build, *options)
         run("cmake", "--build", build, "--parallel", "2")
-        check_outside_programs(self, build)
+        self.assertEqual((run(build / "mygame"), run(build / "tool")), (OUTSIDE_GAME, OUTSIDE_TOOL))
+        self.assertIn("libmill.so", run("ldd", build / "mygame"))
+
+        with self.subTest("A game can be shipped as one file"):
+            run("cmake", build, "-DOECS_SHARED=OFF")
+            run("cmake", "--build", build, "--parallel", "2", "--target", "mygame")
+            self.assertEqual(run(build / "mygame"), OUTSIDE_GAME)
+            self.assertNotRegex(run("ldd", build / "mygame"), "liboecs|libmill")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The public headers compile without a warning, with both compilers that we support."""
 
+import re
 import shutil
 import unittest
 
@@ -10,12 +11,15 @@ HEADERS = sorted(path.relative_to(ENGINE) for path in ENGINE.rglob("*.hpp") if "
 FLAGS = ["-std=c++20", "-fsyntax-only", "-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wnon-virtual-dtor", "-Werror"]
 
 
-def first_includes() -> set[str]:
+def compiled_first() -> set[str]:
     """The headers that the build itself compiles with nothing before them."""
     found = set()
-    for source in ENGINE.rglob("*.cpp"):
-        includes = [line for line in source.read_text().splitlines() if line.startswith("#include")]
-        found.update(line.split()[1].strip('<>"') for line in includes[:1])
+    files = [file for part in ("engine", "games", "tests") for file in (SOURCE / part).rglob("*.cpp")]
+    while files:
+        first = re.search(r"^#include <(oecs/.+)>|^#include", files.pop().read_text(), re.MULTILINE)
+        if first and first[1] and first[1] not in found:
+            found.add(first[1])
+            files.append(ENGINE / first[1])
     return found
 
 
@@ -34,7 +38,7 @@ class HeadersTest(unittest.TestCase):
                 self.compile(compiler, headers)
 
     def test_each_compiles_alone(self):
-        proven = first_includes()
+        proven = compiled_first()
         for header in (header for header in HEADERS if str(header) not in proven):
             with self.subTest(str(header)):
                 self.compile("g++-12", [header])

@@ -5,7 +5,7 @@ import re
 import sys
 import unittest
 
-from support import BUILD, SOURCE, attempt, check_outside_programs, run, temporary_folder, write_outside_project
+from support import BUILD, OUTSIDE_GAME, OUTSIDE_TOOL, SOURCE, attempt, run, temporary_folder, write_outside_project
 
 sys.path.insert(0, str(SOURCE / "tests/docs"))
 import run_page
@@ -67,7 +67,7 @@ class InstalledTest(unittest.TestCase):
         project = write_outside_project(self.folder / "outside", "find_package")
         run("cmake", "-S", project, "-B", project / "build", f"-DCMAKE_PREFIX_PATH={self.prefix}")
         run("cmake", "--build", project / "build")
-        check_outside_programs(self, project / "build")
+        self.assertEqual((run(project / "build/mygame"), run(project / "build/tool")), (OUTSIDE_GAME, OUTSIDE_TOOL))
         self.assertIn(f"{self.prefix}/lib", run("ldd", project / "build/tool"))
 
     def test_the_commands_that_oecs_new_prints_open_the_game(self):

@@ -11,6 +11,10 @@ from pathlib import Path
 SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("OECS_BUILD_DIR", SOURCE / "build"))
 
+# What the programs of the outside project print.
+OUTSIDE_GAME = "tick 2, View.qml\n"
+OUTSIDE_TOOL = "entity,Wheel.turns\n2:v1,3\n"
+
 
 def attempt(*command, **options) -> subprocess.CompletedProcess:
     return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, errors="surrogateescape", **options)
@@ -41,8 +45,3 @@ def write_outside_project(folder: Path, route: str, url: str = "") -> Path:
     shutil.copytree(SOURCE / "tests/install/outside", folder)
     (folder / "route.cmake").write_text(re.sub(r"GIT_REPOSITORY [^\s)]+", f"GIT_REPOSITORY {url}", lines))
     return folder
-
-
-def check_outside_programs(test: unittest.TestCase, build: Path) -> None:
-    test.assertEqual(run(build / "mygame"), "wheel turned 2 times\n")
-    test.assertEqual(run(build / "tool").splitlines(), ["entity,Wheel.turns", "2:v1,3", "View.qml"])

@@ -5,9 +5,11 @@ enable_testing()
 
 add_executable(mygame engine_user.cpp)
 include(route.cmake)
+oecs_add_game(mill SOURCES mill.cpp FILES View.qml)
+oecs_link_games(mygame PRIVATE mill)
+set_source_files_properties(engine_user.cpp mill.cpp tools_user.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 if(NOT ENGINE_ONLY)
-    oecs_add_game(mill SOURCES mill.cpp FILES View.qml)
     add_executable(tool tools_user.cpp)
     target_link_libraries(tool PRIVATE oecs::tables oecs::debug)
     oecs_link_games(tool PRIVATE mill)

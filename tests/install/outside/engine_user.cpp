@@ -1,16 +1,14 @@
-#include "wheel.hpp"
+#include <oecs/snapshot/snapshot.hpp>
+#include <oecs/systems/game.hpp>
 
-#include <cstdio>
+#include <iostream>
 
 int main() {
-    oecs::World world;
-    oecs::SystemGroup systems{world};
-    systems.add<Wheel>();
-    const oecs::Entity wheel = world.create<Wheel>();
-    systems.run_logical();
-    systems.run_logical();
+    oecs::GameInstance game{"mill", 1};
+    game.systems().run_logical();
+    game.systems().run_logical();
 
     oecs::World copy;
-    oecs::load_from_bytes(copy, oecs::save_to_bytes(world));
-    std::printf("wheel turned %d times\n", copy.read<Wheel>(wheel).turns);
+    oecs::load_from_bytes(copy, oecs::save_to_bytes(game.world()));
+    std::cout << "tick " << copy.tick() << ", " << game.info().module().files().at(0).name << '\n';
 }

@@ -1,4 +1,10 @@
-#include "wheel.hpp"
+#include <oecs/oecs.hpp>
+
+struct Wheel {
+    int turns = 0;
+    void tick() { ++turns; }
+};
+OECS_BEHAVIOUR(Wheel, turns);
 
 class Mill : public oecs::Game {
 public:

@@ -1,5 +1,4 @@
 #include <oecs/debug/session.hpp>
-#include <oecs/systems/game.hpp>
 #include <oecs/tables/csv_export.hpp>
 
 #include <iostream>
@@ -12,5 +11,4 @@ int main() {
     const oecs::World& world = session->world();
     const std::vector<oecs::Entity> entities = world.entities(oecs::Query{});
     oecs::write_csv(std::cout, world, entities, oecs::table_columns(world, oecs::types_of(world, entities)));
-    std::cout << oecs::game_named("mill").module().files().at(0).name << '\n';
 }
