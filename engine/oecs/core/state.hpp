@@ -2,6 +2,7 @@
 
 #include <oecs/core/at_exit.hpp>
 #include <oecs/core/change_hub.hpp>
+#include <oecs/core/code_ledger.hpp>
 #include <oecs/core/contents.hpp>
 #include <oecs/core/run_context.hpp>
 #include <oecs/core/world.hpp>
@@ -12,7 +13,7 @@
 namespace oecs::detail {
 
 /// All that is behind a World, for the engine's own parts.
-struct State : Core, std::enable_shared_from_this<State> {
+struct State : CodeLedger, Core, std::enable_shared_from_this<State> {
     explicit State(World& owner);
     State(const State&) = delete;
     State& operator=(const State&) = delete;

@@ -83,6 +83,7 @@ Pool& detail::bind(Core& core, const Type& type, std::atomic<std::uint32_t>& slo
     Pool& pool = state.bind(type);
     // Other threads may be reading the cache.
     if (!state.restricted) {
+        state.version_of(type).is_named = true;
         if (std::uint32_t unset = 0; slot == unset) {
             slot.compare_exchange_strong(unset, ++last_slot);
         }

@@ -30,6 +30,9 @@ public:
             add_call(step);
             return;
         }
+        if (step.is_reload()) {
+            return;
+        }
         if (step.kind != StepKind::Edit && step.kind != StepKind::Outside) {
             refuse(step, "repeat " + quote(writer_text(step)));
         }

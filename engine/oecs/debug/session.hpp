@@ -10,9 +10,12 @@
 
 namespace oecs {
 
+class GameInfo;
 class History;
 class SystemGroup;
 class Timeline;
+struct CodeChange;
+struct ReloadReport;
 
 namespace detail {
 class OpenWorld;
@@ -20,9 +23,10 @@ class OpenWorld;
 
 /// What to open.
 struct Source {
-    /// A game's name or, if no game has that name, the path of a snapshot or a recording.
+    /// A game's name or, if no game has that name, the path of a game module, a snapshot or a recording.
     std::string name;
-    /// The game to resume a file with. A file that names another is refused.
+    /// The game to resume a file with, by its name or its module's path. A file that names another is refused.
+    /// For a module with several games, the one to start.
     std::string game{};
     /// For a new world; 1 if not given. A file has its own random state, and refuses a seed.
     std::optional<std::uint64_t> seed{};
@@ -76,6 +80,15 @@ public:
     [[nodiscard]] const std::string& game_name() const;
     /// Why ticks, steps, drains and commands are refused; empty if they are not. Edits and saves work all the same.
     [[nodiscard]] const std::string& why_it_cannot_tick() const;
+
+    /// The game whose code runs the world, or null. Good until the next reload.
+    [[nodiscard]] const GameInfo* game() const;
+    /// The file that the game was loaded from; empty if it is part of this program.
+    [[nodiscard]] const std::filesystem::path& module_path() const;
+    /// As `oecs::reload`, for scripts or for the whole game. The present is carried over even while the past is shown,
+    /// and the same moment is shown afterwards. What was lost also goes to `problems()`.
+    ReloadReport reload(const std::vector<CodeChange>& changes);
+    ReloadReport reload(const GameInfo& next);
 
     /// The snapshot last opened or saved; empty for a new world or a recording.
     [[nodiscard]] const std::filesystem::path& path() const;

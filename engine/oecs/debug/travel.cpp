@@ -95,6 +95,24 @@ void Travel::go_to(Moment moment) {
     }
 }
 
+void Travel::in_the_present(const std::function<void()>& action) {
+    if (!in_past()) {
+        action();
+        return;
+    }
+    const Moment shown = timeline_->moment();
+    const auto go_back = [&] { timeline_->go_to(std::max(shown, timeline_->history().first())); };
+    timeline_->go_to_present();
+    ++moves_;
+    try {
+        action();
+    } catch (...) {
+        go_back();
+        throw;
+    }
+    go_back();
+}
+
 void Travel::switch_to(std::uint64_t branch_number) {
     const std::vector<Branch>& branches = timeline().branches();
     if (const auto found = std::ranges::find(branches, branch_number, &Branch::number); found != branches.end()) {

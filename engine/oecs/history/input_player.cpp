@@ -240,6 +240,9 @@ void InputPlayer::play_to(Moment moment) {
             continue;
         }
         image_.apply(step);
+        if (step.is_reload()) {
+            continue;
+        }
         if (step.is_input && step.kind == StepKind::Load) {
             load(history_.snapshot(moment_ + 1));
             renamed_.clear();

@@ -1,7 +1,9 @@
 #include <oecs/history/row_form.hpp>
 
 #include <oecs/schema/lifecycle.hpp>
+#include <oecs/schema/loaded_code.hpp>
 #include <oecs/schema/schema.hpp>
+#include <oecs/snapshot/code_free_type.hpp>
 #include <oecs/snapshot/type_table.hpp>
 #include <oecs/snapshot/value_codec.hpp>
 
@@ -114,7 +116,8 @@ std::uint32_t RecordedTypes::number(const Type& type) {
     if (size() > Schema::max_types) {
         throw Error{type.name() + " is one more than the limit of 65,535 types"};
     }
-    forms_.emplace_back(type);
+    // A history never forgets a type, so it must not hold the library of every version that it has met.
+    forms_.emplace_back(code_of(type) ? *code_free_type(type) : type);
     by_name_.emplace(type.name(), size() - 1);
     return size() - 1;
 }

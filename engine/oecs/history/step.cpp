@@ -2,10 +2,18 @@
 
 namespace oecs {
 
+Writer detail::reload_writer() {
+    return {WriterKind::Edit, "reload"};
+}
+
+bool Step::is_reload() const {
+    return kind == StepKind::Load && writer == detail::reload_writer();
+}
+
 std::string writer_text(const Step& step) {
     switch (step.kind) {
     case StepKind::Load:
-        return "load";
+        return step.is_reload() ? "reload" : "load";
     case StepKind::TickEnd:
         return "end of the tick";
     case StepKind::Call:

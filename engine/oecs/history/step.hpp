@@ -42,6 +42,9 @@ struct DeadRun {
     std::uint8_t version = 0;
 };
 
+/// The writer of a reload's step.
+[[nodiscard]] Writer reload_writer();
+
 /// What changes only with a load or a change of program.
 struct Setting {
     std::string game{};
@@ -122,6 +125,8 @@ struct Step {
     std::uint64_t next_event = 0;
     std::shared_ptr<const detail::StepExtras> extras{};
 
+    /// Whether it is a Load that only carried the world over to new code. A replay, which has one code, skips it.
+    [[nodiscard]] bool is_reload() const;
     /// Whether it is the Call that begins a tick.
     [[nodiscard]] bool begins_tick() const {
         return kind == StepKind::Call && !continues && call <= CallKind::Step && clock.next_system.empty();
@@ -142,7 +147,7 @@ struct Write {
     Value after{};
 };
 
-/// `ScoreHands`, `Hit`, `inspector`, `outside`, `load`; or for a Call or TickEnd, what it is.
+/// `ScoreHands`, `Hit`, `inspector`, `outside`, `load`, `reload`; or for a Call or TickEnd, what it is.
 [[nodiscard]] std::string writer_text(const Step& step);
 
 } // namespace oecs

@@ -1,16 +1,14 @@
 // Turns the macros' constant tables into Types.
 
+#include <oecs/schema/loaded_code.hpp>
 #include <oecs/schema/type_store.hpp>
 #include <oecs/schema/value.hpp>
-
-#include <mutex>
-#include <unordered_map>
 
 namespace oecs::detail {
 
 namespace {
 
-using Known = std::unordered_map<const TypeDescription*, const Type*>;
+using Known = decltype(CompiledTypes::known);
 
 std::string without(std::string text, std::string_view part) {
     for (std::size_t at = text.find(part); at != std::string::npos; at = text.find(part, at)) {
@@ -25,13 +23,20 @@ std::string text_of(const char* text) {
 
 class Builder {
 public:
-    explicit Builder(const Known& known) : known_(known) {}
+    explicit Builder(LoadedCode* code) : code_(code), known_(LoadedCode::types_of(code).known) {}
 
     const Type& build(const TypeDescription& description) {
         for (const Known* types : {&known_, static_cast<const Known*>(&added)}) {
             if (const auto found = types->find(&description); found != types->end()) {
                 return *found->second;
             }
+        }
+        if (LoadedCode::find(&description) != code_) {
+            return intern(description);
+        }
+        // With the engine's own numbers and text, a run-time type that is made of them holds no library.
+        if (code_ != nullptr && (description.kind <= Kind::Entity || description.kind == Kind::Text)) {
+            return type_of(description.kind);
         }
         Type& type = store->add(outline(description));
         added[&description] = &type;
@@ -81,13 +86,8 @@ private:
         }
     }
 
+    LoadedCode* code_;
     const Known& known_;
-};
-
-struct Interned {
-    std::mutex mutex;
-    Known known;
-    std::vector<std::shared_ptr<TypeStore>> stores;
 };
 
 } // namespace
@@ -120,15 +120,16 @@ std::string qualified_name(const TypeDescription& description) {
 }
 
 const Type& intern(const TypeDescription& description) {
-    // Never destroyed, so that worlds with static lifetime can use their types to the end.
-    static auto* const interned = new Interned;
-    const std::scoped_lock lock{interned->mutex};
-    Builder builder{interned->known};
+    const CodeRef owner = code_at(&description);
+    const std::scoped_lock lock{LoadedCode::mutex()};
+    LoadedCode* const code = LoadedCode::find(&description);
+    Builder builder{code};
     const Type& type = builder.build(description);
     if (!builder.added.empty()) {
         builder.store->finish();
-        interned->stores.push_back(builder.store);
-        interned->known.merge(builder.added);
+        builder.store->belong_to(owner);
+        LoadedCode::types_of(code).stores.push_back(builder.store);
+        LoadedCode::types_of(code).known.merge(builder.added);
     }
     return type;
 }

@@ -53,12 +53,25 @@ bool set_number(ValueRef to, ValueView from) {
 
 } // namespace
 
-void Converter::convert(ValueRef to, ValueView from) {
+std::vector<std::optional<std::size_t>> detail::pair_fields(const Type& to, const Type& from) {
+    std::vector<std::optional<std::size_t>> made;
+    for (const Field& old : from.fields()) {
+        const Field* found = find_successor(to.fields(), old);
+        // A former name gives way to a field that is saved under the present one.
+        const bool taken = found != nullptr && found->name != old.name && from.find_field(found->name);
+        made.push_back(found == nullptr || taken ? std::nullopt
+                                                 : std::optional<std::size_t>{found - to.fields().data()});
+    }
+    return made;
+}
+
+void Converter::convert(ValueRef to, ValueView from, std::size_t count) {
+    count_ = count;
     // What is remembered about a type is keyed by its address, so the type must last.
     if (pairings_.try_emplace({nullptr, &from.type()}).second) {
         kept_.push_back(from.type().share());
     }
-    convert(to, from, {&to.type(), nullptr});
+    convert(to, from, Place{&to.type(), nullptr});
 }
 
 void Converter::convert(ValueRef to, ValueView from, Place place) {
@@ -98,16 +111,8 @@ const Converter::Pairing& Converter::pairing(const Type& to, const Type& from) {
     if (const auto known = pairings_.find(key); known != pairings_.end()) {
         return known->second;
     }
-    Pairing made;
-    for (const Field& old : from.fields()) {
-        const Field* found = find_successor(to.fields(), old);
-        // A former name gives way to a field that is saved under the present one.
-        const bool taken = found != nullptr && found->name != old.name && from.find_field(found->name);
-        made.push_back(found == nullptr || taken ? std::nullopt
-                                                 : std::optional<std::size_t>{found - to.fields().data()});
-    }
     kept_.push_back(to.share());
-    return pairings_[key] = std::move(made);
+    return pairings_[key] = detail::pair_fields(to, from);
 }
 
 void Converter::convert_struct(ValueRef to, ValueView from) {
@@ -172,7 +177,7 @@ void Converter::convert_number(ValueRef to, ValueView from, Place place) {
 void Converter::warn(Place place, Loss loss, const Type& to, const Type& from, std::string_view detail) {
     const std::tuple key{place.field != nullptr ? static_cast<const void*>(place.field) : place.owner, loss, detail};
     if (const auto known = warning_index_.find(key); known != warning_index_.end()) {
-        ++warnings_[known->second].second;
+        warnings_[known->second].second += count_;
         return;
     }
     std::string text = place.owner->name() + (place.field != nullptr ? '.' + place.field->name : "") + ": ";
@@ -197,7 +202,7 @@ void Converter::warn(Place place, Loss loss, const Type& to, const Type& from, s
         text += to.name() + " no longer has \"" + std::string{detail} + "\", so the field has its default";
         break;
     }
-    warnings_.emplace_back(std::move(text), 1);
+    warnings_.emplace_back(std::move(text), count_);
     warning_index_[key] = warnings_.size() - 1;
 }
 

@@ -13,7 +13,8 @@ namespace oecs {
 class Converter {
 public:
     /// Never throws for a value that does not fit: that part of `to` is left alone and a warning says so.
-    void convert(ValueRef to, ValueView from);
+    /// `from` may stand for `count` values that lose the same.
+    void convert(ValueRef to, ValueView from, std::size_t count = 1);
 
     /// One line for each field and cause, in the order met, with the number of values if that is more than one.
     [[nodiscard]] std::vector<std::string> warnings() const;
@@ -36,10 +37,16 @@ private:
     const Pairing& pairing(const Type& to, const Type& from);
     void warn(Place place, Loss loss, const Type& to, const Type& from, std::string_view detail = {});
 
+    std::size_t count_ = 1;
     std::map<std::pair<const Type*, const Type*>, Pairing> pairings_;
     std::vector<TypeRef> kept_;
     std::map<std::tuple<const void*, Loss, std::string_view>, std::size_t> warning_index_;
     std::vector<std::pair<std::string, std::size_t>> warnings_;
 };
+
+namespace detail {
+/// For each field of `from`, the index of the field of `to` that takes its value, if any.
+std::vector<std::optional<std::size_t>> pair_fields(const Type& to, const Type& from);
+} // namespace detail
 
 } // namespace oecs

@@ -1,16 +1,17 @@
 #include <oecs/schema/module.hpp>
 
+#include <oecs/schema/loaded_code.hpp>
 #include <oecs/types/error.hpp>
 
 #include <algorithm>
 #include <map>
-#include <mutex>
 
 namespace oecs {
 
 namespace {
 
-using detail::Registration;
+using detail::LoadedCode;
+using detail::RegisteredRow;
 
 struct Row {
     const void* module;
@@ -22,14 +23,7 @@ struct Row {
 
 using Table = std::multimap<std::string, Row, std::less<>>;
 
-std::vector<const Registration*> registrations() {
-    std::vector<const Registration*> rows;
-    Registration::visit_all(
-        [](void* into, const Registration& row) { static_cast<decltype(&rows)>(into)->push_back(&row); }, &rows);
-    return rows;
-}
-
-void add_row(Table& table, const Registration& registration) {
+void add_row(Table& table, const RegisteredRow& registration) {
     Row row{registration.module, nullptr, registration.type_size, registration.type_spelling, {}};
     try {
         row.type = &detail::intern(registration.type());
@@ -47,25 +41,35 @@ void add_row(Table& table, const Registration& registration) {
     }
 }
 
-std::shared_ptr<const Table> current_table() {
+// Of the library that the address is in, or else of all the code that is never unloaded.
+std::shared_ptr<const Table> current_table(const void* address = nullptr) {
     struct Cache {
-        std::mutex mutex;
         std::uint64_t revision = 0;
+        std::vector<RegisteredRow> rows;
         std::shared_ptr<const Table> table;
     };
-    static auto* const cache = new Cache; // never destroyed, for worlds with static lifetime
-    const std::scoped_lock lock{cache->mutex};
-    if (const std::uint64_t revision = Registration::revision(); !cache->table || cache->revision != revision) {
+    const std::scoped_lock lock{LoadedCode::mutex()};
+    std::shared_ptr<void>& kept = LoadedCode::types_of(LoadedCode::find(address)).table;
+    if (!kept) {
+        kept = std::make_shared<Cache>();
+    }
+    Cache& cache = *static_cast<Cache*>(kept.get());
+    const std::uint64_t revision = detail::Registration::revision();
+    if (cache.table && cache.revision == revision) {
+        return cache.table;
+    }
+    if (std::vector<RegisteredRow> rows = detail::rows_near(address); !cache.table || rows != cache.rows) {
         auto table = std::make_shared<Table>();
-        for (const Registration* registration : registrations()) {
-            if (registration->type != nullptr) {
-                add_row(*table, *registration);
+        for (const RegisteredRow& row : rows) {
+            if (row.type != nullptr) {
+                add_row(*table, row);
             }
         }
-        cache->table = std::move(table);
-        cache->revision = revision;
+        cache.table = std::move(table);
+        cache.rows = std::move(rows);
     }
-    return cache->table;
+    cache.revision = revision;
+    return cache.table;
 }
 
 [[noreturn]] void refuse_layouts(const std::string& name) {
@@ -98,7 +102,7 @@ bool same_identity(const Type& a, const Type& b) {
 } // namespace
 
 std::vector<const Type*> Module::types() const {
-    const auto table = current_table();
+    const auto table = current_table(anchor_);
     std::vector<const Type*> found;
     for (const auto& [name, row] : *table) {
         if (row.module == anchor_) {
@@ -113,9 +117,9 @@ std::vector<const Type*> Module::types() const {
 
 std::vector<ModuleFile> Module::files() const {
     std::vector<ModuleFile> found;
-    for (const Registration* row : registrations()) {
-        if (row->module == anchor_ && row->file != nullptr) {
-            found.push_back({row->file->name, {row->file->data, row->file->size}});
+    for (const RegisteredRow& row : detail::rows_near(anchor_)) {
+        if (row.module == anchor_ && row.file != nullptr) {
+            found.push_back({row.file->name, {row.file->data, row.file->size}});
         }
     }
     std::ranges::sort(found, {}, &ModuleFile::name);
@@ -156,7 +160,7 @@ bool is_successor(const Type& type, const Type& saved) {
 }
 
 void detail::check_unique(const Type& type) {
-    const auto table = current_table();
+    const auto table = current_table(type.detail().compiled);
     for (auto [it, last] = table->equal_range(type.name()); it != last; ++it) {
         if (it->second.type == &type) {
             checked_type(*table, it->second);

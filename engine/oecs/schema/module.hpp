@@ -21,6 +21,9 @@ public:
     /// Its files, by name.
     [[nodiscard]] std::vector<ModuleFile> files() const;
 
+    /// For the engine's own use.
+    [[nodiscard]] const void* detail() const { return anchor_; }
+
     friend bool operator==(Module, Module) = default;
 
 private:
@@ -32,10 +35,12 @@ OECS_DETAIL_PER_MODULE inline Module this_module() {
     return Module{&detail::module_anchor};
 }
 
-/// The type that any loaded module describes under this qualified name, or null. Throws if they disagree about it.
+// The next two see the modules that the program is linked with, and none that it has loaded as a Library.
+
+/// The type that any module describes under this qualified name, or null. Throws if they disagree about it.
 const Type* find_described_type(std::string_view qualified_name);
 
-/// The types of all loaded modules, by name. A name appears once for each layout it has. Faulty types are left out.
+/// The types of all modules, by name. A name appears once for each layout it has. Faulty types are left out.
 std::vector<const Type*> described_types();
 
 /// Whether `type` is `saved` under a new name, going by GUID, explicit id or former name.

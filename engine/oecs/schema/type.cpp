@@ -80,9 +80,9 @@ const Type& Type::key() const {
     return *data_.key;
 }
 
-// Compiled types last as long as the program, so their references own nothing and cost no atomic count.
+// The types of code that is never unloaded have no store, so their references own nothing and cost no atomic count.
 TypeRef Type::share() const {
-    return is_compiled() ? TypeRef{TypeRef{}, this} : TypeRef{data_.store.lock(), this};
+    return TypeRef{data_.store.lock(), this};
 }
 
 bool same_layout(const Type& a, const Type& b) {

@@ -17,7 +17,7 @@ class Type;
 class Value;
 class ValueView;
 
-/// Keeps a type, and all the types it is made of, alive.
+/// Keeps a type, all the types it is made of, and the library that describes it, alive.
 using TypeRef = std::shared_ptr<const Type>;
 
 /// How deep values, types and query text may nest.

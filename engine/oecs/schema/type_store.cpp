@@ -170,13 +170,19 @@ void TypeStore::finish() {
         name(type, 0);
         lay_out(type, 0);
         for_each_part(type.data_, [&](const Type* part) {
-            if (own(part) == nullptr && !part->is_compiled()) {
+            if (own(part) == nullptr && !type.is_compiled()) {
                 used_.push_back(part->share());
             }
         });
     }
     find_entities();
     progress_.clear();
+}
+
+void TypeStore::belong_to(const std::shared_ptr<const void>& owner) {
+    for (Type& type : types_) {
+        type.data_.store = std::shared_ptr<TypeStore>{owner, this};
+    }
 }
 
 void TypeStore::name(Type& type, std::size_t depth) {

@@ -1,10 +1,33 @@
 #include <oecs/systems/game.hpp>
 
+#include <oecs/core/state.hpp>
+#include <oecs/schema/loaded_code.hpp>
 #include <oecs/schema/suggestion.hpp>
 
 #include <algorithm>
 
 namespace oecs {
+
+namespace {
+
+std::vector<GameInfo> games_among(std::vector<detail::RegisteredRow> rows) {
+    // The newest row comes first. A game named in a header has several, and the module that was loaded first has it.
+    std::vector<GameInfo> found;
+    std::ranges::reverse(rows);
+    for (const detail::RegisteredRow& row : rows) {
+        if (row.game != nullptr &&
+            std::ranges::find(found, std::string_view{row.game->name}, &GameInfo::name) == found.end()) {
+            found.emplace_back(*row.game, Module{row.module});
+        }
+    }
+    std::ranges::sort(found, {}, &GameInfo::name);
+    return found;
+}
+
+} // namespace
+
+GameInfo::GameInfo(const detail::GameDescription& described, Module module)
+    : described_(&described), module_(module), code_(detail::code_at(module.detail())) {}
 
 std::string GameInfo::title() const {
     std::string given = make()->title();
@@ -19,37 +42,25 @@ std::string GameInfo::scope() const {
 std::vector<const Type*> GameInfo::types() const {
     std::vector<const Type*> own = module_.types();
     const std::string mine = scope();
-    for (const GameInfo& other : games()) {
+    for (const GameInfo& other : games(module_)) {
         // Of two namespaces that a type is in, the inner one has it.
         const std::string theirs = other.scope();
         std::erase_if(own, [&](const Type* type) {
             const std::size_t my_claim = type->name().starts_with(mine) ? mine.size() : 0;
-            return other.module_ == module_ && type->name().starts_with(theirs) && theirs.size() > my_claim;
+            return type->name().starts_with(theirs) && theirs.size() > my_claim;
         });
     }
     return own;
 }
 
+std::vector<GameInfo> games(Module module) {
+    std::vector<detail::RegisteredRow> rows = detail::rows_near(module.detail());
+    std::erase_if(rows, [&](const detail::RegisteredRow& row) { return row.module != module.detail(); });
+    return games_among(std::move(rows));
+}
+
 std::vector<GameInfo> games() {
-    using Row = std::pair<const detail::GameDescription*, const void*>;
-    std::vector<Row> rows;
-    detail::Registration::visit_all(
-        [](void* into, const detail::Registration& row) {
-            if (row.game != nullptr) {
-                static_cast<std::vector<Row>*>(into)->emplace_back(row.game, row.module);
-            }
-        },
-        &rows);
-    // The newest row comes first. A game named in a header has several, and the module that was loaded first has it.
-    std::vector<GameInfo> found;
-    std::ranges::reverse(rows);
-    for (const auto& [game, anchor] : rows) {
-        if (std::ranges::find(found, std::string_view{game->name}, &GameInfo::name) == found.end()) {
-            found.emplace_back(*game, Module{anchor});
-        }
-    }
-    std::ranges::sort(found, {}, &GameInfo::name);
-    return found;
+    return games_among(detail::rows_near(nullptr));
 }
 
 std::optional<GameInfo> find_game(std::string_view name) {
@@ -75,6 +86,8 @@ GameInstance::GameInstance(const GameInfo& info) : info_(info), game_(info.make(
     world_.set_game(std::string{info.name()}, game_->save_version());
     game_->add_systems(systems_);
     systems_.add_behaviours(types);
+    const auto& subscribed = detail::state_of(world_).subscribers;
+    subscribers_.assign(subscribed.begin(), subscribed.end());
 }
 
 GameInstance::GameInstance(const GameInfo& info, std::uint64_t seed) : GameInstance(info) {

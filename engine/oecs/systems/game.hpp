@@ -50,12 +50,13 @@ struct GameDescription {
     std::unique_ptr<Game> (*make)();
     TypeDescription game_class;
 };
+class GameReload;
 } // namespace detail
 
-/// A game that OECS_GAME has registered.
+/// A game that OECS_GAME has registered. If it is in a Library, it keeps that loaded.
 class GameInfo {
 public:
-    GameInfo(const detail::GameDescription& described, Module module) : described_(&described), module_(module) {}
+    GameInfo(const detail::GameDescription& described, Module module);
 
     [[nodiscard]] std::string_view name() const { return described_->name; }
     [[nodiscard]] std::string title() const;
@@ -71,9 +72,12 @@ private:
 
     const detail::GameDescription* described_;
     Module module_;
+    std::shared_ptr<const void> code_;
 };
 
-/// The games of all loaded modules, by name.
+/// The games of one module, by name.
+std::vector<GameInfo> games(Module module);
+/// The games of all the modules that the program is linked with, by name.
 std::vector<GameInfo> games();
 std::optional<GameInfo> find_game(std::string_view name);
 /// Like `find_game`, but throws, suggesting the nearest name.
@@ -96,9 +100,13 @@ public:
     [[nodiscard]] const SystemGroup& systems() const { return systems_; }
 
 private:
+    friend class detail::GameReload;
+
     GameInfo info_;
     World world_;
     std::unique_ptr<Game> game_;
+    /// What `Game::add_systems` subscribed, wherever it keeps the subscriptions.
+    std::vector<std::weak_ptr<detail::Subscriber>> subscribers_;
     SystemGroup systems_{world_};
 };
 

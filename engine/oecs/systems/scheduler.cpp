@@ -108,14 +108,23 @@ void Scheduler::add(std::string name, SystemBody body, SystemOptions options) {
     }
     auto added = std::make_unique<SystemSlot>(state, std::move(name), std::move(body), std::move(options));
     refuse_second_writer(*added);
-    std::vector<SystemRecord>& loaded = state.progress.systems;
-    if (const auto saved = find_record(loaded, name_, *added); saved != loaded.end()) {
-        Converter converter;
-        added->apply(added->migrate(&*saved, 0, converter));
-        loaded.erase(saved);
-    }
+    Converter converter;
+    take_over(*added, state.progress.systems, converter);
     added_.push_back(std::move(added));
     replan();
+}
+
+void Scheduler::take_over(SystemSlot& added, std::vector<SystemRecord>& records, Converter& converter) const {
+    if (const auto saved = find_record(records, name_, added); saved != records.end()) {
+        added.apply(added.migrate(&*saved, 0, converter));
+        records.erase(saved);
+    }
+}
+
+Scheduler::Slots Scheduler::exchange_slots(Slots slots) {
+    std::swap(added_, slots);
+    replan();
+    return slots;
 }
 
 bool Scheduler::remove(std::string_view name) {

@@ -27,6 +27,16 @@ public:
     void note_change(const SystemSlot& changed) const;
     void replan();
 
+    using Slots = std::vector<std::unique_ptr<SystemSlot>>;
+    /// In the order in which they were added.
+    [[nodiscard]] const Slots& slots() const { return added_; }
+    /// Gives the group other systems, unchecked, and returns those that it had.
+    Slots exchange_slots(Slots slots);
+    /// Moves a system's record, if there is one, out of `records` and into the system.
+    void take_over(SystemSlot& added, std::vector<SystemRecord>& records, Converter& converter) const;
+    /// Drops the copy of the previous tick, which is taken again when it is next needed.
+    void forget_previous() { previous().reset(); }
+
     /// Returns whether the tick has ended.
     bool advance(Tick begin_with, bool one_system, const char* operation);
     void run_directly(std::string_view name, const std::function<void()>& run);

@@ -36,15 +36,12 @@ void SystemGroup::add(const Type& behaviour, SystemOptions options) {
     if (!behaviour.is_behaviour()) {
         throw Error{"add: " + behaviour.name() + " has no system; describe it with OECS_BEHAVIOUR"};
     }
-    const detail::BehaviourDescription& described = *behaviour.detail().compiled->behaviour;
     // Behaviours from two namespaces may share a short name.
     std::string called = name_of(behaviour);
     if (called.empty()) {
         called = contains(behaviour.short_name()) ? behaviour.name() : behaviour.short_name();
     }
-    add_body(std::move(called),
-             {nullptr, nullptr, {described.parameters, described.parameter_count}, described.phase, &behaviour},
-             std::move(options));
+    add_body(std::move(called), detail::behaviour_body(behaviour), std::move(options));
 }
 
 void SystemGroup::add_behaviours(std::vector<const Type*> types) {

@@ -47,8 +47,16 @@ Query behaviour_query(World& world, const std::vector<SystemSlot::Need>& paramet
 
 } // namespace
 
+SystemBody behaviour_body(const Type& behaviour) {
+    const BehaviourDescription& described = *behaviour.detail().compiled->behaviour;
+    return {nullptr, nullptr, {described.parameters, described.parameter_count}, described.phase, &behaviour};
+}
+
 SystemSlot::SystemSlot(State& state, std::string name, SystemBody body, SystemOptions options)
-    : next_event(state.progress.next_event), world_(state), name_(std::move(name)), body_(std::move(body)),
+    : next_event(state.progress.next_event),
+      code_(body.call != nullptr ? code_at(reinterpret_cast<const void*>(body.call)) : code_of(*body.type)),
+      world_(state), name_(std::move(name)), body_(std::move(body)),
+      given_{options.phase, options.query, options.access ? std::optional{Access{}} : std::nullopt},
       phase_(options.phase.value_or(body_.phase)), writer_(WriterKind::System, name_),
       query_(options.query.value_or(Query{})), has_query_(options.query || is_behaviour()),
       declares_(options.access.has_value()) {
@@ -76,6 +84,22 @@ SystemSlot::SystemSlot(State& state, std::string name, SystemBody body, SystemOp
         state_type_ = state_type_of(*body_.type);
         initial_state_ = state_value();
     }
+}
+
+SystemOptions SystemSlot::options() const {
+    SystemOptions made = given_;
+    for (std::size_t i = body_.parameters.size(); made.access && i < needs_.size(); ++i) {
+        const auto [use, type] = needs_[i];
+        if (use == Use::Enqueue) {
+            made.access->enqueues();
+        } else if (use == Use::Emit) {
+            made.access->emits(world_.schema.type(type));
+        } else {
+            is_write(use) ? made.access->writes(world_.schema.type(type))
+                          : made.access->reads(world_.schema.type(type));
+        }
+    }
+    return made;
 }
 
 bool SystemSlot::writes(TypeId type) const {

@@ -1,11 +1,15 @@
 #pragma once
 
 #include <oecs/core/state.hpp>
+#include <oecs/schema/loaded_code.hpp>
 #include <oecs/systems/system.hpp>
 
 #include <exception>
 
 namespace oecs::detail {
+
+/// The system of a type that OECS_BEHAVIOUR describes.
+SystemBody behaviour_body(const Type& behaviour);
 
 /// One system in a group: what it declares, and how to run it, whole or in parts.
 class SystemSlot {
@@ -39,6 +43,10 @@ public:
     [[nodiscard]] const std::vector<Need>& needs() const { return needs_; }
     [[nodiscard]] bool writes(TypeId type) const;
     [[nodiscard]] SystemInfo info() const;
+    /// The library that its code is in, if that can be unloaded.
+    [[nodiscard]] const CodeRef& code() const { return code_; }
+    /// What it was added with, in the types that its world has now.
+    [[nodiscard]] SystemOptions options() const;
 
     /// Works out what it may touch, which depends on whether lookups read the previous tick.
     void plan(bool reads_previous);
@@ -71,9 +79,12 @@ private:
     void bind_arguments(Part& part) const;
     void run_behaviour(Part& part, Tick tick) const;
 
+    /// Outlasts the rest, since even the exception that a part keeps may need this code to be destroyed.
+    CodeRef code_;
     State& world_;
     std::string name_;
     SystemBody body_;
+    SystemOptions given_; ///< its Access is left empty, so that it holds no type
     Phase phase_;
     Writer writer_;
     Query query_;

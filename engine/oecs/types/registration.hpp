@@ -2,6 +2,32 @@
 
 #include <oecs/types/description.hpp>
 
+/// Names all that a module and its program must agree on: the layouts and inline code of the engine's headers, and the
+/// standard library's. Its number is the project's major and minor version.
+#define OECS_DETAIL_ABI "1.0" OECS_DETAIL_ABI_CONTAINERS OECS_DETAIL_ABI_STRINGS
+#if defined(_GLIBCXX_DEBUG)
+#define OECS_DETAIL_ABI_CONTAINERS " with _GLIBCXX_DEBUG"
+#else
+#define OECS_DETAIL_ABI_CONTAINERS ""
+#endif
+#if defined(_GLIBCXX_USE_CXX11_ABI) && !_GLIBCXX_USE_CXX11_ABI
+#define OECS_DETAIL_ABI_STRINGS " with _GLIBCXX_USE_CXX11_ABI=0"
+#else
+#define OECS_DETAIL_ABI_STRINGS ""
+#endif
+
+#if defined(__ELF__)
+// Every object file carries it as a note, which outlives stripping and can be read without running any code.
+__asm__(".pushsection .note.oecs, \"a\", %note\n"
+        ".balign 4\n"
+        ".long 5, 2f - 1f, 1\n"
+        ".asciz \"oecs\"\n"
+        ".balign 4\n"
+        "1: .ascii \"" OECS_DETAIL_ABI "\"\n"
+        "2: .balign 4\n"
+        ".popsection");
+#endif
+
 namespace oecs::detail {
 
 /// Its address identifies the program or shared library that the code was linked into.

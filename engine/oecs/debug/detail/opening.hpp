@@ -17,7 +17,10 @@ public:
 
     [[nodiscard]] World& world() const { return game_ ? game_->world() : bare_->world; }
     [[nodiscard]] SystemGroup& systems() const { return game_ ? game_->systems() : bare_->systems; }
+    [[nodiscard]] GameInstance* game() const { return game_.get(); }
 
+    /// The file that the game was loaded from, if any.
+    std::filesystem::path module_path;
     /// The snapshot or recording that was opened, and that again if it is a snapshot.
     std::string file;
     std::filesystem::path path;

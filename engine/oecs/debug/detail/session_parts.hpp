@@ -9,6 +9,7 @@ namespace oecs {
 struct Session::Parts {
     Parts(Session& session, detail::OpenWorld opened);
 
+    ReloadReport reload(const std::function<ReloadReport()>& action);
     void require_code() const;
     void run(detail::Travel::Run run, std::optional<float> delta_time);
 

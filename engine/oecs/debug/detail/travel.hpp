@@ -29,6 +29,8 @@ public:
 
     void go_to(Moment moment);
     void switch_to(std::uint64_t branch_number);
+    /// Calls `action` in the present, and comes back to the moment that is shown.
+    void in_the_present(const std::function<void()>& action);
     /// Calls a member of the timeline that branches and replays.
     void replay(const std::function<std::vector<std::string>()>& action);
 

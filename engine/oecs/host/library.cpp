@@ -1,0 +1,213 @@
+#include <oecs/host/library.hpp>
+
+#include <oecs/host/detail/elf_image.hpp>
+#include <oecs/schema/loaded_code.hpp>
+#include <oecs/snapshot/error_context.hpp>
+#include <oecs/snapshot/file.hpp>
+
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+
+#include <cxxabi.h>
+#include <dlfcn.h>
+#include <link.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace oecs {
+
+namespace {
+
+// A library's addresses must be forgotten before the next one can be given them. Its destructors may unload another.
+std::recursive_mutex& loading_mutex() {
+    static auto* const mutex = new std::recursive_mutex;
+    return *mutex;
+}
+
+[[noreturn]] void refuse_copy() {
+    throw Error{"it cannot be copied into memory: " + std::generic_category().message(errno)};
+}
+
+std::string loader_error(const std::string& path) {
+    const char* given = dlerror();
+    std::string text = given != nullptr ? given : "the system's loader refused it";
+    if (text.starts_with(path + ": ")) {
+        text.erase(0, path.size() + 2);
+    }
+    constexpr std::string_view missing = "undefined symbol: ";
+    if (!text.starts_with(missing)) {
+        return text;
+    }
+    const std::string symbol = text.substr(missing.size());
+    const std::unique_ptr<char, decltype(&std::free)> readable{
+        symbol.starts_with("_Z") ? abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr) : nullptr,
+        &std::free};
+    return "it uses " + (readable ? readable.get() : symbol) + ", which nothing defines";
+}
+
+// Libraries that a module links to are not reloaded, and few are written to be unloaded.
+bool keep_for_ever(const std::string& library, int flags = 0) {
+    void* const handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE | flags);
+    return handle != nullptr && dlclose(handle) == 0;
+}
+
+// To the loader, the copy's $ORIGIN is a folder in /proc.
+void load_neighbours(const detail::ElfFacts& facts, const std::filesystem::path& folder) {
+    for (const std::string& needed : facts.needed) {
+        bool loaded = folder.empty() || keep_for_ever(needed, RTLD_NOLOAD);
+        for (const std::string& place : facts.search_path) {
+            for (const std::string_view origin : {"$ORIGIN", "${ORIGIN}"}) {
+                loaded = loaded || (place.starts_with(origin) &&
+                                    keep_for_ever(folder.string() + place.substr(origin.size()) + '/' + needed));
+            }
+        }
+    }
+}
+
+class MemoryCopy final : public detail::LoadedCode {
+public:
+    static std::shared_ptr<MemoryCopy> make(std::string name) { return {new MemoryCopy{std::move(name)}, release}; }
+
+    ~MemoryCopy() override {
+        if (descriptor_ >= 0) {
+            close(descriptor_);
+        }
+    }
+
+    void write(std::string_view bytes) {
+        constexpr std::size_t longest_label = 200;
+        const std::string label = std::filesystem::path{name_}.filename().string().substr(0, longest_label);
+        descriptor_ = memfd_create(label.c_str(), MFD_CLOEXEC);
+        if (descriptor_ < 0) {
+            refuse_copy();
+        }
+        while (!bytes.empty()) {
+            const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
+            if (written < 0 && errno != EINTR) {
+                refuse_copy();
+            }
+            bytes.remove_prefix(static_cast<std::size_t>(std::max<ssize_t>(written, 0)));
+        }
+        // A debugger opens the same path, for which "self" would be the debugger.
+        std::error_code unknown;
+        const std::filesystem::path process = std::filesystem::read_symlink("/proc/self", unknown);
+        path_ = "/proc/" + (unknown ? "self" : process.string()) + "/fd/" + std::to_string(descriptor_);
+    }
+
+    void open() {
+        enlist();
+        handle_ = dlopen(path_.c_str(), RTLD_NOW | RTLD_LOCAL);
+        if (handle_ == nullptr) {
+            throw Error{loader_error(path_)};
+        }
+    }
+
+    // Its static initialisers may already ask, before dlopen has returned.
+    [[nodiscard]] bool contains(const void* address) const override {
+        if (end_ == 0) {
+            dl_iterate_phdr(locate, const_cast<MemoryCopy*>(this));
+        }
+        const auto number = reinterpret_cast<std::uintptr_t>(address);
+        return number >= begin_ && number < end_;
+    }
+    [[nodiscard]] const std::string& name() const override { return name_; }
+
+    /// An address in it.
+    [[nodiscard]] const void* somewhere() const {
+        link_map* map = nullptr;
+        dlinfo(handle_, RTLD_DI_LINKMAP, &map);
+        return map->l_ld;
+    }
+
+private:
+    explicit MemoryCopy(std::string name) : name_(std::move(name)) {}
+
+    static int locate(dl_phdr_info* info, std::size_t /*size*/, void* self) {
+        auto& copy = *static_cast<MemoryCopy*>(self);
+        if (copy.path_ != info->dlpi_name) {
+            return 0;
+        }
+        copy.begin_ = UINTPTR_MAX;
+        for (const auto& segment : Span<const ElfW(Phdr)>{info->dlpi_phdr, info->dlpi_phnum}) {
+            if (segment.p_type == PT_LOAD) {
+                copy.begin_ = std::min(copy.begin_, info->dlpi_addr + segment.p_vaddr);
+                copy.end_ = std::max(copy.end_, info->dlpi_addr + segment.p_vaddr + segment.p_memsz);
+            }
+        }
+        return 1;
+    }
+
+    static void release(MemoryCopy* copy) {
+        const std::scoped_lock lock{loading_mutex()};
+        if (copy->handle_ != nullptr) {
+            dlclose(copy->handle_);
+            // A thread_local with a destructor keeps a library loaded. It must then keep its types, and also its
+            // descriptor, or else the next library to get that number would be taken for this one.
+            if (keep_for_ever(copy->path_, RTLD_NOLOAD)) {
+                return;
+            }
+        }
+        copy->delist();
+        delete copy;
+    }
+
+    std::string name_;
+    std::string path_;
+    int descriptor_ = -1;
+    void* handle_ = nullptr;
+    std::uintptr_t begin_ = 0;
+    std::uintptr_t end_ = 0;
+};
+
+} // namespace
+
+Library::Library(std::string name, std::string bytes, const std::filesystem::path& folder) : name_(std::move(name)) {
+    const detail::ElfFacts facts = detail::prepare_image(bytes);
+    const std::shared_ptr<MemoryCopy> copy = MemoryCopy::make(name_);
+    code_ = copy;
+    copy->write(bytes);
+    {
+        const std::scoped_lock lock{loading_mutex()};
+        load_neighbours(facts, folder);
+        copy->open();
+        std::ranges::for_each(facts.needed, [](const std::string& needed) { keep_for_ever(needed, RTLD_NOLOAD); });
+    }
+    const std::vector<detail::RegisteredRow> rows = detail::rows_near(copy->somewhere());
+    module_ = Module{rows.empty() ? copy->somewhere() : rows.front().module};
+    types_ = module_.types();
+}
+
+std::shared_ptr<const Library> Library::load(const std::filesystem::path& file) {
+    std::string name = detail::path_text(file);
+    return detail::with_context([&] { return "load " + name; },
+                                [&] {
+                                    constexpr std::uint64_t largest = std::uint64_t{4} << 30U;
+                                    std::ifstream in = detail::open_file(file);
+                                    std::string bytes;
+                                    detail::append_from(in, sizeof(ElfW(Ehdr)), bytes);
+                                    detail::append_from(in, detail::is_elf(bytes) ? largest : 0, bytes);
+                                    return std::shared_ptr<const Library>{new Library{
+                                        name, std::move(bytes), std::filesystem::absolute(file).parent_path()}};
+                                });
+}
+
+std::shared_ptr<const Library> Library::load(std::string name, std::string bytes) {
+    return detail::with_context([&] { return "load " + name; },
+                                [&] {
+                                    return std::shared_ptr<const Library>{new Library{name, std::move(bytes), {}}};
+                                });
+}
+
+bool Library::is_binary(const std::filesystem::path& file) {
+    std::error_code unreadable;
+    std::string start(SELFMAG, '\0');
+    return std::filesystem::is_regular_file(file, unreadable) &&
+           std::ifstream{file, std::ios::binary}.read(start.data(), SELFMAG) && detail::is_elf(start);
+}
+
+std::size_t Library::count() {
+    return detail::LoadedCode::count();
+}
+
+} // namespace oecs

@@ -1,0 +1,134 @@
+#include <oecs/host/reload.hpp>
+
+#include <oecs/host/detail/reloading.hpp>
+#include <oecs/snapshot/game_snapshot.hpp>
+#include <oecs/snapshot/snapshot.hpp>
+
+#include <algorithm>
+
+namespace oecs {
+
+namespace detail {
+
+/// The reload of a whole game, whose Game object and systems are made anew.
+class GameReload {
+public:
+    GameReload(GameInstance& instance, const GameInfo& next)
+        : instance_(instance), next_(next), state_(state_of(instance.world())),
+          group_(scheduler_of(instance.systems())) {}
+
+    ReloadReport run() {
+        const CodeRef old_code = code_at(instance_.info().module().detail());
+        if (!old_code) {
+            throw Error{"reload: \"" + std::string{instance_.info().name()} +
+                        "\" is part of this program; open its module instead"};
+        }
+        if (next_.name() != instance_.info().name()) {
+            throw Error{"reload: the game is \"" + std::string{instance_.info().name()} + "\", not \"" +
+                        std::string{next_.name()} + '"'};
+        }
+        Reloading reloading{instance_.world(), {{old_code}, next_.types(), true}};
+        const std::string outdated = save_if_outdated();
+        std::unique_ptr<Game> game;
+        const bool read_previous = group_.reads_previous;
+        try {
+            reloading.prepare([&](const Schema& before) {
+                reloading.systems().follow(before, reloading.plan());
+                reloading.systems().lead_with(group_, add_systems(game));
+            });
+        } catch (...) {
+            reloading.systems().discard();
+            for (const std::weak_ptr<Subscriber>& subscriber : reloading.newcomers()) {
+                Subscription{subscriber.lock()}.reset();
+            }
+            instance_.systems().read_previous_tick(read_previous);
+            throw;
+        }
+        std::vector<std::weak_ptr<Subscriber>> subscribers = reloading.newcomers();
+        ReloadReport report = reloading.commit([&] {
+            for (const std::weak_ptr<Subscriber>& old : std::exchange(instance_.subscribers_, std::move(subscribers))) {
+                Subscription{old.lock()}.reset();
+            }
+            instance_.game_ = std::move(game);
+        });
+        instance_.info_ = next_;
+        if (!outdated.empty()) {
+            report.changes.push_back("save version " + std::to_string(instance_.game().save_version()) +
+                                     ": the world is upgraded");
+            report.warnings = load_from_bytes(instance_, outdated);
+        }
+        return report;
+    }
+
+private:
+    // An upgrade works on a snapshot. It is tried on another world first, so that it cannot fail halfway.
+    [[nodiscard]] std::string save_if_outdated() const {
+        if (started([&] { return next_.make()->save_version(); }) == instance_.world().save_version()) {
+            return {};
+        }
+        std::string bytes = save_to_bytes(instance_.world());
+        load_from_bytes(*started([&] { return std::make_unique<GameInstance>(next_); }), bytes);
+        return bytes;
+    }
+
+    // The game meets what a new instance would give it: one group, with no systems.
+    Scheduler::Slots add_systems(std::unique_ptr<Game>& game) {
+        Scheduler::Slots slots = group_.exchange_slots({});
+        std::vector<SystemHost*> groups = std::exchange(state_.groups, {&group_});
+        group_.reads_previous = false;
+        {
+            const AtExit end{[&] {
+                slots = group_.exchange_slots(std::move(slots));
+                std::swap(state_.groups, groups);
+                state_.groups.insert(state_.groups.end(), groups.begin() + 1, groups.end());
+            }};
+            started([&] {
+                game = next_.make();
+                game->add_systems(instance_.systems());
+                instance_.systems().add_behaviours(next_.types());
+            });
+        }
+        return slots;
+    }
+
+    // The game's own exception would need its library in order to be destroyed.
+    template <class Action> std::invoke_result_t<Action> started(Action action) const {
+        try {
+            return action();
+        } catch (...) {
+            throw Error{"reload: the game \"" + std::string{next_.name()} +
+                        "\" failed to start: " + exception_message()};
+        }
+    }
+
+    GameInstance& instance_;
+    const GameInfo next_;
+    State& state_;
+    Scheduler& group_;
+};
+
+} // namespace detail
+
+ReloadReport reload(SystemGroup& systems, const std::vector<CodeChange>& changes) {
+    detail::Succession succession;
+    for (const auto& [from, to] : changes) {
+        if (from && from != to) {
+            succession.leaving.push_back(detail::code_at(from->module().detail()));
+        }
+        if (to) {
+            succession.arriving.insert(succession.arriving.end(), to->types().begin(), to->types().end());
+        }
+    }
+    detail::Reloading reloading{systems.world(), std::move(succession)};
+    reloading.prepare([&](const Schema& before) {
+        reloading.systems().follow(before, reloading.plan());
+        reloading.systems().add_behaviours(detail::scheduler_of(systems), before, reloading.plan());
+    });
+    return reloading.commit([] {});
+}
+
+ReloadReport reload(GameInstance& game, const GameInfo& next) {
+    return detail::GameReload{game, next}.run();
+}
+
+} // namespace oecs
