@@ -100,6 +100,12 @@ private:
         TypeId id = state_.schema.find(type.name());
         if (!id) {
             id = plan_.schema.add(type);
+        } else if (const Type& old = state_.schema.type(id); old.can_execute() && !type.can_execute() && !leaves(old)) {
+            // A script may know a command only from the header that declares it.
+            if (!same_layout(old, type)) {
+                throw Error{type.name() + " has other fields in " + owner_name(old) +
+                            ", which runs it; rebuild that as well"};
+            }
         } else if (takes_over(type, id)) {
             plan_.schema.replace(id, type);
         }
