@@ -61,8 +61,12 @@ Scripts* Session::watch_scripts(const std::filesystem::path& folder) {
         return nullptr;
     }
     detail::SessionScripts& scripts = parts_->scripts;
-    scripts.watched = std::make_unique<Scripts>(
-        systems(), std::move(options), [this](const std::vector<CodeChange>& changes) { return reload(changes); });
+    auto next = std::make_unique<Scripts>(systems(), std::move(options),
+                                          [this](const std::vector<CodeChange>& changes) { return reload(changes); });
+    if (scripts.watched) {
+        scripts.watched->unload();
+    }
+    scripts.watched = std::move(next);
     scripts.revision = 0;
     scripts.publish({}, parts_->journal, 0);
     return scripts.watched.get();
@@ -73,14 +77,14 @@ Scripts* Session::scripts() const {
 }
 
 bool Session::poll_scripts() {
-    return parts_->poll_scripts(in_past() || world().next_system().empty());
+    return parts_->poll_scripts();
 }
 
-bool Session::Parts::poll_scripts(bool may_swap) {
+bool Session::Parts::poll_scripts() {
     if (!scripts.watched) {
         return false;
     }
-    scripts.watched->poll(may_swap);
+    scripts.watched->poll(travel.in_past() || open.world().next_system().empty());
     if (std::exchange(scripts.revision, scripts.watched->revision()) == scripts.watched->revision()) {
         return false;
     }

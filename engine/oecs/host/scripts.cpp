@@ -92,6 +92,10 @@ struct Scripts::Parts {
         }
     }
 
+    ReloadReport make(const std::vector<CodeChange>& changes) {
+        return changes.empty() ? ReloadReport{} : (swap ? swap(changes) : reload(systems, changes));
+    }
+
     /// Returns why not, or nothing if they went in.
     std::optional<std::string> try_swap(const std::vector<Script*>& together) {
         std::vector<CodeChange> changes;
@@ -102,9 +106,7 @@ struct Scripts::Parts {
         }
         ReloadReport report{};
         try {
-            if (!changes.empty()) {
-                report = swap ? swap(changes) : reload(systems, changes);
-            }
+            report = make(changes);
         } catch (const std::exception& refusal) {
             return refusal.what();
         }
@@ -204,6 +206,19 @@ bool Scripts::poll(bool may_swap) {
         }
     }
     return swapped;
+}
+
+void Scripts::unload() {
+    std::vector<CodeChange> changes;
+    for (const auto& [file, script] : parts_->scripts) {
+        if (script.running) {
+            changes.push_back({script.running, nullptr});
+        }
+    }
+    parts_->make(changes);
+    parts_->scripts.clear();
+    parts_->statuses.clear();
+    ++parts_->revision;
 }
 
 void Scripts::wait() {

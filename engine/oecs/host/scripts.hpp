@@ -31,6 +31,8 @@ public:
     /// Swaps in what is ready, unless `may_swap` is false, and brings `statuses` up to date. It never waits, and costs
     /// next to nothing while nothing is saved. Returns whether new code came in or old code went.
     bool poll(bool may_swap = true);
+    /// Takes all their code out of the world, as if the files had been deleted. Throws as a reload does.
+    void unload();
     /// Waits until all that has been saved so far is compiled, so that the next `poll` deals with it.
     void wait();
     /// The same, and also until the next save would be as quick as it can be.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <oecs/debug/detail/opening.hpp>
+#include <oecs/debug/detail/session_scripts.hpp>
 #include <oecs/debug/detail/travel.hpp>
 #include <oecs/host/throw_trace.hpp>
 
@@ -9,7 +10,9 @@ namespace oecs {
 struct Session::Parts {
     Parts(Session& session, detail::OpenWorld opened);
 
+    ReloadReport reload(const std::function<ReloadReport()>& action);
     void require_code() const;
+    bool poll_scripts();
     void run(detail::Travel::Run run, std::optional<float> delta_time);
 
     ThrowTracing tracing;
@@ -19,6 +22,7 @@ struct Session::Parts {
     Breakpoints breakpoints;
     detail::Travel travel;
     std::uint64_t runs = 0;
+    detail::SessionScripts scripts;
 };
 
 } // namespace oecs
