@@ -59,6 +59,15 @@ ChangeLogModel::ChangeLogModel(QObject* parent)
             refresh();
         }
     });
+    connect(this, &RowModel::inspectorChanged, this, [this] {
+        if (inspector()) {
+            connect(inspector(), &Inspector::typesChanged, this, [this] {
+                if (reading_ && !query_.trimmed().isEmpty()) {
+                    renumber([this] { readAgain(); });
+                }
+            });
+        }
+    });
 }
 
 ChangeLogModel::~ChangeLogModel() = default;

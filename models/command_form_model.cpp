@@ -4,7 +4,25 @@
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
+#include <oecs/host/reload.hpp>
 #include <oecs/schema/field_path.hpp>
+
+CommandFormModel::CommandFormModel(QObject* parent) : ValueTreeModel(parent) {
+    connect(this, &RowModel::inspectorChanged, this, [this] {
+        if (inspector()) {
+            connect(inspector(), &Inspector::typesChanged, this, &CommandFormModel::followTypes);
+        }
+    });
+}
+
+// What has been typed into the form stays.
+void CommandFormModel::followTypes() {
+    const oecs::Value typed = oecs::in_current_type(session()->world(), draft_);
+    restart();
+    if (typed && draft_ && &typed.type() == &draft_.type()) {
+        draft_ = typed;
+    }
+}
 
 void CommandFormModel::setCommand(const QString& command) {
     if (command != command_) {
@@ -16,13 +34,14 @@ void CommandFormModel::setCommand(const QString& command) {
 bool CommandFormModel::recall(double serial) {
     return inspector()->perform([&](oecs::Session& session) {
         const oecs::CommandEntry* entry = session.commands().find(static_cast<quint64>(serial));
-        if (!entry || !entry->value || !entry->value.type().can_execute()) {
+        const oecs::Value command = entry ? oecs::in_current_type(session.world(), entry->value) : oecs::Value();
+        if (!command || !command.type().can_execute()) {
             throw oecs::Error("that line of the log holds no command that can be sent");
         }
         const oecs::Schema& schema = session.world().schema();
-        command_ = toQt(schema.display_name(schema.find(entry->value.type().name())));
+        command_ = toQt(schema.display_name(schema.find(command.type().name())));
         restart();
-        draft_ = entry->value;
+        draft_ = command;
         refresh();
     });
 }

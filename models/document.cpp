@@ -6,7 +6,7 @@
 #include "presentation.hpp"
 
 #include <oecs/debug/session.hpp>
-#include <oecs/systems/game.hpp>
+#include <oecs/host/game_modules.hpp>
 
 #include <QDir>
 #include <QTemporaryDir>
@@ -36,6 +36,36 @@ struct Document::Outcome {
     QString error{};
 };
 
+namespace {
+
+/// The game that is open, if it came from a module.
+struct OpenModule {
+    explicit OpenModule(const oecs::Session* session) {
+        if (session && !session->module_path().empty()) {
+            game = session->game_name();
+            path = toQt(session->module_path().string());
+        }
+    }
+
+    /// A file of that game goes on with the module that the user has chosen already.
+    template <class Read> auto read(Document::Request request, Read readWith) const {
+        auto outcome = readWith(request);
+        const oecs::Session* opened = outcome.session.get();
+        if (opened && !opened->game() && !path.isEmpty() && opened->game_name() == game) {
+            request.game = path;
+            if (auto resumed = readWith(request); resumed.session) {
+                return resumed;
+            }
+        }
+        return outcome;
+    }
+
+    std::string game;
+    QString path;
+};
+
+} // namespace
+
 Document::Document(Inspector* inspector) : QObject(inspector), inspector_(inspector) {
     worker_.setMaxThreadCount(1);
     connect(inspector, &Inspector::frame, this, &Document::changed);
@@ -49,7 +79,7 @@ Document::~Document() {
 
 QVariantList Document::games() const {
     QVariantList offers;
-    for (const oecs::GameInfo& game : oecs::games()) {
+    for (const auto& [game, module] : oecs::available_games()) {
         offers << offer(toQt(game.title()), toQt(game.description()), toQt(game.name()));
     }
     return offers;
@@ -104,7 +134,8 @@ Document::Outcome Document::read(const Request& request, const std::function<boo
 
 bool Document::openNow(const Request& request) {
     cancelOpening();
-    Outcome outcome = read(request, {});
+    Outcome outcome =
+        OpenModule(inspector_->session()).read(request, [](const Request& what) { return read(what, {}); });
     return adopt(request, outcome);
 }
 
@@ -113,11 +144,13 @@ void Document::open(const Request& request, const std::function<void(bool)>& the
     opening_ = QFileInfo(request.source).fileName();
     setProgress(0);
     Q_EMIT openingChanged();
-    worker_.start([this, number, request, then] {
-        const auto outcome = std::make_shared<Outcome>(read(request, [&](double done) {
+    worker_.start([this, number, request, then, module = OpenModule(inspector_->session())] {
+        const auto progress = [&](double done) {
             QMetaObject::invokeMethod(this, [this, done] { setProgress(done); });
             return requestNumber_ == number;
-        }));
+        };
+        const auto outcome =
+            std::make_shared<Outcome>(module.read(request, [&](const Request& what) { return read(what, progress); }));
         QMetaObject::invokeMethod(this, [this, number, request, then, outcome] {
             if (requestNumber_ == number) {
                 cancelOpening();
@@ -148,10 +181,11 @@ bool Document::adopt(const Request& request, Outcome& outcome) {
     }
     const QString path = toQt(outcome.session->path().string());
     file_.clear();
-    const bool isGame = oecs::find_game(request.source.toStdString()).has_value();
-    title_ = isGame ? titleOfGame(outcome.session->game_name()) : QFileInfo(request.source).fileName();
+    const oecs::GameInfo* game = outcome.session->game();
+    const bool isGame = game && toQt(game->name()) == request.source;
+    title_ = isGame ? toQt(game->title()) : QFileInfo(request.source).fileName();
     if (path.isEmpty() && !isGame && !isSample(request.source)) {
-        // A recording is never saved over.
+        // A recording or a module is never saved over.
         useFile(request.source);
         file_.clear();
     }

@@ -24,6 +24,13 @@ void GameView::setInspector(Inspector* inspector) {
         // A view must never see the world of another game.
         connect(inspector, &Inspector::sessionEnding, this, [this] { view_.reset(); });
         connect(inspector, &Inspector::sessionChanged, this, &GameView::reload);
+        connect(inspector, &Inspector::frame, this, [this] {
+            const oecs::GameInfo* now = inspector_->session() ? inspector_->session()->game() : nullptr;
+            if (game_ && now && now->module() != game_->module()) {
+                reload();
+                qmlEngine(this)->trimComponentCache();
+            }
+        });
     }
     reload();
     Q_EMIT inspectorChanged();
@@ -40,6 +47,7 @@ void GameView::reload() {
     view_.reset();
     context_.reset();
     folder_.reset();
+    game_.reset();
     error_.clear();
     if (inspector_ && inspector_->session()) {
         load();
@@ -48,8 +56,11 @@ void GameView::reload() {
 }
 
 void GameView::load() {
-    const std::optional<oecs::GameInfo> game = oecs::find_game(inspector_->session()->game_name());
-    const auto files = game ? game->module().files() : std::vector<oecs::ModuleFile>{};
+    const oecs::Session& session = *inspector_->session();
+    if (const auto game = session.game() ? *session.game() : oecs::find_game(session.game_name())) {
+        game_ = std::make_shared<const oecs::GameInfo>(*game);
+    }
+    const auto files = game_ ? game_->module().files() : std::vector<oecs::ModuleFile>{};
     if (std::ranges::find(files, entryFile, &oecs::ModuleFile::name) == files.end()) {
         return;
     }

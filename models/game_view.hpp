@@ -6,7 +6,11 @@
 #include <QQuickItem>
 #include <QTemporaryDir>
 
-/// Loads the open game's View.qml and fills itself with it.
+namespace oecs {
+class GameInfo;
+}
+
+/// Loads the open game's View.qml and fills itself with it, and does so again when the game is reloaded.
 class GameView : public QQuickItem {
     Q_OBJECT
     QML_ELEMENT
@@ -33,6 +37,7 @@ private:
     void load();
 
     QPointer<Inspector> inspector_;
+    std::shared_ptr<const oecs::GameInfo> game_;
     /// QML finds the types beside a file only in a real folder.
     std::unique_ptr<QTemporaryDir> folder_;
     std::unique_ptr<GameContext> context_;

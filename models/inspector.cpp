@@ -7,6 +7,7 @@
 #include "selection.hpp"
 #include "transport.hpp"
 
+#include <oecs/core/world.hpp>
 #include <oecs/debug/labels.hpp>
 #include <oecs/debug/session.hpp>
 #include <oecs/history/timeline.hpp>
@@ -27,6 +28,7 @@ void Inspector::setSession(std::unique_ptr<oecs::Session> session) {
     session_.swap(session);
     labeller_ = session_ ? std::make_unique<oecs::Labeller>(session_->world()) : nullptr;
     problemsSeen_ = 0;
+    noteTypes();
     Q_EMIT sessionChanged();
     deliverFrame();
 }
@@ -65,7 +67,24 @@ void Inspector::requestFrame() {
 void Inspector::deliverFrame() {
     frameTimer_.stop();
     announceProblems();
+    if (noteTypes()) {
+        Q_EMIT typesChanged();
+    }
     Q_EMIT frame();
+}
+
+bool Inspector::noteTypes() {
+    const size_t count = session_ ? session_->world().schema().size() : 0;
+    bool changed = count != types_.size();
+    types_.resize(count);
+    for (std::uint32_t index = 0; index < count; ++index) {
+        if (const oecs::Type& type = session_->world().schema().type(oecs::TypeId(index));
+            &type != types_[index].get()) {
+            types_[index] = type.share();
+            changed = true;
+        }
+    }
+    return changed;
 }
 
 void Inspector::announceProblems() {

@@ -8,10 +8,12 @@
 
 #include <functional>
 #include <memory>
+#include <vector>
 
 namespace oecs {
 class Labeller;
 class Session;
+class Type;
 } // namespace oecs
 
 class Document;
@@ -70,14 +72,18 @@ Q_SIGNALS:
     /// The last moment at which session() is the old one, or null.
     void sessionEnding();
     void sessionChanged();
+    /// Comes before a frame in which the world has more types, or other versions of them, as after a reload.
+    void typesChanged();
     /// The world may have changed since the last one. None comes while it is left alone.
     void frame();
 
 private:
     void announceProblems();
+    bool noteTypes();
 
     std::unique_ptr<oecs::Session> session_;
     std::unique_ptr<oecs::Labeller> labeller_;
+    std::vector<std::shared_ptr<const oecs::Type>> types_;
     quint64 problemsSeen_ = 0;
     QTimer frameTimer_;
     Preferences* preferences_;

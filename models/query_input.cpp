@@ -20,6 +20,7 @@ void QueryInput::setInspector(Inspector* inspector) {
     inspector_ = inspector;
     if (inspector) {
         connect(inspector, &Inspector::sessionChanged, this, [this] { check({}); });
+        connect(inspector, &Inspector::typesChanged, this, [this] { check(query_); });
     }
     check({});
     Q_EMIT inspectorChanged();

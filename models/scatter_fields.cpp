@@ -33,6 +33,8 @@ void ScatterFields::setInspector(Inspector* inspector) {
     game_ = inspector ? new GameContext(inspector, this) : nullptr;
     if (inspector) {
         connect(inspector, &Inspector::frame, game_, [this] { refresh(); });
+        // No type has the empty id, so the fields are listed again.
+        connect(inspector, &Inspector::typesChanged, game_, [this] { types_.emplace_back(); });
         connect(inspector, &Inspector::sessionChanged, game_, [this] {
             types_ = {oecs::TypeId()};
             xField_.clear();

@@ -13,8 +13,10 @@ Item {
     readonly property bool hasEntities: inspector.selection.alive && !inspector.selection.isSingletons
     readonly property Transport transport: inspector.transport
     readonly property alias time: timeActions
+    readonly property ModuleReloader reloader: ModuleReloader { inspector: actions.inspector }
 
     signal componentWanted
+    signal reloadReportWanted
     signal paletteWanted
     signal keysWanted
     signal quitWanted
@@ -45,6 +47,18 @@ Item {
         shortcut: "Ctrl+Shift+S"
         enabled: actions.document.isOpen
         onTriggered: actions.files.saveAs(null)
+    }
+    readonly property T.Action reloadModule: T.Action {
+        text: qsTr("Reload module")
+        icon.name: "refresh"
+        shortcut: "Ctrl+R"
+        enabled: actions.reloader.module !== ""
+        onTriggered: actions.reloader.reload()
+    }
+    readonly property T.Action reloadReport: T.Action {
+        text: qsTr("Reload report…")
+        enabled: actions.reloader.outcome !== ""
+        onTriggered: actions.reloadReportWanted()
     }
     readonly property T.Action close: T.Action {
         text: qsTr("Close world")

@@ -48,6 +48,7 @@ T.ApplicationWindow {
         files: files
         onPaletteWanted: commandPalette.open()
         onKeysWanted: keys.open()
+        onReloadReportWanted: reloadReport.open()
         onQuitWanted: window.close()
         onConsoleWanted: workspace.focusConsole()
         onQueryWanted: workspace.focusQuery()
@@ -79,6 +80,11 @@ T.ApplicationWindow {
         id: keys
 
         actions: actions
+    }
+    ReloadDialog {
+        id: reloadReport
+
+        reloader: actions.reloader
     }
     NoticeBar {
         anchors.horizontalCenter: parent.horizontalCenter

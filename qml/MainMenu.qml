@@ -32,6 +32,9 @@ MenuBar {
         MenuItem { action: bar.actions.save }
         MenuItem { action: bar.actions.saveAs }
         MenuSeparator {}
+        MenuItem { action: bar.actions.reloadModule }
+        MenuItem { action: bar.actions.reloadReport }
+        MenuSeparator {}
         MenuItem { action: bar.actions.close }
         MenuItem { action: bar.actions.quit }
     }

@@ -39,7 +39,7 @@ Flickable {
                     font: Theme.displayFont
                 }
                 Label {
-                    text: qsTr("Watch a world change, step it and edit it. Drop a snapshot or recording here, or pick one below.")
+                    text: qsTr("Watch a world change, step it and edit it. Drop a game module, snapshot or recording here.")
                     color: Theme.muted
                 }
             }

@@ -1,6 +1,6 @@
 #include "subcommand.hpp"
 
-#include <oecs/systems/game.hpp>
+#include <oecs/host/game_modules.hpp>
 
 #include <iostream>
 
@@ -9,11 +9,16 @@ namespace oecs::cli {
 namespace {
 
 Status list_games(const Arguments& /*arguments*/) {
+    std::vector<std::string> refused;
+    const std::vector<FoundGame> games = available_games(&refused);
+    for (const std::string& reason : refused) {
+        std::cerr << "oecs: warning: " << reason << '\n';
+    }
     std::size_t width = 0;
-    for (const GameInfo& game : games()) {
+    for (const auto& [game, module] : games) {
         width = std::max(width, game.name().size());
     }
-    for (const GameInfo& game : games()) {
+    for (const auto& [game, module] : games) {
         const std::string description = game.description();
         std::cout << game.name() << std::string(width + 2 - game.name().size(), ' ')
                   << (description.empty() ? game.title() : description) << '\n';
@@ -24,7 +29,11 @@ Status list_games(const Arguments& /*arguments*/) {
 } // namespace
 
 Subcommand games_subcommand() {
-    return {"games", "List the games, one name first on each line", {}, "Example:\n  oecs games", list_games};
+    return {"games",
+            "List the built-in and installed games, one name first on each line",
+            {},
+            "Example:\n  oecs games",
+            list_games};
 }
 
 } // namespace oecs::cli

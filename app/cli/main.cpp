@@ -13,7 +13,8 @@ namespace oecs::cli {
 namespace {
 
 constexpr const char* footer =
-    R"(A SOURCE is a game's name, a snapshot or a recording. `oecs SUBCOMMAND --help` says more.
+    R"(A SOURCE is a game's name, a game module (.so), a snapshot or a recording.
+`oecs SUBCOMMAND --help` says more.
 Exit status: 0 success; 1 a difference, a failed command, system or `expect`, or a breakpoint hit;
 2 bad usage or bad input.
 

@@ -2,6 +2,7 @@
 
 #include <oecs/history/recording_file.hpp>
 #include <oecs/history/replay.hpp>
+#include <oecs/host/game_modules.hpp>
 
 #include <algorithm>
 #include <iostream>
@@ -30,12 +31,12 @@ std::vector<std::string> type_names(const Arguments& arguments, const std::strin
     return names;
 }
 
-GameInfo choose_game(const Arguments& arguments, const History& recording) {
+GameInfo game_for(const Arguments& arguments, const History& recording) {
     if (const auto named = arguments.find("--game")) {
-        return game_named(*named);
+        return choose_game(*named, recording.game()).info;
     }
-    if (const auto game = find_game(recording.game())) {
-        return *game;
+    if (const auto game = find_available_game(recording.game())) {
+        return game->info;
     }
     throw Error{"replay " + arguments.value("RECORDING") + ": " +
                 (recording.game().empty() ? "it names no game"
@@ -49,7 +50,7 @@ Status replay_file(const Arguments& arguments) {
     const ReplayOptions options{type_names(arguments, "--only"), type_names(arguments, "--ignore"), update,
                                 progress_of("replaying " + file)};
     const History recording = read_recording(file);
-    GameInstance game{choose_game(arguments, recording)};
+    GameInstance game{game_for(arguments, recording)};
     const ReplayResult result = replay(recording, game, options);
     warn(file, result.warnings);
     if (update) {
@@ -72,7 +73,7 @@ Subcommand replay_subcommand() {
     return {"replay",
             "Run a recording's inputs through today's code, and report the first difference",
             {{"RECORDING", "", "A recording"},
-             {"--game", "GAME", "The game to run, if the recording names none"},
+             {"--game", "GAME", "The game to run: a name, or a module's path"},
              {"--only", "TYPES", "Compare only these components, separated by commas", true},
              {"--ignore", "TYPES", "Do not compare these components", true},
              {"--update", "", "Replace the recording with today's run"}},

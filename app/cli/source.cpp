@@ -8,8 +8,8 @@
 namespace oecs::cli {
 
 std::vector<Parameter> source_parameters(const std::vector<Parameter>& others) {
-    std::vector<Parameter> all{{"SOURCE", "", "A game's name, a snapshot or a recording"},
-                               {"--game", "GAME", "The game to resume a file with, if it names none"},
+    std::vector<Parameter> all{{"SOURCE", "", "A game's name, a game module (.so), a snapshot or a recording"},
+                               {"--game", "GAME", "The game to resume a file with: a name, or a module's path"},
                                {"--seed", "N", "The seed of a new world; 1 if not given"}};
     all.insert(all.end(), others.begin(), others.end());
     return all;

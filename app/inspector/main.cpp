@@ -22,10 +22,11 @@ constexpr int badInputStatus = 2;
 
 constexpr const char* help = R"(Usage: oecs-inspector [SOURCE] [OPTION]...
 
-Opens a world in a window, to watch, step and edit it. SOURCE is a game's name, a snapshot
-or a recording; with none, a start page offers them.
+Opens a world in a window, to watch, step and edit it. SOURCE is a game's name, a game
+module (.so), a snapshot or a recording; with none, a start page offers them. A module is
+reloaded whenever it is rebuilt.
 
-  --game GAME            Resume a snapshot or recording with this game
+  --game GAME            Resume a snapshot or recording with this game or module
   --seed N               The seed of a new world
   -e LINE                Run a console line first; may be repeated
   --select ENTITY        Start with this entity selected
@@ -37,6 +38,7 @@ or a recording; with none, a start page offers them.
 
 Examples:
   oecs-inspector blackjack --seed 7
+  oecs-inspector build/libmygame.so
   oecs-inspector world.oecs -e "tick 100" --select singleton
   QT_QPA_PLATFORM=offscreen oecs-inspector tictactoe -e "PlaceMark row=1 column=1" -e drain \
       --screenshot board.png

@@ -2,6 +2,7 @@
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/detail/session_parts.hpp>
+#include <oecs/host/reload.hpp>
 
 #include <algorithm>
 
@@ -155,6 +156,22 @@ void EditHistory::leave_state(Moment number) {
     trail_.emplace_back(number, state_);
     if (trail_.size() > Log<CommandEntry>::capacity) {
         trail_.pop_front();
+    }
+}
+
+void EditHistory::follow_types() {
+    const World& world = session_.world();
+    for (std::deque<Step>* steps : {&undo_, &redo_}) {
+        for (Step& step : *steps) {
+            for (Edit& edit : step.edits) {
+                for (Value* value : {&edit.before, &edit.after}) {
+                    const TypeId id = *value ? world.schema().find(value->type().name()) : TypeId{};
+                    if (id && &world.schema().type(id) != &value->type()) {
+                        *value = in_current_type(world, *value);
+                    }
+                }
+            }
+        }
     }
 }
 

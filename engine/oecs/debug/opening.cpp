@@ -1,7 +1,7 @@
 #include <oecs/debug/detail/opening.hpp>
 
 #include <oecs/history/recording_file.hpp>
-#include <oecs/schema/suggestion.hpp>
+#include <oecs/host/game_modules.hpp>
 #include <oecs/schema/text_scanner.hpp>
 #include <oecs/snapshot/game_snapshot.hpp>
 
@@ -16,11 +16,7 @@ void refuse_mistyped_game(const std::string& name) {
     if (name.find_first_of("./") != std::string::npos || std::filesystem::exists(name, unreadable)) {
         return;
     }
-    std::vector<std::string_view> known;
-    for (const GameInfo& game : games()) {
-        known.push_back(game.name());
-    }
-    throw Error{"there is no game or file " + quote(name) + did_you_mean(name, known)};
+    throw Error{"there is no game or file " + quote(name) + suggest_game(name)};
 }
 
 template <class... Seed> std::unique_ptr<GameInstance> start(const GameInfo& game, Seed... seed) {
@@ -34,15 +30,20 @@ template <class... Seed> std::unique_ptr<GameInstance> start(const GameInfo& gam
 } // namespace
 
 OpenWorld::OpenWorld(const Source& source, const oecs::Progress& progress) {
-    const std::optional<GameInfo> game = find_game(source.name);
+    std::optional<FoundGame> game = find_available_game(source.name);
+    if (game && !source.game.empty() && source.game != source.name) {
+        throw Error{quote(source.name) + " is a game, so it cannot be resumed with " + quote(source.game)};
+    }
+    // By its name and not its content, so that a library which poses as a snapshot is never run.
+    if (!game && is_module_name(source.name)) {
+        game = load_game_module(source.name, source.game);
+    }
     if (!game) {
         open_file(source, progress);
         return;
     }
-    if (!source.game.empty() && source.game != source.name) {
-        throw Error{quote(source.name) + " is a game, so it cannot be resumed with " + quote(source.game)};
-    }
-    game_ = start(*game, source.seed.value_or(default_seed));
+    game_ = start(game->info, source.seed.value_or(default_seed));
+    module_path = game->module;
     if (progress && !progress(1)) {
         throw Cancelled{};
     }
@@ -54,6 +55,9 @@ void OpenWorld::open_file(const Source& source, const oecs::Progress& progress) 
     // The header has to be read first, to find the game, and a pipe cannot be read twice.
     if (std::error_code unreadable; std::filesystem::is_fifo(file, unreadable)) {
         throw Error{"load " + file + ": it is a pipe; write the snapshot to a file first"};
+    }
+    if (Library::is_binary(file)) {
+        throw Error{"load " + file + ": it is a program or a library, and a game module's name ends in .so"};
     }
     bool cancelled = false;
     const LoadOptions options{.progress = [&](double done) {
@@ -74,13 +78,26 @@ void OpenWorld::choose_game(const Source& source, const std::string& named, cons
     if (source.seed) {
         throw Error{file + " is a " + noun + ", which has its own random state; a seed is for a new game"};
     }
-    if (const auto game = source.game.empty() ? find_game(named) : game_named(source.game)) {
-        game_ = start(*game);
+    std::optional<FoundGame> game;
+    try {
+        game = source.game.empty() ? find_available_game(named) : oecs::choose_game(source.game, named);
+    } catch (const Error& refusal) {
+        if (!source.game.empty()) {
+            throw;
+        }
+        // The file can be looked at all the same.
+        why_it_cannot_tick = std::string{"this world cannot tick: "} + refusal.what();
+        return;
+    }
+    if (game) {
+        game_ = start(game->info);
+        module_path = game->module;
         return;
     }
     why_it_cannot_tick =
-        "this world cannot tick: " + (named.empty() ? "its " + noun + " names no game; choose one with --game"
-                                                    : "its game, " + quote(named) + ", is not in this program");
+        "this world cannot tick: " +
+        (named.empty() ? "its " + noun + " names no game; choose one with --game"
+                       : "its game, " + quote(named) + ", is not in this program; name its module with --game");
 }
 
 void OpenWorld::open_snapshot(const Source& source, const LoadOptions& options) {

@@ -4,6 +4,7 @@
 #include <oecs/core/contents.hpp>
 #include <oecs/debug/detail/edit_history.hpp>
 #include <oecs/debug/detail/session_parts.hpp>
+#include <oecs/host/reload.hpp>
 #include <oecs/snapshot/error_context.hpp>
 #include <oecs/snapshot/file.hpp>
 #include <oecs/snapshot/snapshot.hpp>
@@ -162,7 +163,7 @@ std::uint64_t Session::send(ValueView command, std::string_view sender) {
     });
     const std::uint64_t serial = commands().end_serial();
     const WriterScope scope{world(), writer};
-    world().commands().enqueue(std::move(copy));
+    world().commands().enqueue(in_current_type(world(), copy));
     return serial;
 }
 

@@ -1,5 +1,6 @@
 // The members of Session that change its code.
 
+#include <oecs/debug/detail/edit_history.hpp>
 #include <oecs/debug/detail/session_parts.hpp>
 #include <oecs/host/reload.hpp>
 
@@ -7,7 +8,10 @@ namespace oecs {
 
 ReloadReport Session::Parts::reload(const std::function<ReloadReport()>& action) {
     ReloadReport report;
-    travel.in_the_present([&] { report = action(); });
+    travel.in_the_present([&] {
+        report = action();
+        editor.history_->follow_types();
+    });
     ++runs;
     for (const std::string& warning : report.warnings) {
         journal.problems.add(journal.stamped(Problem{ProblemKind::Load, journal.tick(), "reload", warning}, true));

@@ -49,19 +49,25 @@ Entity InputPlayer::live(Entity recorded) const {
 }
 
 TypeId InputPlayer::live_type(const Type& recorded) {
-    for (const TypeId id : state_.schema.find(recorded.name()) ? std::vector<TypeId>{} : state_.schema.ids()) {
-        if (is_successor(state_.schema.type(id), recorded)) {
+    // A type that a reload renamed has left a stand-in behind.
+    const TypeId named = state_.schema.find(recorded.name());
+    for (const TypeId id : named && !state_.schema.is_stand_in(named) ? std::vector<TypeId>{} : state_.schema.ids()) {
+        if (id != named && is_successor(state_.schema.type(id), recorded)) {
             return id;
         }
     }
-    const TypeId named = state_.schema.find(recorded.name());
     const Type* described = named ? nullptr : find_described_type(recorded.name());
     return named ? named : world_.register_type(described != nullptr ? *described : recorded);
 }
 
-Value InputPlayer::live_value(ValueView recorded) {
+Value InputPlayer::present_value(ValueView recorded) {
     Value value{state_.schema.type(live_type(recorded.type()))};
     converter_.convert(value.ref(), recorded);
+    return value;
+}
+
+Value InputPlayer::live_value(ValueView recorded) {
+    Value value = present_value(recorded);
     if (!renamed_.empty()) {
         replace_entities(value.ref(), [this](Entity entity) { return live(entity); });
     }
@@ -80,7 +86,9 @@ void InputPlayer::call(Moment number) {
             continue;
         }
         if (const auto amended = amendments.find(next); amended != amendments.end()) {
-            recorder_.amend_command(commands, amended->second);
+            // It may have been made while the past was shown, in the types of that time.
+            const bool is_known = static_cast<bool>(state_.schema.find(amended->second.type().name()));
+            recorder_.amend_command(commands, is_known ? present_value(amended->second) : amended->second);
         } else if (result.sender == Recorder::amended_sender() && result.command) {
             recorder_.amend_command(commands, live_value(result.command));
         }

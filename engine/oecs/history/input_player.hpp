@@ -33,6 +33,7 @@ private:
     [[nodiscard]] Entity live(Entity recorded) const;
     [[nodiscard]] Entity live(std::uint32_t id) const { return live(make_entity(id, image_.version(id))); }
     TypeId live_type(const Type& recorded);
+    Value present_value(ValueView recorded);
     Value live_value(ValueView recorded);
 
     const History& history_;

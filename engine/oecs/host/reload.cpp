@@ -1,6 +1,7 @@
 #include <oecs/host/reload.hpp>
 
 #include <oecs/host/detail/reloading.hpp>
+#include <oecs/host/detail/row_migration.hpp>
 #include <oecs/snapshot/game_snapshot.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 
@@ -125,6 +126,20 @@ ReloadReport reload(SystemGroup& systems, const std::vector<CodeChange>& changes
         reloading.systems().add_behaviours(detail::scheduler_of(systems), before, reloading.plan());
     });
     return reloading.commit([] {});
+}
+
+Value in_current_type(const World& world, ValueView value) {
+    const TypeId id = value ? world.schema().find(value.type().name()) : TypeId{};
+    if (!id) {
+        return Value{value};
+    }
+    const Type& old = value.type();
+    const Type& now = world.schema().type(id);
+    if (&now == &old || now.role() != old.role() || !(detail::code_of(now) || detail::code_of(old))) {
+        return Value{value};
+    }
+    Converter converter;
+    return detail::migrated(now, value, converter);
 }
 
 ReloadReport reload(GameInstance& game, const GameInfo& next) {

@@ -2,6 +2,7 @@
 
 #include <oecs/core/reverse_index.hpp>
 #include <oecs/core/world.hpp>
+#include <oecs/schema/loaded_code.hpp>
 #include <oecs/schema/type_store.hpp>
 #include <oecs/snapshot/error_context.hpp>
 #include <oecs/snapshot/pool_reader.hpp>
@@ -285,7 +286,9 @@ void WorldReader::read_open_tick(PackValue from) {
 
 std::vector<std::string> WorldReader::commit() {
     // Without its game a snapshot is all stand-ins, and that is no news.
-    const bool has_code = world_.game() == contents_.progress.game && find_game(world_.game());
+    const auto is_from_library = [&](TypeId id) { return code_of(world_.schema().type(id)) != nullptr; };
+    const bool has_code = world_.game() == contents_.progress.game &&
+                          (find_game(world_.game()) || std::ranges::any_of(world_.schema().ids(), is_from_library));
     std::vector<std::string> warnings;
     for (const auto& [name, entry] : saved_) {
         if (entry.has_values && !entry.id) {

@@ -298,7 +298,7 @@ private slots:
         cave.session.go_to_tick(2);
         QVERIFY(oecs::save_to_bytes(opened->world()) == oecs::save_to_bytes(cave.world));
         QCOMPARE(refusal([&] { opened->tick(); }),
-                 "this world cannot tick: its game, \"cave\", is not in this program");
+                 "this world cannot tick: its game, \"cave\", is not in this program; name its module with --game");
         QVERIFY(opened->in_past());
         oecs::Console{*opened}.run("set 2 Health.value=77");
         QCOMPARE(oecs::TextQuery(opened->world(), "Health.value == 77").count(), 1U);

@@ -23,6 +23,8 @@ public:
     [[nodiscard]] std::uint64_t shown_state() const;
     void mark_saved(std::uint64_t state) { saved_state_ = state; }
 
+    /// The world has other versions of its types, to which the values that undo and redo hold are moved.
+    void follow_types();
     /// The history has branched there, so the edits from that moment on never were.
     void forget_from(Moment moment);
     /// The step of that number is an edit that cannot be undone, such as a replayed one.

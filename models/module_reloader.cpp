@@ -1,0 +1,147 @@
+#include "module_reloader.hpp"
+
+#include "notices.hpp"
+#include "presentation.hpp"
+
+#include <oecs/core/world.hpp>
+#include <oecs/debug/session.hpp>
+#include <oecs/host/game_modules.hpp>
+#include <oecs/host/reload.hpp>
+
+#include <QDateTime>
+#include <QFileInfo>
+
+namespace {
+
+constexpr int pollMilliseconds = 100;
+
+/// "" while there is no such file, as during a clean build.
+QString versionOf(const QString& path) {
+    const QFileInfo file(path);
+    return !file.isFile() ? QString()
+                          : QString("%1 %2 %3")
+                                .arg(file.size())
+                                .arg(file.lastModified().toMSecsSinceEpoch())
+                                .arg(file.metadataChangeTime().toMSecsSinceEpoch());
+}
+
+QVariantMap reportLine(const QString& text, bool lost) {
+    return {{"text", text}, {"lost", lost}};
+}
+
+} // namespace
+
+// A look at the file, unlike a watch on its folder, also follows links, network drives and a deleted build folder.
+ModuleReloader::ModuleReloader(QObject* parent) : QObject(parent) {
+    poller_.setInterval(pollMilliseconds);
+    connect(&poller_, &QTimer::timeout, this, &ModuleReloader::poll);
+    connect(&job_, &BackgroundJob::failed, this, [this](const QString& why) {
+        // A linker that paused may have gone on since, and then its next version is the one to judge.
+        if (versionOf(path_) == loaded_) {
+            refuse(why);
+        }
+    });
+}
+
+ModuleReloader::~ModuleReloader() = default;
+
+void ModuleReloader::setInspector(Inspector* inspector) {
+    if (inspector_) {
+        inspector_->disconnect(this);
+    }
+    inspector_ = inspector;
+    if (inspector) {
+        connect(inspector, &Inspector::sessionChanged, this, &ModuleReloader::follow);
+    }
+    follow();
+    Q_EMIT inspectorChanged();
+}
+
+QString ModuleReloader::module() const {
+    return QFileInfo(path_).fileName();
+}
+
+void ModuleReloader::follow() {
+    job_.cancel();
+    next_.reset();
+    outcome_.clear();
+    report_.clear();
+    path_ = inspector_ && inspector_->session() ? toQt(inspector_->session()->module_path().string()) : QString();
+    loaded_ = seen_ = versionOf(path_);
+    path_.isEmpty() ? poller_.stop() : poller_.start();
+    Q_EMIT changed();
+}
+
+void ModuleReloader::poll() {
+    const QString version = versionOf(path_);
+    const bool settled = std::exchange(seen_, version) == version;
+    if (settled && version != loaded_ && !version.isEmpty()) {
+        reload();
+    } else {
+        adopt();
+    }
+}
+
+void ModuleReloader::reload() {
+    if (path_.isEmpty() || !inspector_) {
+        return;
+    }
+    loaded_ = seen_ = versionOf(path_);
+    next_.reset();
+    job_.start(
+        [this, path = path_.toStdString(), name = std::string(inspector_->session()->game()->name())](const auto&) {
+            return [this, game = std::make_shared<const oecs::GameInfo>(oecs::load_game_module(path, name).info)] {
+                next_ = game;
+                adopt();
+                if (next_) {
+                    inspector_->notices()->show(
+                        Notices::Warning,
+                        tr("%1 has been rebuilt, and is reloaded when this tick has ended").arg(module()));
+                }
+            };
+        });
+}
+
+void ModuleReloader::adopt() {
+    // A fix is wanted in the past however the present stands, since it is about to be replayed.
+    const oecs::Session* open = inspector_ ? inspector_->session() : nullptr;
+    if (!next_ || !open || !(open->in_past() || open->world().next_system().empty())) {
+        return;
+    }
+    const auto game = std::exchange(next_, nullptr);
+    oecs::ReloadReport report;
+    const QString error = inspector_->attempt([&](oecs::Session& session) { report = session.reload(*game); });
+    error.isEmpty() ? announce(report) : refuse(error);
+}
+
+void ModuleReloader::announce(const oecs::ReloadReport& report) {
+    constexpr qsizetype mostShown = 7;
+    outcome_ = tr("Reloaded %1 at tick %2").arg(module()).arg(inspector_->session()->world().tick());
+    report_.clear();
+    QStringList lines{outcome_};
+    for (const bool lost : {true, false}) {
+        for (const std::string& line : lost ? report.warnings : report.changes) {
+            report_ << reportLine(toQt(line), lost);
+            lines << toQt(line);
+        }
+    }
+    if (report_.size() > mostShown) {
+        lines = lines.mid(0, mostShown) << tr("and %1 more in File > Reload report").arg(lines.size() - mostShown);
+    }
+    // The frame announces the warnings as problems, and this notice says more.
+    inspector_->deliverFrame();
+    if (report_.isEmpty()) {
+        inspector_->notices()->showBriefly(Notices::Done, outcome_);
+    } else {
+        inspector_->notices()->show(report.warnings.empty() ? Notices::Done : Notices::Warning, lines.join('\n'));
+    }
+    Q_EMIT changed();
+}
+
+void ModuleReloader::refuse(const QString& why) {
+    outcome_ = tr("%1 was not reloaded, and the old code goes on").arg(module());
+    report_ = {reportLine(why, true)};
+    inspector_->deliverFrame();
+    inspector_->notices()->show(Notices::Error, outcome_ + '\n' + why);
+    Q_EMIT changed();
+}

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "background_job.hpp"
+#include "inspector.hpp"
+
+#include <QPointer>
+
+namespace oecs {
+class GameInfo;
+struct ReloadReport;
+} // namespace oecs
+
+/// Watches the module that the open game came from, and reloads it between ticks when it has been rebuilt. A notice
+/// tells how that went. A build that is refused leaves the old code running.
+class ModuleReloader : public QObject {
+    Q_OBJECT
+    QML_ELEMENT
+    Q_PROPERTY(Inspector* inspector READ inspector WRITE setInspector NOTIFY inspectorChanged)
+    /// The name of the module's file; "" if the game has none.
+    Q_PROPERTY(QString module READ module NOTIFY changed)
+    /// How the last reload went, in one line; "" before the first.
+    Q_PROPERTY(QString outcome READ outcome NOTIFY changed)
+    /// All that it had to say, each as {text, lost}.
+    Q_PROPERTY(QVariantList report READ report NOTIFY changed)
+
+public:
+    explicit ModuleReloader(QObject* parent = nullptr);
+    ~ModuleReloader() override;
+
+    Inspector* inspector() const { return inspector_; }
+    void setInspector(Inspector* inspector);
+    QString module() const;
+    QString outcome() const { return outcome_; }
+    QVariantList report() const { return report_; }
+
+    /// Loads the file as it is now, on another thread.
+    Q_INVOKABLE void reload();
+
+Q_SIGNALS:
+    void inspectorChanged();
+    void changed();
+
+private:
+    void follow();
+    void poll();
+    void adopt();
+    void announce(const oecs::ReloadReport& report);
+    void refuse(const QString& why);
+
+    QPointer<Inspector> inspector_;
+    QString path_;
+    /// What told the file's versions apart when it was last loaded, and when it was last looked at.
+    QString loaded_;
+    QString seen_;
+    /// A build that waits for a tick to end.
+    std::shared_ptr<const oecs::GameInfo> next_;
+    QString outcome_;
+    QVariantList report_;
+    QTimer poller_;
+    BackgroundJob job_{this};
+};

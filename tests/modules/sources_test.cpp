@@ -1,0 +1,115 @@
+#include <modules/fixtures.hpp>
+
+#include <oecs/oecs.hpp>
+
+#include <QProcess>
+#include <QTemporaryDir>
+#include <QTest>
+
+class SourcesTest : public QObject {
+    Q_OBJECT
+
+    std::optional<QTemporaryDir> folder_;
+    QProcessEnvironment environment_;
+
+    [[nodiscard]] std::filesystem::path at(const QString& name) const { return folder_->filePath(name).toStdString(); }
+
+    /// The exit status, and then all that it wrote.
+    [[nodiscard]] QString oecs(const QStringList& arguments) const {
+        QProcess process;
+        process.setWorkingDirectory(folder_->path());
+        process.setProcessEnvironment(environment_);
+        process.setProcessChannelMode(QProcess::MergedChannels);
+        process.start(OECS_PROGRAM, arguments);
+        const bool exited = process.waitForFinished(120'000) && process.exitStatus() == QProcess::NormalExit;
+        return QString("%1 %2").arg(exited ? process.exitCode() : -1).arg(process.readAll().trimmed());
+    }
+
+private Q_SLOTS:
+    void init() {
+        folder_.emplace(QDir::tempPath() + "/vergers d'été XXXXXX");
+        environment_ = QProcessEnvironment::systemEnvironment();
+        environment_.insert("HOME", folder_->filePath("home"));
+        environment_.remove("OECS_GAME_PATH");
+        fixtures::install("orchard_1", at("liborchard.so"));
+        QCOMPARE(oecs({"run", "liborchard.so", "--seed", "5", "-e", "tick 2", "--save", "two.oecs", "--record",
+                       "two.oecsrec"}),
+                 "0 ");
+    }
+
+    void aModuleIsASourceForEverySubcommandThatTakesOne() {
+        QCOMPARE(oecs({"run", "liborchard.so", "--game", "orchard", "-e", "tick", "-e", "expect 1 Tree.height == 2"}),
+                 "0 ");
+        QVERIFY(oecs({"dump", "./liborchard.so"}).contains("\"orchard::Tree\""));
+        QVERIFY(oecs({"explain", "liborchard.so", "3", "Shades -> 2"}).startsWith("0 "));
+        QCOMPARE(oecs({"run", "liborchard.so", "--game", "meadow"}),
+                 "2 oecs: load liborchard.so: its game is \"orchard\", not \"meadow\"");
+    }
+
+    void aFileGoesOnWithTheModuleThatIsNamed() {
+        QCOMPARE(oecs({"run", "two.oecs", "--game", "liborchard.so", "-e", "tick", "-e", "expect 1 Tree.height == 8"}),
+                 "0 ");
+        QCOMPARE(oecs({"replay", "two.oecsrec", "--game", "liborchard.so"}), "0 no difference up to tick 2");
+        fixtures::install("orchard_2", at("liborchard.so"));
+        const QString replayed = oecs({"replay", "two.oecsrec", "--game", "liborchard.so"});
+        QVERIFY2(replayed.startsWith("1 ") && replayed.contains("Tree.height"), qPrintable(replayed));
+        QVERIFY(oecs({"run", "two.oecs", "--game", OECS_BUILT_IN_GAME}).contains("is of the game \"orchard\", not of"));
+    }
+
+    void aFileResumesWithAnInstalledGame() {
+        fixtures::install("orchard_1", at("home/.local/lib/oecs/games/liborchard.so"));
+        QVERIFY(oecs({"games"}).contains("\norchard "));
+        QCOMPARE(oecs({"run", "orchard", "-e", "expect 2 Tree"}), "0 ");
+        QCOMPARE(oecs({"run", "orchad"}), "2 oecs: there is no game or file \"orchad\"; did you mean \"orchard\"?");
+        QCOMPARE(oecs({"run", "two.oecs", "-e", "tick", "-e", "expect 1 Tree.height == 8"}), "0 ");
+        QCOMPARE(oecs({"replay", "two.oecsrec"}), "0 no difference up to tick 2");
+
+        fixtures::install("orchard_2", at("newer/orchard.so"));
+        environment_.insert("OECS_GAME_PATH", "/nowhere:" + folder_->filePath("newer"));
+        QVERIFY(oecs({"run", "two.oecs", "-e", "tick", "-e", "expect 1 Tree.height == 107"}).startsWith("0 "));
+
+        fixtures::write(at("newer/orchard.so"), "");
+        QVERIFY(oecs({"games"}).contains("warning: load " + folder_->filePath("newer/orchard.so")));
+        QVERIFY(oecs({"dump", "two.oecs"}).startsWith("0 "));
+        QVERIFY(oecs({"run", "two.oecs", "-e", "tick"}).contains("it is cut short"));
+    }
+
+    void aFileNeverLeadsToCodeThatIsNotInstalled() {
+        environment_.insert("OECS_GAME_PATH", ".::" + folder_->filePath("games"));
+        std::filesystem::create_directories(at("games/lib"));
+        for (const std::string& name :
+             {std::string{"orchard"}, std::string{"liborchard.so"}, std::string{"../liborchard"},
+              std::string{"/../../liborchard"}, at("liborchard.so").string(), at("liborchard").string()}) {
+            oecs::World world;
+            world.set_game(name);
+            oecs::save(world, at("named.oecs"));
+            const QString outcome = oecs({"run", "named.oecs", "-e", "tick"});
+            QVERIFY2(outcome.endsWith("is not in this program; name its module with --game"), qPrintable(outcome));
+        }
+        fixtures::install("orchard_1", at("posing.oecs"));
+        QCOMPARE(oecs({"dump", "posing.oecs"}),
+                 "2 oecs: load posing.oecs: it is a program or a library, and a game module's name ends in .so");
+    }
+
+    void aBuiltInGameIsAModuleLikeAnyOther() {
+        const QStringList play{"-e", "PlaceMark row=1 column=1", "-e", "tick 3", "--dump"};
+        const QString builtIn = oecs(QStringList{"run", "tictactoe"} + play);
+        QVERIFY(builtIn.startsWith("0 {"));
+        QCOMPARE(oecs(QStringList{"run", OECS_BUILT_IN_GAME} + play), builtIn);
+    }
+
+    void whatIsNotAGameIsRefusedWithTheReason() {
+        fixtures::install("mover_1", at("script.so"));
+        std::filesystem::create_symlink(OECS_OTHER_LIBRARY, at("other.so.6"));
+        std::filesystem::create_symlink(OECS_PROGRAM, at("program"));
+        QCOMPARE(oecs({"run", "script.so"}),
+                 "2 oecs: load script.so: it was built with oecs, but is not a game: it names no class with OECS_GAME");
+        QCOMPARE(oecs({"run", "other.so.6"}),
+                 "2 oecs: load other.so.6: it is a shared library, but not a game: it was not built with oecs");
+        QVERIFY(oecs({"run", "two.oecs", "--game", "program"}).startsWith("2 oecs: load program: it is a program"));
+        QCOMPARE(oecs({"run", "missing.so"}), "2 oecs: load missing.so: No such file or directory");
+    }
+};
+
+QTEST_GUILESS_MAIN(SourcesTest)
+#include "sources_test.moc"
