@@ -60,7 +60,8 @@ bool Breakpoints::any_enabled() const {
 }
 
 void Breakpoints::arm(bool afresh) {
-    for (std::size_t i = 0; i < all_.size() && !session_.in_past(); ++i) {
+    // An attached game watches for itself.
+    for (std::size_t i = 0; i < all_.size() && !session_.in_past() && session_.attachment() == nullptr; ++i) {
         if (!all_[i].enabled || (watches_[i] && !afresh)) {
             continue;
         }

@@ -55,7 +55,10 @@ std::string read_system(Scanner& in, const World& world) {
 } // namespace
 
 Condition parse_condition(const Session& session, std::string_view text) {
-    const World& world = session.world();
+    return detail::read_condition(session.world(), text);
+}
+
+Condition detail::read_condition(const World& world, std::string_view text) {
     Scanner in{text, true};
     if (in.at_end()) {
         in.fail_expecting("query text, or change, command, fail, system or nan");

@@ -2,6 +2,7 @@
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/detail/session_parts.hpp>
+#include <oecs/snapshot/error_context.hpp>
 
 #include <algorithm>
 
@@ -17,18 +18,6 @@ bool changes_the_same(const Edit& a, const Edit& b) {
            a.entity == b.entity && a.type == b.type && a.system == b.system && a.path == b.path;
 }
 
-std::vector<Entity> living_subjects(const World& world, const Edits& edits) {
-    std::vector<Entity> entities;
-    for (const Edit& edit : edits) {
-        if (world.is_alive(edit.entity)) {
-            entities.push_back(edit.entity);
-        }
-    }
-    std::ranges::sort(entities);
-    entities.erase(std::unique(entities.begin(), entities.end()), entities.end());
-    return entities;
-}
-
 } // namespace
 
 Applied EditHistory::carry_out(const std::string& text, const Edits& edits, bool revives) {
@@ -39,7 +28,7 @@ Applied EditHistory::carry_out(const std::string& text, const Edits& edits, bool
     leave_state(now());
     {
         const WriterScope scope{world, Writer{WriterKind::Edit, editor_name}};
-        applied = apply_edits(session_, edits);
+        applied = apply_edits(session_.systems(), edits);
         if (revives && !applied.created.empty()) {
             remap_world(world, applied.created);
         }
@@ -50,23 +39,55 @@ Applied EditHistory::carry_out(const std::string& text, const Edits& edits, bool
     return applied;
 }
 
+std::pair<EntityMap, std::vector<Entity>> EditHistory::send(const std::string& text, const Edits& edits,
+                                                           std::function<void(Edits inverse, Moment number)> keep) {
+    // The answer may come after this has given up on it.
+    const auto answer = std::make_shared<Link::Edited>();
+    session_.parts_->link->edit(edits, [this, text, answer, keep = std::move(keep)](const Link::Edited& edited) {
+        *answer = edited;
+        const History& history = session_.history();
+        const Entity first = edited.touched.empty() ? Entity::null : edited.touched.front();
+        session_.commands().add({.tick = edited.step < history.last() ? history.step(edited.step).tick
+                                                                      : history.tick_at(history.last()),
+                                 .state = CommandState::Done,
+                                 .sender = editor_name,
+                                 .edit = text,
+                                 .entity = edited.created.empty() ? first : edited.created.begin()->second,
+                                 .step = edited.step,
+                                 .generation = session_.timeline().generation()});
+        leave_state(edited.step);
+        keep({{.action = Edit::Action::Revert, .command_id = edited.request}}, edited.step);
+        session_.parts_->travel.finish_input();
+    });
+    return {std::move(answer->created), std::move(answer->touched)};
+}
+
 EntityMap EditHistory::perform(const std::string& text, const Edits& edits) {
+    if (session_.parts_->link) {
+        session_.parts_->travel.prepare_input([] {});
+        return send(text, edits, [this, text](Edits inverse, Moment number) { keep(text, std::move(inverse), number); })
+            .first;
+    }
     session_.parts_->travel.prepare_input([&] { check_edits(session_, edits); });
     const Moment number = now();
     Applied applied = carry_out(text, edits, false);
+    keep(text, std::move(applied.inverse), number);
+    post();
+    return std::move(applied.created);
+}
+
+void EditHistory::keep(const std::string& text, Edits inverse, Moment number) {
     redo_.clear();
     if (group_has_step_) {
-        join_last(text, std::move(applied.inverse));
+        join_last(text, std::move(inverse));
     } else {
-        undo_.push_back({text, std::move(applied.inverse), state_, number});
+        undo_.push_back({text, std::move(inverse), state_, number});
     }
     if (undo_.size() > most_steps) {
         undo_.pop_front();
     }
     group_has_step_ = grouping_;
     state_ = ++states_;
-    post();
-    return std::move(applied.created);
 }
 
 void EditHistory::join_last(const std::string& text, Edits inverse) {
@@ -103,6 +124,13 @@ std::vector<Entity> EditHistory::travel(Direction direction) {
     group_has_step_ = false;
     const Step step = std::move(from.back());
     from.pop_back();
+    if (session_.parts_->link) {
+        const auto keep_inverse = [this, undoing, text = step.text](Edits inverse, Moment number) {
+            (undoing ? redo_ : undo_).push_back({text, std::move(inverse), state_, number});
+        };
+        return with_context([&] { return verb + ' ' + step.text; },
+                            [&] { return send(verb + ' ' + step.text, step.edits, keep_inverse).second; });
+    }
     check(step);
     const Moment number = now();
     Applied applied = carry_out(verb + ' ' + step.text, step.edits, true);

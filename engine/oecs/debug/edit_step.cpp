@@ -33,7 +33,7 @@ const QueuedCommand* find_pending(const World& world, std::uint64_t id) {
 
 class Checker {
 public:
-    Checker(Session& session, const Edits& edits) : session_(session), world_(session.world()) {
+    Checker(const SystemGroup& systems, const Edits& edits) : systems_(systems), world_(systems.world()) {
         for (const Edit& edit : edits) {
             if (edit.action == Action::Create) {
                 created_.insert(edit.entity);
@@ -65,14 +65,14 @@ public:
             put_.emplace(edit.entity, edit.type);
             break;
         case Action::ChangeSystem:
-            if (const ValueView state = system_state(session_, edit.system);
+            if (const ValueView state = system_state(systems_, edit.system);
                 !FieldPath{state.type(), edit.path}.find(state)) {
                 throw Error{"the system " + quote(edit.system) + " has no " + edit.path};
             }
             break;
         case Action::EnableSystem:
         case Action::DisableSystem:
-            (void)session_.systems().is_enabled(edit.system);
+            (void)systems_.is_enabled(edit.system);
             break;
         case Action::Dequeue:
             if (find_pending(world_, edit.command_id) == nullptr) {
@@ -80,6 +80,7 @@ public:
             }
             break;
         case Action::Create:
+        case Action::Revert:
         case Action::Enqueue:
             break;
         }
@@ -115,7 +116,7 @@ private:
         }
     }
 
-    Session& session_;
+    const SystemGroup& systems_;
     const World& world_;
     std::set<Entity> created_;
     std::set<std::pair<Entity, TypeId>> put_;
@@ -123,7 +124,7 @@ private:
 
 class Applier {
 public:
-    Applier(Session& session, Edits& inverse) : session_(session), world_(session.world()), inverse_(inverse) {}
+    Applier(SystemGroup& systems, Edits& inverse) : systems_(systems), world_(systems.world()), inverse_(inverse) {}
 
     void apply(const Edit& edit) {
         if (edit.entity && !world_.is_alive(edit.entity)) {
@@ -151,14 +152,14 @@ public:
             }
             break;
         case Action::ChangeSystem:
-            session_.systems().patch_state(edit.system, [&](ValueRef state) {
+            systems_.patch_state(edit.system, [&](ValueRef state) {
                 merge_change(FieldPath{state.type(), edit.path}.at(state), edit.before, edit.after);
             });
             note_reversed(edit);
             break;
         case Action::EnableSystem:
         case Action::DisableSystem:
-            session_.systems().set_enabled(edit.system, edit.action == Action::EnableSystem);
+            systems_.set_enabled(edit.system, edit.action == Action::EnableSystem);
             inverse_.push_back(
                 {.action = edit.action == Action::EnableSystem ? Action::DisableSystem : Action::EnableSystem,
                  .system = edit.system});
@@ -172,6 +173,7 @@ public:
             world_.commands().remove(edit.command_id);
             break;
         case Action::Create:
+        case Action::Revert:
             break;
         }
     }
@@ -235,7 +237,7 @@ private:
         world_.destroy(root);
     }
 
-    Session& session_;
+    SystemGroup& systems_;
     World& world_;
     Edits& inverse_;
 };
@@ -279,13 +281,17 @@ void merge_change(ValueRef to, ValueView before, ValueView after) {
 
 void check_edits(Session& session, const Edits& edits) {
     require_at_rest(session.world(), "edit", session.in_past());
-    Checker checker{session, edits};
+    check_edits(session.systems(), edits);
+}
+
+void check_edits(const SystemGroup& systems, const Edits& edits) {
+    Checker checker{systems, edits};
     for (const Edit& edit : edits) {
         checker.check(edit);
     }
 }
 
-Applied apply_edits(Session& session, const Edits& edits) {
+Applied apply_edits(SystemGroup& systems, const Edits& edits) {
     Applied applied;
     for (const Edit& edit : edits) {
         if (edit.action == Action::Create) {
@@ -294,10 +300,10 @@ Applied apply_edits(Session& session, const Edits& edits) {
     }
     // In ascending order, so that entities which come back take their old ids if nothing else has been freed.
     for (auto& [old, made] : applied.created) {
-        made = session.world().create();
+        made = systems.world().create();
         applied.inverse.push_back({.action = Action::Destroy, .entity = made});
     }
-    Applier applier{session, applied.inverse};
+    Applier applier{systems, applied.inverse};
     for (Edit edit : edits) {
         remap(edit, applied.created);
         applier.apply(edit);
@@ -306,12 +312,34 @@ Applied apply_edits(Session& session, const Edits& edits) {
     return applied;
 }
 
-ValueView system_state(const Session& session, std::string_view system) {
-    const ValueView state = session.systems().state(system);
+ValueView system_state(const SystemGroup& systems, std::string_view system) {
+    const ValueView state = systems.state(system);
     if (!state) {
         throw Error{"the system " + quote(system) + " describes no state; see OECS_SYSTEM"};
     }
     return state;
+}
+
+std::vector<Entity> living_subjects(const World& world, const Edits& edits) {
+    std::vector<Entity> entities;
+    for (const Edit& edit : edits) {
+        if (world.is_alive(edit.entity)) {
+            entities.push_back(edit.entity);
+        }
+    }
+    std::ranges::sort(entities);
+    entities.erase(std::unique(entities.begin(), entities.end()), entities.end());
+    return entities;
+}
+
+Value independent_copy(ValueView value) {
+    const auto* operations = value.kind() == Kind::Managed ? value.type().detail().container : nullptr;
+    if (operations == nullptr || operations->clone == nullptr || value.size() == 0) {
+        return detached_copy(value);
+    }
+    Value copy{value.type()};
+    operations->clone(value.type(), copy.data(), value.data());
+    return copy;
 }
 
 void remap_world(World& world, const EntityMap& map) {

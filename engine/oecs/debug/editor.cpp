@@ -96,7 +96,8 @@ void add_write(Edits& edits, const World& world, Entity entity, TypeId type, Val
     }
 }
 
-Entities create_from(detail::EditHistory& history, const std::string& text, std::vector<detail::PastedEntity> sources) {
+Entities create_from(detail::EditHistory& history, const std::string& text, std::vector<detail::PastedEntity> sources,
+ bool copies = false) {
     Edits edits;
     detail::EntityMap within;
     for (std::size_t i = 0; i < sources.size(); ++i) {
@@ -109,7 +110,7 @@ Entities create_from(detail::EditHistory& history, const std::string& text, std:
         for (auto& [type, value] : sources[i].components) {
             detail::remap(value, within);
             edits.push_back(
-                {.action = Action::Put, .entity = detail::placeholder(i), .type = type, .after = std::move(value)});
+                {.action = Action::Put, .entity = detail::placeholder(i), .type = type, .after = std::move(value), .original = copies ? sources[i].original : Entity::null});
         }
     }
     Entities made;
@@ -119,17 +120,6 @@ Entities create_from(detail::EditHistory& history, const std::string& text, std:
         }
     }
     return made;
-}
-
-/// Shares nothing with the original, and has its undescribed members too where it can be copied.
-Value independent_copy(ValueView value) {
-    const auto* operations = value.kind() == Kind::Managed ? value.type().detail().container : nullptr;
-    if (operations == nullptr || operations->clone == nullptr || value.size() == 0) {
-        return detached_copy(value);
-    }
-    Value copy{value.type()};
-    operations->clone(value.type(), copy.data(), value.data());
-    return copy;
 }
 
 } // namespace
@@ -238,12 +228,12 @@ Entities Editor::duplicate(const Entities& entities) {
         }
         copies.push_back({.original = entity});
         for (const TypeId type : world.components(entity)) {
-            copies.back().components.emplace_back(type, independent_copy(world.read(entity, type)));
+            copies.back().components.emplace_back(type, detail::independent_copy(world.read(entity, type)));
         }
     }
     const std::string subject =
         copies.size() == 1 ? entity_text(entities[0]) : std::to_string(copies.size()) + " entities";
-    return create_from(*history_, "duplicate " + subject, std::move(copies));
+    return create_from(*history_, "duplicate " + subject, std::move(copies), true);
 }
 
 void Editor::destroy(const Entities& entities) {
@@ -284,7 +274,7 @@ bool Editor::set_system_state(std::string_view system, std::string_view path, st
 }
 
 bool Editor::change_system_state(std::string_view system, std::string_view path, const Change& how) {
-    const ValueView state = detail::system_state(session_, system);
+    const ValueView state = detail::system_state(session_.systems(), system);
     const FieldPath part{state.type(), path, entity_resolver(session_.world())};
     if (part.empty() || !part.find(state)) {
         throw Error{quote(path) + " is not a part of the state of the system " + quote(system)};

@@ -137,8 +137,14 @@ void Journal::note_recorded(Moment number) {
                       .step = number});
     }
     note_edit(number);
+    note_outcome(number, {});
+}
+
+void Journal::note_outcome(Moment number, std::string stack) {
+    const Step& step = timeline_->history().step(number);
+    const bool is_command = step.kind == StepKind::Command && step.command;
     for (std::size_t i = 0; step.extras && step.kind != StepKind::Load && i < step.extras->emitted.size(); ++i) {
-        events.add({step.tick, writer_text(step), step.extras->emitted[i].value, number});
+        events.add({step.tick, writer_text(step), step.extras->emitted[i].value, number, timeline_->generation()});
     }
     if (step.error) {
         const ProblemKind other = step.kind == StepKind::System ? ProblemKind::System : ProblemKind::Subscriber;
@@ -146,8 +152,56 @@ void Journal::note_recorded(Moment number) {
                       .tick = step.tick,
                       .source = is_command ? command_line(world_, step.command, longest_source) : writer_text(step),
                       .message = *step.error,
-                      .step = number});
+                      .stack = std::move(stack),
+                      .step = number,
+                      .generation = timeline_->generation()});
     }
+}
+
+void Journal::note_followed(Moment number, std::string stack) {
+    const Step& step = timeline_->history().step(number);
+    const auto settle = [&](std::uint64_t serial, CommandState state) {
+        if (CommandEntry* entry = commands.amend(serial)) {
+            entry->tick = step.tick;
+            entry->state = state;
+            entry->error = state == CommandState::Failed ? step.error.value_or("") : "";
+            entry->step = number;
+            entry->generation = timeline_->generation();
+        }
+    };
+    const StepExtras none;
+    const StepExtras& extras = step.extras ? *step.extras : none;
+    for (const auto& [id, serial] : extras.reset ? std::exchange(pending_, {}) : decltype(pending_){}) {
+        settle(serial, CommandState::Removed);
+    }
+    for (const QueuedCommand& command : extras.enqueued) {
+        pending_[command.serial] = commands.add(
+            {.sender = std::string{command.sender.name()}, .value = command.value, .command_id = command.serial});
+        settle(pending_[command.serial], CommandState::Pending);
+    }
+    // The first to leave the queue in a command's step is that command.
+    bool ran = step.kind == StepKind::Command && step.command && !step.continues;
+    for (const std::uint64_t id : extras.dequeued) {
+        const auto known = pending_.extract(id);
+        if (std::exchange(ran, false)) {
+            settle(known && commands.find(known.mapped()) != nullptr
+                       ? known.mapped()
+                       : commands.add({.sender = std::string{step.sender.name()}, .value = step.command, .command_id = id}),
+                   step.error ? CommandState::Failed : CommandState::Done);
+        } else if (known) {
+            settle(known.mapped(), CommandState::Removed);
+        }
+    }
+    note_outcome(number, std::move(stack));
+}
+
+std::uint64_t Journal::entry_of(std::uint64_t command_id) const {
+    for (std::uint64_t serial = commands.end_serial(); serial-- > commands.first_serial();) {
+        if (commands.find(serial)->command_id == command_id) {
+            return serial;
+        }
+    }
+    return commands.end_serial();
 }
 
 bool Journal::note_edit(Moment number) {

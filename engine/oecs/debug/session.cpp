@@ -4,6 +4,7 @@
 #include <oecs/core/contents.hpp>
 #include <oecs/debug/detail/edit_history.hpp>
 #include <oecs/debug/detail/session_parts.hpp>
+#include <oecs/debug/detail/system_stack.hpp>
 #include <oecs/snapshot/error_context.hpp>
 #include <oecs/snapshot/file.hpp>
 #include <oecs/snapshot/snapshot.hpp>
@@ -18,23 +19,12 @@ namespace {
 
 using Run = detail::Travel::Run;
 
-/// Of the exception being handled, as far as the engine's call of the system.
-std::string system_stack() {
-    std::vector<StackFrame> trace = throw_trace(std::current_exception());
-    const auto in_scheduler = [](const StackFrame& frame) {
-        return frame.file.ends_with("oecs/systems/system.hpp") ||
-               frame.function.starts_with("oecs::detail::SystemSlot::");
-    };
-    trace.erase(std::ranges::find_if(trace, in_scheduler), trace.end());
-    return to_string(trace);
-}
-
 } // namespace
 
 Session::Parts::Parts(Session& session, detail::OpenWorld opened)
     : open(std::move(opened)), editor(session), breakpoints(session),
       travel(open.systems(), journal, breakpoints, *editor.history_) {
-    open.systems().keep_errors(system_stack);
+    open.systems().keep_errors(detail::system_stack);
     for (const std::string& warning : open.warnings) {
         journal.problems.add({ProblemKind::Load, journal.tick(), open.file, warning});
     }
@@ -53,6 +43,10 @@ void Session::Parts::run(Run run, std::optional<float> delta_time) {
     }
     journal.collect_errors();
     if (!travel.prepare_run(run)) {
+        return;
+    }
+    if (link) {
+        link->run(run, delta_time);
         return;
     }
     const std::uint64_t tick = run == Run::Drain ? detail::log_tick(open.world()) : open.world().tick() + 1;
@@ -85,11 +79,15 @@ const World& Session::world() const {
 }
 
 SystemGroup& Session::systems() {
-    return parts_->open.systems();
+    return parts_->link ? parts_->link->systems() : parts_->open.systems();
 }
 
 const SystemGroup& Session::systems() const {
-    return parts_->open.systems();
+    return parts_->link ? parts_->link->systems() : parts_->open.systems();
+}
+
+Attachment* Session::attachment() const {
+    return parts_->link.get();
 }
 
 const std::string& Session::game_name() const {
@@ -135,7 +133,8 @@ void Session::end_save(const PendingSave& written) {
 }
 
 bool Session::dirty() const {
-    return parts_->editor.history_->dirty();
+    // The edits of an attached game are the game's to keep.
+    return !parts_->link && parts_->editor.history_->dirty();
 }
 
 void Session::tick(std::optional<float> delta_time) {
@@ -160,6 +159,9 @@ std::uint64_t Session::send(ValueView command, std::string_view sender) {
             throw Error{copy.type().name() + " is not a command"};
         }
     });
+    if (parts_->link) {
+        return parts_->journal.entry_of(parts_->link->send(copy, sender));
+    }
     const std::uint64_t serial = commands().end_serial();
     const WriterScope scope{world(), writer};
     world().commands().enqueue(std::move(copy));

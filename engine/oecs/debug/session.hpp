@@ -10,13 +10,15 @@
 
 namespace oecs {
 
+class Attachment;
 class History;
 class SystemGroup;
 class Timeline;
 
 namespace detail {
+class Mirror;
 class OpenWorld;
-}
+} // namespace detail
 
 /// What to open.
 struct Source {
@@ -71,6 +73,9 @@ public:
     /// Empty if the world has no game.
     [[nodiscard]] SystemGroup& systems();
     [[nodiscard]] const SystemGroup& systems() const;
+
+    /// Null unless the world mirrors that of a game in another process.
+    [[nodiscard]] Attachment* attachment() const;
 
     /// The game that runs the world or, failing that, the one that its snapshot names.
     [[nodiscard]] const std::string& game_name() const;
@@ -129,6 +134,8 @@ public:
     /// Goes to where that tick ended. Throws, naming the ticks that are kept, if it is not one of them.
     void go_to_tick(std::uint64_t tick);
     void go_to_present();
+    /// Makes the moment shown the present, and keeps what followed it as a branch. An attached game is loaded with it.
+    void resume();
 
     /// As Timeline's `switch_to`, `amend` and `replay_from_here`. What did not carry over goes to `problems()`.
     /// Breakpoints count their hits during a replay, and the first is shown when it is over.
@@ -151,6 +158,7 @@ public:
 
 private:
     friend class detail::EditHistory;
+    friend class detail::Mirror;
     struct Parts;
     Session(detail::OpenWorld opened, bool record);
 

@@ -37,11 +37,12 @@ void Session::set_history_limit(std::size_t max_bytes) {
 
 void Session::leave_out(std::vector<std::string> types) {
     go_to_present();
-    parts_->travel.timeline().recorder().leave_out(std::move(types));
+    parts_->link ? parts_->link->leave_out(std::move(types))
+                 : parts_->travel.timeline().recorder().leave_out(std::move(types));
 }
 
 std::vector<std::string> Session::left_out() const {
-    return parts_->travel.timeline().recorder().left_out();
+    return parts_->link ? parts_->link->left_out() : parts_->travel.timeline().recorder().left_out();
 }
 
 Moment Session::moment() const {
@@ -73,18 +74,37 @@ void Session::go_to_present() {
     }
 }
 
+void Session::resume() {
+    if (parts_->link && in_past() && history().rest_from(moment()) != history().last()) {
+        parts_->link->rewind({.from = history().rest_from(moment())});
+    } else {
+        parts_->travel.prepare_input([] {});
+    }
+}
+
 void Session::switch_to(std::uint64_t branch_number) {
+    if (parts_->link && std::ranges::count(timeline().branches(), branch_number, &Branch::number) > 0) {
+        parts_->link->rewind({.branch = branch_number});
+        return;
+    }
     parts_->travel.switch_to(branch_number);
 }
 
 void Session::amend(Moment command_step, Value replacement) {
     parts_->require_code();
+    if (parts_->link) {
+        replacement = timeline().amendment(command_step, std::move(replacement));
+        parts_->link->rewind({timeline().replay_start(command_step), 0, true, {{command_step, replacement}}});
+        return;
+    }
     parts_->travel.replay([&] { return parts_->travel.timeline().amend(command_step, std::move(replacement)); });
 }
 
 void Session::replay_from_here() {
     parts_->require_code();
-    if (in_past()) {
+    if (in_past() && parts_->link) {
+        parts_->link->rewind({.from = timeline().replay_start(moment()), .replays = true});
+    } else if (in_past()) {
         parts_->travel.replay([&] { return parts_->travel.timeline().replay_from_here(); });
     }
 }

@@ -2,6 +2,7 @@
 
 #include <oecs/core/at_exit.hpp>
 #include <oecs/debug/detail/edit_history.hpp>
+#include <oecs/debug/detail/link.hpp>
 
 namespace oecs::detail {
 
@@ -13,6 +14,17 @@ void Travel::start(std::optional<History> earlier) {
         return;
     }
     timeline_ = earlier ? std::make_unique<Timeline>(world_, std::move(*earlier)) : std::make_unique<Timeline>(world_);
+    watch_timeline();
+}
+
+void Travel::follow(History first, Link& link) {
+    link_ = &link;
+    timeline_ = std::make_unique<Timeline>(world_, std::move(first), Followed{});
+    timeline_->catch_up();
+    watch_timeline();
+}
+
+void Travel::watch_timeline() {
     journal_.follow(*timeline_);
     timeline_->on_step([this](Moment number) { on_step(number); });
     timeline_->on_branch([this](Moment fork) { on_branch(fork); });
@@ -31,7 +43,7 @@ Timeline& Travel::timeline() const {
 }
 
 void Travel::on_step(Moment number) {
-    if (exchanging_) {
+    if (exchanging_ || link_ != nullptr) {
         return;
     }
     journal_.collect_errors();
@@ -101,6 +113,44 @@ void Travel::switch_to(std::uint64_t branch_number) {
         target_.emplace(branch_number, found->history.last());
     }
     change_history([&] { return timeline_->switch_to(branch_number); });
+}
+
+void Travel::follow_branch(History next, Moment fork, std::uint64_t taken) {
+    if (taken != 0) {
+        target_.emplace(taken, next.last());
+    }
+    change_history([&] {
+        timeline_->follow_branch(std::move(next), fork, taken);
+        return std::vector<std::string>{};
+    });
+}
+
+void Travel::catch_up() {
+    timeline_->catch_up();
+    ++moves_;
+    if (!stop_) {
+        stop_at_next_hit();
+    }
+}
+
+void Travel::note_hit(Hit hit) {
+    const auto found = std::ranges::find(breakpoints_.all_, hit.breakpoint, &Breakpoint::id);
+    if (found != breakpoints_.all_.end()) {
+        breakpoints_.note(*found, std::move(hit));
+    }
+}
+
+void Travel::give_up(std::uint64_t breakpoint, const std::string& reason) {
+    if (std::ranges::count(breakpoints_.all_, breakpoint, &Breakpoint::id) > 0) {
+        breakpoints_.give_up(breakpoints_.index_of(breakpoint), Error{reason});
+    }
+}
+
+void Travel::leave_stop() {
+    go_to(timeline_->history().last());
+    stop_.reset();
+    paused_at_.reset();
+    next_hit_ = breakpoints_.hits_.end_serial();
 }
 
 void Travel::replay(const std::function<std::vector<std::string>()>& action) {
@@ -195,7 +245,14 @@ void Travel::run(Run run, std::optional<float> delta_time) {
 }
 
 void Travel::prepare_input(const std::function<void()>& check) {
-    if (in_past()) {
+    if (link_ != nullptr) {
+        link_->require_ready();
+        const History& history = timeline_->history();
+        if (timeline_->moment() != paused_at_ && history.rest_from(timeline_->moment()) != history.last()) {
+            throw Error{"this is the past of an attached game; go to the present, or resume the game from here"};
+        }
+        go_to(history.last());
+    } else if (in_past()) {
         const Moment shown = timeline_->moment();
         timeline_->go_to(timeline_->history().rest_from(shown));
         try {

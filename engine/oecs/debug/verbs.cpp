@@ -157,6 +157,11 @@ void run_goto(ConsoleLine& line) {
     line.session.go_to_tick(tick);
 }
 
+void run_resume(ConsoleLine& line) {
+    line.in.expect_end();
+    line.session.resume();
+}
+
 void run_expect(ConsoleLine& line) {
     const auto wanted = read<std::uint64_t>(line.in);
     read_rest(line, [&](std::string_view text) {
@@ -189,6 +194,7 @@ std::span<const Verb> verbs() {
         {"break", "[CONDITION]", "Stop at a new match of a query, or a change, command, fail, system or nan",
          Operands::Condition, run_break},
         {"goto", "TICK", "Show the world as a recorded tick ended", Operands::None, run_goto},
+        {"resume", "", "Go on from the moment shown; an attached game is loaded with it", Operands::None, run_resume},
         {"expect", "N QUERY", "Fail unless this many entities match", Operands::CountAndQuery, run_expect},
         {"help", "", "List these lines", Operands::None, run_help},
     };

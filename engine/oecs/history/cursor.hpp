@@ -5,6 +5,10 @@
 
 namespace oecs {
 
+namespace detail {
+class WorldFollower;
+}
+
 /// A world of its own that walks through a history, for searching and comparing. A step costs about what it wrote.
 /// The history must outlast it, and keep the moments that it visits.
 class HistoryCursor {
@@ -13,7 +17,7 @@ public:
     ~HistoryCursor();
 
     [[nodiscard]] Moment moment() const { return moment_; }
-    /// For reading. Its TypeIds are its own, and its subscribers hear only of jumps.
+    /// For reading. Its TypeIds are its own, and its subscribers hear of each move as a restored batch.
     [[nodiscard]] const World& world() const { return world_; }
 
     /// Takes one step. Returns false at the history's last moment.
@@ -25,14 +29,12 @@ public:
 
 private:
     void refill();
-    void follow(const Step& step);
 
     const History& history_;
     Moment moment_;
     std::unique_ptr<detail::Image> image_;
     World world_;
-    /// By the number of the recorded type.
-    std::vector<std::unique_ptr<detail::RowForm>> forms_;
+    std::unique_ptr<detail::WorldFollower> follower_;
 };
 
 } // namespace oecs

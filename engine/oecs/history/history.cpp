@@ -277,6 +277,18 @@ void History::drop_oldest() {
     }
 }
 
+void History::forget_steps() {
+    const Step& latest = leading_to(last());
+    auto place = std::make_shared<const Step>(Step{.kind = StepKind::Load, .tick = latest.tick, .clock = latest.clock});
+    first_ = last();
+    keyframes_.assign(1, {first_, std::move(place)});
+    steps_.clear();
+    std::ranges::for_each(by_type_, [](std::deque<Moment>& numbers) { numbers.clear(); });
+    bytes_ = detail::bytes_of(*keyframes_.front().step);
+    bytes_since_keyframe_ = 0;
+    work_since_keyframe_ = 0;
+}
+
 void History::set_max_bytes(std::size_t max_bytes) {
     max_bytes_ = max_bytes;
     while (bytes_ > max_bytes_ && keyframes_.size() > 1 && keyframes_[1].moment < last()) {

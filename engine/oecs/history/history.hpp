@@ -102,6 +102,9 @@ public:
     [[nodiscard]] std::optional<Moment> enqueuing_step(std::uint64_t serial) const;
     /// Adds a step that has been applied to the tip.
     void append(Step step);
+    /// Drops every step without the cost of a keyframe. From then on only the tip and the steps that follow it can be
+    /// read, and no moment can be rebuilt.
+    void forget_steps();
 
 private:
     struct Keyframe {

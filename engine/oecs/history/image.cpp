@@ -147,7 +147,7 @@ Step Image::keyframe() const {
         group.bytes.shrink_to_fit();
     }
     StepExtras extras = *step.extras;
-    if (previous_ && !clock_.next_system.empty()) {
+    if (holds_previous()) {
         extras.loaded_previous = std::make_shared<const Step>(previous_->keyframe());
     }
     for (std::uint32_t id = EntityTable::first_id; id < versions_.size(); ++id) {

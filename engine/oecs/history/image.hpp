@@ -26,6 +26,9 @@ public:
     [[nodiscard]] const std::map<std::uint64_t, QueuedCommand>& commands() const { return commands_; }
     [[nodiscard]] const std::map<SystemKey, SystemRecord>& systems() const { return systems_; }
 
+    /// Whether it is in the middle of a tick that reads a copy of the previous one.
+    [[nodiscard]] bool holds_previous() const { return previous_ && !clock_.next_system.empty(); }
+
     /// About how much memory its rows take.
     [[nodiscard]] std::size_t bytes() const;
 

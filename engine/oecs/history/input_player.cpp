@@ -9,11 +9,6 @@ namespace oecs::detail {
 
 namespace {
 
-Scheduler* find_group(const State& state, const std::string& name) {
-    const auto found = std::ranges::find(state.groups, name, &SystemHost::group_name);
-    return found != state.groups.end() ? static_cast<Scheduler*>(*found) : nullptr;
-}
-
 // A system that failed and stayed enabled was in a group that lets errors through.
 bool escaped(const Step& step) {
     const auto disables = [&](const SystemRecord& system) {

@@ -10,6 +10,9 @@ Recorder::Recorder(World& world, RecorderOptions options)
 Recorder::Recorder(World& world, History earlier, RecorderOptions options)
     : recording_(std::make_unique<detail::Recording>(world, std::move(earlier), std::move(options))) {}
 
+Recorder::Recorder(World& world, History first, detail::Followed /*followed*/)
+    : recording_(std::make_unique<detail::Recording>(world, std::move(first))) {}
+
 Recorder::~Recorder() = default;
 
 const History& Recorder::history() const {

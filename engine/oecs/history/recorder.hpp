@@ -8,7 +8,9 @@ namespace oecs {
 
 namespace detail {
 class Recording;
-}
+/// Asks for a history whose steps are taken in another process.
+struct Followed {};
+} // namespace detail
 
 /// Something that a recorder noticed and a programmer would want to know.
 struct Finding {
@@ -85,6 +87,12 @@ public:
     /// how many others run first. An empty value withdraws all such requests.
     void amend_command(std::size_t ahead, Value replacement);
     [[nodiscard]] static Writer amended_sender();
+
+    // ---- For the engine's own use ----
+
+    /// Does not listen to the world: it is given its steps.
+    Recorder(World& world, History first, detail::Followed /*followed*/);
+    [[nodiscard]] detail::Recording& recording() const { return *recording_; }
 
 private:
     std::unique_ptr<detail::Recording> recording_;

@@ -84,6 +84,10 @@ Recording::Recording(World& world, std::optional<History> earlier, RecorderOptio
     }
 }
 
+Recording::Recording(World& world, History first)
+    : history(std::move(first)), comparer(state_of(world)), findings(state_of(world)), state_(state_of(world)),
+      attached_(false) {}
+
 Recording::~Recording() {
     if (attached_) {
         on_step = {};
@@ -156,6 +160,11 @@ void Recording::close(Step step, bool even_if_empty) {
     }
     last_writing_ = step.writes.empty() ? last_writing_ : number;
     tip.apply_rest(step);
+    append(std::move(step));
+}
+
+void Recording::append(Step step) {
+    const Moment number = history.last();
     if (file) {
         try {
             file->append(step);
@@ -308,12 +317,23 @@ History Recording::exchange(History next, const std::function<void()>& change) {
     std::swap(history, next);
     last_writing_.reset();
     resynchronise();
+    restart_file();
+    return next;
+}
+
+History Recording::replace(History next) {
+    next.set_max_bytes(history.max_bytes());
+    std::swap(history, next);
+    restart_file();
+    return next;
+}
+
+void Recording::restart_file() {
     if (file) {
         const std::filesystem::path path = file->path();
         file.reset();
         file = std::make_unique<RecordingWriter>(path, history);
     }
-    return next;
 }
 
 void Recording::step_begins(Writer writer) {

@@ -9,6 +9,8 @@ namespace oecs::detail {
 class Recording final : public WriteListener {
 public:
     Recording(World& world, std::optional<History> earlier, RecorderOptions options);
+    /// One that is given its steps, and does not listen.
+    Recording(World& world, History first);
     Recording(const Recording&) = delete;
     Recording& operator=(const Recording&) = delete;
     ~Recording();
@@ -16,6 +18,12 @@ public:
     void flush();
     void leave_out(std::vector<std::string> types);
     History exchange(History next, const std::function<void()>& change);
+    /// Keeps a step that has been applied to the tip, and tells of it.
+    void append(Step step);
+    /// Swaps the history for another without a look at the world, and returns the old one.
+    History replace(History next);
+    /// False once it has had to give up, and if it is given its steps.
+    [[nodiscard]] bool listens() const { return attached_; }
 
     void step_begins(Writer writer) override;
     void step_fails(const std::string& message) override;
@@ -62,6 +70,7 @@ private:
     void require_outside(const char* operation) const;
     void touch_again(Frame& frame);
     void end_tick();
+    void restart_file();
     void abandon(const std::string& reason) noexcept;
 
     State& state_;

@@ -2,10 +2,18 @@
 
 namespace oecs {
 
+Writer gap_writer() {
+    return {WriterKind::Edit, "gap"};
+}
+
+bool is_gap(const Step& step) {
+    return step.kind == StepKind::Load && step.writer.name() == "gap";
+}
+
 std::string writer_text(const Step& step) {
     switch (step.kind) {
     case StepKind::Load:
-        return "load";
+        return is_gap(step) ? "gap" : "load";
     case StepKind::TickEnd:
         return "end of the tick";
     case StepKind::Call:

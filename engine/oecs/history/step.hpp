@@ -142,6 +142,11 @@ struct Write {
     Value after{};
 };
 
+/// Whether it is a load that stands for steps of an attached game which never arrived.
+[[nodiscard]] bool is_gap(const Step& step);
+/// The writer of such a load.
+[[nodiscard]] Writer gap_writer();
+
 /// `ScoreHands`, `Hit`, `inspector`, `outside`, `load`; or for a Call or TickEnd, what it is.
 [[nodiscard]] std::string writer_text(const Step& step);
 

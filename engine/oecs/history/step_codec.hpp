@@ -22,6 +22,12 @@ inline constexpr std::size_t record_head_bytes = 19;
 /// Ties a record to its place, so that one which is missing or moved is noticed.
 std::uint64_t record_checksum(std::string_view body, std::uint64_t position);
 
+/// These append the body of one record. A step may add to `types`; `base` is the moment that its cause counts from.
+void write_step_record(std::string& bytes, RecordedTypes& types, const Step& step, Moment base);
+void write_type_record(std::string& bytes, const Type& type);
+/// The type of such a body, in a document of that many bytes: the program's own, if it has one of that name and shape.
+TypeRef read_type_record(PackValue record, std::size_t bytes);
+
 /// Turns steps into the bytes of a recording.
 class StepEncoder {
 public:
@@ -47,10 +53,10 @@ public:
 
     /// Nothing for a record that is no step. Throws, naming the part, for what no encoder writes.
     std::optional<Step> read(std::string_view body);
+    /// The same for a body within a document of that many bytes.
+    std::optional<Step> read(PackValue body, std::size_t bytes);
 
 private:
-    void read_type(PackValue record, std::size_t bytes);
-
     std::shared_ptr<RecordedTypes> types_ = std::make_shared<RecordedTypes>();
 };
 

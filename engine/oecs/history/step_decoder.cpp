@@ -198,7 +198,7 @@ private:
 
 } // namespace
 
-void StepDecoder::read_type(PackValue record, std::size_t bytes) {
+TypeRef read_type_record(PackValue record, std::size_t bytes) {
     const TypeTable table{record.at("types")};
     const Type& saved = table.at(record.at("type"));
     TypeRef type = with_defaults(ValueReader{bytes}.read(saved, record.at("default")));
@@ -208,19 +208,23 @@ void StepDecoder::read_type(PackValue record, std::size_t bytes) {
             type = described->share();
         }
     }
-    const std::uint32_t expected = types_->size();
-    if (saved.role() == Role::Value || types_->number(*type) != expected) {
-        throw Error{saved.name() + " is listed twice, or is no component, command, event or system"};
-    }
+    return type;
 }
 
 std::optional<Step> StepDecoder::read(std::string_view body) {
-    const PackDocument document{body};
-    if (document.root().find("step")) {
-        ValueReader values{body.size()};
-        return StepReader{*types_, values}.read(document.root());
+    return read(PackDocument{body}.root(), body.size());
+}
+
+std::optional<Step> StepDecoder::read(PackValue body, std::size_t bytes) {
+    if (body.find("step")) {
+        ValueReader values{bytes};
+        return StepReader{*types_, values}.read(body);
     }
-    read_type(document.root(), body.size());
+    const TypeRef type = read_type_record(body, bytes);
+    const std::uint32_t expected = types_->size();
+    if (type->role() == Role::Value || types_->number(*type) != expected) {
+        throw Error{type->name() + " is listed twice, or is no component, command, event or system"};
+    }
     return std::nullopt;
 }
 

@@ -112,7 +112,16 @@ void write_extras(MapWriter& map, RecordedTypes& types, const StepExtras& extras
     });
 }
 
-void write_step(std::string& bytes, RecordedTypes& types, const Step& step, Moment base) {
+void append_uint64(std::string& out, std::uint64_t number) {
+    out += '\xCF';
+    for (int shift = 56; shift >= 0; shift -= 8) {
+        out += static_cast<char>(number >> static_cast<unsigned>(shift));
+    }
+}
+
+} // namespace
+
+void write_step_record(std::string& bytes, RecordedTypes& types, const Step& step, Moment base) {
     MapWriter map{bytes};
     map.key("step").text(name_of(step_kinds, step.kind));
     map.key("tick").unsigned_integer(step.tick);
@@ -156,26 +165,17 @@ void write_step(std::string& bytes, RecordedTypes& types, const Step& step, Mome
     }
     if (step.extras && step.extras->loaded_previous) {
         map.key("loaded_previous");
-        write_step(bytes, types, *step.extras->loaded_previous, base);
+        write_step_record(bytes, types, *step.extras->loaded_previous, base);
     }
 }
 
-void write_type(std::string& bytes, const Type& type) {
+void write_type_record(std::string& bytes, const Type& type) {
     TypeTableWriter table;
     const std::size_t number = table.add(type);
     PackWriter out{bytes};
     table.write(out.map(3).text("types"));
     write_value(out.text("type").unsigned_integer(number).text("default"), Value{type});
 }
-
-void append_uint64(std::string& out, std::uint64_t number) {
-    out += '\xCF';
-    for (int shift = 56; shift >= 0; shift -= 8) {
-        out += static_cast<char>(number >> static_cast<unsigned>(shift));
-    }
-}
-
-} // namespace
 
 std::uint64_t record_checksum(std::string_view body, std::uint64_t position) {
     return checksum(body) + position;
@@ -193,10 +193,10 @@ void StepEncoder::append_record(std::string& out, std::string_view body) {
 
 void StepEncoder::append(std::string& out, const Step& step, Moment base) {
     body_.clear();
-    write_step(body_, *types_, step, base);
+    write_step_record(body_, *types_, step, base);
     for (; types_written_ < types_->size(); ++types_written_) {
         std::string body;
-        write_type(body, types_->form(types_written_).type());
+        write_type_record(body, types_->form(types_written_).type());
         append_record(out, body);
     }
     append_record(out, body_);

@@ -1,6 +1,8 @@
 #include <oecs/history/timeline.hpp>
 
+#include <oecs/history/follower.hpp>
 #include <oecs/history/input_player.hpp>
+#include <oecs/history/recording.hpp>
 #include <oecs/schema/value_text.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 #include <oecs/types/describe.hpp>
@@ -50,6 +52,12 @@ Timeline::Timeline(World& world, RecorderOptions options)
 
 Timeline::Timeline(World& world, History earlier, RecorderOptions options)
     : world_(world), max_bytes_(options.max_bytes), recorder_(world, std::move(earlier), std::move(options)) {
+    watch();
+}
+
+Timeline::Timeline(World& world, History first, detail::Followed followed)
+    : world_(world), max_bytes_(first.max_bytes()), recorder_(world, std::move(first), followed),
+      follower_(std::make_unique<detail::WorldFollower>(world)) {
     watch();
 }
 
@@ -135,14 +143,46 @@ void Timeline::go_to_present() {
     if (past_) {
         detail::require_at_rest(world_, "go_to", true);
         past_.reset();
+        catch_up();
     }
+}
+
+void Timeline::append(Step step) {
+    follower_->note(step, *history().tip().types());
+    recorder_.recording().append(std::move(step));
+}
+
+void Timeline::catch_up() {
+    if (follower_ && !past_) {
+        // Only a whole refill brings that copy, and a snapshot of this moment needs it.
+        if (history().tip().holds_previous()) {
+            follower_->start_afresh();
+        }
+        follower_->catch_up(history().tip(), true);
+    } else if (past_ && moment_ < history().first()) {
+        past_->image.reset();
+        go_to(history().first());
+    }
+}
+
+void Timeline::follow_branch(History next, Moment fork, std::uint64_t taken) {
+    go_to_present();
+    History left = recorder_.recording().replace(std::move(next));
+    follower_->start_afresh();
+    catch_up();
+    std::erase_if(branches_, [&](const Branch& branch) { return branch.number == taken; });
+    keep_branch(std::move(left), fork);
 }
 
 std::vector<std::string> Timeline::take_up(History next, Moment fork) {
     const std::string bytes = next.snapshot(next.last());
     go_to_present();
     std::vector<std::string> warnings;
-    History left = recorder_.exchange(std::move(next), [&] { warnings = load_from_bytes(world_, bytes); });
+    keep_branch(recorder_.exchange(std::move(next), [&] { warnings = load_from_bytes(world_, bytes); }), fork);
+    return warnings;
+}
+
+void Timeline::keep_branch(History left, Moment fork) {
     for (Branch& branch : branches_) {
         branch.fork = last_shared(branch.history, history());
     }
@@ -151,7 +191,6 @@ std::vector<std::string> Timeline::take_up(History next, Moment fork) {
     if (on_branch_) {
         on_branch_(fork);
     }
-    return warnings;
 }
 
 std::vector<std::string> Timeline::resume() {
@@ -175,10 +214,15 @@ std::vector<std::string> Timeline::switch_to(std::uint64_t branch_number) {
 }
 
 // From the input that the moment belongs to, so that a tick is begun as it was.
-std::vector<std::string> Timeline::replay_from(Moment from, std::map<Moment, Value> amendments) {
-    while (from > history().first() && !history().step(from).is_input) {
-        --from;
+Moment Timeline::replay_start(Moment moment) const {
+    while (moment > history().first() && !history().step(moment).is_input) {
+        --moment;
     }
+    return moment;
+}
+
+std::vector<std::string> Timeline::replay_from(Moment from, std::map<Moment, Value> amendments) {
+    from = replay_start(from);
     const History old = history().until(history().last());
     std::vector<std::string> warnings = take_up(history().until(from), from);
     detail::InputPlayer player{old, from, world_, recorder_};
@@ -188,8 +232,7 @@ std::vector<std::string> Timeline::replay_from(Moment from, std::map<Moment, Val
     return warnings;
 }
 
-std::vector<std::string> Timeline::amend(Moment command_step, Value replacement) {
-    recorder_.flush();
+Value Timeline::amendment(Moment command_step, Value replacement) const {
     const Step& step = history().step(command_step);
     if (step.kind != StepKind::Command || step.continues || !step.command) {
         throw Error{"amend: step " + std::to_string(command_step) + " did not run a command"};
@@ -201,7 +244,12 @@ std::vector<std::string> Timeline::amend(Moment command_step, Value replacement)
         replacement =
             Value::of(SkippedCommand{std::string{step.command.type().short_name()} + ' ' + preview(step.command)});
     }
-    return replay_from(command_step, {{command_step, std::move(replacement)}});
+    return replacement;
+}
+
+std::vector<std::string> Timeline::amend(Moment command_step, Value replacement) {
+    recorder_.flush();
+    return replay_from(command_step, {{command_step, amendment(command_step, std::move(replacement))}});
 }
 
 std::vector<std::string> Timeline::replay_from_here() {

@@ -4,6 +4,10 @@
 
 namespace oecs {
 
+namespace detail {
+class WorldFollower;
+}
+
 /// A future that was left for another.
 struct Branch {
     /// Counts a timeline's branches from 1.
@@ -64,12 +68,30 @@ public:
     /// Branches at the moment shown, and feeds the inputs that followed to the code as it is now.
     std::vector<std::string> replay_from_here();
 
+    // ---- For the engine's own use ----
+
+    /// The moment from which `amend` or `replay_from_here` feeds in the inputs, to reach this one again.
+    [[nodiscard]] Moment replay_start(Moment moment) const;
+    /// What `amend` runs in the place of that step's command. Throws if it refuses.
+    [[nodiscard]] Value amendment(Moment command_step, Value replacement) const;
+
+    /// Of a world that mirrors one in another process. Its steps are given to `append`, also while the past is shown.
+    Timeline(World& world, History first, detail::Followed followed);
+    /// Takes a step that has been applied to the history's tip. The world stays as it is until `catch_up`.
+    void append(Step step);
+    /// Brings the world to the history's last moment, unless the past is shown.
+    void catch_up();
+    /// Makes `next` the history, and the present one a branch. `taken` is the branch that it is a copy of, or 0.
+    void follow_branch(History next, Moment fork, std::uint64_t taken);
+    [[nodiscard]] detail::WorldFollower& follower() const { return *follower_; }
+
 private:
     struct Past;
 
     void watch();
     std::vector<std::string> take_up(History next, Moment fork);
     std::vector<std::string> replay_from(Moment from, std::map<Moment, Value> amendments);
+    void keep_branch(History left, Moment fork);
     void share_memory();
 
     World& world_;
@@ -77,6 +99,7 @@ private:
     Recorder recorder_;
     std::function<void(Moment)> on_step_;
     std::function<void(Moment)> on_branch_;
+    std::unique_ptr<detail::WorldFollower> follower_;
     std::unique_ptr<Past> past_;
     Moment moment_ = 0;
     std::vector<Branch> branches_;

@@ -182,4 +182,9 @@ std::uint64_t Scheduler::first_unread_event() const {
     return first;
 }
 
+Scheduler* find_group(const State& state, std::string_view name) {
+    const auto found = std::ranges::find(state.groups, name, &SystemHost::group_name);
+    return found != state.groups.end() ? static_cast<Scheduler*>(*found) : nullptr;
+}
+
 } // namespace oecs::detail

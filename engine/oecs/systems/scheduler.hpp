@@ -29,6 +29,10 @@ public:
 
     /// Returns whether the tick has ended.
     bool advance(Tick begin_with, bool one_system, const char* operation);
+    /// What a call from the program does: `advance`, unless there is a driver.
+    bool run(Tick begin_with, bool one_system, const char* operation) {
+        return driver ? driver(begin_with, one_system, operation) : advance(begin_with, one_system, operation);
+    }
     void run_directly(std::string_view name, const std::function<void()>& run);
     [[nodiscard]] Clock& clock();
 
@@ -38,6 +42,8 @@ public:
                                          Converter& converter) override;
     [[nodiscard]] std::uint64_t first_unread_event() const override;
 
+    /// Takes the program's calls in the place of `advance`, so that a debugger can hold a tick back or cut it short.
+    std::function<bool(Tick begin_with, bool one_system, const char* operation)> driver;
     bool keeps_errors = false;
     std::function<std::string()> trace;
     BoundedLog<SystemError> errors;
@@ -73,5 +79,8 @@ private:
     std::vector<SystemSlot::Part*> parts_;
     FrameAllocator frame_; ///< for commands and subscribers
 };
+
+/// The world's group of that name, or null.
+Scheduler* find_group(const State& state, std::string_view name);
 
 } // namespace oecs::detail

@@ -110,19 +110,19 @@ void SystemGroup::patch_state(std::string_view name, const std::function<void(Va
 }
 
 bool SystemGroup::run_timed(float delta_time) {
-    return scheduler_->advance({TickType::Timed, delta_time}, false, "run_timed");
+    return scheduler_->run({TickType::Timed, delta_time}, false, "run_timed");
 }
 
 bool SystemGroup::run_logical() {
-    return scheduler_->advance({}, false, "run_logical");
+    return scheduler_->run({}, false, "run_logical");
 }
 
 bool SystemGroup::step_timed(float delta_time) {
-    return scheduler_->advance({TickType::Timed, delta_time}, true, "step_timed");
+    return scheduler_->run({TickType::Timed, delta_time}, true, "step_timed");
 }
 
 bool SystemGroup::step_logical() {
-    return scheduler_->advance({}, true, "step_logical");
+    return scheduler_->run({}, true, "step_logical");
 }
 
 const std::string& SystemGroup::next_system() const {

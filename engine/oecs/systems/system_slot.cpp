@@ -124,6 +124,11 @@ bool SystemSlot::ends_wave() const {
 
 SystemInfo SystemSlot::info() const {
     SystemInfo made;
+    if (reported) {
+        made = *reported;
+        made.enabled = enabled;
+        return made;
+    }
     made.name = name_;
     made.phase = phase_;
     made.enabled = enabled;

@@ -63,6 +63,8 @@ public:
     bool enabled = true;
     std::uint64_t next_event = 0;
     std::optional<SystemError> last_error;
+    /// Set if it only stands for a system of another process: what that process says about it.
+    std::optional<SystemInfo> reported;
 
 private:
     [[nodiscard]] bool is_behaviour() const { return body_.call == nullptr; }

@@ -39,6 +39,11 @@ private:
     };
 
     Applied carry_out(const std::string& text, const Edits& edits, bool revives);
+    /// Has an attached game carry them out, and gives `keep` what undoes that. Returns who was created and touched.
+    std::pair<EntityMap, std::vector<Entity>> send(const std::string& text, const Edits& edits,
+                                                   std::function<void(Edits inverse, Moment number)> keep);
+    /// Puts a step that has been carried out on the undo stack.
+    void keep(const std::string& text, Edits inverse, Moment number);
     /// The step that `travel` would take from the moment shown, or null.
     [[nodiscard]] const Step* next(Direction direction) const;
     /// The number of the next step to be recorded, or where the past is shown, of the first that an edit would cut off.

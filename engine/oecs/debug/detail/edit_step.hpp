@@ -25,6 +25,8 @@ struct Edit {
         DisableSystem,
         Enqueue,
         Dequeue,
+        /// Undoes the request `command_id` in an attached game, which keeps what that takes.
+        Revert,
     };
 
     Action action;
@@ -35,6 +37,8 @@ struct Edit {
     std::string system{};
     std::string path{};
     std::uint64_t command_id = 0;
+    /// For a Put: the entity whose component `after` is a copy of. An attached game takes its transient members.
+    Entity original{};
 };
 
 using Edits = std::vector<Edit>;
@@ -52,7 +56,8 @@ void remap(Edit& edit, const EntityMap& map);
 /// Writes into `to` those parts of `after` that differ from `before`.
 void merge_change(ValueRef to, ValueView before, ValueView after);
 
-/// Throws, naming the cause, if `edits` cannot be applied to the session as it is.
+/// Throws, naming the cause, if `edits` cannot be applied to the group and its world as they are.
+void check_edits(const SystemGroup& systems, const Edits& edits);
 void check_edits(Session& session, const Edits& edits);
 
 struct Applied {
@@ -63,12 +68,18 @@ struct Applied {
 };
 
 /// Applies checked edits: the Creates, then the rest in order. The caller names the writer and posts.
-Applied apply_edits(Session& session, const Edits& edits);
+Applied apply_edits(SystemGroup& systems, const Edits& edits);
+
+/// The living entities that these name, in order.
+std::vector<Entity> living_subjects(const World& world, const Edits& edits);
+
+/// Shares nothing with the original, and has its undescribed members too where it can be copied.
+Value independent_copy(ValueView value);
 
 /// Turns the world's own references to the keys of `map`.
 void remap_world(World& world, const EntityMap& map);
 
 /// The described state of a system. Throws if there is no such system, or it has none.
-ValueView system_state(const Session& session, std::string_view system);
+ValueView system_state(const SystemGroup& systems, std::string_view system);
 
 } // namespace oecs::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <oecs/debug/detail/link.hpp>
 #include <oecs/debug/detail/opening.hpp>
 #include <oecs/debug/detail/travel.hpp>
 #include <oecs/host/throw_trace.hpp>
@@ -19,6 +20,8 @@ struct Session::Parts {
     Breakpoints breakpoints;
     detail::Travel travel;
     std::uint64_t runs = 0;
+    /// Null unless it is attached.
+    std::unique_ptr<detail::Link> link;
 };
 
 } // namespace oecs

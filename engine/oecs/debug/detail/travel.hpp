@@ -7,6 +7,7 @@
 namespace oecs::detail {
 
 class EditHistory;
+class Link;
 
 /// A session's timeline. It keeps the logs, the undo stack and the breakpoints in step with whichever history is the
 /// present one, and stops runs at hits.
@@ -43,7 +44,20 @@ public:
     /// To be called after a command has been sent or an edit posted.
     void finish_input();
 
+    // ---- For a session that is attached, whose game takes the steps and watches for the hits ----
+
+    void follow(History first, Link& link);
+    /// As the timeline's.
+    void follow_branch(History next, Moment fork, std::uint64_t taken);
+    /// Brings the world up to date, and stops at a hit that is new.
+    void catch_up();
+    void note_hit(Hit hit);
+    void give_up(std::uint64_t breakpoint, const std::string& reason);
+    /// Shows the present and forgets the stop, for the game to run on.
+    void leave_stop();
+
 private:
+    void watch_timeline();
     void on_step(Moment number);
     void on_branch(Moment fork);
     void change_history(const std::function<std::vector<std::string>()>& action);
@@ -57,6 +71,7 @@ private:
     Breakpoints& breakpoints_;
     EditHistory& edits_;
     std::unique_ptr<Timeline> timeline_;
+    Link* link_ = nullptr;
 
     Lineage lineage_;
     /// By the number of the branch.

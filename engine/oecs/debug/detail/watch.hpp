@@ -23,6 +23,9 @@ inline constexpr auto condition_keywords = std::to_array<ConditionKeyword>({
     {Condition::Kind::NotANumber, "nan", "a float becomes a NaN"},
 });
 
+/// As `parse_condition`, with no session.
+[[nodiscard]] Condition read_condition(const World& world, std::string_view text);
+
 /// Whether a Watch for it must see the world after each step. The others need only the step.
 [[nodiscard]] bool reads_world(const Condition& condition);
 

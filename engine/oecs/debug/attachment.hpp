@@ -1,0 +1,89 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace oecs {
+
+/// A process with an Agent.
+struct RunningGame {
+    /// What it gave its agent.
+    std::string name;
+    /// `name@process`, which tells it from others of that name.
+    std::string id;
+    std::int64_t process = 0;
+    std::filesystem::path socket;
+    /// When it began to listen.
+    std::chrono::system_clock::time_point since{};
+
+    friend bool operator==(const RunningGame&, const RunningGame&) = default;
+};
+
+/// What a session has if its world mirrors that of a game in another process. `oecs::attach` opens such a session.
+///
+/// The session's ticks, commands and edits are carried out by the game, at its next poll. Each call waits for that, up
+/// to `patience()`. Past that it throws Error, the game still does what was asked once it polls again, and until then
+/// further calls are refused at once. In the past they are refused too, until `Session::resume`.
+class Attachment {
+public:
+    using Duration = std::chrono::steady_clock::duration;
+
+    enum class State : std::uint8_t {
+        /// The game's world has not arrived yet.
+        Connecting,
+        Running,
+        Paused,
+        /// The game is gone, or no longer attached. Its history stays.
+        Ended,
+    };
+
+    Attachment() = default;
+    Attachment(const Attachment&) = delete;
+    Attachment& operator=(const Attachment&) = delete;
+    virtual ~Attachment() = default;
+
+    [[nodiscard]] virtual const RunningGame& game() const = 0;
+    [[nodiscard]] virtual State state() const = 0;
+    /// Why it has ended, such as `the game has died`; empty if it has not.
+    [[nodiscard]] virtual const std::string& why_ended() const = 0;
+    /// How long the game has been silent although it should be polling; about a quarter of a second in a sound one.
+    [[nodiscard]] virtual Duration silence() const = 0;
+    /// How many times steps were missed, because they were not taken in as fast as the game made them.
+    [[nodiscard]] virtual std::uint64_t gaps() const = 0;
+
+    /// Takes in what the game has sent, for about `budget` at most, and never waits for more. Nothing else moves the
+    /// mirror on, but for the calls that wait for the game. Returns whether anything changed.
+    virtual bool update(Duration budget = std::chrono::milliseconds{8}) = 0;
+    /// Waits up to `limit` for something to arrive, then updates.
+    virtual bool wait(Duration limit) = 0;
+    /// Whether `update` left some of what has arrived for the next call.
+    [[nodiscard]] virtual bool behind() const = 0;
+    /// A descriptor that is readable when more has arrived, for an event loop; -1 once it has ended.
+    [[nodiscard]] virtual int descriptor() const = 0;
+
+    /// Holds the game's ticks back, or shows the present and lets them run. It does not wait.
+    virtual void set_paused(bool paused) = 0;
+
+    [[nodiscard]] virtual Duration patience() const = 0;
+    virtual void set_patience(Duration patience) = 0;
+
+    /// The names of the system groups that the agent holds. `Session::systems()` stands for the chosen one, which is
+    /// also the one that ticks. At first that is the group which counts the ticks; a breakpoint chooses its own.
+    [[nodiscard]] virtual std::vector<std::string> groups() const = 0;
+    virtual void choose_group(std::string_view name) = 0;
+
+    /// Once it has ended: the newest running game of the same name, if one has started since.
+    [[nodiscard]] virtual std::optional<RunningGame> successor() const = 0;
+    /// Goes on with that game, in the same history and with the same breakpoints. It does not wait. Throws unless the
+    /// attachment has ended, and if nothing listens there.
+    virtual void reconnect(const RunningGame& game) = 0;
+
+    /// The MessagePack value that the game last sent under that topic; empty if it has sent none.
+    [[nodiscard]] virtual std::string_view report(std::string_view topic) const = 0;
+};
+
+} // namespace oecs
