@@ -40,21 +40,21 @@ Applied EditHistory::carry_out(const std::string& text, const Edits& edits, bool
 }
 
 std::pair<EntityMap, std::vector<Entity>> EditHistory::send(const std::string& text, const Edits& edits,
-                                                           std::function<void(Edits inverse, Moment number)> keep) {
+                                                            std::function<void(Edits inverse, Moment number)> keep) {
     // The answer may come after this has given up on it.
     const auto answer = std::make_shared<Link::Edited>();
     session_.parts_->link->edit(edits, [this, text, answer, keep = std::move(keep)](const Link::Edited& edited) {
         *answer = edited;
         const History& history = session_.history();
         const Entity first = edited.touched.empty() ? Entity::null : edited.touched.front();
-        session_.commands().add({.tick = edited.step < history.last() ? history.step(edited.step).tick
-                                                                      : history.tick_at(history.last()),
-                                 .state = CommandState::Done,
-                                 .sender = editor_name,
-                                 .edit = text,
-                                 .entity = edited.created.empty() ? first : edited.created.begin()->second,
-                                 .step = edited.step,
-                                 .generation = session_.timeline().generation()});
+        session_.commands().add(
+            {.tick = edited.step < history.last() ? history.step(edited.step).tick : history.tick_at(history.last()),
+             .state = CommandState::Done,
+             .sender = editor_name,
+             .edit = text,
+             .entity = edited.created.empty() ? first : edited.created.begin()->second,
+             .step = edited.step,
+             .generation = session_.timeline().generation()});
         leave_state(edited.step);
         keep({{.action = Edit::Action::Revert, .command_id = edited.request}}, edited.step);
         session_.parts_->travel.finish_input();

@@ -97,7 +97,7 @@ void add_write(Edits& edits, const World& world, Entity entity, TypeId type, Val
 }
 
 Entities create_from(detail::EditHistory& history, const std::string& text, std::vector<detail::PastedEntity> sources,
- bool copies = false) {
+                     bool copies = false) {
     Edits edits;
     detail::EntityMap within;
     for (std::size_t i = 0; i < sources.size(); ++i) {
@@ -109,8 +109,11 @@ Entities create_from(detail::EditHistory& history, const std::string& text, std:
     for (std::size_t i = 0; i < sources.size(); ++i) {
         for (auto& [type, value] : sources[i].components) {
             detail::remap(value, within);
-            edits.push_back(
-                {.action = Action::Put, .entity = detail::placeholder(i), .type = type, .after = std::move(value), .original = copies ? sources[i].original : Entity::null});
+            edits.push_back({.action = Action::Put,
+                             .entity = detail::placeholder(i),
+                             .type = type,
+                             .after = std::move(value),
+                             .original = copies ? sources[i].original : Entity::null});
         }
     }
     Entities made;

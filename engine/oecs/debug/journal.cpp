@@ -186,7 +186,8 @@ void Journal::note_followed(Moment number, std::string stack) {
         if (std::exchange(ran, false)) {
             settle(known && commands.find(known.mapped()) != nullptr
                        ? known.mapped()
-                       : commands.add({.sender = std::string{step.sender.name()}, .value = step.command, .command_id = id}),
+                       : commands.add(
+                             {.sender = std::string{step.sender.name()}, .value = step.command, .command_id = id}),
                    step.error ? CommandState::Failed : CommandState::Done);
         } else if (known) {
             settle(known.mapped(), CommandState::Removed);

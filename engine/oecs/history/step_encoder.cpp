@@ -1,5 +1,6 @@
 #include <oecs/history/step_codec.hpp>
 
+#include <oecs/history/map_writer.hpp>
 #include <oecs/history/step_names.hpp>
 #include <oecs/snapshot/checksum.hpp>
 #include <oecs/snapshot/type_table.hpp>
@@ -8,34 +9,6 @@
 namespace oecs::detail {
 
 namespace {
-
-// Writes a map whose entries are counted as they come.
-class MapWriter {
-public:
-    explicit MapWriter(std::string& bytes) : bytes_(bytes), out_(bytes), at_(bytes.size()) {
-        bytes.append("\xDE\0\0", 3);
-    }
-
-    PackWriter& key(std::string_view name) {
-        ++bytes_[at_ + 2];
-        return out_.text(name);
-    }
-
-    /// Leaves an empty list out.
-    template <class List, class WriteItem> void list(std::string_view name, const List& items, WriteItem write_item) {
-        if (!items.empty()) {
-            key(name).array(items.size());
-            for (const auto& item : items) {
-                write_item(out_, item);
-            }
-        }
-    }
-
-private:
-    std::string& bytes_;
-    PackWriter out_;
-    std::size_t at_;
-};
 
 void write_writer(PackWriter& out, Writer writer) {
     out.array(2).text(name_of(writer_kinds, writer.kind())).text_or_binary(writer.name());
