@@ -42,6 +42,8 @@ public:
         QString source;
         QString game{};
         std::optional<quint64> seed{};
+        /// A folder of scripts to watch instead of the game's own. They are compiled before the world is shown.
+        QString scripts{};
     };
 
     explicit Document(Inspector* inspector);

@@ -59,6 +59,10 @@ protected:
     /// Is called as a line is opened, and returns how many parts it has.
     virtual int openParts(quint64 /*number*/) { return 0; }
     virtual QVariantList part(quint64 /*number*/, int /*index*/) const { return {}; }
+    /// Once hideMore() has been called, the lines for which this holds have no row.
+    virtual bool isHidden(quint64 /*number*/) const { return false; }
+    /// To be called when isHidden() has come to hold for more lines.
+    void hideMore();
     /// Is called by clear(), before the lines so far are hidden.
     virtual void clearing() {}
 
@@ -87,11 +91,13 @@ private:
     void startAgain();
     void dropBefore(quint64 number);
     void search(const Extent& held);
+    bool showsAll() const { return words_.isEmpty() && !hides_; }
     QString joined(const QVariantList& values) const;
 
     int columns_;
     QString filter_;
     QStringList words_;
+    bool hides_ = false;
     quint64 clearedAt_ = 0;
     quint64 dropped_ = 0;
     /// With no filter, the rows are the lines from first_ on; with one, those of matches_.

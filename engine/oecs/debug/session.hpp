@@ -17,6 +17,7 @@ class SystemGroup;
 class Timeline;
 struct CodeChange;
 struct ReloadReport;
+struct ScriptStatus;
 
 namespace detail {
 class OpenWorld;
@@ -119,6 +120,10 @@ public:
     Scripts* watch_scripts(const std::filesystem::path& folder = {});
     /// Null unless scripts are watched.
     [[nodiscard]] Scripts* scripts() const;
+    /// Swaps in what is ready without running anything, unless a tick is part done. Returns whether a status changed.
+    bool poll_scripts();
+    /// Of the scripts that are watched or, if it is attached to a game, of that game's. As of the last poll.
+    [[nodiscard]] const std::vector<ScriptStatus>& script_statuses() const;
 
     /// Commands and edits, in the order in which they were sent.
     [[nodiscard]] Log<CommandEntry>& commands();
