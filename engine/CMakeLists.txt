@@ -28,15 +28,8 @@ if(OECS_TOOLS)
     target_link_libraries(oecs_tables PUBLIC oecs::engine)
 
     oecs_add_library(debug history host debug)
-    # libbacktrace comes with GCC, in a folder where Clang does not look for headers.
-    execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libbacktrace.a
-                    OUTPUT_VARIABLE gcc_backtrace OUTPUT_STRIP_TRAILING_WHITESPACE)
-    cmake_path(GET gcc_backtrace PARENT_PATH gcc_folder)
-    find_file(OECS_BACKTRACE_HEADER backtrace.h HINTS ${gcc_folder}/include REQUIRED DOC "libbacktrace's header")
-    find_library(OECS_BACKTRACE_LIBRARY backtrace HINTS ${gcc_folder} REQUIRED DOC "libbacktrace")
-    set_source_files_properties(oecs/host/throw_trace.cpp
-                                PROPERTIES COMPILE_DEFINITIONS "OECS_BACKTRACE_HEADER=\"${OECS_BACKTRACE_HEADER}\"")
-    target_link_libraries(oecs_debug PUBLIC oecs::engine oecs::tables PRIVATE ${OECS_BACKTRACE_LIBRARY} ${CMAKE_DL_LIBS})
+    find_library(OECS_DW_LIBRARY dw REQUIRED DOC "libdw, of elfutils")
+    target_link_libraries(oecs_debug PUBLIC oecs::engine oecs::tables PRIVATE ${OECS_DW_LIBRARY} ${CMAKE_DL_LIBS})
 endif()
 
 if(OECS_TOOLS)

@@ -10,6 +10,7 @@
 #include <oecs/debug/labels.hpp>
 #include <oecs/debug/session.hpp>
 #include <oecs/history/timeline.hpp>
+#include <oecs/host/fault_barrier.hpp>
 
 Inspector::Inspector(const QString& settingsFile, QObject* parent)
     : QObject(parent), preferences_(new Preferences(settingsFile, this)), notices_(new Notices(this)),
@@ -27,6 +28,9 @@ void Inspector::setSession(std::unique_ptr<oecs::Session> session) {
     session_.swap(session);
     labeller_ = session_ ? std::make_unique<oecs::Labeller>(session_->world()) : nullptr;
     problemsSeen_ = 0;
+    if (session_) {
+        session_->fault_barrier().set_waits_for_stacks(false);
+    }
     Q_EMIT sessionChanged();
     deliverFrame();
 }
@@ -64,6 +68,9 @@ void Inspector::requestFrame() {
 
 void Inspector::deliverFrame() {
     frameTimer_.stop();
+    if (session_ && session_->fault_barrier().is_finding_lines()) {
+        requestFrame();
+    }
     announceProblems();
     Q_EMIT frame();
 }

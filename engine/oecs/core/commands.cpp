@@ -1,5 +1,6 @@
 #include <oecs/core/commands.hpp>
 
+#include <oecs/core/guard.hpp>
 #include <oecs/core/state.hpp>
 
 #include <algorithm>
@@ -94,7 +95,12 @@ void CommandQueue::run(const QueuedCommand& command) {
             if (!type.can_execute()) {
                 throw Error{type.name() + " cannot run: it is known only from a file, without its game's code"};
             }
-            type.detail().execute(command.value, *state_.world);
+            const auto execute = [&] { type.detail().execute(command.value, *state_.world); };
+            if (state_.guard != nullptr) {
+                state_.guard->run({state_, detail::GuardedCall::Kind::Command, type.detail().compiled, execute});
+            } else {
+                execute();
+            }
         } catch (...) {
             failure = detail::exception_message();
             if (state_.listener != nullptr) {

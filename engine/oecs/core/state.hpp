@@ -11,6 +11,8 @@
 
 namespace oecs::detail {
 
+class Guard;
+
 /// All that is behind a World, for the engine's own parts.
 struct State : Core, std::enable_shared_from_this<State> {
     explicit State(World& owner);
@@ -90,6 +92,9 @@ struct State : Core, std::enable_shared_from_this<State> {
     Touched touched;
     /// While a listener is attached: what the running system, which declares nothing, is seen to use.
     Permissions* observed = nullptr;
+
+    /// If there is one, systems and commands run through it.
+    Guard* guard = nullptr;
 
     std::vector<SystemHost*> groups;
     const SystemHost* counting_group = nullptr;

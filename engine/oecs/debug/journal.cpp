@@ -3,6 +3,7 @@
 #include <oecs/debug/detail/input_lines.hpp>
 #include <oecs/debug/labels.hpp>
 #include <oecs/history/timeline.hpp>
+#include <oecs/host/fault_barrier.hpp>
 
 namespace oecs {
 
@@ -221,9 +222,9 @@ void Journal::note(const CommandReport& report) {
     stamp(entry->step, entry->generation, entry->state == CommandState::Done || entry->state == CommandState::Failed);
     if (report.status == CommandStatus::Failed) {
         collect_errors(); // those that came first
-        problems.add(stamped(
-            Problem{ProblemKind::Command, tick(), command_line(world_, command.value, longest_source), report.message},
-            true));
+        problems.add(stamped(Problem{ProblemKind::Command, tick(), command_line(world_, command.value, longest_source),
+                                     report.message, barrier != nullptr ? barrier->take_command_stack() : ""},
+                             true));
     }
 }
 
@@ -234,6 +235,22 @@ void Journal::collect_errors() {
     for_each_new(world_.subscriber_errors(), subscriber_errors_seen_, [&](const SubscriberError& error) {
         problems.add(stamped(Problem{ProblemKind::Subscriber, tick(), error.subscriber, error.message}, true));
     });
+}
+
+void Journal::complete_stacks() {
+    if (barrier == nullptr) {
+        return;
+    }
+    barrier->complete_errors();
+    for (stacks_complete_ = std::max(stacks_complete_, problems.first_serial());
+         stacks_complete_ < problems.end_serial(); ++stacks_complete_) {
+        if (std::string stack = problems.find(stacks_complete_)->stack; !stack.empty()) {
+            if (!barrier->complete(stack)) {
+                return;
+            }
+            problems.amend(stacks_complete_)->stack = std::move(stack);
+        }
+    }
 }
 
 } // namespace detail

@@ -18,23 +18,12 @@ namespace {
 
 using Run = detail::Travel::Run;
 
-/// Of the exception being handled, as far as the engine's call of the system.
-std::string system_stack() {
-    std::vector<StackFrame> trace = throw_trace(std::current_exception());
-    const auto in_scheduler = [](const StackFrame& frame) {
-        return frame.file.ends_with("oecs/systems/system.hpp") ||
-               frame.function.starts_with("oecs::detail::SystemSlot::");
-    };
-    trace.erase(std::ranges::find_if(trace, in_scheduler), trace.end());
-    return to_string(trace);
-}
-
 } // namespace
 
 Session::Parts::Parts(Session& session, detail::OpenWorld opened)
     : open(std::move(opened)), editor(session), breakpoints(session),
       travel(open.systems(), journal, breakpoints, *editor.history_) {
-    open.systems().keep_errors(system_stack);
+    journal.barrier = &barrier;
     for (const std::string& warning : open.warnings) {
         journal.problems.add({ProblemKind::Load, journal.tick(), open.file, warning});
     }
@@ -182,7 +171,12 @@ Log<EventEntry>& Session::events() {
 Log<Problem>& Session::problems() {
     // An edit's post may have made a subscriber throw.
     parts_->journal.collect_errors();
+    parts_->journal.complete_stacks();
     return parts_->journal.problems;
+}
+
+FaultBarrier& Session::fault_barrier() {
+    return parts_->barrier;
 }
 
 std::uint64_t Session::revision() const {

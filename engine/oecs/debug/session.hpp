@@ -10,6 +10,7 @@
 
 namespace oecs {
 
+class FaultBarrier;
 class History;
 class SystemGroup;
 class Timeline;
@@ -103,6 +104,8 @@ public:
     [[nodiscard]] Log<CommandEntry>& commands();
     [[nodiscard]] Log<EventEntry>& events();
     [[nodiscard]] Log<Problem>& problems();
+    /// What keeps a system or command that crashes or never ends from taking the program with it.
+    [[nodiscard]] FaultBarrier& fault_barrier();
 
     /// Rises with every tick, step, drain, command and edit, and every move through time. While it stands still, so
     /// does the world.

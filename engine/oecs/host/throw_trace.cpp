@@ -1,18 +1,17 @@
 #include <oecs/host/throw_trace.hpp>
 
+#include <oecs/host/detail/symbols.hpp>
+
+#include <algorithm>
 #include <array>
 #include <atomic>
-#include <charconv>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
-#include <memory>
 #include <mutex>
 
-#include OECS_BACKTRACE_HEADER
 #include <cxxabi.h>
 #include <dlfcn.h>
-#include <link.h>
 #include <unwind.h>
 
 namespace oecs {
@@ -63,59 +62,6 @@ Throw find_throw(const std::exception_ptr& exception) {
     return {};
 }
 
-std::string demangled(const char* name) {
-    const std::unique_ptr<char, decltype(&std::free)> text{
-        std::strncmp(name, "_Z", 2) == 0 ? abi::__cxa_demangle(name, nullptr, nullptr, nullptr) : nullptr, &std::free};
-    std::string readable = text ? text.get() : name;
-    constexpr std::string_view string =
-        "std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >";
-    for (std::size_t at = 0; (at = readable.find(string, at)) != std::string::npos;) {
-        readable.replace(at, string.size(), "std::string");
-    }
-    return readable;
-}
-
-void ignore_error(void* /*data*/, const char* /*message*/, int /*number*/) {}
-
-// libbacktrace lists the loaded libraries once, and cannot free a state, so there is a new one only when they change.
-backtrace_state* current_state() {
-    static backtrace_state* state = nullptr;
-    static unsigned long long known_changes = 0;
-    unsigned long long changes = 0;
-    dl_iterate_phdr(
-        [](dl_phdr_info* info, std::size_t, void* data) {
-            *static_cast<unsigned long long*>(data) = info->dlpi_adds + info->dlpi_subs;
-            return 1;
-        },
-        &changes);
-    if (state == nullptr || changes != known_changes) {
-        state = backtrace_create_state(nullptr, 0, ignore_error, nullptr);
-        known_changes = changes;
-    }
-    return state;
-}
-
-void add_frames(backtrace_state* state, std::uintptr_t address, std::vector<StackFrame>& trace) {
-    const std::size_t before = trace.size();
-    const auto add_line = [](void* data, std::uintptr_t, const char* file, int line, const char* function) {
-        static_cast<std::vector<StackFrame>*>(data)->push_back(
-            {function != nullptr ? demangled(function) : "", file != nullptr ? file : "", line});
-        return 0;
-    };
-    const auto add_symbol = [](void* data, std::uintptr_t, const char* symbol, std::uintptr_t, std::uintptr_t) {
-        if (symbol != nullptr) {
-            static_cast<StackFrame*>(data)->function = demangled(symbol);
-        }
-    };
-    backtrace_pcinfo(state, address, add_line, ignore_error, &trace);
-    StackFrame& outermost = trace.size() == before ? trace.emplace_back() : trace.back();
-    backtrace_syminfo(state, address, add_symbol, ignore_error, &outermost);
-    if (outermost.function.empty()) {
-        char digits[16];
-        outermost.function.append("0x").append(digits, std::to_chars(digits, std::end(digits), address, 16).ptr);
-    }
-}
-
 } // namespace
 
 ThrowTracing::ThrowTracing() {
@@ -126,29 +72,27 @@ ThrowTracing::~ThrowTracing() {
     --tracers;
 }
 
-std::vector<StackFrame> throw_trace(const std::exception_ptr& exception) {
+std::vector<std::uintptr_t> detail::throw_addresses(const std::exception_ptr& exception) {
     const Throw noted = find_throw(exception);
-    std::vector<StackFrame> trace;
-    static std::mutex state_mutex;
-    const std::lock_guard lock{state_mutex};
-    backtrace_state* state = noted.depth == 0 ? nullptr : current_state();
-    for (std::size_t i = 0; state != nullptr && i < noted.depth; ++i) {
-        add_frames(state, noted.addresses[i], trace);
-        // What lies inside the throw itself, a sanitiser's wrapper included, is of no interest.
-        if (trace.back().function.ends_with("__cxa_throw")) {
-            trace.clear();
-        }
-    }
-    return trace;
+    return {noted.addresses.begin(), noted.addresses.begin() + static_cast<std::ptrdiff_t>(noted.depth)};
+}
+
+std::vector<StackFrame> throw_trace(const std::exception_ptr& exception) {
+    return detail::PinnedStack{detail::throw_addresses(exception)}.frames();
 }
 
 std::string to_string(const std::vector<StackFrame>& trace) {
     std::string text;
-    for (const StackFrame& frame : trace) {
-        text += (text.empty() ? "at " : "\nat ") + frame.function;
-        if (!frame.file.empty()) {
-            text += " (" + frame.file + ':' + std::to_string(frame.line) + ')';
+    for (auto frame = trace.begin(); frame != trace.end();) {
+        text += (text.empty() ? "at " : "\nat ") + frame->function;
+        if (!frame->file.empty()) {
+            text += " (" + frame->file + ':' + std::to_string(frame->line) + ')';
         }
+        const auto next = std::find_if(frame, trace.end(), [&](const StackFrame& other) { return other != *frame; });
+        if (next - frame > 1) {
+            text += ", " + std::to_string(next - frame) + " times";
+        }
+        frame = next;
     }
     return text;
 }

@@ -2,6 +2,8 @@
 
 #include <oecs/systems/system_slot.hpp>
 
+#include <oecs/core/guard.hpp>
+
 #include <algorithm>
 #include <chrono>
 
@@ -19,6 +21,14 @@ void keep_exception(SystemSlot::Part& part, const std::function<std::string()>& 
         part.stack = trace ? trace() : std::string{};
     } catch (...) {
         part.stack.clear(); // the system's own error matters more than its stack
+    }
+}
+
+template <class Body> void run_guarded(State& state, GuardedCall::Kind kind, const void* code, const Body& body) {
+    if (state.guard != nullptr) {
+        state.guard->run({state, kind, code, body});
+    } else {
+        body();
     }
 }
 
@@ -61,6 +71,7 @@ void SystemSlot::prepare(std::size_t most, const Tables* previous, std::vector<P
         }
     }
     split(most);
+    failed_word_.store(IdSet::none, std::memory_order_relaxed);
     for (std::size_t i = 0; i < part_count_; ++i) {
         Part& part = *parts_[i];
         part.slot = this;
@@ -97,25 +108,36 @@ void SystemSlot::run_behaviour(Part& part, Tick tick) const {
     Loop loop{world_,
               query_,
               {.operation = "tick", .columns = columns_, .first_word = part.first_word, .end_word = part.end_word}};
-    bool bound = false;
-    while (const Rows* found = loop.advance()) {
-        // A behaviour that no entity has needs none of its singletons.
-        if (!std::exchange(bound, true)) {
-            bind_arguments(part);
-        }
-        for (std::size_t i = 0, column = 0; i < part.arguments.size(); ++i) {
-            if (is_row(needs_[i].use)) {
-                part.arguments[i] = found->columns[column++];
+    const auto tick_all = [&] {
+        bool bound = false;
+        while (const Rows* found = loop.advance()) {
+            // A behaviour that no entity has needs none of its singletons.
+            if (!std::exchange(bound, true)) {
+                bind_arguments(part);
+            }
+            for (std::size_t i = 0, column = 0; i < part.arguments.size(); ++i) {
+                if (is_row(needs_[i].use)) {
+                    part.arguments[i] = found->columns[column++];
+                }
+            }
+            Rows rows = *found;
+            rows.columns = part.arguments.data();
+            tick_rows(rows, tick);
+            if (world_.guard != nullptr) {
+                world_.guard->note_progress();
             }
         }
-        Rows rows = *found;
-        rows.columns = part.arguments.data();
-        tick_rows(rows, tick);
-    }
+    };
+    run_guarded(world_, GuardedCall::Kind::Behaviour, reinterpret_cast<const void*>(tick_rows), tick_all);
 }
 
 void SystemSlot::run(Part& part, Tick tick, const std::function<std::string()>& trace) noexcept {
     SystemSlot& slot = *part.slot;
+    // A serial run would not have come this far, and an endless loop would be waited for again in each part.
+    if (part.first_word > slot.failed_word_.load(std::memory_order_relaxed)) {
+        part.seconds = 0;
+        return;
+    }
     const RunContext::Use context{&part.context};
     const FrameAllocator::Use frame{part.context.frame};
     const bool observed = !slot.declares_ && slot.world_.listener != nullptr;
@@ -126,9 +148,11 @@ void SystemSlot::run(Part& part, Tick tick, const std::function<std::string()>& 
             slot.run_behaviour(part, tick);
         } else {
             slot.bind_arguments(part);
-            slot.body_.call(slot.body_.object.get(), part.arguments.data(), tick);
+            run_guarded(slot.world_, GuardedCall::Kind::System, reinterpret_cast<const void*>(slot.body_.call),
+                        [&] { slot.body_.call(slot.body_.object.get(), part.arguments.data(), tick); });
         }
     } catch (...) {
+        slot.failed_word_.store(part.first_word, std::memory_order_relaxed);
         keep_exception(part, trace);
     }
     part.seconds = std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();

@@ -3,6 +3,7 @@
 #include <oecs/core/state.hpp>
 #include <oecs/systems/system.hpp>
 
+#include <atomic>
 #include <exception>
 
 namespace oecs::detail {
@@ -89,6 +90,8 @@ private:
     std::vector<Pool*> columns_;
     std::vector<std::unique_ptr<Part>> parts_;
     std::size_t part_count_ = 0;
+    /// Where a part of this run that has failed began.
+    std::atomic<std::uint32_t> failed_word_{IdSet::none};
     std::uint64_t runs_ = 0;
     double seconds_ = 0;
 };

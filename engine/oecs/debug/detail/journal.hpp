@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 namespace oecs {
+class FaultBarrier;
 class Timeline;
 struct Finding;
 } // namespace oecs
@@ -34,6 +35,8 @@ public:
 
     /// Adds the new errors of systems and subscribers to `problems`.
     void collect_errors();
+    /// Gives the stacks of `problems` their files and lines, as far as `barrier` has found them.
+    void complete_stacks();
     void note(const Finding& finding);
     /// Logs a step if it is a hand edit, which was not made through this session's editor, and returns whether it is.
     bool note_edit(Moment number);
@@ -52,6 +55,8 @@ public:
     Log<Problem> problems;
     /// Set while the session runs a tick or a part of one.
     std::optional<std::uint64_t> running_tick;
+    /// That of the world, if it has one.
+    FaultBarrier* barrier = nullptr;
 
 private:
     void stamp(std::optional<Moment>& step, std::uint64_t& generation, bool ended) const;
@@ -72,6 +77,8 @@ private:
     std::vector<CommandEntry> commands_aside_;
     std::vector<EventEntry> events_aside_;
     std::vector<Problem> problems_aside_;
+    /// The serial of the first problem whose stack may not be complete.
+    std::uint64_t stacks_complete_ = 0;
     std::uint64_t system_errors_seen_ = 0;
     std::uint64_t subscriber_errors_seen_ = 0;
     Subscription command_watch_;

@@ -2,7 +2,7 @@
 
 #include <oecs/debug/detail/opening.hpp>
 #include <oecs/debug/detail/travel.hpp>
-#include <oecs/host/throw_trace.hpp>
+#include <oecs/host/fault_barrier.hpp>
 
 namespace oecs {
 
@@ -12,8 +12,8 @@ struct Session::Parts {
     void require_code() const;
     void run(detail::Travel::Run run, std::optional<float> delta_time);
 
-    ThrowTracing tracing;
     detail::OpenWorld open;
+    FaultBarrier barrier{open.systems()};
     detail::Journal journal{open.systems()};
     Editor editor;
     Breakpoints breakpoints;

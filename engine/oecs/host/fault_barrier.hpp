@@ -1,0 +1,54 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <string>
+
+namespace oecs {
+
+class SystemGroup;
+
+/// While one exists, a system or command of its world that crashes or never ends fails as if it had thrown, on
+/// whichever thread it ran. What it had written stays, and the destructors of its local variables do not run.
+///
+/// It handles SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT and SIGURG for the process, and passes those that are not its
+/// own to the handlers that were there before. Use it on the thread that owns the world, outside any tick.
+class FaultBarrier {
+public:
+    /// Also makes `systems` keep errors, with their stacks. Throws if the world has a barrier already.
+    explicit FaultBarrier(SystemGroup& systems);
+    FaultBarrier(const FaultBarrier&) = delete;
+    FaultBarrier& operator=(const FaultBarrier&) = delete;
+    /// The group goes on keeping errors, without stacks.
+    ~FaultBarrier();
+
+    /// Makes a further group of the same world keep errors, with their stacks.
+    void keep_errors(SystemGroup& systems);
+
+    /// A behaviour counts as endless when it has used this much processor time on at most 1,024 entities, or spent five
+    /// times as long asleep; any other system, or a command, when one run has used five times as much processor time.
+    /// Nothing is stopped if it is zero, or while a debugger is attached. At first it is 2 s, or the number of seconds
+    /// in the environment variable OECS_LOOP_LIMIT.
+    void set_loop_limit(std::chrono::milliseconds limit);
+    [[nodiscard]] std::chrono::milliseconds loop_limit() const;
+
+    // ---- Stacks. An error's stack first lists addresses, while another thread finds their files and lines. ----
+
+    /// Gives the errors that the world's groups keep their files and lines.
+    void complete_errors();
+    /// The same for a copy of an error's stack. Returns false if it should be asked again later.
+    bool complete(std::string& stack);
+    /// Whether those two wait for the other thread, as they do at first. A program that draws frames does not wait.
+    void set_waits_for_stacks(bool waits);
+    /// Whether the other thread has work left.
+    [[nodiscard]] bool is_finding_lines() const;
+
+    /// The stack of the command that has just failed, for a subscriber of `observe_commands`; empty if it only threw.
+    [[nodiscard]] std::string take_command_stack();
+
+private:
+    class Parts;
+    std::shared_ptr<Parts> parts_;
+};
+
+} // namespace oecs
