@@ -23,16 +23,18 @@ if(OECS_THREADS AND TARGET TBB::tbb)
         COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-sanitize=thread>)
 endif()
 
-if(OECS_TOOLS)
+if(on_linux)
     oecs_add_library(tables tables)
     target_link_libraries(oecs_tables PUBLIC oecs::engine)
 
     oecs_add_library(debug history host debug)
-    find_library(OECS_DW_LIBRARY dw REQUIRED DOC "libdw, of elfutils")
-    target_link_libraries(oecs_debug PUBLIC oecs::engine oecs::tables PRIVATE ${OECS_DW_LIBRARY} ${CMAKE_DL_LIBS})
+    set_source_files_properties(oecs/host/installation.cpp PROPERTIES COMPILE_DEFINITIONS
+                                "OECS_TO_PROGRAMS=\"${oecs_to_programs}\";OECS_TO_HEADERS=\"${oecs_to_headers}\"")
+    oecs_use(oecs_debug PACKAGE libdw-dev HEADER elfutils/libdwfl.h LIBRARY dw)
+    target_link_libraries(oecs_debug PUBLIC oecs::engine oecs::tables PRIVATE ${CMAKE_DL_LIBS})
 endif()
 
-if(OECS_TOOLS)
+if(on_linux)
     # These loops decide what recording costs, and GCC 12 vectorises them only at -O3.
     set_source_files_properties(oecs/history/planes.cpp oecs/history/row_scan.cpp PROPERTIES COMPILE_OPTIONS -O3)
 endif()
