@@ -10,6 +10,7 @@
 
 namespace oecs {
 
+class FaultBarrier;
 class GameInfo;
 class History;
 class Scripts;
@@ -129,6 +130,8 @@ public:
     [[nodiscard]] Log<CommandEntry>& commands();
     [[nodiscard]] Log<EventEntry>& events();
     [[nodiscard]] Log<Problem>& problems();
+    /// What keeps a system or command that crashes or never ends from taking the program with it.
+    [[nodiscard]] FaultBarrier& fault_barrier();
 
     /// Rises with every tick, step, drain, command and edit, and every move through time. While it stands still, so
     /// does the world.

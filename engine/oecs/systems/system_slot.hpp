@@ -4,6 +4,7 @@
 #include <oecs/schema/loaded_code.hpp>
 #include <oecs/systems/system.hpp>
 
+#include <atomic>
 #include <exception>
 
 namespace oecs::detail {
@@ -100,6 +101,8 @@ private:
     std::vector<Pool*> columns_;
     std::vector<std::unique_ptr<Part>> parts_;
     std::size_t part_count_ = 0;
+    /// Where a part of this run that has failed began.
+    std::atomic<std::uint32_t> failed_word_{IdSet::none};
     std::uint64_t runs_ = 0;
     double seconds_ = 0;
 };
