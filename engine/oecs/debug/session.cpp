@@ -4,7 +4,6 @@
 #include <oecs/core/contents.hpp>
 #include <oecs/debug/detail/edit_history.hpp>
 #include <oecs/debug/detail/session_parts.hpp>
-#include <oecs/debug/detail/system_stack.hpp>
 #include <oecs/snapshot/error_context.hpp>
 #include <oecs/snapshot/file.hpp>
 #include <oecs/snapshot/snapshot.hpp>
@@ -24,7 +23,7 @@ using Run = detail::Travel::Run;
 Session::Parts::Parts(Session& session, detail::OpenWorld opened)
     : open(std::move(opened)), editor(session), breakpoints(session),
       travel(open.systems(), journal, breakpoints, *editor.history_) {
-    open.systems().keep_errors(detail::system_stack);
+    journal.barrier = &barrier;
     for (const std::string& warning : open.warnings) {
         journal.problems.add({ProblemKind::Load, journal.tick(), open.file, warning});
     }
@@ -184,7 +183,12 @@ Log<EventEntry>& Session::events() {
 Log<Problem>& Session::problems() {
     // An edit's post may have made a subscriber throw.
     parts_->journal.collect_errors();
+    parts_->journal.complete_stacks();
     return parts_->journal.problems;
+}
+
+FaultBarrier& Session::fault_barrier() {
+    return parts_->barrier;
 }
 
 std::uint64_t Session::revision() const {

@@ -11,9 +11,15 @@
 namespace oecs {
 
 class Attachment;
+class FaultBarrier;
+class GameInfo;
 class History;
+class Scripts;
 class SystemGroup;
 class Timeline;
+struct CodeChange;
+struct ReloadReport;
+struct ScriptStatus;
 
 namespace detail {
 class Mirror;
@@ -22,9 +28,10 @@ class OpenWorld;
 
 /// What to open.
 struct Source {
-    /// A game's name or, if no game has that name, the path of a snapshot or a recording.
+    /// A game's name or, if no game has that name, the path of a game module, a snapshot or a recording.
     std::string name;
-    /// The game to resume a file with. A file that names another is refused.
+    /// The game to resume a file with, by its name or its module's path. A file that names another is refused.
+    /// For a module with several games, the one to start.
     std::string game{};
     /// For a new world; 1 if not given. A file has its own random state, and refuses a seed.
     std::optional<std::uint64_t> seed{};
@@ -82,6 +89,15 @@ public:
     /// Why ticks, steps, drains and commands are refused; empty if they are not. Edits and saves work all the same.
     [[nodiscard]] const std::string& why_it_cannot_tick() const;
 
+    /// The game whose code runs the world, or null. Good until the next reload.
+    [[nodiscard]] const GameInfo* game() const;
+    /// The file that the game was loaded from; empty if it is part of this program.
+    [[nodiscard]] const std::filesystem::path& module_path() const;
+    /// As `oecs::reload`, for scripts or for the whole game. The present is carried over even while the past is shown,
+    /// and the same moment is shown afterwards. What was lost also goes to `problems()`.
+    ReloadReport reload(const std::vector<CodeChange>& changes);
+    ReloadReport reload(const GameInfo& next);
+
     /// The snapshot last opened or saved; empty for a new world or a recording.
     [[nodiscard]] const std::filesystem::path& path() const;
     /// Saves the moment that is shown.
@@ -104,10 +120,23 @@ public:
 
     [[nodiscard]] Editor& edit();
 
+    /// Watches the scripts in `folder` or, given none, the game's own, in place of those watched before. From then on
+    /// each tick and step first swaps in what has been saved and compiled, and what went wrong goes to `problems()`.
+    /// Returns null if no folder is given and the game has none. Throws if the folder cannot be watched.
+    Scripts* watch_scripts(const std::filesystem::path& folder = {});
+    /// Null unless scripts are watched.
+    [[nodiscard]] Scripts* scripts() const;
+    /// Swaps in what is ready without running anything, unless a tick is part done. Returns whether a status changed.
+    bool poll_scripts();
+    /// Of the scripts that are watched or, if it is attached to a game, of that game's. As of the last poll.
+    [[nodiscard]] const std::vector<ScriptStatus>& script_statuses() const;
+
     /// Commands and edits, in the order in which they were sent.
     [[nodiscard]] Log<CommandEntry>& commands();
     [[nodiscard]] Log<EventEntry>& events();
     [[nodiscard]] Log<Problem>& problems();
+    /// What keeps a system or command that crashes or never ends from taking the program with it.
+    [[nodiscard]] FaultBarrier& fault_barrier();
 
     /// Rises with every tick, step, drain, command and edit, and every move through time. While it stands still, so
     /// does the world.

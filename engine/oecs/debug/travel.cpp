@@ -107,6 +107,24 @@ void Travel::go_to(Moment moment) {
     }
 }
 
+void Travel::in_the_present(const std::function<void()>& action) {
+    if (!in_past()) {
+        action();
+        return;
+    }
+    const Moment shown = timeline_->moment();
+    const auto go_back = [&] { timeline_->go_to(std::max(shown, timeline_->history().first())); };
+    timeline_->go_to_present();
+    ++moves_;
+    try {
+        action();
+    } catch (...) {
+        go_back();
+        throw;
+    }
+    go_back();
+}
+
 void Travel::switch_to(std::uint64_t branch_number) {
     const std::vector<Branch>& branches = timeline().branches();
     if (const auto found = std::ranges::find(branches, branch_number, &Branch::number); found != branches.end()) {
@@ -125,9 +143,11 @@ void Travel::follow_branch(History next, Moment fork, std::uint64_t taken) {
     });
 }
 
-void Travel::catch_up() {
-    timeline_->catch_up();
-    ++moves_;
+void Travel::forget_edits() {
+    edits_.forget_from(0);
+}
+
+void Travel::stop_if_hit() {
     if (!stop_) {
         stop_at_next_hit();
     }

@@ -2,18 +2,26 @@
 
 namespace oecs {
 
-Writer gap_writer() {
+Writer detail::gap_writer() {
     return {WriterKind::Edit, "gap"};
 }
 
-bool is_gap(const Step& step) {
-    return step.kind == StepKind::Load && step.writer.name() == "gap";
+bool Step::is_gap() const {
+    return kind == StepKind::Load && writer == detail::gap_writer();
+}
+
+Writer detail::reload_writer() {
+    return {WriterKind::Edit, "reload"};
+}
+
+bool Step::is_reload() const {
+    return kind == StepKind::Load && writer == detail::reload_writer();
 }
 
 std::string writer_text(const Step& step) {
     switch (step.kind) {
     case StepKind::Load:
-        return is_gap(step) ? "gap" : "load";
+        return step.is_reload() || step.is_gap() ? std::string{step.writer.name()} : "load";
     case StepKind::TickEnd:
         return "end of the tick";
     case StepKind::Call:

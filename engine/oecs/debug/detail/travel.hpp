@@ -30,6 +30,8 @@ public:
 
     void go_to(Moment moment);
     void switch_to(std::uint64_t branch_number);
+    /// Calls `action` in the present, and comes back to the moment that is shown.
+    void in_the_present(const std::function<void()>& action);
     /// Calls a member of the timeline that branches and replays.
     void replay(const std::function<std::vector<std::string>()>& action);
 
@@ -49,8 +51,9 @@ public:
     void follow(History first, Link& link);
     /// As the timeline's.
     void follow_branch(History next, Moment fork, std::uint64_t taken);
-    /// Brings the world up to date, and stops at a hit that is new.
-    void catch_up();
+    /// Stops at a hit that is new, unless it is stopped already.
+    void stop_if_hit();
+    void forget_edits();
     void note_hit(Hit hit);
     void give_up(std::uint64_t breakpoint, const std::string& reason);
     /// Shows the present and forgets the stop, for the game to run on.
