@@ -45,7 +45,7 @@ struct DeadRun {
 /// The writer of a reload's step.
 [[nodiscard]] Writer reload_writer();
 /// And of a gap.
-Writer gap_writer();
+[[nodiscard]] Writer gap_writer();
 
 /// What changes only with a load or a change of program.
 struct Setting {
