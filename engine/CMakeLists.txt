@@ -27,7 +27,7 @@ if(on_linux)
     oecs_add_library(tables tables)
     target_link_libraries(oecs_tables PUBLIC oecs::engine)
 
-    oecs_add_library(debug history host debug)
+    oecs_add_library(debug history host debug remote)
     set_source_files_properties(oecs/host/installation.cpp PROPERTIES COMPILE_DEFINITIONS
                                 "OECS_TO_PROGRAMS=\"${oecs_to_programs}\";OECS_TO_HEADERS=\"${oecs_to_headers}\"")
     oecs_use(oecs_debug PACKAGE libdw-dev HEADER elfutils/libdwfl.h LIBRARY dw)

@@ -138,10 +138,10 @@ void Journal::note_recorded(Moment number) {
                       .step = number});
     }
     note_edit(number);
-    note_outcome(number, {});
+    note_outcome(number);
 }
 
-void Journal::note_outcome(Moment number, std::string stack) {
+void Journal::note_outcome(Moment number) {
     const Step& step = timeline_->history().step(number);
     const bool is_command = step.kind == StepKind::Command && step.command;
     for (std::size_t i = 0; step.extras && step.kind != StepKind::Load && i < step.extras->emitted.size(); ++i) {
@@ -153,13 +153,12 @@ void Journal::note_outcome(Moment number, std::string stack) {
                       .tick = step.tick,
                       .source = is_command ? command_line(world_, step.command, longest_source) : writer_text(step),
                       .message = *step.error,
-                      .stack = std::move(stack),
                       .step = number,
                       .generation = timeline_->generation()});
     }
 }
 
-void Journal::note_followed(Moment number, std::string stack) {
+void Journal::note_followed(Moment number) {
     const Step& step = timeline_->history().step(number);
     const auto settle = [&](std::uint64_t serial, CommandState state) {
         if (CommandEntry* entry = commands.amend(serial)) {
@@ -194,7 +193,17 @@ void Journal::note_followed(Moment number, std::string stack) {
             settle(known.mapped(), CommandState::Removed);
         }
     }
-    note_outcome(number, std::move(stack));
+    note_outcome(number);
+}
+
+void Journal::note_stack(Moment number, std::string stack) {
+    for (std::uint64_t serial = problems.end_serial(); serial-- > problems.first_serial();) {
+        if (const Problem& problem = *problems.find(serial);
+            problem.step == number && problem.kind <= ProblemKind::System) {
+            problems.amend(serial)->stack = std::move(stack);
+            return;
+        }
+    }
 }
 
 std::uint64_t Journal::entry_of(std::uint64_t command_id) const {

@@ -40,8 +40,10 @@ public:
     void note(const Finding& finding);
     /// Logs a step if it is a hand edit, which was not made through this session's editor, and returns whether it is.
     bool note_edit(Moment number);
-    /// Logs the commands, events and failure of a step that an attached game took. `stack` is that of the failure.
-    void note_followed(Moment number, std::string stack);
+    /// Logs the commands, events and failure of a step that an attached game took.
+    void note_followed(Moment number);
+    /// Gives the failure of that step its stack.
+    void note_stack(Moment number, std::string stack);
     /// The serial of the newest entry of the command with that number in the queue, or else `commands.end_serial()`.
     [[nodiscard]] std::uint64_t entry_of(std::uint64_t command_id) const;
     /// Lists the pending commands again if the log has been cleared, since only an entry can remove one.
@@ -66,7 +68,7 @@ private:
     void stamp(std::optional<Moment>& step, std::uint64_t& generation, bool ended) const;
     void note(const CommandReport& report);
     void note_recorded(Moment number);
-    void note_outcome(Moment number, std::string stack);
+    void note_outcome(Moment number);
     void list_pending();
 
     const SystemGroup& systems_;

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <oecs/systems/system_group.hpp>
+
+#include <chrono>
+#include <filesystem>
+
+namespace oecs {
+
+struct AgentOptions {
+    /// How much history to keep while nobody is attached, for the bug that has already happened. With 0, the world is
+    /// recorded only while somebody is.
+    std::size_t history_bytes = 0;
+    /// How much may wait for a slow inspector, besides twice a snapshot. Past this, steps are left out until it has
+    /// caught up.
+    std::size_t backlog_bytes = std::size_t{16} << 20U;
+    /// A larger message ends its connection.
+    std::uint32_t max_message_bytes = 0xFFFF'FFFF;
+    /// So does one of which no more arrives for this long.
+    std::chrono::milliseconds message_timeout{10'000};
+};
+
+/// Lets an inspector attach to a world that a game runs in a loop of its own.
+///
+///     oecs::Agent agent{world, systems, "mygame"};
+///     while (window.is_open()) {
+///         agent.poll();
+///         systems.run_timed(delta_time);
+///     }
+///
+/// It listens on a Unix socket that only its own user can open, and serves one inspector at a time. A thread of its
+/// own moves the bytes; the world is touched only by `poll` and by the calls of the groups that it holds. For as long
+/// as it lasts, those keep their systems' errors, and the world has a FaultBarrier. It may outlast the world and the
+/// groups.
+class Agent {
+public:
+    /// `name` is 1 to 64 bytes of UTF-8 with no `/`, `@` or control character. Throws if it cannot listen, and if it
+    /// is to keep a history of a world that has a Recorder.
+    Agent(World& world, SystemGroup& systems, std::string name, AgentOptions options = {});
+    Agent(const Agent&) = delete;
+    Agent& operator=(const Agent&) = delete;
+    /// Waits at most a quarter of a second for an inspector to take the last steps.
+    ~Agent();
+
+    /// Holds another group of the same world, which then pauses with the first. Throws if an agent holds it already.
+    void add(SystemGroup& systems);
+
+    /// Carries out what the inspector has asked for, and never waits for it. Call it once a frame, paused or not.
+    /// Throws inside a system, command, post or query loop.
+    void poll();
+
+    /// While it is, the groups' `run_*` and `step_*` calls do nothing and return false. A breakpoint makes it so in the
+    /// middle of such a call; the rest of that tick is run by the poll that ends the pause.
+    [[nodiscard]] bool paused() const;
+    [[nodiscard]] bool attached() const;
+
+    [[nodiscard]] const std::filesystem::path& socket() const;
+
+    /// For the engine's own use.
+    struct Parts;
+
+private:
+    std::unique_ptr<Parts> parts_;
+};
+
+} // namespace oecs
