@@ -1,6 +1,8 @@
 #include <oecs/tables/csv_export.hpp>
 
 #include <oecs/core/world.hpp>
+#include <oecs/tables/detail/cell_text.hpp>
+#include <oecs/tables/detail/formula_guard.hpp>
 
 #include <algorithm>
 #include <ostream>
@@ -9,35 +11,42 @@ namespace oecs {
 
 namespace {
 
-// Spreadsheets skip blank space before they look for a formula.
-bool looks_like_a_formula(std::string_view text) {
-    const std::size_t first = text.find_first_not_of(" \t\r\n");
-    return text.starts_with('\t') || text.starts_with('\r') ||
-           (first != std::string_view::npos && std::string_view{"=+-@"}.find(text[first]) != std::string_view::npos);
+// Whether an import would take it for something other than this text, were it not in quotes.
+bool could_be_misread(std::string_view text) {
+    const std::string_view core = detail::trim(text);
+    detail::Numeral numeral;
+    return core.empty() || text == "null" || detail::read_truth(core) || detail::read_non_finite(core) ||
+           detail::read_numeral(core, '.', numeral);
 }
 
-void append_text(std::string& row, std::string_view text) {
+void append_text(std::string& row, std::string_view text, bool quoted = false) {
     // A semicolon or tab is quoted too: it splits cells where that is the spreadsheet's separator.
-    const bool quoted = text.find_first_of(",;\"\t\r\n") != std::string_view::npos;
+    quoted = quoted || text.find_first_of(",;\"\t\r\n") != std::string_view::npos;
     row += quoted ? "\"" : "";
-    row += looks_like_a_formula(text) ? "'" : "";
+    row += detail::needs_guard(text) ? "'" : "";
     for (const char c : text) {
         row.append(c == '"' ? 2 : 1, c);
     }
     row += quoted ? "\"" : "";
 }
 
-void append_cell(std::string& row, ValueView value) {
+// Returns false, and appends nothing, if the value is absent or null.
+bool append_cell(std::string& row, ValueView value) {
     while (value && value.kind() == Kind::Optional) {
         value = value.size() == 0 ? ValueView{} : value.element(0);
     }
     if (!value || (value.kind() == Kind::Entity && !value.as_entity())) {
-        return;
+        return false;
     }
     const std::string text = to_field_text(value);
     const bool number =
         is_number(value.kind()) || (value.kind() == Kind::Enum && !value.type().find_enumerator(value.as_int()));
-    number&& text != "-inf" ? void(row += text) : append_text(row, text);
+    if (number && text != "-inf") {
+        row += text;
+    } else {
+        append_text(row, text, (is_text(value.kind()) || value.kind() == Kind::Enum) && could_be_misread(text));
+    }
+    return true;
 }
 
 } // namespace
@@ -79,11 +88,19 @@ void write_csv(std::ostream& out, const World& world, const std::vector<Entity>&
     out << row << "\r\n";
     for (auto entity = entities.begin(); entity != entities.end() && out; ++entity) {
         row = entity_text(*entity);
-        for (const TableColumn& column : columns) {
-            const ValueView component = world.try_read(*entity, column.type);
+        bool shows = false;
+        for (auto column = columns.begin(); column != columns.end(); ++column) {
+            const ValueView component = world.try_read(*entity, column->type);
             row += ',';
-            column.path.empty() ? void(row += component ? "true" : "false")
-                                : append_cell(row, column.path.find(component));
+            if (column->path.empty()) {
+                row += component ? "true" : "false";
+                continue;
+            }
+            shows = append_cell(row, column->path.find(component)) || shows;
+            if (column + 1 == columns.end() || column[1].type != column->type) {
+                // A component whose cells were all blank would seem to be absent.
+                row += component && !std::exchange(shows, false) ? "null" : "";
+            }
         }
         out << row << "\r\n";
     }

@@ -21,7 +21,7 @@ struct TableLink {
 };
 
 struct ImportOptions {
-    /// New rows become prefabs, and keys and links look among the world's prefabs alone.
+    /// New rows become prefabs, and keys match prefabs alone. Without it too, a prefab comes before its clones.
     bool prefab = false;
     /// A row updates the entity that has its key, if there is one. Several columns of a table make one key together.
     std::vector<ColumnName> keys{};
@@ -81,6 +81,8 @@ public:
 
 private:
     struct Parts;
+    [[nodiscard]] Parts& parts() const;
+
     std::unique_ptr<Parts> parts_;
 };
 

@@ -20,6 +20,12 @@ struct ReadOptions {
     std::optional<char> decimal{};
     /// The row of column names, from 1 as a spreadsheet counts; 0 for none.
     std::optional<std::size_t> header_row{};
+    /// The first row of data. Without it, rows of types and captions below the names are skipped.
+    std::optional<std::size_t> first_row{};
+    /// Fills short rows up with blank cells, instead of refusing them.
+    bool pad = false;
+    /// Skips a row of types without holding the cells to it.
+    bool ignore_types = false;
     /// Keeps every cell of a CSV file as the text it is: untrimmed, and empty rather than null.
     bool text = false;
     /// Cells of a CSV file that count as blank, such as `N/A`.
@@ -38,7 +44,11 @@ struct ReadOptions {
 /// Throws TableError or Cancelled.
 [[nodiscard]] std::vector<Table> read_tables(const std::filesystem::path& file, const ReadOptions& options = {});
 
-/// The same in memory. `file` names the table of a CSV file, and the place in messages.
+/// The tables of several files, in order. The error has the faults of them all.
+[[nodiscard]] std::vector<Table> read_all_tables(const std::vector<std::filesystem::path>& files,
+                                                 const ReadOptions& options = {});
+
+/// As `read_tables`, in memory. `file` names the table of a CSV file, and the place in messages.
 [[nodiscard]] std::vector<Table> read_tables_from_bytes(std::string bytes, const std::filesystem::path& file,
                                                         const ReadOptions& options = {});
 

@@ -36,14 +36,22 @@ struct Table {
         std::string caption{};
         /// Whether the file gave it no name, so that it is `column3` or the like.
         bool unnamed = false;
+        /// Where it is in the file, from 1, if empty columns before it were left out.
+        std::size_t place = 0;
+        /// The decimal mark of its numbers, or 0 if its cells do not tell.
+        char decimal = 0;
+        /// Set if its cells can be read in two ways. It can then be imported only into a field whose type settles that.
+        std::optional<TableFault> doubt{};
     };
 
     /// A CSV file's cell has `text`, and a typed file's has a `value` of its column's type. A blank one has neither.
     struct Cell {
         std::string_view text{};
         ValueView value{};
-        /// Whether empty text is meant as such, and is no blank.
+        /// Whether the text is meant as it is: no number, and no blank even if it is empty.
         bool literal = false;
+
+        [[nodiscard]] bool is_blank() const { return text.empty() && !value && !literal; }
     };
 
     /// Lasts only for the call that it is passed to.

@@ -9,7 +9,8 @@ std::string lines_of(const TableFaults& faults) {
     for (const TableFault& fault : faults.kept()) {
         text += (text.empty() ? "" : "\n") + to_string(fault);
     }
-    return faults.dropped() == 0 ? text : text + "\nand " + std::to_string(faults.dropped()) + " more";
+    const char* rest = faults.dropped() >= TableFaults::max_counted ? "\nand at least " : "\nand ";
+    return faults.dropped() == 0 ? text : text + rest + std::to_string(faults.dropped()) + " more";
 }
 
 TableFaults only(TableFault fault) {

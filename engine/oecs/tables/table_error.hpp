@@ -30,6 +30,8 @@ struct TableFault {
 class TableFaults {
 public:
     static constexpr std::size_t max_kept = 20;
+    /// Once this many more are found, an import may stop looking.
+    static constexpr std::size_t max_counted = 1000;
 
     void add(TableFault fault);
     void add(const TableFaults& others);

@@ -1,0 +1,308 @@
+// From surveys to types. The hard part is the comma: `1,250` is a fraction, a whole number or a list of two ids.
+
+#include <oecs/tables/detail/column_survey.hpp>
+
+#include <oecs/schema/std_fields.hpp>
+#include <oecs/schema/text_scanner.hpp>
+#include <oecs/schema/type_builder.hpp>
+
+#include <algorithm>
+#include <limits>
+
+namespace oecs::detail {
+
+namespace {
+
+using Example = ColumnSurvey::Example;
+using Reading = ColumnSurvey::Reading;
+
+constexpr std::size_t most_column_notes = 4;
+
+bool mentions(const std::string& name, std::initializer_list<std::string_view> words) {
+    return std::ranges::any_of(words, [&](std::string_view word) { return name.find(word) != std::string::npos; });
+}
+
+bool names_a_measure(const std::string& name) {
+    return mentions(loose_name(name),
+                    {"speed",  "weight",   "price",   "rate",    "ratio",    "radius",  "mass",   "scale",
+                     "factor", "chance",   "time",    "second",  "cooldown", "multipl", "height", "width",
+                     "length", "distance", "percent", "gewicht", "preis",    "tempo",   "geschw", "faktor",
+                     "dauer",  "vitesse",  "poids",   "prix",    "peso",     "precio",  "veloc"});
+}
+
+bool names_a_list(const std::string& name) {
+    const std::string loose = loose_name(name);
+    const bool plural =
+        loose.ends_with('s') && !loose.ends_with("ss") && !loose.ends_with("us") && !loose.ends_with("ps");
+    return !names_a_measure(name) && (plural || name.ends_with("Id") || name.ends_with("ID") || name.ends_with("_id") ||
+                                      mentions(loose, {"list", "array", "drop", "pair", "coord", "position"}));
+}
+
+bool may_be_numbers(const ColumnSurvey& survey) {
+    return survey.words == 0 && survey.truths == 0 && (survey.numbers > 0 || (survey.exact && survey.non_finite > 0));
+}
+
+// Whether commas or points between thousands can be believed: a spreadsheet puts them in every large number.
+bool groups_hold(const ColumnSurvey& survey, const Reading& reading) {
+    return !reading.grouped || (reading.surely_grouped && survey.most_plain < 1000);
+}
+
+Kind number_kind(const ColumnSurvey& survey, const Reading& reading, Declared declared) {
+    const std::uint64_t most = std::max(survey.most_plain, reading.most);
+    if (reading.real || survey.non_finite > 0 || declared == Declared::Real) {
+        const bool exact = survey.exact || std::max(most, reading.most_negative) <= std::uint64_t{1} << 53U;
+        if (exact || reading.real || survey.non_finite > 0) {
+            return exact ? Kind::Double : Kind::Text;
+        }
+    }
+    if (most < std::uint64_t{1} << 31U && reading.most_negative <= std::uint64_t{1} << 31U) {
+        return Kind::Int32;
+    }
+    if (most < std::uint64_t{1} << 63U) {
+        return Kind::Int64;
+    }
+    return reading.most_negative == 0 ? Kind::UInt64 : (survey.exact ? Kind::Double : Kind::Text);
+}
+
+class Inference {
+public:
+    Inference(Table& table, const std::vector<ColumnSurvey>& surveys, const std::vector<Declared>& declared,
+              std::optional<char> decimal)
+        : table_(table), surveys_(surveys), declared_(declared), given_(decimal),
+          semicolons_(table.dialect->delimiter == ';') {}
+
+    void run() {
+        find_decimal_mark();
+        bool separated = false;
+        bool commas = false;
+        for (std::size_t i = 0; i < surveys_.size(); ++i) {
+            const Kind kind = hold_to_declared(i, infer(i));
+            Table::Column& column = table_.columns[i];
+            const bool blanks = surveys_[i].blanks > 0;
+            column.type = blanks ? nullable(type_of(kind)) : type_of(kind).share();
+            const Reading& reading = column.decimal == ',' ? surveys_[i].comma : surveys_[i].point;
+            separated = separated || (is_number(kind) && reading.separated);
+            commas = commas || (is_number(kind) && column.decimal == ',' && reading.marked);
+        }
+        table_.dialect->decimal = given_.value_or(commas ? ',' : '.');
+        if (commas) {
+            table_.notes.emplace_back("decimal commas");
+        }
+        if (separated) {
+            table_.notes.emplace_back("thousands separators");
+        }
+        if (notes_.size() > most_column_notes) {
+            const std::size_t more = notes_.size() - most_column_notes;
+            notes_.resize(most_column_notes);
+            notes_.push_back(counted(more, "more column") + " likewise");
+        }
+        table_.notes.insert(table_.notes.end(), notes_.begin(), notes_.end());
+        report_misfits();
+    }
+
+private:
+    [[nodiscard]] bool shows_decimal_commas(std::size_t index) const {
+        const Reading& comma = surveys_[index].comma;
+        const std::string& name = table_.columns[index].name;
+        if (!comma.marked || comma.misfit || !surveys_[index].point.misfit) {
+            return false;
+        }
+        if (declared_[index] == Declared::Real || comma.grouped) {
+            return true;
+        }
+        // Elsewhere than among semicolons, pairs such as 0,1 are likelier than fractions.
+        const bool round = 2 * comma.round_fractions > comma.marks;
+        const bool likely = semicolons_ ? comma.surely_decimal || round || (comma.marks >= 12 && !comma.ends_in_zero)
+                                        : round || (comma.surely_decimal && !comma.ends_in_zero);
+        return names_a_measure(name) || (likely && !names_a_list(name));
+    }
+
+    void find_decimal_mark() {
+        bool points = false;
+        bool commas = false;
+        for (std::size_t i = 0; i < surveys_.size(); ++i) {
+            const ColumnSurvey& survey = surveys_[i];
+            if (may_be_numbers(survey) && declared_[i] != Declared::Text) {
+                points = points ||
+                         (!survey.point.misfit && survey.comma.misfit && (survey.point.marked || survey.point.grouped));
+                commas = commas || shows_decimal_commas(i) ||
+                         (!survey.comma.misfit && survey.point.misfit && survey.comma.grouped && semicolons_);
+            }
+        }
+        file_mark_ = given_.value_or(points == commas ? '\0' : (points ? '.' : ','));
+    }
+
+    void note(std::size_t index, const Example& example, const std::string& remedy = {}) {
+        notes_.push_back(table_.columns[index].name + " kept as text because of " + shown_cell(example.text) +
+                         " in row " + std::to_string(example.row) + (remedy.empty() ? "" : " (" + remedy + ')'));
+    }
+
+    char doubt(std::size_t index, const Example& example, const std::string& meanings) {
+        table_.columns[index].doubt =
+            table_.fault(shown_cell(example.text) + " may be " + meanings, index, example.row, example.line);
+        return 0;
+    }
+
+    // The mark under which the column is numbers, or 0.
+    char choose_mark(std::size_t index) {
+        const ColumnSurvey& survey = surveys_[index];
+        const bool numeric = declared_[index] == Declared::Integer || declared_[index] == Declared::Real;
+        const bool list = !numeric && names_a_list(table_.columns[index].name);
+        const bool point = !survey.point.misfit && (numeric || groups_hold(survey, survey.point)) && given_ != ',';
+        const bool comma = !survey.comma.misfit && (numeric || groups_hold(survey, survey.comma)) && given_ != '.';
+        if (point && comma) {
+            if (!survey.point.marked && !survey.point.grouped) {
+                return file_mark_ == ',' ? ',' : '.';
+            }
+            if (file_mark_ != 0 || !semicolons_ || (survey.point.marked && !survey.point.ends_in_zero)) {
+                return file_mark_ == ',' ? ',' : '.';
+            }
+            return doubt(
+                index, survey.point.marked ? survey.point.marked : survey.point.grouped,
+                "a fraction or have a separator of thousands; name the decimal mark with --decimal . or --decimal ,");
+        }
+        if (point) {
+            return '.';
+        }
+        if (comma && (given_ || !survey.comma.marked || (file_mark_ != '.' && shows_decimal_commas(index)) ||
+                      (file_mark_ == ',' && !list))) {
+            return survey.comma.marked || given_ || file_mark_ == ',' ? ',' : '\0';
+        }
+        if (comma && semicolons_ && file_mark_ == 0 && !list) {
+            return doubt(index, survey.comma.marked,
+                         "a fraction or a list; give --decimal , for a number, or --decimal . to keep it as text");
+        }
+        if (comma) {
+            note(index, survey.comma.marked, "--decimal , makes it a number");
+        } else if (const Reading& reading = given_ == ',' ? survey.comma : survey.point; reading.misfit) {
+            note(index, reading.misfit);
+        } else if (reading.grouped) {
+            note(index, reading.grouped);
+        }
+        return 0;
+    }
+
+    Kind infer(std::size_t index) {
+        const ColumnSurvey& survey = surveys_[index];
+        Table::Column& column = table_.columns[index];
+        column.decimal = file_mark_;
+        if (declared_[index] == Declared::Text) {
+            return Kind::Text;
+        }
+        if (survey.truths > 0 && survey.truths == survey.filled()) {
+            return Kind::Bool;
+        }
+        if (!may_be_numbers(survey)) {
+            if (survey.first_word && 2 * survey.words <= survey.filled() && !survey.exact) {
+                note(index, survey.first_word, is_placeholder(survey.first_word.text) ? "see --blank" : "");
+            }
+            return Kind::Text;
+        }
+        const char mark = choose_mark(index);
+        if (mark == 0) {
+            return Kind::Text;
+        }
+        const Reading& reading = mark == ',' ? survey.comma : survey.point;
+        const bool hexadecimal =
+            survey.bare_exponent.text.size() >= 6 && !reading.marked && declared_[index] == Declared::Nothing;
+        const Kind kind = hexadecimal ? Kind::Text : number_kind(survey, reading, declared_[index]);
+        if (hexadecimal) {
+            note(index, survey.bare_exponent);
+        } else if (kind == Kind::Text) {
+            notes_.push_back(column.name + " kept as text because no one type holds all its numbers exactly");
+        }
+        column.decimal = mark;
+        return kind;
+    }
+
+    [[nodiscard]] static bool is_of(Declared declared, std::string_view text) {
+        if (declared == Declared::Bool) {
+            return read_flag(text).has_value();
+        }
+        Numeral numeral;
+        const auto fits = [&](char mark) {
+            return read_numeral(text, mark, numeral) &&
+                   (declared == Declared::Real || numeral.exponent >= 0 || numeral.whole());
+        };
+        return fits('.') || fits(',') || (declared == Declared::Real && read_non_finite(text));
+    }
+
+    // A few cells that break the row of types are slips. If most do, that row means something else by its word.
+    Kind hold_to_declared(std::size_t index, Kind inferred) {
+        const Declared declared = declared_[index];
+        const Kind plain =
+            declared == Declared::Bool ? Kind::Bool : (declared == Declared::Real ? Kind::Double : Kind::Int32);
+        if (declared == Declared::Nothing || declared == Declared::Text || inferred == plain ||
+            (is_integer(inferred) && declared != Declared::Bool)) {
+            return inferred;
+        }
+        std::size_t misfits = 0;
+        table_.for_each_row([&](const Table::Row& row) {
+            const std::string_view text = trim(row.cells[index].text);
+            misfits += text.empty() || is_of(declared, text) ? 0 : 1;
+            return true;
+        });
+        if (misfits == 0) {
+            return declared == Declared::Bool || surveys_[index].filled() == 0 ? plain : inferred;
+        }
+        if (2 * misfits > surveys_[index].filled()) {
+            notes_.push_back(table_.columns[index].name + " is not of the type that the file gives it");
+        } else {
+            broken_.push_back(index);
+        }
+        return inferred;
+    }
+
+    void report_misfits() {
+        table_.for_each_row([&](const Table::Row& row) {
+            for (const std::size_t i : broken_) {
+                if (const std::string_view text = trim(row.cells[i].text);
+                    !text.empty() && !is_of(declared_[i], text)) {
+                    const char* wanted = declared_[i] == Declared::Bool
+                                             ? "true or false"
+                                             : (declared_[i] == Declared::Real ? "a number" : "a whole number");
+                    table_.faults.add(table_.fault(shown_cell(text) + " is not " + wanted +
+                                                       ", as the row of types says; mend it, or give --ignore-types",
+                                                   i, row.number, row.line));
+                }
+            }
+            return !broken_.empty();
+        });
+    }
+
+    Table& table_;
+    const std::vector<ColumnSurvey>& surveys_;
+    const std::vector<Declared>& declared_;
+    std::optional<char> given_;
+    bool semicolons_;
+    /// The decimal mark that some column shows and none contradicts, or 0.
+    char file_mark_ = 0;
+    std::vector<std::string> notes_;
+    std::vector<std::size_t> broken_;
+};
+
+} // namespace
+
+void infer_types(Table& table, const std::vector<ColumnSurvey>& surveys, const std::vector<Declared>& declared,
+                 std::optional<char> decimal) {
+    Inference{table, surveys, declared, decimal}.run();
+}
+
+TypeRef nullable(const Type& element) {
+    switch (element.kind()) {
+    case Kind::Bool:
+        return type_of<std::optional<bool>>().share();
+    case Kind::Int32:
+        return type_of<std::optional<std::int32_t>>().share();
+    case Kind::Int64:
+        return type_of<std::optional<std::int64_t>>().share();
+    case Kind::Double:
+        return type_of<std::optional<double>>().share();
+    case Kind::Text:
+        return type_of<std::optional<std::string>>().share();
+    default:
+        return optional_of(element);
+    }
+}
+
+} // namespace oecs::detail

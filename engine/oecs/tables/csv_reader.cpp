@@ -1,0 +1,349 @@
+#include <oecs/tables/detail/csv_reader.hpp>
+
+#include <oecs/schema/text_scanner.hpp>
+#include <oecs/snapshot/file.hpp>
+#include <oecs/tables/detail/csv_layout.hpp>
+#include <oecs/tables/detail/encoding.hpp>
+#include <oecs/tables/detail/formula_guard.hpp>
+#include <oecs/tables/detail/row_block.hpp>
+#include <oecs/tables/detail/text_rows.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <set>
+
+namespace oecs::detail {
+
+namespace {
+
+constexpr std::size_t rows_between_reports = 8192;
+constexpr std::size_t max_cell_bytes = std::size_t{64} << 20U;
+
+std::string delimiter_name(char delimiter) {
+    return delimiter == ',' ? "commas"
+                            : (delimiter == ';' ? "semicolons"
+                                                : (delimiter == '\t' ? "tabs" : "split at " + quote({&delimiter, 1})));
+}
+
+bool says_total(std::string_view cell) {
+    cell.remove_suffix(cell.ends_with(':') ? 1 : 0);
+    return cell.size() <= 12 &&
+           is_among(loose_name(cell), " total totals grandtotal sum summe gesamt totale 合计 总计 合計 Итого ");
+}
+
+class CsvReader {
+public:
+    CsvReader(Table& table, CsvLayout layout, const ReadOptions& options, std::size_t given_names)
+        : table_(table), layout_(std::move(layout)), options_(options), given_names_(given_names),
+          cells_(layout_.width), surveys_(layout_.width, {.exact = layout_.exported}), rewritten_(layout_.width) {}
+
+    void read(CsvScanner& scanner) {
+        while (const CsvRecord* record = scanner.next()) {
+            if (record->row % rows_between_reports == 0 && options_.progress &&
+                !options_.progress(scanner.share_done())) {
+                throw Cancelled{};
+            }
+            if (record->row >= layout_.first_row) {
+                read_row(*record);
+            } else if (record->row == layout_.header_row && record->unclosed) {
+                refuse_quote(*record);
+            }
+        }
+        finish_total();
+        make_columns();
+    }
+
+private:
+    void fault(const CsvRecord& record, std::size_t column, std::string cause) {
+        table_.faults.add({.file = table_.file,
+                           .row = record.row,
+                           .line = record.line,
+                           .column = column + 1,
+                           .column_name = column < layout_.width ? layout_.names[column] : "",
+                           .cause = std::move(cause)});
+    }
+
+    void refuse_quote(const CsvRecord& record) {
+        fault(record, *record.unclosed,
+              "the quote that opens this cell is not closed; a quote within a cell is written twice");
+    }
+
+    bool has_right_width(const CsvRecord& record) {
+        std::size_t width = record.fields.size();
+        while (width > layout_.width && trim(record.fields[width - 1].text).empty()) {
+            --width;
+        }
+        const bool is_short = width < layout_.least_width;
+        if (width <= layout_.width && (!is_short || options_.pad)) {
+            padded_ += is_short ? 1 : 0;
+            return true;
+        }
+        fault(record, is_short ? width : layout_.width,
+              "the row has " + counted(width, "cell") + ", but " +
+                  (layout_.header_row != 0 ? "the header has " : "most have ") +
+                  std::to_string(is_short ? layout_.least_width : layout_.width) +
+                  (is_short ? "; add the rest, or give --pad" : "; put a cell in quotes if it holds the delimiter"));
+        return false;
+    }
+
+    // Files that were joined end to end have their header more than once.
+    [[nodiscard]] bool repeats_header(const CsvRecord& record) const {
+        return layout_.has_values && layout_.header_row != 0 && trim(record.fields[0].text) == layout_.names[0] &&
+               std::ranges::equal(record.fields, layout_.names, {},
+                                  [](const CsvField& field) { return trim(field.text); });
+    }
+
+    std::string_view with_plain_line_ends(std::string_view text, std::size_t column) {
+        std::string& out = rewritten_[column];
+        out.clear();
+        for (std::size_t i = 0; i < text.size(); ++i) {
+            if (text.substr(i, 2) != "\r\n") {
+                out += text[i] == '\r' ? '\n' : text[i];
+            }
+        }
+        return out;
+    }
+
+    void read_cell(const CsvRecord& record, std::size_t column) {
+        const CsvField field = column < record.fields.size() ? record.fields[column] : CsvField{};
+        Table::Cell& cell = cells_[column];
+        cell.text = field.text;
+        cell.literal = options_.text;
+        if (options_.text) {
+            return;
+        }
+        if (layout_.exported) {
+            // A program that quotes even the handle quotes everything.
+            cell.literal = field.quoted && !record.fields[0].quoted;
+            cell.text.remove_prefix(is_guarded(cell.text) ? 1 : 0);
+            cell.literal = cell.literal || (trim(cell.text).empty() && !cell.text.empty());
+            return;
+        }
+        const std::string_view trimmed = trim(field.text);
+        if (trimmed.size() != field.text.size() && (!field.quoted || trimmed.empty())) {
+            cell.text = trimmed;
+            ++trimmed_;
+        }
+        if (record.has_return) {
+            cell.text = with_plain_line_ends(cell.text, column);
+        }
+        if (!options_.blanks.empty() && std::ranges::find(options_.blanks, trimmed) != options_.blanks.end()) {
+            cell.text = {};
+        }
+    }
+
+    void read_row(const CsvRecord& record) {
+        if (record.is_blank()) {
+            ++blank_rows_;
+        } else if (layout_.is_comment(record)) {
+            ++comment_rows_;
+        } else if (repeats_header(record)) {
+            ++repeated_headers_;
+        } else if (record.unclosed) {
+            refuse_quote(record);
+        } else if (has_right_width(record)) {
+            for (std::size_t i = 0; i < layout_.width; ++i) {
+                read_cell(record, i);
+                if (cells_[i].text.size() > max_cell_bytes) {
+                    fault(record, i, "the cell is larger than the limit of 64 MiB");
+                }
+            }
+            release_total();
+            const Table::Row row{record.row, record.line, cells_};
+            const std::string_view label = cells_[cells_[0].text.empty() && layout_.width > 1 ? 1 : 0].text;
+            const bool total = !options_.text && !label.empty() && !is_digit(label[0]) && says_total(label);
+            total ? total_.emplace().add(row) : keep(row);
+        }
+    }
+
+    void keep(const Table::Row& row) {
+        for (std::size_t i = 0; i < row.cells.size(); ++i) {
+            surveys_[i].add(row.cells[i], row);
+        }
+        rows_.add(row);
+    }
+
+    void for_each(const TextRows& rows, const std::function<void(const Table::Row&)>& visit) const {
+        std::vector<std::size_t> all(layout_.width);
+        std::iota(all.begin(), all.end(), 0);
+        for (const auto& block : rows.blocks(all)) {
+            block->for_each([&](const Table::Row& row) { return visit(row), true; });
+        }
+    }
+
+    void release_total() {
+        if (total_) {
+            for_each(*total_, [&](const Table::Row& row) { keep(row); });
+            total_.reset();
+        }
+    }
+
+    // A last row called "Total" is left out only if it does add up.
+    void finish_total() {
+        if (!total_) {
+            return;
+        }
+        std::vector<double> sums(layout_.width);
+        const auto size_of = [&](const Table::Row& row, std::size_t i) {
+            Numeral numeral;
+            const bool read = read_numeral(trim(row.cells[i].text), surveys_[i].point.misfit ? ',' : '.', numeral);
+            return read ? numeral.to_double().value_or(0) : 0;
+        };
+        for_each(rows_, [&](const Table::Row& row) {
+            for (std::size_t i = 0; i < sums.size(); ++i) {
+                sums[i] += size_of(row, i);
+            }
+        });
+        std::size_t adds_up = 0;
+        for_each(*total_, [&](const Table::Row& row) {
+            for (std::size_t i = 0; i < sums.size(); ++i) {
+                const bool same = sums[i] != 0 && std::abs(size_of(row, i) - sums[i]) <= std::abs(sums[i]) * 1e-4;
+                adds_up = same && surveys_[i].numbers > 1 ? row.number : adds_up;
+            }
+        });
+        if (adds_up != 0) {
+            layout_.notes.push_back("totals in row " + std::to_string(adds_up) + " skipped");
+        } else {
+            release_total();
+        }
+    }
+
+    [[nodiscard]] std::vector<std::size_t> kept_columns() const {
+        std::vector<bool> used(layout_.width);
+        for (std::size_t i = 0; i < used.size(); ++i) {
+            used[i] = !layout_.names[i].empty() || (surveys_[i].filled() > 0 && !options_.text);
+        }
+        if (options_.text && std::ranges::find(used, false) != used.end()) {
+            for_each(rows_, [&](const Table::Row& row) {
+                for (std::size_t i = 0; i < used.size(); ++i) {
+                    used[i] = used[i] || !trim(row.cells[i].text).empty();
+                }
+            });
+        }
+        std::vector<std::size_t> kept;
+        for (std::size_t i = used.size(); i-- > 0;) {
+            // Without a header, a column's place is all that names it.
+            if (used[i] || (layout_.header_row == 0 && (!kept.empty() || i < given_names_))) {
+                kept.push_back(i);
+            }
+        }
+        std::ranges::reverse(kept);
+        return kept;
+    }
+
+    void note_count(std::size_t count, std::string_view noun, const char* fate) {
+        if (count > 0) {
+            table_.notes.push_back(counted(count, noun) + ' ' + fate);
+        }
+    }
+
+    void make_columns() {
+        const std::vector<std::size_t> kept = kept_columns();
+        const std::set<std::string_view> given{layout_.names.begin(), layout_.names.end()};
+        std::set<std::string> taken;
+        std::map<std::string, std::size_t> copies;
+        std::vector<ColumnSurvey> surveys;
+        std::vector<Declared> declared;
+        std::size_t renamed = 0;
+        for (const std::size_t i : kept) {
+            const bool unnamed = layout_.names[i].empty();
+            const std::string wanted = unnamed ? "column" + std::to_string(i + 1) : layout_.names[i];
+            std::string name = wanted;
+            while (taken.contains(name) || ((unnamed || name != wanted) && given.contains(name))) {
+                name = wanted + '_' + std::to_string(++copies[wanted] + 1);
+            }
+            renamed += name != wanted ? 1 : 0;
+            taken.insert(name);
+            table_.columns.push_back({.name = name,
+                                      .type = type_of(Kind::Text).share(),
+                                      .caption = layout_.captions[i],
+                                      .unnamed = unnamed,
+                                      .place = i + 1});
+            surveys.push_back(std::move(surveys_[i]));
+            declared.push_back(layout_.types[i]);
+        }
+        table_.blocks = rows_.blocks(kept);
+        table_.notes.insert(table_.notes.end(), layout_.notes.begin(), layout_.notes.end());
+        note_count(blank_rows_, "blank row", "skipped");
+        note_count(comment_rows_, "comment row", "skipped");
+        note_count(repeated_headers_, "repeated header", "skipped");
+        note_count(layout_.width - kept.size(), "empty column", "skipped");
+        note_count(renamed, "repeated name", "numbered");
+        note_count(padded_, "short row", "padded");
+        note_count(trimmed_, "cell", "trimmed");
+        if (!options_.text) {
+            infer_types(table_, surveys, declared, options_.decimal);
+        }
+    }
+
+    Table& table_;
+    CsvLayout layout_;
+    const ReadOptions& options_;
+    std::size_t given_names_;
+    std::vector<Table::Cell> cells_;
+    std::vector<ColumnSurvey> surveys_;
+    std::vector<std::string> rewritten_;
+    TextRows rows_;
+    /// A row that is held back until it is known not to be the last.
+    std::optional<TextRows> total_;
+    std::size_t blank_rows_ = 0;
+    std::size_t comment_rows_ = 0;
+    std::size_t repeated_headers_ = 0;
+    std::size_t padded_ = 0;
+    std::size_t trimmed_ = 0;
+};
+
+CsvLayout checked_layout(const CsvScanner& scanner, const ReadOptions& options, const std::vector<std::string>& names) {
+    if (options.decimal && options.decimal != '.' && options.decimal != ',') {
+        throw Error{"the decimal mark must be a point or a comma"};
+    }
+    if (options.delimiter && (std::string_view{"\"\r\n"}.find(*options.delimiter) != std::string_view::npos ||
+                              (*options.delimiter & 0x80) != 0)) {
+        throw Error{"the delimiter must be an ASCII character, and no quote or line end"};
+    }
+    if (options.first_row && *options.first_row <= options.header_row.value_or(0)) {
+        throw Error{"the first row of data must come after the header; rows count from 1"};
+    }
+    CsvLayout layout = detect_layout(scanner, options, names);
+    if (layout.width > max_fields) {
+        throw Error{"it has more columns than the limit of 4,096"};
+    }
+    return layout;
+}
+
+} // namespace
+
+Table read_csv(std::string bytes, const std::filesystem::path& file, const ReadOptions& options) {
+    Table table{.name = path_text(file.stem()), .file = path_text(file)};
+    const DecodedText decoded = decode_text(std::move(bytes), options.encoding, table.file);
+    // DOS ended a file with Ctrl-Z, and some programs fill its last block with zeros.
+    std::string_view text = decoded.text;
+    text = text.substr(0, text.find_last_not_of(std::string_view{"\x1a\0", 2}) + 1);
+    const std::optional<char> announced = take_separator_line(text);
+    const char delimiter = options.delimiter ? *options.delimiter : (announced ? *announced : detect_delimiter(text));
+    CsvScanner scanner{text, delimiter, announced ? 2U : 1U};
+
+    const auto given = options.columns.find(table.name);
+    const std::vector<std::string> names = given == options.columns.end() ? std::vector<std::string>{} : given->second;
+    table.dialect.emplace();
+    CsvLayout layout;
+    try {
+        layout = checked_layout(scanner, options, names);
+    } catch (const Error& error) {
+        throw TableError{table.fault(error.what())};
+    }
+    if (layout.fault) {
+        layout.fault->file = table.file;
+        table.faults.add(*layout.fault);
+    }
+    table.dialect = {decoded.encoding, delimiter, options.decimal.value_or('.'), layout.header_row, layout.exported};
+    table.notes = {decoded.encoding};
+    if (layout.width > 1) {
+        table.notes.push_back(delimiter_name(delimiter));
+    }
+    CsvReader{table, std::move(layout), options, names.size()}.read(scanner);
+    return table;
+}
+
+} // namespace oecs::detail

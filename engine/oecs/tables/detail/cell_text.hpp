@@ -1,0 +1,84 @@
+#pragma once
+
+// What the text of a cell can mean. Nothing here depends on the locale.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace oecs::detail {
+
+[[nodiscard]] std::string_view trim_unicode(std::string_view text);
+
+/// Without blank space at its ends, no-break and zero-width spaces included.
+[[nodiscard]] inline std::string_view trim(std::string_view text) {
+    const auto is_solid = [](char c) { return static_cast<signed char>(c) > ' '; };
+    return text.empty() || (is_solid(text.front()) && is_solid(text.back())) ? text : trim_unicode(text);
+}
+
+/// In lower case and without spaces, underscores and hyphens: the form in which names are matched.
+[[nodiscard]] std::string loose_name(std::string_view name);
+
+/// The index of the item with this `name` or, failing that, of the only one whose name is loosely the same.
+template <class Items> [[nodiscard]] std::optional<std::size_t> find_named(const Items& items, std::string_view name) {
+    for (std::size_t i = 0; i < items.size(); ++i) {
+        if (items[i].name == name) {
+            return i;
+        }
+    }
+    const std::string loose = loose_name(name);
+    std::optional<std::size_t> found;
+    for (std::size_t i = 0; i < items.size(); ++i) {
+        if (loose_name(items[i].name) == loose && std::exchange(found, i)) {
+            return std::nullopt;
+        }
+    }
+    return found;
+}
+
+/// Whether `word` is one of `words`, which have a space before and after each.
+[[nodiscard]] bool is_among(std::string_view word, std::string_view words);
+
+/// `true` and `false` in any case, and what spreadsheets in other languages write for them.
+[[nodiscard]] std::optional<bool> read_truth(std::string_view text);
+/// Also `1`, `yes`, `x`, `off` and the like, for a cell that is known to hold a bool.
+[[nodiscard]] std::optional<bool> read_flag(std::string_view text);
+/// `nan`, `inf`, `-Infinity` and the like.
+[[nodiscard]] std::optional<double> read_non_finite(std::string_view text);
+/// `N/A`, `-`, `#REF!` and other things that stand where a value is missing.
+[[nodiscard]] bool is_placeholder(std::string_view text);
+/// `42:v3`.
+[[nodiscard]] bool is_handle(std::string_view text);
+
+/// A number as it is written. Its size is `digits` times ten to the power of `exponent`.
+struct Numeral {
+    std::uint64_t digits = 0;
+    int exponent = 0;
+    bool negative = false;
+    /// Digits other than 0 were left out of `digits`.
+    bool inexact = false;
+    bool has_mark = false;
+    bool has_exponent = false;
+    /// As in `007`.
+    bool leading_zero = false;
+    /// The first byte of what separates its thousands, or 0.
+    char grouping = 0;
+
+    /// Its size, if that is a whole number of at most 64 bits.
+    [[nodiscard]] std::optional<std::uint64_t> whole() const;
+    /// The nearest value, or none if it is out of range.
+    [[nodiscard]] std::optional<double> to_double() const;
+    [[nodiscard]] std::optional<float> to_float() const;
+};
+
+/// Reads all of `text`. Thousands may be separated by spaces, apostrophes, or the mark that `decimal` is not.
+[[nodiscard]] bool read_numeral(std::string_view text, char decimal, Numeral& numeral);
+
+/// In quotes and cut short, for a message.
+[[nodiscard]] std::string shown_cell(std::string_view text);
+/// `1 row`, `1,025 rows`.
+[[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
+
+} // namespace oecs::detail

@@ -1,0 +1,75 @@
+#pragma once
+
+// Inferring a column's type from all its cells.
+
+#include <oecs/tables/detail/cell_text.hpp>
+#include <oecs/tables/table.hpp>
+
+namespace oecs::detail {
+
+/// What a row of types says about a column.
+enum class Declared : std::uint8_t { Nothing, Bool, Integer, Real, Text };
+
+/// What the cells of one column have been so far.
+struct ColumnSurvey {
+    /// A cell to name in a message.
+    struct Example {
+        std::string text{};
+        std::size_t row = 0;
+        std::size_t line = 0;
+
+        explicit operator bool() const { return row != 0; }
+        void offer(std::string_view cell, const Table::Row& at);
+    };
+
+    /// The cells as numbers, under one decimal mark.
+    struct Reading {
+        /// The first that is no number, or would not be the same as one.
+        Example misfit{};
+        /// The first with a decimal mark, and the first with the other mark between its thousands.
+        Example marked{};
+        Example grouped{};
+        bool real = false;
+        bool separated = false;
+        std::uint64_t most = 0;
+        std::uint64_t most_negative = 0;
+        /// Signs that the marks are what this reading takes them for, and not the commas of a list.
+        bool surely_decimal = false;
+        bool surely_grouped = false;
+        bool ends_in_zero = false;
+        std::size_t marks = 0;
+        std::size_t round_fractions = 0;
+
+        void add(const Numeral& numeral, std::string_view cell, char decimal, const Table::Row& at);
+    };
+
+    /// Whether the file is one of ours, whose numbers are all exact.
+    bool exact = false;
+    std::size_t blanks = 0;
+    std::size_t truths = 0;
+    std::size_t numbers = 0;
+    std::size_t non_finite = 0;
+    std::size_t words = 0;
+    /// Of the numbers that are digits alone, which read the same under either mark.
+    std::uint64_t most_plain = 0;
+    Reading point{};
+    Reading comma{};
+    Example first_word{};
+    /// Such as `12e345`, which may be a colour.
+    Example bare_exponent{};
+
+    void add(const Table::Cell& cell, const Table::Row& at);
+    [[nodiscard]] std::size_t filled() const { return truths + numbers + non_finite + words; }
+
+private:
+    void add_other(std::string_view text, const Table::Row& at);
+};
+
+/// Gives each column of `table` its type and decimal mark, and the table its notes and faults about them.
+void infer_types(Table& table, const std::vector<ColumnSurvey>& surveys, const std::vector<Declared>& declared,
+                 std::optional<char> decimal);
+
+/// An optional that is held in place where the engine has one for `element`.
+[[nodiscard]] TypeRef nullable(const Type& element);
+
+} // namespace oecs::detail

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <deque>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace oecs::detail {
+
+struct CsvField {
+    /// Without its quotes and escapes.
+    std::string_view text;
+    bool quoted = false;
+};
+
+/// Lasts until the next is read.
+struct CsvRecord {
+    /// Both from 1.
+    std::size_t row = 0;
+    std::size_t line = 0;
+    /// At most one more than `max_fields`. That last one is then not blank.
+    std::vector<CsvField> fields{};
+    /// The first field whose quote is never closed. It is read as if the quote were text.
+    std::optional<std::size_t> unclosed{};
+    /// Whether a field has text after its closing quote, as in `"Big" sword`. It too is read as it stands.
+    bool loose_quote = false;
+    /// Whether a field holds a carriage return.
+    bool has_return = false;
+
+    [[nodiscard]] bool is_blank() const;
+};
+
+/// Splits UTF-8 text into records, as RFC 4180 has it but with any line end.
+class CsvScanner {
+public:
+    CsvScanner(std::string_view text, char delimiter, std::size_t first_line = 1);
+
+    /// Null at the end.
+    CsvRecord* next();
+    [[nodiscard]] double share_done() const;
+
+private:
+    [[nodiscard]] bool stops(char c) const { return stops_[static_cast<unsigned char>(c)]; }
+    [[nodiscard]] const char* skip_spaces(const char* at) const;
+    [[nodiscard]] const char* closing_quote(const char* at, bool backslashes) const;
+    std::optional<CsvField> read_quoted();
+    std::string_view unescaped(std::string_view text, bool backslashes);
+
+    std::string_view text_;
+    const char* at_;
+    const char* end_;
+    char delimiter_;
+    std::array<bool, 256> stops_{};
+    std::size_t line_;
+    CsvRecord record_;
+    std::deque<std::string> unescaped_;
+    std::size_t unescaped_used_ = 0;
+};
+
+} // namespace oecs::detail

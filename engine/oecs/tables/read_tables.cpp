@@ -1,0 +1,55 @@
+#include <oecs/tables/read_tables.hpp>
+
+#include <oecs/snapshot/file.hpp>
+#include <oecs/tables/detail/csv_reader.hpp>
+
+#include <fstream>
+
+namespace oecs {
+
+std::vector<Table> read_tables(const std::filesystem::path& file, const ReadOptions& options) {
+    std::string bytes;
+    try {
+        std::ifstream in = detail::open_file(file);
+        std::error_code unknown;
+        const std::uintmax_t size = std::filesystem::file_size(file, unknown);
+        if (unknown || size <= options.max_bytes) {
+            bytes.resize(unknown ? 0 : size);
+            bytes.resize(static_cast<std::size_t>(in.read(bytes.data(), std::ssize(bytes)).gcount()));
+            // A pipe has no size.
+            if (in.peek() != std::ifstream::traits_type::eof()) {
+                detail::append_from(in, options.max_bytes - bytes.size(), bytes);
+            }
+        }
+        if (in.bad()) {
+            throw Error{"it cannot be read"};
+        }
+        if (in.peek() != std::ifstream::traits_type::eof()) {
+            throw Error{"it is larger than the limit of " + std::to_string(options.max_bytes) + " bytes"};
+        }
+    } catch (const Error& error) {
+        throw TableError{TableFault{.file = detail::path_text(file), .cause = error.what()}};
+    }
+    return read_tables_from_bytes(std::move(bytes), file, options);
+}
+
+std::vector<Table> read_tables_from_bytes(std::string bytes, const std::filesystem::path& file,
+                                          const ReadOptions& options) {
+    std::vector<Table> tables;
+    tables.push_back(detail::read_csv(std::move(bytes), file, options));
+    for (Table& table : tables) {
+        if (const auto names = options.columns.find(table.name); names != options.columns.end()) {
+            try {
+                table.name_columns(names->second);
+            } catch (const TableError& error) {
+                table.faults.add(error.faults());
+            }
+        }
+        if (!options.keep_faults) {
+            table.faults.throw_if_any();
+        }
+    }
+    return tables;
+}
+
+} // namespace oecs

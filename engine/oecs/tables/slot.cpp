@@ -1,0 +1,111 @@
+#include <oecs/tables/detail/binding.hpp>
+
+#include <oecs/schema/kinds.hpp>
+#include <oecs/tables/detail/cell_text.hpp>
+#include <oecs/tables/detail/cell_value.hpp>
+
+#include <charconv>
+
+namespace oecs::detail {
+
+namespace {
+
+std::optional<std::size_t> find_field(const Type& type, std::string_view name) {
+    // An export puts quotes round a name that is no identifier.
+    if (name.size() > 2 && name.front() == '"' && name.back() == '"' && !type.find_field(name)) {
+        name = name.substr(1, name.size() - 2);
+    }
+    std::optional<std::size_t> found = find_named(type.fields(), name);
+    for (std::size_t i = 0; !found && i < type.fields().size(); ++i) {
+        const std::string& former = type.fields()[i].former_name;
+        found = !former.empty() && loose_name(former) == loose_name(name) ? std::optional{i} : found;
+    }
+    return found;
+}
+
+std::optional<std::size_t> find_element(const Type& type, std::string_view name) {
+    if (name.starts_with('[') && name.ends_with(']')) {
+        name = name.substr(1, name.size() - 2);
+    }
+    std::size_t index = 0;
+    const auto [end, fault] = std::from_chars(name.data(), name.data() + name.size(), index);
+    const bool valid = fault == std::errc{} && end == name.data() + name.size();
+    return valid && index < (type.kind() == Kind::Array ? type.length() : max_fields) ? std::optional{index}
+                                                                                      : std::nullopt;
+}
+
+Slot step_into(Slot slot, std::size_t index) {
+    const Type& holder = unwrapped(*slot.type);
+    const bool in_place = slot.offset && slot.type->kind() == Kind::Struct;
+    slot.offset = in_place ? std::optional{*slot.offset + holder.fields()[index].offset} : std::nullopt;
+    slot.steps.push_back(index);
+    slot.text += holder.kind() == Kind::Struct ? '.' + holder.fields()[index].name : '[' + std::to_string(index) + ']';
+    slot.type = holder.kind() == Kind::Struct ? holder.fields()[index].type : &holder.element();
+    return slot;
+}
+
+} // namespace
+
+std::optional<Slot> Slot::find(const Type& root, std::string_view path) {
+    Slot slot{.type = &root};
+    while (!path.empty() && slot.steps.size() < max_nesting) {
+        const Type& holder = unwrapped(*slot.type);
+        // The longest name first, because a run-time field's may have dots.
+        std::optional<std::size_t> index;
+        std::size_t end = path.size();
+        for (std::size_t tries = 0; end != 0 && end != std::string_view::npos && tries < max_nesting; ++tries) {
+            const std::string_view name = trim(path.substr(0, end));
+            if ((index = is_sequence(holder.kind()) ? find_element(holder, name) : find_field(holder, name))) {
+                break;
+            }
+            end = path.find_last_of(".[", end - 1);
+        }
+        if (!index) {
+            return std::nullopt;
+        }
+        slot = step_into(std::move(slot), *index);
+        path.remove_prefix(end + (path.substr(end).starts_with('.') ? 1 : 0));
+    }
+    return path.empty() && !slot.steps.empty() ? std::optional{slot} : std::nullopt;
+}
+
+Slot Slot::of_field(const Type& root, std::size_t index) {
+    return step_into({.type = &root}, index);
+}
+
+ValueView Slot::in(ValueView component) const {
+    for (const std::size_t index : steps) {
+        component = unwrapped(component);
+        if (!component || (component.kind() != Kind::Struct && index >= component.size())) {
+            return {};
+        }
+        component = component.kind() == Kind::Struct ? component.field(index) : component.element(index);
+    }
+    return component;
+}
+
+ValueRef Slot::reach(ValueRef component) const {
+    if (offset) {
+        return {*type, static_cast<std::byte*>(component.data()) + *offset};
+    }
+    for (const std::size_t index : steps) {
+        component = opened(component);
+        while (component.kind() == Kind::List && component.size() <= index) {
+            component.append();
+        }
+        component = component.kind() == Kind::Struct ? component.field(index) : component.element(index);
+    }
+    return component;
+}
+
+void Slot::copy(ValueRef to, ValueView from) const {
+    to = opened(to);
+    from = unwrapped(from);
+    for (auto index = steps.begin(); index != steps.end() && to.kind() <= Kind::Array; ++index) {
+        from = to.kind() == Kind::Struct ? from.field(*index) : from.element(*index);
+        to = to.kind() == Kind::Struct ? to.field(*index) : to.element(*index);
+    }
+    to.assign(from);
+}
+
+} // namespace oecs::detail
