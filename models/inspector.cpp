@@ -11,6 +11,7 @@
 #include <oecs/debug/labels.hpp>
 #include <oecs/debug/session.hpp>
 #include <oecs/history/timeline.hpp>
+#include <oecs/host/fault_barrier.hpp>
 
 Inspector::Inspector(const QString& settingsFile, QObject* parent)
     : QObject(parent), preferences_(new Preferences(settingsFile, this)), notices_(new Notices(this)),
@@ -29,6 +30,9 @@ void Inspector::setSession(std::unique_ptr<oecs::Session> session) {
     labeller_ = session_ ? std::make_unique<oecs::Labeller>(session_->world()) : nullptr;
     problemsSeen_ = 0;
     noteTypes();
+    if (session_) {
+        session_->fault_barrier().set_waits_for_stacks(false);
+    }
     Q_EMIT sessionChanged();
     deliverFrame();
 }
@@ -66,6 +70,9 @@ void Inspector::requestFrame() {
 
 void Inspector::deliverFrame() {
     frameTimer_.stop();
+    if (session_ && session_->fault_barrier().is_finding_lines()) {
+        requestFrame();
+    }
     announceProblems();
     if (noteTypes()) {
         Q_EMIT typesChanged();

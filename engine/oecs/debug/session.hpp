@@ -10,6 +10,8 @@
 
 namespace oecs {
 
+class Attachment;
+class FaultBarrier;
 class GameInfo;
 class History;
 class Scripts;
@@ -17,10 +19,12 @@ class SystemGroup;
 class Timeline;
 struct CodeChange;
 struct ReloadReport;
+struct ScriptStatus;
 
 namespace detail {
+class Mirror;
 class OpenWorld;
-}
+} // namespace detail
 
 /// What to open.
 struct Source {
@@ -77,6 +81,9 @@ public:
     [[nodiscard]] SystemGroup& systems();
     [[nodiscard]] const SystemGroup& systems() const;
 
+    /// Null unless the world mirrors that of a game in another process.
+    [[nodiscard]] Attachment* attachment() const;
+
     /// The game that runs the world or, failing that, the one that its snapshot names.
     [[nodiscard]] const std::string& game_name() const;
     /// Why ticks, steps, drains and commands are refused; empty if they are not. Edits and saves work all the same.
@@ -119,11 +126,17 @@ public:
     Scripts* watch_scripts(const std::filesystem::path& folder = {});
     /// Null unless scripts are watched.
     [[nodiscard]] Scripts* scripts() const;
+    /// Swaps in what is ready without running anything, unless a tick is part done. Returns whether a status changed.
+    bool poll_scripts();
+    /// Of the scripts that are watched or, if it is attached to a game, of that game's. As of the last poll.
+    [[nodiscard]] const std::vector<ScriptStatus>& script_statuses() const;
 
     /// Commands and edits, in the order in which they were sent.
     [[nodiscard]] Log<CommandEntry>& commands();
     [[nodiscard]] Log<EventEntry>& events();
     [[nodiscard]] Log<Problem>& problems();
+    /// What keeps a system or command that crashes or never ends from taking the program with it.
+    [[nodiscard]] FaultBarrier& fault_barrier();
 
     /// Rises with every tick, step, drain, command and edit, and every move through time. While it stands still, so
     /// does the world.
@@ -150,6 +163,8 @@ public:
     /// Goes to where that tick ended. Throws, naming the ticks that are kept, if it is not one of them.
     void go_to_tick(std::uint64_t tick);
     void go_to_present();
+    /// Makes the moment shown the present, and keeps what followed it as a branch. An attached game is loaded with it.
+    void resume();
 
     /// As Timeline's `switch_to`, `amend` and `replay_from_here`. What did not carry over goes to `problems()`.
     /// Breakpoints count their hits during a replay, and the first is shown when it is over.
@@ -172,6 +187,7 @@ public:
 
 private:
     friend class detail::EditHistory;
+    friend class detail::Mirror;
     struct Parts;
     Session(detail::OpenWorld opened, bool record);
 

@@ -28,6 +28,9 @@ const std::filesystem::path& Session::module_path() const {
 }
 
 ReloadReport Session::reload(const std::vector<CodeChange>& changes) {
+    if (attachment() != nullptr) {
+        throw Error{"reload: this world is the mirror of a running game, whose code is in its own process"};
+    }
     return parts_->reload([&] { return oecs::reload(systems(), changes); });
 }
 
