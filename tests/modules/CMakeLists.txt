@@ -1,7 +1,7 @@
 # Each fixture is built once for each of its editions, which stand for a programmer's successive builds.
 set(folder ${PROJECT_BINARY_DIR}/tests/modules/built)
 add_custom_target(module_fixtures)
-foreach(fixture IN ITEMS orchard_1 orchard_2 mover_1 mover_2 mover_3 mover_4)
+foreach(fixture IN ITEMS orchard_1 orchard_2 mover_1 mover_2 mover_3 mover_4 mover_5)
     string(REGEX MATCH "(.+)_(.+)" parts ${fixture})
     set(files "")
     if(CMAKE_MATCH_1 STREQUAL orchard)
@@ -25,7 +25,14 @@ oecs_add_tests(sources_test.cpp LINK oecs::debug LABEL app)
 target_compile_definitions(modules_sources_test PRIVATE OECS_PROGRAM="$<TARGET_FILE:oecs>"
                            OECS_BUILT_IN_GAME="$<TARGET_FILE:tictactoe>" OECS_OTHER_LIBRARY="$<TARGET_FILE:Qt6::Core>")
 add_dependencies(modules_sources_test oecs)
-set(tests modules_reload_test modules_sources_test)
+
+add_executable(oecs-bench-reload ../bench/reload.cpp)
+target_include_directories(oecs-bench-reload PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(oecs-bench-reload PRIVATE oecs::debug)
+oecs_warnings(oecs-bench-reload)
+add_dependencies(benchmarks oecs-bench-reload)
+
+set(tests modules_reload_test modules_sources_test oecs-bench-reload)
 if(TARGET oecs_window)
     oecs_add_tests(window_test.cpp LINK oecs_window LABEL window)
     list(APPEND tests modules_window_test)
