@@ -7,9 +7,11 @@
 #include "selection.hpp"
 #include "transport.hpp"
 
+#include <oecs/core/world.hpp>
 #include <oecs/debug/labels.hpp>
 #include <oecs/debug/session.hpp>
 #include <oecs/history/timeline.hpp>
+#include <oecs/host/fault_barrier.hpp>
 
 Inspector::Inspector(const QString& settingsFile, QObject* parent)
     : QObject(parent), preferences_(new Preferences(settingsFile, this)), notices_(new Notices(this)),
@@ -27,6 +29,10 @@ void Inspector::setSession(std::unique_ptr<oecs::Session> session) {
     session_.swap(session);
     labeller_ = session_ ? std::make_unique<oecs::Labeller>(session_->world()) : nullptr;
     problemsSeen_ = 0;
+    noteTypes();
+    if (session_) {
+        session_->fault_barrier().set_waits_for_stacks(false);
+    }
     Q_EMIT sessionChanged();
     deliverFrame();
 }
@@ -64,8 +70,28 @@ void Inspector::requestFrame() {
 
 void Inspector::deliverFrame() {
     frameTimer_.stop();
+    if (session_ && session_->fault_barrier().is_finding_lines()) {
+        requestFrame();
+    }
     announceProblems();
+    if (noteTypes()) {
+        Q_EMIT typesChanged();
+    }
     Q_EMIT frame();
+}
+
+bool Inspector::noteTypes() {
+    const size_t count = session_ ? session_->world().schema().size() : 0;
+    bool changed = count != types_.size();
+    types_.resize(count);
+    for (std::uint32_t index = 0; index < count; ++index) {
+        if (const oecs::Type& type = session_->world().schema().type(oecs::TypeId(index));
+            &type != types_[index].get()) {
+            types_[index] = type.share();
+            changed = true;
+        }
+    }
+    return changed;
 }
 
 void Inspector::announceProblems() {

@@ -99,7 +99,7 @@ QString ScriptsModel::folder() const {
 }
 
 bool ScriptsModel::canWatch() const {
-    return session() != nullptr;
+    return session() && !session()->attachment();
 }
 
 int ScriptsModel::troubled() const {
@@ -171,7 +171,7 @@ int ScriptsModel::bind() {
 
 void ScriptsModel::follow() {
     // A tick may have ended or a system been enabled, but the world must not change in the middle of a frame.
-    if (!session()->script_statuses().empty()) {
+    if (session()->scripts() || session()->attachment()) {
         QMetaObject::invokeMethod(this, &ScriptsModel::poll, Qt::QueuedConnection);
     }
     if (session()->script_statuses() == listing_->statuses) {

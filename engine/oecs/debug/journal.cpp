@@ -3,6 +3,7 @@
 #include <oecs/debug/detail/input_lines.hpp>
 #include <oecs/debug/labels.hpp>
 #include <oecs/history/timeline.hpp>
+#include <oecs/host/fault_barrier.hpp>
 #include <oecs/host/script_status.hpp>
 
 namespace oecs {
@@ -140,8 +141,14 @@ void Journal::note_recorded(Moment number) {
                       .step = number});
     }
     note_edit(number);
+    note_outcome(number);
+}
+
+void Journal::note_outcome(Moment number) {
+    const Step& step = timeline_->history().step(number);
+    const bool is_command = step.kind == StepKind::Command && step.command;
     for (std::size_t i = 0; step.extras && step.kind != StepKind::Load && i < step.extras->emitted.size(); ++i) {
-        events.add({step.tick, writer_text(step), step.extras->emitted[i].value, number});
+        events.add({step.tick, writer_text(step), step.extras->emitted[i].value, number, timeline_->generation()});
     }
     if (step.error) {
         const ProblemKind other = step.kind == StepKind::System ? ProblemKind::System : ProblemKind::Subscriber;
@@ -149,8 +156,66 @@ void Journal::note_recorded(Moment number) {
                       .tick = step.tick,
                       .source = is_command ? command_line(world_, step.command, longest_source) : writer_text(step),
                       .message = *step.error,
-                      .step = number});
+                      .step = number,
+                      .generation = timeline_->generation()});
     }
+}
+
+void Journal::note_followed(Moment number) {
+    const Step& step = timeline_->history().step(number);
+    const auto settle = [&](std::uint64_t serial, CommandState state) {
+        if (CommandEntry* entry = commands.amend(serial)) {
+            entry->tick = step.tick;
+            entry->state = state;
+            entry->error = state == CommandState::Failed ? step.error.value_or("") : "";
+            entry->step = number;
+            entry->generation = timeline_->generation();
+        }
+    };
+    const StepExtras none;
+    const StepExtras& extras = step.extras ? *step.extras : none;
+    for (const auto& [id, serial] : extras.reset ? std::exchange(pending_, {}) : decltype(pending_){}) {
+        settle(serial, CommandState::Removed);
+    }
+    for (const QueuedCommand& command : extras.enqueued) {
+        pending_[command.serial] = commands.add(
+            {.sender = std::string{command.sender.name()}, .value = command.value, .command_id = command.serial});
+        settle(pending_[command.serial], CommandState::Pending);
+    }
+    // The first to leave the queue in a command's step is that command.
+    bool ran = step.kind == StepKind::Command && step.command && !step.continues;
+    for (const std::uint64_t id : extras.dequeued) {
+        const auto known = pending_.extract(id);
+        if (std::exchange(ran, false)) {
+            settle(known && commands.find(known.mapped()) != nullptr
+                       ? known.mapped()
+                       : commands.add(
+                             {.sender = std::string{step.sender.name()}, .value = step.command, .command_id = id}),
+                   step.error ? CommandState::Failed : CommandState::Done);
+        } else if (known) {
+            settle(known.mapped(), CommandState::Removed);
+        }
+    }
+    note_outcome(number);
+}
+
+void Journal::note_stack(Moment number, std::string stack) {
+    for (std::uint64_t serial = problems.end_serial(); serial-- > problems.first_serial();) {
+        if (const Problem& problem = *problems.find(serial);
+            problem.step == number && problem.kind <= ProblemKind::System) {
+            problems.amend(serial)->stack = std::move(stack);
+            return;
+        }
+    }
+}
+
+std::uint64_t Journal::entry_of(std::uint64_t command_id) const {
+    for (std::uint64_t serial = commands.end_serial(); serial-- > commands.first_serial();) {
+        if (commands.find(serial)->command_id == command_id) {
+            return serial;
+        }
+    }
+    return commands.end_serial();
 }
 
 bool Journal::note_edit(Moment number) {
@@ -224,9 +289,9 @@ void Journal::note(const CommandReport& report) {
     stamp(entry->step, entry->generation, entry->state == CommandState::Done || entry->state == CommandState::Failed);
     if (report.status == CommandStatus::Failed) {
         collect_errors(); // those that came first
-        problems.add(stamped(
-            Problem{ProblemKind::Command, tick(), command_line(world_, command.value, longest_source), report.message},
-            true));
+        problems.add(stamped(Problem{ProblemKind::Command, tick(), command_line(world_, command.value, longest_source),
+                                     report.message, barrier != nullptr ? barrier->take_command_stack() : ""},
+                             true));
     }
 }
 
@@ -237,6 +302,22 @@ void Journal::collect_errors() {
     for_each_new(world_.subscriber_errors(), subscriber_errors_seen_, [&](const SubscriberError& error) {
         problems.add(stamped(Problem{ProblemKind::Subscriber, tick(), error.subscriber, error.message}, true));
     });
+}
+
+void Journal::complete_stacks() {
+    if (barrier == nullptr) {
+        return;
+    }
+    barrier->complete_errors();
+    for (stacks_complete_ = std::max(stacks_complete_, problems.first_serial());
+         stacks_complete_ < problems.end_serial(); ++stacks_complete_) {
+        if (std::string stack = problems.find(stacks_complete_)->stack; !stack.empty()) {
+            if (!barrier->complete(stack)) {
+                return;
+            }
+            problems.amend(stacks_complete_)->stack = std::move(stack);
+        }
+    }
 }
 
 } // namespace detail

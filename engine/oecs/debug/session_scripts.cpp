@@ -49,7 +49,25 @@ void detail::SessionScripts::publish(std::vector<ScriptStatus> now, Journal& jou
     statuses = std::move(now);
 }
 
+std::optional<std::vector<ScriptStatus>> detail::SessionScripts::read(std::string_view report) {
+    if (report == last_report) {
+        return std::nullopt;
+    }
+    last_report = report;
+    try {
+        return unpack_statuses(report);
+    } catch (const Error&) {
+        return std::vector<ScriptStatus>{}; // the game has sent none, or none that can be believed
+    }
+}
+
 Scripts* Session::watch_scripts(const std::filesystem::path& folder) {
+    if (attachment() != nullptr) {
+        if (!folder.empty()) {
+            throw Error{"an attached game runs in its own process; have it call agent.watch_scripts"};
+        }
+        return nullptr;
+    }
     ScriptOptions options;
     if (game() != nullptr) {
         options =
@@ -81,15 +99,19 @@ bool Session::poll_scripts() {
 }
 
 bool Session::Parts::poll_scripts() {
-    if (!scripts.watched) {
-        return false;
+    std::optional<std::vector<ScriptStatus>> news;
+    if (link) {
+        news = scripts.read(link->report("scripts"));
+    } else if (scripts.watched) {
+        scripts.watched->poll(travel.in_past() || open.world().next_system().empty());
+        if (std::exchange(scripts.revision, scripts.watched->revision()) != scripts.watched->revision()) {
+            news = scripts.watched->statuses();
+        }
     }
-    scripts.watched->poll(travel.in_past() || open.world().next_system().empty());
-    if (std::exchange(scripts.revision, scripts.watched->revision()) == scripts.watched->revision()) {
-        return false;
+    if (news) {
+        scripts.publish(std::move(*news), journal, travel.records() ? travel.timeline().generation() : 0);
     }
-    scripts.publish(scripts.watched->statuses(), journal, travel.records() ? travel.timeline().generation() : 0);
-    return true;
+    return news.has_value();
 }
 
 const std::vector<ScriptStatus>& Session::script_statuses() const {

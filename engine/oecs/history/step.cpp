@@ -2,6 +2,14 @@
 
 namespace oecs {
 
+Writer detail::gap_writer() {
+    return {WriterKind::Edit, "gap"};
+}
+
+bool Step::is_gap() const {
+    return kind == StepKind::Load && writer == detail::gap_writer();
+}
+
 Writer detail::reload_writer() {
     return {WriterKind::Edit, "reload"};
 }
@@ -13,7 +21,7 @@ bool Step::is_reload() const {
 std::string writer_text(const Step& step) {
     switch (step.kind) {
     case StepKind::Load:
-        return step.is_reload() ? "reload" : "load";
+        return step.is_reload() || step.is_gap() ? std::string{step.writer.name()} : "load";
     case StepKind::TickEnd:
         return "end of the tick";
     case StepKind::Call:

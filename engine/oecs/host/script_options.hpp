@@ -26,7 +26,8 @@ struct ScriptOptions {
 [[nodiscard]] ScriptOptions script_options_of(const std::filesystem::path& binary);
 
 namespace detail {
-/// The file of a program or shared library that this one is linked with, by an address within it.
+/// The file of a program or shared library that this one is linked with, by an address within it. Any other
+/// address, null included, gives the program.
 [[nodiscard]] std::filesystem::path binary_at(const void* address);
 } // namespace detail
 

@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 namespace oecs {
+class FaultBarrier;
 class Timeline;
 struct Finding;
 } // namespace oecs
@@ -34,9 +35,17 @@ public:
 
     /// Adds the new errors of systems and subscribers to `problems`.
     void collect_errors();
+    /// Gives the stacks of `problems` their files and lines, as far as `barrier` has found them.
+    void complete_stacks();
     void note(const Finding& finding);
     /// Logs a step if it is a hand edit, which was not made through this session's editor, and returns whether it is.
     bool note_edit(Moment number);
+    /// Logs the commands, events and failure of a step that an attached game took.
+    void note_followed(Moment number);
+    /// Gives the failure of that step its stack.
+    void note_stack(Moment number, std::string stack);
+    /// The serial of the newest entry of the command with that number in the queue, or else `commands.end_serial()`.
+    [[nodiscard]] std::uint64_t entry_of(std::uint64_t command_id) const;
     /// Lists the pending commands again if the log has been cleared, since only an entry can remove one.
     void keep_pending_listed();
 
@@ -52,11 +61,14 @@ public:
     Log<Problem> problems;
     /// Set while the session runs a tick or a part of one.
     std::optional<std::uint64_t> running_tick;
+    /// That of the world, if it has one.
+    FaultBarrier* barrier = nullptr;
 
 private:
     void stamp(std::optional<Moment>& step, std::uint64_t& generation, bool ended) const;
     void note(const CommandReport& report);
     void note_recorded(Moment number);
+    void note_outcome(Moment number);
     void list_pending();
 
     const SystemGroup& systems_;
@@ -72,6 +84,8 @@ private:
     std::vector<CommandEntry> commands_aside_;
     std::vector<EventEntry> events_aside_;
     std::vector<Problem> problems_aside_;
+    /// The serial of the first problem whose stack may not be complete.
+    std::uint64_t stacks_complete_ = 0;
     std::uint64_t system_errors_seen_ = 0;
     std::uint64_t subscriber_errors_seen_ = 0;
     Subscription command_watch_;
