@@ -8,6 +8,7 @@ target_link_libraries(oecs-bench PRIVATE oecs::debug)
 oecs_warnings(oecs-bench)
 add_dependencies(benchmarks oecs-bench)
 
+add_subdirectory(entt)
 if(TARGET oecs_window)
     add_subdirectory(window)
 endif()

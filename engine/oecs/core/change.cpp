@@ -1,16 +1,20 @@
 #include <oecs/core/change.hpp>
 
+#include <algorithm>
 #include <bit>
 
 namespace oecs {
 
-std::size_t Batch<Change>::size() const {
-    std::size_t count = 0;
-    for (const ChangeRun& run : runs_) {
-        const std::uint64_t bits = run.bits();
-        count += (bits & (bits - 1)) == 0 ? 1 : static_cast<std::size_t>(std::popcount(bits));
+void Batch<Change>::grow() {
+    runs_.resize(std::max<std::size_t>(runs_.size() + std::min<std::size_t>(runs_.size(), 1024), 16));
+}
+
+void Batch<Change>::push_back(const ChangeRun& run) {
+    if (const std::uint64_t bits = run.bits(); bits != 0) {
+        append(run);
+        seal();
+        size_ += (bits & (bits - 1)) == 0 ? 1 : static_cast<std::size_t>(std::popcount(bits));
     }
-    return count;
 }
 
 } // namespace oecs

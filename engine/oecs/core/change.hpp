@@ -24,11 +24,11 @@ struct Change {
     TypeId type{};
     Writer writer{};
     /// In a removal that `observe_component` reports, the value that was removed. It lasts as long as the callback.
-    const Value* last_value = nullptr;
+    const ValueView* last_value = nullptr;
 
     /// `last_value` as its C++ type. Throws if there is none.
     template <class T> [[nodiscard]] const Stored<T>& last() const {
-        return (last_value != nullptr ? last_value->view() : ValueView{}).as<T>();
+        return (last_value != nullptr ? *last_value : ValueView{}).as<T>();
     }
 };
 
@@ -47,53 +47,70 @@ private:
     std::vector<Item> items_;
 };
 
+template <> class Batch<Change>;
+
+namespace detail {
+class ChangeStore;
+}
+
 /// Changes of one kind, type and writer to entities with nearby ids. Marking a whole query makes one for every 64.
 class ChangeRun {
 public:
+    ChangeRun() = default;
     explicit ChangeRun(const Change& change)
-        : first_id_(change.entity.id()), type_(change.type), writer_(change.writer), extra_(change.last_value),
-          kind_(change.kind), version_(static_cast<std::uint8_t>(change.entity.version())), restored_(change.restored) {
-    }
+        : bits_(std::uint64_t{1} << (change.entity.id() % 64)), writer_(change.writer), extra_(change.last_value),
+          key_(key_of(change, change.entity.bits() & ~position_bits)) {}
 
     /// For the ids in one word of an IdSet. `versions` holds those of the word's 64 ids, and outlasts the run.
     ChangeRun(const Change& change, std::uint32_t word, std::uint64_t bits, const std::uint8_t* versions)
-        : bits_(bits), first_id_(word * 64), type_(change.type), writer_(change.writer), extra_(versions),
-          kind_(change.kind), restored_(change.restored) {}
+        : bits_(bits), writer_(change.writer), extra_(versions), key_(key_of(change, word << 14U)) {}
 
-    [[nodiscard]] ChangeKind kind() const { return kind_; }
-    [[nodiscard]] TypeId type() const { return type_; }
+    [[nodiscard]] ChangeKind kind() const { return static_cast<ChangeKind>(key_ >> kind_shift & 0xFFU); }
+    [[nodiscard]] TypeId type() const { return TypeId{static_cast<std::uint32_t>(key_ >> type_shift) - 1}; }
     [[nodiscard]] Writer writer() const { return writer_; }
 
     /// The ids, as a word of an IdSet and its bits.
-    [[nodiscard]] std::uint32_t word() const { return first_id_ / 64; }
-    [[nodiscard]] std::uint64_t bits() const { return bits_ << (first_id_ % 64); }
+    [[nodiscard]] std::uint32_t word() const { return static_cast<std::uint32_t>(key_) >> 14U; }
+    [[nodiscard]] std::uint64_t bits() const { return bits_; }
 
     /// The change to the id at one of the positions that are set in `bits()`.
     [[nodiscard]] Change at(std::uint32_t position) const {
-        const bool single = version_ != 0;
-        const Entity entity = detail::make_entity(
-            word() * 64 + position, single ? version_ : static_cast<const std::uint8_t*>(extra_)[position]);
-        return {entity, kind_, restored_, type_, writer_, single ? static_cast<const Value*>(extra_) : nullptr};
+        const std::uint32_t version = has_one_version() ? 0 : static_cast<const std::uint8_t*>(extra_)[position];
+        return {detail::entity_from_bits(static_cast<std::uint32_t>(key_) | position << 8U | version),
+                kind(),
+                (key_ >> restored_shift & 1U) != 0,
+                type(),
+                writer_,
+                has_one_version() ? static_cast<const ValueView*>(extra_) : nullptr};
     }
 
     /// The same for only some of `bits()`, and of another kind.
-    [[nodiscard]] ChangeRun narrowed(std::uint64_t kept, ChangeKind kind) const {
+    [[nodiscard]] ChangeRun narrowed(std::uint64_t kept, ChangeKind as) const {
         ChangeRun run = *this;
-        run.bits_ = kept >> (first_id_ % 64);
-        run.kind_ = kind;
-        run.extra_ = version_ != 0 && kind != kind_ ? nullptr : extra_;
+        run.bits_ = kept;
+        run.key_ ^= std::uint64_t{static_cast<unsigned>(as) ^ static_cast<unsigned>(kind())} << kind_shift;
+        run.extra_ = has_one_version() && as != kind() ? nullptr : extra_;
         return run;
     }
 
 private:
-    std::uint64_t bits_ = 1;
-    std::uint32_t first_id_;
-    TypeId type_;
+    friend class Batch<Change>;
+
+    static constexpr std::uint32_t position_bits = 63U << 8U;
+    static constexpr unsigned kind_shift = 32, restored_shift = 40, type_shift = 48;
+
+    static std::uint64_t key_of(const Change& change, std::uint32_t base) {
+        return base | std::uint64_t{static_cast<unsigned>(change.kind)} << kind_shift |
+               std::uint64_t{change.restored} << restored_shift | std::uint64_t{change.type.index() + 1} << type_shift;
+    }
+    [[nodiscard]] bool has_one_version() const { return (key_ & Entity::max_version) != 0; }
+
+    std::uint64_t bits_ = 0;
     Writer writer_;
-    const void* extra_; ///< a single change's last value, or the versions of many
-    ChangeKind kind_;
-    std::uint8_t version_ = 0; ///< of a single change
-    bool restored_;
+    const void* extra_ = nullptr; ///< with one version, a single change's last value; otherwise the 64 versions
+    /// The handle of the word's first id, with the version that the run's entities share or 0; and what else they
+    /// share.
+    std::uint64_t key_ = 0;
 };
 
 /// A batch of changes is held in runs, and makes each Change as it is read.
@@ -132,27 +149,58 @@ public:
         std::uint64_t bits_ = 0;
     };
 
-    /// Counts, so it takes time in step with the runs.
-    [[nodiscard]] std::size_t size() const;
-    [[nodiscard]] bool empty() const { return runs_.empty(); }
+    [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] bool empty() const { return size_ == 0; }
     /// Whether a load, copy or rewind made it. The world is read-only while such a batch is delivered.
     [[nodiscard]] bool restored() const { return !empty() && (*begin()).restored; }
 
-    [[nodiscard]] Iterator begin() const { return {runs_.data(), runs_.data() + runs_.size()}; }
-    [[nodiscard]] Iterator end() const { return {runs_.data() + runs_.size(), runs_.data() + runs_.size()}; }
+    [[nodiscard]] Iterator begin() const { return {runs().begin(), runs().end()}; }
+    [[nodiscard]] Iterator end() const { return {runs().end(), runs().end()}; }
     /// The same changes, for those who can handle 64 at a time.
-    [[nodiscard]] Span<const ChangeRun> runs() const { return runs_; }
+    [[nodiscard]] Span<const ChangeRun> runs() const { return {runs_.data(), run_count_}; }
 
-    void push_back(const Change& change) { runs_.emplace_back(change); }
-    void push_back(const ChangeRun& run) {
-        if (run.bits() != 0) {
-            runs_.push_back(run);
+    /// A change that only goes on from the last, to a higher id nearby, joins its run.
+    OECS_DETAIL_INLINE void push_back(const Change& change) {
+        const ChangeRun run{change};
+        if (run.key_ == open_key_ && run.extra_ == nullptr && run.bits_ > runs_[run_count_ - 1].bits_ &&
+            run.writer_ == runs_[run_count_ - 1].writer_) {
+            runs_[run_count_ - 1].bits_ |= run.bits_;
+        } else {
+            append(run);
+            open_key_ = run.extra_ == nullptr ? run.key_ : sealed;
         }
+        ++size_;
     }
-    void clear() { runs_.clear(); }
+    void push_back(const ChangeRun& run);
+    void clear() {
+        run_count_ = size_ = 0;
+        seal();
+    }
 
 private:
-    std::vector<ChangeRun> runs_;
+    friend class detail::ChangeStore;
+    static constexpr std::uint64_t sealed = ~std::uint64_t{0};
+
+    std::size_t seal() {
+        open_key_ = sealed;
+        return run_count_;
+    }
+    OECS_DETAIL_INLINE void append(const ChangeRun run) {
+        if (run_count_ == runs_.size()) [[unlikely]] {
+            grow();
+        }
+        ChangeRun& added = runs_[run_count_++];
+        added.bits_ = run.bits_;
+        added.writer_ = run.writer_;
+        added.extra_ = run.extra_;
+        added.key_ = run.key_;
+    }
+    void grow();
+
+    std::vector<ChangeRun> runs_; ///< the first `run_count_` are in use
+    std::size_t run_count_ = 0;
+    std::uint64_t open_key_ = sealed; ///< that of the last run, if another change may join it
+    std::size_t size_ = 0;
 };
 
 using ChangeBatch = Batch<Change>;

@@ -65,18 +65,23 @@ Observable<Change> ChangeHub::observe(Subject subject, std::string description) 
     return Observable<Change>{std::move(connect), {.subject = std::move(description)}};
 }
 
-ChangeHub::Watch& ChangeHub::open_watch(TypeId type) {
+IdSet& ChangeHub::open_marks(TypeId type) {
     if (type.index() >= watches_.size()) {
         watches_.resize(state_.schema.size());
     }
-    return watches_[type.index()];
+    Watch& marks = watches_[type.index()];
+    if (!marks.listed) {
+        marked_types_.push_back(type);
+        marks.listed = true;
+    }
+    return marks.marked;
 }
 
 void ChangeHub::join(const std::shared_ptr<Member>& member) {
     watches_.resize(std::max(watches_.size(), state_.schema.size()));
     members_.push_back(member);
     count(*member, 1);
-    member->start = pending().runs().size();
+    member->start = pending_->seal();
     has_new_query_ = has_new_query_ || member->query;
     // What was marked before must be reported to the newcomer if it is marked again.
     repeats_ = repeats_ || !marked_types_.empty();
@@ -118,29 +123,10 @@ bool ChangeHub::post_may_write() const {
            std::ranges::any_of(members_, [](const auto& member) { return !member->info.read_only; });
 }
 
-void ChangeHub::add_removal(const Change& change, ValueView last_value) {
-    if (wants_last_value(change.type)) {
-        pending_->add(change, last_value);
-    } else {
-        pending_->add(change);
-    }
-}
-
 void ChangeHub::add_marks(TypeId type, std::uint32_t word, std::uint64_t bits) {
-    Watch& marks = open_watch(type);
-    if (!marks.listed) {
-        marked_types_.push_back(type);
-        marks.listed = true;
-    }
-    if (const std::uint64_t fresh = marks.marked.insert_word(word, bits); fresh != 0) {
+    if (const std::uint64_t fresh = open_marks(type).insert_word(word, bits); fresh != 0) {
         pending_->add({.kind = ChangeKind::ComponentModified, .type = type, .writer = state_.writer}, word, fresh,
                       state_.tables.entities.versions());
-    }
-}
-
-void ChangeHub::forget_marks(std::uint32_t id) {
-    for (const TypeId type : marked_types_) {
-        watches_[type.index()].marked.erase(id);
     }
 }
 
@@ -163,8 +149,8 @@ void ChangeHub::prepare(Member& member, bool restored) {
         member.query->digest(state_.tables, runs, restored, *delivering_, member.own);
         return;
     }
-    const auto heard = [&](const ChangeRun& run) { return member.hears(run.type()); };
-    if (start == 0 && std::ranges::all_of(runs, heard)) {
+    const auto heard = [wanted = member.component](const ChangeRun& run) { return !wanted || run.type() == wanted; };
+    if (start == 0 && (!member.component || std::ranges::all_of(runs, heard))) {
         member.batch = &delivering_->batch();
     } else {
         for (const ChangeRun& run : runs) {
@@ -244,7 +230,7 @@ void ChangeHub::resume_game() {
     }
     repeats_ = !pending().empty();
     for (const auto& member : members_) {
-        member->start = member->info.tool ? pending().runs().size() : member->start;
+        member->start = member->info.tool ? pending_->seal() : member->start;
         has_new_query_ = has_new_query_ || (member->query && member->query->is_new());
     }
 }

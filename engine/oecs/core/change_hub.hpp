@@ -21,7 +21,9 @@ public:
 
     [[nodiscard]] bool has_subscribers() const { return !members_.empty(); }
     [[nodiscard]] bool wants_entities() const { return entity_watchers_ > 0; }
-    [[nodiscard]] bool wants(TypeId type) const { return everything_watchers_ > 0 || watch(type).watchers > 0; }
+    [[nodiscard]] bool wants(TypeId type) const {
+        return has_subscribers() && (everything_watchers_ > 0 || watch(type).watchers > 0);
+    }
     [[nodiscard]] bool wants_last_value(TypeId type) const { return watch(type).value_watchers > 0; }
     /// Whether a change to the type could call a subscriber that may write, or one of the game's own.
     [[nodiscard]] bool wakes_writer(TypeId type) const;
@@ -32,11 +34,25 @@ public:
     [[nodiscard]] const ChangeBatch& pending() const { return pending_->batch(); }
 
     // The callers have asked `wants` first.
-    void add(const Change& change) { pending_->add(change); }
-    void add_removal(const Change& change, ValueView last_value);
+    OECS_DETAIL_INLINE void add(const Change& change) { pending_->add(change); }
+    OECS_DETAIL_INLINE void add_removal(Entity entity, const Pool& pool, Writer writer) {
+        const Change change{
+            .entity = entity, .kind = ChangeKind::ComponentRemoved, .type = pool.id(), .writer = writer};
+        wants_last_value(pool.id()) ? pending_->add(change, pool.type(), pool.row(entity.id())) : add(change);
+    }
+    OECS_DETAIL_INLINE void add_mark(Entity entity, TypeId type, Writer writer) {
+        const bool listed = type.index() < watches_.size() && watches_[type.index()].listed;
+        if ((listed ? watches_[type.index()].marked : open_marks(type)).insert(entity.id())) {
+            add({.entity = entity, .kind = ChangeKind::ComponentModified, .type = type, .writer = writer});
+        }
+    }
     void add_marks(TypeId type, std::uint32_t word, std::uint64_t bits);
     /// Lets the next entity with this id be marked in the same batch.
-    void forget_marks(std::uint32_t id);
+    void forget_marks(std::uint32_t id) {
+        for (const TypeId type : marked_types_) {
+            watches_[type.index()].marked.erase(id);
+        }
+    }
 
     void post();
     /// Returns what it delivered. That holds removed objects, whose destructors may write to the world.
@@ -60,7 +76,7 @@ private:
     [[nodiscard]] const Watch& watch(TypeId type) const {
         return type.index() < watches_.size() ? watches_[type.index()] : unwatched_;
     }
-    Watch& open_watch(TypeId type);
+    IdSet& open_marks(TypeId type);
     void join(const std::shared_ptr<Member>& member);
     void count(const Member& member, int step) noexcept;
     void clear_marks();

@@ -2,9 +2,9 @@
 
 #include <oecs/core/change.hpp>
 #include <oecs/core/id_set.hpp>
+#include <oecs/schema/lifecycle.hpp>
 #include <oecs/types/frame_allocator.hpp>
 
-#include <cstring>
 #include <deque>
 
 namespace oecs::detail {
@@ -13,15 +13,20 @@ namespace oecs::detail {
 class ChangeStore {
 public:
     [[nodiscard]] const ChangeBatch& batch() const { return batch_; }
+    /// Returns the number of runs. No later change joins one of them.
+    std::size_t seal() { return batch_.seal(); }
 
-    void add(const Change& change) { batch_.push_back(change); }
+    OECS_DETAIL_INLINE void add(const Change& change) { batch_.push_back(change); }
 
-    void add(Change change, ValueView last_value) {
-        if (value_count_ == values_.size()) {
-            values_.emplace_back();
+    OECS_DETAIL_INLINE void add(Change change, const Type& type, const void* last_value) {
+        const std::uint32_t index = change.type.index();
+        if (index < small_types_.size() && small_types_[index].get() == &type) [[likely]] {
+            std::byte* const place = take(sizeof(ValueView) + type.size());
+            change.last_value =
+                new (place) ValueView{type, copy_bytes(place + sizeof(ValueView), last_value, type.size())};
+        } else {
+            change.last_value = keep(change.type, {type, last_value});
         }
-        change.last_value = &(values_[value_count_] = Value{last_value});
-        ++value_count_;
         add(change);
     }
 
@@ -31,29 +36,29 @@ public:
     }
 
     /// A run that is not added, and lasts as long as the batch.
-    ChangeRun run(Change change, std::uint32_t word, std::uint64_t bits, const std::uint8_t* versions) {
-        if (bits != 0 && (bits & (bits - 1)) == 0) {
-            const std::uint32_t id = word * 64 + lowest_bit(bits);
-            change.entity = make_entity(id, versions[id]);
-            return ChangeRun{change};
-        }
-        void* copy =
-            bits != 0 ? std::memcpy(versions_.allocate(64, 1), versions + std::size_t{word} * 64, 64) : nullptr;
-        return {change, word, bits, static_cast<const std::uint8_t*>(copy)};
-    }
+    ChangeRun run(Change change, std::uint32_t word, std::uint64_t bits, const std::uint8_t* versions);
 
-    void clear() {
-        batch_.clear();
-        versions_.reset();
-        // A managed object's destructor may start the next batch here, and then the rest wait for its end.
-        while (value_count_ > 0 && batch_.empty()) {
-            const Value released = std::move(values_[--value_count_]);
-        }
-    }
+    void clear();
 
 private:
+    /// At most `chunk_bytes`, aligned to 8.
+    std::byte* take(std::size_t bytes) {
+        bytes = (bytes + 7) / 8 * 8;
+        if (bytes > static_cast<std::size_t>(chunk_end_ - chunk_)) [[unlikely]] {
+            open_chunk();
+        }
+        return std::exchange(chunk_, chunk_ + bytes);
+    }
+    void open_chunk();
+    const ValueView* keep(TypeId id, ValueView value);
+
     ChangeBatch batch_;
-    FrameAllocator versions_;
+    FrameAllocator memory_;
+    std::byte* chunk_ = nullptr;
+    std::byte* chunk_end_ = nullptr;
+    /// By TypeId: the types whose removed values are copied as bytes, held for as long as those are.
+    std::vector<TypeRef> small_types_;
+    /// The other removed values.
     std::deque<Value> values_;
     std::size_t value_count_ = 0; ///< the others are empty, and kept for their memory
 };

@@ -17,49 +17,29 @@ void EntityTable::extend(std::uint32_t id) {
     if (id >= versions_.size()) {
         alive_.reserve(id);
         free_.reserve(id);
-        versions_.resize(std::size_t{id} / 64 * 64 + 64);
+        versions_.resize(std::size_t{id} / 1024 * 1024 + 1024);
     }
 }
 
-Entity EntityTable::create() {
-    if (free_word_ != IdSet::none && free_.word(free_word_) == 0) {
-        free_word_ = free_.next_word(free_word_);
+// None is free, and there is no room for the version of a new one.
+std::uint32_t EntityTable::take_scarce_id() {
+    if (end_ <= Entity::max_id) {
+        extend(end_);
+        return end_++;
     }
-    std::uint32_t id = end_;
-    if (free_word_ != IdSet::none) {
-        id = free_word_ * 64 + lowest_bit(free_.word(free_word_));
-        free_.erase(id);
-    } else if (end_ <= Entity::max_id) {
-        extend(id);
-        ++end_;
-    } else if (size_ < max_entities) {
-        // Every id has been used and none is free, so those that are not alive are retired.
-        const auto retired = [&] {
-            return ~alive_.word(retired_word_) & (retired_word_ == 0 ? ~std::uint64_t{1} : ~std::uint64_t{0});
-        };
-        while (retired() == 0) {
-            ++retired_word_;
-        }
-        id = retired_word_ * 64 + lowest_bit(retired());
-        versions_[id] = 0;
-    } else {
+    if (size_ == max_entities) {
         throw Error{"create: the world is at its limit of 16,777,214 live entities"};
     }
-    ++versions_[id];
-    alive_.insert(id);
-    ++size_;
-    return at(id);
-}
-
-void EntityTable::destroy(std::uint32_t id) noexcept {
-    alive_.erase(id);
-    --size_;
-    if (versions_[id] == Entity::max_version) {
-        retired_word_ = std::min(retired_word_, id / 64);
-    } else {
-        free_.insert(id);
-        free_word_ = std::min(free_word_, id / 64);
+    // Every id has been used, so those that are not alive are retired.
+    const auto retired = [&] {
+        return ~alive_.word(retired_word_) & (retired_word_ == 0 ? ~std::uint64_t{1} : ~std::uint64_t{0});
+    };
+    while (retired() == 0) {
+        ++retired_word_;
     }
+    const std::uint32_t id = retired_word_ * 64 + lowest_bit(retired());
+    versions_[id] = 0;
+    return id;
 }
 
 void EntityTable::assign(std::vector<std::uint8_t> versions, IdSet alive) {
@@ -89,6 +69,7 @@ void EntityTable::assign(std::vector<std::uint8_t> versions, IdSet alive) {
     versions_ = std::move(versions);
     alive_ = std::move(alive);
     free_ = std::move(free);
+    free_count_ = static_cast<std::uint32_t>(free_.count());
     end_ = end;
     free_word_ = 0;
     retired_word_ = 0;
@@ -97,7 +78,7 @@ void EntityTable::assign(std::vector<std::uint8_t> versions, IdSet alive) {
 void EntityTable::put(std::uint32_t id, std::uint8_t version, bool alive) {
     extend(id);
     size_ -= alive_.erase(id) ? 1 : 0;
-    free_.erase(id);
+    free_count_ -= free_.erase(id) ? 1 : 0;
     versions_[id] = version;
     end_ = std::max(end_, id + 1);
     if (version == 0) {

@@ -15,9 +15,35 @@ public:
     EntityTable();
 
     /// Throws if every id is in use.
-    Entity create();
+    Entity create() {
+        std::uint32_t id = end_;
+        if (free_count_ > 0) {
+            if (free_.words()[free_word_] == 0) [[unlikely]] {
+                free_word_ = free_.next_word(free_word_);
+            }
+            id = free_word_ * 64 + lowest_bit(free_.words()[free_word_]);
+            free_.erase_reserved(id);
+            --free_count_;
+        } else if (id < versions_.size()) [[likely]] {
+            ++end_;
+        } else {
+            id = take_scarce_id();
+        }
+        alive_.insert_reserved(id);
+        ++size_;
+        return make_entity(id, ++versions_[id]);
+    }
     /// `id` is alive.
-    void destroy(std::uint32_t id) noexcept;
+    void destroy(std::uint32_t id) noexcept {
+        alive_.erase_reserved(id);
+        --size_;
+        if (versions_[id] == Entity::max_version) [[unlikely]] {
+            retired_word_ = id / 64 < retired_word_ ? id / 64 : retired_word_;
+        } else {
+            free_.insert_reserved(id);
+            free_word_ = free_count_++ == 0 || id / 64 < free_word_ ? id / 64 : free_word_;
+        }
+    }
 
     [[nodiscard]] bool is_alive(Entity entity) const {
         return alive_.contains(entity.id()) && versions_[entity.id()] == entity.version();
@@ -42,11 +68,13 @@ public:
 
 private:
     void extend(std::uint32_t id);
+    std::uint32_t take_scarce_id();
 
     std::vector<std::uint8_t> versions_;
     IdSet alive_;
     IdSet free_; ///< dead, and not retired
     std::uint32_t end_ = first_id;
+    std::uint32_t free_count_ = 0;
     std::uint32_t free_word_ = 0;    ///< no free id is in a lower word
     std::uint32_t retired_word_ = 0; ///< no retired id is in a lower word
     std::size_t size_ = 0;

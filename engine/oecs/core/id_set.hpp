@@ -1,6 +1,6 @@
 #pragma once
 
-#include <oecs/types/traits.hpp>
+#include <oecs/types/span.hpp>
 
 #include <cstdint>
 #include <vector>
@@ -13,17 +13,22 @@ public:
     /// What `next` and `next_word` return at the end.
     static constexpr std::uint32_t none = ~std::uint32_t{0};
 
-    [[nodiscard]] bool contains(std::uint32_t id) const { return (word(id / 64) >> (id % 64) & 1U) != 0; }
+    [[nodiscard]] bool contains(std::uint32_t id) const { return covers(id / 64) && contains_reserved(id); }
     [[nodiscard]] bool empty() const { return next_word(0) == none; }
     /// Counts, so it takes time in step with the words that are not empty.
     [[nodiscard]] std::size_t count() const;
 
     /// These return whether the set changed.
-    bool insert(std::uint32_t id) { return insert_word(id / 64, bit(id)) != 0; }
+    bool insert(std::uint32_t id) {
+        reserve(id);
+        const bool had = contains_reserved(id);
+        insert_reserved(id);
+        return !had;
+    }
     bool erase(std::uint32_t id) {
         const bool had = contains(id);
         if (had) {
-            erase_word(id / 64, bit(id));
+            erase_reserved(id);
         }
         return had;
     }
@@ -34,11 +39,11 @@ public:
     [[nodiscard]] std::uint32_t next(std::uint32_t id) const;
 
     /// The ids from `index * 64` to `index * 64 + 63`, as bits.
-    [[nodiscard]] std::uint64_t word(std::uint32_t index) const { return index < words_.size() ? words_[index] : 0; }
-    /// That word and those after it, up to the next multiple of 16; or null, which stands for empty ones.
-    [[nodiscard]] const std::uint64_t* words_from(std::uint32_t index) const {
-        return index < words_.size() ? &words_[index] : nullptr;
-    }
+    [[nodiscard]] std::uint64_t word(std::uint32_t index) const { return covers(index) ? words_[index] : 0; }
+    /// The words from the first on. Those beyond are empty.
+    [[nodiscard]] Span<const std::uint64_t> words() const { return words_; }
+    /// A bit for each word that is not empty.
+    [[nodiscard]] Span<const std::uint64_t> summary() const { return summary_; }
     /// The first word from `index` on that is not empty.
     [[nodiscard]] std::uint32_t next_word(std::uint32_t index) const;
 
@@ -60,8 +65,19 @@ public:
     }
     /// After this, inserting `id` does not allocate.
     void reserve(std::uint32_t id) {
-        if (id / 64 >= words_.size()) {
+        if (!covers(id / 64)) [[unlikely]] {
             grow(id / 64);
+        }
+    }
+    /// Quicker, for an id that has been reserved or has been in the set.
+    [[nodiscard]] bool contains_reserved(std::uint32_t id) const { return (words_[id / 64] >> (id % 64) & 1U) != 0; }
+    void insert_reserved(std::uint32_t id) noexcept {
+        words_[id / 64] |= bit(id);
+        summary_[id / 4096] |= bit(id / 64);
+    }
+    void erase_reserved(std::uint32_t id) noexcept {
+        if ((words_[id / 64] &= ~bit(id)) == 0) {
+            summary_[id / 4096] &= ~bit(id / 64);
         }
     }
 
@@ -87,6 +103,7 @@ public:
     static constexpr std::uint64_t bit(std::uint32_t id) { return std::uint64_t{1} << (id % 64); }
 
 private:
+    [[nodiscard]] bool covers(std::uint32_t index) const { return index < words_.size(); }
     void grow(std::uint32_t index);
 
     std::vector<std::uint64_t> words_;

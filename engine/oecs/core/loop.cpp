@@ -3,45 +3,20 @@
 #include <oecs/core/state.hpp>
 
 #include <algorithm>
+#include <cstring>
 
 namespace oecs::detail {
 
 namespace {
 
-// The lists keep their length from the frame's last loop, so one like it writes into them without growing them.
-void take_matches(LoopFrame& frame, const LoopRequest& request) {
-    const IdSet& ids = frame.matcher.smallest();
-    std::size_t kept = 0;
-    for (auto index = ids.next_word(request.first_word); index < request.end_word; index = ids.next_word(index)) {
-        // Where the next word has entities too, the rest of the page probably does, and is quicker taken at once.
-        const std::uint32_t count = ids.word(index + 1) != 0 ? Pool::page_words - index % Pool::page_words : 1;
-        if (kept + count > std::min(frame.indices.size(), frame.waiting.size())) {
-            frame.indices.resize(kept + Pool::page_words);
-            frame.waiting.resize(kept + Pool::page_words);
-        }
-        std::uint64_t* const bits = frame.waiting.data() + kept;
-        std::uint32_t* const indices = frame.indices.data() + kept;
-        frame.matcher.words(index, count, bits);
-        std::size_t added = 0;
-        for (std::uint32_t i = 0; i < count; ++i) {
-            const std::uint64_t word = bits[i];
-            indices[added] = index + i;
-            bits[added] = word;
-            added += word != 0 ? 1 : 0;
-        }
-        index += count;
-        kept += added;
-    }
-    frame.indices.resize(kept);
-    frame.waiting.resize(kept);
-}
-
 void supervise(State& state, const LoopFrame& frame, const LoopRequest& request) {
     for (std::size_t column = 0; column < frame.pools.size(); ++column) {
         const bool writes = column < 64 && (request.writable >> column & 1U) != 0;
         state.require_declared(*frame.pools[column], writes, request.operation);
-        for (std::size_t i = 0; writes && state.listener != nullptr && i < frame.indices.size(); ++i) {
-            state.touch(*frame.pools[column], frame.indices[i], frame.waiting[i]);
+        for (std::size_t i = 0; writes && state.listener != nullptr && i < frame.count; ++i) {
+            if (frame.waiting[i] != 0) {
+                state.touch(*frame.pools[column], frame.indices[i], frame.waiting[i]);
+            }
         }
     }
 }
@@ -79,13 +54,17 @@ void prefetch([[maybe_unused]] const void* rows) {
 #endif
 }
 
+// Null if it has only moved the cursor, or found rows that have to be looked up one by one.
 const Rows* next_stretch(LoopFrame& frame) {
+    if (frame.waiting[frame.cursor] == 0) {
+        ++frame.cursor;
+        return nullptr;
+    }
     const std::uint32_t first = frame.indices[frame.cursor];
-    const std::size_t most =
-        std::min<std::size_t>(Pool::page_words - first % Pool::page_words, frame.indices.size() - frame.cursor);
-    std::size_t count = frame.indices[frame.cursor + most - 1] == first + most - 1 ? most : 1;
-    while (count < most && frame.indices[frame.cursor + count] == first + count) {
-        ++count;
+    const std::uint32_t room = Pool::page_words - first % Pool::page_words;
+    std::size_t count = std::min<std::size_t>(room, frame.count - frame.cursor);
+    while (frame.indices[frame.cursor + count - 1] - first >= room) {
+        --count;
     }
     for (std::size_t column = 0; column < frame.pools.size(); ++column) {
         frame.columns[column] = frame.pools[column]->straight_row(first * 64);
@@ -94,24 +73,33 @@ const Rows* next_stretch(LoopFrame& frame) {
             return nullptr;
         }
     }
-    std::copy_n(frame.waiting.data() + frame.cursor, count, frame.words);
-    for (std::uint32_t i = 0; frame.state->stamp != frame.stamp_at_start && i < count; ++i) {
+    const std::uint32_t word_count = frame.indices[frame.cursor + count - 1] - first + 1;
+    if (count == Pool::page_words) {
+        std::memcpy(frame.words, &frame.waiting[frame.cursor], sizeof frame.words);
+    } else {
+        std::ranges::fill(frame.words, 0);
+        for (std::size_t i = frame.cursor; i < frame.cursor + count; ++i) {
+            frame.words[frame.indices[i] - first] = frame.waiting[i];
+        }
+    }
+    for (std::uint32_t i = 0; frame.state->stamp != frame.stamp_at_start && i < word_count; ++i) {
         frame.words[i] &= frame.matcher.word(first + i);
     }
     frame.cursor += count;
-    for (std::size_t column = 0; count > 1 && frame.cursor < frame.indices.size() && column < frame.pools.size();
-         ++column) {
+    for (std::size_t column = 0; count > 1 && frame.cursor < frame.count && column < frame.pools.size(); ++column) {
         prefetch(frame.pools[column]->straight_row(frame.indices[frame.cursor] * 64));
     }
-    return offer(frame, first * 64, count);
+    return offer(frame, first * 64, word_count);
 }
 
 } // namespace
 
 void LoopFrame::forget(std::uint32_t id) {
-    const auto found = std::ranges::lower_bound(indices, id / 64);
-    if (found != indices.end() && *found == id / 64) {
-        waiting[static_cast<std::size_t>(found - indices.begin())] &= ~IdSet::bit(id);
+    const std::uint32_t* const first = indices.data();
+    const bool current = cursor < count && first[cursor] == id / 64;
+    const std::uint32_t* const found = current ? first + cursor : std::lower_bound(first, first + count, id / 64);
+    if (found != first + count && *found == id / 64) {
+        waiting[static_cast<std::size_t>(found - first)] &= ~IdSet::bit(id);
     }
 }
 
@@ -136,11 +124,12 @@ LoopFrame* begin_loop(Core& core, const Query& query, const LoopRequest& request
     frame->matcher.reset(state.tables, query.terms(), request.columns);
     frame->cursor = 0;
     frame->run_word = frame->rows.word_count;
-    frame->careful_until = 0;
     frame->stamp_at_start = state.stamp;
     frame->listed = listed;
     frame->locks_structure = request.locks_structure;
-    take_matches(*frame, request);
+    frame->count = frame->matcher.list_words(request.first_word, request.end_word, frame->indices, frame->waiting);
+    // With so few in each word, looking each one up is quicker than preparing stretches.
+    frame->careful_until = frame->matcher.fewest() <= 2 * frame->count ? frame->count : 0;
     if (state.supervised) {
         supervise(state, *frame, request);
     }
@@ -165,12 +154,34 @@ void end_loop(LoopFrame* ended) noexcept {
 }
 
 const Rows* next_rows(LoopFrame& frame) {
-    while (frame.cursor < frame.indices.size()) {
+    while (frame.cursor < frame.count) {
         if (const Rows* rows = frame.cursor < frame.careful_until ? next_entity(frame) : next_stretch(frame)) {
             return rows;
         }
     }
     return nullptr;
+}
+
+Stride next_stride(LoopFrame& frame) {
+    while (frame.cursor < frame.count) {
+        if (frame.cursor < frame.careful_until) {
+            const std::size_t first = std::exchange(frame.cursor, frame.careful_until);
+            return {nullptr,
+                    &frame.indices[first],
+                    &frame.waiting[first],
+                    frame.cursor - first,
+                    frame.pools.data(),
+                    frame.stamp_at_start};
+        }
+        if (const Rows* rows = next_stretch(frame)) {
+            return {.rows = rows};
+        }
+    }
+    return {};
+}
+
+bool still_matches(const LoopFrame& frame, std::uint32_t id) {
+    return frame.matcher.matches(id);
 }
 
 RowRun next_run(LoopFrame& frame) {
@@ -194,7 +205,7 @@ RowRun next_run(LoopFrame& frame) {
 
 void resume_after(LoopFrame& frame, std::uint32_t id) {
     frame.run_word = frame.rows.word_count;
-    while (frame.cursor == frame.indices.size() || frame.indices[frame.cursor] > id / 64) {
+    while (frame.cursor == frame.count || frame.indices[frame.cursor] > id / 64) {
         --frame.cursor;
     }
     frame.waiting[frame.cursor] &= ~(IdSet::bit(id) * 2 - 1);

@@ -30,11 +30,24 @@ struct RowRun {
     std::uint32_t end = 0;
 };
 
+/// What a loop visits next: `rows`; or else the ids that wait in `count` words, which the caller takes out as it goes,
+/// looks up in `pools` and, unless the world still has the stamp `at_start`, judges anew; or at the end, neither.
+struct Stride {
+    const Rows* rows = nullptr;
+    const std::uint32_t* indices = nullptr;
+    std::uint64_t* waiting = nullptr;
+    std::size_t count = 0;
+    Pool* const* pools = nullptr;
+    Stamp at_start{};
+};
+
 // A Loop's members only pass its frame to these. Its own address never escapes, so an iterator that holds it can
 // stay in registers.
 LoopFrame* begin_loop(Core& core, const Query& query, const LoopRequest& request);
 const Rows* next_rows(LoopFrame& frame);
 RowRun next_run(LoopFrame& frame);
+Stride next_stride(LoopFrame& frame);
+bool still_matches(const LoopFrame& frame, std::uint32_t id);
 void resume_after(LoopFrame& frame, std::uint32_t id);
 void end_loop(LoopFrame* ended) noexcept;
 
@@ -53,6 +66,9 @@ public:
     const Rows* advance() { return next_rows(*frame_); }
     /// Instead of `advance`: the next run of neighbours, whose `rows` are null at the end.
     RowRun advance_run() { return next_run(*frame_); }
+    /// Instead of either.
+    Stride advance_stride() { return next_stride(*frame_); }
+    [[nodiscard]] bool still_matches(std::uint32_t id) const { return detail::still_matches(*frame_, id); }
     /// Says that the structure changed when the rows had been visited up to and including `id`.
     void resume_after(std::uint32_t id) { detail::resume_after(*frame_, id); }
     void end() noexcept {
@@ -74,30 +90,83 @@ template <class... T> Loop start_loop(Core& core, const Query& query, const char
     return Loop{core, query, {operation, {pools, sizeof...(T)}, writable, locks_structure}};
 }
 
-template <class... T, class Body, std::size_t... i>
-OECS_DETAIL_INLINE void run_loop(const Core& core, Loop& loop, Body& body, Indices<i...> /*columns*/) {
-    while (const Rows* next = loop.advance()) {
+/// The loop of `for_each`.
+template <class Body, class... T> class TypedLoop {
+public:
+    OECS_DETAIL_INLINE static void run(const Core& core, Loop& loop, Body& body) {
+        for (Stride next = loop.advance_stride(); next.rows != nullptr || next.count > 0;
+             next = loop.advance_stride()) {
+            if (next.rows == nullptr) {
+                one_by_one(core, loop, next, body, Columns{});
+            } else if (const std::uint32_t last = straight(core, *next.rows, body); last != 0) {
+                loop.resume_after(last);
+            }
+        }
+    }
+
+private:
+    using Columns = MakeIndices<sizeof...(T)>;
+
+    OECS_DETAIL_INLINE static void call(Body& body, [[maybe_unused]] Entity entity, Referred<T>&... rows) {
+        if constexpr (std::is_invocable_v<Body&, Referred<T>&...>) {
+            body(rows...);
+        } else {
+            static_assert(std::is_invocable_v<Body&, Entity, Referred<T>&...>,
+                          "the body must take a reference for each listed type, perhaps after an Entity; const types "
+                          "and relationships are const, and a managed type is its shared_ptr");
+            body(entity, rows...);
+        }
+    }
+
+    template <std::size_t... i>
+    OECS_DETAIL_INLINE static void one_by_one(const Core& core, Loop& loop, const Stride next, Body& body,
+                                              Indices<i...> /*columns*/) {
+        [[maybe_unused]] const Pool* const pools[] = {next.pools[i]..., nullptr};
+        for (std::size_t word = 0; word < next.count; ++word) {
+            for (std::uint64_t& bits = next.waiting[word]; bits != 0;) {
+                const std::uint32_t id = next.indices[word] * 64 + lowest_bit(bits);
+                bits &= bits - 1;
+                if (core.stamp == next.at_start || loop.still_matches(id)) [[likely]] {
+                    call(body, core.tables.entities.at(id),
+                         *static_cast<Referred<T>*>(
+                             pools[i]->row(id, std::is_empty_v<Stored<T>> ? 0 : sizeof(Stored<T>)))...);
+                }
+            }
+        }
+    }
+
+    /// Returns the id at which the structure changed, or 0.
+    OECS_DETAIL_INLINE static std::uint32_t straight(const Core& core, const Rows& rows, Body& body) {
+        // A body that writes no row is adding something up, which is quickest where its sums are: in the caller.
+        if constexpr (may_widen && !(std::is_const_v<Referred<T>> && ...)) {
+            if (has_wide_vectors) {
+                return visit_widely(core, rows, body);
+            }
+        }
+        return visit(core, rows, body, Columns{});
+    }
+
+    OECS_DETAIL_WIDE static std::uint32_t visit_widely(const Core& core, const Rows& rows, Body& body) {
+        return visit(core, rows, body, Columns{});
+    }
+
+    template <std::size_t... i>
+    OECS_DETAIL_INLINE static std::uint32_t visit(const Core& core, const Rows& given, Body& body,
+                                                  Indices<i...> /*columns*/) {
         // Local copies, which no write through a column can alias.
-        const Rows rows = *next;
+        const Rows rows = given;
         [[maybe_unused]] void* const columns[] = {rows.columns[i]..., nullptr};
         const Stamp stamp = core.stamp;
-        const auto one = [&](std::size_t row) {
-            if constexpr (std::is_invocable_v<Body&, Referred<T>&...>) {
-                body(row_of<Referred<T>>(columns[i], row)...);
-            } else {
-                static_assert(
-                    std::is_invocable_v<Body&, Entity, Referred<T>&...>,
-                    "the body must take a reference for each listed type, perhaps after an Entity; const types "
-                    "and relationships are const, and a managed type is its shared_ptr");
-                body(rows.entity(row), row_of<Referred<T>>(columns[i], row)...);
-            }
+        std::uint32_t last = 0;
+        const auto one = [&](std::size_t row) OECS_DETAIL_INLINE_LAMBDA {
+            call(body, rows.entity(row), row_of<Referred<T>>(columns[i], row)...);
             if (core.stamp != stamp) [[unlikely]] {
-                loop.resume_after(rows.first_id + static_cast<std::uint32_t>(row));
+                last = rows.first_id + static_cast<std::uint32_t>(row);
                 return false;
             }
             return true;
         };
-        const auto many = [&](std::size_t row, std::size_t end) {
+        const auto many = [&](std::size_t row, std::size_t end) OECS_DETAIL_INLINE_LAMBDA {
             for (; row < end; ++row) {
                 if (!one(row)) {
                     return false;
@@ -106,8 +175,9 @@ OECS_DETAIL_INLINE void run_loop(const Core& core, Loop& loop, Body& body, Indic
             return true;
         };
         visit_rows(rows, many, one);
+        return last;
     }
-}
+};
 
 template <class... T, class Body, std::size_t... i> void run_chunks(Loop& loop, Body& body, Indices<i...> /*columns*/) {
     while (const Rows* rows = loop.advance()) {

@@ -36,8 +36,10 @@ public:
         return bits;
     }
 
-    /// The same for `count` words from `first` on, all in one page.
-    void words(std::uint32_t first, std::uint32_t count, std::uint64_t* bits) const;
+    /// Lists, in order, the words from `first` to before `end` that may have a match, and their matches. Returns how
+    /// many; the lists grow if they must, and never shrink.
+    std::size_t list_words(std::uint32_t first, std::uint32_t end, std::vector<std::uint32_t>& indices,
+                           std::vector<std::uint64_t>& bits) const;
 
     [[nodiscard]] bool matches(std::uint32_t id) const { return (word(id / 64) & IdSet::bit(id)) != 0; }
 
@@ -50,13 +52,15 @@ public:
         });
     }
 
-    [[nodiscard]] const IdSet& smallest() const { return *smallest_; }
+    /// The size of the smallest required set, when it was reset.
+    [[nodiscard]] std::size_t fewest() const { return fewest_; }
 
 private:
     std::vector<const IdSet*> with_;
     std::vector<const IdSet*> without_;
     std::vector<const IdSet*> any_; ///< each group ends with a null
     const IdSet* smallest_ = nullptr;
+    std::size_t fewest_ = 0;
 };
 
 } // namespace oecs::detail

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <bit>
 #include <new>
+#include <utility>
 
 namespace oecs::detail {
 
@@ -37,15 +38,17 @@ template <class Visit> void for_each_in_page(const IdSet& ids, std::uint32_t pag
 } // namespace
 
 Pool::Pool(const Type& type, TypeId id, PoolDirectory* directory)
-    : stride_(type.size()), type_(type.share()), id_(id), directory_(directory),
+    : stride_(type.size()), id_(id), trivial_(type.is_trivial()), plain_(trivial_ && type.role() != Role::Relationship),
+      type_(type.share()), directory_(directory),
       block_shift_(static_cast<std::uint32_t>(std::bit_width(block_bytes / std::max<std::size_t>(stride_, 1) / 2))) {
     if (type.role() == Role::Relationship) {
         links_ = std::make_unique<ReverseIndex>();
     }
 }
 
+// The directory may be gone already.
 Pool::~Pool() {
-    clear();
+    destroy_values();
     for (Page& page : pages_) {
         drop_home(page);
         delete[] page.index;
@@ -56,17 +59,6 @@ Pool::~Pool() {
     for (std::byte* block : packed_blocks_) {
         operator delete(block, alignment_of(type()));
     }
-}
-
-void* Pool::packed_row(std::uint32_t number) const {
-    const std::uint32_t position = number - 1;
-    return packed_blocks_[position >> block_shift_] + (position & ((1U << block_shift_) - 1)) * stride_;
-}
-
-void* Pool::indexed_row(std::uint32_t id) const {
-    const Page& page = pages_[id / page_ids];
-    const std::uint32_t number = page.index[id % page_ids];
-    return number != 0 ? packed_row(number) : page.home + id % page_ids * stride_;
 }
 
 std::uint32_t Pool::take_packed() {
@@ -129,7 +121,7 @@ bool Pool::can_afford_home(std::uint32_t number) const {
     if (bytes <= index_bytes || (number > 0 && pages_[number - 1].rows >= well_filled_rows)) {
         return true;
     }
-    return !thin_ && bytes <= 4 * lasting_allowance && held_bytes_ + bytes <= 8 * size_ * stride_ + opening_allowance;
+    return !thin_ && bytes <= 4 * lasting_allowance && held_bytes_ + bytes <= 8 * stride_ * size_ + opening_allowance;
 }
 
 Pool::Page& Pool::open_page(std::uint32_t number, bool well_filled) {
@@ -138,24 +130,19 @@ Pool::Page& Pool::open_page(std::uint32_t number, bool well_filled) {
         pages_.resize(number + 1);
     }
     Page& page = pages_[number];
+    if (!page.listed && directory_ != nullptr) {
+        page.seat = directory_->join(*this, number);
+        page.listed = true;
+    }
     if (page.home == nullptr && page.index == nullptr) {
         well_filled || can_afford_home(number) ? add_home(page) : add_index(page);
     }
-    if (!page.listed && directory_ != nullptr) {
-        if (number >= directory_->by_page.size()) {
-            directory_->by_page.resize(number + 1);
-        }
-        std::vector<Pool*>& pools = directory_->by_page[number];
-        const auto name = [](const Pool* pool) -> const std::string& { return pool->type().name(); };
-        pools.insert(std::ranges::upper_bound(pools, type().name(), {}, name), this);
-    }
-    page.listed = true;
     note_untidy();
     return page;
 }
 
 // Tables reserves room in the list for every pool.
-void Pool::note_untidy() {
+void Pool::note_untidy() noexcept {
     if (!untidy_ && directory_ != nullptr) {
         directory_->untidy.push_back(this);
     }
@@ -164,7 +151,8 @@ void Pool::note_untidy() {
 
 template <class Make> void* Pool::insert(std::uint32_t id, Make make) {
     const std::uint32_t number = id / page_ids;
-    Page& page = number < pages_.size() && pages_[number].listed ? pages_[number] : open_page(number, false);
+    const bool open = number < pages_.size() && (pages_[number].home != nullptr || pages_[number].index != nullptr);
+    Page& page = open ? pages_[number] : open_page(number, false);
     void* place = nullptr;
     if (page.home != nullptr && !occupied_homes_.contains(id)) {
         place = page.home + id % page_ids * stride_;
@@ -186,11 +174,12 @@ template <class Make> void* Pool::insert(std::uint32_t id, Make make) {
         }
         page.index[id % page_ids] = packed;
     }
-    ids_.insert(id);
-    ++page.rows;
-    peak_size_ = std::max(peak_size_, ++size_);
-    note_untidy();
+    list(page, id);
     return place;
+}
+
+void* Pool::insert_blank_anywhere(std::uint32_t id) {
+    return insert(id, [](void* /*place*/) {});
 }
 
 void* Pool::insert_default(std::uint32_t id) {
@@ -198,11 +187,14 @@ void* Pool::insert_default(std::uint32_t id) {
 }
 
 void* Pool::insert_copy(std::uint32_t id, const void* from) {
-    return insert(id, [&](void* place) { copy_construct(type(), place, from); });
+    if (trivial_) {
+        return copy_bytes(insert_blank(id), from, stride_);
+    }
+    return insert(id, [&](void* place) { copy_object(type(), place, from); });
 }
 
 void* Pool::insert_moved(std::uint32_t id, void* from) {
-    return insert(id, [&](void* place) { move_construct(type(), place, from); });
+    return trivial_ ? insert_copy(id, from) : insert(id, [&](void* place) { move_object(type(), place, from); });
 }
 
 void Pool::insert_run(std::uint32_t first_id, std::uint32_t count, const void* rows) {
@@ -210,7 +202,7 @@ void Pool::insert_run(std::uint32_t first_id, std::uint32_t count, const void* r
     for (const std::uint32_t end = first_id + count; first_id < end;) {
         const std::uint32_t taken = std::min(end - first_id, page_ids - first_id % page_ids);
         Page& page = open_page(first_id / page_ids, taken >= well_filled_rows);
-        if (page.index != nullptr || occupied_homes_.next(first_id) < first_id + taken) {
+        if (page.index != nullptr || leftovers_ > 0) {
             for (std::uint32_t i = 0; i < taken; ++i) {
                 insert_copy(first_id + i, from + i * stride_);
             }
@@ -220,9 +212,11 @@ void Pool::insert_run(std::uint32_t first_id, std::uint32_t count, const void* r
                 const std::uint32_t bits = std::min(first_id + taken - id, 64 - id % 64);
                 ids_.insert_word(id / 64, ~std::uint64_t{0} >> (64 - bits) << (id % 64));
             }
+            for (std::uint32_t id = first_id; page.seat != 0 && id < first_id + taken; ++id) {
+                directory_->flip(page.seat, id);
+            }
             page.rows += taken;
             size_ += taken;
-            peak_size_ = std::max(peak_size_, size_);
         }
         first_id += taken;
         from += taken * stride_;
@@ -251,44 +245,69 @@ void Pool::for_each_run(const std::function<void(std::uint32_t, std::uint32_t, c
     }
 }
 
-Pool::Leftover Pool::unlist(std::uint32_t id) noexcept {
+Pool::Leftover Pool::take_out(std::uint32_t id) noexcept {
     Page& page = pages_[id / page_ids];
     Leftover leftover{this, row(id), id, 0};
     if (page.index != nullptr) {
         std::swap(leftover.packed, page.index[id % page_ids]);
     }
-    ids_.erase(id);
-    --page.rows;
-    --size_;
-    note_untidy();
+    unlist(page, id);
     return leftover;
 }
 
-void Pool::erase(std::uint32_t id) noexcept {
-    release(unlist(id));
+void Pool::dispose(const Leftover& leftover) noexcept {
+    if (!trivial_) {
+        destroy_object(type(), leftover.row);
+    }
+    if (leftover.packed != 0) {
+        packed_free_.push_back(leftover.packed);
+    }
+}
+
+void Pool::erase_anywhere(std::uint32_t id) noexcept {
+    dispose(take_out(id));
 }
 
 Pool::Leftover Pool::detach(std::uint32_t id) {
     occupied_homes_.reserve(id);
-    const Leftover leftover = unlist(id);
+    const Leftover leftover = take_out(id);
     if (leftover.packed == 0 && stride_ > 0) {
-        occupied_homes_.insert(id);
+        occupied_homes_.insert_reserved(id);
     }
+    ++leftovers_;
     return leftover;
 }
 
 void Pool::release(const Leftover& leftover) noexcept {
-    destroy(type(), leftover.row);
-    if (leftover.packed != 0) {
-        packed_free_.push_back(leftover.packed);
-    } else {
+    dispose(leftover);
+    if (leftover.packed == 0) {
         occupied_homes_.erase(leftover.id);
+    }
+    --leftovers_;
+}
+
+void Pool::destroy_values() noexcept {
+    if (!trivial_) {
+        ids_.for_each([&](std::uint32_t id) { destroy_object(type(), row(id)); });
+    }
+}
+
+void Pool::withdraw() noexcept {
+    clear();
+    for (std::uint32_t number = 0; number < pages_.size(); ++number) {
+        close_page(number);
+    }
+    if (directory_ != nullptr) {
+        std::erase(std::exchange(directory_, nullptr)->untidy, this);
     }
 }
 
 void Pool::clear() noexcept {
-    if (!type().is_trivial()) {
-        ids_.for_each([&](std::uint32_t id) { destroy(type(), row(id)); });
+    destroy_values();
+    for (std::uint32_t number = 0; number < pages_.size(); ++number) {
+        if (const std::uint32_t seat = pages_[number].seat; seat != 0) {
+            for_each_in_page(ids_, number, [&](std::uint32_t id) { directory_->flip(seat, id); });
+        }
     }
     for (Page& page : pages_) {
         if (page.index != nullptr && page.rows > 0) {
@@ -327,7 +346,7 @@ void Pool::move_home(std::uint32_t number) {
     for_each_in_page(ids_, number, [&](std::uint32_t id) {
         if (std::uint32_t& packed = page.index[id % page_ids]; packed != 0) {
             move_construct(type(), page.home + id % page_ids * stride_, packed_row(packed));
-            release({this, packed_row(packed), id, packed});
+            dispose({this, packed_row(packed), id, packed});
             packed = 0;
         }
     });
@@ -353,10 +372,10 @@ void Pool::close_page(std::uint32_t number) noexcept {
     Page& page = pages_[number];
     drop_home(page);
     drop_index(page);
-    if (page.listed && directory_ != nullptr) {
-        std::erase(directory_->by_page[number], this);
+    if (page.listed) {
+        directory_->leave(*this, number, page.seat);
     }
-    page.listed = false;
+    page = {};
 }
 
 void Pool::sweep() {
@@ -383,8 +402,9 @@ void Pool::tidy() {
         }
     });
     unsettled_pages_.clear();
+    peak_size_ = std::max(peak_size_, size_);
     // A sweep visits every page, so it waits until the pool has doubled its memory or halved its rows.
-    const bool wasteful = held_bytes_ > 3 * size_ * stride_ + lasting_allowance;
+    const bool wasteful = held_bytes_ > 3 * stride_ * size_ + lasting_allowance;
     if (wasteful && (held_bytes_ > 2 * held_after_sweep_ || size_ < peak_size_ / 2)) {
         sweep();
     }

@@ -1,20 +1,11 @@
 #pragma once
 
-#include <oecs/core/id_set.hpp>
+#include <oecs/core/pool_directory.hpp>
 #include <oecs/schema/schema.hpp>
 
 namespace oecs::detail {
 
-class Pool;
 class ReverseIndex;
-
-/// What the pools of one world tell it about themselves.
-struct PoolDirectory {
-    /// For each page of ids, the pools that may have rows there, in the order of their types' names.
-    std::vector<std::vector<Pool*>> by_page;
-    /// The pools that have gained or lost rows since they were last tidied.
-    std::vector<Pool*> untidy;
-};
 
 /// The sparse set of one component type.
 ///
@@ -23,7 +14,7 @@ struct PoolDirectory {
 /// in every pool. A thin page has an index into rows packed elsewhere. Rows move only in `tidy`.
 class Pool {
 public:
-    static constexpr std::uint32_t page_ids = 1024;
+    static constexpr std::uint32_t page_ids = PoolDirectory::page_ids;
     static constexpr std::uint32_t page_words = page_ids / 64;
 
     /// A row that is no longer in the pool, and whose value has not been destroyed yet.
@@ -44,6 +35,8 @@ public:
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] const IdSet& ids() const { return ids_; }
     [[nodiscard]] bool contains(std::uint32_t id) const { return ids_.contains(id); }
+    /// Whether its rows are mere bytes: no destructor, and no link.
+    [[nodiscard]] bool is_plain() const { return plain_; }
     /// Null unless the type is a relationship.
     [[nodiscard]] ReverseIndex* links() const { return links_.get(); }
 
@@ -53,7 +46,9 @@ public:
     [[nodiscard]] void* row(std::uint32_t id, std::size_t stride) const {
         const Page& page = pages_[id / page_ids];
         if (page.index != nullptr) [[unlikely]] {
-            return indexed_row(id);
+            if (const std::uint32_t packed = page.index[id % page_ids]; packed != 0) {
+                return packed_row(packed, stride);
+            }
         }
         return page.home + id % page_ids * stride;
     }
@@ -70,6 +65,18 @@ public:
     void* insert_default(std::uint32_t id);
     void* insert_copy(std::uint32_t id, const void* from);
     void* insert_moved(std::uint32_t id, void* from);
+    /// For a trivial type: the caller fills the row in.
+    void* insert_blank(std::uint32_t id) {
+        if (id / page_ids < pages_.size()) [[likely]] {
+            if (Page& page = pages_[id / page_ids]; page.home != nullptr && page.index == nullptr && leftovers_ == 0)
+                [[likely]] {
+                void* const place = page.home + id % page_ids * stride_;
+                list(page, id);
+                return place;
+            }
+        }
+        return insert_blank_anywhere(id);
+    }
     /// Adds `count` rows of a trivial type for the ids from `first_id` on, none of which has one.
     void insert_run(std::uint32_t first_id, std::uint32_t count, const void* rows);
 
@@ -77,13 +84,21 @@ public:
     /// Where the runs are cut depends on the pool's past, not only on its contents.
     void for_each_run(const std::function<void(std::uint32_t, std::uint32_t, const void*)>& visit) const;
 
-    void erase(std::uint32_t id) noexcept;
+    void erase(std::uint32_t id) noexcept {
+        if (Page& page = pages_[id / page_ids]; trivial_ && page.index == nullptr) [[likely]] {
+            unlist(page, id);
+        } else {
+            erase_anywhere(id);
+        }
+    }
     /// Takes a row out but leaves its value where it is, until `release`.
     Leftover detach(std::uint32_t id);
     void release(const Leftover& leftover) noexcept;
 
     /// Keeps its memory.
     void clear() noexcept;
+    /// Clears it, and takes it out of its directory.
+    void withdraw() noexcept;
     /// Replaces the rows, and the links, with copies of those of a pool of the same layout, reusing memory.
     void copy_from(const Pool& other);
 
@@ -95,12 +110,38 @@ private:
         std::byte* home = nullptr;
         std::uint32_t* index = nullptr; ///< for each id, its number among the packed rows, or 0 if it is at home
         std::uint32_t rows = 0;
-        bool listed = false; ///< in the directory
+        std::uint32_t seat = 0; ///< in the directory
+        bool listed = false;    ///< there
     };
 
     template <class Make> void* insert(std::uint32_t id, Make make);
-    [[nodiscard]] void* indexed_row(std::uint32_t id) const;
-    [[nodiscard]] void* packed_row(std::uint32_t number) const;
+    void* insert_blank_anywhere(std::uint32_t id);
+    void erase_anywhere(std::uint32_t id) noexcept;
+    [[nodiscard]] void* packed_row(std::uint32_t number, std::size_t stride) const {
+        const std::uint32_t position = number - 1;
+        return packed_blocks_[position >> block_shift_] + (position & ((1U << block_shift_) - 1)) * stride;
+    }
+    [[nodiscard]] void* packed_row(std::uint32_t number) const { return packed_row(number, stride_); }
+    void list(Page& page, std::uint32_t id) noexcept {
+        ids_.insert_reserved(id);
+        ++page.rows;
+        ++size_;
+        note_change(page, id);
+    }
+    void unlist(Page& page, std::uint32_t id) noexcept {
+        ids_.erase_reserved(id);
+        --page.rows;
+        --size_;
+        note_change(page, id);
+    }
+    void note_change(const Page& page, std::uint32_t id) noexcept {
+        if (page.seat != 0) [[unlikely]] {
+            directory_->flip(page.seat, id);
+        }
+        if (!untidy_) [[unlikely]] {
+            note_untidy();
+        }
+    }
     Page& open_page(std::uint32_t number, bool well_filled);
     [[nodiscard]] bool can_afford_home(std::uint32_t number) const;
     void add_home(Page& page);
@@ -108,8 +149,10 @@ private:
     void drop_home(Page& page) noexcept;
     void drop_index(Page& page) noexcept;
     std::uint32_t take_packed();
-    Leftover unlist(std::uint32_t id) noexcept;
-    void note_untidy();
+    Leftover take_out(std::uint32_t id) noexcept;
+    void dispose(const Leftover& leftover) noexcept;
+    void destroy_values() noexcept;
+    void note_untidy() noexcept;
     void move_home(std::uint32_t number);
     void pack(std::uint32_t number);
     void close_page(std::uint32_t number) noexcept;
@@ -118,9 +161,13 @@ private:
     IdSet ids_;
     std::vector<Page> pages_;
     std::size_t stride_;
-    std::size_t size_ = 0;
-    TypeRef type_;
+    std::uint32_t size_ = 0;
+    std::uint32_t leftovers_ = 0;
     TypeId id_;
+    bool trivial_;
+    bool plain_;
+    bool untidy_ = false;
+    TypeRef type_;
     PoolDirectory* directory_;
     std::unique_ptr<ReverseIndex> links_;
 
@@ -134,9 +181,8 @@ private:
     IdSet unsettled_pages_;      ///< those that may be ready to do without their index
     std::size_t held_bytes_ = 0; ///< in homes and indices
     std::size_t held_after_sweep_ = 0;
-    std::size_t peak_size_ = 0; ///< since the last sweep
-    bool thin_ = false;         ///< a sweep has had to pack pages
-    bool untidy_ = false;
+    std::uint32_t peak_size_ = 0; ///< at any tidying since the last sweep
+    bool thin_ = false;           ///< a sweep has had to pack pages
 };
 
 } // namespace oecs::detail

@@ -21,11 +21,15 @@ QueryWatch::QueryWatch(Query query) : query_(std::move(query)) {
 }
 
 std::size_t QueryWatch::position(TypeId type) const {
-    return static_cast<std::size_t>(std::ranges::find(types_, type) - types_.begin());
+    std::size_t found = 0;
+    while (found < types_.size() && types_[found] != type) {
+        ++found;
+    }
+    return found;
 }
 
-void QueryWatch::digest(const Tables& tables, Span<const ChangeRun> runs, bool restored, ChangeStore& store,
-                        ChangeBatch& net) {
+OECS_DETAIL_FLATTEN void QueryWatch::digest(const Tables& tables, Span<const ChangeRun> runs, bool restored,
+                                            ChangeStore& store, ChangeBatch& net) {
     matcher_.reset(tables, query_.terms());
     if (new_) {
         new_ = false;
@@ -36,71 +40,74 @@ void QueryWatch::digest(const Tables& tables, Span<const ChangeRun> runs, bool r
         });
         return;
     }
-    const auto is_structural = [&](const ChangeRun& run) {
-        return run.kind() != ChangeKind::ComponentModified && (!run.type() || position(run.type()) < types_.size());
-    };
     bool structural = false;
     for (const ChangeRun& run : runs) {
-        if (is_structural(run)) {
-            judge(run);
-            structural = true;
+        structural = structural || run.kind() != ChangeKind::ComponentModified;
+        if (run.kind() == ChangeKind::EntityRemoved) {
+            destroyed_.insert_word(run.word(), run.bits() & members_.word(run.word()));
         }
     }
     // Each entity is reported where its first change stood, so the net batch keeps the order of the world's.
     for (const ChangeRun& run : runs) {
-        if (const std::size_t type = position(run.type()); type < reported_types_) {
-            report_component(tables, run, type, net);
-        }
-        if (structural && is_structural(run)) {
-            report_membership(tables, run, net);
+        const std::size_t type = run.type() ? position(run.type()) : types_.size();
+        if (run.kind() != ChangeKind::ComponentModified) {
+            if (!run.type() || type < types_.size()) {
+                report_structure(tables, run, type, net);
+            }
+        } else if (const std::uint32_t word = run.word(); type < reported_types_) {
+            const std::uint64_t staying = structural ? matcher_.word(word) & ~destroyed_.word(word) : run.bits();
+            report_component(tables, run, run.bits() & members_.word(word) & staying, type, net);
         }
     }
     if (structural) {
-        entering_.for_each_word([&](std::uint32_t word, std::uint64_t bits) { members_.insert_word(word, bits); });
-        entering_.clear();
-        leaving_.clear();
-        announced_.clear();
+        entered_.for_each_word([&](std::uint32_t word, std::uint64_t bits) { members_.insert_word(word, bits); });
+        entered_.clear();
+        destroyed_.clear();
     }
     std::ranges::for_each(reported_, &IdSet::clear);
 }
 
-void QueryWatch::judge(const ChangeRun& run) {
-    const std::uint32_t word = run.word();
-    const std::uint64_t matching = matcher_.word(word);
-    // A destroyed member has left even if a newcomer with its id matches.
-    const std::uint64_t destroyed = run.kind() == ChangeKind::EntityRemoved ? run.bits() : 0;
-    leaving_.insert_word(word, members_.word(word) & ((run.bits() & ~matching) | destroyed));
-    entering_.insert_word(word, run.bits() & matching & (~members_.word(word) | leaving_.word(word)));
-}
-
-void QueryWatch::report_membership(const Tables& tables, const ChangeRun& run, ChangeBatch& net) {
-    const std::uint32_t word = run.word();
-    IdSet::for_each_bit(word, run.bits() & (leaving_.word(word) | entering_.word(word)), [&](std::uint32_t id) {
+void QueryWatch::report_structure(const Tables& tables, const ChangeRun& run, std::size_t type, ChangeBatch& net) {
+    const std::uint64_t matching = matcher_.word(run.word());
+    IdSet::for_each_bit(run.word(), run.bits(), [&](std::uint32_t id) {
         const Change cause = run.at(id % 64);
-        Change change{.entity = cause.entity, .restored = cause.restored, .writer = cause.writer};
-        // The first change to a member's id is to the member itself, whatever has the id by now.
-        if (leaving_.contains(id) && members_.erase(id)) {
-            change.kind = ChangeKind::EntityRemoved;
-            net.push_back(change);
+        const auto report = [&](ChangeKind kind) {
+            net.push_back(
+                Change{.entity = cause.entity, .kind = kind, .restored = cause.restored, .writer = cause.writer});
+        };
+        const bool matches = (matching & IdSet::bit(id)) != 0;
+        // The first change to a member's id is to the member itself, which has left even if a newcomer matches.
+        if (members_.contains(id)) {
+            if (matches && !destroyed_.contains(id)) {
+                if (type < reported_types_) {
+                    report_component(tables, run, IdSet::bit(id), type, net);
+                }
+                return;
+            }
+            members_.erase_reserved(id);
+            report(ChangeKind::EntityRemoved);
         }
-        if (entering_.contains(id) && tables.entities.is_alive(cause.entity) && announced_.insert(id)) {
-            change.kind = ChangeKind::EntityAdded;
-            net.push_back(change);
+        if (matches && tables.entities.at(id) == cause.entity && entered_.insert(id)) {
+            report(ChangeKind::EntityAdded);
         }
     });
 }
 
 // The first change to a component tells whether the entity had it, and the pool tells whether it has it now.
-void QueryWatch::report_component(const Tables& tables, const ChangeRun& run, std::size_t type, ChangeBatch& net) {
-    const std::uint32_t word = run.word();
-    const std::uint64_t staying = run.bits() & members_.word(word) & ~leaving_.word(word);
-    const std::uint64_t first = reported_[type].insert_word(word, staying);
-    const std::uint64_t has = tables.pool(run.type()).ids().word(word);
-    if (run.kind() == ChangeKind::ComponentAdded) {
-        net.push_back(run.narrowed(first & has, ChangeKind::ComponentAdded));
+void QueryWatch::report_component(const Tables& tables, const ChangeRun& run, std::uint64_t staying, std::size_t type,
+                                  ChangeBatch& net) {
+    const std::uint64_t first = reported_[type].insert_word(run.word(), staying);
+    const std::uint64_t has = tables.pool(run.type()).ids().word(run.word());
+    const bool added = run.kind() == ChangeKind::ComponentAdded;
+    const std::uint64_t gone = added ? 0 : first & ~has;
+    const auto report = [&](std::uint64_t bits) {
+        const ChangeKind kept = added ? ChangeKind::ComponentAdded : ChangeKind::ComponentModified;
+        net.push_back(run.narrowed(bits, (bits & gone) != 0 ? ChangeKind::ComponentRemoved : kept));
+    };
+    if (gone == 0) {
+        report(first & has);
     } else {
-        net.push_back(run.narrowed(first & has, ChangeKind::ComponentModified));
-        net.push_back(run.narrowed(first & ~has, ChangeKind::ComponentRemoved));
+        IdSet::for_each_bit(0, first, [&](std::uint32_t position) { report(IdSet::bit(position)); });
     }
 }
 

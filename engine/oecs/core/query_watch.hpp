@@ -20,9 +20,9 @@ public:
 
 private:
     [[nodiscard]] std::size_t position(TypeId type) const;
-    void judge(const ChangeRun& run);
-    void report_membership(const Tables& tables, const ChangeRun& run, ChangeBatch& net);
-    void report_component(const Tables& tables, const ChangeRun& run, std::size_t type, ChangeBatch& net);
+    void report_structure(const Tables& tables, const ChangeRun& run, std::size_t type, ChangeBatch& net);
+    void report_component(const Tables& tables, const ChangeRun& run, std::uint64_t staying, std::size_t type,
+                          ChangeBatch& net);
 
     Query query_;
     std::vector<TypeId> types_; ///< those of `with` and `any` first
@@ -32,9 +32,8 @@ private:
 
     // For one batch.
     Matcher matcher_;
-    IdSet leaving_;
-    IdSet entering_;
-    IdSet announced_;             ///< those of `entering_` that have been reported
+    IdSet destroyed_; ///< of the members
+    IdSet entered_;
     std::vector<IdSet> reported_; ///< for each reported type
 };
 

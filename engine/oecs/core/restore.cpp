@@ -79,7 +79,7 @@ private:
             }
             IdSet::for_each_bit(word, gone, [&](std::uint32_t id) {
                 removal.entity = before_.entities.at(id);
-                store_.add(removal, {old.type(), old.row(id)});
+                store_.add(removal, old.type(), old.row(id));
             });
         });
     }

@@ -7,19 +7,27 @@
 
 namespace oecs::detail {
 
-/// For one kind of relationship, the sources of each target. Linking and unlinking take constant time.
+/// For one kind of relationship, the sources of each target, in ascending id.
 class ReverseIndex {
 public:
     ReverseIndex();
 
-    /// `source` has no link. Throws only if memory runs out, and then changes nothing.
+    /// `source` has no link to `target`. Throws only if memory runs out, and then changes nothing.
     void link(std::uint32_t source, std::uint32_t target);
     void unlink(std::uint32_t source, std::uint32_t target) noexcept;
+    /// `target` has a source.
+    void unlink_all(std::uint32_t target) noexcept;
     /// The two targets differ. Like `link`, it changes nothing if it throws.
     void retarget(std::uint32_t source, std::uint32_t from, std::uint32_t to);
+    /// How often that has been done.
+    [[nodiscard]] const std::uint64_t& retargets() const { return retargets_; }
 
-    [[nodiscard]] std::uint32_t count(std::uint32_t target) const;
-    /// Appends the sources in ascending order.
+    [[nodiscard]] std::uint32_t count(std::uint32_t target) const {
+        return targets_.contains(target) ? list_of(target).count : 0;
+    }
+    /// Writes the `count(target)` sources of a target that has some.
+    void write_sources(std::uint32_t target, const EntityTable& entities, Entity* sources) const;
+    /// Appends them.
     void collect(std::uint32_t target, const EntityTable& entities, std::vector<Entity>& sources) const;
     /// The ids that have a source.
     [[nodiscard]] const IdSet& targets() const { return targets_.ids(); }
@@ -29,13 +37,39 @@ public:
     void tidy();
 
 private:
-    void open_ring(std::uint32_t target);
-    void join(std::uint32_t source, std::uint32_t target) noexcept;
-    void leave(std::uint32_t source, std::uint32_t target) noexcept;
+    /// At grade 0 the one source is `place` itself. Grades 1 to 3 are that place in `Store::ids`, with room for 4, 16
+    /// and 64. Beyond that, the sources are the crowd with that number, in blocks that keep each change short.
+    struct List {
+        std::uint32_t place;
+        std::uint32_t count : 28;
+        std::uint32_t grade : 4;
+    };
+    struct Crowd {
+        std::vector<std::vector<std::uint32_t>> blocks;
+        std::uint32_t next_free = 0;
+    };
+    static constexpr std::uint32_t crowded = 4;
+    static constexpr std::uint32_t capacity(std::uint32_t grade) { return 1U << (2 * grade); }
 
-    // The sources of a target form a ring, in the order in which they were linked.
-    Pool sources_; ///< of {previous, next}
-    Pool targets_; ///< of {first, count}
+    /// Free places of one grade form a chain, whose links are a place plus 1.
+    struct Store {
+        std::vector<std::uint32_t> ids;
+        std::vector<Crowd> crowds;
+        std::uint32_t first_free[crowded + 1] = {};
+    };
+
+    [[nodiscard]] List& list_of(std::uint32_t target) const {
+        return *static_cast<List*>(targets_.row(target, sizeof(List)));
+    }
+    [[nodiscard]] const std::uint32_t* ids_of(const List& list) const {
+        return list.grade == 0 ? &list.place : &store_.ids[list.place];
+    }
+    void grow(List& list);
+    void give_back(const List& list) noexcept;
+
+    Pool targets_; ///< of List
+    Store store_;
+    std::uint64_t retargets_ = 0;
 };
 
 enum class End : std::uint8_t { Source, Target };

@@ -19,7 +19,7 @@ public:
         Iterator() = default;
         Iterator(const Sources& range, std::size_t index) : range_(&range), index_(range.skip_gone(index)) {}
 
-        Entity operator*() const { return range_->entities_[index_]; }
+        Entity operator*() const { return range_->data()[index_]; }
         Iterator& operator++() {
             index_ = range_->skip_gone(index_ + 1);
             return *this;
@@ -36,21 +36,33 @@ public:
         std::size_t index_ = 0;
     };
 
-    Sources(const detail::Core& core, TypeId kind, Entity target);
+    Sources(const detail::Core& core, const detail::Pool& kind, Entity target);
 
     [[nodiscard]] Iterator begin() const { return {*this, 0}; }
-    [[nodiscard]] Iterator end() const { return {*this, entities_.size()}; }
+    [[nodiscard]] Iterator end() const { return {*this, size_}; }
     /// How many there were when it was made.
-    [[nodiscard]] std::size_t size() const { return entities_.size(); }
-    [[nodiscard]] bool empty() const { return entities_.empty(); }
+    [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] bool empty() const { return size_ == 0; }
 
 private:
-    [[nodiscard]] std::size_t skip_gone(std::size_t index) const;
+    static constexpr std::size_t most_few = 30;
+
+    [[nodiscard]] const Entity* data() const { return size_ <= most_few ? few_ : many_.data(); }
+    // While the stamp stands, so does the index that counts the retargets.
+    [[nodiscard]] std::size_t skip_gone(std::size_t index) const {
+        return core_->stamp == stamp_ && *retargets_ == retargets_then_ ? index : next_present(index);
+    }
+    [[nodiscard]] std::size_t next_present(std::size_t index) const;
 
     const detail::Core* core_;
     TypeId kind_;
     Entity target_;
-    std::vector<Entity> entities_;
+    detail::Stamp stamp_;
+    const std::uint64_t* retargets_;
+    std::uint64_t retargets_then_;
+    std::size_t size_;
+    std::vector<Entity> many_;
+    Entity few_[most_few];
 };
 
 } // namespace oecs

@@ -55,6 +55,10 @@ std::string State::why_not_alive(Entity entity) const {
            (version == entity.version() ? "" : "; " + id + " is now at v" + std::to_string(version));
 }
 
+void State::refuse_dead(Entity entity, const char* operation, const Type* type) const {
+    refuse(operation, type, why_not_alive(entity));
+}
+
 void State::require_writable(const char* operation, const Type* type) const {
     if (read_only != nullptr) {
         refuse(operation, type, std::string{"the world is read-only while "} + read_only);

@@ -33,7 +33,7 @@ struct State : Core, std::enable_shared_from_this<State> {
     [[noreturn]] static void refuse(const char* operation, const Type* type, const std::string& cause);
     void require_alive(Entity entity, const char* operation, const Type* type = nullptr) const {
         if (!tables.entities.is_alive(entity)) [[unlikely]] {
-            refuse(operation, type, why_not_alive(entity));
+            refuse_dead(entity, operation, type);
         }
     }
     /// Values may be written.
@@ -111,11 +111,13 @@ struct State : Core, std::enable_shared_from_this<State> {
     /// Scratch lists for `destroy`.
     std::vector<Entity> doomed;
     std::vector<Entity> unlinked;
+    std::vector<Pool*> near;
     /// This world's TypeIds for those of the world that it last copied.
     std::vector<TypeId> copied_ids;
 
 private:
     [[noreturn]] void refuse_structure(const char* operation, const Type* type) const;
+    [[noreturn]] void refuse_dead(Entity entity, const char* operation, const Type* type) const;
     Pool& bind_new(const Type& type);
 
     /// Types that have been found to fit their pools. Each is held, so that its address stays its own.
@@ -125,7 +127,9 @@ private:
 
 /// Looking at a world may register a type or cache a pool, which nothing observable depends on; so a const world has
 /// a state that is not.
-State& state_of(const World& world);
+inline State& state_of(const World& world) {
+    return static_cast<State&>(core_of(world));
+}
 
 /// Tells the listener of a call from outside for as long as it lasts.
 class CallScope {

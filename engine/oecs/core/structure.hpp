@@ -12,7 +12,7 @@ public:
     explicit Hold(State& state) : state_(state) { ++state.holds; }
     Hold(const Hold&) = delete;
     Hold& operator=(const Hold&) = delete;
-    ~Hold() { state_.release_hold(); }
+    ~Hold() { state_.leftovers.empty() ? void(--state_.holds) : state_.release_hold(); }
 
 private:
     State& state_;
@@ -29,7 +29,7 @@ inline void touch_structure(State& state, const Pool& pool, Entity entity) {
     }
 }
 
-inline void note_entity(State& state, Entity entity, ChangeKind kind) {
+OECS_DETAIL_INLINE void note_entity(State& state, Entity entity, ChangeKind kind) {
     restamp(state);
     if (state.listener != nullptr) [[unlikely]] {
         state.touched.entities.insert(entity.id());
@@ -40,8 +40,23 @@ inline void note_entity(State& state, Entity entity, ChangeKind kind) {
     }
 }
 
-/// Removes the row of an entity that has one. The caller has a Hold.
+/// Removes the row of an entity that has one, but leaves the reverse index to the caller, who has a Hold.
+void remove_value(State& state, Pool& pool, Entity entity);
+/// The same, with its link.
 void remove_row(State& state, Pool& pool, Entity entity);
+
+/// Whether `remove_at_once` will do for trivial rows: nobody records, and no loop can be left with a reference.
+inline bool can_remove_at_once(const State& state) {
+    return state.listener == nullptr && state.loops.empty();
+}
+
+OECS_DETAIL_INLINE void remove_at_once(State& state, Pool& pool, Entity entity) {
+    if (state.changes.wants(pool.id())) {
+        state.changes.add_removal(entity, pool, state.writer);
+    }
+    restamp(state);
+    pool.erase(entity.id());
+}
 
 /// Lets go of every managed object, without notices, while the world is still whole: their destructors may use it.
 void release_objects(State& state);

@@ -34,17 +34,15 @@ void Tables::reset_pool(TypeId id, const Type& type) {
     list(*added);
     Pool* const old = &pool(id);
     std::erase(relationships_, old);
-    std::erase(directory_->untidy, old);
-    for (std::vector<Pool*>& near : directory_->by_page) {
-        std::erase(near, old);
-    }
+    old->withdraw();
     pools_[id.index()] = std::move(added);
 }
 
-const std::vector<Pool*>& Tables::pools_near(std::uint32_t id) const {
-    static const std::vector<Pool*> none;
-    const std::uint32_t page = id / Pool::page_ids;
-    return page < directory_->by_page.size() ? directory_->by_page[page] : none;
+std::vector<Pool*> Tables::pools_of(std::uint32_t id) const {
+    std::vector<Pool*> found;
+    found = directory_->pools_near(id, found, PoolDirectory::Order::ByName);
+    std::erase_if(found, [id](const Pool* pool) { return !pool->contains(id); });
+    return found;
 }
 
 void Tables::finish() {

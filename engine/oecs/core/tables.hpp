@@ -17,15 +17,19 @@ public:
 
     [[nodiscard]] std::size_t pool_count() const { return pools_.size(); }
     [[nodiscard]] Pool& pool(TypeId id) const { return *pools_[id.index()]; }
-    /// The pools that may have a row for `id`, in the order of their types' names.
-    [[nodiscard]] const std::vector<Pool*>& pools_near(std::uint32_t id) const;
+    /// The pools that have a row for `id`, in the order of their types' names.
+    [[nodiscard]] std::vector<Pool*> pools_of(std::uint32_t id) const;
+    [[nodiscard]] const PoolDirectory& directory() const { return *directory_; }
     /// The pools of relationships, in the order of their types' names.
     [[nodiscard]] const std::vector<Pool*>& relationships() const { return relationships_; }
 
+    /// Whether the entity is alive and has a row.
+    [[nodiscard]] bool has(const Pool& pool, Entity entity) const {
+        return pool.contains(entity.id()) && entities.versions()[entity.id()] == entity.version();
+    }
     /// The row of a live entity that has one; otherwise null.
     [[nodiscard]] void* find(const Pool& pool, Entity entity, std::size_t stride) const {
-        const bool found = pool.contains(entity.id()) && entities.versions()[entity.id()] == entity.version();
-        return found ? pool.row(entity.id(), stride) : nullptr;
+        return has(pool, entity) ? pool.row(entity.id(), stride) : nullptr;
     }
 
     /// For tables filled row by row: checks that every row's entity is alive, fills in each relationship's source

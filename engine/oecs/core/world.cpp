@@ -8,10 +8,6 @@ namespace oecs {
 
 using detail::state_of;
 
-detail::State& detail::state_of(const World& world) {
-    return static_cast<State&>(*world.core_);
-}
-
 World::World() : core_(std::make_shared<detail::State>(*this)) {}
 
 World::~World() {

@@ -17,8 +17,20 @@
 namespace oecs {
 
 namespace detail {
-State& state_of(const World& world);
+inline Core& core_of(const World& world);
+
+/// Whether the engine can hand out a row for the caller to copy a T into.
+template <class T>
+concept CopiedInPlace = std::is_trivially_copyable_v<T> && !RelationshipComponent<T>;
+
+template <class T> T& copy_into(void* row, const T& value) {
+    if constexpr (std::is_empty_v<T>) {
+        return *static_cast<T*>(row);
+    } else {
+        return *new (row) T(value);
+    }
 }
+} // namespace detail
 
 /// All the state of a game. It has one owner at a time.
 ///
@@ -59,9 +71,10 @@ public:
     Entity create();
     /// An entity with the default values of these components and of their bases.
     template <Component First, Component... Rest> Entity create() {
-        return create({type_id<First>(), type_id<Rest>()...});
+        const TypeId types[] = {type_id<First>(), type_id<Rest>()...};
+        return create_with({types, 1 + sizeof...(Rest)});
     }
-    Entity create(const std::vector<TypeId>& types);
+    Entity create(const std::vector<TypeId>& types) { return create_with(types); }
     /// Removes the relationships that point at it, then its components. Sources die too only if their kind says so.
     void destroy(Entity entity);
     [[nodiscard]] bool is_alive(Entity entity) const { return core_->tables.entities.is_alive(entity); }
@@ -85,7 +98,11 @@ public:
 
     /// Throws if the entity has one already. A relationship's `source` is filled in, and its `target` must be alive.
     template <PlainComponent T> Referred<T>& add(Entity entity, T value = T()) {
-        return *static_cast<T*>(insert(pool<T>(), entity, &value, "add"));
+        if constexpr (detail::CopiedInPlace<T>) {
+            return detail::copy_into(insert_blank(pool<T>(), entity, "add"), value);
+        } else {
+            return *static_cast<T*>(insert(pool<T>(), entity, &value, "add"));
+        }
     }
     /// A null object is legal, and counts as present.
     template <Managed T> std::shared_ptr<T>& add(Entity entity, std::shared_ptr<T> object = std::make_shared<T>()) {
@@ -95,7 +112,13 @@ public:
     void add(Entity entity, ValueView value);
 
     /// Adds or replaces, and marks.
-    template <PlainComponent T> void set(Entity entity, T value = T()) { put(pool<T>(), entity, &value, "set"); }
+    template <PlainComponent T> void set(Entity entity, T value = T()) {
+        if constexpr (detail::CopiedInPlace<T>) {
+            detail::copy_into(put_blank(pool<T>(), entity, "set"), value);
+        } else {
+            put(pool<T>(), entity, &value, "set");
+        }
+    }
     template <Managed T> void set(Entity entity, std::shared_ptr<T> object) { put(pool<T>(), entity, &object, "set"); }
     void set(Entity entity, ValueView value);
 
@@ -103,9 +126,7 @@ public:
     template <Component T> bool remove(Entity entity) { return erase(pool<T>(), entity, "remove"); }
     bool remove(Entity entity, TypeId type);
 
-    template <Component T> [[nodiscard]] bool has(Entity entity) const {
-        return pool<T>().contains(entity.id()) && is_alive(entity);
-    }
+    template <Component T> [[nodiscard]] bool has(Entity entity) const { return core_->tables.has(pool<T>(), entity); }
     [[nodiscard]] bool has(Entity entity, TypeId type) const;
 
     /// Throws if the entity has none. It does not mark: call `mark_modified` after a write, or use `patch`.
@@ -203,7 +224,7 @@ public:
     /// and no other is. Nothing is marked.
     template <Component... T, class Body> void for_each(const Query& query, Body&& body) {
         detail::Loop loop = detail::start_loop<T...>(*core_, query, "for_each", false);
-        detail::run_loop<T...>(*core_, loop, body, detail::MakeIndices<sizeof...(T)>{});
+        detail::TypedLoop<Body, T...>::run(*core_, loop, body);
     }
     template <Component... T, class Body> void for_each(Body&& body) { for_each<T...>(Query{}, body); }
     template <Component... T, class Body> void for_each(const Query& query, Body&& body) const {
@@ -294,22 +315,30 @@ public:
     void set_game(std::string name, std::uint32_t save_version = 0);
 
 private:
-    friend detail::State& detail::state_of(const World& world);
+    friend detail::Core& detail::core_of(const World& world);
 
     template <class T> [[nodiscard]] detail::Pool& pool() const { return detail::pool_of<T>(*core_); }
 
     /// Without an operation to name in an error, it returns null instead.
     template <class Row, class T> Row* row(Entity entity, const char* operation) const {
         detail::Pool& rows = pool<T>();
-        void* found = core_->tables.find(rows, entity, std::is_empty_v<Row> ? 0 : sizeof(Row));
-        if ((found == nullptr && operation != nullptr) || core_->supervised) [[unlikely]] {
-            found = checked_row(rows, entity, !std::is_const_v<Row>, operation);
+        if (!core_->supervised) [[likely]] {
+            if (core_->tables.has(rows, entity)) [[likely]] {
+                return static_cast<Row*>(rows.row(entity.id(), std::is_empty_v<Row> ? 0 : sizeof(Row)));
+            }
+            if (operation == nullptr) {
+                return nullptr;
+            }
         }
-        return static_cast<Row*>(found);
+        return static_cast<Row*>(checked_row(rows, entity, !std::is_const_v<Row>, operation));
     }
 
+    Entity create_with(Span<const TypeId> types);
     void* checked_row(detail::Pool& rows, Entity entity, bool writes, const char* operation) const;
     void* marked_row(detail::Pool& rows, Entity entity, const char* operation);
+    /// The caller fills in the row that these two return.
+    void* insert_blank(detail::Pool& rows, Entity entity, const char* operation);
+    void* put_blank(detail::Pool& rows, Entity entity, const char* operation);
     /// These two may move from `value`.
     void* insert(detail::Pool& rows, Entity entity, void* value, const char* operation);
     void put(detail::Pool& rows, Entity entity, void* value, const char* operation);
@@ -318,6 +347,10 @@ private:
 
     std::shared_ptr<detail::Core> core_;
 };
+
+inline detail::Core& detail::core_of(const World& world) {
+    return *world.core_;
+}
 
 } // namespace oecs
 

@@ -13,15 +13,45 @@ using detail::state_of;
 
 namespace {
 
-// Checks the target of a relationship that is about to be stored, and fills in its source.
-Entity prepare_link(const State& state, const Type& type, Entity source, void* value, const char* operation) {
+[[noreturn]] void refuse_present(const Pool& pool, Entity entity, const char* operation) {
+    State::refuse(operation, &pool.type(),
+                  to_string(entity) + " already has " + std::string{pool.type().short_name()} +
+                      "; use set to replace it");
+}
+
+OECS_DETAIL_INLINE void require_absent(const State& state, const Pool& pool, Entity entity, const char* operation) {
+    state.require_structure(operation, &pool.type());
+    state.require_alive(entity, operation, &pool.type());
+    if (pool.contains(entity.id())) [[unlikely]] {
+        refuse_present(pool, entity, operation);
+    }
+}
+
+// If the change cannot be stored, the row goes again.
+OECS_DETAIL_INLINE void note_added(State& state, Pool& pool, Entity entity) {
+    if (!state.changes.wants(pool.id())) {
+        return;
+    }
+    try {
+        state.changes.add(
+            {.entity = entity, .kind = ChangeKind::ComponentAdded, .type = pool.id(), .writer = state.writer});
+    } catch (...) {
+        if (pool.links() != nullptr) {
+            pool.links()->unlink(entity.id(), end_of(pool.type(), pool.row(entity.id()), End::Target).id());
+        }
+        pool.erase(entity.id());
+        throw;
+    }
+}
+
+// The target of a relationship that is about to be stored, which must be alive.
+Entity checked_target(const State& state, const Type& type, Entity source, const void* value, const char* operation) {
     const Entity target = end_of(type, value, End::Target);
     if (!state.tables.entities.is_alive(target)) {
         State::refuse(operation, &type,
                       "the target for " + to_string(source) +
                           (target ? " is not alive: " + state.why_not_alive(target) : " is null"));
     }
-    set_end(type, value, End::Source, source);
     return target;
 }
 
@@ -45,8 +75,7 @@ Pool& pool_for(State& state, ValueView value, const char* operation) {
 
 } // namespace
 
-void detail::remove_row(State& state, Pool& pool, Entity entity) {
-    const std::uint32_t id = entity.id();
+void detail::remove_value(State& state, Pool& pool, Entity entity) {
     // Without a loop, nobody can be left with a reference, and a trivial value has no destructor to wait for.
     const bool waits = !pool.type().is_trivial() || (!state.loops.empty() && pool.type().size() > 0);
     if (waits && state.leftovers.size() == state.leftovers.capacity()) {
@@ -54,18 +83,20 @@ void detail::remove_row(State& state, Pool& pool, Entity entity) {
     }
     touch_structure(state, pool, entity);
     if (state.changes.wants(pool.id())) {
-        state.changes.add_removal(
-            {.entity = entity, .kind = ChangeKind::ComponentRemoved, .type = pool.id(), .writer = state.writer},
-            {pool.type(), pool.row(id)});
+        state.changes.add_removal(entity, pool, state.writer);
     }
-    const Entity target = pool.links() != nullptr ? end_of(pool.type(), pool.row(id), End::Target) : Entity{};
     if (waits) {
-        state.leftovers.push_back(pool.detach(id));
+        state.leftovers.push_back(pool.detach(entity.id()));
     } else {
-        pool.erase(id);
+        pool.erase(entity.id());
     }
+}
+
+void detail::remove_row(State& state, Pool& pool, Entity entity) {
+    const Entity target = pool.links() != nullptr ? end_of(pool.type(), pool.row(entity.id()), End::Target) : Entity{};
+    remove_value(state, pool, entity);
     if (target) {
-        pool.links()->unlink(id, target.id());
+        pool.links()->unlink(entity.id(), target.id());
     }
 }
 
@@ -104,28 +135,41 @@ void* World::checked_row(Pool& rows, Entity entity, bool writes, const char* ope
 
 void* World::marked_row(Pool& rows, Entity entity, const char* operation) {
     State& state = state_of(*this);
-    void* found = state.tables.find(rows, entity, rows.type().size());
-    if (found == nullptr || state.restricted || state.read_only != nullptr) [[unlikely]] {
+    if (!state.tables.has(rows, entity) || state.supervised || state.read_only != nullptr) [[unlikely]] {
         state.require_writable(operation, &rows.type());
-        found = checked_row(rows, entity, true, operation);
+        void* found = checked_row(rows, entity, true, operation);
+        state.mark(rows, entity.id() / 64, IdSet::bit(entity.id()));
+        return found;
     }
-    state.mark(rows, entity.id() / 64, IdSet::bit(entity.id()));
-    return found;
+    if (state.changes.wants(rows.id())) {
+        state.changes.add_mark(entity, rows.id(), state.writer);
+    }
+    return rows.row(entity.id());
+}
+
+void* World::insert_blank(Pool& rows, Entity entity, const char* operation) {
+    State& state = state_of(*this);
+    require_absent(state, rows, entity, operation);
+    touch_structure(state, rows, entity);
+    void* added = rows.insert_blank(entity.id());
+    note_added(state, rows, entity);
+    return added;
+}
+
+void* World::put_blank(Pool& rows, Entity entity, const char* operation) {
+    return core_->tables.has(rows, entity) ? marked_row(rows, entity, operation)
+                                           : insert_blank(rows, entity, operation);
 }
 
 void* World::insert(Pool& rows, Entity entity, void* value, const char* operation) {
     State& state = state_of(*this);
-    const Type& type = rows.type();
-    state.require_structure(operation, &type);
-    state.require_alive(entity, operation, &type);
-    if (rows.contains(entity.id())) {
-        State::refuse(operation, &type,
-                      to_string(entity) + " already has " + std::string{type.short_name()} + "; use set to replace it");
-    }
-    const Entity target = rows.links() != nullptr ? prepare_link(state, type, entity, value, operation) : Entity{};
+    require_absent(state, rows, entity, operation);
+    const Entity target =
+        rows.links() != nullptr ? checked_target(state, rows.type(), entity, value, operation) : Entity{};
     touch_structure(state, rows, entity);
     void* added = rows.insert_moved(entity.id(), value);
     if (target) {
+        set_end(rows.type(), added, End::Source, entity);
         try {
             rows.links()->link(entity.id(), target.id());
         } catch (...) {
@@ -133,10 +177,7 @@ void* World::insert(Pool& rows, Entity entity, void* value, const char* operatio
             throw;
         }
     }
-    if (state.changes.wants(rows.id())) {
-        state.changes.add(
-            {.entity = entity, .kind = ChangeKind::ComponentAdded, .type = rows.id(), .writer = state.writer});
-    }
+    note_added(state, rows, entity);
     return added;
 }
 
@@ -147,7 +188,10 @@ void World::put(Pool& rows, Entity entity, void* value, const char* operation) {
         insert(rows, entity, value, operation);
         return;
     }
-    const Entity target = rows.links() != nullptr ? prepare_link(state, type, entity, value, operation) : Entity{};
+    const Entity target = rows.links() != nullptr ? checked_target(state, type, entity, value, operation) : Entity{};
+    if (target) {
+        set_end(type, value, End::Source, entity);
+    }
     void* found = marked_row(rows, entity, operation);
     if (const Entity before = target ? end_of(type, found, End::Target) : target; before != target) {
         rows.links()->retarget(entity.id(), before.id(), target.id());
@@ -164,8 +208,12 @@ bool World::erase(Pool& rows, Entity entity, const char* operation) {
     if (!rows.contains(entity.id())) {
         return false;
     }
-    const detail::Hold hold{state};
-    remove_row(state, rows, entity);
+    if (rows.is_plain() && can_remove_at_once(state)) [[likely]] {
+        remove_at_once(state, rows, entity);
+    } else {
+        const detail::Hold hold{state};
+        remove_row(state, rows, entity);
+    }
     return true;
 }
 
@@ -238,10 +286,8 @@ std::vector<TypeId> World::components(Entity entity) const {
     const State& state = state_of(*this);
     state.require_alive(entity, "components");
     std::vector<TypeId> types;
-    for (const Pool* rows : state.tables.pools_near(entity.id())) {
-        if (rows->contains(entity.id())) {
-            types.push_back(rows->id());
-        }
+    for (const Pool* rows : state.tables.pools_of(entity.id())) {
+        types.push_back(rows->id());
     }
     return types;
 }

@@ -15,27 +15,46 @@ using detail::state_of;
 
 namespace {
 
-void remove_components(State& state, Entity entity) {
-    for (Pool* pool : state.tables.pools_near(entity.id())) {
-        if (pool->contains(entity.id())) {
-            remove_row(state, *pool, entity);
+OECS_DETAIL_INLINE void remove_components(State& state, Entity entity) {
+    using Order = detail::PoolDirectory::Order;
+    const Order order = state.changes.has_subscribers() ? Order::ByName : Order::ByNameUnlessAllPlain;
+    const bool at_once = can_remove_at_once(state);
+    for (Pool* pool : state.tables.directory().pools_near(entity.id(), state.near, order)) {
+        if (pool->ids().contains_reserved(entity.id())) {
+            at_once && pool->is_plain() ? remove_at_once(state, *pool, entity) : remove_row(state, *pool, entity);
         }
     }
 }
 
 // Sources that die with it are added to `state.doomed`, so that a long chain needs no recursion.
-void destroy_one(State& state, Entity entity) {
-    for (Pool* pool : state.tables.relationships()) {
-        if (!pool->links()->targets().contains(entity.id())) {
-            continue;
+void unlink_sources(State& state, Pool& pool, Entity target) {
+    detail::ReverseIndex& links = *pool.links();
+    std::vector<Entity>& sources = state.unlinked;
+    const std::size_t count = links.count(target.id());
+    sources.resize(std::max(sources.size(), count));
+    links.write_sources(target.id(), state.tables.entities, sources.data());
+    if (pool.type().destroy_with_target()) {
+        std::remove_copy(sources.data(), sources.data() + count, std::back_inserter(state.doomed), Entity::singleton);
+    }
+    const bool at_once = can_remove_at_once(state) && pool.type().is_trivial();
+    std::size_t done = 0;
+    try {
+        for (; done < count; ++done) {
+            at_once ? remove_at_once(state, pool, sources[done]) : remove_value(state, pool, sources[done]);
         }
-        state.unlinked.clear();
-        pool->links()->collect(entity.id(), state.tables.entities, state.unlinked);
-        for (const Entity source : state.unlinked) {
-            remove_row(state, *pool, source);
-            if (pool->type().destroy_with_target() && source != Entity::singleton) {
-                state.doomed.push_back(source);
-            }
+    } catch (...) {
+        while (done > 0) {
+            links.unlink(sources[--done].id(), target.id());
+        }
+        throw;
+    }
+    links.unlink_all(target.id());
+}
+
+OECS_DETAIL_INLINE void destroy_one(State& state, Entity entity) {
+    for (Pool* pool : state.tables.relationships()) {
+        if (pool->links()->targets().contains(entity.id())) {
+            unlink_sources(state, *pool, entity);
         }
     }
     remove_components(state, entity);
@@ -45,6 +64,18 @@ void destroy_one(State& state, Entity entity) {
         loop->forget(entity.id());
     }
     state.tables.entities.destroy(entity.id());
+}
+
+void destroy_doomed(State& state) {
+    for (std::size_t next = 0; next < state.doomed.size(); ++next) { // NOLINT(modernize-loop-convert): the list grows
+        if (const Entity source = state.doomed[next]; state.tables.entities.is_alive(source)) {
+            destroy_one(state, source);
+        }
+    }
+}
+
+[[noreturn]] void refuse_singleton() {
+    State::refuse("destroy", nullptr, to_string(Entity::singleton) + " carries the singletons; use remove_singleton");
 }
 
 // The entity and all that would be destroyed with it, parents first.
@@ -78,22 +109,21 @@ Entity World::create() {
     return entity;
 }
 
-Entity World::create(const std::vector<TypeId>& types) {
-    std::vector<TypeId> all;
+Entity World::create_with(Span<const TypeId> types) {
     for (const TypeId type : types) {
         if (const Pool& rows = state_of(*this).component_pool(type, "create"); rows.links() != nullptr) {
             State::refuse("create", &rows.type(), "a relationship has no default; add it with its target");
         }
-        for (const TypeId part : archetype(type)) {
-            if (std::ranges::find(all, part) == all.end()) {
-                all.push_back(part);
-            }
-        }
     }
     const Entity entity = create();
-    try {
-        for (const TypeId type : all) {
+    const auto complete = [&](TypeId type) {
+        if (!has(entity, type)) {
             add(entity, type);
+        }
+    };
+    try {
+        for (const TypeId type : types) {
+            schema().base(type) ? void(std::ranges::for_each(archetype(type), complete)) : complete(type);
         }
     } catch (...) {
         destroy(entity);
@@ -106,16 +136,14 @@ void World::destroy(Entity entity) {
     State& state = state_of(*this);
     state.require_structure("destroy");
     state.require_alive(entity, "destroy");
-    if (entity == Entity::singleton) {
-        State::refuse("destroy", nullptr, to_string(entity) + " carries the singletons; use remove_singleton");
+    if (entity == Entity::singleton) [[unlikely]] {
+        refuse_singleton();
     }
     const detail::Hold hold{state};
     state.doomed.clear();
     destroy_one(state, entity);
-    for (std::size_t next = 0; next < state.doomed.size(); ++next) { // NOLINT(modernize-loop-convert): the list grows
-        if (const Entity source = state.doomed[next]; is_alive(source)) {
-            destroy_one(state, source);
-        }
+    if (!state.doomed.empty()) [[unlikely]] {
+        destroy_doomed(state);
     }
 }
 

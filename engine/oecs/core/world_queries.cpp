@@ -109,7 +109,7 @@ void World::for_each_chunk(const Query& query, const std::vector<TypeId>& column
 
 Sources World::sources(Entity target, TypeId kind) const {
     links_of(state_of(*this), target, kind, "sources");
-    return {*core_, kind, target};
+    return {*core_, core_->tables.pool(kind), target};
 }
 
 std::size_t World::count_sources(Entity target, TypeId kind) const {

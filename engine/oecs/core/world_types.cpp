@@ -1,7 +1,7 @@
 // How a world comes to know types.
 
 #include <oecs/core/reverse_index.hpp>
-#include <oecs/core/state.hpp>
+#include <oecs/core/structure.hpp>
 
 #include <algorithm>
 
@@ -47,6 +47,7 @@ void replace_stand_in(State& state, TypeId id, const Type& type) {
     });
     state.schema.replace(id, type);
     state.tables.reset_pool(id, type);
+    restamp(state);
     state.forget_pools();
     for (auto& [row, value] : rows) {
         state.tables.pool(id).insert_moved(row, value.data());

@@ -13,6 +13,20 @@ void destroy_object(const Type& type, void* value) noexcept;
 void copy_object(const Type& type, void* place, const void* from);
 void move_object(const Type& type, void* place, void* from);
 
+/// As memcpy, but without a call for the usual sizes.
+inline void* copy_bytes(void* place, const void* from, std::size_t size) noexcept {
+    auto* const to = static_cast<std::byte*>(place);
+    const auto both_ends = [&](auto piece) {
+        std::memcpy(to, from, sizeof piece);
+        std::memcpy(to + size - sizeof piece, static_cast<const std::byte*>(from) + size - sizeof piece, sizeof piece);
+        return place;
+    };
+    if (size >= 8 && size <= 16) {
+        return both_ends(std::uint64_t{});
+    }
+    return size >= 4 && size < 8 ? both_ends(std::uint32_t{}) : std::memcpy(place, from, size);
+}
+
 inline void destroy(const Type& type, void* value) noexcept {
     if (!type.is_trivial()) {
         destroy_object(type, value);

@@ -107,10 +107,8 @@ WorldSnapshot::WorldSnapshot(const detail::Frame& frame, const LoadOptions& opti
     ids_->alive().for_each([&](std::uint32_t id) {
         EntitySnapshot& each = id == Entity::singleton.id() ? singletons : entities.emplace_back();
         each.entity = ids_->at(id);
-        for (const detail::Pool* pool : contents.tables.pools_near(id)) {
-            if (pool->contains(id)) {
-                each.components.push_back({Value{ValueView{pool->type(), pool->row(id)}}});
-            }
+        for (const detail::Pool* pool : contents.tables.pools_of(id)) {
+            each.components.push_back({Value{ValueView{pool->type(), pool->row(id)}}});
         }
     });
     for (QueuedCommand& command : contents.progress.commands) {

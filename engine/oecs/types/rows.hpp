@@ -12,7 +12,25 @@
 #define OECS_DETAIL_INDEPENDENT_ROWS __pragma(loop(ivdep))
 #endif
 
+#if defined(__GNUC__)
+#define OECS_DETAIL_INLINE_LAMBDA __attribute__((always_inline))
+#else
+#define OECS_DETAIL_INLINE_LAMBDA
+#endif
+
 namespace oecs::detail {
+
+// A loop can be compiled a second time for AVX2, and the processor then chooses. That brings no fused multiply-add, so
+// the results are the same. Windows is left out, because GCC does not align its stack for such vectors.
+#if defined(__x86_64__) && defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(__AVX2__) && !defined(_WIN32) && \
+    !defined(OECS_NO_WIDE_LOOPS)
+#define OECS_DETAIL_WIDE __attribute__((target("avx2,bmi")))
+constexpr bool may_widen = true;
+#else
+#define OECS_DETAIL_WIDE
+constexpr bool may_widen = false;
+#endif
+extern const bool has_wide_vectors;
 
 /// Matching entities whose rows are neighbours in every column. Bit `i` of `words` stands for the id `first_id + i`,
 /// and for index `i` of `versions` and of each column.
