@@ -7,6 +7,7 @@ option(OECS_WINDOW "Build the inspector, if Qt is found" ${OECS_TOOLS})
 option(OECS_TESTS "Build the tests, if Qt is found" ${PROJECT_IS_TOP_LEVEL})
 option(OECS_SHARED "Build shared libraries, so that programs and game modules share one engine" ${on_linux})
 option(OECS_INSTALL "Add rules for installing what is built" ${PROJECT_IS_TOP_LEVEL})
+option(OECS_PRECOMPILE "Precompile the headers that most of this project's sources include" OFF)
 option(OECS_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 
 include(packaging/layout.cmake)

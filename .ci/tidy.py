@@ -16,7 +16,7 @@ PLUGIN = Path(__file__).resolve().with_name("own_code_only.cpp")
 JOBS = 2
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "oecs" / "clang-tidy"
 # The build reports the compiler's warnings, and clang does not know GCC's own flags.
-DROPPED_FLAGS = ("-W", "-fno-gnu-unique", "-mno-direct-extern-access", "-fvect-cost-model", "-fconcepts-")
+DROPPED_FLAGS = ("-W", "-fno-gnu-unique", "-fpch-deps", "-mno-direct-extern-access", "-fvect-cost-model", "-fconcepts-")
 
 
 @dataclass
@@ -37,6 +37,8 @@ def read_units(root: Path, build: Path) -> list[Unit]:
         words = shlex.split(entry["command"])
         end = words.index("-o")
         flags = [word for word in words[1:end] if not word.startswith(DROPPED_FLAGS)]
+        if precompiled := [place for place, word in enumerate(flags) if word.endswith("cmake_pch.hxx")]:
+            del flags[precompiled[0] - 1 : precompiled[0] + 1]
         units.setdefault(source, Unit(source, words[end + 1], flags))
     return list(units.values())
 
@@ -48,7 +50,8 @@ def read_inputs(build: Path, units: list[Unit]) -> None:
     inputs: list[Path] = []
     for line in listing.stdout.splitlines():
         if line.startswith(" "):
-            inputs.append(Path(os.path.normpath(build / line.strip())))
+            if "cmake_pch" not in line:
+                inputs.append(Path(os.path.normpath(build / line.strip())))
         elif line:
             inputs = by_output[line.split(": ")[0]].inputs = []
 

@@ -20,7 +20,7 @@ if(OECS_THREADS AND TARGET TBB::tbb)
     target_link_libraries(oecs_engine PRIVATE TBB::tbb)
     # The library itself is not built with ThreadSanitizer, so its inline half must not be either.
     set_source_files_properties(oecs/systems/workers.cpp PROPERTIES COMPILE_DEFINITIONS OECS_WITH_TBB
-        COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-sanitize=thread>)
+        SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-sanitize=thread>)
 endif()
 
 if(on_linux)

@@ -8,3 +8,5 @@ target_include_directories(oecs_models PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${CM
 target_compile_definitions(oecs_models PUBLIC QT_NO_KEYWORDS)
 target_link_libraries(oecs_models PUBLIC Qt6::Quick oecs::debug oecs::tables)
 oecs_warnings(oecs_models)
+oecs_precompile(oecs_models PRIVATE <oecs/oecs.hpp> <oecs/debug/session.hpp> <oecs/history/timeline.hpp>
+                <QAbstractItemModel> <QLocale> <QPainter> <QPointer> <QQuickPaintedItem> <QTimer> <QVariant>)

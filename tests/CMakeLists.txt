@@ -1,3 +1,20 @@
+# oecs_test_headers(NAME LIBRARY HEADER...) precompiles headers for the tests that link LIBRARY.
+function(oecs_test_headers name library)
+    file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
+    add_library(${name} OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+    target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+    target_compile_options(${name} PRIVATE -O0)
+    target_link_libraries(${name} PRIVATE Qt6::Test ${library})
+    oecs_warnings(${name})
+    oecs_precompile(${name} PRIVATE <support/common_headers.hpp> ${ARGN})
+endfunction()
+
+oecs_test_headers(test_headers oecs::engine)
+if(TARGET oecs_window)
+    oecs_test_headers(window_test_headers "oecs::engine;Qt6::Quick" <QQmlApplicationEngine> <QQuickItem> <QQuickWindow>)
+    target_compile_definitions(window_test_headers PRIVATE QT_NO_KEYWORDS)
+endif()
+
 # oecs_add_tests(PATTERN... LINK library... [LABEL label]) makes one Qt Test program of each matching *_test.cpp.
 # tests/engine/core/pool_test.cpp becomes the target and the test engine_core_pool_test.
 # The target <label>_tests builds all with that label. The engine's scheduler tests also carry the label "scheduler".
@@ -16,6 +33,11 @@ function(oecs_add_tests)
         target_compile_options(${name} PRIVATE -O0)
         target_link_libraries(${name} PRIVATE Qt6::Test ${arg_LINK})
         oecs_warnings(${name})
+        if(arg_LINK MATCHES "oecs_(models|window)")
+            oecs_precompile(${name} REUSE_FROM window_test_headers)
+        elseif(NOT name STREQUAL "engine_core_api_test") # which tests the order of its includes
+            oecs_precompile(${name} REUSE_FROM test_headers)
+        endif()
         add_test(NAME ${name} COMMAND ${name})
         set(labels ${arg_LABEL})
         if(name MATCHES "^engine_.*scheduler")

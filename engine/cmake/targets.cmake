@@ -8,6 +8,17 @@ function(oecs_warnings target)
     set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${OECS_WARNINGS_AS_ERRORS})
 endfunction()
 
+# oecs_precompile(TARGET HEADER...) or (TARGET REUSE_FROM OTHER) halves the time that TARGET takes to compile. clang-tidy
+# reads its sources without, and so still finds an include that is missing.
+set(CMAKE_PCH_PROLOGUE "") # which would make them system headers, free of warnings
+function(oecs_precompile target)
+    if(OECS_PRECOMPILE)
+        target_precompile_headers(${target} ${ARGN})
+        # So that the headers inside still count among each source's inputs.
+        target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fpch-deps>)
+    endif()
+endfunction()
+
 # oecs_add_library(NAME PART...) makes oecs::NAME from every source in those folders of engine/oecs.
 # Without OECS_TOOLS, any but the engine is built only if something links it.
 function(oecs_add_library name)
@@ -31,6 +42,12 @@ function(oecs_add_library name)
         set_target_properties(oecs_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
     endif()
     oecs_warnings(oecs_${name})
+    if(name STREQUAL "engine")
+        oecs_precompile(oecs_engine PRIVATE <oecs/oecs.hpp> <oecs/core/state.hpp> <bit> <charconv> <chrono> <cmath>
+                        <fstream> <mutex> <numeric> <set> <thread>)
+    else()
+        oecs_precompile(oecs_${name} REUSE_FROM oecs_engine)
+    endif()
 endfunction()
 
 # oecs_lacks(TARGET WHAT PACKAGE) refuses to build TARGET. Where that is optional, only those who link it are stopped.
