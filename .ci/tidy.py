@@ -16,7 +16,7 @@ PLUGIN = Path(__file__).resolve().with_name("own_code_only.cpp")
 JOBS = 2
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "oecs" / "clang-tidy"
 # The build reports the compiler's warnings, and clang does not know GCC's own flags.
-DROPPED_FLAGS = ("-W", "-fno-gnu-unique", "-fpch-deps", "-mno-direct-extern-access", "-fvect-cost-model", "-fconcepts-")
+DROPPED_FLAGS = ("-W", "-fno-gnu-unique", "-mno-direct-extern-access", "-fvect-cost-model", "-fconcepts-")
 
 
 @dataclass
@@ -24,6 +24,7 @@ class Unit:
     source: Path
     output: str
     flags: list[str]
+    precompiled: list[str] = field(default_factory=list)
     inputs: list[Path] = field(default_factory=list)
 
 
@@ -37,23 +38,26 @@ def read_units(root: Path, build: Path) -> list[Unit]:
         words = shlex.split(entry["command"])
         end = words.index("-o")
         flags = [word for word in words[1:end] if not word.startswith(DROPPED_FLAGS)]
-        if precompiled := [place for place, word in enumerate(flags) if word.endswith("cmake_pch.hxx")]:
-            del flags[precompiled[0] - 1 : precompiled[0] + 1]
-        units.setdefault(source, Unit(source, words[end + 1], flags))
+        unit = Unit(source, words[end + 1], flags)
+        for header in [word for word in flags if word.endswith("cmake_pch.hxx")]:
+            unit.precompiled.append(os.path.relpath(build / header, build) + ".gch")
+            del flags[flags.index(header) - 1 : flags.index(header) + 1]
+        units.setdefault(source, unit)
     return list(units.values())
 
 
 def read_inputs(build: Path, units: list[Unit]) -> None:
-    """Fills in the files that each unit read when it was last compiled."""
-    by_output = {unit.output: unit for unit in units}
-    listing = subprocess.run(["ninja", "-t", "deps", *by_output], cwd=build, check=True, capture_output=True, text=True)
+    """Fills in the files that each unit read when it was last compiled, those in its precompiled header included."""
+    read: dict[str, list[Path]] = {output: [] for unit in units for output in (unit.output, *unit.precompiled)}
+    listing = subprocess.run(["ninja", "-t", "deps", *read], cwd=build, check=True, capture_output=True, text=True)
     inputs: list[Path] = []
     for line in listing.stdout.splitlines():
-        if line.startswith(" "):
-            if "cmake_pch" not in line:
-                inputs.append(Path(os.path.normpath(build / line.strip())))
-        elif line:
-            inputs = by_output[line.split(": ")[0]].inputs = []
+        if line and not line.startswith(" "):
+            inputs = read[line.split(": ")[0]]
+        elif line and "cmake_pch" not in line:
+            inputs.append(Path(os.path.normpath(build / line.strip())))
+    for unit in units:
+        unit.inputs = [file for output in (unit.output, *unit.precompiled) for file in read[output]]
 
 
 def choose(units: list[Unit], files: list[Path]) -> list[Unit]:

@@ -8,14 +8,12 @@ function(oecs_warnings target)
     set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${OECS_WARNINGS_AS_ERRORS})
 endfunction()
 
-# oecs_precompile(TARGET HEADER...) or (TARGET REUSE_FROM OTHER) halves the time that TARGET takes to compile. clang-tidy
-# reads its sources without, and so still finds an include that is missing.
+# oecs_precompile(TARGET HEADER...) or (TARGET REUSE_FROM OTHER) shortens the time that TARGET takes to compile.
+# clang-tidy reads its sources without, and so still finds an include that is missing.
 set(CMAKE_PCH_PROLOGUE "") # which would make them system headers, free of warnings
 function(oecs_precompile target)
     if(OECS_PRECOMPILE)
         target_precompile_headers(${target} ${ARGN})
-        # So that the headers inside still count among each source's inputs.
-        target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fpch-deps>)
     endif()
 endfunction()
 
@@ -43,8 +41,9 @@ function(oecs_add_library name)
     endif()
     oecs_warnings(oecs_${name})
     if(name STREQUAL "engine")
-        oecs_precompile(oecs_engine PRIVATE <oecs/oecs.hpp> <oecs/core/state.hpp> <bit> <charconv> <chrono> <cmath>
-                        <fstream> <mutex> <numeric> <set> <thread>)
+        oecs_precompile(oecs_engine PRIVATE <oecs/oecs.hpp> <oecs/core/state.hpp> <bit> <charconv> <cmath> <set>)
+        list(FILTER sources INCLUDE REGEX "/oecs/types/") # which include next to nothing
+        set_source_files_properties(${sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
     else()
         oecs_precompile(oecs_${name} REUSE_FROM oecs_engine)
     endif()

@@ -13,10 +13,10 @@ template <class Number> void append_number(std::string& out, Number number) {
     out.append(digits, std::to_chars(digits, digits + sizeof digits, number).ptr);
 }
 
-class Writer {
+class TextWriter {
 public:
     /// With a `limit`, writes the form for reading, and stops soon after that many bytes.
-    explicit Writer(std::string& out, std::optional<std::size_t> limit = {}) : out_(out), limit_(limit) {}
+    explicit TextWriter(std::string& out, std::optional<std::size_t> limit = {}) : out_(out), limit_(limit) {}
 
     void write(ValueView value, std::size_t depth = 0) {
         const Kind kind = value.kind();
@@ -107,7 +107,7 @@ private:
 } // namespace
 
 void append_json(std::string& out, ValueView value) {
-    Writer{out}.write(value);
+    TextWriter{out}.write(value);
 }
 
 std::string to_json(ValueView value) {
@@ -135,7 +135,7 @@ std::string preview(ValueView value, std::size_t limit) {
     std::string out;
     limit = std::min(limit, out.max_size());
     if (value) {
-        Writer{out, limit}.write(value);
+        TextWriter{out, limit}.write(value);
     }
     return shorten(out, limit);
 }
