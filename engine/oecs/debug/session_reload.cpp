@@ -1,5 +1,6 @@
 // The members of Session that change its code.
 
+#include <oecs/debug/detail/edit_history.hpp>
 #include <oecs/debug/detail/session_parts.hpp>
 #include <oecs/host/reload.hpp>
 
@@ -7,7 +8,10 @@ namespace oecs {
 
 ReloadReport Session::Parts::reload(const std::function<ReloadReport()>& action) {
     ReloadReport report;
-    travel.in_the_present([&] { report = action(); });
+    travel.in_the_present([&] {
+        report = action();
+        editor.history_->follow_types();
+    });
     ++runs;
     for (const std::string& warning : report.warnings) {
         journal.problems.add(journal.stamped(Problem{ProblemKind::Load, journal.tick(), "reload", warning}, true));
@@ -24,6 +28,9 @@ const std::filesystem::path& Session::module_path() const {
 }
 
 ReloadReport Session::reload(const std::vector<CodeChange>& changes) {
+    if (attachment() != nullptr) {
+        throw Error{"reload: this world is the mirror of a running game, whose code is in its own process"};
+    }
     return parts_->reload([&] { return oecs::reload(systems(), changes); });
 }
 

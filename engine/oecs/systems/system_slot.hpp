@@ -4,6 +4,7 @@
 #include <oecs/schema/loaded_code.hpp>
 #include <oecs/systems/system.hpp>
 
+#include <atomic>
 #include <exception>
 
 namespace oecs::detail {
@@ -71,6 +72,8 @@ public:
     bool enabled = true;
     std::uint64_t next_event = 0;
     std::optional<SystemError> last_error;
+    /// Set if it only stands for a system of another process: what that process says about it.
+    std::optional<SystemInfo> reported;
 
 private:
     [[nodiscard]] bool is_behaviour() const { return body_.call == nullptr; }
@@ -100,6 +103,8 @@ private:
     std::vector<Pool*> columns_;
     std::vector<std::unique_ptr<Part>> parts_;
     std::size_t part_count_ = 0;
+    /// Where a part of this run that has failed began.
+    std::atomic<std::uint32_t> failed_word_{IdSet::none};
     std::uint64_t runs_ = 0;
     double seconds_ = 0;
 };
