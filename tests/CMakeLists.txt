@@ -1,3 +1,6 @@
+# Without the folders that QFINDTESTDATA would use, all tests have the same flags and can share a precompiled header.
+set_target_properties(Qt6::Test PROPERTIES INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)
+
 # oecs_test_headers(NAME LIBRARY HEADER...) precompiles headers for the tests that link LIBRARY.
 function(oecs_test_headers name library)
     file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
@@ -25,8 +28,14 @@ function(oecs_add_tests)
         file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR}/tests ${source})
         string(REGEX REPLACE "\\.cpp$" "" name ${name})
         string(REPLACE "/" "_" name ${name})
-        add_executable(${name} ${source})
-        set_target_properties(${name} PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+        # AUTOMOC would read every header that the test includes, which takes as long as compiling it.
+        cmake_path(GET source STEM stem)
+        set(moc ${CMAKE_CURRENT_BINARY_DIR}/${name}_moc/${stem}.moc)
+        file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${name}_moc)
+        add_custom_command(OUTPUT ${moc} COMMAND Qt6::moc -i ${source} -o ${moc} DEPENDS ${source} VERBATIM)
+        add_executable(${name} ${source} ${moc})
+        target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}_moc)
+        set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
         target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
         target_compile_definitions(${name} PRIVATE OECS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
         # Test bodies take three times as long to compile optimised, and spend their time in the libraries.

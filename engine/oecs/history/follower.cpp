@@ -110,7 +110,7 @@ void WorldFollower::remove_rows(const Written& written, const Column& column, co
         const std::uint64_t leaving = bits & pool.ids().word(word) & (~column.ids().word(word) | gone.word(word));
         IdSet::for_each_bit(word, leaving, [&](std::uint32_t id) {
             removal.entity = state_.tables.entities.at(id);
-            state_.changes.wants_last_value(pool.id()) ? changes.add(removal, {pool.type(), pool.row(id)})
+            state_.changes.wants_last_value(pool.id()) ? changes.add(removal, pool.type(), pool.row(id))
                                                        : changes.add(removal);
             if (pool.links() != nullptr) {
                 pool.links()->unlink(id, target_of(pool, id));

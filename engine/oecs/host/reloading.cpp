@@ -52,7 +52,7 @@ void add_removals(const State& state, ChangeStore& store, const Pool& pool) {
                    .restored = true,
                    .type = pool.id(),
                    .writer = reload_writer()},
-                  {pool.type(), pool.row(id)});
+                  pool.type(), pool.row(id));
     });
 }
 
