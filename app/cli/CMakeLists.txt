@@ -7,7 +7,6 @@ target_link_libraries(oecs PRIVATE oecs::debug oecs::tables oecs_games CLI11::CL
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS OECS_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O0
                                                 SKIP_PRECOMPILE_HEADERS ON)
 oecs_warnings(oecs)
-target_compile_options(oecs PRIVATE -fPIC) # as the engine's precompiled header is
 oecs_precompile(oecs REUSE_FROM oecs_engine)
 
 # What `oecs new` writes.

@@ -14,6 +14,10 @@ set(CMAKE_PCH_PROLOGUE "") # which would make them system headers, free of warni
 function(oecs_precompile target)
     if(OECS_PRECOMPILE)
         target_precompile_headers(${target} ${ARGN})
+        if(oecs_engine IN_LIST ARGN) # GCC wants the very flags that the header was compiled with
+            target_compile_definitions(${target} PRIVATE oecs_engine_EXPORTS)
+            target_compile_options(${target} PRIVATE -fPIC)
+        endif()
     endif()
 endfunction()
 

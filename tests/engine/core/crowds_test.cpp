@@ -1,0 +1,221 @@
+// What changes its form as it grows: a target's sources, the types in a page, a run of changes, a loop's stride.
+
+#include <support/checks.hpp>
+
+#include <map>
+#include <set>
+
+namespace crowds {
+
+struct Speck {
+    float x = 0, y = 0, z = 0;
+};
+OECS_COMPONENT(Speck, x, y, z);
+
+struct Follows {
+    oecs::Entity source{}, target{};
+};
+OECS_RELATIONSHIP(Follows);
+
+struct Wide {
+    alignas(32) double weight = 0;
+};
+OECS_COMPONENT(Wide, weight);
+
+} // namespace crowds
+
+using namespace crowds;
+using namespace oecs;
+
+namespace {
+
+std::vector<Entity> create_many(World& world, std::size_t count) {
+    std::vector<Entity> made(count);
+    std::ranges::generate(made, [&] { return world.create(); });
+    return made;
+}
+
+std::vector<Entity> sources_of(const World& world, Entity target) {
+    const Sources found = world.sources<Follows>(target);
+    return {found.begin(), found.end()};
+}
+
+} // namespace
+
+class CrowdsTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void sourcesStayInOrderAsTheirNumberGrowsAndShrinks() {
+        World world;
+        World copy;
+        const std::vector<Entity> sources = create_many(world, 3000);
+        std::vector<Entity> targets = create_many(world, 6);
+        std::map<Entity, Entity> model;
+        Random random{7};
+        for (int round = 0; round < 60; ++round) {
+            // Rounds mostly link or mostly unlink, and the first targets get far more than the last.
+            const std::uint64_t linking = round % 20 < 12 ? 9 : 1;
+            for (int step = 0; step < 20 + round * 25; ++step) {
+                const Entity source = sources[random.below(sources.size())];
+                if (random.below(10) < linking) {
+                    model[source] = targets[random.below(random.below(random.below(6) + 1) + 1)];
+                    world.set(source, Follows{.target = model[source]});
+                } else {
+                    QCOMPARE(world.remove<Follows>(source), model.erase(source) == 1);
+                }
+            }
+            if (round % 7 == 6) {
+                Entity& doomed = targets[static_cast<std::size_t>(round) % 6];
+                std::erase_if(model, [&](const auto& link) { return link.second == doomed; });
+                world.destroy(doomed);
+                doomed = world.create();
+            }
+            copy.copy_from(world);
+            QCOMPARE(world.count(world.query().with<Follows>().build()), model.size());
+            for (const Entity target : targets) {
+                std::vector<Entity> expected;
+                for (const auto& [source, to] : model) {
+                    if (to == target) {
+                        expected.push_back(source);
+                    }
+                }
+                QVERIFY2(sources_of(world, target) == expected, qPrintable(QString::number(round)));
+                QVERIFY(sources_of(copy, target) == expected);
+            }
+        }
+    }
+
+    void aSourceThatIsRetargetedMeanwhileIsSkipped() {
+        World world;
+        const std::vector<Entity> all = create_many(world, 5);
+        for (std::size_t i = 2; i < 5; ++i) {
+            world.add(all[i], Follows{.target = all[0]});
+        }
+        std::vector<Entity> visited;
+        for (const Entity source : world.sources<Follows>(all[0])) {
+            visited.push_back(source);
+            world.set(all[3], Follows{.target = all[1]});
+        }
+        QVERIFY((visited == std::vector{all[2], all[4]}));
+    }
+
+    void destroyingAmongHundredsOfTypesRemovesJustItsOwnInNameOrder() {
+        World world;
+        World copy;
+        std::vector<TypeId> types;
+        for (int i = 0; i < 200; ++i) {
+            const std::string name = "Kind" + std::to_string(i * 37 % 200);
+            types.push_back(world.register_type(*TypeBuilder::component(name).field("x", type_of<int>()).build()));
+        }
+        std::vector<Entity> entities = create_many(world, 1500);
+        std::map<Entity, std::set<std::string>> model;
+        const auto names = [](const World& of, const std::vector<TypeId>& ids) {
+            std::vector<std::string> found(ids.size());
+            std::ranges::transform(ids, found.begin(), [&](TypeId id) { return of.schema().type(id).name(); });
+            return found;
+        };
+        std::vector<TypeId> removed;
+        Subscription watch;
+        Random random{3};
+        for (int step = 1; step <= 20'000; ++step) {
+            Entity& entity = entities[random.below(entities.size())];
+            const TypeId type = types[random.below(types.size())];
+            const std::string& name = world.schema().type(type).name();
+            if (random.below(6) > 0) {
+                if (model[entity].insert(name).second) {
+                    world.add(entity, type);
+                } else {
+                    model[entity].erase(name);
+                    QVERIFY(world.remove(entity, type));
+                }
+                continue;
+            }
+            const std::vector<std::string> expected{model[entity].begin(), model[entity].end()};
+            QVERIFY(names(world, world.components(entity)) == expected);
+            if (step % 50 == 0) {
+                copy.copy_from(world);
+                QVERIFY(names(copy, copy.components(entity)) == expected);
+            }
+            removed.clear();
+            if (step % 2 == 0) {
+                watch = world.observe_entities().subscribe([&](const Change& change) {
+                    if (change.type) {
+                        removed.push_back(change.type);
+                    }
+                });
+            }
+            world.destroy(entity);
+            world.post_changes();
+            QVERIFY(!watch.active() || names(world, removed) == expected);
+            watch.reset();
+            entity = world.create();
+            QVERIFY(world.components(entity).empty());
+        }
+    }
+
+    void aNewSubscriberHearsAChangeThatFollowsOnFromAnEarlierOne() {
+        World world;
+        const std::vector<Entity> all = create_many(world, 4);
+        std::vector<Entity> heard[2];
+        const auto listen = [&](std::vector<Entity>& into) {
+            return world.observe_component<Speck>().subscribe([&into](const Change& change) { into.push_back(change.entity); });
+        };
+        const Subscription first = listen(heard[0]);
+        world.add<Speck>(all[0]);
+        world.add<Speck>(all[2]);
+        const Subscription second = listen(heard[1]);
+        world.add<Speck>(all[3]);
+        world.add<Speck>(all[1]);
+        QCOMPARE(world.pending_changes().size(), 4);
+        world.post_changes();
+        QVERIFY((heard[0] == std::vector{all[0], all[2], all[3], all[1]}));
+        QVERIFY((heard[1] == std::vector{all[3], all[1]}));
+    }
+
+    void thousandsOfRemovalsEachBringTheirOwnAlignedValue() {
+        World world;
+        const std::vector<Entity> all = create_many(world, 3000);
+        for (const Entity entity : all) {
+            world.add(entity, Speck{.z = static_cast<float>(entity.id())});
+            world.add(entity, Wide{static_cast<double>(entity.id())});
+        }
+        std::size_t right = 0;
+        const Subscription specks = world.observe_component<Speck>().subscribe(
+            [&](const Change& change) { right += change.last<Speck>().z == static_cast<float>(change.entity.id()); });
+        const Subscription wides = world.observe_component<Wide>().subscribe([&](const Change& change) {
+            const Wide& last = change.last<Wide>();
+            right += last.weight == change.entity.id() && reinterpret_cast<std::uintptr_t>(&last) % alignof(Wide) == 0;
+        });
+        world.clear();
+        world.post_changes();
+        QCOMPARE(right, 6000);
+    }
+
+    void aLoopOverFewAmongManyMayChangeTheRest() {
+        World world;
+        const std::vector<Entity> all = create_many(world, 50'000);
+        const auto few = [&](std::size_t i) { return all[i * 5000]; };
+        for (std::size_t i = 0; i < 6; ++i) {
+            world.add(few(i), Speck{.x = static_cast<float>(i)});
+        }
+        world.post_changes();
+        std::vector<float> visited;
+        world.for_each<Speck>([&](Entity entity, Speck& speck) {
+            if (entity == few(0)) {
+                world.remove<Speck>(few(0));
+                world.remove<Speck>(few(1));
+                world.destroy(few(2));
+                world.add(world.create(), Speck{.x = 20});
+                world.remove<Speck>(few(3));
+                world.add(few(3), Speck{.x = 30});
+                world.add(few(7), Speck{.x = 70});
+            }
+            visited.push_back(speck.x);
+        });
+        QVERIFY((visited == std::vector<float>{0, 30, 4, 5}));
+    }
+};
+
+QTEST_GUILESS_MAIN(CrowdsTest)
+#include "crowds_test.moc"
