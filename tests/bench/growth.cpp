@@ -26,7 +26,9 @@ Costs one_life(std::size_t count) {
                                      world.post_changes();
                                  }) / static_cast<double>(count));
     };
-    const auto for_all = [&](const char* name, auto visit) { measure(name, [&] { std::ranges::for_each(entities, visit); }); };
+    const auto for_all = [&](const char* name, auto visit) {
+        measure(name, [&] { std::ranges::for_each(entities, visit); });
+    };
     for_all("create", [&](oecs::Entity& entity) { entity = world.create(); });
     for_all("add", [&](oecs::Entity entity) { world.add(entity, Position{1, 2, 3}); });
     for_all("get", [&](oecs::Entity entity) { world.get<Position>(entity).x += 1; });
@@ -56,7 +58,8 @@ Costs one_life(std::size_t count) {
     const oecs::Entity sun = world.create();
     for_all("link to one target", [&](oecs::Entity entity) { world.add(entity, Orbits{.target = sun}); });
     measure("look up its sources", [&] { check(world.sources<Orbits>(sun).size() == count, "a source is missing"); });
-    measure("destroy inside a loop", [&] { world.for_each<>(placed, [&](oecs::Entity entity) { world.destroy(entity); }); });
+    measure("destroy inside a loop",
+            [&] { world.for_each<>(placed, [&](oecs::Entity entity) { world.destroy(entity); }); });
     check(world.size() == 1, "an entity is left");
     return costs;
 }

@@ -46,7 +46,7 @@ public:
         binding_.columns.resize(table.columns.size());
     }
 
-    Binding bind() {
+    TableBinding bind() {
         find_namesake();
         std::vector<std::size_t> rest;
         for (std::size_t i = 0; i < table_.columns.size(); ++i) {
@@ -227,13 +227,13 @@ private:
     /// If there is one, it is the first part.
     const Type* namesake_ = nullptr;
     const Type* earlier_ = nullptr;
-    Binding binding_;
+    TableBinding binding_;
     TableFaults faults_;
 };
 
 } // namespace
 
-std::size_t Binding::part_for(const Type& type, const Schema& schema) {
+std::size_t TableBinding::part_for(const Type& type, const Schema& schema) {
     const auto found = std::ranges::find(parts, type.name(), [](const Part& part) { return part.type->name(); });
     if (found != parts.end()) {
         return static_cast<std::size_t>(found - parts.begin());
@@ -264,7 +264,7 @@ const Type* find_component(const Schema& schema, std::string_view name) {
     return nullptr;
 }
 
-Binding bind_columns(const Table& table, const Schema& schema, const std::vector<std::size_t>& spared) {
+TableBinding bind_columns(const Table& table, const Schema& schema, const std::vector<std::size_t>& spared) {
     return Binder{table, schema, spared}.bind();
 }
 

@@ -76,7 +76,7 @@ std::vector<ImportedTable> TableImport::apply(const World& world, ImportWriter& 
 }
 
 std::vector<std::string> column_destinations(const Table& table, const Schema& schema) {
-    const detail::Binding binding = detail::bind_columns(table, schema, {});
+    const detail::TableBinding binding = detail::bind_columns(table, schema, {});
     std::vector<std::string> names;
     names.reserve(binding.columns.size());
     for (const auto& to : binding.columns) {

@@ -95,7 +95,7 @@ public:
 
 private:
     void check_types(const StagedTable& staged) const {
-        for (const Binding::Part& part : staged.binding.parts) {
+        for (const TableBinding::Part& part : staged.binding.parts) {
             const TypeId id = world_.schema().find(part.type->name());
             const Type* now = id ? &world_.schema().type(id) : nullptr;
             if (now != nullptr && !same_layout(*now, *part.type) && !(part.before && same_layout(*now, *part.before))) {
@@ -143,7 +143,7 @@ private:
     }
 
     void check_targets(const StagedTable& staged, std::size_t part, const Resolved& resolved) {
-        const auto is_target = [&](const Binding::Destination& to) {
+        const auto is_target = [&](const TableBinding::Destination& to) {
             return to.part == part && to.slot.steps == std::vector<std::size_t>{1};
         };
         const auto link = std::ranges::find_if(staged.links, is_target, &StagedLink::field);

@@ -85,7 +85,7 @@ public:
     void refuse_clashes() const {
         std::map<std::string_view, const Type*> types;
         for (const StagedTable& staged : staging_.tables) {
-            for (const Binding::Part& part : staged.binding.parts) {
+            for (const TableBinding::Part& part : staged.binding.parts) {
                 const bool taken =
                     part.before && (part.before->is_compiled() || part.before->role() != part.type->role());
                 if (!same_layout(*types.try_emplace(part.type->name(), part.type.get()).first->second, *part.type) ||

@@ -22,7 +22,7 @@ public:
     RowConverter(StagedTable& staged, bool keeps_places, TableFaults& faults)
         : staged_(staged), keeps_places_(keeps_places), faults_(faults), parts_(staged.binding.parts.size()) {
         const bool exported = staged.table.dialect && staged.table.dialect->exported;
-        for (const Binding::Part& part : staged.binding.parts) {
+        for (const TableBinding::Part& part : staged.binding.parts) {
             staged.values.emplace_back(*part.type);
         }
         for (std::size_t i = 0; i < staged.table.columns.size(); ++i) {
@@ -33,7 +33,7 @@ public:
             if (link == staged.links.end() || !to || link->field.part != to->part) {
                 filled_.push_back(i);
             }
-            const Binding::Part* part = to ? &staged.binding.parts[to->part] : nullptr;
+            const TableBinding::Part* part = to ? &staged.binding.parts[to->part] : nullptr;
             if (column.doubt && part != nullptr && part->own &&
                 !(part->before && Slot::find(*part->before, column.name))) {
                 faults.add(staged.table.fault(column.doubt->cause, i, column.doubt->row, column.doubt->line));

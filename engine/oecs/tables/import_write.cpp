@@ -48,7 +48,7 @@ private:
             used.insert(type_of<Prefab>().name());
         }
         for (const StagedTable& staged : staging_.tables) {
-            for (const Binding::Part& part : staged.binding.parts) {
+            for (const TableBinding::Part& part : staged.binding.parts) {
                 if (used.insert(part.type->name()).second) {
                     writer_.use(*part.type);
                 }
@@ -73,7 +73,7 @@ private:
 
     [[nodiscard]] std::vector<Merge> merges_of(const StagedTable& staged) const {
         std::vector<Merge> merges;
-        for (const Binding::Part& part : staged.binding.parts) {
+        for (const TableBinding::Part& part : staged.binding.parts) {
             const TypeId id = world_.schema().find(part.type->name());
             merges.push_back({id, !id || same_layout(world_.schema().type(id), *part.type)});
         }
@@ -177,7 +177,7 @@ private:
         if (!staged.links.empty()) {
             report.summary += ", " + counted(report.links, "link");
         }
-        for (const Binding::Part& part : staged.binding.parts) {
+        for (const TableBinding::Part& part : staged.binding.parts) {
             report.summary += (&part == staged.binding.parts.data() ? ", in " : ", ") + part.type->name();
             report.summary += part.before && part.before != part.type ? " (widened)" : "";
         }

@@ -159,7 +159,8 @@ private Q_SLOTS:
         const std::vector<Entity> all = create_many(world, 4);
         std::vector<Entity> heard[2];
         const auto listen = [&](std::vector<Entity>& into) {
-            return world.observe_component<Speck>().subscribe([&into](const Change& change) { into.push_back(change.entity); });
+            return world.observe_component<Speck>().subscribe(
+                [&into](const Change& change) { into.push_back(change.entity); });
         };
         const Subscription first = listen(heard[0]);
         world.add<Speck>(all[0]);

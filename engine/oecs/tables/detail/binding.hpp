@@ -29,7 +29,7 @@ struct Slot {
     void copy(ValueRef to, ValueView from) const;
 };
 
-struct Binding {
+struct TableBinding {
     struct Part {
         TypeRef type;
         /// What the schema had under its name, if anything.
@@ -57,6 +57,7 @@ struct Binding {
 [[nodiscard]] const Type* find_component(const Schema& schema, std::string_view name);
 
 /// `spared` are columns that are known not to be misspelt fields, such as keys. Throws TableError.
-[[nodiscard]] Binding bind_columns(const Table& table, const Schema& schema, const std::vector<std::size_t>& spared);
+[[nodiscard]] TableBinding bind_columns(const Table& table, const Schema& schema,
+                                        const std::vector<std::size_t>& spared);
 
 } // namespace oecs::detail

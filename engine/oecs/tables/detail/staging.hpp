@@ -55,7 +55,7 @@ struct StagedLink {
 
     std::size_t column = 0;
     /// The entity field that it sets: the `target` of a relationship, or any other.
-    Binding::Destination field{};
+    TableBinding::Destination field{};
     /// The table and column that it leads to, if they are among those imported.
     std::optional<std::pair<std::size_t, std::size_t>> to{};
     KeyFields key{};
@@ -76,7 +76,7 @@ struct StagedTable {
     /// Its rows are gone once they are converted.
     Table table;
     std::string summary{};
-    Binding binding{};
+    TableBinding binding{};
     std::vector<std::size_t> key_columns{};
     std::vector<StagedLink> links{};
 
