@@ -9,7 +9,7 @@ oecs_warnings(oecs-bench)
 add_dependencies(benchmarks oecs-bench)
 
 add_subdirectory(scripts)
-
+add_subdirectory(entt)
 if(TARGET oecs_window)
     add_subdirectory(window)
 endif()
