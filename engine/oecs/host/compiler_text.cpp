@@ -31,7 +31,7 @@ std::string line_directive(std::size_t line, const fs::path& file) {
     return directive + "\"\n";
 }
 
-struct Place {
+struct Location {
     fs::path file;
     int line = 0;
     int column = 0;
@@ -50,17 +50,17 @@ std::optional<int> take_number(std::string_view& text) {
 }
 
 /// Of `file:line:column` or `file:line`.
-std::optional<Place> place_of(std::string_view text) {
+std::optional<Location> place_of(std::string_view text) {
     const std::optional<int> last = take_number(text);
     const std::optional<int> first = last ? take_number(text) : std::nullopt;
     if (!last) {
         return std::nullopt;
     }
-    return Place{fs::path{text}.lexically_normal(), first.value_or(*last), first ? *last : 0};
+    return Location{fs::path{text}.lexically_normal(), first.value_or(*last), first ? *last : 0};
 }
 
 /// The place that a note, a step of an instantiation or a step of an inclusion names.
-std::optional<Place> place_in_context(std::string_view line) {
+std::optional<Location> place_in_context(std::string_view line) {
     for (const std::string_view lead : {"In file included from ", "from "}) {
         if (const std::string_view text = trimmed(line); text.starts_with(lead)) {
             return place_of(text.substr(lead.size(), text.size() - lead.size() - 1));
@@ -81,7 +81,7 @@ std::optional<Diagnostic> diagnostic_of(std::string_view line) {
     if (at == none || found == ": note: " || line.starts_with(' ')) {
         return std::nullopt;
     }
-    const Place place = place_of(line.substr(0, at)).value_or(Place{});
+    const Location place = place_of(line.substr(0, at)).value_or(Location{});
     return Diagnostic{place.file, place.line, place.column,
                       found == ": warning: ", std::string{line.substr(at + found.size())}};
 }
@@ -97,10 +97,10 @@ void blame_the_user(Diagnostic& diagnostic, const fs::path& script, const std::v
     if (diagnostic.line > 0 && !is_within(diagnostic.file, foreign)) {
         return;
     }
-    Place blamed{script};
+    Location blamed{script};
     for (std::string_view rest = diagnostic.details; !rest.empty();) {
         const std::string_view line = take_line(rest);
-        const std::optional<Place> place = place_in_context(line);
+        const std::optional<Location> place = place_in_context(line);
         // An inclusion says the least, so it counts only until something else is found.
         const bool is_inclusion = place && place->column == 0;
         if (place && place->file.is_absolute() && !is_within(place->file, foreign) &&
@@ -159,7 +159,7 @@ std::vector<Diagnostic> parse_diagnostics(std::string_view output, const fs::pat
     std::string lead_in;
     while (!output.empty()) {
         const std::string_view line = take_line(output);
-        const std::optional<Place> included =
+        const std::optional<Location> included =
             trimmed(line).find("from ") != none ? place_in_context(line) : std::nullopt;
         if (included && included->column == 0 && is_within(included->file, foreign)) {
             continue; // how the script reached the compiler is no concern of the user's

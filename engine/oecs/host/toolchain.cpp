@@ -92,7 +92,7 @@ std::vector<std::string> language_flags(const ScriptOptions& options) {
 WorkFolder::WorkFolder() {
     std::error_code failure;
     const fs::path temporary = fs::canonical(fs::temp_directory_path(failure), failure);
-    std::string name = temporary / (std::string{folder_prefix} + "XXXXXX");
+    std::string name = (temporary / folder_prefix).concat("XXXXXX");
     if (failure || mkdtemp(name.data()) == nullptr) {
         throw Error{"there is no temporary folder to compile scripts in; set TMPDIR to one that can be written"};
     }
