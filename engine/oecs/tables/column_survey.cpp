@@ -28,11 +28,12 @@ void ColumnSurvey::Example::offer(std::string_view cell, const Table::Row& at) {
 
 void ColumnSurvey::Reading::add(const Numeral& numeral, std::string_view cell, char decimal, const Table::Row& at) {
     separated = separated || numeral.grouping != 0;
-    if (numeral.grouping == '.' || numeral.grouping == ',') {
+    if (numeral.grouping == '.' || numeral.grouping == ',' || numeral.grouping == ' ') {
         grouped.offer(cell, at);
         // The ids in a list are of one length, and have no zeros in front.
         const std::size_t first = cell.find(numeral.grouping) - (is_digit(cell[0]) ? 0 : 1);
-        surely_grouped = surely_grouped || numeral.has_mark || first < 3 ||
+        likely_grouped = likely_grouped || (first < 3 && numeral.grouping != ' ');
+        surely_grouped = surely_grouped || numeral.has_mark ||
                          cell.find(std::string{numeral.grouping, '0'}) != std::string_view::npos;
     }
     if (!numeral.has_mark && !numeral.has_exponent && numeral.exponent == 0) {

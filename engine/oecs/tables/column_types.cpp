@@ -43,8 +43,9 @@ bool may_be_numbers(const ColumnSurvey& survey) {
 }
 
 // Whether commas or points between thousands can be believed: a spreadsheet puts them in every large number.
-bool groups_hold(const ColumnSurvey& survey, const Reading& reading) {
-    return !reading.grouped || (reading.surely_grouped && survey.most_plain < 1000);
+bool groups_hold(const ColumnSurvey& survey, const Reading& reading, bool list) {
+    return !reading.grouped ||
+           ((reading.surely_grouped || (reading.likely_grouped && !list)) && survey.most_plain < 1000);
 }
 
 Kind number_kind(const ColumnSurvey& survey, const Reading& reading, Declared declared) {
@@ -148,8 +149,10 @@ private:
         const ColumnSurvey& survey = surveys_[index];
         const bool numeric = declared_[index] == Declared::Integer || declared_[index] == Declared::Real;
         const bool list = !numeric && names_a_list(table_.columns[index].name);
-        const bool point = !survey.point.misfit && (numeric || groups_hold(survey, survey.point)) && given_ != ',';
-        const bool comma = !survey.comma.misfit && (numeric || groups_hold(survey, survey.comma)) && given_ != '.';
+        const bool point =
+            !survey.point.misfit && (numeric || groups_hold(survey, survey.point, list && !given_)) && given_ != ',';
+        const bool comma =
+            !survey.comma.misfit && (numeric || groups_hold(survey, survey.comma, false)) && given_ != '.';
         if (point && comma) {
             if (!survey.point.marked && !survey.point.grouped) {
                 return file_mark_ == ',' ? ',' : '.';
@@ -164,16 +167,17 @@ private:
         if (point) {
             return '.';
         }
-        if (comma && (given_ || !survey.comma.marked || (file_mark_ != '.' && shows_decimal_commas(index)) ||
-                      (file_mark_ == ',' && !list))) {
-            return survey.comma.marked || given_ || file_mark_ == ',' ? ',' : '\0';
+        if (comma && (given_ || (file_mark_ != '.' && shows_decimal_commas(index)) ||
+                      (file_mark_ == ',' && (!list || !survey.comma.marked)))) {
+            return ',';
         }
-        if (comma && semicolons_ && file_mark_ == 0 && !list) {
+        if (comma && survey.comma.marked && semicolons_ && file_mark_ == 0 && !list) {
             return doubt(index, survey.comma.marked,
                          "a fraction or a list; give --decimal , for a number, or --decimal . to keep it as text");
         }
         if (comma) {
-            note(index, survey.comma.marked, "--decimal , makes it a number");
+            note(index, survey.point.misfit ? survey.point.misfit : survey.point.grouped,
+                 "--decimal , makes it a number");
         } else if (const Reading& reading = given_ == ',' ? survey.comma : survey.point; reading.misfit) {
             note(index, reading.misfit);
         } else if (reading.grouped) {

@@ -139,9 +139,12 @@ private:
             if (rows_[i].values > 0 || rows_[i].filled < 2 || rows_[i].extent > width_ || rows_[i].type_share() > 0) {
                 continue;
             }
-            const bool certain = contrast(i).words > 0;
+            const Contrast above = contrast(i);
+            // Column numbers or export flags may stand above the names.
+            const bool beyond_doubt = i <= 2 && above.words > 1 && above.words == above.columns;
             std::size_t slight = start;
-            while (slight < i && is_slight(slight, i, certain)) {
+            while (slight < i && (is_slight(slight, i, above.words > 0) ||
+                                  (beyond_doubt && rows_[slight].values == rows_[slight].filled))) {
                 ++slight;
             }
             start = slight == i ? i : start;
@@ -159,13 +162,14 @@ private:
 
     void find_types() {
         const auto alike = std::ranges::count_if(rows_, [](const SampleRow& row) { return row.type_share() > 0; });
-        double best = alike > 2 ? 1 : 0;
+        double best = 0;
         for (std::size_t i = options_.header_row ? 1 : start_; i < std::min(rows_.size(), start_ + 6); ++i) {
             if (const double share = rows_[i].type_share(); share > 0 && share >= best && (alike <= 2 || share > 1)) {
                 best = share;
                 types_ = i;
             }
-            if (i > start_ && rows_[i].values > 0 && rows_[i].mark.empty()) {
+            // A row of offsets or defaults has values too, but a word where the data has its key.
+            if (i > start_ && rows_[i].mark.empty() && rows_[i].values > 0 && contrast(i).words == 0) {
                 break;
             }
         }
@@ -189,7 +193,7 @@ private:
         if (row.counts_up() && (above.words > 0 || (corner && rows_.back().shape(0) != CellShape::Blank))) {
             return true;
         }
-        if (above.words > 0) {
+        if (3 * above.words > above.values) {
             layout_.fault = {.row = row.number,
                              .line = row.line,
                              .column = above.first_word + 1,
@@ -203,16 +207,24 @@ private:
     [[nodiscard]] bool is_caption(std::size_t index) const {
         const SampleRow& row = rows_[index];
         const SampleRow& before = rows_[index - 1];
-        if (row.values > 0 || index + 1 == rows_.size()) {
-            return false;
+        const Contrast above = contrast(index);
+        if (index + 1 == rows_.size() || row.values > 0) {
+            return index + 1 < rows_.size() && above.words > 2 && above.words > 2 * row.values;
         }
         const auto all_below = [&](auto test) {
             return std::all_of(rows_.begin() + static_cast<std::ptrdiff_t>(index) + 1, rows_.end(), test);
         };
-        const Contrast above = contrast(index);
+        const bool lacks_key =
+            row.cells[0].empty() && all_below([](const SampleRow& below) { return !below.cells[0].empty(); });
         if (above.words == 0) {
-            return types_ == index - 1 && !is_ascii(row.cells[0]) &&
-                   all_below([](const SampleRow& below) { return is_ascii(below.cells[0]); });
+            // Without values, only the script tells: captions below names, or names below captions.
+            const bool caption = types_ == index - 1 && !is_ascii(row.cells[0]) &&
+                                 all_below([](const SampleRow& below) { return is_ascii(below.cells[0]); });
+            const bool names =
+                row.filled > 1 && std::ranges::all_of(row.cells, is_ascii) &&
+                !std::ranges::all_of(rows_[start_].cells, is_ascii) &&
+                all_below([](const SampleRow& below) { return !std::ranges::all_of(below.cells, is_ascii); });
+            return caption || names || (lacks_key && above.placeholders == row.filled);
         }
         if (above.words > 1) {
             return true;
@@ -220,8 +232,6 @@ private:
         // One word may be a slip in the first row of data, so something else has to agree.
         const std::size_t column = above.first_word;
         const std::string& word = row.cells[column];
-        const bool lacks_key =
-            row.cells[0].empty() && all_below([](const SampleRow& below) { return !below.cells[0].empty(); });
         const bool translates = before.shape(column) == CellShape::Word &&
                                 is_ascii(row.cells[0]) != is_ascii(before.cells[0]) &&
                                 is_ascii(word) != is_ascii(before.cells[column]);

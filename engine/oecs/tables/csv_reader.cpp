@@ -149,6 +149,7 @@ private:
                     fault(record, i, "the cell is larger than the limit of 64 MiB");
                 }
             }
+            marked_rows_ += has_comment_mark(cells_[0].text) ? 1 : 0;
             release_total();
             const Table::Row row{record.row, record.line, cells_};
             const std::string_view label = cells_[cells_[0].text.empty() && layout_.width > 1 ? 1 : 0].text;
@@ -267,6 +268,7 @@ private:
         table_.notes.insert(table_.notes.end(), layout_.notes.begin(), layout_.notes.end());
         note_count(blank_rows_, "blank row", "skipped");
         note_count(comment_rows_, "comment row", "skipped");
+        note_count(marked_rows_, "row", "starting with # kept as data");
         note_count(repeated_headers_, "repeated header", "skipped");
         note_count(layout_.width - kept.size(), "empty column", "skipped");
         note_count(renamed, "repeated name", "numbered");
@@ -289,6 +291,7 @@ private:
     std::optional<TextRows> total_;
     std::size_t blank_rows_ = 0;
     std::size_t comment_rows_ = 0;
+    std::size_t marked_rows_ = 0;
     std::size_t repeated_headers_ = 0;
     std::size_t padded_ = 0;
     std::size_t trimmed_ = 0;

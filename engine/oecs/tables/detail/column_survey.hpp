@@ -36,6 +36,7 @@ struct ColumnSurvey {
         /// Signs that the marks are what this reading takes them for, and not the commas of a list.
         bool surely_decimal = false;
         bool surely_grouped = false;
+        bool likely_grouped = false;
         bool ends_in_zero = false;
         std::size_t marks = 0;
         std::size_t round_fractions = 0;
