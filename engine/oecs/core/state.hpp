@@ -2,6 +2,7 @@
 
 #include <oecs/core/at_exit.hpp>
 #include <oecs/core/change_hub.hpp>
+#include <oecs/core/code_ledger.hpp>
 #include <oecs/core/contents.hpp>
 #include <oecs/core/run_context.hpp>
 #include <oecs/core/world.hpp>
@@ -11,8 +12,10 @@
 
 namespace oecs::detail {
 
+class Guard;
+
 /// All that is behind a World, for the engine's own parts.
-struct State : Core, std::enable_shared_from_this<State> {
+struct State : CodeLedger, Core, std::enable_shared_from_this<State> {
     explicit State(World& owner);
     State(const State&) = delete;
     State& operator=(const State&) = delete;
@@ -90,6 +93,9 @@ struct State : Core, std::enable_shared_from_this<State> {
     Touched touched;
     /// While a listener is attached: what the running system, which declares nothing, is seen to use.
     Permissions* observed = nullptr;
+
+    /// If there is one, systems and commands run through it.
+    Guard* guard = nullptr;
 
     std::vector<SystemHost*> groups;
     const SystemHost* counting_group = nullptr;

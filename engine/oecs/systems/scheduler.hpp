@@ -27,8 +27,22 @@ public:
     void note_change(const SystemSlot& changed) const;
     void replan();
 
+    using Slots = std::vector<std::unique_ptr<SystemSlot>>;
+    /// In the order in which they were added.
+    [[nodiscard]] const Slots& slots() const { return added_; }
+    /// Gives the group other systems, unchecked, and returns those that it had.
+    Slots exchange_slots(Slots slots);
+    /// Moves a system's record, if there is one, out of `records` and into the system.
+    void take_over(SystemSlot& added, std::vector<SystemRecord>& records, Converter& converter) const;
+    /// Drops the copy of the previous tick, which is taken again when it is next needed.
+    void forget_previous() { previous().reset(); }
+
     /// Returns whether the tick has ended.
     bool advance(Tick begin_with, bool one_system, const char* operation);
+    /// What a call from the program does: `advance`, unless there is a driver.
+    bool run(Tick begin_with, bool one_system, const char* operation) {
+        return driver ? driver(begin_with, one_system, operation) : advance(begin_with, one_system, operation);
+    }
     void run_directly(std::string_view name, const std::function<void()>& run);
     [[nodiscard]] Clock& clock();
 
@@ -38,6 +52,8 @@ public:
                                          Converter& converter) override;
     [[nodiscard]] std::uint64_t first_unread_event() const override;
 
+    /// Takes the program's calls in the place of `advance`, so that a debugger can hold a tick back or cut it short.
+    std::function<bool(Tick begin_with, bool one_system, const char* operation)> driver;
     bool keeps_errors = false;
     std::function<std::string()> trace;
     BoundedLog<SystemError> errors;
@@ -73,5 +89,8 @@ private:
     std::vector<SystemSlot::Part*> parts_;
     FrameAllocator frame_; ///< for commands and subscribers
 };
+
+/// The world's group of that name, or null.
+Scheduler* find_group(const State& state, std::string_view name);
 
 } // namespace oecs::detail

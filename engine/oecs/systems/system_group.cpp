@@ -36,15 +36,12 @@ void SystemGroup::add(const Type& behaviour, SystemOptions options) {
     if (!behaviour.is_behaviour()) {
         throw Error{"add: " + behaviour.name() + " has no system; describe it with OECS_BEHAVIOUR"};
     }
-    const detail::BehaviourDescription& described = *behaviour.detail().compiled->behaviour;
     // Behaviours from two namespaces may share a short name.
     std::string called = name_of(behaviour);
     if (called.empty()) {
         called = contains(behaviour.short_name()) ? behaviour.name() : behaviour.short_name();
     }
-    add_body(std::move(called),
-             {nullptr, nullptr, {described.parameters, described.parameter_count}, described.phase, &behaviour},
-             std::move(options));
+    add_body(std::move(called), detail::behaviour_body(behaviour), std::move(options));
 }
 
 void SystemGroup::add_behaviours(std::vector<const Type*> types) {
@@ -110,19 +107,19 @@ void SystemGroup::patch_state(std::string_view name, const std::function<void(Va
 }
 
 bool SystemGroup::run_timed(float delta_time) {
-    return scheduler_->advance({TickType::Timed, delta_time}, false, "run_timed");
+    return scheduler_->run({TickType::Timed, delta_time}, false, "run_timed");
 }
 
 bool SystemGroup::run_logical() {
-    return scheduler_->advance({}, false, "run_logical");
+    return scheduler_->run({}, false, "run_logical");
 }
 
 bool SystemGroup::step_timed(float delta_time) {
-    return scheduler_->advance({TickType::Timed, delta_time}, true, "step_timed");
+    return scheduler_->run({TickType::Timed, delta_time}, true, "step_timed");
 }
 
 bool SystemGroup::step_logical() {
-    return scheduler_->advance({}, true, "step_logical");
+    return scheduler_->run({}, true, "step_logical");
 }
 
 const std::string& SystemGroup::next_system() const {
