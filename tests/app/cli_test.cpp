@@ -388,9 +388,60 @@ private slots:
         QCOMPARE(oecs({"replay", "old.oecsrec"}).out, "no difference up to tick 1\n");
     }
 
+    void importTakesEveryOptionAndLeavesTheOutputAloneOnAFault() {
+        write("my.units.csv", "Orc|1,5|N/A\nElf|2,5|Orc\n");
+        const QStringList options{"my.units.csv",
+                                  "--columns=my.units=name, speed,foe",
+                                  "--delimiter=|",
+                                  "--decimal=,",
+                                  "--encoding=ansi",
+                                  "--header-row=0",
+                                  "--blank=N/A",
+                                  "--prefab",
+                                  "-o",
+                                  "out.oecs",
+                                  "--link=my.units.foe=my.units.name"};
+        const Outcome first = oecs(QStringList{"import"} + options);
+        QCOMPARE(first.err, "oecs: my.units.csv: 2 rows of 3 columns; ansi, split at \"|\", no header, decimal commas; "
+                            "2 new prefabs, 1 link, in my.units, foe\n");
+        QCOMPARE(first.status, 0);
+        write("my.units.csv", "Elf|3,5|Elf\n");
+        QCOMPARE(oecs(QStringList{"import", "--into=out.oecs", "--key=name"} + options).status, 0);
+        const QJsonArray entities = oecs({"dump", "out.oecs", "--query=Prefab"}).json()["entities"].toArray();
+        QCOMPARE(entities.size(), 2);
+        QCOMPARE(entities[1]["components"]["my.units"]["speed"], 3.5);
+        QCOMPARE(entities[1]["components"]["foe"]["target"], "3:v1");
+
+        const QByteArray before = read("out.oecs");
+        write("a.csv", "x,y\n1,2\n3\n");
+        write("b.csv", "x,y\n1,\"2\n");
+        const Outcome bad = oecs({"import", "a.csv", "b.csv", "-o", "out.oecs"});
+        QVERIFY2(bad.err.contains(QRegularExpression{"^oecs: a.csv, row 3, .*\noecs: b.csv, row 2, .*\n$"}),
+                 qPrintable(bad.err));
+        QCOMPARE(bad.status, 2);
+        VERIFY_REFUSED(oecs({"import", "a.csv", "--pad", "--key=a.z", "-o", "out.oecs"}), "no column \"z\"");
+        VERIFY_REFUSED(oecs({"import", "a.csv", "--pad", "--columns=c=p,q", "-o", "out.oecs"}), "no table \"c\"");
+        VERIFY_REFUSED(oecs({"import", "a.csv", "--pad", "--link=a.x", "-o", "out.oecs"}), "TABLE.COLUMN=TABLE.KEY");
+        VERIFY_REFUSED(oecs({"import", "absent.csv", "-o", "out.oecs"}), "absent.csv: No such file");
+        VERIFY_REFUSED(oecs({"import", "a.csv", "-o", "a.csv"}), "would overwrite");
+        VERIFY_REFUSED(oecs({"import", "a.csv"}), "-o is required");
+        QCOMPARE(read("out.oecs"), before);
+    }
+
+    void everyGamesWorldImportsFromItsExportToTheSameTable() {
+        for (const char* game : {"tictactoe", "blackjack"}) {
+            QCOMPARE(run(game, {"tick 3"}, {"--save", "a.oecs"}).status, 0);
+            const QString table = oecs({"dump", "a.oecs", "--csv"}).out;
+            write("all.csv", table.toUtf8());
+            const Outcome imported = oecs({"import", "all.csv", "--game", game, "-o", "b.oecs"});
+            QVERIFY2(imported.status == 0, qPrintable(imported.err));
+            QCOMPARE(oecs({"dump", "b.oecs", "--csv"}).out, table);
+        }
+    }
+
     void theExamplesInHelpWork() {
         QVERIFY(QRegularExpression{"^oecs [0-9]+[.][0-9]+[.][0-9]+\n$"}.match(oecs({"--version"}).out).hasMatch());
-        for (const char* subcommand : {"", "games", "run", "dump", "explain", "diff", "history", "replay"}) {
+        for (const char* subcommand : {"", "games", "run", "dump", "explain", "diff", "history", "replay", "import"}) {
             const Outcome help = shell(QString{"oecs %1 --help"}.arg(subcommand));
             QCOMPARE(help.status, 0);
             const QStringList examples = help.out.section("Example", 1).split('\n').filter("  oecs ");

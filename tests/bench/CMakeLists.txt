@@ -8,6 +8,13 @@ target_link_libraries(oecs-bench PRIVATE oecs::debug)
 oecs_warnings(oecs-bench)
 add_dependencies(benchmarks oecs-bench)
 
+add_executable(oecs-bench-import import.cpp)
+target_include_directories(oecs-bench-import PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_compile_definitions(oecs-bench-import PRIVATE OECS_PROGRAM="$<TARGET_FILE:oecs>")
+target_link_libraries(oecs-bench-import PRIVATE oecs::tables)
+oecs_warnings(oecs-bench-import)
+add_dependencies(benchmarks oecs-bench-import oecs)
+
 if(TARGET oecs_window)
     add_subdirectory(window)
 endif()

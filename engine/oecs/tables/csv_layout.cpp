@@ -222,7 +222,7 @@ private:
                                  all_below([](const SampleRow& below) { return is_ascii(below.cells[0]); });
             const bool names =
                 row.filled > 1 && std::ranges::all_of(row.cells, is_ascii) &&
-                !std::ranges::all_of(rows_[start_].cells, is_ascii) &&
+                std::ranges::none_of(rows_[start_].cells, is_ascii) &&
                 all_below([](const SampleRow& below) { return !std::ranges::all_of(below.cells, is_ascii); });
             return caption || names || (lacks_key && above.placeholders == row.filled);
         }
