@@ -13,19 +13,7 @@ namespace oecs::detail {
 
 namespace {
 
-constexpr std::size_t sampled_rows = 200;
-constexpr std::size_t most_titles = 30;
 constexpr std::size_t most_header_rows = 10;
-
-/// What a row has above the columns that hold values further down.
-struct Contrast {
-    std::size_t columns = 0;
-    std::size_t words = 0;
-    std::size_t values = 0;
-    std::size_t placeholders = 0;
-    /// The first of those columns that it has a word in.
-    std::size_t first_word = 0;
-};
 
 std::string one_line(std::string text) {
     std::erase(text, '\r');
@@ -36,9 +24,7 @@ std::string one_line(std::string text) {
 class Detector {
 public:
     Detector(CsvScanner& scanner, const ReadOptions& options, const std::vector<std::string>& given_names)
-        : options_(options), given_names_(given_names) {
-        take_sample(scanner);
-    }
+        : options_(options), given_names_(given_names), sample_(scanner, options.header_row.value_or(0)) {}
 
     CsvLayout detect() {
         if (options_.header_row.value_or(0) > 0 && (rows_.empty() || rows_[0].number != *options_.header_row)) {
@@ -55,7 +41,7 @@ public:
             names_ = 0;
             end_ = 1;
         } else {
-            start_ = end_ = options_.header_row.value_or(0) > 0 ? 0 : skip_titles();
+            start_ = end_ = options_.header_row.value_or(0) > 0 ? 0 : sample_.titles(options_.header_row != 0U);
             if (options_.header_row != 0U) {
                 find_header_block();
                 choose_names();
@@ -66,100 +52,6 @@ public:
     }
 
 private:
-    void take_sample(CsvScanner& scanner) {
-        bool after_blank = false;
-        const std::size_t header = options_.header_row.value_or(0);
-        for (const CsvRecord* record = scanner.next(); record != nullptr && rows_.size() < sampled_rows;
-             record = scanner.next()) {
-            if (record->row >= header && !record->is_blank()) {
-                SampleRow row{*record, after_blank};
-                const bool remark = !row.mark.empty() && row.extent <= 1 && (row.mark != "#" || row.filled == 0);
-                if (row.number == header || !remark) {
-                    rows_.push_back(std::move(row));
-                }
-            }
-            after_blank = record->is_blank();
-        }
-        std::map<std::size_t, std::size_t> votes;
-        for (const SampleRow& row : rows_) {
-            const std::size_t count = votes[row.cells.size()] += (row.mark.empty() ? 2 : 1) + (row.filled > 1 ? 2 : 0);
-            width_ = count >= votes[width_] ? row.cells.size() : width_;
-        }
-        std::erase_if(rows_, [&](const SampleRow& row) {
-            const bool fits = row.cells.size() + 1 >= width_ && row.extent <= width_ && (row.extent > 1 || width_ == 1);
-            return !row.mark.empty() && !fits && row.number != header && !row.mark.starts_with("##v") &&
-                   !row.mark.starts_with("##t");
-        });
-    }
-
-    [[nodiscard]] Contrast contrast(std::size_t index) const {
-        Contrast found;
-        for (std::size_t column = 0; column < width_; ++column) {
-            std::size_t values = 0;
-            std::size_t words = 0;
-            for (std::size_t i = index + 1; i < rows_.size(); ++i) {
-                if (rows_[i].values > 0 && rows_[i].mark.empty()) {
-                    values += rows_[i].shape(column) == CellShape::Value ? 1 : 0;
-                    words += rows_[i].shape(column) == CellShape::Word ? 1 : 0;
-                }
-            }
-            if (values > 0 && values >= 3 * words) {
-                const CellShape shape = rows_[index].shape(column);
-                ++found.columns;
-                found.first_word = found.words == 0 ? column : found.first_word;
-                found.words += shape == CellShape::Word ? 1 : 0;
-                found.values += shape == CellShape::Value ? 1 : 0;
-                found.placeholders += shape == CellShape::Placeholder ? 1 : 0;
-            }
-        }
-        return found;
-    }
-
-    // Whether a row is a title or a detail such as `Version,3`, given that a later one is a header.
-    [[nodiscard]] bool is_slight(std::size_t index, std::size_t header, bool certain) const {
-        const SampleRow& row = rows_[index];
-        const std::size_t names = rows_[header].filled;
-        const bool apart = rows_[header].after_blank || row.cells.size() != width_;
-        if (row.filled >= names) {
-            return row.cells[0].ends_with(':') && apart;
-        }
-        if (row.filled == 1) {
-            return row.mark.empty() && (names > 2 || apart || row.extent == 1);
-        }
-        if (certain) {
-            return row.mark.empty() &&
-                   (row.values == 0 ? apart : (row.filled == 2 || (apart && 2 * row.filled <= names)));
-        }
-        return row.filled == 2 && (rows_[header].after_blank || names >= 4);
-    }
-
-    [[nodiscard]] std::size_t skip_titles() const {
-        std::size_t start = 0;
-        for (std::size_t i = 1; i < std::min(rows_.size(), most_titles) && options_.header_row != 0U; ++i) {
-            if (rows_[i].values > 0 || rows_[i].filled < 2 || rows_[i].extent > width_ || rows_[i].type_share() > 0) {
-                continue;
-            }
-            const Contrast above = contrast(i);
-            // Column numbers or export flags may stand above the names.
-            const bool beyond_doubt = i <= 2 && above.words > 1 && above.words == above.columns;
-            std::size_t slight = start;
-            while (slight < i && (is_slight(slight, i, above.words > 0) ||
-                                  (beyond_doubt && rows_[slight].values == rows_[slight].filled))) {
-                ++slight;
-            }
-            start = slight == i ? i : start;
-        }
-        const auto is_lone_title = [&](std::size_t i) {
-            const bool apart = rows_[i].cells.size() == 1 || rows_[i + 1].after_blank;
-            return rows_[i].filled == 1 && rows_[i].values == 0 && rows_.back().filled > 1 &&
-                   (apart || (rows_.back().filled > 2 && contrast(i).words > 0));
-        };
-        while (start + 1 < rows_.size() && is_lone_title(start)) {
-            ++start;
-        }
-        return start;
-    }
-
     void find_types() {
         const auto alike = std::ranges::count_if(rows_, [](const SampleRow& row) { return row.type_share() > 0; });
         double best = 0;
@@ -169,7 +61,7 @@ private:
                 types_ = i;
             }
             // A row of offsets or defaults has values too, but a word where the data has its key.
-            if (i > start_ && rows_[i].mark.empty() && rows_[i].values > 0 && contrast(i).words == 0) {
+            if (i > start_ && rows_[i].mark.empty() && rows_[i].values > 0 && sample_.contrast(i).words == 0) {
                 break;
             }
         }
@@ -177,7 +69,7 @@ private:
 
     bool is_header(std::size_t index) {
         const SampleRow& row = rows_[index];
-        const Contrast above = contrast(index);
+        const Contrast above = sample_.contrast(index);
         if (above.words == 0 && !given_names_.empty()) {
             return loose_name(row.cells[0]) == loose_name(given_names_[0]);
         }
@@ -207,7 +99,7 @@ private:
     [[nodiscard]] bool is_caption(std::size_t index) const {
         const SampleRow& row = rows_[index];
         const SampleRow& before = rows_[index - 1];
-        const Contrast above = contrast(index);
+        const Contrast above = sample_.contrast(index);
         if (index + 1 == rows_.size() || row.values > 0) {
             return index + 1 < rows_.size() && above.words > 2 && above.words > 2 * row.values;
         }
@@ -221,7 +113,7 @@ private:
             const bool caption = types_ == index - 1 && !is_ascii(row.cells[0]) &&
                                  all_below([](const SampleRow& below) { return is_ascii(below.cells[0]); });
             const bool names =
-                row.filled > 1 && std::ranges::all_of(row.cells, is_ascii) &&
+                row.cells.size() > 1 && std::ranges::all_of(row.cells, is_ascii) &&
                 std::ranges::none_of(rows_[start_].cells, is_ascii) &&
                 all_below([](const SampleRow& below) { return !std::ranges::all_of(below.cells, is_ascii); });
             return caption || names || (lacks_key && above.placeholders == row.filled);
@@ -234,7 +126,7 @@ private:
         const std::string& word = row.cells[column];
         const bool translates = before.shape(column) == CellShape::Word &&
                                 is_ascii(row.cells[0]) != is_ascii(before.cells[0]) &&
-                                is_ascii(word) != is_ascii(before.cells[column]);
+                                is_ascii(word) != is_ascii(before.cells[column]) && word.find(' ') == std::string::npos;
         return column == 0 || types_ == index - 1 || lacks_key || translates || word.starts_with('(') ||
                word.starts_with('[') || before.shape(column) == CellShape::Blank;
     }
@@ -251,10 +143,10 @@ private:
             }
             if (!row.mark.empty() && !forced) {
                 const bool tight = row.mark == "#" && row.filled > 0 && !row.cells[0].empty();
-                if (tight && (row.values > 0 || named) && contrast(end_).words == 0 && end_ != types_) {
+                if (tight && (row.values > 0 || named) && sample_.contrast(end_).words == 0 && end_ != types_) {
                     break;
                 }
-                named = named || (row.values == 0 && (!row.mark.ends_with(' ') || contrast(end_).words > 0));
+                named = named || (row.values == 0 && (!row.mark.ends_with(' ') || sample_.contrast(end_).words > 0));
                 continue;
             }
             if (!forced && !(types_ && end_ <= *types_) && !(named ? is_caption(end_) : is_header(end_))) {
@@ -299,19 +191,19 @@ private:
     }
 
     void describe_columns() {
-        layout_.width = layout_.least_width = width_;
+        layout_.width = layout_.least_width = sample_.width();
         if (names_) {
             const SampleRow& row = rows_[*names_];
             layout_.header_row = row.number;
             layout_.width = row.cells.size();
             // Every row may end in a delimiter, or only the header.
-            layout_.least_width = std::max(row.extent, std::min(width_, row.cells.size()));
+            layout_.least_width = std::max(row.extent, std::min(sample_.width(), row.cells.size()));
             std::ranges::transform(row.cells, std::back_inserter(layout_.names), one_line);
             if (row.mark == "#" && row.cells[0].empty() && rows_.back().shape(0) != CellShape::Blank &&
                 end_ < rows_.size()) {
                 layout_.names[0] = "#";
             }
-        } else if (std::ranges::all_of(rows_, [&](const SampleRow& row) { return row.extent < width_; })) {
+        } else if (std::ranges::all_of(rows_, [&](const SampleRow& row) { return row.extent < sample_.width(); })) {
             --layout_.least_width;
         }
         layout_.names.resize(layout_.width);
@@ -355,9 +247,8 @@ private:
 
     const ReadOptions& options_;
     const std::vector<std::string>& given_names_;
-    std::vector<SampleRow> rows_;
-    /// That of most rows.
-    std::size_t width_ = 0;
+    CsvSample sample_;
+    const std::vector<SampleRow>& rows_ = sample_.rows();
     /// The header block, and its rows of names and types: all indices into `rows_`.
     std::size_t start_ = 0;
     std::size_t end_ = 0;

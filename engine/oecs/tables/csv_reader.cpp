@@ -5,12 +5,10 @@
 #include <oecs/tables/detail/csv_layout.hpp>
 #include <oecs/tables/detail/encoding.hpp>
 #include <oecs/tables/detail/formula_guard.hpp>
-#include <oecs/tables/detail/row_block.hpp>
 #include <oecs/tables/detail/text_rows.hpp>
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <set>
 
 namespace oecs::detail {
@@ -165,17 +163,9 @@ private:
         rows_.add(row);
     }
 
-    void for_each(const TextRows& rows, const std::function<void(const Table::Row&)>& visit) const {
-        std::vector<std::size_t> all(layout_.width);
-        std::iota(all.begin(), all.end(), 0);
-        for (const auto& block : rows.blocks(all)) {
-            block->for_each([&](const Table::Row& row) { return visit(row), true; });
-        }
-    }
-
     void release_total() {
         if (total_) {
-            for_each(*total_, [&](const Table::Row& row) { keep(row); });
+            total_->for_each([&](const Table::Row& row) { keep(row); });
             total_.reset();
         }
     }
@@ -191,13 +181,13 @@ private:
             const bool read = read_numeral(trim(row.cells[i].text), surveys_[i].point.misfit ? ',' : '.', numeral);
             return read ? numeral.to_double().value_or(0) : 0;
         };
-        for_each(rows_, [&](const Table::Row& row) {
+        rows_.for_each([&](const Table::Row& row) {
             for (std::size_t i = 0; i < sums.size(); ++i) {
                 sums[i] += size_of(row, i);
             }
         });
         std::size_t adds_up = 0;
-        for_each(*total_, [&](const Table::Row& row) {
+        total_->for_each([&](const Table::Row& row) {
             for (std::size_t i = 0; i < sums.size(); ++i) {
                 const bool same = sums[i] != 0 && std::abs(size_of(row, i) - sums[i]) <= std::abs(sums[i]) * 1e-4;
                 adds_up = same && surveys_[i].numbers > 1 ? row.number : adds_up;
@@ -216,7 +206,7 @@ private:
             used[i] = !layout_.names[i].empty() || (surveys_[i].filled() > 0 && !options_.text);
         }
         if (options_.text && std::ranges::find(used, false) != used.end()) {
-            for_each(rows_, [&](const Table::Row& row) {
+            rows_.for_each([&](const Table::Row& row) {
                 for (std::size_t i = 0; i < used.size(); ++i) {
                     used[i] = used[i] || !trim(row.cells[i].text).empty();
                 }

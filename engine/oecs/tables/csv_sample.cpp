@@ -11,6 +11,9 @@ namespace oecs::detail {
 
 namespace {
 
+constexpr std::size_t sampled_rows = 200;
+constexpr std::size_t most_titles = 30;
+
 bool is_colour_or_rank(std::string_view cell) {
     const std::string_view rest = cell.substr(1);
     const bool colour = rest.size() == 3 || rest.size() == 6 || rest.size() == 8;
@@ -154,6 +157,100 @@ bool SampleRow::counts_up() const {
         last = numeral.digits;
     }
     return values > 1;
+}
+
+CsvSample::CsvSample(CsvScanner& scanner, std::size_t header) {
+    bool after_blank = false;
+    for (const CsvRecord* record = scanner.next(); record != nullptr && rows_.size() < sampled_rows;
+         record = scanner.next()) {
+        if (record->row >= header && !record->is_blank()) {
+            SampleRow row{*record, after_blank};
+            const bool remark = !row.mark.empty() && row.extent <= 1 && (row.mark != "#" || row.filled == 0);
+            if (row.number == header || !remark) {
+                rows_.push_back(std::move(row));
+            }
+        }
+        after_blank = record->is_blank();
+    }
+    std::map<std::size_t, std::size_t> votes;
+    for (const SampleRow& row : rows_) {
+        const std::size_t count = votes[row.cells.size()] += (row.mark.empty() ? 2 : 1) + (row.filled > 1 ? 2 : 0);
+        width_ = count >= votes[width_] ? row.cells.size() : width_;
+    }
+    std::erase_if(rows_, [&](const SampleRow& row) {
+        const bool fits = row.cells.size() + 1 >= width_ && row.extent <= width_ && (row.extent > 1 || width_ == 1);
+        return !row.mark.empty() && !fits && row.number != header && !row.mark.starts_with("##v") &&
+               !row.mark.starts_with("##t");
+    });
+}
+
+Contrast CsvSample::contrast(std::size_t index) const {
+    Contrast found;
+    for (std::size_t column = 0; column < width_; ++column) {
+        std::size_t values = 0;
+        std::size_t words = 0;
+        bool in_data = false;
+        for (std::size_t i = index + 1; i < rows_.size(); ++i) {
+            in_data = in_data || (rows_[i].values > 0 && rows_[i].mark.empty());
+            if (in_data && rows_[i].mark.empty()) {
+                values += rows_[i].shape(column) == CellShape::Value ? 1 : 0;
+                words += rows_[i].shape(column) == CellShape::Word ? 1 : 0;
+            }
+        }
+        if (values > 0 && values >= 3 * words) {
+            const CellShape shape = rows_[index].shape(column);
+            ++found.columns;
+            found.first_word = found.words == 0 ? column : found.first_word;
+            found.words += shape == CellShape::Word ? 1 : 0;
+            found.values += shape == CellShape::Value ? 1 : 0;
+            found.placeholders += shape == CellShape::Placeholder ? 1 : 0;
+        }
+    }
+    return found;
+}
+
+// Whether a row is a title or a detail such as `Version,3`, given that a later one is a header.
+bool CsvSample::is_slight(std::size_t index, std::size_t header, bool certain) const {
+    const SampleRow& row = rows_[index];
+    const std::size_t names = rows_[header].filled;
+    const bool apart = rows_[header].after_blank || row.cells.size() != width_;
+    if (row.filled >= names) {
+        return row.cells[0].ends_with(':') && apart;
+    }
+    if (row.filled == 1) {
+        return row.mark.empty() && (names > 2 || apart || row.extent == 1);
+    }
+    if (certain) {
+        return row.mark.empty() && (row.values == 0 ? apart : (row.filled == 2 || (apart && 2 * row.filled <= names)));
+    }
+    return row.filled == 2 && (rows_[header].after_blank || names >= 4);
+}
+
+std::size_t CsvSample::titles(bool has_header) const {
+    std::size_t start = 0;
+    for (std::size_t i = 1; i < std::min(rows_.size(), most_titles) && has_header; ++i) {
+        if (rows_[i].values > 0 || rows_[i].filled < 2 || rows_[i].extent > width_ || rows_[i].type_share() > 0) {
+            continue;
+        }
+        const Contrast above = contrast(i);
+        // Column numbers or export flags may stand above the names.
+        const bool beyond_doubt = i <= 2 && above.words > 1 && above.words == above.columns;
+        std::size_t slight = start;
+        while (slight < i && (is_slight(slight, i, above.words > 0) ||
+                              (beyond_doubt && rows_[slight].values == rows_[slight].filled))) {
+            ++slight;
+        }
+        start = slight == i ? i : start;
+    }
+    const auto is_lone_title = [&](std::size_t i) {
+        const bool apart = rows_[i].cells.size() == 1 || rows_[i + 1].after_blank;
+        return rows_[i].filled == 1 && rows_[i].values == 0 && rows_.back().filled > 1 &&
+               (apart || (rows_.back().filled > 2 && contrast(i).words > 0));
+    };
+    while (start + 1 < rows_.size() && is_lone_title(start)) {
+        ++start;
+    }
+    return start;
 }
 
 } // namespace oecs::detail

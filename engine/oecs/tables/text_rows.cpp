@@ -5,7 +5,7 @@
 #include <oecs/tables/detail/row_block.hpp>
 
 #include <algorithm>
-#include <cstring>
+#include <numeric>
 
 namespace oecs::detail {
 
@@ -98,6 +98,17 @@ void TextRows::add(const Table::Row& row) {
     }
     chunk.used = static_cast<std::size_t>(at - chunk.bytes.get());
     ++chunk.rows;
+}
+
+void TextRows::for_each(const std::function<void(const Table::Row&)>& visit) const {
+    std::vector<std::size_t> all(chunks_.empty() ? 0 : chunks_[0]->width);
+    std::iota(all.begin(), all.end(), 0);
+    for (const auto& block : blocks(all)) {
+        block->for_each([&](const Table::Row& row) {
+            visit(row);
+            return true;
+        });
+    }
 }
 
 std::vector<std::shared_ptr<const RowBlock>> TextRows::blocks(const std::vector<std::size_t>& columns) const {

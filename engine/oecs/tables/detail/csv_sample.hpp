@@ -1,6 +1,6 @@
 #pragma once
 
-// The first rows of a CSV file, and what each looks like by itself.
+// The first rows of a CSV file, and what each looks like.
 
 #include <oecs/tables/detail/column_survey.hpp>
 #include <oecs/tables/detail/csv_scanner.hpp>
@@ -43,6 +43,36 @@ struct SampleRow {
     [[nodiscard]] double name_score() const;
     /// Whether its values are whole numbers that rise, as the levels or years over columns do.
     [[nodiscard]] bool counts_up() const;
+};
+
+/// What a row has above the columns that hold values further down.
+struct Contrast {
+    std::size_t columns = 0;
+    std::size_t words = 0;
+    std::size_t values = 0;
+    std::size_t placeholders = 0;
+    /// The first of those columns that it has a word in.
+    std::size_t first_word = 0;
+};
+
+/// The first two hundred rows, without blank ones and comments that cannot be part of a header.
+class CsvSample {
+public:
+    /// Starts at the row `header` and keeps it whatever it is, unless that is 0.
+    CsvSample(CsvScanner& scanner, std::size_t header);
+
+    [[nodiscard]] const std::vector<SampleRow>& rows() const { return rows_; }
+    /// That of most rows.
+    [[nodiscard]] std::size_t width() const { return width_; }
+    [[nodiscard]] Contrast contrast(std::size_t index) const;
+    /// How many rows stand above the table.
+    [[nodiscard]] std::size_t titles(bool has_header) const;
+
+private:
+    [[nodiscard]] bool is_slight(std::size_t index, std::size_t header, bool certain) const;
+
+    std::vector<SampleRow> rows_;
+    std::size_t width_ = 0;
 };
 
 /// What a cell in a row of types says, or none if it names no known type.

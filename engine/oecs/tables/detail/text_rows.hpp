@@ -8,6 +8,7 @@ namespace oecs::detail {
 class TextRows {
 public:
     void add(const Table::Row& row);
+    void for_each(const std::function<void(const Table::Row&)>& visit) const;
     /// Blocks of the rows so far, which show only these columns, in rising order.
     [[nodiscard]] std::vector<std::shared_ptr<const RowBlock>> blocks(const std::vector<std::size_t>& columns) const;
 
