@@ -1,3 +1,23 @@
+# Without the folders that QFINDTESTDATA would use, all tests have the same flags and can share a precompiled header.
+set_target_properties(Qt6::Test PROPERTIES INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)
+
+# oecs_test_headers(NAME LIBRARY HEADER...) precompiles headers for the tests that link LIBRARY.
+function(oecs_test_headers name library)
+    file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
+    add_library(${name} OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+    target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+    target_compile_options(${name} PRIVATE -O0)
+    target_link_libraries(${name} PRIVATE Qt6::Test ${library})
+    oecs_warnings(${name})
+    oecs_precompile(${name} PRIVATE <support/common_headers.hpp> ${ARGN})
+endfunction()
+
+oecs_test_headers(test_headers oecs::engine)
+if(TARGET oecs_window)
+    oecs_test_headers(window_test_headers "oecs::engine;Qt6::Quick" <QQmlApplicationEngine> <QQuickItem> <QQuickWindow>)
+    target_compile_definitions(window_test_headers PRIVATE QT_NO_KEYWORDS)
+endif()
+
 # oecs_add_tests(PATTERN... LINK library... [LABEL label]) makes one Qt Test program of each matching *_test.cpp.
 # tests/engine/core/pool_test.cpp becomes the target and the test engine_core_pool_test.
 # The target <label>_tests builds all with that label. The engine's scheduler tests also carry the label "scheduler".
@@ -8,14 +28,25 @@ function(oecs_add_tests)
         file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR}/tests ${source})
         string(REGEX REPLACE "\\.cpp$" "" name ${name})
         string(REPLACE "/" "_" name ${name})
-        add_executable(${name} ${source})
-        set_target_properties(${name} PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+        # AUTOMOC would read every header that the test includes, which takes as long as compiling it.
+        cmake_path(GET source STEM stem)
+        set(moc ${CMAKE_CURRENT_BINARY_DIR}/${name}_moc/${stem}.moc)
+        file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${name}_moc)
+        add_custom_command(OUTPUT ${moc} COMMAND Qt6::moc -i ${source} -o ${moc} DEPENDS ${source} VERBATIM)
+        add_executable(${name} ${source} ${moc})
+        target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}_moc)
+        set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
         target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
         target_compile_definitions(${name} PRIVATE OECS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
         # Test bodies take three times as long to compile optimised, and spend their time in the libraries.
         target_compile_options(${name} PRIVATE -O0)
         target_link_libraries(${name} PRIVATE Qt6::Test ${arg_LINK})
         oecs_warnings(${name})
+        if(arg_LINK MATCHES "oecs_(models|window)")
+            oecs_precompile(${name} REUSE_FROM window_test_headers)
+        elseif(NOT name STREQUAL "engine_core_api_test") # which tests the order of its includes
+            oecs_precompile(${name} REUSE_FROM test_headers)
+        endif()
         add_test(NAME ${name} COMMAND ${name})
         set(labels ${arg_LABEL})
         if(name MATCHES "^engine_.*scheduler")
@@ -53,4 +84,5 @@ if(OECS_TOOLS)
     add_subdirectory(app)
     add_subdirectory(bench)
     add_subdirectory(install)
+    add_subdirectory(modules)
 endif()

@@ -15,6 +15,7 @@ target_link_libraries(oecs-bench-import PRIVATE oecs::tables)
 oecs_warnings(oecs-bench-import)
 add_dependencies(benchmarks oecs-bench-import oecs)
 
+add_subdirectory(entt)
 if(TARGET oecs_window)
     add_subdirectory(window)
 endif()
