@@ -1,5 +1,6 @@
 #include <support/checks.hpp>
 
+#include <oecs/schema/value_text.hpp>
 #include <oecs/tables/import.hpp>
 
 #include <QDir>
