@@ -24,3 +24,8 @@ foreach(example IN ITEMS quickstart quickstart-patrol)
     set_target_properties(${example} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples)
     oecs_warnings(${example})
 endforeach()
+
+add_executable(fountain fountain/main.cpp)
+target_link_libraries(fountain PRIVATE oecs::debug)
+set_target_properties(fountain PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples)
+oecs_warnings(fountain)

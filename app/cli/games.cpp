@@ -1,6 +1,7 @@
 #include "subcommand.hpp"
 
 #include <oecs/host/game_modules.hpp>
+#include <oecs/remote/attach.hpp>
 
 #include <iostream>
 
@@ -8,7 +9,17 @@ namespace oecs::cli {
 
 namespace {
 
-Status list_games(const Arguments& /*arguments*/) {
+Status list_running() {
+    for (const RunningGame& game : running_games()) {
+        std::cout << game.id << "  " << game.socket.string() << '\n';
+    }
+    return Status::Success;
+}
+
+Status list_games(const Arguments& arguments) {
+    if (arguments.has("--running")) {
+        return list_running();
+    }
     std::vector<std::string> refused;
     const std::vector<FoundGame> games = available_games(&refused);
     for (const std::string& reason : refused) {
@@ -31,8 +42,8 @@ Status list_games(const Arguments& /*arguments*/) {
 Subcommand games_subcommand() {
     return {"games",
             "List the built-in and installed games, one name first on each line",
-            {},
-            "Example:\n  oecs games",
+            {{"--running", "", "List those that can be attached to instead, each with its socket"}},
+            "Examples:\n  oecs games\n  oecs games --running",
             list_games};
 }
 

@@ -1,5 +1,6 @@
 #include "source.hpp"
 
+#include <oecs/debug/attachment.hpp>
 #include <oecs/debug/console.hpp>
 #include <oecs/debug/console_file.hpp>
 #include <oecs/debug/world_json.hpp>
@@ -72,6 +73,21 @@ public:
         }
     }
 
+    /// Lets an attached game run by itself, until a breakpoint stops it or it ends.
+    void wait(Attachment& game) {
+        const std::string place = game.game().id;
+        game.set_paused(false);
+        while (game.state() != Attachment::State::Ended && session_.stop() == nullptr) {
+            game.wait(progress_interval);
+            report_problems(place);
+        }
+        if (const Hit* hit = session_.stop()) {
+            report(place, "stopped at a breakpoint: " + hit->message);
+        } else if (game.has_failed()) {
+            report(place, game.why_ended());
+        }
+    }
+
     [[nodiscard]] Status status() const { return status_; }
 
 private:
@@ -105,7 +121,11 @@ private:
 
 Status run(const Arguments& arguments) {
     const std::vector<Script> scripts = read_scripts(arguments);
-    const auto session = open_source(arguments, may_go_back(scripts));
+    const bool attaches = arguments.has("--attach");
+    if (!attaches && (!arguments.has("SOURCE") || arguments.has("--wait"))) {
+        throw Error{arguments.has("--wait") ? "--wait needs --attach" : "SOURCE is required, or else --attach"};
+    }
+    const auto session = attaches ? open_attached(arguments) : open_source(arguments, may_go_back(scripts));
     if (const auto file = arguments.find("--record")) {
         session->record_to(*file);
     }
@@ -117,6 +137,9 @@ Status run(const Arguments& arguments) {
             runner.run(script.lines[i], script.place + "line " + std::to_string(script.first_number + i));
         }
     }
+    if (arguments.has("--wait") && session->stop() == nullptr) {
+        runner.wait(*session->attachment());
+    }
     if (const auto file = arguments.find("--save")) {
         session->save(*file);
     }
@@ -126,20 +149,28 @@ Status run(const Arguments& arguments) {
     return runner.status();
 }
 
+std::vector<Parameter> or_attached(std::vector<Parameter> parameters) {
+    parameters.front().optional = true;
+    parameters.push_back({"--attach", "NAME", "In place of SOURCE: a running game or its socket, paused meanwhile"});
+    parameters.push_back({"--wait", "", "Then let the attached game run, until a breakpoint or its end"});
+    return parameters;
+}
+
 } // namespace
 
 Subcommand run_subcommand() {
     return {"run", "Run console lines in order, then save or print the world",
-            source_parameters({{"-e", "LINE", "A console line; may be repeated", true},
-                               {"-f", "FILE", "A file of console lines, or - for standard input", true},
-                               {"--save", "FILE", "Save a snapshot at the end"},
-                               {"--record", "FILE", "Append every step to a recording as the run goes"},
-                               {"--dump", "", "Print the world as JSON at the end"}}),
+            or_attached(source_parameters({{"-e", "LINE", "A console line; may be repeated", true},
+                                           {"-f", "FILE", "A file of console lines, or - for standard input", true},
+                                           {"--save", "FILE", "Save a snapshot at the end"},
+                                           {"--record", "FILE", "Append every step to a recording as the run goes"},
+                                           {"--dump", "", "Print the world as JSON at the end"}})),
             "Console lines:\n" + Console::help() + R"(
 
 Examples:
   oecs run tictactoe -e "PlaceMark row=1 column=2" -e drain --dump
   oecs run blackjack --seed 7 -e "set singleton Autoplay.enabled=true" -e "tick 100" --save table.oecs
+  oecs run --attach mygame -e "break nan" --wait --save stopped.oecs
   oecs run table.oecs -e "break Chips.amount < 0" -e "tick 100" --record table.oecsrec)",
             run};
 }

@@ -13,6 +13,8 @@ std::vector<Parameter> source_parameters(const std::vector<Parameter>& others);
 
 /// Opens what those arguments name. Its load warnings go to standard error, and its problems are cleared.
 std::unique_ptr<Session> open_source(const Arguments& arguments, bool record = false);
+/// Attaches to the game that `--attach` names, and pauses it.
+std::unique_ptr<Session> open_attached(const Arguments& arguments);
 
 /// Reads all of a recording, however long. Its warnings go to standard error.
 History read_recording(const std::string& file);

@@ -31,3 +31,6 @@ function(oecs_add_page_test page)
         set_tests_properties(${name} PROPERTIES TIMEOUT 600)
     endif()
 endfunction()
+
+oecs_add_page_test(attach.md)
+oecs_add_page_test(protocol.md)

@@ -68,6 +68,8 @@ def run(steps: list[Step], programs: Path, scratch: Path) -> None:
         "OECS_SOURCE_DIR": str(Path(__file__).resolve().parents[2]),
         "HOME": str(scratch / "home"),
         "XDG_RUNTIME_DIR": str(scratch / "runtime"),
+        "OECS_SOCKET_DIR": str(scratch / "runtime" / "oecs"),
+        "OECS_BUILD_DIR": str(programs.parent),
     }
     shell = subprocess.Popen(["bash", scratch / "page.sh"], cwd=scratch / "work", env=environment,
                              stdin=subprocess.DEVNULL, start_new_session=True)

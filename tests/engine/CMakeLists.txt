@@ -1,6 +1,7 @@
 oecs_add_tests(types/*_test.cpp schema/*_test.cpp core/*_test.cpp systems/*_test.cpp snapshot/*_test.cpp
                LINK oecs::engine LABEL engine)
 if(OECS_TOOLS)
-    oecs_add_tests(tables/*_test.cpp history/*_test.cpp host/*_test.cpp debug/*_test.cpp LINK oecs::debug oecs::tables LABEL engine)
+    oecs_add_tests(tables/*_test.cpp history/*_test.cpp host/*_test.cpp debug/*_test.cpp remote/*_test.cpp
+                   LINK oecs::debug oecs::tables LABEL engine)
 endif()
 target_sources(engine_core_api_test PRIVATE core/api_other_source.cpp)

@@ -50,6 +50,8 @@ public:
     [[nodiscard]] virtual State state() const = 0;
     /// Why it has ended, such as `the game has died`; empty if it has not.
     [[nodiscard]] virtual const std::string& why_ended() const = 0;
+    /// Whether it has ended in any other way than by the game closing its agent.
+    [[nodiscard]] virtual bool has_failed() const = 0;
     /// How long the game has been silent although it should be polling; about a quarter of a second in a sound one.
     [[nodiscard]] virtual Duration silence() const = 0;
     /// How many times steps were missed, because they were not taken in as fast as the game made them.
@@ -62,7 +64,8 @@ public:
     virtual bool wait(Duration limit) = 0;
     /// Whether `update` left some of what has arrived for the next call.
     [[nodiscard]] virtual bool behind() const = 0;
-    /// A descriptor that is readable when more has arrived, for an event loop; -1 once it has ended.
+    /// A descriptor that is readable when more has arrived, for an event loop; -1 once it has ended. The last one
+    /// stays open until the session goes, or ends again.
     [[nodiscard]] virtual int descriptor() const = 0;
 
     /// Holds the game's ticks back, or shows the present and lets them run. It does not wait.
@@ -74,6 +77,7 @@ public:
     /// The names of the system groups that the agent holds. `Session::systems()` stands for the chosen one, which is
     /// also the one that ticks. At first that is the group which counts the ticks; a breakpoint chooses its own.
     [[nodiscard]] virtual std::vector<std::string> groups() const = 0;
+    [[nodiscard]] virtual const std::string& chosen_group() const = 0;
     virtual void choose_group(std::string_view name) = 0;
 
     /// Once it has ended: the newest running game of the same name, if one has started since.

@@ -4,6 +4,7 @@
 #include <oecs/debug/labels.hpp>
 #include <oecs/history/timeline.hpp>
 #include <oecs/host/fault_barrier.hpp>
+#include <oecs/schema/compare.hpp>
 
 namespace oecs {
 
@@ -171,13 +172,24 @@ void Journal::note_followed(Moment number) {
     };
     const StepExtras none;
     const StepExtras& extras = step.extras ? *step.extras : none;
+    // A load numbers the pending commands anew. Those that it leaves as they were keep their entries.
+    std::vector<std::uint64_t> before;
     for (const auto& [id, serial] : extras.reset ? std::exchange(pending_, {}) : decltype(pending_){}) {
+        before.push_back(serial);
         settle(serial, CommandState::Removed);
     }
+    std::ranges::sort(before, std::greater{});
     for (const QueuedCommand& command : extras.enqueued) {
-        pending_[command.serial] = commands.add(
-            {.sender = std::string{command.sender.name()}, .value = command.value, .command_id = command.serial});
-        settle(pending_[command.serial], CommandState::Pending);
+        const CommandEntry* old = before.empty() ? nullptr : commands.find(before.back());
+        std::uint64_t& serial = pending_[command.serial];
+        if (old != nullptr && &old->value.type() == &command.value.type() && equal(old->value, command.value)) {
+            serial = before.back();
+            before.pop_back();
+        } else {
+            serial = commands.add({.sender = std::string{command.sender.name()}, .value = command.value});
+        }
+        commands.amend(serial)->command_id = command.serial;
+        settle(serial, CommandState::Pending);
     }
     // The first to leave the queue in a command's step is that command.
     bool ran = step.kind == StepKind::Command && step.command && !step.continues;

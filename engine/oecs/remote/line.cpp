@@ -71,6 +71,11 @@ std::optional<std::string> Line::take() {
     return message;
 }
 
+Socket Line::end() {
+    socket_.shut_down();
+    return std::move(socket_);
+}
+
 void Line::wait(Clock::duration limit) const {
     if (ready_ == 0 && !closed_) {
         Readiness wanted{&socket_, true, !out_.empty()};

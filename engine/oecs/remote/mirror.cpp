@@ -65,6 +65,7 @@ void Mirror::reconnect(const RunningGame& game) {
         throw Error{"reconnect: the session is still attached to " + game_.id};
     }
     connect(game, false);
+    parts_.travel.leave_stop();
 }
 
 std::optional<RunningGame> Mirror::successor() const {
@@ -83,6 +84,9 @@ std::optional<RunningGame> Mirror::successor() const {
 }
 
 void Mirror::end(std::string reason) {
+    if (line_) {
+        ended_ = line_->end();
+    }
     line_.reset();
     why_ended_ = std::move(reason);
     parts_.open.why_it_cannot_tick = "this world cannot tick: " + why_ended_;

@@ -192,7 +192,7 @@ bool Server::serve(const std::shared_ptr<Connection>& connection, const Readines
     }
     const bool is_due = client.cutter_.is_within() || !client.has_spoken_;
     if (client.is_open() && (stopping_ || (is_due && now - client.last_heard_ > options_.message_timeout))) {
-        client.close(stopping_ ? "the game has ended" : "a message was not sent to its end in time");
+        client.close(stopping_ ? game_ended : "a message was not sent to its end in time");
     }
     if (!client.is_open() && !client.closed_at_) {
         client.closed_at_ = now;

@@ -30,6 +30,8 @@ public:
     [[nodiscard]] bool has_work() const { return ready_ > 0 || closed_ || !out_.empty(); }
     /// When bytes last arrived.
     [[nodiscard]] Clock::time_point last_heard() const { return last_heard_; }
+    /// Ends the connection, and gives up its socket.
+    Socket end();
     void wait(Clock::duration limit) const;
 
 private:

@@ -20,6 +20,7 @@ public:
     [[nodiscard]] const RunningGame& game() const override { return game_; }
     [[nodiscard]] State state() const override;
     [[nodiscard]] const std::string& why_ended() const override { return why_ended_; }
+    [[nodiscard]] bool has_failed() const override { return !line_ && why_ended_ != game_ended; }
     [[nodiscard]] Duration silence() const override;
     [[nodiscard]] std::uint64_t gaps() const override { return gaps_; }
     bool update(Duration budget) override;
@@ -30,6 +31,7 @@ public:
     [[nodiscard]] Duration patience() const override { return patience_; }
     void set_patience(Duration patience) override { patience_ = patience; }
     [[nodiscard]] std::vector<std::string> groups() const override { return stand_ins_.names(); }
+    [[nodiscard]] const std::string& chosen_group() const override { return systems().name(); }
     void choose_group(std::string_view name) override;
     [[nodiscard]] std::optional<RunningGame> successor() const override;
     void reconnect(const RunningGame& game) override;
@@ -90,6 +92,8 @@ private:
     /// The games of the same name that ran beside it, and so are not its successor.
     std::vector<RunningGame> twins_;
     std::optional<Line> line_;
+    /// Keeps the descriptor from being used again while an event loop may still watch it.
+    Socket ended_;
     StepDecoder decoder_;
     StandIns stand_ins_;
 

@@ -12,6 +12,8 @@
 namespace oecs::detail {
 
 inline constexpr std::uint64_t protocol_version = 1;
+/// The reason for the `bye` of an agent that is being destroyed.
+inline constexpr const char* game_ended = "the game has ended";
 
 /// A request that is well formed and cannot be carried out. Any other Error in reading one ends its connection.
 class Refusal : public Error {
