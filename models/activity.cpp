@@ -9,7 +9,8 @@ constexpr oecs::Moment blockLength(size_t level) {
 Activity activityOf(const oecs::Step& step) {
     Activity activity{.commands = step.kind == oecs::StepKind::Command && !step.continues ? 1U : 0U,
                       .edits = step.kind == oecs::StepKind::Edit ? 1U : 0U,
-                      .errors = step.error ? 1U : 0U};
+                      .errors = step.error ? 1U : 0U,
+                      .gaps = step.is_gap() ? 1U : 0U};
     for (const oecs::WriteGroup& group : step.writes) {
         activity.writes += group.count;
     }
@@ -23,6 +24,7 @@ Activity& Activity::operator+=(const Activity& other) {
     commands += other.commands;
     edits += other.edits;
     errors += other.errors;
+    gaps += other.gaps;
     return *this;
 }
 

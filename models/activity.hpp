@@ -11,6 +11,7 @@ struct Activity {
     std::uint32_t commands = 0;
     std::uint32_t edits = 0;
     std::uint32_t errors = 0;
+    std::uint32_t gaps = 0;
 
     Activity& operator+=(const Activity& other);
     bool operator==(const Activity&) const = default;

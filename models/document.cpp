@@ -4,9 +4,11 @@
 #include "notices.hpp"
 #include "preferences.hpp"
 #include "presentation.hpp"
+#include "running_games.hpp"
 
 #include <oecs/debug/session.hpp>
 #include <oecs/host/game_modules.hpp>
+#include <oecs/remote/attach.hpp>
 
 #include <QDir>
 #include <QTemporaryDir>
@@ -51,7 +53,7 @@ struct OpenModule {
     template <class Read> auto read(Document::Request request, Read readWith) const {
         auto outcome = readWith(request);
         const oecs::Session* opened = outcome.session.get();
-        if (opened && !opened->game() && !path.isEmpty() && opened->game_name() == game) {
+        if (opened && !request.attach && !opened->game() && !path.isEmpty() && opened->game_name() == game) {
             request.game = path;
             if (auto resumed = readWith(request); resumed.session) {
                 return resumed;
@@ -119,6 +121,9 @@ QString Document::redoText() const {
 
 Document::Outcome Document::read(const Request& request, const std::function<bool(double)>& progress) {
     try {
+        if (request.attach) {
+            return {oecs::attach(request.source.toStdString(), {}, progress)};
+        }
         QString source = request.source;
         // The engine reads real files, not Qt's resources.
         std::optional<QTemporaryDir> folder;
@@ -137,6 +142,11 @@ bool Document::openNow(const Request& request) {
     Outcome outcome =
         OpenModule(inspector_->session()).read(request, [](const Request& what) { return read(what, {}); });
     return adopt(request, outcome);
+}
+
+void Document::open(const QString& source) {
+    const bool attach = source.startsWith(RunningGames::prefix);
+    open({.source = source.mid(attach ? RunningGames::prefix.size() : 0), .attach = attach}, {});
 }
 
 void Document::open(const Request& request, const std::function<void(bool)>& then) {
@@ -184,7 +194,9 @@ bool Document::adopt(const Request& request, Outcome& outcome) {
     const oecs::GameInfo* game = outcome.session->game();
     const bool isGame = game && toQt(game->name()) == request.source;
     title_ = isGame ? toQt(game->title()) : QFileInfo(request.source).fileName();
-    if (path.isEmpty() && !isGame && !isSample(request.source)) {
+    if (request.attach) {
+        title_ = toQt(outcome.session->attachment()->game().name);
+    } else if (path.isEmpty() && !isGame && !isSample(request.source)) {
         // A recording or a module is never saved over.
         useFile(request.source);
         file_.clear();

@@ -42,6 +42,8 @@ public:
         QString source;
         QString game{};
         std::optional<quint64> seed{};
+        /// Whether `source` is a running game, as `oecs::attach` takes one.
+        bool attach = false;
         /// A folder of scripts to watch instead of the game's own. They are compiled before the world is shown.
         QString scripts{};
     };
@@ -65,7 +67,7 @@ public:
     /// Opens it before returning. Returns whether it did.
     bool openNow(const Request& request);
     /// Reads it on another thread, so that the window goes on answering.
-    Q_INVOKABLE void open(const QString& source) { open({source}, {}); }
+    Q_INVOKABLE void open(const QString& source);
     /// Unless it is cancelled, calls `then` with whether it was opened.
     void open(const Request& request, const std::function<void(bool)>& then);
     Q_INVOKABLE void cancelOpening();

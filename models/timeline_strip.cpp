@@ -33,6 +33,15 @@ std::uint64_t roundNumberFrom(double least) {
     }
 }
 
+void drawTear(QPainter& painter, double x, double floor, const QPen& pen) {
+    painter.setPen(pen);
+    QPolygonF tear;
+    for (int corner = 0; corner * 3 < floor; ++corner) {
+        tear << QPointF(x + (corner % 2 == 0 ? -1.5 : 1.5), corner * 3 + 1);
+    }
+    painter.drawPolyline(tear);
+}
+
 void drawMark(QPainter& painter, double x, const Activity& activity, const QVariantMap& colours) {
     if (activity.errors > 0) {
         painter.setPen(QPen(colours["error"].value<QColor>(), 2, Qt::SolidLine, Qt::RoundCap));
@@ -127,6 +136,7 @@ QString TimelineStrip::describe(double x) const {
     count(near.commands, tr("command"), tr("commands"));
     count(near.edits, tr("edit"), tr("edits"));
     count(near.errors, tr("error"), tr("errors"));
+    count(near.gaps, tr("gap, where steps are missing"), tr("gaps, where steps are missing"));
     if (std::ranges::any_of(hits_, beside)) {
         parts << tr("a breakpoint was hit");
     }
@@ -268,12 +278,12 @@ void TimelineStrip::paint(QPainter* painter) {
         painter->drawLine(QPointF(x, 1), QPointF(x, floor));
     }
     if (cut_) {
-        painter->setPen(QPen(colour("text"), 1));
-        QPolygonF tear;
-        for (int corner = 0; corner * 3 < floor; ++corner) {
-            tear << QPointF(corner % 2 == 0 ? 0.5 : 3.5, corner * 3 + 1);
+        drawTear(*painter, 2, floor, QPen(colour("text"), 1));
+    }
+    for (const Column& column : columns_) {
+        if (column.activity.gaps > 0) {
+            drawTear(*painter, (column.left + column.right) / 2, floor, QPen(colour("edit"), 2));
         }
-        painter->drawPolyline(tear);
     }
     painter->setPen(Qt::NoPen);
     for (const Column& column : columns_) {

@@ -3,6 +3,7 @@
 #include "inspector.hpp"
 #include "notices.hpp"
 #include "presentation.hpp"
+#include "remote_game.hpp"
 #include "selection.hpp"
 #include "time_travel.hpp"
 
@@ -47,16 +48,30 @@ QString nextSystemOf(const oecs::SystemGroup& group) {
 } // namespace
 
 Transport::Transport(Inspector* inspector)
-    : QObject(inspector), inspector_(inspector), travel_(new TimeTravel(inspector, this)) {
+    : QObject(inspector), inspector_(inspector), travel_(new TimeTravel(inspector, this)),
+      remote_(new RemoteGame(inspector, this)) {
     beat_.setTimerType(Qt::PreciseTimer);
     beat_.setInterval(beatMilliseconds);
     connect(&beat_, &QTimer::timeout, this, &Transport::play);
     connect(inspector, &Inspector::frame, this, &Transport::refresh);
-    connect(inspector, &Inspector::sessionChanged, this, [this] { setRunning(false); });
+    connect(inspector, &Inspector::sessionChanged, this, [this] {
+        beat_.stop();
+        problemsSeen_ = inspector_->session() ? inspector_->session()->problems().end_serial() : 0;
+        Q_EMIT runningChanged();
+    });
+    connect(remote_, &RemoteGame::runningChanged, this, &Transport::runningChanged);
+}
+
+bool Transport::isRunning() const {
+    return beat_.isActive() || remote_->isRunning();
 }
 
 void Transport::setRunning(bool running) {
     if (running == isRunning() || (running && !canTick())) {
+        return;
+    }
+    if (remote_->isAttached()) {
+        remote_->setRunning(running);
         return;
     }
     if (running) {
@@ -156,6 +171,11 @@ void Transport::announceStop() {
 
 void Transport::refresh() {
     announceStop();
+    if (oecs::Session* session = inspector_->session();
+        session && remote_->isAttached() &&
+        systemFailedSince(*session, std::exchange(problemsSeen_, session->problems().end_serial()))) {
+        setRunning(false);
+    }
     State now;
     if (const oecs::Session* session = inspector_->session()) {
         const oecs::World& world = session->world();

@@ -13,6 +13,7 @@ struct Hit;
 }
 
 class Inspector;
+class RemoteGame;
 class TimeTravel;
 
 /// Plays and steps the world. A step pauses it first, and so does a breakpoint.
@@ -20,7 +21,9 @@ class Transport : public QObject {
     Q_OBJECT
     QML_ELEMENT
     QML_UNCREATABLE("Use Inspector.transport")
+    Q_MOC_INCLUDE("remote_game.hpp")
     Q_MOC_INCLUDE("time_travel.hpp")
+    Q_PROPERTY(RemoteGame* remote READ remote CONSTANT)
     Q_PROPERTY(TimeTravel* travel READ travel CONSTANT)
     Q_PROPERTY(bool running READ isRunning WRITE setRunning NOTIFY runningChanged)
     /// The seconds in a timed tick, as exact text.
@@ -36,7 +39,8 @@ public:
     explicit Transport(Inspector* inspector);
 
     TimeTravel* travel() const { return travel_; }
-    bool isRunning() const { return beat_.isActive(); }
+    RemoteGame* remote() const { return remote_; }
+    bool isRunning() const;
     void setRunning(bool running);
     QString deltaTime() const;
     /// Returns why `text` is refused, or "".
@@ -77,6 +81,9 @@ private:
 
     Inspector* inspector_;
     TimeTravel* travel_;
+    RemoteGame* remote_;
+    /// The serial of the first problem that may yet pause an attached game.
+    quint64 problemsSeen_ = 0;
     QTimer beat_;
     QElapsedTimer clock_;
     /// Seconds of the clock that no tick has covered yet.

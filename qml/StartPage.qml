@@ -14,6 +14,11 @@ Flickable {
     boundsBehavior: Flickable.StopAtBounds
     clip: true
 
+    RunningGames {
+        id: running
+
+        active: page.visible
+    }
     ColumnLayout {
         id: column
 
@@ -52,6 +57,15 @@ Flickable {
                 primary: true
                 onClicked: page.files.chooseAndOpen()
             }
+        }
+        SourceGrid {
+            Layout.fillWidth: true
+            kind: "running"
+            title: qsTr("Attach to a running game")
+            icon: "link"
+            sources: running.sources
+            whenEmpty: qsTr("A game that has an oecs::Agent appears here while it runs.")
+            onChosen: source => page.files.open(source)
         }
         SourceGrid {
             Layout.fillWidth: true

@@ -8,6 +8,7 @@ Item {
 
     required property Inspector inspector
     readonly property TimeTravel travel: inspector.transport.travel
+    readonly property RemoteGame remote: inspector.transport.remote
     readonly property bool isOpen: inspector.document.isOpen
 
     signal breakpointWanted
@@ -60,6 +61,18 @@ Item {
         shortcut: "Ctrl+End"
         enabled: actions.travel.inPast
         onTriggered: actions.travel.toPresent()
+    }
+    readonly property T.Action resumeHere: T.Action {
+        text: qsTr("Resume the game from here…")
+        icon.name: "restore"
+        enabled: actions.remote.attached && actions.travel.inPast && actions.inspector.transport.canTick
+        onTriggered: resumeDialog.open()
+    }
+    readonly property T.Action reconnect: T.Action {
+        text: qsTr("Reconnect")
+        icon.name: "link"
+        enabled: actions.remote.canReconnect
+        onTriggered: actions.remote.reconnect()
     }
     readonly property T.Action addBreakpoint: T.Action {
         text: qsTr("Break on field or query")
@@ -122,6 +135,11 @@ Item {
 
         travel: actions.travel
         onComparisonWanted: branch => actions.comparisonWanted("branch " + branch, "this run")
+    }
+    ResumeDialog {
+        id: resumeDialog
+
+        transport: actions.inspector.transport
     }
     ExportDialog {
         id: exportDialog

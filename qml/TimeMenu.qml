@@ -15,6 +15,7 @@ Menu {
     MenuItem { action: menu.time.systemForward }
     MenuItem { action: menu.time.tickForward }
     MenuItem { action: menu.time.toPresent }
+    MenuItem { action: menu.time.resumeHere }
     MenuSeparator {}
     MenuItem { action: menu.time.showHistory }
     MenuItem { action: menu.time.addBreakpoint }

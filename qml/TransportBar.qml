@@ -89,6 +89,7 @@ Item {
             objectName: "nextStep"
             Layout.fillWidth: true
             text: !bar.transport.canTick ? bar.transport.whyStill
+                : bar.transport.travel.inPast && bar.transport.remote.attached ? bar.transport.travel.position
                 : bar.transport.travel.inPast ? qsTr("%1 · a tick or edit here starts a branch").arg(bar.transport.travel.position)
                 : bar.transport.nextSystem === "" ? ""
                 : qsTr("next: %1").arg(bar.transport.nextSystem)

@@ -73,6 +73,11 @@ ColumnLayout {
     Separator {
         Layout.fillWidth: true
     }
+    AttachBar {
+        Layout.fillWidth: true
+        inspector: workspace.inspector
+        actions: workspace.actions.time
+    }
     SplitView {
         Layout.fillWidth: true
         Layout.fillHeight: true

@@ -26,6 +26,7 @@ Opens a world in a window, to watch, step and edit it. SOURCE is a game's name, 
 module (.so), a snapshot or a recording; with none, a start page offers them. A module is
 reloaded whenever it is rebuilt.
 
+  --attach NAME          In place of SOURCE: a running game, or the path of its socket
   --game GAME            Resume a snapshot or recording with this game or module
   --seed N               The seed of a new world
   -e LINE                Run a console line first; may be repeated
@@ -39,6 +40,7 @@ reloaded whenever it is rebuilt.
 Examples:
   oecs-inspector blackjack --seed 7
   oecs-inspector build/libmygame.so
+  oecs-inspector --attach mygame
   oecs-inspector world.oecs -e "tick 100" --select singleton
   QT_QPA_PLATFORM=offscreen oecs-inspector tictactoe -e "PlaceMark row=1 column=1" -e drain \
       --screenshot board.png
@@ -66,7 +68,7 @@ struct Options {
 Options parse(const QStringList& arguments) {
     QCommandLineParser parser;
     parser.addOptions({QCommandLineOption(QStringList{"h", "help"}), QCommandLineOption("version")});
-    for (const char* name : {"game", "seed", "e", "select", "panel", "theme", "screenshot"}) {
+    for (const char* name : {"attach", "game", "seed", "e", "select", "panel", "theme", "screenshot"}) {
         parser.addOption(QCommandLineOption(name, {}, "value"));
     }
     if (!parser.parse(arguments)) {
@@ -86,6 +88,16 @@ Options parse(const QStringList& arguments) {
                     .screenshot = parser.value("screenshot")};
     if (options.request.source.isEmpty()) {
         std::swap(options.request.source, options.request.game);
+    }
+    if (parser.isSet("attach")) {
+        if (!options.request.source.isEmpty() || parser.isSet("seed") || parser.optionNames().contains("scripts")) {
+            refuse(
+                "SOURCE, --game, --seed and --scripts cannot go with --attach, whose game has its own world and code");
+        }
+        options.request = {.source = parser.value("attach"), .attach = true};
+        if (options.request.source.isEmpty()) {
+            refuse("--attach needs the name of a running game");
+        }
     }
     if (parser.isSet("seed")) {
         bool valid = false;

@@ -8,6 +8,12 @@ target_link_libraries(oecs-bench PRIVATE oecs::debug)
 oecs_warnings(oecs-bench)
 add_dependencies(benchmarks oecs-bench)
 
+add_executable(oecs-bench-attach attach.cpp)
+target_include_directories(oecs-bench-attach PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(oecs-bench-attach PRIVATE oecs::debug oecs_games)
+oecs_warnings(oecs-bench-attach)
+add_dependencies(benchmarks oecs-bench-attach)
+
 add_subdirectory(entt)
 if(TARGET oecs_window)
     add_subdirectory(window)

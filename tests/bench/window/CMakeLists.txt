@@ -3,3 +3,9 @@ target_include_directories(oecs-bench-window PRIVATE ${PROJECT_SOURCE_DIR}/tests
 target_link_libraries(oecs-bench-window PRIVATE oecs_window oecs_games)
 oecs_warnings(oecs-bench-window)
 add_dependencies(benchmarks oecs-bench-window)
+
+add_executable(oecs-bench-attach-window attach.cpp)
+target_include_directories(oecs-bench-attach-window PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(oecs-bench-attach-window PRIVATE oecs_window oecs_games)
+oecs_warnings(oecs-bench-attach-window)
+add_dependencies(benchmarks oecs-bench-attach-window)

@@ -1,0 +1,157 @@
+#include "remote_game.hpp"
+
+#include "inspector.hpp"
+#include "notices.hpp"
+#include "presentation.hpp"
+
+#include <oecs/debug/attachment.hpp>
+#include <oecs/debug/session.hpp>
+
+#include <QElapsedTimer>
+
+using namespace std::chrono_literals;
+using Link = oecs::Attachment::State;
+
+namespace {
+
+/// A little under a frame, so that a game at 60 frames a second never has to wait for the next.
+constexpr qint64 frameMilliseconds = 12;
+constexpr auto longestSilence = 2s;
+
+} // namespace
+
+RemoteGame::RemoteGame(Inspector* inspector, QObject* parent) : QObject(parent), inspector_(inspector) {
+    rest_.setSingleShot(true);
+    rest_.setTimerType(Qt::PreciseTimer);
+    watch_.setInterval(300ms);
+    connect(&rest_, &QTimer::timeout, this, &RemoteGame::pump);
+    connect(&watch_, &QTimer::timeout, this, &RemoteGame::lookAround);
+    connect(inspector, &Inspector::sessionEnding, this, [this] {
+        notifier_.reset();
+        rest_.stop();
+        watch_.stop();
+    });
+    connect(inspector, &Inspector::sessionChanged, this, &RemoteGame::start);
+    connect(inspector, &Inspector::frame, this, &RemoteGame::refresh);
+}
+
+oecs::Attachment* RemoteGame::attachment() const {
+    return inspector_->session() ? inspector_->session()->attachment() : nullptr;
+}
+
+void RemoteGame::start() {
+    successor_.clear();
+    Q_EMIT changed();
+    if (oecs::Attachment* game = attachment()) {
+        game->set_patience(patience);
+        listen();
+        watch_.start();
+    }
+    refresh();
+}
+
+void RemoteGame::listen() {
+    if (const int descriptor = attachment()->descriptor(); descriptor >= 0) {
+        notifier_ = std::make_unique<QSocketNotifier>(descriptor, QSocketNotifier::Read);
+        connect(notifier_.get(), &QSocketNotifier::activated, this, &RemoteGame::pump);
+    }
+    rest_.start(0);
+}
+
+// The models read the world whenever they are asked, so it moves on only just before they catch up.
+void RemoteGame::pump() {
+    oecs::Attachment* game = attachment();
+    QElapsedTimer spent;
+    spent.start();
+    const bool moved = game->update();
+    if (moved || game->behind()) {
+        rest_.start(static_cast<int>(moved ? std::max<qint64>(0, frameMilliseconds - spent.elapsed()) : 1));
+    }
+    if (notifier_) {
+        notifier_->setEnabled(!rest_.isActive() && game->state() != Link::Ended);
+    }
+    moved ? inspector_->deliverFrame() : refresh();
+}
+
+void RemoteGame::lookAround() {
+    const std::optional<oecs::RunningGame> next = attachment()->successor();
+    if (const QString id = next ? toQt(next->id) : QString(); id != successor_) {
+        successor_ = id;
+        Q_EMIT changed();
+    }
+    if (!rest_.isActive()) {
+        pump();
+    }
+}
+
+QString RemoteGame::statusOf(const oecs::Attachment& game, Health health) const {
+    const QString name = tr("%1, process %2").arg(toQt(game.game().name), QString::number(game.game().process));
+    if (health == Ended) {
+        QString why = toQt(game.why_ended());
+        why = why.left(1).toUpper() + why.mid(1);
+        return canReconnect() ? tr("%1. %2 is running now.").arg(why, successor_)
+                              : tr("%1. Its history stays here, and can be saved.").arg(why);
+    }
+    if (health == Silent) {
+        const auto seconds = std::chrono::duration_cast<std::chrono::seconds>(game.silence()).count();
+        return tr("%1, has not answered for %2 s. It hangs, is stopped, or does not poll.")
+            .arg(name, QString::number(seconds));
+    }
+    return game.state() == Link::Connecting ? tr("Connecting to %1…").arg(name) : tr("Attached to %1").arg(name);
+}
+
+void RemoteGame::refresh() {
+    State now;
+    QStringList groups;
+    oecs::Attachment* game = attachment();
+    if (game) {
+        // A line of the console may have gone into the past.
+        if (game->state() == Link::Running && inspector_->session()->in_past()) {
+            game->set_paused(true);
+        }
+        const Health health = game->state() == Link::Ended ? Ended : game->silence() > longestSilence ? Silent : Sound;
+        now = {true, health, statusOf(*game, health), static_cast<int>(game->gaps())};
+        for (const std::string& name : game->groups()) {
+            now.group = name == game->chosen_group() ? static_cast<int>(groups.size()) : now.group;
+            groups << (name.empty() ? tr("Main group") : toQt(name));
+        }
+    }
+    if (std::exchange(groups_, groups) != groups) {
+        Q_EMIT groupsChanged();
+    }
+    if (std::exchange(state_, now) != now) {
+        Q_EMIT changed();
+    }
+    if (const bool running = game && game->state() == Link::Running; std::exchange(running_, running) != running) {
+        Q_EMIT runningChanged();
+    }
+}
+
+void RemoteGame::setRunning(bool running) {
+    inspector_->perform([running](oecs::Session& session) { session.attachment()->set_paused(!running); });
+    refresh();
+}
+
+void RemoteGame::chooseGroup(int index) {
+    const std::vector<std::string> names = attachment() ? attachment()->groups() : std::vector<std::string>{};
+    if (static_cast<size_t>(index) < names.size()) {
+        inspector_->perform([&](oecs::Session& session) { session.attachment()->choose_group(names[index]); });
+    }
+}
+
+void RemoteGame::reconnect() {
+    const std::optional<oecs::RunningGame> next = attachment() ? attachment()->successor() : std::nullopt;
+    notifier_.reset();
+    if (next && inspector_->perform([&](oecs::Session& session) { session.attachment()->reconnect(*next); })) {
+        successor_.clear();
+        inspector_->notices()->dismiss();
+        Q_EMIT changed();
+    }
+    if (attachment()) {
+        listen();
+    }
+}
+
+void RemoteGame::resumeHere() {
+    inspector_->perform([](oecs::Session& session) { session.resume(); });
+}
