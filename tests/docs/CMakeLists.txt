@@ -33,3 +33,5 @@ function(oecs_add_page_test page)
 endfunction()
 
 oecs_add_page_test(import.md)
+oecs_add_page_test(attach.md)
+oecs_add_page_test(protocol.md)
