@@ -7,6 +7,7 @@
 #include <oecs/history/replay.hpp>
 #include <oecs/host/game_modules.hpp>
 #include <oecs/host/reload.hpp>
+#include <oecs/schema/value_text.hpp>
 
 #include <QTemporaryDir>
 
@@ -184,6 +185,7 @@ private Q_SLOTS:
         COMPARE_TEXT(joined(report.changes), "orchard::Ripe.crates: added\n"
                                              "orchard::Scarecrow: removed; its values are kept\n"
                                              "orchard::Shades.share: was int32 and is now double\n"
+                                             "orchard::Shades: its fields are reordered\n"
                                              "orchard::Fruit: its enumerators have changed\n"
                                              "orchard::Tree.carving: removed\n"
                                              "orchard::Tree.age: added\n"
@@ -219,9 +221,9 @@ private Q_SLOTS:
         GameInstance game{orchard(1), 5};
         GameInstance untouched{orchard(1), 5};
         const Recorder recorder{game.world()};
-        support::Trace trace{game.world(), game.world().observe_entities().as_tool()};
         water(game.world(), first, 2);
         water(untouched.world(), first, 2);
+        support::Trace trace{game.world(), game.world().observe_entities().as_tool()};
 
         qputenv("ORCHARD", "broken");
         COMPARE_ERROR(reload(game, orchard(2)), "reload: the game \"orchard\" failed to start: the gate is locked");
@@ -348,9 +350,11 @@ private Q_SLOTS:
         const auto session = Session::open({fixtures::path_of("orchard_1")});
         run(*session, {"Water tree=2 litres=3", "tick 2", "set 3 Tree.water=50", "break Tree.height > 150"});
         const Value logged = session->commands().begin()->value;
+        session->problems().clear();
         session->reload(orchard(2));
         const World& world = session->world();
         QCOMPARE(session->problems().size(), 1U);
+        QVERIFY(session->problems().begin()->message.starts_with("orchard::Tree.carving: "));
         COMPARE_TEXT(writer_text(session->history().step(session->moment() - 1)), "reload");
 
         session->edit().undo();

@@ -1,5 +1,6 @@
 #include <oecs/host/detail/type_plan.hpp>
 
+#include <oecs/host/detail/hidden_members.hpp>
 #include <oecs/snapshot/code_free_type.hpp>
 
 #include <algorithm>
@@ -14,6 +15,17 @@ using Version = CodeLedger::Version;
 std::string owner_name(const Type& type) {
     const CodeRef code = code_of(type);
     return code ? code->name() : "the program";
+}
+
+// Plain data that a script shares with the program is the program's, so its rows stay put when the script is saved.
+const Type& programs_own(const Type& type) {
+    const bool is_data = type.is_compiled() && !type.is_behaviour() && !type.can_execute();
+    for (const Type* own : is_data ? described_types() : std::vector<const Type*>{}) {
+        if (own->name() == type.name() && is_interchangeable(*own, type)) {
+            return *own;
+        }
+    }
+    return type;
 }
 
 class Planner {
@@ -99,7 +111,7 @@ private:
     void admit(const Type& type) {
         TypeId id = state_.schema.find(type.name());
         if (!id) {
-            id = plan_.schema.add(type);
+            id = plan_.schema.add(plan_.succession.is_game ? type : programs_own(type));
         } else if (const Type& old = state_.schema.type(id); old.can_execute() && !type.can_execute() && !leaves(old)) {
             // A script may know a command only from the header that declares it.
             if (!same_layout(old, type)) {
