@@ -48,9 +48,9 @@ private Q_SLOTS:
         QTRY_VERIFY_WITH_TIMEOUT(ui.find("state:<b>age.cpp") && ui.text("state:<b>age.cpp") == "running", patience);
         ui.runLine("add 2 Age ticks=5");
 
-        write(file, script("itn ticks = 0;", "ticks"));
+        write(file, script("int ticks = zero;", "ticks"));
         QTRY_COMPARE_WITH_TIMEOUT(ui.text("state:<b>age.cpp"), "failed", patience);
-        QVERIFY(ui.text("summary:<b>age.cpp").startsWith("<b>age.cpp:3: 'itn' does not name a type"));
+        QVERIFY(ui.text("summary:<b>age.cpp").startsWith("<b>age.cpp:3: 'zero' was not declared"));
         QCOMPARE(ui.item("tab:Scripts").property("count"), 1);
         QCOMPARE(ui.inspector.notices()->level(), Notices::Error);
         ui.click("edit:<b>age.cpp");

@@ -1,6 +1,7 @@
 #include <oecs/history/input_player.hpp>
 
 #include <oecs/core/structure.hpp>
+#include <oecs/schema/compare.hpp>
 #include <oecs/schema/value_copy.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 #include <oecs/systems/scheduler.hpp>
@@ -21,6 +22,17 @@ bool escaped(const Step& step) {
 template <class Visit> void for_each_id(const WriteGroup& group, const Image& image, Visit visit) {
     for (std::size_t index = 0; index < group.chunks.size(); ++index) {
         ChunkReader{group, image.types()->form(group.number), index}.ids().for_each(visit);
+    }
+}
+
+/// Leaves alone the fields that an edit did not touch, which today's code may have given other values.
+void assign_changed(ValueRef to, ValueView before, ValueView after) {
+    if (after.kind() == Kind::Struct) {
+        for (std::size_t i = 0; i < after.type().fields().size(); ++i) {
+            assign_changed(to.field(i), before.field(i), after.field(i));
+        }
+    } else if (!equal(before, after)) {
+        assign_fields(to, after);
     }
 }
 
@@ -135,7 +147,22 @@ void InputPlayer::feed_entities(const WriteGroup& group, bool same_ids) {
     });
 }
 
-void InputPlayer::feed_components(const WriteGroup& group) {
+InputPlayer::OldRows InputPlayer::rows_before_edit(const Step& step) const {
+    OldRows rows;
+    for (const WriteGroup& group : step.writes) {
+        const Column* column = group.kind == ChangeKind::ComponentModified ? image_.find(group.number) : nullptr;
+        if (step.kind == StepKind::Edit && column != nullptr) {
+            for_each_id(group, image_, [&](std::uint32_t id) {
+                if (column->ids().contains(id)) {
+                    rows[{group.number, id}] = column->form().value(column->at(id));
+                }
+            });
+        }
+    }
+    return rows;
+}
+
+void InputPlayer::feed_components(const WriteGroup& group, const OldRows& before) {
     const Column& column = *image_.find(group.number);
     const TypeId type = live_type(*group.type);
     for_each_id(group, image_, [&](std::uint32_t id) {
@@ -145,7 +172,9 @@ void InputPlayer::feed_components(const WriteGroup& group) {
                 return;
             }
             const Value value = live_value(column.form().value(column.at(id)));
-            const auto overwrite = [&](ValueRef row) { assign_fields(row, value); };
+            const auto overwrite = [&, old = before.find({group.number, id})](ValueRef row) {
+                old != before.end() ? assign_changed(row, live_value(old->second), value) : assign_fields(row, value);
+            };
             if (group.kind == ChangeKind::ComponentAdded) {
                 world_.set(entity, value);
             } else if (group.marked) {
@@ -216,6 +245,7 @@ void InputPlayer::feed(const Step& step) {
             }
         });
     }
+    const OldRows before = rows_before_edit(step);
     image_.apply(step);
     for (const DeadRun& run : same_ids&& step.extras ? step.extras->dead : std::vector<DeadRun>{}) {
         for (std::uint32_t id = run.first; id < run.first + run.count && !world_.find(id); ++id) {
@@ -226,7 +256,7 @@ void InputPlayer::feed(const Step& step) {
     }
     for (const WriteGroup& group : step.writes) {
         if (!is_removal(group.kind)) {
-            group.type == nullptr ? feed_entities(group, same_ids) : feed_components(group);
+            group.type == nullptr ? feed_entities(group, same_ids) : feed_components(group, before);
         }
     }
     if (step.extras) {

@@ -24,10 +24,14 @@ public:
     BoundedLog<std::string> skipped{100};
 
 private:
+    /// By the number of the type, and the id.
+    using OldRows = std::map<std::pair<std::size_t, std::uint32_t>, Value>;
+
     void call(Moment number);
     void feed(const Step& step);
     void feed_entities(const WriteGroup& group, bool same_ids);
-    void feed_components(const WriteGroup& group);
+    OldRows rows_before_edit(const Step& step) const;
+    void feed_components(const WriteGroup& group, const OldRows& before);
     void feed_extras(const StepExtras& extras, std::vector<std::uint64_t> queue);
     template <class Action> void attempt(Action action);
     [[nodiscard]] Entity live(Entity recorded) const;

@@ -121,11 +121,38 @@ Toolchain::Toolchain(const ScriptOptions& options)
     if (is_gcc_) {
         // The last warns in included files only, which a script is here but not in its game.
         append(flags_, {"-fno-gnu-unique", "-fmax-errors=20", "-Wno-subobject-linkage"});
+        // These passes take an eighth of the time, and do little for a tick's straight arithmetic.
+        for (const char* pass : {"ivopts",
+                                 "tree-loop-optimize",
+                                 "tree-pta",
+                                 "ipa-modref",
+                                 "ipa-pure-const",
+                                 "ipa-reference",
+                                 "ipa-profile",
+                                 "tree-dominator-opts",
+                                 "dse",
+                                 "tree-dse",
+                                 "tree-sink",
+                                 "tree-slsr",
+                                 "tree-ch",
+                                 "tree-reassoc",
+                                 "tree-bit-ccp",
+                                 "shrink-wrap",
+                                 "move-loop-invariants",
+                                 "branch-count-reg",
+                                 "ssa-backprop",
+                                 "tree-copy-prop",
+                                 "cprop-registers",
+                                 "thread-jumps"}) {
+            flags_.push_back(std::string{"-fno-"}.append(pass));
+        }
     }
     std::error_code missing;
     foreign_ = {folder_.path(), "/proc", "/usr/include", "/usr/lib", installation().headers / "oecs"};
     if (const fs::path real = fs::canonical(foreign_.back(), missing); !missing) {
         foreign_.push_back(real);
+        // A game's flags may name the engine's headers by their real path, and warnings in those are not the user's.
+        append(flags_, {"-isystem", real.parent_path()});
     }
     // The text comes through a pipe. No stranger's file lies beside this name of it, where includes are looked for
     // first.

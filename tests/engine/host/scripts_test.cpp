@@ -7,11 +7,14 @@
 #include <oecs/host/detail/compiler_text.hpp>
 #include <oecs/host/library.hpp>
 #include <oecs/host/scripts.hpp>
+#include <oecs/remote/agent.hpp>
+#include <oecs/remote/attach.hpp>
 #include <oecs/schema/value_text.hpp>
 
 #include <QTemporaryDir>
 
 #include <fstream>
+#include <thread>
 
 namespace fs = std::filesystem;
 using oecs::ScriptState;
@@ -158,7 +161,7 @@ private Q_SLOTS:
         const fs::path file = shop.folder / "run.oecsrec";
         shop.session.export_recording(file, shop.session.history().first(), shop.session.history().last());
         shop.session.go_to_tick(1);
-        QVERIFY2(has(shop.value(), R"("count": 1)") && has(shop.value(), R"("kept": 8)"), shop.value().c_str());
+        COMPARE_TEXT(shop.value(), R"({"count": 1, "kept": 8, "gone": 2})");
         const auto reopened = oecs::Session::open({file});
         reopened->go_to_tick(2);
         QCOMPARE(reopened->world()
@@ -387,6 +390,47 @@ OECS_BEHAVIOUR(Counter, heard);
         const auto differences = diff(before, shop.session.world(), {.across_versions = true});
         QCOMPARE(differences.size(), 1U);
         COMPARE_TEXT(to_string(differences.front()), "2:v1 Counter.count: -22 -> 20");
+    }
+
+    void anAgentSwapsScriptsInAndAnAttachedSessionSeesHowTheyFare() {
+        using namespace std::chrono_literals;
+        const QTemporaryDir root;
+        qputenv("OECS_SOCKET_DIR", root.filePath("sockets").toUtf8());
+        const fs::path file = fs::canonical(root.path().toStdString()) / "counter.cpp";
+        std::ofstream{file} << counter("count = 1;");
+        oecs::World world;
+        oecs::SystemGroup systems{world};
+        oecs::Agent agent{world, systems, "counting"};
+        agent.watch_scripts(file.parent_path()).wait();
+        agent.poll();
+        world.create({world.type_id("Counter")});
+        const std::jthread game{[&](const std::stop_token& stop) {
+            for (; !stop.stop_requested(); std::this_thread::sleep_for(5ms)) {
+                agent.poll();
+                systems.run_logical();
+            }
+        }};
+        const auto session = oecs::attach("counting", {.patience = 120s});
+        const auto comes_to = [&](ScriptState state, const std::string& value) {
+            const oecs::World& mirror = session->world();
+            for (const auto end = std::chrono::steady_clock::now() + 120s; std::chrono::steady_clock::now() < end;) {
+                session->attachment()->wait(10ms);
+                session->poll_scripts();
+                if (!session->script_statuses().empty() && session->script_statuses().front().state == state &&
+                    oecs::to_json(mirror.read(mirror.find(2), mirror.type_id("Counter"))) == value) {
+                    return true;
+                }
+            }
+            return false;
+        };
+        QVERIFY(comes_to(ScriptState::Running, R"({"count": 1})"));
+        std::ofstream{file} << counter("oops");
+        QVERIFY(comes_to(ScriptState::Failed, R"({"count": 1})"));
+        const oecs::Problem& problem = *session->problems().begin();
+        QVERIFY(problem.file == file && problem.line == 5 && !problem.is_outdated);
+        std::ofstream{file} << counter("more = 2;", "int more = 0, count = 0;", "more, count");
+        QVERIFY(comes_to(ScriptState::Running, R"({"more": 2, "count": 1})"));
+        QVERIFY(problem.is_outdated);
     }
 
     void withoutACompilerBuiltInScriptsAreLeftAloneAndASaveSaysWhatIsMissing() {
