@@ -20,6 +20,8 @@ struct AddBall {
         const oecs::Entity ball = world.create();
         world.add(ball, Position{x, y});
         world.add(ball, Velocity{random.between(-40, 40), random.between(-40, 40)});
+        // By name, so that its script is free to change its fields.
+        world.add(ball, world.type_id("Gravity"));
     }
 };
 OECS_COMMAND(AddBall, x, y);

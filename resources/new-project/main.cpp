@@ -3,6 +3,7 @@
 #include "components.hpp"
 
 #include <oecs/oecs.hpp>
+#include <oecs/remote/agent.hpp>
 
 #include <chrono>
 #include <cstdlib>
@@ -18,9 +19,13 @@ int main(int count, char** arguments) {
 
     oecs::GameInstance game{"mygame", /*seed=*/1};
     oecs::World& world = game.world();
+    // With poll() below, this lets `oecs-inspector --attach mygame` look in. A shipped game can do without both.
+    oecs::Agent agent{world, game.systems(), "mygame"};
 
     constexpr std::chrono::duration<float> frame{1.0F / 60};
     while (world.tick() < last_tick) {
+        agent.poll();
+        // While the inspector has paused the game, no tick runs.
         if (game.systems().run_timed(frame.count()) && world.tick() % 60 == 0) {
             const int bounces = world.read_singleton<mygame::Score>().bounces;
             std::cout << "tick " << world.tick() << ", bounces: " << bounces << std::endl;

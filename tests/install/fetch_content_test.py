@@ -41,16 +41,17 @@ class FetchContentTest(unittest.TestCase):
         self.assertFalse((self.folder / "prefix").exists())
 
     def test_a_library_that_lacks_something_names_the_package(self):
-        result = attempt("ninja", "-C", self.bare, "-j1", "oecs_debug_lacks_libbacktrace")
+        result = attempt("ninja", "-C", self.bare, "-j1", "oecs_debug_lacks_libdw")
         self.assertNotEqual(result.returncode, 0)
-        self.assertIn("oecs::debug needs libbacktrace, which was not found. Install it (Debian: libgcc", result.stdout)
-        self.assertIn("oecs::debug needs libbacktrace", run("ninja", "-C", self.bare, "-t", "commands", "oecs_debug"))
+        self.assertIn("oecs::debug needs libdw, which was not found. Install it (Debian: libdw-dev)", result.stdout)
+        self.assertIn("oecs::debug needs libdw", run("ninja", "-C", self.bare, "-t", "commands", "oecs_debug"))
 
     def test_all_three_libraries_and_a_game_work_without_qt(self):
         # With our own flags and relative paths, ccache has all of the libraries' objects already.
         launcher = build_setting("CMAKE_CXX_COMPILER_LAUNCHER").replace(str(SOURCE), str(self.fetched))
-        same = ["CMAKE_BUILD_TYPE", "CMAKE_CXX_FLAGS_RELEASE", "OECS_WARNINGS_AS_ERRORS"] if launcher else []
-        options = [f"-DCMAKE_CXX_COMPILER_LAUNCHER={launcher}", *(f"-D{name}={build_setting(name)}" for name in same),
+        same = ["CMAKE_BUILD_TYPE", "CMAKE_CXX_FLAGS_RELEASE", "OECS_PRECOMPILE", "OECS_WARNINGS_AS_ERRORS"]
+        options = [f"-DCMAKE_CXX_COMPILER_LAUNCHER={launcher}",
+                   *(f"-D{name}={build_setting(name)}" for name in same if launcher),
                    "-DCMAKE_CXX_EXTENSIONS=OFF", "-DCMAKE_DISABLE_FIND_PACKAGE_Qt6=ON",
                    f"-DFETCHCONTENT_SOURCE_DIR_OECS={self.fetched}"]
         build = self.fetched / "build"

@@ -12,7 +12,7 @@ FLAGS = ["-std=c++20", "-fsyntax-only", "-Wall", "-Wextra", "-Wpedantic", "-Wsha
 
 
 def compiled_first() -> set[str]:
-    """The headers that the build itself compiles with nothing before them."""
+    """The headers that some source begins with, so that the linter compiles them with nothing before them."""
     found = set()
     files = [file for part in ("engine", "games", "tests") for file in (SOURCE / part).rglob("*.cpp")]
     while files:
