@@ -31,3 +31,5 @@ function(oecs_add_page_test page)
         set_tests_properties(${name} PROPERTIES TIMEOUT 600)
     endif()
 endfunction()
+
+oecs_add_page_test(your-game.md)
