@@ -1,3 +1,4 @@
+#include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
 #include <oecs/tables/csv_export.hpp>
 
