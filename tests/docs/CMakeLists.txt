@@ -33,5 +33,6 @@ function(oecs_add_page_test page)
 endfunction()
 
 oecs_add_page_test(your-game.md)
+oecs_add_page_test(import.md)
 oecs_add_page_test(attach.md)
 oecs_add_page_test(protocol.md)
