@@ -38,3 +38,7 @@ if(on_linux)
     # These loops decide what recording costs, and GCC 12 vectorises them only at -O3.
     set_source_files_properties(oecs/history/planes.cpp oecs/history/row_scan.cpp PROPERTIES COMPILE_OPTIONS -O3)
 endif()
+
+if(on_linux AND OECS_TOOLS)
+    add_subdirectory(lint)
+endif()

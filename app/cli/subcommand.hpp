@@ -62,5 +62,6 @@ Subcommand explain_subcommand();
 Subcommand diff_subcommand();
 Subcommand history_subcommand();
 Subcommand replay_subcommand();
+Subcommand lint_subcommand();
 
 } // namespace oecs::cli

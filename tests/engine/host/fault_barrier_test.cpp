@@ -18,11 +18,6 @@
 using namespace std::chrono_literals;
 using support::shown;
 
-// A fault skips destructors, so what the faulting code had allocated is lost.
-extern "C" const char* __lsan_default_suppressions() {
-    return "leak:faulty::\n";
-}
-
 // The sanitisers would report these faults before the processor meets them.
 #define UNCHECKED [[gnu::noinline]] __attribute__((no_sanitize("address", "undefined")))
 
