@@ -24,6 +24,7 @@ class Unit:
     source: Path
     output: str
     flags: list[str]
+    precompiled: list[str] = field(default_factory=list)
     inputs: list[Path] = field(default_factory=list)
 
 
@@ -37,20 +38,26 @@ def read_units(root: Path, build: Path) -> list[Unit]:
         words = shlex.split(entry["command"])
         end = words.index("-o")
         flags = [word for word in words[1:end] if not word.startswith(DROPPED_FLAGS)]
-        units.setdefault(source, Unit(source, words[end + 1], flags))
+        unit = Unit(source, words[end + 1], flags)
+        for header in [word for word in flags if word.endswith("cmake_pch.hxx")]:
+            unit.precompiled.append(os.path.relpath(build / header, build) + ".gch")
+            del flags[flags.index(header) - 1 : flags.index(header) + 1]
+        units.setdefault(source, unit)
     return list(units.values())
 
 
 def read_inputs(build: Path, units: list[Unit]) -> None:
-    """Fills in the files that each unit read when it was last compiled."""
-    by_output = {unit.output: unit for unit in units}
-    listing = subprocess.run(["ninja", "-t", "deps", *by_output], cwd=build, check=True, capture_output=True, text=True)
+    """Fills in the files that each unit read when it was last compiled, those in its precompiled header included."""
+    read: dict[str, list[Path]] = {output: [] for unit in units for output in (unit.output, *unit.precompiled)}
+    listing = subprocess.run(["ninja", "-t", "deps", *read], cwd=build, check=True, capture_output=True, text=True)
     inputs: list[Path] = []
     for line in listing.stdout.splitlines():
-        if line.startswith(" "):
+        if line and not line.startswith(" "):
+            inputs = read[line.split(": ")[0]]
+        elif line and "cmake_pch" not in line:
             inputs.append(Path(os.path.normpath(build / line.strip())))
-        elif line:
-            inputs = by_output[line.split(": ")[0]].inputs = []
+    for unit in units:
+        unit.inputs = [file for output in (unit.output, *unit.precompiled) for file in read[output]]
 
 
 def choose(units: list[Unit], files: list[Path]) -> list[Unit]:

@@ -20,14 +20,14 @@ if(OECS_THREADS AND TARGET TBB::tbb)
     target_link_libraries(oecs_engine PRIVATE TBB::tbb)
     # The library itself is not built with ThreadSanitizer, so its inline half must not be either.
     set_source_files_properties(oecs/systems/workers.cpp PROPERTIES COMPILE_DEFINITIONS OECS_WITH_TBB
-        COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-sanitize=thread>)
+        SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-sanitize=thread>)
 endif()
 
 if(on_linux)
     oecs_add_library(tables tables)
     target_link_libraries(oecs_tables PUBLIC oecs::engine)
 
-    oecs_add_library(debug history host debug)
+    oecs_add_library(debug history host debug remote)
     set_source_files_properties(oecs/host/installation.cpp PROPERTIES COMPILE_DEFINITIONS
                                 "OECS_TO_PROGRAMS=\"${oecs_to_programs}\";OECS_TO_HEADERS=\"${oecs_to_headers}\"")
     oecs_use(oecs_debug PACKAGE libdw-dev HEADER elfutils/libdwfl.h LIBRARY dw)

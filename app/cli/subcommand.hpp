@@ -62,6 +62,7 @@ Subcommand explain_subcommand();
 Subcommand diff_subcommand();
 Subcommand history_subcommand();
 Subcommand replay_subcommand();
+Subcommand import_subcommand();
 Subcommand lint_subcommand();
 
 } // namespace oecs::cli

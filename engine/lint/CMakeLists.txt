@@ -1,6 +1,7 @@
 set(OECS_LLVM_DIR /usr/lib/llvm-16 CACHE PATH "Where clang 16 is installed, with its headers and those of clang-tidy")
 if(NOT EXISTS ${OECS_LLVM_DIR}/include/clang-tidy/ClangTidyCheck.h OR NOT EXISTS ${OECS_LLVM_DIR}/include/llvm/ADT)
     message(STATUS "The gameplay checks are left out; they need libclang-16-dev and llvm-16-dev")
+    add_custom_target(oecs_lint)
     return()
 endif()
 

@@ -4,6 +4,7 @@
 #include <oecs/core/contents.hpp>
 #include <oecs/debug/detail/edit_history.hpp>
 #include <oecs/debug/detail/session_parts.hpp>
+#include <oecs/host/reload.hpp>
 #include <oecs/snapshot/error_context.hpp>
 #include <oecs/snapshot/file.hpp>
 #include <oecs/snapshot/snapshot.hpp>
@@ -44,6 +45,10 @@ void Session::Parts::run(Run run, std::optional<float> delta_time) {
     if (!travel.prepare_run(run)) {
         return;
     }
+    if (link) {
+        link->run(run, delta_time);
+        return;
+    }
     const std::uint64_t tick = run == Run::Drain ? detail::log_tick(open.world()) : open.world().tick() + 1;
     const detail::AtExit end{
         [this, outer = std::exchange(journal.running_tick, tick)] { journal.running_tick = outer; }};
@@ -74,11 +79,15 @@ const World& Session::world() const {
 }
 
 SystemGroup& Session::systems() {
-    return parts_->open.systems();
+    return parts_->link ? parts_->link->systems() : parts_->open.systems();
 }
 
 const SystemGroup& Session::systems() const {
-    return parts_->open.systems();
+    return parts_->link ? parts_->link->systems() : parts_->open.systems();
+}
+
+Attachment* Session::attachment() const {
+    return parts_->link.get();
 }
 
 const std::string& Session::game_name() const {
@@ -124,7 +133,8 @@ void Session::end_save(const PendingSave& written) {
 }
 
 bool Session::dirty() const {
-    return parts_->editor.history_->dirty();
+    // The edits of an attached game are the game's to keep.
+    return !parts_->link && parts_->editor.history_->dirty();
 }
 
 void Session::tick(std::optional<float> delta_time) {
@@ -149,9 +159,12 @@ std::uint64_t Session::send(ValueView command, std::string_view sender) {
             throw Error{copy.type().name() + " is not a command"};
         }
     });
+    if (parts_->link) {
+        return parts_->journal.entry_of(parts_->link->send(copy, sender));
+    }
     const std::uint64_t serial = commands().end_serial();
     const WriterScope scope{world(), writer};
-    world().commands().enqueue(std::move(copy));
+    world().commands().enqueue(in_current_type(world(), copy));
     return serial;
 }
 

@@ -44,6 +44,8 @@ struct DeadRun {
 
 /// The writer of a reload's step.
 [[nodiscard]] Writer reload_writer();
+/// And of a gap.
+[[nodiscard]] Writer gap_writer();
 
 /// What changes only with a load or a change of program.
 struct Setting {
@@ -127,6 +129,8 @@ struct Step {
 
     /// Whether it is a Load that only carried the world over to new code. A replay, which has one code, skips it.
     [[nodiscard]] bool is_reload() const;
+    /// Whether it is a Load that stands for steps of an attached game which never arrived.
+    [[nodiscard]] bool is_gap() const;
     /// Whether it is the Call that begins a tick.
     [[nodiscard]] bool begins_tick() const {
         return kind == StepKind::Call && !continues && call <= CallKind::Step && clock.next_system.empty();
@@ -147,7 +151,7 @@ struct Write {
     Value after{};
 };
 
-/// `ScoreHands`, `Hit`, `inspector`, `outside`, `load`, `reload`; or for a Call or TickEnd, what it is.
+/// `ScoreHands`, `Hit`, `inspector`, `outside`, `load`, `reload`, `gap`; or for a Call or TickEnd, what it is.
 [[nodiscard]] std::string writer_text(const Step& step);
 
 } // namespace oecs

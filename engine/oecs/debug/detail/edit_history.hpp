@@ -23,6 +23,8 @@ public:
     [[nodiscard]] std::uint64_t shown_state() const;
     void mark_saved(std::uint64_t state) { saved_state_ = state; }
 
+    /// The world has other versions of its types, to which the values that undo and redo hold are moved.
+    void follow_types();
     /// The history has branched there, so the edits from that moment on never were.
     void forget_from(Moment moment);
     /// The step of that number is an edit that cannot be undone, such as a replayed one.
@@ -39,6 +41,11 @@ private:
     };
 
     Applied carry_out(const std::string& text, const Edits& edits, bool revives);
+    /// Has an attached game carry them out, and gives `keep` what undoes that. Returns who was created and touched.
+    std::pair<EntityMap, std::vector<Entity>> send(const std::string& text, const Edits& edits,
+                                                   std::function<void(Edits inverse, Moment number)> keep);
+    /// Puts a step that has been carried out on the undo stack.
+    void keep(const std::string& text, Edits inverse, Moment number);
     /// The step that `travel` would take from the moment shown, or null.
     [[nodiscard]] const Step* next(Direction direction) const;
     /// The number of the next step to be recorded, or where the past is shown, of the first that an edit would cut off.
