@@ -309,6 +309,7 @@ void Agent::Parts::poll() {
         guarded([&] { serve_requests(); });
     }
     finish_interrupted_ticks();
+    poll_scripts();
     if (client) {
         guarded([&] { publish(); });
         if (History& history = recorder->recording().history;

@@ -7,6 +7,8 @@
 
 namespace oecs {
 
+class Scripts;
+
 struct AgentOptions {
     /// How much history to keep while nobody is attached, for the bug that has already happened. With 0, the world is
     /// recorded only while somebody is.
@@ -44,6 +46,12 @@ public:
 
     /// Holds another group of the same world, which then pauses with the first. Throws if an agent holds it already.
     void add(SystemGroup& systems);
+
+    /// Watches the scripts in `folder` or, given none, those that CMake's `oecs_add_scripts` built into the program, in
+    /// place of those watched before. They are compiled with the program's own flags, and `poll` swaps them in; new
+    /// behaviours join the first group. Errors go to the inspector or, while none is attached, to standard error.
+    /// Throws if the folder cannot be watched. The result lasts until the next call, or as long as the agent.
+    Scripts& watch_scripts(const std::filesystem::path& folder = {});
 
     /// Carries out what the inspector has asked for, and never waits for it. Call it once a frame, paused or not.
     /// Throws inside a system, command, post or query loop.
