@@ -2,13 +2,16 @@
 
 #include <oecs/host/detail/child_process.hpp>
 #include <oecs/host/detail/lint.hpp>
+#include <oecs/host/detail/toolchain.hpp>
 #include <oecs/host/installation.hpp>
 
 #include <algorithm>
+#include <fstream>
 #include <future>
 #include <iostream>
 #include <set>
 #include <thread>
+#include <utility>
 
 namespace oecs::cli {
 
@@ -36,7 +39,29 @@ detail::LintFlags flags_for(const fs::path& file, const std::optional<std::strin
     return {.flags = {"-xc++", "-std=c++20", "-isystem", installation().headers}};
 }
 
-detail::LintResult check(const fs::path& file, const detail::LintFlags& how, bool fix) {
+/// Copies a build's commands so that clang reads each forced header itself, and not what GCC has precompiled beside it.
+void copy_commands(const fs::path& build, const fs::path& to) {
+    constexpr std::string_view forced = " -include ";
+    std::ifstream in{build / "compile_commands.json"};
+    std::ofstream out{to / "compile_commands.json"};
+    for (std::string line; std::getline(in, line); out << line << '\n') {
+        for (std::size_t at = line.size(); at > 0 && (at = line.rfind(forced, at - 1)) != std::string::npos;) {
+            if (!std::string_view{line}.substr(0, at).ends_with("-Xclang")) {
+                line.replace(at, forced.size(), " -Xclang -include -Xclang ");
+            }
+        }
+    }
+    if (!in.eof() || !out.flush()) {
+        throw std::runtime_error{"lint: cannot copy the compile_commands.json of " + build.native() + " to " +
+                                 to.native()};
+    }
+}
+
+detail::LintResult check(const fs::path& file, detail::LintFlags how, bool fix) {
+    const detail::WorkFolder scratch;
+    if (!how.build.empty()) {
+        copy_commands(std::exchange(how.build, scratch.path()), scratch.path());
+    }
     const auto run = [&](bool fixing) {
         detail::ChildProcess tidy{detail::lint_command(file, how, fixing)};
         const bool succeeded = tidy.wait();

@@ -50,7 +50,10 @@ void load_scripts(Session& session, const std::string& folder) {
     if (folder.empty()) {
         throw Error{"--scripts needs the name of a folder"};
     }
-    session.watch_scripts(folder)->wait();
+    Scripts& scripts = *session.watch_scripts(folder);
+    // Whether they finished before the run did would be chance.
+    scripts.run_checks(false);
+    scripts.wait();
     session.poll_scripts();
     std::string failed;
     for (const Problem& problem : session.problems()) {

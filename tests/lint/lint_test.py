@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import unittest
@@ -117,10 +118,12 @@ class LintTest(unittest.TestCase):
             self.assertEqual(result.returncode, 2)
             self.assertIn(message, result.stderr)
 
-    def test_flags_come_from_the_build_even_with_some_that_only_gcc_knows(self):
+    def test_flags_come_from_the_build_even_with_options_and_precompiled_headers_for_gcc(self):
         file = self.write("project/a.cpp", f"#ifdef WANTED\n{SCRIPT}#endif\n")
-        command = ["g++", *FLAGS, "-DWANTED", "-fno-gnu-unique", "-Wlogical-op", "-Werror", "-c", str(file)]
-        entry = {"directory": str(self.folder), "file": str(file), "arguments": command}
+        forced = self.write("project/forced.hpp", "#define WANTED\n")
+        run("g++", *FLAGS, forced)
+        command = ["g++", *FLAGS, "-include", str(forced), "-fno-gnu-unique", "-Wlogical-op", "-Werror", str(file)]
+        entry = {"directory": str(self.folder), "file": str(file), "command": shlex.join(command)}
         self.write("project/build/compile_commands.json", json.dumps([entry]))
         result = attempt(OECS, "lint", file)
         self.assertEqual((result.returncode, len(flagged(result.stdout)), result.stderr), (1, 5, ""))

@@ -1,6 +1,7 @@
 #include <oecs/host/scripts.hpp>
 
 #include <oecs/host/detail/builder_thread.hpp>
+#include <oecs/host/detail/script_linter.hpp>
 #include <oecs/host/library.hpp>
 #include <oecs/host/reload.hpp>
 #include <oecs/systems/system_group.hpp>
@@ -43,6 +44,7 @@ struct Scripts::Parts {
         std::optional<News> waiting;
         bool was_refused = false;
         std::string faulted_system;
+        std::uint64_t verdict_checked = 0;
     };
 
     Parts(SystemGroup& group, ScriptOptions given, Swap swap_in)
@@ -169,6 +171,31 @@ struct Scripts::Parts {
         return changed;
     }
 
+    bool take_findings() {
+        bool changed = false;
+        for (const auto& [file, verdict, findings] : linter.take()) {
+            if (const auto found = scripts.find(file);
+                found != scripts.end() && found->second.status.verdict == verdict) {
+                std::vector<Diagnostic>& all = found->second.status.diagnostics;
+                all.insert(all.end(), findings.begin(), findings.end());
+                std::ranges::stable_sort(all, {}, &Diagnostic::is_warning);
+                changed = true;
+            }
+        }
+        return changed;
+    }
+
+    void request_checks() {
+        bool compiling = false;
+        for (auto& [file, script] : scripts) {
+            compiling = compiling || script.status.state == ScriptState::Compiling;
+            if (std::exchange(script.verdict_checked, script.status.verdict) != script.status.verdict && checks) {
+                linter.check(file, script.status.verdict);
+            }
+        }
+        linter.hold(compiling);
+    }
+
     SystemGroup& systems;
     ScriptOptions options;
     Swap swap;
@@ -178,7 +205,9 @@ struct Scripts::Parts {
     std::uint64_t revision = 0;
     std::uint64_t verdicts = 0;
     bool has_work = false;
+    bool checks = true;
     detail::BuilderThread builder{options};
+    detail::ScriptLinter linter{detail::language_flags(options)};
 };
 
 Scripts::Scripts(SystemGroup& systems, ScriptOptions options, Swap swap)
@@ -189,6 +218,7 @@ Scripts::~Scripts() = default;
 bool Scripts::poll(bool may_swap) {
     Parts& parts = *parts_;
     bool changed = parts.follow_faults();
+    changed = parts.take_findings() || changed;
     for (News& news : parts.builder.take_news()) {
         parts.hear(std::move(news));
         changed = true;
@@ -199,6 +229,7 @@ bool Scripts::poll(bool may_swap) {
         changed = true;
     }
     if (changed) {
+        parts.request_checks();
         ++parts.revision;
         parts.statuses.clear();
         for (const auto& [file, script] : parts.scripts) {
@@ -230,7 +261,12 @@ void Scripts::wait_until_warm() {
 }
 
 void Scripts::on_news(std::function<void()> wake) {
+    parts_->linter.on_news(wake);
     parts_->builder.on_news(std::move(wake));
+}
+
+void Scripts::run_checks(bool on) {
+    parts_->checks = on;
 }
 
 const std::vector<ScriptStatus>& Scripts::statuses() const {

@@ -39,6 +39,9 @@ public:
     void wait_until_warm();
     /// `wake` is called, on another thread, whenever `poll` has something to do.
     void on_news(std::function<void()> wake);
+    /// Whether later saves go through the gameplay checks, as they do at first where those are installed. Findings join
+    /// a script's diagnostics a moment after its code is in, and never keep it out.
+    void run_checks(bool on);
 
     /// By file name.
     [[nodiscard]] const std::vector<ScriptStatus>& statuses() const;

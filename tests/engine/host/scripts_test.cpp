@@ -5,6 +5,8 @@
 #include <oecs/history/diff.hpp>
 #include <oecs/history/timeline.hpp>
 #include <oecs/host/detail/compiler_text.hpp>
+#include <oecs/host/detail/lint.hpp>
+#include <oecs/host/fault_barrier.hpp>
 #include <oecs/host/library.hpp>
 #include <oecs/host/scripts.hpp>
 #include <oecs/schema/value_text.hpp>
@@ -55,7 +57,7 @@ std::string counter(const std::string& body, const std::string& members = "int c
 struct Workshop {
     Workshop() {
         fs::create_directory(folder);
-        session.watch_scripts(folder);
+        session.watch_scripts(folder)->run_checks(false);
     }
 
     void write(const fs::path& name, const std::string& text) const { std::ofstream{folder / name} << text; }
@@ -352,17 +354,59 @@ OECS_BEHAVIOUR(Counter, heard);
         COMPARE_TEXT(shop.ticked(), R"({"count": 11})");
     }
 
+    void aCrashIsTracedToItsLineAndTheNextGoodSaveEnablesTheSystem_data() {
+        QTest::addColumn<QString>("fault");
+        QTest::addColumn<QString>("message");
+        QTest::newRow("throw") << R"(throw oecs::Error{"no"};)"
+                               << "no";
+        QTest::newRow("null") << "int* nothing = nullptr; count = *nothing;"
+                              << "null pointer access";
+        QTest::newRow("zero") << "count = 7 / zero;"
+                              << "integer division by zero";
+        QTest::newRow("overflow") << "count = deeper(count);"
+                                  << "stack overflow";
+        QTest::newRow("loop") << "while (zero == 0) {}"
+                              << "endless loop";
+    }
     void aCrashIsTracedToItsLineAndTheNextGoodSaveEnablesTheSystem() {
+        QFETCH(QString, fault);
+        QFETCH(QString, message);
         Workshop shop;
-        shop.start(counter("++count; if (count == 2) { *static_cast<volatile int*>(nullptr) = 1; }"));
+        shop.session.fault_barrier().set_loop_limit(std::chrono::milliseconds{message == "endless loop" ? 50 : 0});
+        shop.start(
+            counter("static_cast<volatile int&>(count) = count + 1; if (count == 2) { " + fault.toStdString() + " }",
+                    "int count = 0, zero = 0;", "count, zero", "int deeper(int n) { return deeper(n + 1) ^ n; }"));
         shop.run("tick 3");
         shop.settle();
         COMPARE_TEXT(shop.states(), "counter.cpp faulted");
-        const oecs::Problem problem = *shop.session.problems().begin();
-        QVERIFY2(has(problem.stack, "counter.cpp:5"), problem.stack.c_str());
+        COMPARE_TEXT(shop.value(), R"({"count": 2, "zero": 0})");
+        // The stack is first read when the code that it names has been unloaded.
         shop.save("counter.cpp", counter("count = 50;"));
+        const oecs::Problem problem = *shop.session.problems().begin();
+        QVERIFY2(problem.message.starts_with(message.toStdString()), problem.message.c_str());
+        QVERIFY2(has(problem.stack, message == "stack overflow" ? "counter.cpp:2" : "counter.cpp:5"),
+                 problem.stack.c_str());
         COMPARE_TEXT(shop.states(), "counter.cpp running");
         COMPARE_TEXT(shop.ticked(), R"({"count": 50})");
+        shop.session.go_to(*problem.step);
+        COMPARE_TEXT(shop.value(), R"({"count": 1})");
+    }
+
+    void findingsOfTheChecksFollowASaveAndDoNotKeepItsCodeOut() {
+        if (const std::string lack = oecs::detail::why_lint_cannot_run(); !lack.empty()) {
+            QSKIP(lack.c_str());
+        }
+        Workshop shop;
+        shop.session.scripts()->run_checks(true);
+        shop.start(counter("delete new int; count += 1;"));
+        COMPARE_TEXT(shop.problems(), "");
+        COMPARE_TEXT(shop.ticked(), R"({"count": 1})");
+        QTRY_VERIFY_WITH_TIMEOUT((shop.session.poll_scripts(), !shop.problems().empty()), 240'000);
+        COMPARE_TEXT(shop.problems(), "counter.cpp:5");
+        QVERIFY(shop.session.problems().begin()->message.ends_with("[oecs-ENG0001]"));
+        COMPARE_TEXT(shop.states(), "counter.cpp running");
+        shop.save("counter.cpp", counter("count += 1;"));
+        COMPARE_TEXT(shop.problems(), "");
     }
 
     void rewindingSavingAFixAndReplayingShowsTheDifference() {
