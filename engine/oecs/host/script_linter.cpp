@@ -21,7 +21,7 @@ ScriptLinter::~ScriptLinter() {
         ending_ = true;
         ++interruptions_;
     }
-    changed_.notify_one();
+    changed_.notify_all();
     thread_.join();
 }
 
@@ -29,20 +29,25 @@ void ScriptLinter::check(const std::filesystem::path& file, std::uint64_t verdic
     const std::lock_guard lock{mutex_};
     wanted_[file] = verdict;
     ++interruptions_;
-    changed_.notify_one();
+    changed_.notify_all();
 }
 
 void ScriptLinter::hold(bool on) {
     const std::lock_guard lock{mutex_};
     if (std::exchange(held_, on) != on) {
         ++interruptions_;
-        changed_.notify_one();
+        changed_.notify_all();
     }
 }
 
 void ScriptLinter::on_news(std::function<void()> wake) {
     const std::lock_guard lock{mutex_};
     wake_ = std::move(wake);
+}
+
+void ScriptLinter::wait() {
+    std::unique_lock lock{mutex_};
+    changed_.wait(lock, [this] { return held_ || wanted_.empty(); });
 }
 
 std::vector<ScriptLinter::Findings> ScriptLinter::take() {
@@ -66,6 +71,7 @@ void ScriptLinter::work() {
         lock.lock();
         if (result && began == interruptions_) {
             wanted_.erase(file);
+            changed_.notify_all();
             // The compiler has had its say about errors.
             if (!result->findings.empty()) {
                 found_.push_back({file, verdict, std::move(result->findings)});

@@ -265,6 +265,10 @@ void Scripts::on_news(std::function<void()> wake) {
     parts_->builder.on_news(std::move(wake));
 }
 
+void Scripts::wait_for_checks() {
+    parts_->linter.wait();
+}
+
 void Scripts::run_checks(bool on) {
     parts_->checks = on;
 }

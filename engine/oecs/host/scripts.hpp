@@ -42,6 +42,8 @@ public:
     /// Whether later saves go through the gameplay checks, as they do at first where those are installed. Findings join
     /// a script's diagnostics a moment after its code is in, and never keep it out.
     void run_checks(bool on);
+    /// Waits for the checks of the saves that `poll` has dealt with, so that the next `poll` brings their findings.
+    void wait_for_checks();
 
     /// By file name.
     [[nodiscard]] const std::vector<ScriptStatus>& statuses() const;

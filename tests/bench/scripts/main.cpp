@@ -76,10 +76,12 @@ void run_reloads() {
         bench::check(bench::version_seen(session->world(), probe) == version, "old code ran");
         if (version == 1 || version == settling) {
             scripts.wait_until_warm();
+            scripts.wait_for_checks();
             before = usage();
         }
     }
     scripts.wait_until_warm();
+    scripts.wait_for_checks();
     const Usage after = usage();
     const auto row = [&](const char* name, double Usage::*member, const char* unit, double most) {
         bench::report(name, figure(after.*member, unit), figure(before.*member, unit), after.*member - before.*member,

@@ -33,6 +33,8 @@ public:
     void hold(bool on);
     /// `wake` is called, on the linter's thread, when there is something to take.
     void on_news(std::function<void()> wake);
+    /// Returns when nothing is left to check, or it is held.
+    void wait();
     [[nodiscard]] std::vector<Findings> take();
 
 private:
