@@ -380,7 +380,6 @@ OECS_BEHAVIOUR(Counter, heard);
         shop.settle();
         COMPARE_TEXT(shop.states(), "counter.cpp faulted");
         COMPARE_TEXT(shop.value(), R"({"count": 2, "zero": 0})");
-        // The stack is first read when the code that it names has been unloaded.
         shop.save("counter.cpp", counter("count = 50;"));
         const oecs::Problem problem = *shop.session.problems().begin();
         QVERIFY2(problem.message.starts_with(message.toStdString()), problem.message.c_str());
@@ -389,7 +388,7 @@ OECS_BEHAVIOUR(Counter, heard);
         COMPARE_TEXT(shop.states(), "counter.cpp running");
         COMPARE_TEXT(shop.ticked(), R"({"count": 50})");
         shop.session.go_to(*problem.step);
-        COMPARE_TEXT(shop.value(), R"({"count": 1})");
+        COMPARE_TEXT(shop.value(), R"({"count": 1, "zero": 0})");
     }
 
     void findingsOfTheChecksFollowASaveAndDoNotKeepItsCodeOut() {
