@@ -32,3 +32,7 @@ function(oecs_add_page_test page)
     endif()
 endfunction()
 oecs_add_page_test(scripts.md)
+
+oecs_add_page_test(import.md)
+oecs_add_page_test(attach.md)
+oecs_add_page_test(protocol.md)
