@@ -26,6 +26,7 @@ endif()
 if(on_linux)
     oecs_add_library(tables tables)
     target_link_libraries(oecs_tables PUBLIC oecs::engine)
+    oecs_use(oecs_tables PACKAGE liblz4-dev HEADER lz4.h LIBRARY lz4)
 
     oecs_add_library(debug history host debug remote)
     set_source_files_properties(oecs/host/installation.cpp PROPERTIES COMPILE_DEFINITIONS

@@ -2,6 +2,7 @@
 
 #include <oecs/snapshot/file.hpp>
 #include <oecs/tables/detail/csv_reader.hpp>
+#include <oecs/tables/detail/master_memory.hpp>
 
 #include <fstream>
 
@@ -36,7 +37,11 @@ std::vector<Table> read_tables(const std::filesystem::path& file, const ReadOpti
 std::vector<Table> read_tables_from_bytes(std::string bytes, const std::filesystem::path& file,
                                           const ReadOptions& options) {
     std::vector<Table> tables;
-    tables.push_back(detail::read_csv(std::move(bytes), file, options));
+    if (detail::is_master_memory(bytes)) {
+        tables = detail::read_master_memory(bytes, detail::path_text(file), options);
+    } else {
+        tables.push_back(detail::read_csv(std::move(bytes), file, options));
+    }
     for (Table& table : tables) {
         if (const auto names = options.columns.find(table.name); names != options.columns.end()) {
             try {
