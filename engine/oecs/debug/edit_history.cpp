@@ -1,6 +1,7 @@
 #include <oecs/debug/detail/edit_history.hpp>
 
 #include <oecs/core/world.hpp>
+#include <oecs/debug/detail/edit_rows.hpp>
 #include <oecs/debug/detail/session_parts.hpp>
 #include <oecs/host/reload.hpp>
 #include <oecs/snapshot/error_context.hpp>
@@ -16,7 +17,7 @@ constexpr const char* editor_name = "inspector";
 
 bool changes_the_same(const Edit& a, const Edit& b) {
     return (a.action == Edit::Action::Change || a.action == Edit::Action::ChangeSystem) && a.action == b.action &&
-           a.entity == b.entity && a.type == b.type && a.system == b.system && a.path == b.path;
+           !a.many && !b.many && a.entity == b.entity && a.type == b.type && a.system == b.system && a.path == b.path;
 }
 
 } // namespace
@@ -34,8 +35,10 @@ Applied EditHistory::carry_out(const std::string& text, const Edits& edits, bool
             remap_world(world, applied.created);
         }
     }
-    const Entity first = edits.empty() ? Entity::null : edits.front().entity;
-    entry.entity = applied.created.empty() ? first : applied.created.begin()->second;
+    entry.entity = applied.created.empty() ? Entity::null : applied.created.begin()->second;
+    for (auto edit = edits.begin(); !entry.entity && edit != edits.end(); ++edit) {
+        for_each_subject(*edit, [&](Entity entity) { entry.entity = entry.entity ? entry.entity : entity; });
+    }
     session_.commands().add(std::move(entry));
     return applied;
 }

@@ -1,11 +1,13 @@
 #include <oecs/debug/detail/edit_step.hpp>
 
 #include <oecs/core/state.hpp>
+#include <oecs/debug/detail/edit_rows.hpp>
 #include <oecs/debug/labels.hpp>
 #include <oecs/schema/compare.hpp>
 #include <oecs/schema/field_path.hpp>
 #include <oecs/schema/value_copy.hpp>
 #include <oecs/systems/system_group.hpp>
+#include <oecs/tables/detail/retype.hpp>
 
 #include <algorithm>
 #include <set>
@@ -36,8 +38,9 @@ public:
     Checker(const SystemGroup& systems, const Edits& edits) : systems_(systems), world_(systems.world()) {
         for (const Edit& edit : edits) {
             if (edit.action == Action::Create) {
-                created_.insert(edit.entity);
+                for_each_subject(edit, [&](Entity entity) { created_.insert(created_.end(), entity); });
             }
+            has_change_ = has_change_ || (edit.action == Action::Change && !edit.many);
         }
         if (created_.size() > EntityTable::max_entities - world_.size()) {
             throw Error{"that would pass the limit of 16,777,214 live entities"};
@@ -45,6 +48,28 @@ public:
     }
 
     void check(const Edit& edit) {
+        if (!edit.many) {
+            check_one(edit);
+        } else if (const Type* type = row_type(edit)) {
+            const TypeId id = world_.schema().find(type->name());
+            const auto retyped = retyped_.find(type->name());
+            const Type* own = retyped != retyped_.end() ? retyped->second : id ? &world_.schema().type(id) : type;
+            if (!same_layout(*own, *type)) {
+                throw Error{type->name() + " has changed its fields since"};
+            }
+            for_each_edit(world_, edit,
+                          [&](const Edit& one) { one.action == Action::Relink ? note_put(one) : check_write(one); });
+        } else {
+            for_each_subject(edit, [&](Entity entity) {
+                if (!entity || entity == Entity::singleton) {
+                    check_one({.action = edit.action, .entity = entity});
+                }
+            });
+        }
+    }
+
+private:
+    void check_one(const Edit& edit) {
         if (edit.type && edit.after && !same_layout(world_.schema().type(edit.type), edit.after.type())) {
             throw Error{edit.after.type().name() + " has changed its fields since"};
         }
@@ -62,7 +87,11 @@ public:
             check_write(edit);
             break;
         case Action::Relink:
-            put_.emplace(edit.entity, edit.type);
+            note_put(edit);
+            break;
+        case Action::Retype:
+            check_retype(world_.schema(), edit.after.type());
+            retyped_[edit.after.type().name()] = &edit.after.type();
             break;
         case Action::ChangeSystem:
             if (const ValueView state = system_state(systems_, edit.system);
@@ -86,7 +115,12 @@ public:
         }
     }
 
-private:
+    void note_put(const Edit& edit) {
+        if (has_change_) {
+            put_.emplace(edit.entity, edit.type);
+        }
+    }
+
     void require(Entity entity) const {
         if (!created_.contains(entity)) {
             require_alive(world_, entity);
@@ -95,21 +129,24 @@ private:
 
     void check_write(const Edit& edit) {
         require(edit.entity);
-        const std::string name{world_.schema().display_name(edit.type)};
+        // An import brings types that the world has yet to meet.
+        const auto name = [&] {
+            return edit.type ? std::string{world_.schema().display_name(edit.type)} : edit.after.type().name();
+        };
         if (edit.action == Action::Put) {
-            put_.emplace(edit.entity, edit.type);
+            note_put(edit);
         } else if (!world_.has(edit.entity, edit.type) && !put_.contains({edit.entity, edit.type})) {
-            throw Error{to_string(edit.entity) + " has no " + name};
+            throw Error{to_string(edit.entity) + " has no " + name()};
         }
         if (edit.after.type().role() != Role::Relationship) {
             return;
         }
         if (edit.before && !equal(edit.before.view().field(0), edit.after.view().field(0))) {
-            throw Error{name + ".source is always the entity that has the relationship; change its target"};
+            throw Error{name() + ".source is always the entity that has the relationship; change its target"};
         }
         const Entity target = target_of(edit.after);
         if (!target) {
-            throw Error{name + " needs a target"};
+            throw Error{name() + " needs a target"};
         }
         if (!edit.before || target != target_of(edit.before)) {
             require(target);
@@ -119,13 +156,34 @@ private:
     const SystemGroup& systems_;
     const World& world_;
     std::set<Entity> created_;
+    bool has_change_ = false;
     std::set<std::pair<Entity, TypeId>> put_;
+    std::map<std::string_view, const Type*> retyped_;
 };
 
 class Applier {
 public:
     Applier(SystemGroup& systems, Edits& inverse) : systems_(systems), world_(systems.world()), inverse_(inverse) {}
 
+    /// Applies one edit or many, turning the handles that are keys of `created`.
+    void apply(const Edit& edit, const EntityMap& created) {
+        const Type* type = edit.many ? row_type(edit) : nullptr;
+        if (type != nullptr && !world_.schema().find(type->name())) {
+            world_.register_type(*type);
+        }
+        EditPacker packer;
+        const std::size_t before = inverse_.size();
+        for_each_edit(world_, edit, [&](Edit& one) {
+            remap(one, created);
+            apply(one);
+            for (; edit.many && inverse_.size() > before; inverse_.pop_back()) {
+                packer.add(std::move(inverse_.back()));
+            }
+        });
+        packer.finish(inverse_);
+    }
+
+private:
     void apply(const Edit& edit) {
         if (edit.entity && !world_.is_alive(edit.entity)) {
             return; // It died with its parent, or is the end of a Relink.
@@ -172,13 +230,17 @@ public:
             inverse_.push_back({.action = Action::Enqueue, .after = find_pending(world_, edit.command_id)->value});
             world_.commands().remove(edit.command_id);
             break;
+        case Action::Retype:
+            inverse_.push_back({.action = Action::Retype,
+                                .after = Value{world_.schema().type(world_.type_id(edit.after.type().name()))}});
+            retype(world_, edit.after.type());
+            break;
         case Action::Create:
         case Action::Revert:
             break;
         }
     }
 
-private:
     void note_old_value(Entity entity, TypeId type, Action action) {
         // A managed object is shared, not copied, so that the very same one comes back.
         inverse_.push_back(
@@ -293,20 +355,30 @@ void check_edits(const SystemGroup& systems, const Edits& edits) {
 
 Applied apply_edits(SystemGroup& systems, const Edits& edits) {
     Applied applied;
+    Applier applier{systems, applied.inverse};
+    auto next = edits.begin();
+    for (; next != edits.end() && next->action == Action::Retype; ++next) {
+        applier.apply(*next, {});
+    }
+    bool many = false;
     for (const Edit& edit : edits) {
         if (edit.action == Action::Create) {
-            applied.created[edit.entity];
+            for_each_subject(edit, [&](Entity entity) { applied.created.try_emplace(applied.created.end(), entity); });
+            many = many || edit.many;
         }
     }
     // In ascending order, so that entities which come back take their old ids if nothing else has been freed.
+    EditPacker destructions;
     for (auto& [old, made] : applied.created) {
         made = systems.world().create();
-        applied.inverse.push_back({.action = Action::Destroy, .entity = made});
+        Edit destruction{.action = Action::Destroy, .entity = made};
+        many ? destructions.add(std::move(destruction)) : applied.inverse.push_back(std::move(destruction));
     }
-    Applier applier{systems, applied.inverse};
-    for (Edit edit : edits) {
-        remap(edit, applied.created);
-        applier.apply(edit);
+    destructions.finish(applied.inverse);
+    for (; next != edits.end(); ++next) {
+        if (next->action != Action::Create) {
+            applier.apply(*next, applied.created);
+        }
     }
     std::ranges::reverse(applied.inverse);
     return applied;
@@ -323,9 +395,11 @@ ValueView system_state(const SystemGroup& systems, std::string_view system) {
 std::vector<Entity> living_subjects(const World& world, const Edits& edits) {
     std::vector<Entity> entities;
     for (const Edit& edit : edits) {
-        if (world.is_alive(edit.entity)) {
-            entities.push_back(edit.entity);
-        }
+        for_each_subject(edit, [&](Entity entity) {
+            if (world.is_alive(entity)) {
+                entities.push_back(entity);
+            }
+        });
     }
     std::ranges::sort(entities);
     entities.erase(std::unique(entities.begin(), entities.end()), entities.end());

@@ -4,6 +4,7 @@
 #include <oecs/schema/value_copy.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 #include <oecs/systems/scheduler.hpp>
+#include <oecs/tables/detail/retype.hpp>
 
 namespace oecs::detail {
 
@@ -135,7 +136,16 @@ void InputPlayer::feed_entities(const WriteGroup& group, bool same_ids) {
     });
 }
 
+void InputPlayer::follow_layout(const WriteGroup& group) {
+    const Type* recorded = group.type != nullptr && !is_removal(group.kind) ? &*group.type : nullptr;
+    if (recorded != nullptr && retyped_.contains(recorded->name()) &&
+        !same_layout(state_.schema.type(live_type(*recorded)), *recorded)) {
+        attempt([&] { retype(world_, *recorded); });
+    }
+}
+
 void InputPlayer::feed_components(const WriteGroup& group) {
+    follow_layout(group);
     const Column& column = *image_.find(group.number);
     const TypeId type = live_type(*group.type);
     for_each_id(group, image_, [&](std::uint32_t id) {
@@ -246,7 +256,10 @@ void InputPlayer::play_to(Moment moment) {
         if (step.is_reload()) {
             continue;
         }
-        if (step.is_input && step.kind == StepKind::Load) {
+        if (step.kind == StepKind::Load && !retyped_by(step.writer).empty()) {
+            retyped_.emplace(retyped_by(step.writer));
+            std::ranges::for_each(step.writes, [&](const WriteGroup& group) { follow_layout(group); });
+        } else if (step.is_input && step.kind == StepKind::Load) {
             load(history_.snapshot(moment_ + 1));
             renamed_.clear();
         } else if (step.is_input) {

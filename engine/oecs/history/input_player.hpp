@@ -4,6 +4,8 @@
 #include <oecs/history/image.hpp>
 #include <oecs/history/recorder.hpp>
 
+#include <set>
+
 namespace oecs::detail {
 
 /// Feeds the inputs of a history to a live world, which its game's code then carries on from.
@@ -27,6 +29,8 @@ private:
     void call(Moment number);
     void feed(const Step& step);
     void feed_entities(const WriteGroup& group, bool same_ids);
+    /// A type whose columns an import has changed is as the recording has it, and not as today's code does.
+    void follow_layout(const WriteGroup& group);
     void feed_components(const WriteGroup& group);
     void feed_extras(const StepExtras& extras, std::vector<std::uint64_t> queue);
     template <class Action> void attempt(Action action);
@@ -45,6 +49,7 @@ private:
     Converter converter_;
     /// Entities that an input made under another handle than in the recording.
     std::unordered_map<Entity, Entity> renamed_;
+    std::set<std::string> retyped_;
 };
 
 } // namespace oecs::detail

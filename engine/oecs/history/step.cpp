@@ -1,5 +1,7 @@
 #include <oecs/history/step.hpp>
 
+#include <oecs/tables/detail/retype.hpp>
+
 namespace oecs {
 
 Writer detail::gap_writer() {
@@ -21,6 +23,9 @@ bool Step::is_reload() const {
 std::string writer_text(const Step& step) {
     switch (step.kind) {
     case StepKind::Load:
+        if (!detail::retyped_by(step.writer).empty()) {
+            return "import";
+        }
         return step.is_reload() || step.is_gap() ? std::string{step.writer.name()} : "load";
     case StepKind::TickEnd:
         return "end of the tick";

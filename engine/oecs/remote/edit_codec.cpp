@@ -1,11 +1,13 @@
 #include <oecs/remote/detail/edit_codec.hpp>
 
+#include <oecs/debug/detail/edit_rows.hpp>
 #include <oecs/history/step_codec.hpp>
 #include <oecs/history/step_names.hpp>
 #include <oecs/schema/field_path.hpp>
 #include <oecs/schema/value_copy.hpp>
 #include <oecs/snapshot/type_table.hpp>
 #include <oecs/systems/system_group.hpp>
+#include <oecs/tables/detail/retype.hpp>
 
 namespace oecs::detail {
 
@@ -26,6 +28,7 @@ constexpr auto actions = std::to_array<std::pair<Action, std::string_view>>({
     {Action::Enqueue, "enqueue"},
     {Action::Dequeue, "dequeue"},
     {Action::Revert, "revert"},
+    {Action::Retype, "retype"},
 });
 
 std::string_view action_name(Action action) {
@@ -60,6 +63,13 @@ void RequestWriter::write_edits(std::string& out, const Schema& schema, const Ed
     for (const Edit& edit : edits) {
         MapWriter map{out};
         map.key("action").text(action_name(edit.action));
+        if (edit.many) {
+            if (const Type* type = edit.type ? &schema.type(edit.type) : row_type(edit)) {
+                map.key("type").text_or_binary(name_of(*type));
+            }
+            write_value(map.key("rows"), edit.after);
+            continue;
+        }
         if (edit.entity) {
             write_entity(map.key("entity"), edit.entity);
         }
@@ -124,8 +134,28 @@ Value RequestReader::read_typed(PackValue from, Role role) {
     return values_.read(type, from.item(1));
 }
 
+Edit RequestReader::read_many(Edit::Action action, PackValue from) {
+    Edit edit{.action = action, .many = true};
+    const Type* values = nullptr;
+    if (action >= Action::Put) {
+        const auto retyped = retyped_.find(from.at("type").as_bytes());
+        const TypeId id =
+            retyped != retyped_.end() ? world_.schema().find(retyped->first) : type_named(from.at("type"));
+        const Type& type = retyped != retyped_.end() ? *retyped->second : world_.schema().type(id);
+        if (!type.is_component() || (type.kind() == Kind::Managed && action != Action::Remove)) {
+            throw Refusal{type.name() + " is not a plain component"};
+        }
+        action == Action::Remove ? void(edit.type = id) : void(values = &type);
+    }
+    edit.after = values_.read(*rows_type(action, values), from.at("rows"));
+    return edit;
+}
+
 Edit RequestReader::read_edit(PackValue from, const SystemGroup& systems) {
     Edit edit{.action = action_named(from.at("action").as_text())};
+    if (edit.action <= Action::Remove && from.find("rows")) {
+        return read_many(edit.action, from);
+    }
     const Type* type = nullptr;
     switch (edit.action) {
     case Action::Create:
@@ -162,6 +192,15 @@ Edit RequestReader::read_edit(PackValue from, const SystemGroup& systems) {
             throw Refusal{type->name() + " is not a command"};
         }
         break;
+    case Action::Retype: {
+        const auto defined = defined_.find(from.at("type").as_bytes());
+        if (defined == defined_.end()) {
+            throw Refusal{"a retype needs the definition of its type"};
+        }
+        refusing([&] { check_retype(world_.schema(), *defined->second); });
+        type = retyped_.insert(*defined).first->second.get();
+        break;
+    }
     case Action::Dequeue:
     case Action::Revert:
         edit.command_id = from.at(edit.action == Action::Revert ? "request" : "command").as_unsigned();

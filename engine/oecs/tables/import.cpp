@@ -2,6 +2,7 @@
 
 #include <oecs/core/world.hpp>
 #include <oecs/schema/value_copy.hpp>
+#include <oecs/tables/detail/retype.hpp>
 #include <oecs/tables/detail/staging.hpp>
 
 #include <algorithm>
@@ -14,7 +15,12 @@ class WorldWriter final : public ImportWriter {
 public:
     explicit WorldWriter(World& world) : world_(world) {}
 
-    void use(const Type& type) override { world_.register_type(type); }
+    void use(const Type& type) override {
+        const TypeId id = world_.schema().find(type.name());
+        const bool widens = id && !type.is_compiled() && !same_layout(world_.schema().type(id), type);
+        widens ? detail::retype(world_, type) : void(world_.register_type(type));
+    }
+
     Entity create() override { return world_.create(); }
 
     void set(Entity entity, ValueRef value) override {

@@ -27,6 +27,8 @@ struct Edit {
         Dequeue,
         /// Undoes the request `command_id` in an attached game, which keeps what that takes.
         Revert,
+        /// Gives a table's own component the layout of `after`. It comes first or last among the edits.
+        Retype,
     };
 
     Action action;
@@ -39,6 +41,9 @@ struct Edit {
     std::uint64_t command_id = 0;
     /// For a Put: the entity whose component `after` is a copy of. An attached game takes its transient members.
     Entity original{};
+    /// For the actions up to Remove: `after` is a list of rows, each of which stands for one such edit in a fraction
+    /// of the memory; see EditPacker. To Destroy or Remove, a dead entity among them is no fault.
+    bool many = false;
 };
 
 using Edits = std::vector<Edit>;

@@ -35,11 +35,14 @@ public:
 
 private:
     TypeId type_named(PackValue name);
+    Edit read_many(Edit::Action action, PackValue from);
     Edit read_edit(PackValue from, const SystemGroup& systems);
 
     World& world_;
     ValueReader values_;
     std::map<std::string, TypeRef, std::less<>> defined_;
+    /// Those of them that the request gives this layout.
+    std::map<std::string, TypeRef, std::less<>> retyped_;
     std::map<std::string, TypeId, std::less<>> checked_;
 };
 
