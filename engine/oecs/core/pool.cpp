@@ -387,6 +387,28 @@ void Pool::sweep() {
             pack(number);
         }
     }
+    // The packed rows that are left move down into the gaps, so that whole blocks can go.
+    const auto packed_rows = static_cast<std::uint32_t>(packed_end_ - packed_free_.size());
+    std::erase_if(packed_free_, [&](std::uint32_t packed) { return packed > packed_rows; });
+    for (std::uint32_t number = 0; number < pages_.size() && !packed_free_.empty(); ++number) {
+        if (std::uint32_t* const index = pages_[number].index; index != nullptr) {
+            for_each_in_page(ids_, number, [&](std::uint32_t id) {
+                if (std::uint32_t& packed = index[id % page_ids]; packed > packed_rows) {
+                    void* const from = packed_row(packed);
+                    packed = take_packed();
+                    move_construct(type(), packed_row(packed), from);
+                    destroy(type(), from);
+                }
+            });
+        }
+    }
+    packed_end_ = packed_rows;
+    for (; packed_blocks_.size() > (packed_rows >> block_shift_) + 1; packed_blocks_.pop_back()) {
+        operator delete(packed_blocks_.back(), alignment_of(type()));
+    }
+    std::vector<std::uint32_t> fewer;
+    fewer.reserve(std::bit_ceil(packed_blocks_.size()) << block_shift_);
+    packed_free_ = std::move(fewer);
     for (; spare_indices_.size() > 4; spare_indices_.pop_back()) {
         delete[] spare_indices_.back();
     }
@@ -395,17 +417,22 @@ void Pool::sweep() {
 }
 
 void Pool::tidy() {
+    bool has_new_homes = false;
     unsettled_pages_.for_each([&](std::uint32_t number) {
         const Page& page = pages_[number];
         if (page.index != nullptr && (page.home != nullptr || page.rows >= well_filled_rows)) {
+            has_new_homes = has_new_homes || page.home == nullptr;
             move_home(number);
         }
     });
     unsettled_pages_.clear();
     peak_size_ = std::max(peak_size_, size_);
-    // A sweep visits every page, so it waits until the pool has doubled its memory or halved its rows.
+    // A sweep visits every page, so it waits until the pool has doubled its memory, halved its rows, or moved many
+    // home.
     const bool wasteful = held_bytes_ > 3 * stride_ * size_ + lasting_allowance;
-    if (wasteful && (held_bytes_ > 2 * held_after_sweep_ || size_ < peak_size_ / 2)) {
+    const bool has_outgrown_blocks =
+        has_new_homes && packed_free_.size() * stride_ > stride_ * size_ / 8 + lasting_allowance;
+    if (has_outgrown_blocks || (wasteful && (held_bytes_ > 2 * held_after_sweep_ || size_ < peak_size_ / 2))) {
         sweep();
     }
     if (links_) {

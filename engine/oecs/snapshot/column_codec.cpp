@@ -1,6 +1,7 @@
 #include <oecs/snapshot/column_codec.hpp>
 
 #include <oecs/schema/lifecycle.hpp>
+#include <oecs/snapshot/detail/avx2.hpp>
 #include <oecs/snapshot/error_context.hpp>
 
 #include <algorithm>
@@ -139,6 +140,15 @@ void ColumnCodec::write_column(PackWriter& out, const Column& column, const Bloc
         return;
     }
     char* start = out.blank_binary(rows.size * column.width);
+    if constexpr (avx2::is_built) {
+        if (has_wide_vectors && column.width == 4 && column.pieces.size() == 1 && rows.size >= 16 * rows.runs.size()) {
+            for (const Run run : rows.runs) {
+                avx2::gather_words(start, run.rows + column.pieces[0].offset, type_.size(), run.count);
+                start += std::size_t{run.count} * 4;
+            }
+            return;
+        }
+    }
     for (const Piece piece : column.pieces) {
         with_size(piece.size, [&](auto size) {
             for_each_row(rows, type_.size(), [size, piece, to = start, width = column.width](const char* row) mutable {

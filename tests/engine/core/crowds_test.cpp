@@ -193,6 +193,48 @@ private Q_SLOTS:
         QCOMPARE(right, 6000);
     }
 
+    void rowsKeepTheirValuesWhenTheirBlocksAreGivenBack() {
+        World world;
+        const std::vector<Entity> all = create_many(world, 300'000);
+        // In an order that leaves every page thin for a long while; the last third stay thin.
+        const auto has_one = [](std::size_t i) { return i < 200'000 || i % 50 == 0; };
+        for (std::size_t step = 0; step < all.size(); ++step) {
+            if (const std::size_t i = step * 100'003 % all.size(); has_one(i)) {
+                world.add(all[i], Name{std::to_string(i)});
+            }
+        }
+        world.post_changes();
+        world.add(all.back(), Name{"late"});
+        for (std::size_t i = 0; i + 1 < all.size(); ++i) {
+            const Name* name = world.try_read<Name>(all[i]);
+            QVERIFY(has_one(i) ? name != nullptr && name->text == std::to_string(i) : name == nullptr);
+        }
+        COMPARE_TEXT(world.read<Name>(all.back()).text, "late");
+    }
+
+    void columnsOfEveryWidthAndLengthAreSavedAsTheyAre() {
+        for (std::size_t fields = 1; fields <= 5; ++fields) {
+            TypeBuilder builder = TypeBuilder::component("Row");
+            for (std::size_t field = 0; field < fields; ++field) {
+                builder.field("f" + std::to_string(field), type_of<std::int32_t>());
+            }
+            World world;
+            const TypeId type = world.register_type(*builder.build());
+            const std::vector<Entity> all = create_many(world, 2070 + fields);
+            for (const Entity entity : all) {
+                world.add(entity, type);
+                for (std::size_t field = 0; field < fields; ++field) {
+                    world.get(entity, type).field(field).set_int(static_cast<std::int64_t>(entity.id() * 10 + field));
+                }
+            }
+            World loaded;
+            QVERIFY(load_from_bytes(loaded, save_to_bytes(world)).empty());
+            for (const Entity entity : all) {
+                QVERIFY(equal(loaded.read(entity, loaded.type_id("Row")), world.read(entity, type)));
+            }
+        }
+    }
+
     void aLoopOverFewAmongManyMayChangeTheRest() {
         World world;
         const std::vector<Entity> all = create_many(world, 50'000);
