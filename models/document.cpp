@@ -8,6 +8,7 @@
 
 #include <oecs/debug/session.hpp>
 #include <oecs/host/game_modules.hpp>
+#include <oecs/host/scripts.hpp>
 #include <oecs/remote/attach.hpp>
 
 #include <QDir>
@@ -29,6 +30,20 @@ QString titleOfGame(const std::string& name) {
 
 bool isSample(const QString& source) {
     return source.startsWith(sampleFolder);
+}
+
+void watchScripts(oecs::Session& session, const QString& folder) {
+    if (!folder.isEmpty()) {
+        session.watch_scripts(folder.toStdString())->wait();
+        session.poll_scripts();
+        return;
+    }
+    try {
+        session.watch_scripts();
+    } catch (const oecs::Error& error) {
+        // Nobody asked for them, so the world opens all the same.
+        session.problems().add({.kind = oecs::ProblemKind::Load, .source = "scripts", .message = error.what()});
+    }
 }
 
 } // namespace
@@ -131,7 +146,9 @@ Document::Outcome Document::read(const Request& request, const std::function<boo
             source = folder.emplace().filePath(QFileInfo(source).fileName());
             QFile::copy(request.source, source);
         }
-        return {oecs::Session::open({source.toStdString(), request.game.toStdString(), request.seed}, progress)};
+        auto session = oecs::Session::open({source.toStdString(), request.game.toStdString(), request.seed}, progress);
+        watchScripts(*session, request.scripts);
+        return {std::move(session)};
     } catch (const std::exception& error) {
         return {.error = QString::fromUtf8(error.what())};
     }

@@ -149,6 +149,7 @@ ColumnLayout {
             }
             EventsPanel { inspector: workspace.inspector }
             SystemsPanel { inspector: workspace.inspector }
+            ScriptsPanel { inspector: workspace.inspector }
             ObserversPanel { inspector: workspace.inspector }
             BreakpointsPanel {
                 entityQuery: sharedSearch.query

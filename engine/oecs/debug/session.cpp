@@ -42,6 +42,7 @@ void Session::Parts::run(Run run, std::optional<float> delta_time) {
         throw Error{"delta_time must be a finite number that is not negative"};
     }
     journal.collect_errors();
+    poll_scripts();
     if (!travel.prepare_run(run)) {
         return;
     }
