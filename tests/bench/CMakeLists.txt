@@ -14,6 +14,7 @@ target_compile_definitions(oecs-bench-import PRIVATE OECS_PROGRAM="$<TARGET_FILE
 target_link_libraries(oecs-bench-import PRIVATE oecs::tables)
 oecs_warnings(oecs-bench-import)
 add_dependencies(benchmarks oecs-bench-import oecs)
+
 add_executable(oecs-bench-attach attach.cpp)
 target_include_directories(oecs-bench-attach PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(oecs-bench-attach PRIVATE oecs::debug oecs_games)

@@ -23,22 +23,35 @@ void* part(const Type& type, const void* value, std::size_t index) {
 
 void destroy_parts(const Type& type, void* value, std::size_t count) noexcept {
     while (count-- > 0) {
-        destroy(part_type(type, count), part(type, value, count));
+        if (const Type& inner = part_type(type, count); !inner.is_trivial()) {
+            destroy_object(inner, part(type, value, count));
+        }
     }
 }
 
-template <class Make> void make_parts(const Type& type, void* place, Make make) {
+// The bytes of `place` are set already, and `is_done` says for which parts that was enough.
+template <class IsDone, class Make> void make_parts(const Type& type, void* place, IsDone is_done, Make make) {
     std::size_t made = 0;
     try {
-        for (; made < part_count(type); ++made) {
-            if (part_type(type, made).size() > 0) {
-                make(part_type(type, made), part(type, place, made), made);
+        for (const std::size_t count = part_count(type); made < count; ++made) {
+            if (const Type& inner = part_type(type, made); !is_done(inner, made) && inner.size() > 0) {
+                make(inner, part(type, place, made), made);
             }
         }
     } catch (...) {
         destroy_parts(type, place, made);
         throw;
     }
+}
+
+template <class Make> void take_parts(const Type& type, void* place, const void* from, Make make) {
+    std::memcpy(place, from, type.size());
+    make_parts(
+        type, place, [](const Type& inner, std::size_t) { return inner.is_trivial(); }, make);
+}
+
+const Value* initial_of(const Type& type, std::size_t index) {
+    return type.kind() == Kind::Struct ? type.fields()[index].initial.get() : nullptr;
 }
 
 const Lifecycle& lifecycle(const Type& type) {
@@ -64,8 +77,11 @@ void construct(const Type& type, void* place) {
     } else {
         std::memset(place, 0, type.size());
         if (type.kind() >= Kind::Struct) {
-            make_parts(type, place, [&](const Type& inner, void* at, std::size_t index) {
-                const Value* initial = type.kind() == Kind::Struct ? type.fields()[index].initial.get() : nullptr;
+            const auto starts_as_zero = [&](const Type& inner, std::size_t index) {
+                return inner.kind() <= Kind::Double && initial_of(type, index) == nullptr;
+            };
+            make_parts(type, place, starts_as_zero, [&](const Type& inner, void* at, std::size_t index) {
+                const Value* initial = initial_of(type, index);
                 initial != nullptr ? copy_construct(inner, at, initial->data()) : construct(inner, at);
             });
         }
@@ -94,7 +110,7 @@ void copy_object(const Type& type, void* place, const void* from) {
     } else if (type.kind() > Kind::Array) {
         copy_dynamic_container(type, place, from);
     } else {
-        make_parts(type, place, [&](const Type& inner, void* at, std::size_t index) {
+        take_parts(type, place, from, [&](const Type& inner, void* at, std::size_t index) {
             copy_construct(inner, at, part(type, from, index));
         });
     }
@@ -109,7 +125,7 @@ void move_object(const Type& type, void* place, void* from) {
     } else if (type.kind() > Kind::Array) {
         move_dynamic_container(type, place, from);
     } else {
-        make_parts(type, place, [&](const Type& inner, void* at, std::size_t index) {
+        take_parts(type, place, from, [&](const Type& inner, void* at, std::size_t index) {
             move_construct(inner, at, part(type, from, index));
         });
     }

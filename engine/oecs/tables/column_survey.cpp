@@ -69,15 +69,14 @@ void ColumnSurvey::add(const Table::Cell& cell, const Table::Row& at) {
         first_word.offer(cell.text, at);
         return;
     }
-    std::uint64_t value = 0;
-    bool plain = cell.text.size() <= 18 && (cell.text[0] != '0' || cell.text.size() == 1);
-    for (std::size_t i = 0; plain && i < cell.text.size(); ++i) {
-        plain = is_digit(cell.text[i]);
-        value = value * 10 + static_cast<std::uint64_t>(cell.text[i] - '0');
-    }
-    if (plain) {
+    PlainNumber plain;
+    const bool is_plain = plain.read(cell.text, '.');
+    if (is_plain && plain.places == 0 && !plain.negative) {
         ++numbers;
-        most_plain = std::max(most_plain, value);
+        most_plain = std::max(most_plain, plain.digits);
+    } else if (is_plain && plain.places > 0 && point.marked && comma.misfit) {
+        // One more fraction in a column of them tells nothing new.
+        ++numbers;
     } else {
         add_other(trim(cell.text), at);
     }

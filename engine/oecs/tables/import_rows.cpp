@@ -8,6 +8,7 @@
 #include <oecs/tables/detail/row_block.hpp>
 
 #include <algorithm>
+#include <cstring>
 
 namespace oecs::detail {
 
@@ -16,6 +17,40 @@ namespace {
 constexpr char key_separator = '\x1f';
 
 using RowsByKey = std::unordered_map<std::string, std::uint32_t>;
+
+template <class T> bool store(void* place, T value) {
+    std::memcpy(place, &value, sizeof value);
+    return true;
+}
+
+// Most cells are plain numbers or text for a field of just that type. For the others it returns false.
+bool fill_quickly(Kind kind, void* place, std::string_view text, char decimal) {
+    static constexpr double powers[] = {1,   10,   100,  1e3,  1e4,  1e5,  1e6,  1e7, 1e8,
+                                        1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16};
+    if (kind == Kind::Text) {
+        static_cast<std::string*>(place)->assign(text);
+        return true;
+    }
+    if (kind == Kind::Bool) {
+        const std::optional<bool> truth = read_truth(text);
+        return truth && store(place, *truth);
+    }
+    PlainNumber plain;
+    // Where the mark is unknown, 1.250 needs a closer look.
+    if (!plain.read(text, decimal == 0 ? '.' : decimal) ||
+        (plain.places > 0 && (kind != Kind::Double || decimal == 0))) {
+        return false;
+    }
+    const auto size = static_cast<std::int64_t>(plain.digits);
+    const std::int64_t whole = plain.negative ? -size : size;
+    if (kind == Kind::Double) {
+        const double number = static_cast<double>(size) / powers[plain.places];
+        return size >> 53 == 0 && store(place, plain.negative ? -number : number);
+    }
+    return kind == Kind::Int64 ? store(place, whole)
+                               : kind == Kind::Int32 && std::in_range<std::int32_t>(whole) &&
+                                     store(place, static_cast<std::int32_t>(whole));
+}
 
 class RowConverter {
 public:
@@ -88,7 +123,12 @@ private:
             fill_from_cell(ValueRef::of(part.present), cell, styles_[column]);
         } else {
             part.present = true;
-            fill_from_cell(to->slot.reach(part.value), cell, styles_[column]);
+            const Slot& slot = to->slot;
+            if (cell.value || !slot.offset ||
+                !fill_quickly(slot.type->kind(), static_cast<std::byte*>(part.value.data()) + *slot.offset, cell.text,
+                              styles_[column].decimal)) {
+                fill_from_cell(slot.reach(part.value), cell, styles_[column]);
+            }
         }
     }
 

@@ -32,6 +32,9 @@ char* put(char* at, std::size_t number) {
 }
 
 std::size_t take(const char*& at) {
+    if (static_cast<unsigned char>(*at) < 0x80) [[likely]] {
+        return static_cast<unsigned char>(*at++);
+    }
     std::size_t number = 0;
     for (unsigned shift = 0;; shift += 7) {
         const auto byte = static_cast<unsigned char>(*at++);
@@ -94,7 +97,8 @@ void TextRows::add(const Table::Row& row) {
     Chunk& chunk = *chunks_.back();
     char* at = put(put(chunk.bytes.get() + chunk.used, row.number - chunk.first_number), row.line - row.number);
     for (const Table::Cell& cell : row.cells) {
-        at = std::ranges::copy(cell.text, put(at, cell.text.size() * 2 + (cell.literal ? 1 : 0))).out;
+        at = put(at, cell.text.size() * 2 + (cell.literal ? 1 : 0));
+        at += cell.text.copy(at, cell.text.size());
     }
     chunk.used = static_cast<std::size_t>(at - chunk.bytes.get());
     ++chunk.rows;

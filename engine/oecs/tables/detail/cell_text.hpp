@@ -76,6 +76,34 @@ struct Numeral {
 /// Reads all of `text`. Thousands may be separated by spaces, apostrophes, or the mark that `decimal` is not.
 [[nodiscard]] bool read_numeral(std::string_view text, char decimal, Numeral& numeral);
 
+/// The usual number, which is quick to read: a minus or none, then at most 18 characters that are digits, with no
+/// needless zero in front, and perhaps one mark among them.
+struct PlainNumber {
+    std::uint64_t digits = 0;
+    /// How many of them follow the mark.
+    std::size_t places = 0;
+    bool negative = false;
+
+    [[nodiscard]] bool read(std::string_view text, char decimal) {
+        negative = text.starts_with('-');
+        text.remove_prefix(negative ? 1 : 0);
+        if (text.empty() || text.size() > 18 || (text[0] == '0' && text.size() > 1 && text[1] != decimal)) {
+            return false;
+        }
+        const char* end = text.data() + text.size();
+        for (const char* at = text.data(); at != end; ++at) {
+            if (const auto digit = static_cast<unsigned>(*at - '0'); digit <= 9) [[likely]] {
+                digits = digits * 10 + digit;
+            } else if (*at == decimal && places == 0 && at != text.data() && at + 1 != end) {
+                places = static_cast<std::size_t>(end - at - 1);
+            } else {
+                return false;
+            }
+        }
+        return true;
+    }
+};
+
 /// In quotes and cut short, for a message.
 [[nodiscard]] std::string shown_cell(std::string_view text);
 /// `1 row`, `1,025 rows`.
