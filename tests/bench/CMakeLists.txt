@@ -8,6 +8,7 @@ target_link_libraries(oecs-bench PRIVATE oecs::debug)
 oecs_warnings(oecs-bench)
 add_dependencies(benchmarks oecs-bench)
 
+add_subdirectory(scripts)
 add_executable(oecs-bench-import import.cpp)
 target_include_directories(oecs-bench-import PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(oecs-bench-import PRIVATE OECS_PROGRAM="$<TARGET_FILE:oecs>")

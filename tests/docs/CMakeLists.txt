@@ -31,6 +31,7 @@ function(oecs_add_page_test page)
         set_tests_properties(${name} PROPERTIES TIMEOUT 600)
     endif()
 endfunction()
+oecs_add_page_test(scripts.md)
 
 oecs_add_page_test(import.md)
 oecs_add_page_test(attach.md)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <oecs/host/fault_barrier.hpp>
+#include <oecs/host/scripts.hpp>
 #include <oecs/remote/detail/edit_codec.hpp>
 #include <oecs/remote/detail/news_codec.hpp>
 #include <oecs/remote/detail/pilot.hpp>
@@ -51,6 +52,7 @@ struct Agent::Parts {
 
     void hold(SystemGroup& systems);
     void poll();
+    void poll_scripts();
 
     void start_recording();
     bool drive(detail::Scheduler& group, Tick begin_with, bool one_system, const char* operation);
@@ -104,6 +106,11 @@ struct Agent::Parts {
     BoundedLog<std::pair<Moment, std::string>> stacks{most_news};
     std::map<std::string, std::string, std::less<>> reports;
     std::unique_ptr<Recorder> recorder;
+    /// Their group, and what was last told of them.
+    std::weak_ptr<bool> scripts_group;
+    std::unique_ptr<Scripts> scripts;
+    std::optional<std::uint64_t> scripts_revision;
+    std::uint64_t scripts_verdict = 0;
     detail::Server server;
     std::optional<Client> client;
 };
