@@ -169,6 +169,10 @@ Status import(const Arguments& arguments) {
         std::cerr << '\n';
         return Status::BadInput;
     }
+    // Saving is when most memory is in use.
+    for (ImportedTable& table : imported) {
+        table.entities = std::vector<Entity>{};
+    }
     save(target.world(), arguments.value("-o"));
     for (const ImportedTable& table : imported) {
         std::cerr << "oecs: " + table.summary + '\n';

@@ -1,5 +1,6 @@
 #include <oecs/tables/import.hpp>
 
+#include <oecs/core/structure.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/schema/value_copy.hpp>
 #include <oecs/tables/detail/staging.hpp>
@@ -18,10 +19,16 @@ public:
     Entity create() override { return world_.create(); }
 
     void set(Entity entity, ValueRef value) override {
-        const TypeId managed = value.kind() == Kind::Managed ? world_.register_type(value.type()) : TypeId{};
-        if (managed && world_.has(entity, managed)) {
+        detail::State& state = detail::state_of(world_);
+        detail::Pool& pool = state.bind(value.type());
+        if (!pool.contains(entity.id()) && pool.links() == nullptr && !state.changes.wants(pool.id())) {
+            // `World::set` would copy each row's text.
+            state.require_structure("import", &pool.type());
+            touch_structure(state, pool, entity);
+            pool.insert_moved(entity.id(), value.data());
+        } else if (value.kind() == Kind::Managed && pool.contains(entity.id())) {
             // Whoever holds the object sees the change.
-            world_.patch(entity, managed, [&](ValueRef held) { assign_fields(held, value); });
+            world_.patch(entity, pool.id(), [&](ValueRef held) { assign_fields(held, value); });
         } else {
             world_.set(entity, value);
         }

@@ -124,10 +124,17 @@ private:
         } else {
             part.present = true;
             const Slot& slot = to->slot;
-            if (cell.value || !slot.offset ||
-                !fill_quickly(slot.type->kind(), static_cast<std::byte*>(part.value.data()) + *slot.offset, cell.text,
-                              styles_[column].decimal)) {
-                fill_from_cell(slot.reach(part.value), cell, styles_[column]);
+            const CellStyle style = styles_[column];
+            void* place =
+                slot.offset && !cell.value ? static_cast<std::byte*>(part.value.data()) + *slot.offset : nullptr;
+            Kind kind = slot.type->kind();
+            if (place != nullptr && kind == Kind::Optional && !cell.literal && !style.exported &&
+                slot.type->element().kind() <= Kind::Double) {
+                place = ValueRef{*slot.type, place}.append().data();
+                kind = slot.type->element().kind();
+            }
+            if (place == nullptr || !fill_quickly(kind, place, cell.text, style.decimal)) {
+                fill_from_cell(slot.reach(part.value), cell, style);
             }
         }
     }
