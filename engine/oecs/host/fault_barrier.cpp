@@ -41,6 +41,7 @@ std::string game_frames(std::vector<StackFrame> trace) {
     const auto calls_the_game = [](const StackFrame& frame) {
         return frame.file.ends_with("oecs/systems/system.hpp") || frame.file.ends_with("oecs/types/behaviour.hpp") ||
                frame.file.ends_with("oecs/types/describe.hpp") || frame.file.ends_with("oecs/core/guard.hpp") ||
+               frame.file.ends_with("oecs/systems/system_run.cpp") ||
                frame.function.starts_with("oecs::detail::SystemSlot::") ||
                frame.function.starts_with("oecs::detail::run_guarded(");
     };
@@ -67,7 +68,7 @@ public:
             if (call.kind() == detail::GuardedCall::Kind::Command) {
                 command_stack = note(fault->addresses);
             }
-            throw *fault;
+            throw detail::Fault{*fault};
         }
     }
 

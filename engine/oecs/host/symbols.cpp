@@ -68,6 +68,43 @@ bool find_inlined(Dwarf_Die& parent, Dwarf_Addr address, int depth, std::vector<
     return false;
 }
 
+void find_ticks(Dwarf_Die& parent, int depth, std::vector<StackFrame>& ticks) {
+    Dwarf_Die child;
+    for (bool more = depth < 256 && dwarf_child(&parent, &child) == 0; more;
+         more = dwarf_siblingof(&child, &child) == 0) {
+        if (dwarf_tag(&child) != DW_TAG_subprogram) {
+            find_ticks(child, depth + 1, ticks);
+        } else if (const char* name = dwarf_diename(&child); name != nullptr && std::string_view{name} == "tick") {
+            const char* file = dwarf_decl_file(&child);
+            dwarf_decl_line(&child, &ticks.emplace_back(StackFrame{name_of(child), file != nullptr ? file : ""}).line);
+        }
+    }
+}
+
+/// An optimiser gives a loop that does nothing the line of the engine's loop round `tick`. That of `tick` says more.
+void add_lost_tick(Dwarf_Die& unit, std::vector<StackFrame>& frames) {
+    constexpr std::string_view loop = "oecs::detail::BehaviourLoopAt<";
+    const auto is_the_engines = [](const StackFrame& frame) {
+        return frame.file.find("oecs/types/") != std::string::npos;
+    };
+    std::string_view type = frames.back().function;
+    if (!type.starts_with(loop) || !std::ranges::all_of(frames, is_the_engines)) {
+        return;
+    }
+    type = type.substr(loop.size(), type.find(", oecs::detail::Indices<") - loop.size());
+    const std::string method =
+        std::string{type.substr(0, type.ends_with(" const") ? type.size() - 6 : type.size())} + "::tick(";
+    std::vector<StackFrame> ticks;
+    find_ticks(unit, 0, ticks);
+    // In an unnamed namespace it has only its short name.
+    const bool is_unnamed = method.find("(anonymous") != std::string::npos;
+    std::erase_if(ticks,
+                  [&](const StackFrame& tick) { return !tick.function.starts_with(is_unnamed ? "tick" : method); });
+    if (!ticks.empty() && (!is_unnamed || ticks.size() == 1)) {
+        frames.insert(frames.begin(), ticks.back());
+    }
+}
+
 /// One file's symbols and debug information. It never looks for another file, on this machine or on a server.
 class DebugFile {
 public:
@@ -94,7 +131,9 @@ public:
         if (module_ == nullptr) {
             return found;
         }
-        if (Dwarf_Die unit; find_unit(address, unit)) {
+        Dwarf_Die unit;
+        const bool has_unit = find_unit(address, unit);
+        if (has_unit) {
             Dwarf_Line* line = dwarf_getsrc_die(&unit, address);
             if (const char* file = line != nullptr ? dwarf_linesrc(line, nullptr, nullptr) : nullptr) {
                 found.back().file = file;
@@ -114,6 +153,9 @@ public:
         GElf_Sym symbol{};
         const char* name = dwfl_module_addrinfo(module_, address, &offset, &symbol, nullptr, nullptr, nullptr);
         found.back().function = offset < symbol.st_size ? demangled(name) : "";
+        if (has_unit) {
+            add_lost_tick(unit, found);
+        }
         return found;
     }
 

@@ -119,6 +119,10 @@ Toolchain::Toolchain(const ScriptOptions& options)
     // For the fault barrier: what would crash or never end must not be optimised into something else.
     append(flags_, {"-fno-finite-loops", "-fno-delete-null-pointer-checks", "-fstack-clash-protection"});
     if (is_gcc_) {
+        // A store that is moved out of a loop loses its line, and never happens if the loop never ends.
+        append(flags_, {"-fno-move-loop-stores"});
+        // GCC blames the engine's loop for a `tick` that takes no parameter.
+        append(flags_, {"-Wno-unused-but-set-parameter"});
         // The last warns in included files only, which a script is here but not in its game.
         append(flags_, {"-fno-gnu-unique", "-fmax-errors=20", "-Wno-subobject-linkage"});
     }

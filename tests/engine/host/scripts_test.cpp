@@ -391,6 +391,19 @@ OECS_BEHAVIOUR(Counter, heard);
         COMPARE_TEXT(shop.value(), R"({"count": 1, "zero": 0})");
     }
 
+    void aFaultThatTheOptimiserCouldMoveKeepsAPlaceInTheScript() {
+        Workshop shop;
+        shop.session.fault_barrier().set_loop_limit(std::chrono::milliseconds{50});
+        const auto last_stack = [&] {
+            shop.session.tick();
+            return std::prev(shop.session.problems().end())->stack;
+        };
+        shop.start(counter("int* nothing = nullptr; *nothing = 3;"));
+        COMPARE_TEXT(last_stack(), "at Counter::tick() (" + shop.folder.string() + "/counter.cpp:5)");
+        shop.save("counter.cpp", counter("while (true) {}"));
+        COMPARE_TEXT(last_stack(), "at Counter::tick() (" + shop.folder.string() + "/counter.cpp:4)");
+    }
+
     void findingsOfTheChecksFollowASaveAndDoNotKeepItsCodeOut() {
         if (const std::string lack = oecs::detail::why_lint_cannot_run(); !lack.empty()) {
             QSKIP(lack.c_str());
