@@ -12,7 +12,7 @@ target_include_directories(oecs_engine SYSTEM PRIVATE ${OECS_MSGPACK_INCLUDE_DIR
 set_source_files_properties(oecs/snapshot/pack_parser.cpp oecs/snapshot/pack_writer.cpp
                             PROPERTIES COMPILE_DEFINITIONS MSGPACK_NO_BOOST)
 
-set_source_files_properties(oecs/snapshot/avx2.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(oecs/snapshot/avx2.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 
 option(OECS_THREADS "Let system groups use threads, if oneTBB is found" ON)
 if(OECS_THREADS)

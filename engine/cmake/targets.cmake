@@ -12,7 +12,7 @@ endfunction()
 # clang-tidy reads its sources without, and so still finds an include that is missing.
 set(CMAKE_PCH_PROLOGUE "") # which would make them system headers, free of warnings
 function(oecs_precompile target)
-    if(OECS_PRECOMPILE)
+    if(OECS_PRECOMPILE AND NOT (OECS_UNITY AND oecs_engine IN_LIST ARGN))
         target_precompile_headers(${target} ${ARGN})
         if(oecs_engine IN_LIST ARGN) # GCC wants the very flags that the header was compiled with
             target_compile_definitions(${target} PRIVATE oecs_engine_EXPORTS)
@@ -44,7 +44,13 @@ function(oecs_add_library name)
         set_target_properties(oecs_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
     endif()
     oecs_warnings(oecs_${name})
-    if(name STREQUAL "engine")
+    if(OECS_UNITY)
+        set_target_properties(oecs_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+        foreach(source IN LISTS sources)
+            string(REGEX REPLACE ".*/([^/]+)/[^/]+$" "\\1" part "${source}")
+            set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${part})
+        endforeach()
+    elseif(name STREQUAL "engine")
         oecs_precompile(oecs_engine PRIVATE <oecs/oecs.hpp> <oecs/core/state.hpp> <bit> <charconv> <cmath> <set>)
         list(FILTER sources INCLUDE REGEX "/oecs/types/") # which include next to nothing
         set_source_files_properties(${sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
