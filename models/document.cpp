@@ -5,6 +5,7 @@
 #include "preferences.hpp"
 #include "presentation.hpp"
 #include "running_games.hpp"
+#include "table_files.hpp"
 
 #include <oecs/debug/session.hpp>
 #include <oecs/host/game_modules.hpp>
@@ -154,7 +155,28 @@ Document::Outcome Document::read(const Request& request, const std::function<boo
     }
 }
 
+bool Document::isTable(const QString& source) const {
+    return isTableFile(source);
+}
+
+bool Document::offerTable(const Request& request) {
+    if (!request.game.isEmpty() && !openNow({.source = request.game, .seed = request.seed})) {
+        return false;
+    }
+    Q_EMIT tableOffered(request.source);
+    return true;
+}
+
+void Document::start(std::unique_ptr<oecs::Session> session, const QString& title) {
+    close();
+    title_ = title;
+    inspector_->setSession(std::move(session));
+}
+
 bool Document::openNow(const Request& request) {
+    if (!request.attach && isTable(request.source)) {
+        return offerTable(request);
+    }
     cancelOpening();
     Outcome outcome =
         OpenModule(inspector_->session()).read(request, [](const Request& what) { return read(what, {}); });
@@ -167,6 +189,13 @@ void Document::open(const QString& source) {
 }
 
 void Document::open(const Request& request, const std::function<void(bool)>& then) {
+    if (!request.attach && isTable(request.source)) {
+        const bool offered = offerTable(request);
+        if (then) {
+            then(offered);
+        }
+        return;
+    }
     const int number = ++requestNumber_;
     opening_ = QFileInfo(request.source).fileName();
     setProgress(0);

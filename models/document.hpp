@@ -8,9 +8,14 @@
 
 #include <atomic>
 #include <functional>
+#include <memory>
 #include <optional>
 
 class Inspector;
+
+namespace oecs {
+class Session;
+}
 
 /// Where the open world came from and where it is saved. A failure becomes a notice, and the open world stays.
 class Document : public QObject {
@@ -70,6 +75,10 @@ public:
     Q_INVOKABLE void open(const QString& source);
     /// Unless it is cancelled, calls `then` with whether it was opened.
     void open(const Request& request, const std::function<void(bool)>& then);
+    /// Shows a world that came from no file.
+    void start(std::unique_ptr<oecs::Session> session, const QString& title);
+    /// Whether opening it only signals tableOffered(), after starting the request's game if it names one.
+    Q_INVOKABLE bool isTable(const QString& source) const;
     Q_INVOKABLE void cancelOpening();
     Q_INVOKABLE void close();
     /// These take the world as it is now, and write it on another thread; saveEnded() follows.
@@ -86,6 +95,7 @@ Q_SIGNALS:
     void openingChanged();
     void savingChanged();
     void saveEnded(bool saved);
+    void tableOffered(const QString& path);
     void progressChanged();
     void changed();
 
@@ -93,6 +103,7 @@ private:
     struct Outcome;
 
     static Outcome read(const Request& request, const std::function<bool(double)>& progress);
+    bool offerTable(const Request& request);
     void setProgress(double done);
     bool adopt(const Request& request, Outcome& outcome);
     void useFile(const QString& path);

@@ -12,7 +12,7 @@ class FileBrowser : public QObject {
     Q_PROPERTY(QString folder READ folder NOTIFY changed)
     /// Its folders and then the files that can be opened, each as {name, isFolder}.
     Q_PROPERTY(QVariantList entries READ entries NOTIFY changed)
-    /// Of the files to list. Game modules are listed with snapshots.
+    /// Of the files to list. Game modules and tables are listed with snapshots.
     Q_PROPERTY(QString suffix MEMBER suffix_ NOTIFY changed)
 
 public:
@@ -37,8 +37,9 @@ public:
         }
         folder_.setPath(pathOf(name));
         entries_.clear();
-        const QStringList patterns =
-            suffix_ == ".oecs" ? QStringList{"*.oecs", "*.oecsrec", "*.so"} : QStringList{'*' + suffix_};
+        const QStringList patterns = suffix_ == ".oecs"
+                                         ? QStringList{"*.oecs", "*.oecsrec", "*.so", "*.csv", "*.tsv", "*.bytes"}
+                                         : QStringList{'*' + suffix_};
         const QFileInfoList found = folder_.entryInfoList(patterns, QDir::AllDirs | QDir::Files | QDir::NoDotAndDotDot,
                                                           QDir::DirsFirst | QDir::IgnoreCase);
         for (const QFileInfo& file : found.mid(0, mostListed)) {

@@ -35,6 +35,12 @@ Item {
         shortcut: "Ctrl+O"
         onTriggered: actions.files.chooseAndOpen()
     }
+    readonly property T.Action importTables: T.Action {
+        text: qsTr("Import tables…")
+        icon.name: "table_chart"
+        shortcut: "Ctrl+I"
+        onTriggered: actions.files.importWanted([])
+    }
     readonly property T.Action save: T.Action {
         text: qsTr("Save")
         icon.name: "save"

@@ -140,7 +140,7 @@ Rectangle {
                 visible: entities.count === 0 && !entities.busy
                 icon: "search"
                 title: qsTr("Nothing matches")
-                hint: qsTr("The Matches tab tells why the selected entity does not.")
+                hint: qsTr("The Matches tab tells why the selected entity does not. Prefabs match only if the query names Prefab.")
             }
         }
         Separator {

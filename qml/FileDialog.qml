@@ -40,7 +40,7 @@ Dialog {
 
     implicitWidth: 600
     contentHeight: 340
-    title: saving ? qsTr("Save a snapshot") : qsTr("Open a snapshot, recording or game module")
+    title: saving ? qsTr("Save a snapshot") : qsTr("Open a snapshot, recording, game module or table")
     onAboutToShow: {
         browser.enter(".");
         name.clear();

@@ -11,6 +11,9 @@ Item {
     property var next: null
     property var afterSave: null
 
+    // With no paths, they have yet to be chosen.
+    signal importWanted(var paths)
+
     // Calls `then` unless the user would rather keep their unsaved edits.
     function leave(then: var) {
         if (!document.modified) {
@@ -29,7 +32,10 @@ Item {
     }
 
     function open(source: string) {
-        leave(() => flow.document.open(source));
+        if (document.isTable(source))
+            importWanted([source]);
+        else
+            leave(() => flow.document.open(source));
     }
 
     function chooseAndOpen() {
@@ -59,7 +65,11 @@ Item {
         onEntered: drag => drag.accepted = drag.hasUrls
         onDropped: drop => {
             drop.accept(Qt.CopyAction);
-            flow.open(flow.document.pathOf(drop.urls[0]));
+            const paths = Array.from(drop.urls).map(url => flow.document.pathOf(url));
+            if (flow.document.isTable(paths[0]))
+                flow.importWanted(paths);
+            else
+                flow.open(paths[0]);
         }
     }
     Rectangle {
@@ -71,7 +81,7 @@ Item {
 
         EmptyState {
             icon: "file_download"
-            title: qsTr("Drop to open")
+            title: qsTr("Drop to open or import")
         }
     }
     FileDialog {
@@ -96,6 +106,10 @@ Item {
 
         function onOpeningChanged() {
             progress.close();
+        }
+
+        function onTableOffered(path: string) {
+            flow.importWanted([path]);
         }
 
         function onSaveEnded(saved: bool) {

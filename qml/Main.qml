@@ -98,5 +98,13 @@ T.ApplicationWindow {
 
         anchors.fill: parent
         document: window.document
+        onImportWanted: paths => importer.offer(paths)
+    }
+    ImportDialog {
+        id: importer
+
+        inspector: window.inspector
+        files: files
+        onImported: query => workspace.showTable(query)
     }
 }

@@ -28,6 +28,7 @@ MenuBar {
             sources: bar.inspector.document.samples
             files: bar.files
         }
+        MenuItem { action: bar.actions.importTables }
         MenuSeparator {}
         MenuItem { action: bar.actions.save }
         MenuItem { action: bar.actions.saveAs }

@@ -44,9 +44,18 @@ Flickable {
                     font: Theme.displayFont
                 }
                 Label {
-                    text: qsTr("Watch a world change, step it and edit it. Drop a game module, snapshot or recording here.")
+                    text: qsTr("Watch a world change, step it and edit it. Drop a game module, snapshot, recording or table here.")
                     color: Theme.muted
                 }
+            }
+            Button {
+                objectName: "importFile"
+                implicitHeight: Theme.barHeight
+                text: qsTr("Import…")
+                tip: qsTr("Make a world from CSV or MasterMemory tables")
+                icon.name: "table_chart"
+                keys: "Ctrl+I"
+                onClicked: page.files.importWanted([])
             }
             Button {
                 objectName: "openFile"

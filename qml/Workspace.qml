@@ -50,6 +50,11 @@ ColumnLayout {
         entities.focusQuery();
     }
 
+    function showTable(query: string) {
+        sharedSearch.query = query;
+        showPanel(qsTr("Table"));
+    }
+
     function rememberSplitters() {
         preferences.setLength("splitters/entities", entities.width);
         preferences.setLength("splitters/selection", selection.width);

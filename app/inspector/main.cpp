@@ -24,7 +24,7 @@ constexpr const char* help = R"(Usage: oecs-inspector [SOURCE] [OPTION]...
 
 Opens a world in a window, to watch, step and edit it. SOURCE is a game's name, a game
 module (.so), a snapshot or a recording; with none, a start page offers them. A module is
-reloaded whenever it is rebuilt.
+reloaded whenever it is rebuilt. A CSV or MasterMemory file opens the import dialog.
 
   --attach NAME          In place of SOURCE: a running game, or the path of its socket
   --game GAME            Resume a snapshot or recording with this game or module
@@ -156,7 +156,9 @@ std::unique_ptr<QGuiApplication> startQt(int& count, char** arguments) {
 
 /// Returns false at the first thing that is refused, which the notice then names.
 bool prepare(Inspector& inspector, const Options& options) {
-    return Console::runAll(inspector, options.lines) && inspector.selection()->select(options.select);
+    // A table opens no world until it is imported.
+    const bool selects = inspector.session() != nullptr || !options.select.isEmpty();
+    return Console::runAll(inspector, options.lines) && (!selects || inspector.selection()->select(options.select));
 }
 
 /// Returns whether the window shows an error, which then goes to the terminal too.

@@ -156,7 +156,8 @@ private slots:
                          R"("Enum": "Ice", )" + middle + "\"Path\": " +
                          oecs::quote(R"({"ext": 31, "bytes": [12, 195, 0, 0, 128, 63, 0, 0, 0, 64, 0, 0, 64, 64]})") +
                          '}');
-        QVERIFY(native.summary().ends_with("MasterMemory, LZ4, Guid read as Guid, Money read as decimal"));
+        QVERIFY(native.summary().ends_with(
+            "MasterMemory, LZ4, Guid read as Guid, Money read as decimal, Path of mixed kinds kept as text"));
     }
 
     void aTableOfSixBlocksIsJoined() {
