@@ -305,8 +305,8 @@ private Q_SLOTS:
         game.ask("faulty");
         game.ask("ticks 5");
         const auto session = attach();
-        session->go_to_tick(3);
-        COMPARE_TEXT(digest(session->world()), early);
+        const oecs::History& history = session->history();
+        COMPARE_TEXT(std::to_string(oecs::detail::checksum(history.snapshot(history.end_of_tick(3).value()))), early);
         const auto failure = [&] {
             const auto& problems = session->problems();
             const auto found = std::ranges::find(problems, oecs::ProblemKind::System, &oecs::Problem::kind);
