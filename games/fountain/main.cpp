@@ -12,6 +12,7 @@
 
 namespace fountain {
 
+/// As on a screen, y grows downwards.
 struct Position {
     float x = 0, y = 0;
 };
@@ -50,7 +51,7 @@ OECS_COMMAND(Gust, push);
 struct Fall {
     void tick(Position& position, Velocity& velocity, oecs::Singleton<const Weather> weather, oecs::Tick now) const {
         velocity.x += weather->wind * now.delta_time;
-        velocity.y -= weather->gravity * now.delta_time;
+        velocity.y += weather->gravity * now.delta_time;
         position.x += velocity.x * now.delta_time;
         position.y += velocity.y * now.delta_time;
     }
@@ -61,14 +62,14 @@ void spray(oecs::World& world) {
     const Nozzle nozzle = world.read_singleton<Nozzle>();
     for (int i = 0; i < nozzle.drops_per_tick; ++i) {
         oecs::Random& random = world.get_singleton<oecs::Random>();
-        const Velocity start{random.between(-nozzle.spread, nozzle.spread), nozzle.speed * random.between(0.9F, 1.0F)};
+        const Velocity start{random.between(-nozzle.spread, nozzle.spread), -nozzle.speed * random.between(0.9F, 1.0F)};
         world.add(world.create<Position, Fall>(), start);
     }
 }
 
 void splash(oecs::World& world) {
     world.for_each<const Position>([&](oecs::Entity drop, const Position& position) {
-        if (position.y < 0) {
+        if (position.y > 0) {
             world.destroy(drop);
         }
     });

@@ -118,7 +118,7 @@ private Q_SLOTS:
         QTRY_COMPARE_WITH_TIMEOUT(window.text("state"), "PAUSED", patience);
         QTRY_COMPARE_WITH_TIMEOUT(window.text("noticeText"),
                                   QString("Stopped in tick %1: splash is about to run").arg(tick + 2), patience);
-        for (const QString& title : {"Table", "Graph", "Commands", "Systems", "Observers", "Problems"}) {
+        for (const char* title : {"Table", "Graph", "Commands", "Systems", "Observers", "Problems"}) {
             window.window.showPanel(title);
             window.settle();
         }
