@@ -7,6 +7,7 @@
 #include <oecs/oecs.hpp>
 #include <oecs/remote/agent.hpp>
 #include <oecs/remote/attach.hpp>
+#include <oecs/schema/value_text.hpp>
 
 #include <ctime>
 #include <thread>

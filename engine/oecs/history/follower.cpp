@@ -55,8 +55,8 @@ void WorldFollower::set_types(std::vector<std::uint32_t> numbers) {
 
 void WorldFollower::refill(const Image& image) {
     Contents contents{*state_.world};
-    for (auto number = types_.rbegin(); number != types_.rend(); ++number) {
-        image.admit(contents.schema, *number);
+    for (const std::uint32_t number : types_) {
+        image.admit(contents.schema, number);
     }
     image.fill(contents);
     Converter converter;

@@ -15,7 +15,7 @@ public:
     void note(const Step& step, const RecordedTypes& types);
     /// Has the next `catch_up` start from nothing, as when the image has become another.
     void start_afresh() { afresh_ = true; }
-    /// Recorded types that the world is to know even if nothing has them. The first of a name counts.
+    /// Recorded types that the world is to know even if nothing has them. The last of a name counts.
     void set_types(std::vector<std::uint32_t> numbers);
 
     /// Makes the world as the image is, and posts the difference as a restored batch. `systems` also does so for the

@@ -213,15 +213,23 @@ private Q_SLOTS:
         COMPARE_TEXT(system_names(*session), "Undertaker attack reap Drift");
     }
 
-    void aTypeThatTheGameGainsReachesTheMirror() {
+    void aTypeThatTheGameGainsOrReloadsReachesTheMirror() {
         Running game;
         const auto session = attach();
         game.ask("mana");
         QVERIFY(follow_until(*session, [&] { return bool{session->world().schema().find("mod::Mana")}; }));
         COMPARE_TEXT(outcome(*session, "add 2 Mana"), "no error");
-        COMPARE_TEXT(outcome(*session, "expect 1 Mana.amount == 9"), "no error");
         QCOMPARE(oecs::TextQuery(session->world(), "Mana.amount == 9").count(), 1U);
+        const std::string before = game.ask("sum");
+        COMPARE_TEXT(digest(session->world()), before);
+        const oecs::Moment moment = session->moment();
+
+        QVERIFY(comes_to_be(*session, game.ask("reload")));
+        QCOMPARE(oecs::TextQuery(session->world(), "Mana.amount == 9, Mana.school == \"fire\"").count(), 1U);
+        COMPARE_TEXT(outcome(*session, "set 2 Mana.amount=0.5"), "no error");
         COMPARE_TEXT(digest(session->world()), game.ask("sum"));
+        session->go_to(moment);
+        COMPARE_TEXT(digest(session->world()), before);
     }
 
     void undoAndDuplicateKeepTheGamesTransientMembers() {

@@ -5,6 +5,9 @@
 
 #include <engine/history/arena.hpp>
 
+#undef slots // the scheduler has a member of that name
+
+#include <oecs/host/detail/reloading.hpp>
 #include <oecs/remote/agent.hpp>
 #include <oecs/remote/attach.hpp>
 #include <oecs/schema/type_builder.hpp>
@@ -97,6 +100,16 @@ private:
             const oecs::TypeRef mana =
                 oecs::TypeBuilder::component("mod::Mana").field("amount", oecs::Value::of(9)).build();
             world.register_type(*mana);
+        } else if (order == "reload") {
+            const oecs::TypeRef next = oecs::TypeBuilder::component("mod::Mana")
+                                           .field("school", oecs::Value::of(std::string{"fire"}))
+                                           .field("amount", oecs::Value::of(0.0))
+                                           .build();
+            oecs::detail::Succession types;
+            types.arriving = {next.get()};
+            oecs::detail::Reloading reloading{world, types};
+            reloading.prepare([](const oecs::Schema& /*before*/) {});
+            reloading.commit([] {});
         } else if (order == "late") {
             late_.emplace(world, "late").add("tidy", [] {});
             late_->add("count", [](oecs::World& own) { own.get_singleton<oecs::Random>().next(); });
