@@ -51,6 +51,8 @@ void ColumnSurvey::Reading::add(const Numeral& numeral, std::string_view cell, c
         const std::size_t mark = cell.find(',');
         const std::string_view fraction = cell.substr(mark + 1);
         ++marks;
+        falls = falls || (mark <= 3 &&
+                          (fraction.size() < mark || (fraction.size() == mark && fraction <= cell.substr(0, mark))));
         round_fractions += mark <= 3 && is_among(fraction, " 5 25 75 50 125 375 625 875 99 95 ") ? 1 : 0;
         surely_decimal = surely_decimal || numeral.grouping != 0 || numeral.has_exponent || fraction.size() > 7 ||
                          (fraction.size() > 1 && fraction.size() != 3 && fraction[0] == '0') ||

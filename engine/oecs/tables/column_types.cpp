@@ -113,8 +113,9 @@ private:
         }
         // Elsewhere than among semicolons, pairs such as 0,1 are likelier than fractions.
         const bool round = 2 * comma.round_fractions > comma.marks;
-        const bool likely = semicolons_ ? comma.surely_decimal || round || (comma.marks >= 12 && !comma.ends_in_zero)
-                                        : round || (comma.surely_decimal && !comma.ends_in_zero);
+        const bool likely =
+            semicolons_ ? comma.surely_decimal || round || comma.falls || (comma.marks >= 12 && !comma.ends_in_zero)
+                        : round || (comma.surely_decimal && !comma.ends_in_zero);
         return names_a_measure(name) || (likely && !names_a_list(name));
     }
 

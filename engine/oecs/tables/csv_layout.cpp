@@ -127,7 +127,11 @@ private:
         const bool translates = before.shape(column) == CellShape::Word &&
                                 is_ascii(row.cells[0]) != is_ascii(before.cells[0]) &&
                                 is_ascii(word) != is_ascii(before.cells[column]) && word.find(' ') == std::string::npos;
-        return column == 0 || types_ == index - 1 || lacks_key || translates || word.starts_with('(') ||
+        const bool names_key = column == 0 && above.columns == 1 &&
+                               (!is_ascii(word) || word.find(' ') != std::string::npos ||
+                                loose_name(word) == loose_name(before.cells[0]) ||
+                                is_among(loose_name(word), " id key identifier index number no no. "));
+        return names_key || types_ == index - 1 || lacks_key || translates || word.starts_with('(') ||
                word.starts_with('[') || before.shape(column) == CellShape::Blank;
     }
 
@@ -162,7 +166,10 @@ private:
         for (std::size_t i = start_; i < (options_.header_row ? std::min<std::size_t>(end_, 1) : end_); ++i) {
             const bool remark = !rows_[i].mark.empty() && rows_[i].values > 0 && !options_.header_row;
             const double score = rows_[i].name_score();
-            if (i != types_ && !remark && (!names_ || score > best + 0.25)) {
+            // A row of units has nothing to say about the key.
+            const bool keyless = names_ && rows_[i].cells[0].empty() && !rows_[*names_].cells[0].empty() &&
+                                 rows_[i].filled <= rows_[*names_].filled && rows_[i].mark.empty();
+            if (i != types_ && !remark && !keyless && (!names_ || score > best + 0.25)) {
                 best = score;
                 names_ = i;
             }

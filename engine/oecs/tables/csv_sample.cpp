@@ -139,7 +139,7 @@ double SampleRow::name_score() const {
             continue;
         }
         const auto spaces = std::ranges::count(cell, ' ');
-        score += !is_ascii(cell) || spaces > 2 || cell.starts_with('(') ? 1 : (spaces > 0 ? 1.7 : 2);
+        score += !is_ascii(cell) || spaces > 2 || cell.starts_with('(') ? 0.7 : (spaces > 0 ? 1.7 : 2);
     }
     return score;
 }
@@ -243,6 +243,9 @@ std::size_t CsvSample::titles(bool has_header) const {
         start = slight == i ? i : start;
     }
     const auto is_lone_title = [&](std::size_t i) {
+        if (width_ == 1) {
+            return rows_[i].values == 0 && rows_[i + 1].after_blank && contrast(i + 1).words > 0;
+        }
         const bool apart = rows_[i].cells.size() == 1 || rows_[i + 1].after_blank;
         return rows_[i].filled == 1 && rows_[i].values == 0 && rows_.back().filled > 1 &&
                (apart || (rows_.back().filled > 2 && contrast(i).words > 0));

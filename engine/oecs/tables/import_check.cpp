@@ -84,6 +84,7 @@ public:
                     check_targets(staged, part, rows);
                 }
             }
+            alive += rows.strangers.size();
             if (alive += static_cast<std::size_t>(std::ranges::count(rows.entities, Entity{}));
                 alive >= Entity::max_id) {
                 faults_.add(staged.table.fault("with its rows the world would pass the limit of 16,777,214 entities"));
@@ -142,7 +143,7 @@ private:
         return targets;
     }
 
-    void check_targets(const StagedTable& staged, std::size_t part, const Resolved& resolved) {
+    void check_targets(const StagedTable& staged, std::size_t part, Resolved& resolved) {
         const auto is_target = [&](const TableBinding::Destination& to) {
             return to.part == part && to.slot.steps == std::vector<std::size_t>{1};
         };
@@ -163,11 +164,11 @@ private:
             const Entity target = staged.values[part].at(row).field(1).as_entity();
             if (!target) {
                 faults_.add(staged.fault(std::string{type.short_name()} + " has values but no target", column, row));
-            } else if (!handles_.contains(target) && !world_.is_alive(target)) {
-                faults_.add(staged.fault(to_string(target) +
-                                             " is neither a row nor in the world; export it too, or import "
-                                             "--into the world that has it",
+            } else if (!world_.is_alive(target) && staged.handles.empty()) {
+                faults_.add(staged.fault(to_string(target) + " is not in the world; import --into the one that has it",
                                          column, row));
+            } else if (!world_.is_alive(target) && handles_.insert(target).second) {
+                resolved.strangers.push_back(target);
             }
         }
     }

@@ -26,9 +26,18 @@ public:
         for (std::size_t i = 0; i < staging_.tables.size(); ++i) {
             create_entities(staging_.tables[i], resolved_[i]);
         }
+        for (const Resolved& rows : resolved_) {
+            for (const Entity stranger : rows.strangers) {
+                successors_[stranger] = writer_.create();
+            }
+        }
         for (std::size_t i = 0; i < staging_.tables.size(); ++i) {
             write_rows(i);
             describe(staging_.tables[i], reports_[i]);
+            if (const std::size_t count = resolved_[i].strangers.size(); count > 0) {
+                reports_[i].summary +=
+                    "; " + counted(count, "empty target") + " made for links that lead out of the export";
+            }
         }
         return std::move(reports_);
     }

@@ -17,8 +17,9 @@ StagedValues::StagedValues(const Type& type)
     : type_(type.share()), shift_(std::bit_width(chunk_bytes / std::max<std::size_t>(type.size(), 1))) {}
 
 StagedValues::StagedValues(StagedValues&& other) noexcept
-    : present(std::move(other.present)), type_(other.type_), shift_(other.shift_), chunks_(std::move(other.chunks_)),
-      size_(std::exchange(other.size_, 0)), released_(std::exchange(other.released_, 0)) {}
+    : present(std::move(other.present)), type_(std::move(other.type_)), shift_(other.shift_),
+      chunks_(std::move(other.chunks_)), size_(std::exchange(other.size_, 0)),
+      released_(std::exchange(other.released_, 0)) {}
 
 StagedValues::~StagedValues() {
     release_before(size_);

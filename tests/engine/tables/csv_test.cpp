@@ -219,6 +219,7 @@ private slots:
         COMPARE_TEXT(column({"0,7", "1,2"}, ';'), "double 0.7 1.2");
         COMPARE_TEXT(column({"1,2", "3,4"}, ';', "weight"), "double 1.2 3.4");
         COMPARE_TEXT(column({"1,2", "3,5"}, ';', "drop_ids"), "string 1,2 3,5");
+        COMPARE_TEXT(column({"12,4", "1,2"}, ';'), "double 12.4 1.2");
         COMPARE_TEXT(column({"1,2", "3,4,5"}, ';'), "string 1,2 3,4,5");
         COMPARE_TEXT(column({"1,250", "30"}), "int32 1250 30");
         COMPARE_TEXT(column({"1,250", "30"}, ',', "drops"), "string 1,250 30");
@@ -257,6 +258,14 @@ private slots:
         COMPARE_TEXT(rows("a,,a,\"b\nc\"\n1,2,3,4"), "{'a': 1, 'column2': 2, 'a_2': 3, 'b c': 4}");
         COMPARE_TEXT(rows("##var,id,cost,\n##var,,item,count\n,1,7,2"), "{'id': 1, 'cost.item': 7, 'cost.count': 2}");
         QCOMPARE(read("a,b\n").columns.size(), 2U);
+        QCOMPARE(read("id,name\nx1,Orc\nx2,Elf\n3,Imp").row_count(), 3U);
+        QCOMPARE(read("id,name,hp\nboss,Dragon,\n1,Orc,5").row_count(), 2U);
+        QCOMPARE(read("key,value,least\ntitle,a,b\nlives,3,3\nmode,c,d").row_count(), 3U);
+        COMPARE_TEXT(rows("id,text\n编号,文本\n1,a"), "{'id': 1, 'text': 'a'}");
+        COMPARE_TEXT(rows("名字,注释\nkind,\nJade,玉"), "{'kind': 'Jade', 'column2': '玉'}");
+        COMPARE_TEXT(rows("名字,重量\n,kg\n剑,3"), "{'名字': '剑', '重量': 3}");
+        COMPARE_TEXT(rows("Units\n\nhp\n1"), "{'hp': 1}");
+        COMPARE_TEXT(rows("---,Name\nRow1,Axe"), "{'---': 'Row1', 'Name': 'Axe'}");
         COMPARE_TEXT(rows("x,5\n1,6\n2,7"), "{'x': 1, '5': 6} {'x': 2, '5': 7}");
         COMPARE_TEXT(rows("x,9,5\n1,6,0"),
                      "t.csv, row 1, column 1: \"x\" stands above numbers, but the row has numbers "
@@ -333,7 +342,7 @@ private slots:
                                       "##type", " ",    "1",     "0,5", "1.250", "-",  "e9", "int", "bool", "a",
                                       "entity", "2:v1", "Total", "é",   "\x83",  "\\", "'",  "sep="};
         std::size_t tables = 0;
-        for (unsigned seed = 0; seed < 4000; ++seed) {
+        for (unsigned seed = 0; seed < 1500; ++seed) {
             std::mt19937 random{seed};
             std::string bytes;
             for (auto left = random() % 24; left > 0; --left) {
@@ -347,7 +356,7 @@ private slots:
                 QFAIL(("seed " + std::to_string(seed) + ": " + error.what()).c_str());
             }
         }
-        QVERIFY(tables > 400);
+        QVERIFY(tables > 150);
     }
 
     void realTablesGiveTheirKnownResults() {

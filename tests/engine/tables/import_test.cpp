@@ -301,9 +301,12 @@ private slots:
         to.import({{"all", from.csv()}});
         QCOMPARE(to.read<keep::Follows>(to.find(23)).target, to.find(27));
         QCOMPARE(to.import({{"all", from.csv()}}, {.keys = {{"all", "entity"}}})[0].unchanged, 18U);
-        COMPARE_TEXT(Keep{}.refusal({{"t", "entity,Follows.target\n2:v1,9:v1\n"}}),
-                     "t.csv, row 2, column 2 (Follows.target): Entity(9:v1) is neither a row nor in the world; export "
-                     "it too, or import --into the world that has it");
+        Keep part;
+        part.import({{"t", "entity,Follows.target\n7:v1,2:v1\n8:v1,2:v1\n"}});
+        COMPARE_TEXT(support::ids_of(part.sources<keep::Follows>(part.find(4))), "2 3");
+        COMPARE_TEXT(part.refusal({{"t", "Follows.target\n9:v1\n"}}),
+                     "t.csv, row 2, column 1 (Follows.target): Entity(9:v1) is not in the world; import --into the one "
+                     "that has it");
     }
 
     void theSlowHalfNeedsNoWorldAndAWriterGetsTheChanges() {

@@ -38,6 +38,8 @@ struct ColumnSurvey {
         bool surely_grouped = false;
         bool likely_grouped = false;
         bool ends_in_zero = false;
+        /// As in `12,5`: a list of ids would rise.
+        bool falls = false;
         std::size_t marks = 0;
         std::size_t round_fractions = 0;
 
