@@ -12,6 +12,8 @@ target_include_directories(oecs_engine SYSTEM PRIVATE ${OECS_MSGPACK_INCLUDE_DIR
 set_source_files_properties(oecs/snapshot/pack_parser.cpp oecs/snapshot/pack_writer.cpp
                             PROPERTIES COMPILE_DEFINITIONS MSGPACK_NO_BOOST)
 
+set_source_files_properties(oecs/snapshot/avx2.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+
 option(OECS_THREADS "Let system groups use threads, if oneTBB is found" ON)
 if(OECS_THREADS)
     find_package(TBB QUIET)
@@ -26,6 +28,7 @@ endif()
 if(on_linux)
     oecs_add_library(tables tables)
     target_link_libraries(oecs_tables PUBLIC oecs::engine)
+    oecs_use(oecs_tables PACKAGE liblz4-dev HEADER lz4.h LIBRARY lz4)
 
     oecs_add_library(debug history host debug remote)
     set_source_files_properties(oecs/host/installation.cpp PROPERTIES COMPILE_DEFINITIONS
@@ -37,4 +40,8 @@ endif()
 if(on_linux)
     # These loops decide what recording costs, and GCC 12 vectorises them only at -O3.
     set_source_files_properties(oecs/history/planes.cpp oecs/history/row_scan.cpp PROPERTIES COMPILE_OPTIONS -O3)
+endif()
+
+if(on_linux AND OECS_TOOLS)
+    add_subdirectory(lint)
 endif()

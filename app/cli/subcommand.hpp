@@ -63,5 +63,6 @@ Subcommand diff_subcommand();
 Subcommand history_subcommand();
 Subcommand replay_subcommand();
 Subcommand import_subcommand();
+Subcommand lint_subcommand();
 
 } // namespace oecs::cli

@@ -33,6 +33,7 @@ function(oecs_add_page_test page)
 endfunction()
 oecs_add_page_test(scripts.md)
 
+oecs_add_page_test(your-game.md)
 oecs_add_page_test(import.md)
 oecs_add_page_test(attach.md)
 oecs_add_page_test(protocol.md)

@@ -51,6 +51,8 @@ void ColumnSurvey::Reading::add(const Numeral& numeral, std::string_view cell, c
         const std::size_t mark = cell.find(',');
         const std::string_view fraction = cell.substr(mark + 1);
         ++marks;
+        falls = falls || (mark <= 3 &&
+                          (fraction.size() < mark || (fraction.size() == mark && fraction <= cell.substr(0, mark))));
         round_fractions += mark <= 3 && is_among(fraction, " 5 25 75 50 125 375 625 875 99 95 ") ? 1 : 0;
         surely_decimal = surely_decimal || numeral.grouping != 0 || numeral.has_exponent || fraction.size() > 7 ||
                          (fraction.size() > 1 && fraction.size() != 3 && fraction[0] == '0') ||
@@ -69,15 +71,14 @@ void ColumnSurvey::add(const Table::Cell& cell, const Table::Row& at) {
         first_word.offer(cell.text, at);
         return;
     }
-    std::uint64_t value = 0;
-    bool plain = cell.text.size() <= 18 && (cell.text[0] != '0' || cell.text.size() == 1);
-    for (std::size_t i = 0; plain && i < cell.text.size(); ++i) {
-        plain = is_digit(cell.text[i]);
-        value = value * 10 + static_cast<std::uint64_t>(cell.text[i] - '0');
-    }
-    if (plain) {
+    PlainNumber plain;
+    const bool is_plain = plain.read(cell.text, '.');
+    if (is_plain && plain.places == 0 && !plain.negative) {
         ++numbers;
-        most_plain = std::max(most_plain, value);
+        most_plain = std::max(most_plain, plain.digits);
+    } else if (is_plain && plain.places > 0 && point.marked && comma.misfit) {
+        // One more fraction in a column of them tells nothing new.
+        ++numbers;
     } else {
         add_other(trim(cell.text), at);
     }

@@ -213,15 +213,23 @@ private Q_SLOTS:
         COMPARE_TEXT(system_names(*session), "Undertaker attack reap Drift");
     }
 
-    void aTypeThatTheGameGainsReachesTheMirror() {
+    void aTypeThatTheGameGainsOrReloadsReachesTheMirror() {
         Running game;
         const auto session = attach();
         game.ask("mana");
         QVERIFY(follow_until(*session, [&] { return bool{session->world().schema().find("mod::Mana")}; }));
         COMPARE_TEXT(outcome(*session, "add 2 Mana"), "no error");
-        COMPARE_TEXT(outcome(*session, "expect 1 Mana.amount == 9"), "no error");
         QCOMPARE(oecs::TextQuery(session->world(), "Mana.amount == 9").count(), 1U);
+        const std::string before = game.ask("sum");
+        COMPARE_TEXT(digest(session->world()), before);
+        const oecs::Moment moment = session->moment();
+
+        QVERIFY(comes_to_be(*session, game.ask("reload")));
+        QCOMPARE(oecs::TextQuery(session->world(), "Mana.amount == 9, Mana.school == \"fire\"").count(), 1U);
+        COMPARE_TEXT(outcome(*session, "set 2 Mana.amount=0.5"), "no error");
         COMPARE_TEXT(digest(session->world()), game.ask("sum"));
+        session->go_to(moment);
+        COMPARE_TEXT(digest(session->world()), before);
     }
 
     void undoAndDuplicateKeepTheGamesTransientMembers() {
@@ -305,8 +313,8 @@ private Q_SLOTS:
         game.ask("faulty");
         game.ask("ticks 5");
         const auto session = attach();
-        session->go_to_tick(3);
-        COMPARE_TEXT(digest(session->world()), early);
+        const oecs::History& history = session->history();
+        COMPARE_TEXT(std::to_string(oecs::detail::checksum(history.snapshot(history.end_of_tick(3).value()))), early);
         const auto failure = [&] {
             const auto& problems = session->problems();
             const auto found = std::ranges::find(problems, oecs::ProblemKind::System, &oecs::Problem::kind);
