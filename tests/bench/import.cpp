@@ -143,7 +143,7 @@ void run(const fs::path& folder) {
     };
     bench::heading("import");
     bench::report_times("1,000,000 rows of 10 columns, against Python's csv", times[1], times[0], {Goal::AtLeast, 2});
-    bench::report_times("the same as `oecs import`, which also saves to disk", times[2], times[0]);
+    bench::report_times("the same as `oecs import`, which also saves to disk", times[2], times[0], {Goal::AtLeast, 2});
     report_memory("peak memory, against the file's size", library);
     report_memory("the same as `oecs import`", command);
     bench::report_times("1,000,000 rows, against 100,000", times[1], times[3], {Goal::AtMost, 12});
