@@ -70,7 +70,7 @@ ExpandedPack::ExpandedPack(std::string_view bytes, std::uint64_t used_bytes, std
     }
     const std::string damaged = "the compressed data is damaged";
     const std::vector<Block> blocks =
-        with_context([&] { return damaged; }, [&] { return blocks_of(PackDocument{bytes}.root()); });
+        with_context([&] { return std::string_view{damaged}; }, [&] { return blocks_of(PackDocument{bytes}.root()); });
     std::uint64_t total = 0;
     for (const Block& block : blocks) {
         if (block.bytes.size() > LZ4_MAX_INPUT_SIZE || block.expanded_size > block.bytes.size() * greatest_ratio) {
