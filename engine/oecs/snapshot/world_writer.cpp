@@ -67,11 +67,12 @@ private:
         return ids;
     }
 
+    // Generous, because room that is never written costs nothing, and growing would hold two copies at once.
     [[nodiscard]] std::uint64_t estimate() const {
         std::uint64_t bytes = 4096 + 2 * state_.tables.entities.size();
         for (const TypeId id : saved_) {
             const Pool& pool = state_.tables.pool(id);
-            bytes += 1024 + pool.size() * (ColumnCodec{pool.type()}.packed_bytes() + 1);
+            bytes += 1024 + pool.size() * (pool.type().size() + 1);
         }
         return bytes;
     }

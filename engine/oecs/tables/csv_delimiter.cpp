@@ -11,7 +11,7 @@ namespace {
 
 // Of two that fit equally, the earlier is less likely to be part of a cell.
 constexpr std::string_view delimiters = "\t;,|";
-constexpr std::size_t sampled_rows = 300;
+constexpr std::size_t tried_rows = 300;
 
 struct Trial {
     char delimiter = ',';
@@ -34,7 +34,7 @@ Trial try_delimiter(std::string_view text, char delimiter, bool with_comments) {
     std::map<std::size_t, std::size_t> votes;
     double cells = 0;
     CsvScanner scanner{text, delimiter};
-    for (const CsvRecord* record = scanner.next(); record != nullptr && widths.size() < sampled_rows;
+    for (const CsvRecord* record = scanner.next(); record != nullptr && widths.size() < tried_rows;
          record = scanner.next()) {
         if (record->is_blank() || (!with_comments && has_comment_mark(trim(record->fields[0].text)))) {
             continue;
@@ -67,7 +67,7 @@ Trial try_delimiter(std::string_view text, char delimiter, bool with_comments) {
 bool is_one_column_of_numbers(std::string_view text) {
     CsvScanner scanner{text, ';'};
     std::size_t rows = 0;
-    for (const CsvRecord* record = scanner.next(); record != nullptr && rows < sampled_rows; record = scanner.next()) {
+    for (const CsvRecord* record = scanner.next(); record != nullptr && rows < tried_rows; record = scanner.next()) {
         if (record->is_blank()) {
             continue;
         }

@@ -18,7 +18,7 @@ constexpr std::size_t most_rows = Entity::max_id - 1;
 /// Named rows may leave cells out, but a table that is nearly all holes would take memory out of step with its bytes.
 constexpr std::size_t most_cells_per_byte = 16;
 constexpr std::size_t cells_always_allowed = 1 << 20;
-constexpr std::size_t rows_between_reports = 4096;
+constexpr std::size_t report_interval = 4096;
 
 constexpr PackNode nil_node{{.bits = 0}, 0, PackKind::Nil};
 
@@ -66,7 +66,7 @@ private:
     }
 
     void report(std::size_t count, double done) const {
-        if (count % rows_between_reports == 0 && progress_ && !progress_(done)) {
+        if (count % report_interval == 0 && progress_ && !progress_(done)) {
             throw Cancelled{};
         }
     }

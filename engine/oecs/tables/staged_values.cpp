@@ -9,12 +9,12 @@ namespace oecs::detail {
 
 namespace {
 
-constexpr std::size_t chunk_bytes = std::size_t{1} << 16U;
+constexpr std::size_t staging_bytes = std::size_t{1} << 16U;
 
 } // namespace
 
 StagedValues::StagedValues(const Type& type)
-    : type_(type.share()), shift_(std::bit_width(chunk_bytes / std::max<std::size_t>(type.size(), 1))) {}
+    : type_(type.share()), shift_(std::bit_width(staging_bytes / std::max<std::size_t>(type.size(), 1))) {}
 
 StagedValues::StagedValues(StagedValues&& other) noexcept
     : present(std::move(other.present)), type_(std::move(other.type_)), shift_(other.shift_),
