@@ -131,6 +131,10 @@ Status create_project(const Arguments& arguments) {
         throw std::runtime_error{failure + error.what()};
     }
     print_next_steps(folder, name);
+    if (fs::absolute(folder).native().find_first_of("\"#:;\\\n") != std::string::npos) {
+        std::cerr << "oecs: warning: CMake cannot build in a path that holds a line break or any of \" # : ; \\, so "
+                     "move or rename the folder first\n";
+    }
     return Status::Success;
 }
 

@@ -18,6 +18,7 @@ struct AddBall {
         }
         auto& random = world.get_singleton<oecs::Random>();
         const oecs::Entity ball = world.create();
+        world.add(ball, oecs::Name{"Ball"});
         world.add(ball, Position{x, y});
         world.add(ball, Velocity{random.between(-40, 40), random.between(-40, 40)});
         // By name, so that its script is free to change its fields.

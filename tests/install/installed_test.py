@@ -71,7 +71,7 @@ class InstalledTest(unittest.TestCase):
         self.assertIn(f"{self.prefix}/lib", run("ldd", project / "build/tool"))
 
     def test_the_commands_that_oecs_new_prints_open_the_game(self):
-        printed = run(self.oecs, "new", "Zoë's 2nd game", cwd=self.folder)
+        printed = run(self.oecs, "new", "Zoë's game [2]", cwd=self.folder)
         *building, opening = printed.split("\n\n")[1].splitlines()
         self.assertIn(str(self.prefix), building[0])
         for line in building:

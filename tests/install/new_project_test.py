@@ -74,6 +74,11 @@ class NewProjectTest(unittest.TestCase):
         (self.folder / "CMakeLists.txt").write_text(parent)
         run("cmake", "-S", self.folder, "-B", self.folder / "build", f"-DCMAKE_PREFIX_PATH={BUILD}")
 
+    def test_a_path_that_cmake_cannot_build_in_is_warned_of(self):
+        for name, warned in (("a;b", True), ("c#/game", True), ("it's [1] é", False)):
+            result = attempt(OECS, "new", name, cwd=self.folder)
+            self.assertEqual((result.returncode, "CMake cannot build" in result.stderr), (0, warned))
+
     def test_what_is_there_is_left_alone(self):
         (self.folder / "used").mkdir()
         (self.folder / "used/.notes").write_text("mine")
