@@ -21,7 +21,7 @@ using namespace std::chrono_literals;
 using bench::Goal;
 
 constexpr float frame_time = 1.0F / 60;
-constexpr int attached_ticks = 201;
+constexpr int attached_ticks = 101;
 
 struct Swarm : oecs::GameInstance {
     explicit Swarm(int count) : GameInstance("swarm", 1) {
@@ -36,9 +36,15 @@ struct Swarm : oecs::GameInstance {
     void tick() { systems().run_timed(frame_time); }
 };
 
+double thread_seconds() {
+    timespec used{};
+    ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) / 1e9;
+}
+
 // One world with and without an agent by turns, since two worlds differ by more than the goal.
 void measure_idle(int count) {
-    constexpr int ticks = 11;
+    constexpr int ticks = 7;
     Swarm game{count};
     const auto ticks_with = [&](bool has_agent) {
         std::optional<oecs::Agent> agent;
@@ -53,7 +59,7 @@ void measure_idle(int count) {
     std::vector<double> with;
     std::vector<double> without;
     std::vector<double> shares;
-    for (int round = 0; round < 101; ++round) {
+    for (int round = 0; round < (count < 100'000 ? 201 : 41); ++round) {
         const bool agent_first = round % 2 == 0;
         (agent_first ? with : without).push_back(ticks_with(agent_first));
         (agent_first ? without : with).push_back(ticks_with(!agent_first));
@@ -107,10 +113,13 @@ void measure_attached(int count) {
 
     // Each has a frame to itself, so that the inspector's work does not fall into another's time.
     std::vector<double> processor[3];
+    std::vector<double> thread[3];
     const auto frame = [&](int index, const std::function<void()>& tick) {
-        return [&processor, index, tick] {
+        return [&processor, &thread, index, tick] {
             const std::clock_t start = std::clock();
+            const double before = thread_seconds();
             const double seconds = bench::seconds_of(tick);
+            thread[index].push_back(thread_seconds() - before);
             std::this_thread::sleep_for(10ms);
             processor[index].push_back(static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
             return seconds;
@@ -127,9 +136,12 @@ void measure_attached(int count) {
     bench::check(status == 0, "the mirror missed steps, or is not the game");
     bench::report_times("Attached: added to a tick of " + std::to_string(count) + ", beside recording",
                         times[2] - times[0], times[1] - times[0], {Goal::AtMost, 1.5});
-    const double alone = bench::median(processor[0]);
-    bench::report_times("  in processor time, with the agent's thread", bench::median(processor[2]) - alone,
-                        bench::median(processor[1]) - alone);
+    const auto report_added = [](const char* name, const std::vector<double>* samples) {
+        const double alone = bench::median(samples[0]);
+        bench::report_times(name, bench::median(samples[2]) - alone, bench::median(samples[1]) - alone);
+    };
+    report_added("  in processor time of the game's thread", thread);
+    report_added("  and with that of the agent's", processor);
 }
 
 } // namespace
@@ -141,7 +153,7 @@ int main(int argc, char** argv) {
     try {
         const bench::SocketFolder folder;
         bench::heading("attach");
-        for (const int count : {10'000, 100'000}) {
+        for (const int count : {100'000, 10'000}) {
             measure_idle(count);
             measure_attached(count);
         }

@@ -9,6 +9,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <pthread.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
@@ -147,7 +148,11 @@ std::thread quiet_thread(std::function<void()> run) {
     ::sigfillset(&all);
     ::pthread_sigmask(SIG_SETMASK, &all, &before);
     const AtExit end{[&] { ::pthread_sigmask(SIG_SETMASK, &before, nullptr); }};
-    return std::thread{std::move(run)};
+    return std::thread{[run = std::move(run)] {
+        const sched_param no_priority{};
+        ::pthread_setschedparam(::pthread_self(), SCHED_BATCH, &no_priority);
+        run();
+    }};
 }
 
 std::int64_t process_id() {

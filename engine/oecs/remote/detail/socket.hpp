@@ -57,7 +57,8 @@ struct Readiness {
 /// Returns when something has happened to one of them, or the time is up. Without a limit, it never is.
 void wait_for(std::span<Readiness> sockets, std::optional<std::chrono::milliseconds> limit);
 
-/// A thread to which none of the program's signals is delivered.
+/// A thread to which none of the program's signals is delivered, and which does not push a running one aside as it
+/// wakes.
 std::thread quiet_thread(std::function<void()> run);
 
 std::int64_t process_id();
