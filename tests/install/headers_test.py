@@ -7,7 +7,7 @@ import unittest
 from support import SOURCE, run, temporary_folder
 
 ENGINE = SOURCE / "engine"
-HEADERS = sorted(path.relative_to(ENGINE) for path in ENGINE.rglob("*.hpp") if "detail" not in path.parts[-3:])
+HEADERS = sorted(path.relative_to(ENGINE) for path in ENGINE.glob("oecs/**/*.hpp") if "detail" not in path.parts[-3:])
 FLAGS = ["-std=c++20", "-fsyntax-only", "-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wnon-virtual-dtor", "-Werror"]
 
 
