@@ -199,7 +199,7 @@ Subcommand run_subcommand() {
 Examples:
   oecs run tictactoe -e "PlaceMark row=1 column=2" -e drain --dump
   oecs run blackjack --seed 7 -e "set singleton Autoplay.enabled=true" -e "tick 100" --save table.oecs
-  oecs run --attach mygame -e "break nan" --wait --save stopped.oecs
+  oecs run --attach fountain -e "tick 10" --save fountain.oecs
   oecs run table.oecs -e "break Chips.amount < 0" -e "tick 100" --record table.oecsrec)",
             run};
 }

@@ -441,6 +441,11 @@ private slots:
 
     void theExamplesInHelpWork() {
         QVERIFY(QRegularExpression{"^oecs [0-9]+[.][0-9]+[.][0-9]+\n$"}.match(oecs({"--version"}).out).hasMatch());
+        QProcess game;
+        environment.insert("OECS_SOCKET_DIR", folder->filePath("sockets"));
+        game.setProcessEnvironment(environment);
+        game.start(OECS_FOUNTAIN, {});
+        QVERIFY(game.waitForReadyRead());
         for (const char* subcommand : {"", "games", "run", "dump", "explain", "diff", "history", "replay", "import"}) {
             const Outcome help = shell(QString{"oecs %1 --help"}.arg(subcommand));
             QCOMPARE(help.status, 0);
@@ -451,6 +456,8 @@ private slots:
                 QVERIFY2(outcome.status == 0, qPrintable(example + outcome.err));
             }
         }
+        game.terminate();
+        QVERIFY(game.waitForFinished());
     }
 
     void theCommandsInTheManualPrintWhatItSays() {

@@ -1,6 +1,6 @@
 add_custom_target(benchmarks)
 
-add_executable(oecs-bench main.cpp queries.cpp systems.cpp history.cpp)
+add_executable(oecs-bench main.cpp queries.cpp systems.cpp history.cpp growth.cpp)
 target_include_directories(oecs-bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 # As games are built. A workload and its peer are in one file, so they have the same flags.
 target_compile_options(oecs-bench PRIVATE -O3)

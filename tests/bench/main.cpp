@@ -40,8 +40,10 @@ std::size_t bench::allocations() {
 
 int main(int argc, char** argv) {
     const std::vector<std::string> wanted{argv + 1, argv + argc};
-    const std::pair<const char*, void (*)()> groups[] = {
-        {"queries", bench::run_queries}, {"systems", bench::run_systems}, {"history", bench::run_history}};
+    const std::pair<const char*, void (*)()> groups[] = {{"queries", bench::run_queries},
+                                                         {"systems", bench::run_systems},
+                                                         {"history", bench::run_history},
+                                                         {"growth", bench::run_growth}};
     try {
         for (const auto& [name, run] : groups) {
             if (wanted.empty() || std::ranges::find(wanted, name) != wanted.end()) {

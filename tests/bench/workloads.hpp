@@ -72,5 +72,6 @@ std::size_t allocations();
 void run_queries();
 void run_systems();
 void run_history();
+void run_growth();
 
 } // namespace bench
