@@ -22,19 +22,22 @@ using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::duration<double> frameTime{1.0 / 60};
 constexpr std::size_t warmTicks = 120;
-constexpr std::size_t ticks = 600;
+constexpr std::size_t ticks = 400;
 
 /// Plays at 60 frames a second, and notes when each tick began. Its thread shares nothing else with the window's.
 class Game {
 public:
-    Game() : thread_([this](const std::stop_token& stop) { play(stop); }) {}
+    explicit Game(int count) : thread_([this, count](const std::stop_token& stop) { play(count, stop); }) {}
 
     std::vector<Clock::time_point> began{ticks + 1};
     std::atomic<bool> listens = false;
 
 private:
-    void play(const std::stop_token& stop) {
+    void play(int count, const std::stop_token& stop) {
         oecs::GameInstance swarm{"swarm", 1};
+        swarm.world().patch(oecs::Entity::singleton, swarm.world().type_id("Population"),
+                            [count](oecs::ValueRef population) { population.field("target").set_int(count); });
+        swarm.systems().run_timed(static_cast<float>(frameTime.count()));
         oecs::Agent agent{swarm.world(), swarm.systems(), "swarm"};
         listens = true;
         while (!stop.stop_requested()) {
@@ -51,11 +54,11 @@ private:
     std::jthread thread_;
 };
 
-void measure() {
+void measure(int count) {
     const bench::SocketFolder folder;
     std::vector<Clock::time_point> drawn;
     std::size_t delivered = 0;
-    Game game;
+    Game game{count};
     Inspector inspector;
     const Window window{inspector};
     window.view().resize(1280, 720);
@@ -77,11 +80,11 @@ void measure() {
         delays.push_back(std::chrono::duration<double>(drawn[tick] - game.began[tick]).count());
     }
     std::ranges::sort(delays);
-    const auto report = [](const char* name, double seconds) {
+    const auto report = [](const std::string& name, double seconds) {
         bench::report(name, bench::figure(seconds * 1e3, " ms"), bench::figure(frameTime.count() * 1e3, " ms"),
                       seconds / frameTime.count(), "x", {bench::Goal::AtMost, 2});
     };
-    report("From a tick's start until it is drawn, beside a frame", bench::median(delays));
+    report("From a tick's start until it is drawn, at " + std::to_string(count), bench::median(delays));
     report("  the 95th percentile", delays[delays.size() * 95 / 100]);
 }
 
@@ -96,7 +99,9 @@ int main(int argc, char** argv) {
     const QGuiApplication application(argc, argv);
     try {
         bench::heading("The window, attached to a swarm");
-        measure();
+        for (const int count : {1000, 10'000, 100'000}) {
+            measure(count);
+        }
     } catch (const std::exception& error) {
         std::fprintf(stderr, "oecs-bench-attach-window: %s\n", error.what());
         return 1;
