@@ -55,7 +55,8 @@ void ReverseIndex::grow(List& list) {
     const std::uint32_t place = free - 1;
     const std::uint32_t* const ids = ids_of(list);
     if (grade == crowded) {
-        store_.crowds[place].blocks.emplace_back(ids, ids + list.count);
+        store_.crowds[place].blocks.resize(1);
+        store_.crowds[place].blocks[0].assign(ids, ids + list.count);
         free = store_.crowds[place].next_free;
     } else {
         free = store_.ids[place];
@@ -149,8 +150,11 @@ void ReverseIndex::collect(std::uint32_t target, const EntityTable& entities, st
 void ReverseIndex::clear() noexcept {
     targets_.clear();
     store_.ids.clear();
-    store_.crowds.clear();
     std::ranges::fill(store_.first_free, 0);
+    // They keep their blocks, which a copy can reuse.
+    for (std::uint32_t place = 0; place < store_.crowds.size(); ++place) {
+        store_.crowds[place].next_free = std::exchange(store_.first_free[crowded], place + 1);
+    }
 }
 
 void ReverseIndex::copy_from(const ReverseIndex& other) {
