@@ -21,8 +21,8 @@ if(TARGET oecs-inspector)
     set(depends qtqml qtqml-models qtqml-workerscript
                 qtquick qtquick-layouts qtquick-shapes qtquick-templates qtquick-window)
     list(TRANSFORM depends PREPEND qml6-module-)
-    list(APPEND depends qt6-qpa-plugins libqt6svg6 fonts-inter fonts-jetbrains-mono fonts-material-design-icons-iconfont
-                        hicolor-icon-theme shared-mime-info)
+    list(APPEND depends qt6-qpa-plugins libqt6svg6 fonts-droid-fallback fonts-inter fonts-jetbrains-mono
+                        fonts-material-design-icons-iconfont hicolor-icon-theme shared-mime-info)
     list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 endif()
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++ (>= 4:12), cmake (>= 3.25), make")

@@ -9,7 +9,9 @@ RowView {
     required property LogModel log
     property bool following: true
     property bool steering: false
-    readonly property real tail: originY + Math.max(0, contentHeight - height)
+    // A view that is scrolled before it has laid out its first rows walks through every row on its way.
+    property bool laidOut: false
+    readonly property real tail: originY + (laidOut ? Math.max(0, contentHeight - height) : 0)
 
     function scrollTo(position: real) {
         steering = true;
@@ -60,7 +62,24 @@ RowView {
         }
     }
     Connections {
+        target: view.Window.window
+        enabled: !view.laidOut
+
+        function onAfterAnimating() {
+            view.laidOut = view.log.count > 0 && view.bottomRow >= 0;
+        }
+    }
+    Connections {
         target: view.log
+
+        function onModelAboutToBeReset() {
+            view.laidOut = false;
+        }
+
+        function onCountChanged() {
+            if (view.log.count === 0)
+                view.laidOut = false;
+        }
 
         // Keeps the lines being read in place as older ones are dropped.
         function onOldestDropped(rows: int) {

@@ -1,5 +1,7 @@
 #include <support/window_driver.hpp>
 
+#include <models/row_model.hpp>
+
 #include <models/preferences.hpp>
 #include <models/selection.hpp>
 #include <models/time_travel.hpp>
@@ -186,6 +188,22 @@ private Q_SLOTS:
                     return item->property("text") == "No changes yet";
                 }).isEmpty());
         QTRY_COMPARE(log.property("contentY").toDouble(), log.property("tail").toDouble());
+    }
+
+    void aLongLogThatArrivesAtOnceFormatsOnlyItsEnds() {
+        Travelling w("blackjack");
+        auto session = oecs::Session::open({"blackjack"});
+        session->world().patch(oecs::Entity::singleton, session->world().type_id("blackjack::Autoplay"),
+                               [](oecs::ValueRef autoplay) { autoplay.field("enabled").set_bool(true); });
+        for (int tick = 0; tick < 300; ++tick) {
+            session->tick();
+        }
+        const QQuickItem& log = w.item("changeLog");
+        const auto* model = log.property("log").value<RowModel*>();
+        const qint64 before = model->rowsFormatted();
+        w.inspector.setSession(std::move(session));
+        QTRY_VERIFY(model->count() > 1000 && log.property("bottomRow").toInt() == model->count() - 1);
+        QVERIFY2(model->rowsFormatted() - before < 200, qPrintable(QString::number(model->rowsFormatted() - before)));
     }
 
     void theConsoleStopsSayingThatACommandWaitsOnceItHasRun() {
