@@ -1,5 +1,6 @@
 #include "source.hpp"
 
+#include <oecs/host/game_modules.hpp>
 #include <oecs/schema/suggestion.hpp>
 #include <oecs/schema/value_text.hpp>
 #include <oecs/snapshot/game_snapshot.hpp>
@@ -131,7 +132,7 @@ public:
             source.assign({{"SOURCE", *into}, {"--game", arguments.value("--game")}});
             session_ = open_source(source);
         } else if (const auto game = arguments.find("--game")) {
-            game_ = std::make_unique<GameInstance>(game_named(*game));
+            game_ = std::make_unique<GameInstance>(choose_game(*game).info);
         }
     }
 

@@ -46,6 +46,12 @@ private Q_SLOTS:
                  "2 oecs: load liborchard.so: its game is \"orchard\", not \"meadow\"");
     }
 
+    void aTableFillsTheComponentsOfAModule() {
+        fixtures::write(at("trees.csv"), "Tree.height\n12\n");
+        QVERIFY(oecs({"import", "trees.csv", "--game", "liborchard.so", "-o", "trees.oecs"}).startsWith("0 "));
+        QCOMPARE(oecs({"run", "trees.oecs", "-e", "expect 1 orchard::Tree.height == 12"}), "0 ");
+    }
+
     void aFileGoesOnWithTheModuleThatIsNamed() {
         QCOMPARE(oecs({"run", "two.oecs", "--game", "liborchard.so", "-e", "tick", "-e", "expect 1 Tree.height == 8"}),
                  "0 ");

@@ -150,6 +150,8 @@ Toolchain::Toolchain(const ScriptOptions& options)
                                  "thread-jumps"}) {
             flags_.push_back(std::string{"-fno-"}.append(pass));
         }
+    } else {
+        std::erase(flags_, "-fno-gnu-unique"); // of a game that GCC built
     }
     std::error_code missing;
     foreign_ = {folder_.path(), "/proc", "/usr/include", "/usr/lib", installation().headers / "oecs"};
