@@ -156,22 +156,31 @@ void run_passes(Scale scale) {
     report_each(scale.name("Pass over 2, 100 match: view"), 100, few.ours, few.view, within(2));
 }
 
+// Which ids are alive does not depend on components, so those come only for the last 1,000 ticks, in which each entity
+// is replaced ten times over.
 void run_aged(Scale scale) {
     Ours ours{scale.count};
-    populate<Position, Velocity, Force>(ours);
+    populate<>(ours);
     oecs::Random random{3};
-    for (int tick = 0; tick < 100'000; ++tick) {
-        if (tick % 10'000 == 0) {
-            std::fprintf(stderr, "ageing: tick %d of 100000\r", tick);
+    const auto age = [&](int ticks, auto equip) {
+        for (int tick = 0; tick < ticks; ++tick) {
+            for (std::uint32_t first = 0; first < scale.count; first += 100) {
+                const auto i = first + static_cast<std::uint32_t>(random.below(100));
+                ours.destroy(i);
+                ours.create(i);
+                equip(i);
+            }
+            ours.end_frame();
         }
-        for (std::uint32_t respawn = 0; respawn < scale.count / 100; ++respawn) {
-            const auto i = static_cast<std::uint32_t>(random.below(scale.count));
-            ours.destroy(i);
-            spawn(ours, i);
-            ours.add<Force>(i);
-        }
-        ours.end_frame();
-    }
+    };
+    const auto equip = [&](std::uint32_t i) {
+        ours.add<Position>(i);
+        ours.add<Velocity>(i);
+        ours.add<Force>(i);
+    };
+    age(99'000, [](std::uint32_t /*i*/) {});
+    std::ranges::for_each(shuffled(scale.count, 1), equip);
+    age(1000, equip);
     compare_aged<>(scale, ours);
     compare_aged<Velocity>(scale, ours);
     compare_aged<Velocity, Force>(scale, ours);
