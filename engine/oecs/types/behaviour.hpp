@@ -140,18 +140,8 @@ template <class Self, size_t... i, class... P> struct BehaviourLoopAt<Self, Indi
         }
     }
 #else
-    OECS_DETAIL_FLATTEN static void run_all(const Rows& rows, Tick tick) {
-        if constexpr (may_widen) {
-            if (has_wide_vectors) {
-                return run_widely(rows, tick);
-            }
-        }
-        run(rows, tick);
-    }
-
-    OECS_DETAIL_FLATTEN OECS_DETAIL_WIDE static void run_widely(const Rows& rows, Tick tick) { run(rows, tick); }
-
-    OECS_DETAIL_INLINE static void run(const Rows& given, Tick tick) {
+    // Not widened: for rows of three floats, GCC 12 makes AVX2 code that takes half as long again.
+    OECS_DETAIL_FLATTEN static void run_all(const Rows& given, Tick tick) {
         // Local copies, which no write through a column can alias.
         const Rows rows = given;
         void* const columns[] = {rows.columns[0], rows.columns[i + 1]...};
