@@ -13,16 +13,24 @@ Repeater {
     anchors.fill: parent
     model: wanted && text !== "" ? 1 : 0
     delegate: Item {
+        id: holder
+
+        // The popup's own delay would run on after its owner has left the window.
+        Timer {
+            interval: 600
+            running: true
+            onTriggered: popup.visible = holder.Window.window !== null
+        }
         T.ToolTip {
+            id: popup
+
             x: Math.round((tip.width - width) / 2)
             y: tip.height + Theme.gap
             implicitWidth: implicitContentWidth + leftPadding + rightPadding
             implicitHeight: implicitContentHeight + topPadding + bottomPadding
             margins: Theme.gap
             padding: 6
-            delay: 600
             closePolicy: T.Popup.NoAutoClose
-            Component.onCompleted: visible = true
             background: Surface {}
             contentItem: Row {
                 spacing: 2 * Theme.gap
