@@ -63,6 +63,11 @@ function(oecs_add_tests)
     endforeach()
 endfunction()
 
+# gcov counts only the code that is emitted, which would leave out an inline function that nothing calls.
+if(CMAKE_CXX_FLAGS_DEBUG MATCHES "--coverage")
+    set_property(TARGET oecs_engine oecs_tables oecs_debug APPEND PROPERTY COMPILE_OPTIONS -fkeep-inline-functions)
+endif()
+
 add_test(NAME layers_test COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/ci/layers_test.py)
 
 add_subdirectory(compile_fail)
