@@ -71,7 +71,7 @@ protected:
 
     /// Resets the model through bind().
     void restart();
-    /// Does now what a frame does.
+    /// Does now what a frame does. If a view calls back while it is told of rows that come or go, a frame is asked for.
     void refresh();
 
     /// These call `apply` to change what format() reads, between the two signals that views expect.
@@ -95,6 +95,9 @@ private:
     QPointer<Inspector> inspector_;
     bool active_ = true;
     int count_ = 0;
+    /// Rows have come or gone since countChanged. The count may be as before, but another may have been read meanwhile.
+    bool resized_ = false;
+    bool signalling_ = false;
     int firstInSight_ = 0;
     int lastInSight_ = std::numeric_limits<int>::max();
     mutable std::map<int, Shown> shown_;
