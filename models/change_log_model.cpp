@@ -111,7 +111,7 @@ void ChangeLogModel::readAgain() {
 
 void ChangeLogModel::catchUp() {
     constexpr int sliceMilliseconds = 6;
-    if (!session()->records()) {
+    if (!session()->is_recording()) {
         return;
     }
     if (!reading_ || reading_->generation != session()->timeline().generation()) {

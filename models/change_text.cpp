@@ -78,7 +78,7 @@ ChangeText describeField(const Inspector& inspector, const oecs::Write& write, s
     if (field >= changes.size()) {
         return describeWrite(inspector, write);
     }
-    const QString path = toQt(oecs::field_text(*write.type, changes[field].field));
+    const QString path = toQt(oecs::detail::field_text(*write.type, changes[field].field));
     return {write.entity,
             subjectOf(inspector.session()->world(), write.type) + path.mid(toQt(write.type->short_name()).size()),
             changeText(inspector, changes[field])};

@@ -17,7 +17,7 @@ CommandFormModel::CommandFormModel(QObject* parent) : ValueTreeModel(parent) {
 
 // What has been typed into the form stays.
 void CommandFormModel::followTypes() {
-    const oecs::Value typed = oecs::in_current_type(session()->world(), draft_);
+    const oecs::Value typed = oecs::detail::in_current_type(session()->world(), draft_);
     restart();
     if (typed && draft_ && &typed.type() == &draft_.type()) {
         draft_ = typed;
@@ -34,7 +34,8 @@ void CommandFormModel::setCommand(const QString& command) {
 bool CommandFormModel::recall(double serial) {
     return inspector()->perform([&](oecs::Session& session) {
         const oecs::CommandEntry* entry = session.commands().find(static_cast<quint64>(serial));
-        const oecs::Value command = entry ? oecs::in_current_type(session.world(), entry->value) : oecs::Value();
+        const oecs::Value command =
+            entry ? oecs::detail::in_current_type(session.world(), entry->value) : oecs::Value();
         if (!command || !command.type().can_execute()) {
             throw oecs::Error("that line of the log holds no command that can be sent");
         }

@@ -118,7 +118,8 @@ Comparison compareSides(std::array<Side, 2> sides, const BackgroundJob::Progress
     if (result.divergence) {
         result.divergentLabel = labelOf(result.divergence->difference.entity);
     }
-    for (oecs::Difference& difference : oecs::diff(a.world(), b.world(), {.most = Comparison::mostDifferences})) {
+    for (oecs::Difference& difference :
+         oecs::diff(a.world(), b.world(), {.max_differences = Comparison::mostDifferences})) {
         QString label = labelOf(difference.entity);
         result.lines.push_back({std::move(difference), std::move(label)});
     }

@@ -124,7 +124,7 @@ bool Document::isOpen() const {
 }
 
 bool Document::isModified() const {
-    return isOpen() && inspector_->session()->dirty();
+    return isOpen() && inspector_->session()->is_dirty();
 }
 
 QString Document::undoText() const {

@@ -3,7 +3,7 @@
 #include "presentation.hpp"
 
 #include <oecs/core/world.hpp>
-#include <oecs/debug/live_matches.hpp>
+#include <oecs/debug/detail/live_matches.hpp>
 #include <oecs/debug/session.hpp>
 
 namespace {

@@ -6,7 +6,7 @@
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
-#include <oecs/schema/text_scanner.hpp>
+#include <oecs/schema/value_text.hpp>
 
 #include <QLocale>
 

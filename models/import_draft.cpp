@@ -15,7 +15,7 @@ ImportDraft::Sample sampleOf(const oecs::Table& table) {
     return sample;
 }
 
-ImportDraft::Reading readFile(const std::string& path, oecs::ReadOptions options) {
+ImportDraft::Reading readFile(const std::string& path, oecs::TableReadOptions options) {
     ImportDraft::Reading reading;
     oecs::Table nothing{.name = std::filesystem::path(path).stem().string(), .file = path};
     options.keep_faults = true;
@@ -50,7 +50,7 @@ void ImportDraft::read(const oecs::Progress& progress) {
     double before = 0;
     for (File& file : files) {
         if (file.stale) {
-            oecs::ReadOptions options = file.options;
+            oecs::TableReadOptions options = file.options;
             options.progress = [&](double done) { return progress((before + done) / total); };
             file.reading = std::make_shared<const Reading>(readFile(file.path, std::move(options)));
             file.stale = false;

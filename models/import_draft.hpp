@@ -29,7 +29,7 @@ struct ImportDraft {
     };
     struct File {
         std::string path;
-        oecs::ReadOptions options{};
+        oecs::TableReadOptions options{};
         std::map<std::string, TableChoice> choices{};
         /// Null at first. It stays on show while `stale`.
         std::shared_ptr<const Reading> reading{};

@@ -9,7 +9,7 @@
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
-#include <oecs/schema/text_scanner.hpp>
+#include <oecs/schema/value_text.hpp>
 
 #include <QFileInfo>
 

@@ -102,7 +102,7 @@ void Inspector::announceProblems() {
     const oecs::Log<oecs::Problem>& problems = session_->problems();
     quint64 first = std::max<quint64>(problemsSeen_, problems.first_serial());
     // A branch lists again the problems that it keeps, which are no news.
-    while (first < problems.end_serial() && session_->records() &&
+    while (first < problems.end_serial() && session_->is_recording() &&
            problems.find(first)->generation != session_->timeline().generation()) {
         ++first;
     }

@@ -85,7 +85,7 @@ QString LastWriters::of(const QString& path) {
     std::optional<oecs::Moment> latest;
     for (const auto& [part, steps] : caughtUp(session->world().schema().type(split.type).name()).steps) {
         const auto later = std::ranges::lower_bound(steps, session->timeline().moment());
-        if (later != steps.begin() && oecs::fields_overlap(part, split.within)) {
+        if (later != steps.begin() && oecs::detail::fields_overlap(part, split.within)) {
             latest = std::max(latest.value_or(0), *std::prev(later));
         }
     }

@@ -75,7 +75,7 @@ std::optional<PlotChart::Frame> PlotChart::frame() const {
     const oecs::Session& session = *plots_->inspector()->session();
     const auto span = static_cast<quint64>(std::max(span_, 1));
     const quint64 now = session.world().tick();
-    const quint64 end = session.records() ? session.history().tick_at(session.history().last()) : now;
+    const quint64 end = session.is_recording() ? session.history().tick_at(session.history().last()) : now;
     const quint64 last = now + span < end ? now + span / 2 : end;
     quint64 earliest = last;
     for (int row = 0; row < plots_->count(); ++row) {

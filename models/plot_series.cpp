@@ -52,7 +52,7 @@ std::string PlotSeries::now(const oecs::Session& session) const {
 }
 
 void PlotSeries::update(const oecs::Session& session) {
-    if (!session.records()) {
+    if (!session.is_recording()) {
         return;
     }
     if (generation_ != session.timeline().generation()) {

@@ -1,6 +1,6 @@
 #include "query_model.hpp"
 
-#include <oecs/debug/live_matches.hpp>
+#include <oecs/debug/detail/live_matches.hpp>
 #include <oecs/debug/session.hpp>
 
 namespace {
@@ -19,7 +19,7 @@ QueryModel::~QueryModel() = default;
 int QueryModel::follow(const oecs::TextQuery* query) {
     untold_.clear();
     revisionSeen_ = query ? session()->revision() : 0;
-    matches_ = query ? std::make_unique<oecs::LiveMatches>(session()->world(), *query) : nullptr;
+    matches_ = query ? std::make_unique<oecs::detail::LiveMatches>(session()->world(), *query) : nullptr;
     return matches_ ? leadingRows_ : 0;
 }
 
@@ -31,7 +31,7 @@ bool QueryModel::advance(bool announce) {
         matches_->query().reads_values()) {
         matches_->recheck();
     }
-    oecs::LiveMatches::Delta delta;
+    oecs::detail::LiveMatches::Delta delta;
     try {
         delta = matches_->update(searchSlice);
     } catch (const oecs::Error&) {

@@ -5,7 +5,9 @@
 #include <deque>
 
 namespace oecs {
+namespace detail {
 class LiveMatches;
+}
 class TextQuery;
 } // namespace oecs
 
@@ -28,7 +30,7 @@ protected:
     int follow(const oecs::TextQuery* query);
     void setLeadingRows(int rows) { leadingRows_ = rows; }
     /// Null unless a query is followed.
-    const oecs::LiveMatches* matches() const { return matches_.get(); }
+    const oecs::detail::LiveMatches* matches() const { return matches_.get(); }
     void catchUp() override { advance(true); }
     /// Searches for a slice of time, and returns whether matches came or went. With `announce`, the rows follow.
     bool advance(bool announce);
@@ -48,7 +50,7 @@ private:
 
     int leadingRows_;
     quint64 revisionSeen_ = 0;
-    std::unique_ptr<oecs::LiveMatches> matches_;
+    std::unique_ptr<oecs::detail::LiveMatches> matches_;
     /// The moves that `matches_` has made and views have yet to hear of, in ascending id.
     std::deque<Move> untold_;
 };

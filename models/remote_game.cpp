@@ -64,7 +64,7 @@ void RemoteGame::pump() {
     QElapsedTimer spent;
     spent.start();
     const bool moved = game->update();
-    if (moved || game->behind()) {
+    if (moved || game->is_behind()) {
         rest_.start(static_cast<int>(moved ? std::max<qint64>(0, frameMilliseconds - spent.elapsed()) : 1));
     }
     if (notifier_) {

@@ -48,7 +48,7 @@ QString summaryOf(const ScriptStatus& status) {
     default:
         break;
     }
-    const QStringList migration = linesOf(status.losses) + linesOf(status.changes);
+    const QStringList migration = linesOf(status.warnings) + linesOf(status.changes);
     if (status.state == ScriptState::Running && !migration.isEmpty()) {
         return migration.join("  ·  ");
     }
@@ -70,7 +70,7 @@ QString reportOf(const ScriptStatus& status) {
                               .arg(status.reloads)
                               .arg(milliseconds(status.reload_seconds), milliseconds(status.compile_seconds),
                                    milliseconds(status.swap_seconds))};
-        parts << (lines + linesOf(status.changes) + linesOf(status.losses)).join('\n');
+        parts << (lines + linesOf(status.changes) + linesOf(status.warnings)).join('\n');
     }
     parts << toQt(status.file.native());
     parts.removeAll(QString());
@@ -181,7 +181,7 @@ void ScriptsModel::follow() {
     for (const ScriptStatus& status : listing_->statuses) {
         const auto old = std::ranges::find(before, status.file, &ScriptStatus::file);
         // Anything that went less than well has a notice of its own.
-        if (status.state == ScriptState::Running && status.diagnostics.empty() && status.losses.empty() &&
+        if (status.state == ScriptState::Running && status.diagnostics.empty() && status.warnings.empty() &&
             troubled() == 0 && status.reloads > (old != before.end() ? old->reloads : 0)) {
             inspector()->notices()->showBriefly(
                 Notices::Done, tr("Reloaded %1 in %2").arg(nameOf(status), milliseconds(status.reload_seconds)));

@@ -22,7 +22,7 @@ int CommandLogModel::bind() {
 LogModel::Extent CommandLogModel::extent() const {
     const auto& log = session()->commands();
     firstPending_ = std::max<quint64>(firstPending_, log.first_serial());
-    while (firstPending_ < log.end_serial() && log.find(firstPending_)->state != oecs::CommandState::Pending) {
+    while (firstPending_ < log.end_serial() && log.find(firstPending_)->status != oecs::CommandStatus::Enqueued) {
         ++firstPending_;
     }
     return {log.first_serial(), firstPending_, log.end_serial(), log.dropped()};
@@ -35,10 +35,10 @@ QVariantList CommandLogModel::line(quint64 number) const {
     const QString command = entry.value ? toQt(oecs::command_line(session()->world(), entry.value, longestLine))
                                         : toQt(entry.edit).left(longestLine);
     const bool ran = entry.value && entry.step && *entry.step >= session()->history().first() &&
-                     (entry.state == oecs::CommandState::Done || entry.state == oecs::CommandState::Failed);
+                     (entry.status == oecs::CommandStatus::Done || entry.status == oecs::CommandStatus::Failed);
     return {QString::number(entry.tick),
             toQt(entry.sender),
-            states.at(static_cast<size_t>(entry.state)),
+            states.at(static_cast<size_t>(entry.status)),
             command,
             toQt(entry.error),
             static_cast<double>(number),

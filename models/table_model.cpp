@@ -5,7 +5,7 @@
 #include "transport.hpp"
 
 #include <oecs/core/world.hpp>
-#include <oecs/debug/live_matches.hpp>
+#include <oecs/debug/detail/live_matches.hpp>
 #include <oecs/debug/session.hpp>
 #include <oecs/tables/csv_export.hpp>
 
@@ -23,7 +23,7 @@ struct TableModel::Column {
     int width = 0;
     bool numeric = false;
     /// None for the id, which is the numeric one, and the label.
-    std::optional<oecs::TableColumn> field{};
+    std::optional<oecs::CsvColumn> field{};
     int x = 0;
 };
 
@@ -32,7 +32,7 @@ namespace {
 constexpr std::uint64_t signBit = std::uint64_t{1} << 63;
 
 /// No value if the entity lacks it, or if the component's fields have changed since the column was made.
-oecs::ValueView cellOf(const oecs::World& world, Entity entity, const oecs::TableColumn& column) {
+oecs::ValueView cellOf(const oecs::World& world, Entity entity, const oecs::CsvColumn& column) {
     oecs::ValueView value = world.try_read(entity, column.type);
     if (!value || &value.type() != &column.path.root()) {
         return {};
@@ -128,7 +128,7 @@ void TableModel::chooseColumns() {
         const oecs::World& world = session()->world();
         types_ = matches()->query().shown_types();
         types_ = types_.empty() ? typesInUse(world) : types_;
-        for (oecs::TableColumn& field : oecs::table_columns(world, types_)) {
+        for (oecs::CsvColumn& field : oecs::csv_columns(world, types_)) {
             const QString heading = toQt(field.heading);
             const Kind kind = field.path.type().kind();
             const int least = oecs::is_text(kind) ? 140 : kind == Kind::Double ? 170 : 100;
@@ -290,7 +290,7 @@ SlicedWork TableModel::write(QString path) {
                 tr("Cannot export to %1: %2").arg(path, cause.isEmpty() ? file.errorString() : cause).toStdString());
         }
     };
-    std::vector<oecs::TableColumn> fields;
+    std::vector<oecs::CsvColumn> fields;
     for (const Column& column : columns_) {
         if (column.field) {
             fields.push_back(*column.field);

@@ -29,7 +29,7 @@ bool systemFailedSince(oecs::Session& session, quint64 serial) {
         // A branch lists again the problems that it keeps, under their old generation.
         const oecs::Problem& problem = *problems.find(serial);
         if (problem.kind == oecs::ProblemKind::System &&
-            (!session.records() || problem.generation == session.timeline().generation())) {
+            (!session.is_recording() || problem.generation == session.timeline().generation())) {
             return true;
         }
     }
@@ -134,7 +134,7 @@ void Transport::play() {
             const quint64 problems = session.problems().end_serial();
             session.tick(deltaTime_);
             owed_ -= deltaTime_;
-            stopped = session.stop() != nullptr || systemFailedSince(session, problems);
+            stopped = session.stopping_hit() != nullptr || systemFailedSince(session, problems);
         } while (due() && !stopped && !enough.hasExpired());
     });
     if (due()) {
@@ -154,7 +154,7 @@ void Transport::pointOut(const oecs::Hit& hit, const QString& notice) {
 }
 
 void Transport::announceStop() {
-    const oecs::Hit* hit = inspector_->session() ? inspector_->session()->stop() : nullptr;
+    const oecs::Hit* hit = inspector_->session() ? inspector_->session()->stopping_hit() : nullptr;
     const auto stop =
         hit ? std::optional{std::array<quint64, 3>{hit->breakpoint, hit->step, hit->generation}} : std::nullopt;
     if (std::exchange(stop_, stop) == stop) {

@@ -21,7 +21,8 @@ std::vector<oecs::FieldChange> partsOf(const oecs::Write& write, std::string_vie
     std::vector<oecs::FieldChange> parts;
     if (write.before && write.after) {
         parts = oecs::changed_fields(write.before, write.after, field.empty() ? mostFields + 1 : oecs::max_fields);
-        std::erase_if(parts, [&](const oecs::FieldChange& part) { return !oecs::fields_overlap(part.field, field); });
+        std::erase_if(parts,
+                      [&](const oecs::FieldChange& part) { return !oecs::detail::fields_overlap(part.field, field); });
     }
     if (!write.before || !write.after || parts.size() > mostFields) {
         parts = {{"", write.before, write.after}};
@@ -35,7 +36,9 @@ struct WriteHistoryModel::Entry {
     std::shared_ptr<const oecs::Write> write;
     oecs::FieldChange part;
 
-    QString subject() const { return write->type ? toQt(oecs::field_text(*write->type, part.field)) : tr("entity"); }
+    QString subject() const {
+        return write->type ? toQt(oecs::detail::field_text(*write->type, part.field)) : tr("entity");
+    }
 };
 
 WriteHistoryModel::WriteHistoryModel(QObject* parent)

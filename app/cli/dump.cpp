@@ -21,7 +21,8 @@ Status dump(const Arguments& arguments) {
     if (arguments.has("--csv")) {
         const std::vector<Entity> entities = query.entities();
         const std::vector<TypeId> named = query.shown_types();
-        write_csv(std::cout, world, entities, table_columns(world, named.empty() ? types_of(world, entities) : named));
+        write_csv(std::cout, world, entities,
+                  csv_columns(world, named.empty() ? components_of(world, entities) : named));
     } else {
         write_world_json(std::cout, world, session->game_name(), query);
     }

@@ -2,8 +2,8 @@
 
 #include <oecs/history/value_diff.hpp>
 #include <oecs/schema/compare.hpp>
+#include <oecs/schema/detail/suggestion.hpp>
 #include <oecs/schema/field_path.hpp>
-#include <oecs/schema/suggestion.hpp>
 
 #include <iostream>
 #include <map>
@@ -78,7 +78,7 @@ Part find_part(const History& history, const std::string& text) {
 
 std::string change_text(const Type& type, std::string_view field, ValueView before, ValueView after) {
     const auto text = [](ValueView value) { return value ? preview(value, longest_value) : "(none)"; };
-    return field_text(type, field) + ": " + text(before) + " -> " + text(after);
+    return detail::field_text(type, field) + ": " + text(before) + " -> " + text(after);
 }
 
 /// Empty if the write leaves the part alone.

@@ -1,7 +1,7 @@
 #include "source.hpp"
 
 #include <oecs/host/game_modules.hpp>
-#include <oecs/schema/suggestion.hpp>
+#include <oecs/schema/detail/suggestion.hpp>
 #include <oecs/schema/value_text.hpp>
 #include <oecs/snapshot/game_snapshot.hpp>
 #include <oecs/systems/game.hpp>
@@ -39,11 +39,11 @@ std::size_t row_number(const Argument& argument) {
     return number;
 }
 
-ReadOptions read_options(const Arguments& arguments) {
-    ReadOptions options{.encoding = arguments.value("--encoding"),
-                        .pad = arguments.has("--pad"),
-                        .ignore_types = arguments.has("--ignore-types"),
-                        .text = arguments.has("--text")};
+TableReadOptions read_options(const Arguments& arguments) {
+    TableReadOptions options{.encoding = arguments.value("--encoding"),
+                             .pad = arguments.has("--pad"),
+                             .ignore_types = arguments.has("--ignore-types"),
+                             .text = arguments.has("--text")};
     for (const Argument& argument : arguments) {
         if (argument.name == "--delimiter" || argument.name == "--decimal") {
             (argument.name == "--decimal" ? options.decimal : options.delimiter) = one_character(argument);
@@ -96,7 +96,7 @@ ImportOptions import_options(const Arguments& arguments, const std::vector<Table
     return options;
 }
 
-void refuse_unknown_tables(const ReadOptions& options, const std::vector<Table>& tables) {
+void refuse_unknown_tables(const TableReadOptions& options, const std::vector<Table>& tables) {
     std::vector<std::string_view> known;
     known.reserve(tables.size());
     for (const Table& table : tables) {
@@ -132,7 +132,7 @@ public:
             source.assign({{"SOURCE", *into}, {"--game", arguments.value("--game")}});
             session_ = open_source(source);
         } else if (const auto game = arguments.find("--game")) {
-            game_ = std::make_unique<GameInstance>(choose_game(*game).info);
+            game_ = std::make_unique<GameInstance>(detail::choose_game(*game).info);
         }
     }
 
@@ -150,7 +150,7 @@ Status import(const Arguments& arguments) {
     if (!arguments.has("-o")) {
         throw Error{"-o is required: it names the snapshot to write; see oecs import --help"};
     }
-    ReadOptions reading = read_options(arguments);
+    TableReadOptions reading = read_options(arguments);
     const std::vector<std::filesystem::path> files = input_files(arguments);
     Target target{arguments};
     const Progress progress = progress_of("importing");

@@ -3,7 +3,7 @@
 
 #include <oecs/host/installation.hpp>
 #include <oecs/schema/module.hpp>
-#include <oecs/snapshot/file.hpp>
+#include <oecs/snapshot/detail/file.hpp>
 
 #include <algorithm>
 #include <cstdlib>

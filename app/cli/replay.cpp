@@ -3,6 +3,7 @@
 #include <oecs/history/recording_file.hpp>
 #include <oecs/history/replay.hpp>
 #include <oecs/host/game_modules.hpp>
+#include <oecs/schema/value_text.hpp>
 
 #include <algorithm>
 #include <iostream>
@@ -33,7 +34,7 @@ std::vector<std::string> type_names(const Arguments& arguments, const std::strin
 
 GameInfo game_for(const Arguments& arguments, const History& recording) {
     if (const auto named = arguments.find("--game")) {
-        return choose_game(*named, recording.game()).info;
+        return detail::choose_game(*named, recording.game()).info;
     }
     if (const auto game = find_available_game(recording.game())) {
         return game->info;

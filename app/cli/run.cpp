@@ -2,7 +2,7 @@
 
 #include <oecs/debug/attachment.hpp>
 #include <oecs/debug/console.hpp>
-#include <oecs/debug/console_file.hpp>
+#include <oecs/debug/detail/console_file.hpp>
 #include <oecs/debug/world_json.hpp>
 #include <oecs/host/scripts.hpp>
 
@@ -30,9 +30,9 @@ std::vector<Script> read_scripts(const Arguments& arguments) {
         if (name == "-e") {
             scripts.push_back({"", ++typed, {value}});
         } else if (name == "-f" && value == "-") {
-            scripts.push_back({"standard input, ", 1, read_console_file(std::cin, "standard input")});
+            scripts.push_back({"standard input, ", 1, detail::read_console_file(std::cin, "standard input")});
         } else if (name == "-f") {
-            scripts.push_back({value + ", ", 1, read_console_file(value)});
+            scripts.push_back({value + ", ", 1, detail::read_console_file(value)});
         }
     }
     return scripts;
@@ -53,7 +53,7 @@ void load_scripts(Session& session, const std::string& folder) {
     }
     Scripts& scripts = *session.watch_scripts(folder);
     // Whether they finished before the run did would be chance.
-    scripts.run_checks(false);
+    scripts.set_checks_enabled(false);
     scripts.wait();
     session.poll_scripts();
     std::string failed;
@@ -92,7 +92,7 @@ public:
         if (!result.failure.empty()) {
             report(place, result.failure);
         }
-        if (const Hit* hit = session_.stop()) {
+        if (const Hit* hit = session_.stopping_hit()) {
             report(place, "stopped at a breakpoint: " + hit->message);
         }
     }
@@ -101,11 +101,11 @@ public:
     void wait(Attachment& game) {
         const std::string place = game.game().id;
         game.set_paused(false);
-        while (game.state() != Attachment::State::Ended && session_.stop() == nullptr) {
+        while (game.state() != Attachment::State::Ended && session_.stopping_hit() == nullptr) {
             game.wait(progress_interval);
             report_problems(place);
         }
-        if (const Hit* hit = session_.stop()) {
+        if (const Hit* hit = session_.stopping_hit()) {
             report(place, "stopped at a breakpoint: " + hit->message);
         } else if (game.has_failed()) {
             report(place, game.why_ended());
@@ -160,11 +160,11 @@ Status run(const Arguments& arguments) {
     // A dump is all that standard output holds, so that it can be parsed.
     Runner runner{*session, dump ? std::cerr : std::cout};
     for (const Script& script : scripts) {
-        for (std::size_t i = 0; i < script.lines.size() && session->stop() == nullptr; ++i) {
+        for (std::size_t i = 0; i < script.lines.size() && session->stopping_hit() == nullptr; ++i) {
             runner.run(script.lines[i], script.place + "line " + std::to_string(script.first_number + i));
         }
     }
-    if (arguments.has("--wait") && session->stop() == nullptr) {
+    if (arguments.has("--wait") && session->stopping_hit() == nullptr) {
         runner.wait(*session->attachment());
     }
     if (const auto file = arguments.find("--save")) {

@@ -16,7 +16,7 @@ std::vector<Parameter> source_parameters(const std::vector<Parameter>& others) {
 }
 
 std::unique_ptr<Session> open_source(const Arguments& arguments, bool record) {
-    Source source{.name = arguments.value("SOURCE"), .game = arguments.value("--game"), .record = record};
+    SessionSource source{.name = arguments.value("SOURCE"), .game = arguments.value("--game"), .record = record};
     if (const auto seed = arguments.find("--seed")) {
         parse_argument("--seed", [&] { parse_value(ValueRef::of(source.seed.emplace()), *seed); });
     }

@@ -51,7 +51,7 @@ function(oecs_add_library name)
             set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${part})
         endforeach()
     elseif(name STREQUAL "engine")
-        oecs_precompile(oecs_engine PRIVATE <oecs/oecs.hpp> <oecs/core/state.hpp> <bit> <charconv> <cmath> <set>)
+        oecs_precompile(oecs_engine PRIVATE <oecs/oecs.hpp> <oecs/core/detail/state.hpp> <bit> <charconv> <cmath> <set>)
         list(FILTER sources INCLUDE REGEX "/oecs/types/") # which include next to nothing
         set_source_files_properties(${sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
     else()

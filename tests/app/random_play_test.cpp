@@ -2,9 +2,9 @@
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/console.hpp>
-#include <oecs/debug/console_file.hpp>
+#include <oecs/debug/detail/console_file.hpp>
 #include <oecs/history/timeline.hpp>
-#include <oecs/schema/text_scanner.hpp>
+#include <oecs/schema/text_error.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 
 #include <QTemporaryDir>
@@ -151,7 +151,7 @@ private slots:
         const oecs::Moment last = session.history().last();
         session.export_lines(file("start.oecs"), file("lines.txt"), random() % last, last);
         const auto again = oecs::Session::open({.name = file("start.oecs"), .record = false});
-        for (const std::string& line : oecs::read_console_file(file("lines.txt"))) {
+        for (const std::string& line : oecs::detail::read_console_file(file("lines.txt"))) {
             oecs::Console{*again}.run(line);
         }
         QVERIFY(oecs::save_to_bytes(again->world()) == player.bytes());

@@ -104,7 +104,7 @@ void measure_attached(int count) {
     bench::check(inspector > 0, "there is no second process");
     const oecs::Recorder recorder{recorded.world()};
     std::optional<oecs::Agent> agent{std::in_place, attached.world(), attached.systems(), "attached"};
-    for (int waits = 0; !agent->attached(); ++waits) {
+    for (int waits = 0; !agent->is_attached(); ++waits) {
         bench::check(waits < 3000, "the inspector did not attach");
         std::this_thread::sleep_for(10ms);
         agent->poll();

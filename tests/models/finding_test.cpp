@@ -9,7 +9,7 @@
 #include <models/selection.hpp>
 #include <models/table_model.hpp>
 
-#include <oecs/schema/text_scanner.hpp>
+#include <oecs/schema/value_text.hpp>
 
 #include <QTemporaryDir>
 #include <QTest>

@@ -94,7 +94,7 @@ private Q_SLOTS:
         BagTree shown;
         QVERIFY(shown.commit("Bag.huge", "18446744073709551616").contains("uint64"));
         QVERIFY(shown.commit("Bag.mood", "Angy").contains("Angry"));
-        QVERIFY(!shown.inspector.session()->dirty());
+        QVERIFY(!shown.inspector.session()->is_dirty());
     }
 
     void anOptionalCanBeEmptiedAgain() {

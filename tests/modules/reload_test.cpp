@@ -361,7 +361,7 @@ private Q_SLOTS:
         COMPARE_TEXT(shown(world, second, "Tree"), "{fruit:Pear,age:7,water:0,height:2}");
         session->send(logged);
         run(*session, {"tick 5"});
-        QVERIFY(session->stop() != nullptr);
+        QVERIFY(session->stopping_hit() != nullptr);
         COMPARE_TEXT(shown(world, first, "Tree"), "{fruit:Apple,age:7,water:303,height:203}");
 
         session->go_to_tick(1);

@@ -3,7 +3,7 @@
 // MasterMemory databases, written as text.
 
 #include <oecs/schema/value_text.hpp>
-#include <oecs/snapshot/pack_writer.hpp>
+#include <oecs/snapshot/detail/pack_writer.hpp>
 
 #include <QByteArray>
 

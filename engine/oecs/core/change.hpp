@@ -7,6 +7,7 @@
 
 namespace oecs {
 
+/// To the observer of a query, an entity is added when it starts to match and removed when it stops.
 enum class ChangeKind : std::uint8_t {
     EntityAdded,
     EntityRemoved,
@@ -15,6 +16,7 @@ enum class ChangeKind : std::uint8_t {
     ComponentModified
 };
 
+/// One thing that happened to one entity.
 struct Change {
     Entity entity{};
     ChangeKind kind = ChangeKind::EntityAdded;
@@ -22,6 +24,7 @@ struct Change {
     bool restored = false;
     /// Empty for EntityAdded and EntityRemoved.
     TypeId type{};
+    /// Who made it.
     Writer writer{};
     /// In a removal that `observe_component` reports, the value that was removed. It lasts as long as the callback.
     const ValueView* last_value = nullptr;
@@ -40,6 +43,8 @@ public:
     [[nodiscard]] auto begin() const { return items_.begin(); }
     [[nodiscard]] auto end() const { return items_.end(); }
 
+    // ---- For the engine's own use ----
+
     void push_back(const Item& item) { items_.push_back(item); }
     void clear() { items_.clear(); }
 
@@ -56,15 +61,7 @@ class ChangeStore;
 /// Changes of one kind, type and writer to entities with nearby ids. Marking a whole query makes one for every 64.
 class ChangeRun {
 public:
-    ChangeRun() = default;
-    explicit ChangeRun(const Change& change)
-        : bits_(std::uint64_t{1} << (change.entity.id() % 64)), writer_(change.writer), extra_(change.last_value),
-          key_(key_of(change, change.entity.bits() & ~position_bits)) {}
-
-    /// For the ids in one word of an IdSet. `versions` holds those of the word's 64 ids, and outlasts the run.
-    ChangeRun(const Change& change, std::uint32_t word, std::uint64_t bits, const std::uint8_t* versions)
-        : bits_(bits), writer_(change.writer), extra_(versions), key_(key_of(change, word << 14U)) {}
-
+    /// What its changes share.
     [[nodiscard]] ChangeKind kind() const { return static_cast<ChangeKind>(key_ >> kind_shift & 0xFFU); }
     [[nodiscard]] TypeId type() const { return TypeId{static_cast<std::uint32_t>(key_ >> type_shift) - 1}; }
     [[nodiscard]] Writer writer() const { return writer_; }
@@ -84,6 +81,16 @@ public:
                 has_one_version() ? static_cast<const ValueView*>(extra_) : nullptr};
     }
 
+    // ---- For the engine's own use ----
+
+    ChangeRun() = default;
+    explicit ChangeRun(const Change& change)
+        : bits_(std::uint64_t{1} << (change.entity.id() % 64)), writer_(change.writer), extra_(change.last_value),
+          key_(key_of(change, change.entity.bits() & ~position_bits)) {}
+
+    /// For the ids in one word of an IdSet. `versions` holds those of the word's 64 ids, and outlasts the run.
+    ChangeRun(const Change& change, std::uint32_t word, std::uint64_t bits, const std::uint8_t* versions)
+        : bits_(bits), writer_(change.writer), extra_(versions), key_(key_of(change, word << 14U)) {}
     /// The same for only some of `bits()`, and of another kind.
     [[nodiscard]] ChangeRun narrowed(std::uint64_t kept, ChangeKind as) const {
         ChangeRun run = *this;
@@ -159,6 +166,8 @@ public:
     /// The same changes, for those who can handle 64 at a time.
     [[nodiscard]] Span<const ChangeRun> runs() const { return {runs_.data(), run_count_}; }
 
+    // ---- For the engine's own use ----
+
     /// A change that only goes on from the last, to a higher id nearby, joins its run.
     OECS_DETAIL_INLINE void push_back(const Change& change) {
         const ChangeRun run{change};
@@ -203,6 +212,7 @@ private:
     std::size_t size_ = 0;
 };
 
+/// What `subscribe_batch` gets from the observations of a world.
 using ChangeBatch = Batch<Change>;
 
 } // namespace oecs

@@ -1,8 +1,9 @@
-#include <oecs/core/change_hub.hpp>
+#include <oecs/core/detail/change_hub.hpp>
 
-#include <oecs/core/state.hpp>
+#include <oecs/core/detail/state.hpp>
 
 #include <set>
+#include <tuple>
 
 namespace oecs::detail {
 
@@ -138,20 +139,20 @@ void ChangeHub::clear_marks() {
     marked_types_.clear();
 }
 
-void ChangeHub::prepare(Member& member, bool restored) {
-    const Span<const ChangeRun> all = delivering_->batch().runs();
+void ChangeHub::prepare(Member& member, ChangeStore& store, const Tables& tables, bool restored) const {
+    const Span<const ChangeRun> all = store.batch().runs();
     const std::size_t start = member.start;
     const Span<const ChangeRun> runs{all.data() + start, all.size() - start};
     member.start = 0;
     member.own.clear();
     member.batch = &member.own;
     if (member.query) {
-        member.query->digest(state_.tables, runs, restored, *delivering_, member.own);
+        member.query->digest(tables, runs, restored, store, member.own);
         return;
     }
     const auto heard = [wanted = member.component](const ChangeRun& run) { return !wanted || run.type() == wanted; };
     if (start == 0 && (!member.component || std::ranges::all_of(runs, heard))) {
-        member.batch = &delivering_->batch();
+        member.batch = &store.batch();
     } else {
         for (const ChangeRun& run : runs) {
             if (heard(run)) {
@@ -167,9 +168,44 @@ void ChangeHub::prepare(Member& member, bool restored) {
     }
 }
 
+// Every subscriber's batch is worked out before any is called, because a callback may change the world.
+void ChangeHub::prepare_all(ChangeStore& store, const Tables& tables, bool restored) {
+    recipients_ = members_;
+    if (held_) {
+        std::erase_if(recipients_, [](const auto& member) { return !member->info.tool; });
+    }
+    for (const auto& member : recipients_) {
+        prepare(*member, store, tables, restored);
+    }
+}
+
+void ChangeHub::undo_if_thrown(const std::function<void()>& preparing) {
+    std::vector<std::tuple<std::shared_ptr<Member>, std::optional<QueryWatch>, std::size_t>> before;
+    before.reserve(members_.size());
+    for (const auto& member : members_) {
+        before.emplace_back(member, member->query, member->start);
+    }
+    try {
+        preparing();
+    } catch (...) {
+        for (auto& [member, query, start] : before) {
+            member->query = std::move(query);
+            member->start = start;
+        }
+        recipients_.clear();
+        throw;
+    }
+}
+
 void ChangeHub::deliver_pending(bool restored) {
     if (pending().empty() && !has_new_query_) {
         return;
+    }
+    // A load that fails must lose nothing. An ordinary post is too frequent to pay for copies of the queries' members.
+    if (state_.read_only != nullptr) {
+        undo_if_thrown([&] { prepare_all(*pending_, state_.tables, restored); });
+    } else {
+        prepare_all(*pending_, state_.tables, restored);
     }
     std::swap(pending_, delivering_);
     clear_marks();
@@ -184,14 +220,6 @@ void ChangeHub::deliver_pending(bool restored) {
         }
         state_.posting = false;
     }};
-    // Every subscriber's batch is worked out before any is called, because a callback may change the world.
-    recipients_ = members_;
-    if (held_) {
-        std::erase_if(recipients_, [](const auto& member) { return !member->info.tool; });
-    }
-    for (const auto& member : recipients_) {
-        prepare(*member, restored);
-    }
     repeats_ = false;
     has_new_query_ = false;
     for (const auto& member : recipients_) {
@@ -236,9 +264,40 @@ void ChangeHub::resume_game() {
 }
 
 void ChangeHub::post_restored(std::unique_ptr<ChangeStore> restored) {
-    std::swap(pending_, restored);
+    post_restored(std::move(restored), state_.tables, [] {});
+}
+
+void ChangeHub::post_restored(std::unique_ptr<ChangeStore> restored, const Tables& after,
+                              const std::function<void()>& install) {
+    const auto start_afresh = [this] {
+        for (const auto& member : members_) {
+            member->start = held_ && !member->info.tool ? member->start : 0;
+        }
+    };
+    auto dropped = std::make_unique<ChangeStore>();
+    undo_if_thrown([&] {
+        start_afresh();
+        prepare_all(*restored, after, true);
+        install();
+    });
+    // A managed object's destructor may have made changes meanwhile, or subscribed.
+    std::swap(pending_, dropped);
     clear_marks();
-    post_read_only("a restored batch is being delivered", true);
+    start_afresh();
+    repeats_ = false;
+    has_new_query_ = !held_ && std::ranges::any_of(members_, [](const auto& member) {
+        return member->query && member->query->is_new();
+    });
+
+    state_.posting = true;
+    const AtExit end{[&, before = std::exchange(state_.read_only, "a restored batch is being delivered")] {
+        recipients_.clear();
+        state_.posting = false;
+        state_.read_only = before;
+    }};
+    for (const auto& member : recipients_) {
+        deliver(*member, member->receiver, *member->batch);
+    }
 }
 
 } // namespace oecs::detail

@@ -1,4 +1,4 @@
-#include <oecs/core/change_store.hpp>
+#include <oecs/core/detail/change_store.hpp>
 
 namespace oecs::detail {
 
@@ -16,8 +16,7 @@ const ValueView* ChangeStore::keep(TypeId id, ValueView value) {
         small_types_.resize(std::max<std::size_t>(small_types_.size(), id.index() + 1));
         if (!small_types_[id.index()]) {
             small_types_[id.index()] = type.share();
-            std::byte* const place = take(sizeof(ValueView) + type.size());
-            return new (place) ValueView{type, copy_bytes(place + sizeof(ValueView), value.data(), type.size())};
+            return keep_bytes(type, value.data());
         }
     }
     std::byte* const place = take(sizeof(ValueView));

@@ -1,7 +1,7 @@
 #include <oecs/core/commands.hpp>
 
-#include <oecs/core/guard.hpp>
-#include <oecs/core/state.hpp>
+#include <oecs/core/detail/guard.hpp>
+#include <oecs/core/detail/state.hpp>
 
 #include <algorithm>
 
@@ -116,7 +116,7 @@ void CommandQueue::run(const QueuedCommand& command) {
 }
 
 void CommandQueue::fail(const QueuedCommand& command, std::string message) {
-    errors_.push_back({command.value, message, command.sender, state_.progress.clock.tick});
+    errors_.add({command.value, message, command.sender, state_.progress.clock.tick});
     report(CommandStatus::Failed, command, std::move(message));
 }
 

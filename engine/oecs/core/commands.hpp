@@ -1,6 +1,6 @@
 #pragma once
 
-#include <oecs/core/bounded_log.hpp>
+#include <oecs/core/log.hpp>
 #include <oecs/core/writer.hpp>
 #include <oecs/schema/value.hpp>
 #include <oecs/types/span.hpp>
@@ -20,6 +20,7 @@ struct QueuedCommand {
     Writer sender{};
 };
 
+/// How far a command has got.
 enum class CommandStatus : std::uint8_t {
     Enqueued,
     Done,
@@ -60,6 +61,7 @@ public:
     }
     void enqueue(Value command);
 
+    /// How many are pending.
     [[nodiscard]] std::size_t size() const { return pending().size(); }
     [[nodiscard]] bool empty() const { return pending().empty(); }
     /// In order; good until the queue changes.
@@ -67,9 +69,11 @@ public:
 
     /// Returns false if no pending command has that serial.
     bool remove(std::uint64_t serial);
+    /// Removes the pending commands without running them.
     void clear();
 
-    [[nodiscard]] const BoundedLog<CommandError>& errors() const { return errors_; }
+    /// The commands that threw.
+    [[nodiscard]] const Log<CommandError>& errors() const { return errors_; }
     void clear_errors() { errors_.clear(); }
 
     /// How many commands may be enqueued during one drain. The rest are dropped, with one error.
@@ -86,7 +90,7 @@ private:
     void report(CommandStatus status, const QueuedCommand& command, std::string message = {});
 
     detail::State& state_;
-    BoundedLog<CommandError> errors_;
+    Log<CommandError> errors_;
     std::size_t limit_ = default_limit;
     std::size_t done_ = 0; ///< how many at the front of the queue a drain has taken
     std::size_t enqueued_in_drain_ = 0;

@@ -80,8 +80,10 @@ struct Contents {
 void require_at_rest(const World& world, const char* operation, bool reads_only = false);
 
 /// Replaces all that a world holds, and posts the difference as a restored batch. Pending changes are posted first,
-/// read-only. Systems' state is migrated through `converter`. If it throws, the world is as it was.
-void restore(World& world, Contents&& contents, Converter& converter, const char* operation);
+/// read-only. Systems' state is migrated through `converter`, whose warnings are then appended to `warnings`, if that
+/// is given. If it throws, for lack of memory too, the world is as it was.
+void restore(World& world, Contents&& contents, Converter& converter, const char* operation,
+             std::vector<std::string>* warnings = nullptr);
 
 /// Shows other contents in a world for a while, to its tools alone. Meanwhile the world is read-only; afterwards it is
 /// exactly as it was, down to its managed objects and the changes that its game has yet to hear.

@@ -7,9 +7,11 @@ namespace oecs {
 /// Overrules, for one `World::copy_from`, the copy policies that managed types state in their OECS_OPTIONS.
 class CopyPolicies {
 public:
+    /// A later call for the same type replaces an earlier one.
     template <Managed T> CopyPolicies& set(CopyPolicy policy) { return set(type_of<T>(), policy); }
     CopyPolicies& set(const Type& managed, CopyPolicy policy);
 
+    /// The policy that was set or, failing that, the type's own.
     [[nodiscard]] CopyPolicy of(const Type& managed) const;
 
 private:

@@ -1,6 +1,6 @@
-#include <oecs/core/copying.hpp>
+#include <oecs/core/detail/copying.hpp>
 
-#include <oecs/core/structure.hpp>
+#include <oecs/core/detail/structure.hpp>
 
 #include <algorithm>
 
@@ -125,7 +125,7 @@ void World::copy_from(const World& source, const CopyPolicies& policies) {
     if (from.holds > 0) {
         throw Error{"copy_from: this cannot be done inside a query loop"};
     }
-    Converter converter;
+    detail::Converter converter;
     // With nobody to tell the difference, there is no need to keep the old contents until the new are whole.
     const bool in_place = !state.changes.has_subscribers() && state.listener == nullptr && state.groups.empty() &&
                           has_same_types(state.schema, from.schema, state.copied_ids);

@@ -1,6 +1,6 @@
-#include <oecs/core/delivery.hpp>
+#include <oecs/core/detail/delivery.hpp>
 
-#include <oecs/core/state.hpp>
+#include <oecs/core/detail/state.hpp>
 
 namespace oecs::detail {
 

@@ -1,7 +1,7 @@
 #include <oecs/core/edit_buffer.hpp>
 
-#include <oecs/core/state.hpp>
-#include <oecs/schema/value_copy.hpp>
+#include <oecs/core/detail/state.hpp>
+#include <oecs/schema/detail/value_copy.hpp>
 
 namespace oecs {
 
@@ -29,7 +29,7 @@ struct detail::RecordedEdits {
     void apply(World& world, Edit& edit, const EditBuffer::Entities& real) {
         const Entity entity = real(edit.entity);
         if (edit.value) {
-            replace_entities(edit.value.ref(), std::cref(real));
+            detail::replace_entities(edit.value.ref(), std::cref(real));
         }
         switch (edit.verb) {
         case Verb::Create:

@@ -1,6 +1,6 @@
-#include <oecs/core/guard.hpp>
+#include <oecs/core/detail/guard.hpp>
 
-#include <oecs/core/state.hpp>
+#include <oecs/core/detail/state.hpp>
 
 namespace oecs::detail {
 

@@ -13,6 +13,7 @@ public:
     /// What `next` and `next_word` return at the end.
     static constexpr std::uint32_t none = ~std::uint32_t{0};
 
+    /// Any id may be asked about.
     [[nodiscard]] bool contains(std::uint32_t id) const { return covers(id / 64) && contains_reserved(id); }
     [[nodiscard]] bool empty() const { return next_word(0) == none; }
     /// Counts, so it takes time in step with the words that are not empty.
@@ -40,10 +41,6 @@ public:
 
     /// The ids from `index * 64` to `index * 64 + 63`, as bits.
     [[nodiscard]] std::uint64_t word(std::uint32_t index) const { return covers(index) ? words_[index] : 0; }
-    /// The words from the first on. Those beyond are empty.
-    [[nodiscard]] Span<const std::uint64_t> words() const { return words_; }
-    /// A bit for each word that is not empty.
-    [[nodiscard]] Span<const std::uint64_t> summary() const { return summary_; }
     /// The first word from `index` on that is not empty.
     [[nodiscard]] std::uint32_t next_word(std::uint32_t index) const;
 
@@ -58,26 +55,10 @@ public:
         summary_[index / 64] |= bit(index);
         return added;
     }
+    /// Takes those of `bits` out that it has.
     void erase_word(std::uint32_t index, std::uint64_t bits) {
         if (index < words_.size() && (words_[index] &= ~bits) == 0) {
             summary_[index / 64] &= ~bit(index);
-        }
-    }
-    /// After this, inserting `id` does not allocate.
-    void reserve(std::uint32_t id) {
-        if (!covers(id / 64)) [[unlikely]] {
-            grow(id / 64);
-        }
-    }
-    /// Quicker, for an id that has been reserved or has been in the set.
-    [[nodiscard]] bool contains_reserved(std::uint32_t id) const { return (words_[id / 64] >> (id % 64) & 1U) != 0; }
-    void insert_reserved(std::uint32_t id) noexcept {
-        words_[id / 64] |= bit(id);
-        summary_[id / 4096] |= bit(id / 64);
-    }
-    void erase_reserved(std::uint32_t id) noexcept {
-        if ((words_[id / 64] &= ~bit(id)) == 0) {
-            summary_[id / 4096] &= ~bit(id / 64);
         }
     }
 
@@ -101,6 +82,30 @@ public:
 
     /// The bit that stands for `id` in its word.
     static constexpr std::uint64_t bit(std::uint32_t id) { return std::uint64_t{1} << (id % 64); }
+
+    // ---- For the engine's own use ----
+
+    /// The words from the first on. Those beyond are empty.
+    [[nodiscard]] Span<const std::uint64_t> words() const { return words_; }
+    /// A bit for each word that is not empty.
+    [[nodiscard]] Span<const std::uint64_t> summary() const { return summary_; }
+    /// After this, inserting `id` does not allocate.
+    void reserve(std::uint32_t id) {
+        if (!covers(id / 64)) [[unlikely]] {
+            grow(id / 64);
+        }
+    }
+    /// Quicker, for an id that has been reserved or has been in the set.
+    [[nodiscard]] bool contains_reserved(std::uint32_t id) const { return (words_[id / 64] >> (id % 64) & 1U) != 0; }
+    void insert_reserved(std::uint32_t id) noexcept {
+        words_[id / 64] |= bit(id);
+        summary_[id / 4096] |= bit(id / 64);
+    }
+    void erase_reserved(std::uint32_t id) noexcept {
+        if ((words_[id / 64] &= ~bit(id)) == 0) {
+            summary_[id / 4096] &= ~bit(id / 64);
+        }
+    }
 
 private:
     [[nodiscard]] bool covers(std::uint32_t index) const { return index < words_.size(); }

@@ -1,4 +1,4 @@
-#include <oecs/core/matcher.hpp>
+#include <oecs/core/detail/matcher.hpp>
 
 #include <algorithm>
 #include <numeric>

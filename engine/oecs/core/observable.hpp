@@ -21,11 +21,6 @@ template <class Item> struct Receiver {
 /// A stream of items from a world. It does nothing until it is subscribed to, which throws if the world is gone.
 template <class Item> class Observable {
 public:
-    using Connect = std::function<Subscription(detail::Receiver<Item>, SubscriptionInfo)>;
-
-    explicit Observable(Connect connect, SubscriptionInfo info = {})
-        : connect_(std::move(connect)), info_(std::move(info)) {}
-
     /// Calls `callback` for each item from now on. If it throws, that goes to `World::subscriber_errors`, and the
     /// deliveries go on.
     Subscription subscribe(std::function<void(const Item&)> callback) const {
@@ -82,6 +77,13 @@ public:
         copy.info_.tool = true;
         return copy;
     }
+
+    // ---- For the engine's own use ----
+
+    using Connect = std::function<Subscription(detail::Receiver<Item>, SubscriptionInfo)>;
+
+    explicit Observable(Connect connect, SubscriptionInfo info = {})
+        : connect_(std::move(connect)), info_(std::move(info)) {}
 
 private:
     template <class Result, class Pass> [[nodiscard]] Observable<Result> derive(Pass pass) const {

@@ -1,7 +1,7 @@
 #include <oecs/core/pool.hpp>
 
-#include <oecs/core/reverse_index.hpp>
-#include <oecs/schema/lifecycle.hpp>
+#include <oecs/core/detail/reverse_index.hpp>
+#include <oecs/schema/detail/lifecycle.hpp>
 #include <oecs/types/rows.hpp>
 
 #include <algorithm>

@@ -23,7 +23,10 @@ class Query {
 public:
     Query() = default;
 
+    /// Each type appears once in a list, however often it was given.
     [[nodiscard]] const QueryTerms& terms() const;
+
+    // ---- For the engine's own use ----
 
     /// Throws if the query was built for another world.
     void require_world(const World& world, const char* operation) const;
@@ -40,6 +43,7 @@ class QueryBuilder {
 public:
     explicit QueryBuilder(const World& world) : world_(&world) {}
 
+    /// A match has all the types of `with`, none of `without`, and one at least of each `any`.
     template <Component... T> QueryBuilder& with() {
         (with(id(type_of<T>())), ...);
         return *this;
@@ -51,6 +55,7 @@ public:
     /// Each call adds a group of its own.
     template <Component... T> QueryBuilder& any() { return any({id(type_of<T>())...}); }
 
+    /// The same by TypeId. They throw for a type that is no component.
     QueryBuilder& with(TypeId type);
     QueryBuilder& without(TypeId type);
     QueryBuilder& any(std::vector<TypeId> types);
@@ -58,6 +63,7 @@ public:
     /// Lets prefabs match too. Naming `Prefab` in `with` or `any` does the same.
     QueryBuilder& include_prefabs();
 
+    /// The builder can be used again.
     [[nodiscard]] Query build() const;
 
 private:

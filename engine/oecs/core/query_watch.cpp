@@ -1,4 +1,4 @@
-#include <oecs/core/query_watch.hpp>
+#include <oecs/core/detail/query_watch.hpp>
 
 #include <algorithm>
 

@@ -1,10 +1,11 @@
 // Replacing all that a world holds, and telling its subscribers the difference.
 
-#include <oecs/core/copying.hpp>
-#include <oecs/core/structure.hpp>
+#include <oecs/core/detail/copying.hpp>
+#include <oecs/core/detail/structure.hpp>
 #include <oecs/schema/compare.hpp>
 
 #include <algorithm>
+#include <iterator>
 
 namespace oecs::detail {
 
@@ -145,20 +146,21 @@ void exchange(
     if (listener != nullptr) {
         listener->restore_begins();
     }
-    before_swap();
-
-    std::swap(state.schema, contents.schema);
-    std::swap(state.tables, contents.tables);
-    std::swap(state.progress, contents.progress);
-    state.forget_pools();
-    restamp(state);
-    for (const auto& apply : imports) {
-        apply();
-    }
-    if (listener != nullptr) {
-        listener->restore_ends();
-    }
-    state.changes.post_restored(std::move(store));
+    state.changes.post_restored(std::move(store), contents.tables, [&] {
+        before_swap();
+        // Nothing from here on may throw.
+        std::swap(state.schema, contents.schema);
+        std::swap(state.tables, contents.tables);
+        std::swap(state.progress, contents.progress);
+        state.forget_pools();
+        restamp(state);
+        for (const auto& apply : imports) {
+            apply();
+        }
+        if (listener != nullptr) {
+            listener->restore_ends();
+        }
+    });
 }
 
 } // namespace
@@ -181,7 +183,8 @@ void require_at_rest(const World& world, const char* operation, bool reads_only)
     }
 }
 
-void restore(World& world, Contents&& contents, Converter& converter, const char* operation) {
+void restore(World& world, Contents&& contents, Converter& converter, const char* operation,
+             std::vector<std::string>* warnings) {
     State& state = state_of(world);
     require_at_rest(world, operation);
     // The difference starts from the world as it is, so subscribers must first hear how it came to be so. They cannot
@@ -190,9 +193,15 @@ void restore(World& world, Contents&& contents, Converter& converter, const char
     for (QueuedCommand& command : contents.progress.commands) {
         command.serial = ++state.last_command;
     }
-    // Objects go first, so that what their destructors do is done to the world that is leaving.
     exchange(state, contents, converter, state.listener, [&] {
-        heard.reset();
+        if (warnings != nullptr) {
+            std::ranges::move(converter.warnings(), std::back_inserter(*warnings));
+        }
+        // Objects go first, so that what their destructors do is done to the world that is leaving.
+        {
+            const Hold hold{state};
+            heard.reset();
+        }
         release_objects(state);
     });
 }

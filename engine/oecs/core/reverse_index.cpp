@@ -1,4 +1,4 @@
-#include <oecs/core/reverse_index.hpp>
+#include <oecs/core/detail/reverse_index.hpp>
 
 #include <algorithm>
 #include <new>

@@ -1,6 +1,6 @@
-#include <oecs/core/run_context.hpp>
+#include <oecs/core/detail/run_context.hpp>
 
-#include <oecs/core/state.hpp>
+#include <oecs/core/detail/state.hpp>
 
 namespace oecs::detail {
 

@@ -11,8 +11,10 @@ namespace oecs {
 /// from `begin()` until the iterator reaches the end or is destroyed.
 template <class... T> class Selection {
 public:
+    /// What an iterator equals once its loop is over.
     struct End {};
 
+    /// Can be moved but not copied.
     class Iterator {
     public:
         using difference_type = std::ptrdiff_t;

@@ -8,6 +8,7 @@ namespace oecs {
 /// has since died or been pointed elsewhere is skipped at its turn, so the world may change freely meanwhile.
 class Sources {
 public:
+    /// Good for as long as its range, which must not outlast its world.
     class Iterator {
     public:
         using difference_type = std::ptrdiff_t;

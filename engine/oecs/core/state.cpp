@@ -1,4 +1,4 @@
-#include <oecs/core/state.hpp>
+#include <oecs/core/detail/state.hpp>
 
 #include <oecs/core/builtin.hpp>
 #include <oecs/schema/entity_text.hpp>

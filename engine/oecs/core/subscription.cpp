@@ -1,6 +1,6 @@
 #include <oecs/core/subscription.hpp>
 
-#include <oecs/core/state.hpp>
+#include <oecs/core/detail/state.hpp>
 
 namespace oecs {
 
@@ -15,7 +15,7 @@ std::string detail::exception_message() {
 }
 
 void detail::Subscriber::report_exception() const {
-    home->subscriber_errors.push_back({info.name, exception_message(), home->progress.clock.tick});
+    home->subscriber_errors.add({info.name, exception_message(), home->progress.clock.tick});
 }
 
 Subscription& Subscription::operator=(Subscription&& other) noexcept {

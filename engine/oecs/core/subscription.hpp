@@ -15,6 +15,7 @@ struct SubscriptionInfo {
     std::string subject{};
     /// How many items it has been offered.
     std::uint64_t deliveries = 0;
+    /// Set by `Observable::read_only` and `as_tool`.
     bool read_only = false;
     bool tool = false;
 };
@@ -66,9 +67,10 @@ public:
     Subscription& operator=(Subscription&& other) noexcept;
     ~Subscription() { reset(); }
 
+    /// Stops the deliveries, as dropping it would.
     void reset() noexcept;
     /// False after `reset`, and after the world is gone.
-    [[nodiscard]] bool active() const { return subscriber_ && subscriber_->active; }
+    [[nodiscard]] bool is_active() const { return subscriber_ && subscriber_->active; }
 
 private:
     std::shared_ptr<detail::Subscriber> subscriber_;

@@ -1,6 +1,6 @@
 #include <oecs/core/tables.hpp>
 
-#include <oecs/core/reverse_index.hpp>
+#include <oecs/core/detail/reverse_index.hpp>
 #include <oecs/schema/entity_text.hpp>
 #include <oecs/types/error.hpp>
 
@@ -39,8 +39,8 @@ void Tables::reset_pool(TypeId id, const Type& type) {
 }
 
 std::vector<Pool*> Tables::pools_of(std::uint32_t id) const {
-    std::vector<Pool*> found;
-    found = directory_->pools_near(id, found, PoolDirectory::Order::ByName);
+    std::vector<Pool*> scratch;
+    std::vector<Pool*> found = directory_->pools_near(id, scratch, PoolDirectory::Order::ByName);
     std::erase_if(found, [id](const Pool* pool) { return !pool->contains(id); });
     return found;
 }

@@ -2,7 +2,7 @@
 
 #include <oecs/core/world.hpp>
 
-#include <oecs/core/structure.hpp>
+#include <oecs/core/detail/structure.hpp>
 
 namespace oecs {
 
@@ -65,7 +65,7 @@ std::vector<SubscriptionInfo> World::subscriptions() const {
     return all;
 }
 
-const BoundedLog<SubscriberError>& World::subscriber_errors() const {
+const Log<SubscriberError>& World::subscriber_errors() const {
     return state_of(*this).subscriber_errors;
 }
 

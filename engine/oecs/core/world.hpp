@@ -46,6 +46,7 @@ public:
 
     // ---- Types ----
 
+    /// The types that the world knows so far.
     [[nodiscard]] const Schema& schema() const;
     /// A described type needs no registering: its first use does it.
     template <class T> [[nodiscard]] TypeId type_id() const { return pool<T>().id(); }
@@ -77,6 +78,7 @@ public:
     Entity create(const std::vector<TypeId>& types) { return create_with(types); }
     /// Removes the relationships that point at it, then its components. Sources die too only if their kind says so.
     void destroy(Entity entity);
+    /// False for null, and for an old handle of an id that is in use again.
     [[nodiscard]] bool is_alive(Entity entity) const { return core_->tables.entities.is_alive(entity); }
     /// The live entity with this id, or null.
     [[nodiscard]] Entity find(std::uint32_t id) const;
@@ -126,6 +128,7 @@ public:
     template <Component T> bool remove(Entity entity) { return erase(pool<T>(), entity, "remove"); }
     bool remove(Entity entity, TypeId type);
 
+    /// False if the entity is dead.
     template <Component T> [[nodiscard]] bool has(Entity entity) const { return core_->tables.has(pool<T>(), entity); }
     [[nodiscard]] bool has(Entity entity, TypeId type) const;
 
@@ -169,6 +172,7 @@ public:
     }
     void patch(Entity entity, TypeId type, const std::function<void(ValueRef)>& change);
 
+    /// Reports a write through a reference at the next post. Throws if the entity has none.
     template <Component T> void mark_modified(Entity entity) { marked_row(pool<T>(), entity, "mark_modified"); }
     void mark_modified(Entity entity, TypeId type);
     /// Marks the component on every match that has it, at a fraction of the cost of marking each.
@@ -181,6 +185,7 @@ public:
 
     // ---- Singletons: the components of `Entity::singleton`, through which they are reached by TypeId ----
 
+    /// Adds or replaces, and marks. The others are as their namesakes for any entity.
     template <PlainComponent T> void set_singleton(T value = T()) {
         put(pool<T>(), Entity::singleton, &value, "set_singleton");
     }
@@ -217,6 +222,7 @@ public:
 
     // ---- Queries ----
 
+    /// Starts a query. Using it with another world throws.
     [[nodiscard]] QueryBuilder query() const { return QueryBuilder{*this}; }
 
     /// Calls `body(components...)` or `body(entity, components...)` for each match that has all of T, in ascending id.
@@ -253,7 +259,9 @@ public:
     void for_each_chunk(const Query& query, const std::vector<TypeId>& columns,
                         const std::function<void(EntitySpan entities, Span<const ValueView> first)>& body) const;
 
+    /// Throws if the entity is dead.
     [[nodiscard]] bool matches(const Query& query, Entity entity) const;
+    /// How many match. It makes no list.
     [[nodiscard]] std::size_t count(const Query& query) const;
     /// The matches, in ascending id.
     [[nodiscard]] std::vector<Entity> entities(const Query& query = {}) const;
@@ -278,12 +286,14 @@ public:
     /// What has been marked and not yet posted. With no subscriber, nothing is stored.
     [[nodiscard]] const ChangeBatch& pending_changes() const;
 
+    /// Those that are active, and what their subscribers have thrown.
     [[nodiscard]] std::vector<SubscriptionInfo> subscriptions() const;
-    [[nodiscard]] const BoundedLog<SubscriberError>& subscriber_errors() const;
+    [[nodiscard]] const Log<SubscriberError>& subscriber_errors() const;
     void clear_subscriber_errors();
 
     // ---- Commands and events ----
 
+    /// The queue lasts as long as the world.
     [[nodiscard]] CommandQueue& commands();
     [[nodiscard]] const CommandQueue& commands() const;
     /// Runs the queue until it is empty. A command's exception goes to `commands().errors()`.
@@ -291,6 +301,7 @@ public:
     /// Reports each command as it is enqueued and as it ends, without waiting for a post.
     [[nodiscard]] Observable<CommandReport> observe_commands() const;
 
+    /// Every enabled system can read the event once, through `events`.
     template <Event T> void emit(const T& event) { emit(Value::of(event)); }
     void emit(Value event);
     /// In a system: the events emitted since it last began to run, so that it sees each once. Elsewhere: all that some

@@ -1,8 +1,8 @@
 // Adding, finding, changing and removing components.
 
-#include <oecs/core/reverse_index.hpp>
-#include <oecs/core/structure.hpp>
-#include <oecs/schema/lifecycle.hpp>
+#include <oecs/core/detail/reverse_index.hpp>
+#include <oecs/core/detail/structure.hpp>
+#include <oecs/schema/detail/lifecycle.hpp>
 
 namespace oecs {
 

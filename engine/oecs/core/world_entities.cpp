@@ -1,8 +1,8 @@
 // Creating, cloning and destroying entities.
 
-#include <oecs/core/reverse_index.hpp>
-#include <oecs/core/structure.hpp>
-#include <oecs/schema/value_copy.hpp>
+#include <oecs/core/detail/reverse_index.hpp>
+#include <oecs/core/detail/structure.hpp>
+#include <oecs/schema/detail/value_copy.hpp>
 
 #include <algorithm>
 #include <unordered_map>
@@ -19,7 +19,7 @@ OECS_DETAIL_INLINE void remove_components(State& state, Entity entity) {
     using Order = detail::PoolDirectory::Order;
     const Order order = state.changes.has_subscribers() ? Order::ByName : Order::ByNameUnlessAllPlain;
     const bool at_once = can_remove_at_once(state);
-    for (Pool* pool : state.tables.directory().pools_near(entity.id(), state.near, order)) {
+    for (Pool* pool : state.tables.directory().pools_near(entity.id(), state.nearby, order)) {
         if (pool->ids().contains_reserved(entity.id())) {
             at_once && pool->is_plain() ? remove_at_once(state, *pool, entity) : remove_row(state, *pool, entity);
         }
@@ -194,7 +194,7 @@ std::vector<Entity> World::clone(Entity entity, std::size_t count) {
                     detail::apply_policy(type.copy_policy(), value.ref(), "clone");
                 }
                 if (type.kind() != Kind::Managed || type.copy_policy() == CopyPolicy::Clone) {
-                    replace_entities(value.ref(), within_copy);
+                    detail::replace_entities(value.ref(), within_copy);
                 }
                 insert(*rows, copies[member], value.data(), "clone");
             }

@@ -11,6 +11,7 @@ public:
     WorldEntity() = default;
     WorldEntity(World& world, Entity entity) : world_(&world), entity_(entity) {}
 
+    /// Throws if it has none.
     [[nodiscard]] World& world() const {
         if (world_ == nullptr) {
             throw Error{"WorldEntity: it is not bound to a world"};

@@ -1,7 +1,7 @@
 // How a world comes to know types.
 
-#include <oecs/core/reverse_index.hpp>
-#include <oecs/core/structure.hpp>
+#include <oecs/core/detail/reverse_index.hpp>
+#include <oecs/core/detail/structure.hpp>
 
 #include <algorithm>
 
@@ -17,7 +17,7 @@ bool belongs_in_schema(const Type& type) {
     return type.role() != Role::Value && type.role() != Role::System;
 }
 
-Value converted(const Type& type, ValueView from, Converter& converter) {
+Value converted(const Type& type, ValueView from, detail::Converter& converter) {
     Value value{type};
     converter.convert(value.ref(), from);
     return value;
@@ -40,7 +40,7 @@ void replace_stand_in(State& state, TypeId id, const Type& type) {
         throw Error{type.name() + " was loaded without its code, which cannot take over inside a loop or a recording; "
                                   "register it before the load"};
     }
-    Converter converter;
+    detail::Converter converter;
     std::vector<std::pair<std::uint32_t, Value>> rows;
     old.ids().for_each([&](std::uint32_t row) {
         rows.emplace_back(row, converted(type, {old.type(), old.row(row)}, converter));

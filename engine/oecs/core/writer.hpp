@@ -7,6 +7,7 @@
 
 namespace oecs {
 
+/// What sort of code a Writer stands for.
 enum class WriterKind : std::uint8_t {
     Outside, ///< the program's own code, outside any of the others
     System,
@@ -23,6 +24,7 @@ public:
     /// Each distinct name is kept until the program ends, so name the actor ("console"), not the act.
     Writer(WriterKind kind, std::string_view name);
 
+    /// The name is that of the system, the command's type, the subscription or the tool.
     [[nodiscard]] WriterKind kind() const;
     [[nodiscard]] std::string_view name() const;
 

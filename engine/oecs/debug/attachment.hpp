@@ -28,10 +28,13 @@ struct RunningGame {
 /// The session's ticks, commands and edits are carried out by the game, at its next poll. Each call waits for that, up
 /// to `patience()`. Past that it throws Error, the game still does what was asked once it polls again, and until then
 /// further calls are refused at once. In the past they are refused too, until `Session::resume`.
+///
+/// Only the engine derives from it.
 class Attachment {
 public:
     using Duration = std::chrono::steady_clock::duration;
 
+    /// How things stand with the game.
     enum class State : std::uint8_t {
         /// The game's world has not arrived yet.
         Connecting,
@@ -46,6 +49,7 @@ public:
     Attachment& operator=(const Attachment&) = delete;
     virtual ~Attachment() = default;
 
+    /// The one that it is, or last was, attached to.
     [[nodiscard]] virtual const RunningGame& game() const = 0;
     [[nodiscard]] virtual State state() const = 0;
     /// Why it has ended, such as `the game has died`; empty if it has not.
@@ -63,7 +67,7 @@ public:
     /// Waits up to `limit` for something to arrive, then updates.
     virtual bool wait(Duration limit) = 0;
     /// Whether `update` left some of what has arrived for the next call.
-    [[nodiscard]] virtual bool behind() const = 0;
+    [[nodiscard]] virtual bool is_behind() const = 0;
     /// A descriptor that is readable when more has arrived, for an event loop; -1 once it has ended. The last one
     /// stays open until the session goes, or ends again.
     [[nodiscard]] virtual int descriptor() const = 0;
@@ -71,6 +75,7 @@ public:
     /// Holds the game's ticks back, or shows the present and lets them run. It does not wait.
     virtual void set_paused(bool paused) = 0;
 
+    /// How long a call waits for the game.
     [[nodiscard]] virtual Duration patience() const = 0;
     virtual void set_patience(Duration patience) = 0;
 
@@ -85,6 +90,8 @@ public:
     /// Goes on with that game, in the same history and with the same breakpoints. It does not wait. Throws unless the
     /// attachment has ended, and if nothing listens there.
     virtual void reconnect(const RunningGame& game) = 0;
+
+    // ---- For the engine's own use ----
 
     /// The MessagePack value that the game last sent under that topic; empty if it has sent none.
     [[nodiscard]] virtual std::string_view report(std::string_view topic) const = 0;

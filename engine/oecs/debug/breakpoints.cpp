@@ -19,8 +19,8 @@ std::uint64_t Breakpoints::add(std::string_view condition) {
         set_enabled(known->id, true);
         return known->id;
     }
-    if (all_.size() == most) {
-        throw Error{"the limit of " + std::to_string(most) + " breakpoints is reached; remove one first"};
+    if (all_.size() == max_count) {
+        throw Error{"the limit of " + std::to_string(max_count) + " breakpoints is reached; remove one first"};
     }
     session_.start_recording();
     all_.push_back({++last_id_, std::move(parsed)});

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <oecs/debug/log.hpp>
+#include <oecs/core/log.hpp>
 #include <oecs/history/step.hpp>
 
 #include <chrono>
@@ -39,6 +39,7 @@ struct Condition {
 
 /// Reads a condition's text form. Throws TextError, which suggests the nearest name that the session knows.
 [[nodiscard]] Condition parse_condition(const Session& session, std::string_view text);
+/// Writes that text form.
 [[nodiscard]] std::string to_string(const Condition& condition);
 
 /// A step that met a condition.
@@ -57,25 +58,29 @@ struct Hit {
     std::string field{};
     /// One line, such as `tick 12: Payout made 5:v1 match Chips.amount < 0`.
     std::string message{};
-    /// For the engine's own use.
+
+    // ---- For the engine's own use ----
+
     std::uint64_t generation = 0;
 };
 
+/// A condition that a session watches for.
 struct Breakpoint {
     /// Counts from 1, and is never used again.
     std::uint64_t id = 0;
     Condition condition{};
     bool enabled = true;
+    /// How often it has been met.
     std::uint64_t hits = 0;
 };
 
-/// A session's breakpoints, reached through `Session::breakpoints()`. `Session::stop()` says when one has stopped it.
-/// Watching a step costs about what that step wrote.
+/// A session's breakpoints, reached through `Session::breakpoints()`. `Session::stopping_hit()` says when one has
+/// stopped it. Watching a step costs about what that step wrote.
 class Breakpoints {
 public:
-    static constexpr std::size_t most = 256;
+    /// `add` refuses more.
+    static constexpr std::size_t max_count = 256;
 
-    explicit Breakpoints(Session& session);
     Breakpoints(const Breakpoints&) = delete;
     Breakpoints& operator=(const Breakpoints&) = delete;
     ~Breakpoints();
@@ -94,6 +99,10 @@ public:
     [[nodiscard]] const Log<Hit>& hits() const { return hits_; }
     /// Rises whenever `all()` or `hits()` changes.
     [[nodiscard]] std::uint64_t revision() const { return revision_ + hits_.revision(); }
+
+    // ---- For the engine's own use ----
+
+    explicit Breakpoints(Session& session);
 
 private:
     friend class detail::Travel;

@@ -5,6 +5,7 @@
 
 namespace oecs {
 
+/// One way to go on.
 struct Completion {
     /// What to insert.
     std::string text;

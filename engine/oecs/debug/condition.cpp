@@ -2,11 +2,11 @@
 
 #include <oecs/debug/session.hpp>
 
-#include <oecs/core/state.hpp>
+#include <oecs/core/detail/state.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/debug/detail/term.hpp>
 #include <oecs/debug/detail/watch.hpp>
-#include <oecs/schema/suggestion.hpp>
+#include <oecs/schema/detail/suggestion.hpp>
 
 #include <algorithm>
 
@@ -47,7 +47,7 @@ std::string read_system(Scanner& in, const World& world) {
     std::vector<std::string_view> known;
     std::ranges::transform(records, std::back_inserter(known), &detail::SystemRecord::name);
     if (std::ranges::find(known, name) == known.end()) {
-        in.fail(from, "there is no system " + quote(shorten(name, 60)) + detail::did_you_mean(name, known));
+        in.fail(from, "there is no system " + quote(detail::shorten(name, 60)) + detail::did_you_mean(name, known));
     }
     return name;
 }
@@ -95,7 +95,7 @@ std::string to_string(const Condition& condition) {
     std::string text{
         std::ranges::find(detail::condition_keywords, condition.kind, &detail::ConditionKeyword::kind)->word};
     if (condition.entity) {
-        text += ' ' + owner_text(condition.entity);
+        text += ' ' + detail::owner_text(condition.entity);
     }
     if (!condition.subject.empty()) {
         text += ' ' + quote_name(condition.subject);

@@ -1,12 +1,12 @@
 #include <oecs/debug/console.hpp>
 
-#include <oecs/core/state.hpp>
+#include <oecs/core/detail/state.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/debug/detail/completer.hpp>
 #include <oecs/debug/detail/term.hpp>
 #include <oecs/debug/detail/verbs.hpp>
 #include <oecs/debug/detail/watch.hpp>
-#include <oecs/schema/suggestion.hpp>
+#include <oecs/schema/detail/suggestion.hpp>
 
 #include <algorithm>
 
@@ -42,7 +42,7 @@ void require_known(const Scanner& in, std::size_t from, const std::string& name,
         }
     }
     const std::string nearest = detail::did_you_mean(name, known);
-    in.fail(from, "there is no command " + quote(shorten(name, 60)) +
+    in.fail(from, "there is no command " + quote(detail::shorten(name, 60)) +
                       (nearest.empty() ? "; \"help\" lists the kinds of line" : nearest));
 }
 
@@ -134,7 +134,7 @@ void Console::resume(Duration budget) {
         // A refusal leaves no ticks to run.
         const std::uint64_t left = std::exchange(ticks_left_, 0);
         session_.tick(delta_time_);
-        ticks_left_ = session_.stop() != nullptr ? 0 : left - 1;
+        ticks_left_ = session_.stopping_hit() != nullptr ? 0 : left - 1;
         if (std::chrono::steady_clock::now() - start >= budget) {
             return;
         }

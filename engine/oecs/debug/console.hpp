@@ -7,6 +7,7 @@
 
 namespace oecs {
 
+/// What came of a line.
 struct ConsoleResult {
     /// What the line has to say, if anything, with no final newline.
     std::string output{};
@@ -21,17 +22,19 @@ class Console {
 public:
     using Duration = std::chrono::steady_clock::duration;
 
+    /// The session must outlast it.
     explicit Console(Session& session) : session_(session) {}
 
     /// Runs one line; a blank one or a comment does nothing. A wrong or refused line throws TextError and changes
     /// nothing. `tick N` returns early once it has used up `budget`, and `resume` goes on with it. A breakpoint
-    /// ends it for good; see `Session::stop`.
+    /// ends it for good; see `Session::stopping_hit`.
     ConsoleResult run(std::string_view line, Duration budget = Duration::max());
 
     /// The ticks that the last line has still to run.
     [[nodiscard]] std::uint64_t ticks_left() const { return ticks_left_; }
     /// Runs at least one of them, and more while `budget` lasts.
     void resume(Duration budget);
+    /// Drops the ticks that are left.
     void cancel() { ticks_left_ = 0; }
 
     /// `cursor` counts bytes.

@@ -1,11 +1,11 @@
-#include <oecs/debug/console_file.hpp>
+#include <oecs/debug/detail/console_file.hpp>
 
 #include <oecs/schema/text_scanner.hpp>
-#include <oecs/snapshot/file.hpp>
+#include <oecs/snapshot/detail/file.hpp>
 
 #include <fstream>
 
-namespace oecs {
+namespace oecs::detail {
 
 namespace {
 
@@ -48,7 +48,7 @@ struct WideEncoding {
             if (code > 0x10FFFF || (code >= 0xD800 && code < 0xE000)) {
                 throw Error{broken};
             }
-            detail::append_utf8(text, code);
+            append_utf8(text, code);
         }
         return text;
     }
@@ -95,7 +95,7 @@ template <class Open> std::vector<std::string> read_lines(const std::string& nam
     try {
         auto&& in = open();
         std::string bytes;
-        detail::append_from(in, largest_file + 1, bytes);
+        append_from(in, largest_file + 1, bytes);
         if (bytes.size() > largest_file) {
             throw Error{"it is larger than the limit of 256 MiB"};
         }
@@ -108,11 +108,11 @@ template <class Open> std::vector<std::string> read_lines(const std::string& nam
 } // namespace
 
 std::vector<std::string> read_console_file(const std::filesystem::path& path) {
-    return read_lines(detail::path_text(path), [&] { return detail::open_file(path); });
+    return read_lines(path_text(path), [&] { return open_file(path); });
 }
 
 std::vector<std::string> read_console_file(std::istream& in, const std::string& name) {
     return read_lines(name, [&]() -> std::istream& { return in; });
 }
 
-} // namespace oecs
+} // namespace oecs::detail

@@ -4,7 +4,7 @@
 #include <oecs/debug/detail/edit_rows.hpp>
 #include <oecs/debug/detail/session_parts.hpp>
 #include <oecs/host/reload.hpp>
-#include <oecs/snapshot/error_context.hpp>
+#include <oecs/snapshot/detail/error_context.hpp>
 
 #include <algorithm>
 
@@ -26,7 +26,8 @@ Applied EditHistory::carry_out(const std::string& text, const Edits& edits, bool
     World& world = session_.world();
     Applied applied;
     CommandEntry entry = session_.parts_->journal.stamped(
-        CommandEntry{.tick = log_tick(world), .state = CommandState::Done, .sender = editor_name, .edit = text}, false);
+        CommandEntry{.tick = log_tick(world), .status = CommandStatus::Done, .sender = editor_name, .edit = text},
+        false);
     leave_state(now());
     {
         const WriterScope scope{world, Writer{WriterKind::Edit, editor_name}};
@@ -53,7 +54,7 @@ std::pair<EntityMap, std::vector<Entity>> EditHistory::send(const std::string& t
         const Entity first = edited.touched.empty() ? Entity::null : edited.touched.front();
         session_.commands().add(
             {.tick = edited.step < history.last() ? history.step(edited.step).tick : history.tick_at(history.last()),
-             .state = CommandState::Done,
+             .status = CommandStatus::Done,
              .sender = editor_name,
              .edit = text,
              .entity = edited.created.empty() ? first : edited.created.begin()->second,
@@ -158,7 +159,7 @@ void EditHistory::post() {
 }
 
 Moment EditHistory::now() const {
-    return session_.records() ? session_.history().rest_from(session_.moment()) : 0;
+    return session_.is_recording() ? session_.history().rest_from(session_.moment()) : 0;
 }
 
 const EditHistory::Step* EditHistory::next(Direction direction) const {
@@ -185,7 +186,7 @@ std::uint64_t EditHistory::state_at(Moment moment) const {
 
 void EditHistory::leave_state(Moment number) {
     trail_.emplace_back(number, state_);
-    if (trail_.size() > Log<CommandEntry>::capacity) {
+    if (trail_.size() > Log<CommandEntry>::default_limit) {
         trail_.pop_front();
     }
 }

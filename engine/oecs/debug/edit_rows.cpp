@@ -1,7 +1,7 @@
 #include <oecs/debug/detail/edit_rows.hpp>
 
 #include <oecs/core/world.hpp>
-#include <oecs/schema/lifecycle.hpp>
+#include <oecs/schema/detail/lifecycle.hpp>
 #include <oecs/schema/type_builder.hpp>
 
 namespace oecs::detail {

@@ -1,11 +1,11 @@
 #include <oecs/debug/detail/edit_step.hpp>
 
-#include <oecs/core/state.hpp>
+#include <oecs/core/detail/state.hpp>
 #include <oecs/debug/detail/edit_rows.hpp>
 #include <oecs/debug/labels.hpp>
 #include <oecs/schema/compare.hpp>
+#include <oecs/schema/detail/value_copy.hpp>
 #include <oecs/schema/field_path.hpp>
-#include <oecs/schema/value_copy.hpp>
 #include <oecs/systems/system_group.hpp>
 #include <oecs/tables/detail/retype.hpp>
 

@@ -5,8 +5,8 @@
 #include <oecs/debug/detail/paste.hpp>
 #include <oecs/debug/labels.hpp>
 #include <oecs/schema/compare.hpp>
+#include <oecs/schema/detail/value_copy.hpp>
 #include <oecs/schema/field_path.hpp>
-#include <oecs/schema/value_copy.hpp>
 #include <oecs/systems/system_group.hpp>
 
 #include <algorithm>
@@ -28,7 +28,7 @@ constexpr std::size_t longest_text = 200;
 Entities living(const World& world, Entities entities) {
     std::set<Entity> seen;
     std::erase_if(entities, [&](Entity entity) {
-        require_alive(world, entity);
+        detail::require_alive(world, entity);
         return !seen.insert(entity).second;
     });
     return entities;
@@ -52,7 +52,7 @@ std::string subject_of(const Edits& edits) {
         std::ranges::for_each(edits, [&](const Edit& edit) { entities.insert(edit.entity); });
         return std::to_string(entities.size()) + " entities";
     }
-    return owner_text(edits.front().entity);
+    return detail::owner_text(edits.front().entity);
 }
 
 /// Appends ` path=value` for each part that differs.
@@ -80,7 +80,7 @@ void append_differences(std::string& text, const std::string& path, ValueView be
 std::string change_text(const std::string& name, ValueView before, ValueView after) {
     std::string differences;
     append_differences(differences, "", before, after);
-    return name + (differences.starts_with(" =") ? "" : ".") + shorten(differences.substr(1), longest_text);
+    return name + (differences.starts_with(" =") ? "" : ".") + detail::shorten(differences.substr(1), longest_text);
 }
 
 /// Adds an edit that gives the entity this value, unless it has it already.
@@ -92,7 +92,7 @@ void add_write(Edits& edits, const World& world, Entity entity, TypeId type, Val
     if (!current) {
         edits.push_back({.action = Action::Put, .entity = entity, .type = type, .after = std::move(value)});
     } else if (!equal(current, value)) {
-        edits.push_back({Action::Change, entity, type, detached_copy(current), std::move(value)});
+        edits.push_back({Action::Change, entity, type, detail::detached_copy(current), std::move(value)});
     }
 }
 
@@ -145,10 +145,10 @@ bool Editor::change(const Entities& entities, TypeId type, std::string_view path
         if (!current) {
             throw Error{to_string(entity) + " has no " + name_of(world, type)};
         }
-        Value next = detached_copy(current);
+        Value next = detail::detached_copy(current);
         how(part.at(next.ref()));
         if (!equal(current, next)) {
-            edits.push_back({Action::Change, entity, type, detached_copy(current), std::move(next)});
+            edits.push_back({Action::Change, entity, type, detail::detached_copy(current), std::move(next)});
         }
     }
     if (!edits.empty()) {
@@ -167,21 +167,22 @@ void Editor::add(const Entities& entities, TypeId type, const Change& fill) {
     }
     std::string fields;
     if (fill) {
-        const Value untouched = detached_copy(value);
+        const Value untouched = detail::detached_copy(value);
         fill(value.ref());
         append_differences(fields, "", untouched, value);
     }
     Edits edits;
     for (const Entity entity : living(world, entities)) {
         if (!world.has(entity, type)) {
-            add_write(edits, world, entity, type, detached_copy(value));
+            add_write(edits, world, entity, type, detail::detached_copy(value));
         }
     }
     if (edits.empty()) {
         throw Error{(entities.size() == 1 ? to_string(entities[0]) : "each of them") + " already has " +
                     name_of(world, type)};
     }
-    history_->perform("add " + subject_of(edits) + ' ' + name_of(world, type) + shorten(fields, longest_text), edits);
+    history_->perform("add " + subject_of(edits) + ' ' + name_of(world, type) + detail::shorten(fields, longest_text),
+                      edits);
 }
 
 bool Editor::link(const Entities& entities, TypeId relationship, Entity target) {
@@ -308,11 +309,11 @@ bool Editor::set_system_enabled(std::string_view system, bool enabled) {
 void Editor::remove_command(std::uint64_t serial) {
     const CommandEntry* entry = session_.commands().find(serial);
     // In the past, the queue holds commands that have run since.
-    if (entry == nullptr || !entry->value || (entry->state != CommandState::Pending && !session_.in_past())) {
+    if (entry == nullptr || !entry->value || (entry->status != CommandStatus::Enqueued && !session_.in_past())) {
         throw Error{"that command is no longer pending"};
     }
     history_->perform("remove command " + command_line(session_.world(), entry->value, longest_text),
-                      {{.action = Action::Dequeue, .command_id = entry->command_id}});
+                      {{.action = Action::Dequeue, .command_id = entry->queue_serial}});
 }
 
 void Editor::begin_group() {

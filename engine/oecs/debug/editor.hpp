@@ -2,6 +2,7 @@
 
 #include <oecs/schema/schema.hpp>
 #include <oecs/schema/value.hpp>
+#include <oecs/snapshot/progress.hpp>
 
 namespace oecs {
 
@@ -25,7 +26,6 @@ public:
     /// Changes a copy of a value, which is then written if it differs.
     using Change = std::function<void(ValueRef value)>;
 
-    explicit Editor(Session& session);
     Editor(const Editor&) = delete;
     Editor& operator=(const Editor&) = delete;
     ~Editor();
@@ -43,9 +43,11 @@ public:
     /// Removes a component or relationship from those that have it.
     bool remove(const Entities& entities, TypeId type);
 
+    /// An entity with no components.
     Entity create();
     /// Returns the copies, in the same order. References among the originals become references among the copies.
     Entities duplicate(const Entities& entities);
+    /// As `World::destroy`.
     void destroy(const Entities& entities);
 
     /// Makes entities from JSON: a world, a list of its `entities` (see `entities_json`), one of those, or just its
@@ -56,11 +58,13 @@ public:
 
     /// Applies an import that was made for this world's schema (see <oecs/tables/import.hpp>), which uses it up. Faults
     /// that depend on the world, such as a dangling key, throw TableError. Undoing it leaves its types known.
-    std::vector<ImportedTable> import_tables(TableImport& import);
+    /// `progress` can cancel it until the world is first written to.
+    std::vector<ImportedTable> import_tables(TableImport& import, const Progress& progress = {});
 
     /// As `set` and `change`, for the described state of a system.
     bool set_system_state(std::string_view system, std::string_view path, std::string_view text);
     bool change_system_state(std::string_view system, std::string_view path, const Change& how);
+    /// As `SystemGroup::set_enabled`.
     bool set_system_enabled(std::string_view system, bool enabled);
 
     /// Takes a pending command out of the queue, by its serial in `Session::commands()`. Undoing enqueues it again.
@@ -79,6 +83,10 @@ public:
     /// reached. Both return the living entities that the step touched.
     Entities undo();
     Entities redo();
+
+    // ---- For the engine's own use ----
+
+    explicit Editor(Session& session);
 
 private:
     friend class Session;

@@ -6,8 +6,8 @@
 #include <oecs/debug/detail/edit_history.hpp>
 #include <oecs/debug/detail/edit_rows.hpp>
 #include <oecs/schema/convert.hpp>
-#include <oecs/schema/text_scanner.hpp>
-#include <oecs/schema/value_copy.hpp>
+#include <oecs/schema/detail/value_copy.hpp>
+#include <oecs/schema/value_text.hpp>
 #include <oecs/tables/import.hpp>
 
 namespace oecs {
@@ -48,7 +48,7 @@ public:
             value.field(0).set_entity(entity);
         }
         // As a change, so that fields which no column fills keep what the game writes to them before an undo.
-        Value before = same_layout(current.type(), value.type()) ? detached_copy(current) : Value{};
+        Value before = same_layout(current.type(), value.type()) ? detail::detached_copy(current) : Value{};
         if (!before) {
             before = Value{value.type()};
             converter_.convert(before.ref(), current);
@@ -74,7 +74,7 @@ private:
     std::size_t created_ = 0;
     Edits edits_;
     detail::EditPacker packer_;
-    Converter converter_;
+    detail::Converter converter_;
 };
 
 /// `import units (30 added, 2 updated)`.
@@ -87,7 +87,7 @@ std::string text_of(const std::vector<ImportedTable>& tables) {
         updated += table.updated;
     }
     return "import " +
-           (tables.size() == 1 ? quote_name(shorten(tables[0].name, longest_name))
+           (tables.size() == 1 ? quote_name(detail::shorten(tables[0].name, longest_name))
                                : std::to_string(tables.size()) + " tables") +
            " (" + std::to_string(created) + " added" +
            (updated > 0 ? ", " + std::to_string(updated) + " updated)" : ")");
@@ -95,7 +95,7 @@ std::string text_of(const std::vector<ImportedTable>& tables) {
 
 } // namespace
 
-std::vector<ImportedTable> Editor::import_tables(TableImport& import) {
+std::vector<ImportedTable> Editor::import_tables(TableImport& import, const Progress& /*progress*/) {
     EditWriter writer{session_.world()};
     std::vector<ImportedTable> tables = import.apply(session_.world(), writer);
     const Edits edits = writer.finish();

@@ -39,26 +39,6 @@ namespace {
 
 constexpr std::size_t longest_source = 200;
 
-CommandState state_after(CommandStatus status) {
-    switch (status) {
-    case CommandStatus::Enqueued:
-        return CommandState::Pending;
-    case CommandStatus::Done:
-        return CommandState::Done;
-    case CommandStatus::Failed:
-        return CommandState::Failed;
-    default:
-        return CommandState::Removed;
-    }
-}
-
-template <class Entry, class Visit> void for_each_new(const BoundedLog<Entry>& log, std::uint64_t& seen, Visit visit) {
-    const std::size_t fresh = std::min<std::uint64_t>(log.total() - std::exchange(seen, log.total()), log.size());
-    for (std::size_t i = log.size() - fresh; i < log.size(); ++i) {
-        visit(log[i]);
-    }
-}
-
 } // namespace
 
 std::uint64_t log_tick(const World& world) {
@@ -99,7 +79,7 @@ void Journal::list_pending() {
             {.tick = tick(),
              .sender = std::string{command.sender.name()},
              .value = command.value,
-             .command_id = command.serial,
+             .queue_serial = command.serial,
              .step = timeline_ != nullptr ? timeline_->history().enqueuing_step(command.serial) : std::nullopt,
              .generation = timeline_ != nullptr ? timeline_->generation() : 0});
     }
@@ -134,11 +114,11 @@ void Journal::note_recorded(Moment number) {
         Value value = type ? Value{world_.schema().type(type)} : step.command;
         Converter{}.convert(value.ref(), step.command);
         commands.add({.tick = step.tick,
-                      .state = step.error ? CommandState::Failed : CommandState::Done,
+                      .status = step.error ? CommandStatus::Failed : CommandStatus::Done,
                       .sender = std::string{step.sender.name()},
                       .value = std::move(value),
                       .error = step.error.value_or(""),
-                      .command_id = step.extras && !step.extras->dequeued.empty() ? step.extras->dequeued.front() : 0,
+                      .queue_serial = step.extras && !step.extras->dequeued.empty() ? step.extras->dequeued.front() : 0,
                       .step = number});
     }
     note_edit(number);
@@ -164,11 +144,11 @@ void Journal::note_outcome(Moment number) {
 
 void Journal::note_followed(Moment number) {
     const Step& step = timeline_->history().step(number);
-    const auto settle = [&](std::uint64_t serial, CommandState state) {
+    const auto settle = [&](std::uint64_t serial, CommandStatus status) {
         if (CommandEntry* entry = commands.amend(serial)) {
             entry->tick = step.tick;
-            entry->state = state;
-            entry->error = state == CommandState::Failed ? step.error.value_or("") : "";
+            entry->status = status;
+            entry->error = status == CommandStatus::Failed ? step.error.value_or("") : "";
             entry->step = number;
             entry->generation = timeline_->generation();
         }
@@ -179,7 +159,7 @@ void Journal::note_followed(Moment number) {
     std::vector<std::uint64_t> before;
     for (const auto& [id, serial] : extras.reset ? std::exchange(pending_, {}) : decltype(pending_){}) {
         before.push_back(serial);
-        settle(serial, CommandState::Removed);
+        settle(serial, CommandStatus::Removed);
     }
     std::ranges::sort(before, std::greater{});
     for (const QueuedCommand& command : extras.enqueued) {
@@ -191,8 +171,8 @@ void Journal::note_followed(Moment number) {
         } else {
             serial = commands.add({.sender = std::string{command.sender.name()}, .value = command.value});
         }
-        commands.amend(serial)->command_id = command.serial;
-        settle(serial, CommandState::Pending);
+        commands.amend(serial)->queue_serial = command.serial;
+        settle(serial, CommandStatus::Enqueued);
     }
     // The first to leave the queue in a command's step is that command.
     bool ran = step.kind == StepKind::Command && step.command && !step.continues;
@@ -202,10 +182,10 @@ void Journal::note_followed(Moment number) {
             settle(known && commands.find(known.mapped()) != nullptr
                        ? known.mapped()
                        : commands.add(
-                             {.sender = std::string{step.sender.name()}, .value = step.command, .command_id = id}),
-                   step.error ? CommandState::Failed : CommandState::Done);
+                             {.sender = std::string{step.sender.name()}, .value = step.command, .queue_serial = id}),
+                   step.error ? CommandStatus::Failed : CommandStatus::Done);
         } else if (known) {
-            settle(known.mapped(), CommandState::Removed);
+            settle(known.mapped(), CommandStatus::Removed);
         }
     }
     note_outcome(number);
@@ -221,9 +201,9 @@ void Journal::note_stack(Moment number, std::string stack) {
     }
 }
 
-std::uint64_t Journal::entry_of(std::uint64_t command_id) const {
+std::uint64_t Journal::entry_of(std::uint64_t queue_serial) const {
     for (std::uint64_t serial = commands.end_serial(); serial-- > commands.first_serial();) {
-        if (commands.find(serial)->command_id == command_id) {
+        if (commands.find(serial)->queue_serial == queue_serial) {
             return serial;
         }
     }
@@ -235,7 +215,7 @@ bool Journal::note_edit(Moment number) {
     const Step& step = history.step(number);
     if (is_hand_edit(step)) {
         commands.add({.tick = step.tick,
-                      .state = CommandState::Done,
+                      .status = CommandStatus::Done,
                       .sender = writer_text(step),
                       .edit = input_summary(history, number),
                       .entity = step.writes.empty() ? Entity::null : history.write(number, 0, 0).entity,
@@ -248,7 +228,7 @@ bool Journal::note_edit(Moment number) {
 void Journal::sort_out(const Lineage& lineage) {
     const auto never = [](const auto& /*entry*/) { return false; };
     lineage.sort_out(commands, commands_aside_,
-                     [](const CommandEntry& entry) { return entry.state == CommandState::Pending; });
+                     [](const CommandEntry& entry) { return entry.status == CommandStatus::Enqueued; });
     lineage.sort_out(events, events_aside_, never);
     lineage.sort_out(problems, problems_aside_, never);
     list_pending();
@@ -271,7 +251,7 @@ void Journal::note(const Finding& finding) {
                     .step = finding.step,
                     .last_tick = finding.tick,
                     .generation = timeline_->generation()};
-    if (folded_.size() > Log<Problem>::capacity) {
+    if (folded_.size() > Log<Problem>::default_limit) {
         folded_.clear();
     }
     const auto [known, is_new] = folded_.try_emplace({problem.kind, problem.source, problem.type, problem.field});
@@ -289,16 +269,17 @@ void Journal::note(const CommandReport& report) {
     CommandEntry* entry = known ? commands.amend(known.mapped()) : nullptr;
     if (entry == nullptr) {
         const std::uint64_t serial = commands.add(
-            {.sender = std::string{command.sender.name()}, .value = command.value, .command_id = command.serial});
+            {.sender = std::string{command.sender.name()}, .value = command.value, .queue_serial = command.serial});
         if (report.status == CommandStatus::Enqueued) {
             pending_.emplace(command.serial, serial);
         }
         entry = commands.amend(serial);
     }
     entry->tick = tick();
-    entry->state = state_after(report.status);
+    entry->status = report.status;
     entry->error = report.message;
-    stamp(entry->step, entry->generation, entry->state == CommandState::Done || entry->state == CommandState::Failed);
+    stamp(entry->step, entry->generation,
+          entry->status == CommandStatus::Done || entry->status == CommandStatus::Failed);
     if (report.status == CommandStatus::Failed) {
         collect_errors(); // those that came first
         problems.add(stamped(Problem{ProblemKind::Command, tick(), command_line(world_, command.value, longest_source),
@@ -308,10 +289,10 @@ void Journal::note(const CommandReport& report) {
 }
 
 void Journal::collect_errors() {
-    for_each_new(systems_.errors(), system_errors_seen_, [&](const SystemError& error) {
+    systems_.errors().for_each_new(system_errors_seen_, [&](const SystemError& error) {
         problems.add(stamped(Problem{ProblemKind::System, error.tick, error.system, error.message, error.stack}, true));
     });
-    for_each_new(world_.subscriber_errors(), subscriber_errors_seen_, [&](const SubscriberError& error) {
+    world_.subscriber_errors().for_each_new(subscriber_errors_seen_, [&](const SubscriberError& error) {
         problems.add(stamped(Problem{ProblemKind::Subscriber, tick(), error.subscriber, error.message}, true));
     });
 }

@@ -1,6 +1,6 @@
 #include <oecs/debug/labels.hpp>
 
-#include <oecs/core/state.hpp>
+#include <oecs/core/detail/state.hpp>
 #include <oecs/debug/detail/term.hpp>
 
 #include <algorithm>
@@ -54,7 +54,8 @@ bool append_values(std::string& label, ValueView component) {
     for (std::size_t i = 0; component && i < component.type().fields().size() && shown < most_values; ++i) {
         const ValueView field = held_by(component.field(i));
         if (field && weight(field.kind()) > 0) {
-            const std::string text = is_text(field.kind()) ? shorten(field.as_text(), longest_value) : preview(field);
+            const std::string text =
+                is_text(field.kind()) ? detail::shorten(field.as_text(), longest_value) : preview(field);
             label += text.empty() ? "" : ' ' + text;
             has_text = has_text || (is_text(field.kind()) && !text.empty());
             ++shown;
@@ -110,7 +111,7 @@ std::string Labeller::label(Entity entity, bool with_id) const {
         return entity_text(entity) + (entity ? " (gone)" : "");
     }
     if (const auto name = name_of(entity)) {
-        return on_one_line(shorten(*name, longest_label));
+        return on_one_line(detail::shorten(*name, longest_label));
     }
     rank();
     const detail::Tables& tables = detail::state_of(*world_).tables;
@@ -145,11 +146,11 @@ EntityResolver entity_resolver(const World& world) {
     };
 }
 
-std::string owner_text(Entity entity) {
+std::string detail::owner_text(Entity entity) {
     return entity == Entity::singleton ? "singleton" : entity_text(entity);
 }
 
-void require_alive(const World& world, Entity entity) {
+void detail::require_alive(const World& world, Entity entity) {
     if (!world.is_alive(entity)) {
         throw Error{detail::state_of(world).why_not_alive(entity)};
     }
@@ -164,7 +165,7 @@ std::string command_line(const World& world, ValueView command, std::size_t limi
         const bool bare = field.kind() == Kind::Entity || field.kind() == Kind::Enum || limit != std::string::npos;
         line += ' ' + quote_name(type.fields()[i].name) + '=' + (bare ? preview(field, limit) : to_json(field));
     }
-    return shorten(line, limit);
+    return detail::shorten(line, limit);
 }
 
 } // namespace oecs

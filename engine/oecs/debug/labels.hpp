@@ -33,13 +33,17 @@ private:
 /// a version is taken as it is, dead or alive.
 [[nodiscard]] EntityResolver entity_resolver(const World& world);
 
+/// A command or event as a console line, such as `PlaceMark row=1 column=2`, cut with `…` after `limit` bytes.
+[[nodiscard]] std::string command_line(const World& world, ValueView command, std::size_t limit = std::string::npos);
+
+namespace detail {
+
 /// As a console line names it: `42:v3`, or `singleton`.
 [[nodiscard]] std::string owner_text(Entity entity);
 
 /// Throws unless `entity` is alive, saying what became of its id.
 void require_alive(const World& world, Entity entity);
 
-/// A command or event as a console line, such as `PlaceMark row=1 column=2`, cut with `…` after `limit` bytes.
-[[nodiscard]] std::string command_line(const World& world, ValueView command, std::size_t limit = std::string::npos);
+} // namespace detail
 
 } // namespace oecs

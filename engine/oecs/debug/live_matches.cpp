@@ -1,11 +1,11 @@
-#include <oecs/debug/live_matches.hpp>
+#include <oecs/debug/detail/live_matches.hpp>
 
-#include <oecs/core/state.hpp>
+#include <oecs/core/detail/state.hpp>
 
 #include <algorithm>
 #include <bit>
 
-namespace oecs {
+namespace oecs::detail {
 
 namespace {
 
@@ -47,7 +47,7 @@ struct LiveMatches::State {
     }
 
     void settle(std::uint32_t word, Delta& delta) {
-        const detail::EntityTable& table = detail::state_of(world).tables.entities;
+        const EntityTable& table = state_of(world).tables.entities;
         const std::uint64_t among = unsure.word(word);
         const std::uint64_t had = rows.word(word) & among;
         const std::uint64_t has = query.match_word(word, among);
@@ -71,7 +71,7 @@ struct LiveMatches::State {
         block_rows[block] = block_rows[block] + bits_in(has) - bits_in(had);
     }
 
-    [[nodiscard]] Entity handle(std::uint32_t id) const { return detail::make_entity(id, versions[id]); }
+    [[nodiscard]] Entity handle(std::uint32_t id) const { return make_entity(id, versions[id]); }
 
     World& world;
     TextQuery query;
@@ -171,7 +171,7 @@ Entity LiveMatches::at(std::size_t row) const {
     for (; row > 0; --row) {
         bits &= bits - 1;
     }
-    return state_->handle(word * 64 + detail::lowest_bit(bits));
+    return state_->handle(word * 64 + lowest_bit(bits));
 }
 
 bool LiveMatches::contains(Entity entity) const {
@@ -190,4 +190,4 @@ std::size_t LiveMatches::rows_before(Entity entity) const {
     return rows + bits_in(state_->rows.word(word) & (IdSet::bit(entity.id()) - 1));
 }
 
-} // namespace oecs
+} // namespace oecs::detail

@@ -2,20 +2,20 @@
 
 // What a session's logs hold. `tick` is the tick that was under way or, between ticks, the last that had ended.
 // `step` is the number of the entry's step in the session's history, so `go_to(*step + 1)` shows what it did, unless
-// it is before `History::first()`. `generation` is for the engine's own use.
+// it is before `History::first()`. `generation` is that of the timeline when `step` was set.
 
+#include <oecs/core/commands.hpp>
 #include <oecs/history/step.hpp>
 #include <oecs/schema/schema.hpp>
 #include <oecs/schema/value.hpp>
 
 namespace oecs {
 
-enum class CommandState : std::uint8_t { Pending, Done, Failed, Removed };
-
 /// A command, whose one entry is amended when it leaves the queue, or a hand edit, which is done when it is logged.
 struct CommandEntry {
     std::uint64_t tick = 0;
-    CommandState state = CommandState::Pending;
+    /// `Enqueued` while it is pending.
+    CommandStatus status = CommandStatus::Enqueued;
     /// A system, a command, or what was passed to `Session::send`; `inspector` for an edit.
     std::string sender{};
     /// The command, which can be changed and sent again. An edit has none.
@@ -26,13 +26,14 @@ struct CommandEntry {
     Entity entity{};
     /// Why it failed.
     std::string error{};
-    /// Its number in the world's queue.
-    std::uint64_t command_id = 0;
+    /// Its `QueuedCommand::serial` in the world's queue.
+    std::uint64_t queue_serial = 0;
     /// The step that ran or removed it or, while it is pending, the one that enqueued it.
     std::optional<Moment> step{};
     std::uint64_t generation = 0;
 };
 
+/// An event, and who emitted it.
 struct EventEntry {
     std::uint64_t tick = 0;
     std::string sender{};
@@ -41,6 +42,7 @@ struct EventEntry {
     std::uint64_t generation = 0;
 };
 
+/// What failed, or what was noticed.
 enum class ProblemKind : std::uint8_t {
     Command,
     System,
@@ -52,6 +54,7 @@ enum class ProblemKind : std::uint8_t {
     Script
 };
 
+/// Something that went wrong inside a game, without stopping its session.
 struct Problem {
     ProblemKind kind = ProblemKind::Command;
     std::uint64_t tick = 0;

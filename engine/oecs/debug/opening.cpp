@@ -2,7 +2,7 @@
 
 #include <oecs/history/recording_file.hpp>
 #include <oecs/host/game_modules.hpp>
-#include <oecs/schema/text_scanner.hpp>
+#include <oecs/schema/value_text.hpp>
 #include <oecs/snapshot/game_snapshot.hpp>
 
 namespace oecs::detail {
@@ -29,7 +29,7 @@ template <class... Seed> std::unique_ptr<GameInstance> start(const GameInfo& gam
 
 } // namespace
 
-OpenWorld::OpenWorld(const Source& source, const oecs::Progress& progress) {
+OpenWorld::OpenWorld(const SessionSource& source, const oecs::Progress& progress) {
     std::optional<FoundGame> game = find_available_game(source.name);
     if (game && !source.game.empty() && source.game != source.name) {
         throw Error{quote(source.name) + " is a game, so it cannot be resumed with " + quote(source.game)};
@@ -49,7 +49,7 @@ OpenWorld::OpenWorld(const Source& source, const oecs::Progress& progress) {
     }
 }
 
-void OpenWorld::open_file(const Source& source, const oecs::Progress& progress) {
+void OpenWorld::open_file(const SessionSource& source, const oecs::Progress& progress) {
     refuse_mistyped_game(source.name);
     file = source.name;
     // The header has to be read first, to find the game, and a pipe cannot be read twice.
@@ -74,13 +74,13 @@ void OpenWorld::open_file(const Source& source, const oecs::Progress& progress) 
     }
 }
 
-void OpenWorld::choose_game(const Source& source, const std::string& named, const std::string& noun) {
+void OpenWorld::choose_game(const SessionSource& source, const std::string& named, const std::string& noun) {
     if (source.seed) {
         throw Error{file + " is a " + noun + ", which has its own random state; a seed is for a new game"};
     }
     std::optional<FoundGame> game;
     try {
-        game = source.game.empty() ? find_available_game(named) : oecs::choose_game(source.game, named);
+        game = source.game.empty() ? find_available_game(named) : oecs::detail::choose_game(source.game, named);
     } catch (const Error& refusal) {
         if (!source.game.empty()) {
             throw;
@@ -100,13 +100,13 @@ void OpenWorld::choose_game(const Source& source, const std::string& named, cons
                        : "its game, " + quote(named) + ", is not in this program; name its module with --game");
 }
 
-void OpenWorld::open_snapshot(const Source& source, const LoadOptions& options) {
+void OpenWorld::open_snapshot(const SessionSource& source, const LoadOptions& options) {
     path = file;
     choose_game(source, read_snapshot_header(path).game, "snapshot");
     warnings = game_ ? load(*game_, path, options) : load(world(), path, options);
 }
 
-void OpenWorld::open_recording(const Source& source, const LoadOptions& options) {
+void OpenWorld::open_recording(const SessionSource& source, const LoadOptions& options) {
     OpenedRecording opened = oecs::open_recording(file, {.progress = options.progress});
     choose_game(source, opened.history.game(), "recording");
     try {

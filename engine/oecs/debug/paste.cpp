@@ -2,7 +2,7 @@
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/labels.hpp>
-#include <oecs/schema/value_copy.hpp>
+#include <oecs/schema/detail/value_copy.hpp>
 
 #include <algorithm>
 

@@ -5,10 +5,10 @@
 #include <oecs/debug/detail/edit_history.hpp>
 #include <oecs/debug/detail/session_parts.hpp>
 #include <oecs/host/reload.hpp>
-#include <oecs/snapshot/error_context.hpp>
-#include <oecs/snapshot/file.hpp>
+#include <oecs/snapshot/detail/error_context.hpp>
+#include <oecs/snapshot/detail/file.hpp>
+#include <oecs/snapshot/detail/world_writer.hpp>
 #include <oecs/snapshot/snapshot.hpp>
-#include <oecs/snapshot/world_writer.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -57,7 +57,7 @@ void Session::Parts::run(Run run, std::optional<float> delta_time) {
     travel.run(run, delta_time);
 }
 
-std::unique_ptr<Session> Session::open(const Source& source, const Progress& progress) {
+std::unique_ptr<Session> Session::open(const SessionSource& source, const Progress& progress) {
     return std::unique_ptr<Session>{new Session{detail::OpenWorld{source, progress}, source.record}};
 }
 
@@ -133,7 +133,7 @@ void Session::end_save(const PendingSave& written) {
     parts_->editor.history_->mark_saved(written.edit_state_);
 }
 
-bool Session::dirty() const {
+bool Session::is_dirty() const {
     // The edits of an attached game are the game's to keep.
     return !parts_->link && parts_->editor.history_->dirty();
 }
@@ -165,7 +165,7 @@ std::uint64_t Session::send(ValueView command, std::string_view sender) {
     }
     const std::uint64_t serial = commands().end_serial();
     const WriterScope scope{world(), writer};
-    world().commands().enqueue(in_current_type(world(), copy));
+    world().commands().enqueue(detail::in_current_type(world(), copy));
     return serial;
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <oecs/core/log.hpp>
 #include <oecs/debug/breakpoints.hpp>
 #include <oecs/debug/editor.hpp>
-#include <oecs/debug/log.hpp>
 #include <oecs/debug/log_entries.hpp>
 #include <oecs/snapshot/progress.hpp>
 
@@ -27,9 +27,9 @@ class OpenWorld;
 } // namespace detail
 
 /// What to open.
-struct Source {
+struct SessionSource {
     /// A game's name or, if no game has that name, the path of a game module, a snapshot or a recording.
-    std::string name;
+    std::string name{};
     /// The game to resume a file with, by its name or its module's path. A file that names another is refused.
     /// For a module with several games, the one to start.
     std::string game{};
@@ -67,7 +67,7 @@ class Session {
 public:
     /// Makes a new session and touches no other, so it may run on any thread, and a failure loses nothing.
     /// Throws Error, naming the source and the cause, or Cancelled.
-    [[nodiscard]] static std::unique_ptr<Session> open(const Source& source, const Progress& progress = {});
+    [[nodiscard]] static std::unique_ptr<Session> open(const SessionSource& source, const Progress& progress = {});
 
     /// An empty world with no systems, to be filled through `world()` and `systems()`.
     Session();
@@ -75,6 +75,7 @@ public:
     Session& operator=(const Session&) = delete;
     ~Session();
 
+    /// The same object for as long as the session lasts, whatever moment it shows.
     [[nodiscard]] World& world();
     [[nodiscard]] const World& world() const;
     /// Empty if the world has no game.
@@ -107,7 +108,7 @@ public:
     [[nodiscard]] PendingSave begin_save(const std::filesystem::path& file) const;
     void end_save(const PendingSave& written);
     /// Whether there are hand edits that no save holds.
-    [[nodiscard]] bool dirty() const;
+    [[nodiscard]] bool is_dirty() const;
 
     /// Runs a logical tick, or with `delta_time` a timed one. If a tick is under way, runs the rest of that instead.
     void tick(std::optional<float> delta_time = {});
@@ -118,6 +119,7 @@ public:
     /// Enqueues a copy of a command. Returns the serial of its entry in `commands()`.
     std::uint64_t send(ValueView command, std::string_view sender = "inspector");
 
+    /// For hand edits, and undoing them.
     [[nodiscard]] Editor& edit();
 
     /// Watches the scripts in `folder` or, given none, the game's own, in place of those watched before. From then on
@@ -133,7 +135,9 @@ public:
 
     /// Commands and edits, in the order in which they were sent.
     [[nodiscard]] Log<CommandEntry>& commands();
+    /// Events, in the order in which they were emitted.
     [[nodiscard]] Log<EventEntry>& events();
+    /// Failures and warnings, oldest first.
     [[nodiscard]] Log<Problem>& problems();
     /// What keeps a system or command that crashes or never ends from taking the program with it.
     [[nodiscard]] FaultBarrier& fault_barrier();
@@ -144,7 +148,8 @@ public:
 
     // ---- Time travel. While the session does not record, those that need a history throw. ----
 
-    [[nodiscard]] bool records() const;
+    /// See `SessionSource::record`.
+    [[nodiscard]] bool is_recording() const;
     /// Does nothing if it records already.
     void start_recording();
     /// Also appends every step to a file, which begins with the history so far.
@@ -157,6 +162,7 @@ public:
     void leave_out(std::vector<std::string> types);
     [[nodiscard]] std::vector<std::string> left_out() const;
 
+    /// The moment that is shown. These are as in Timeline.
     [[nodiscard]] Moment moment() const;
     [[nodiscard]] bool in_past() const;
     void go_to(Moment moment);
@@ -167,23 +173,25 @@ public:
     void resume();
 
     /// As Timeline's `switch_to`, `amend` and `replay_from_here`. What did not carry over goes to `problems()`.
-    /// Breakpoints count their hits during a replay, and the first is shown when it is over.
+    /// Breakpoints count their hits during a replay, and the first is shown when it is over. One that is
+    /// cancelled ends where it has got to, and throws Cancelled; the run that was left is a branch all the same.
     void switch_to(std::uint64_t branch_number);
-    void amend(Moment command_step, Value replacement = {});
-    void replay_from_here();
+    void amend(Moment command_step, Value replacement = {}, const Progress& progress = {});
+    void replay_from_here(const Progress& progress = {});
 
     /// Writes the steps between two moments as a recording.
     void export_recording(const std::filesystem::path& file, Moment from, Moment to) const;
     /// Writes a snapshot and the console lines that lead on from it, for `oecs run SNAPSHOT -f LINES`. The range is
     /// widened to the ticks, steps and edits that it cuts. Throws, and writes nothing, if an input has no console line.
-    void export_lines(const std::filesystem::path& snapshot, const std::filesystem::path& lines, Moment from,
-                      Moment to) const;
+    void export_lines(const std::filesystem::path& snapshot, const std::filesystem::path& lines, Moment from, Moment to,
+                      const Progress& progress = {}) const;
 
+    /// They stay through branches and reloads.
     [[nodiscard]] Breakpoints& breakpoints();
     /// The hit that stopped the last tick, step, drain or edit, until the world next runs, is edited or moves in time;
     /// otherwise null. Whoever ticks in a loop stops at it. If later steps had run by then, its moment is shown as the
     /// past, and running on from there goes through those steps and their hits, with no branch.
-    [[nodiscard]] const Hit* stop() const;
+    [[nodiscard]] const Hit* stopping_hit() const;
 
 private:
     friend class detail::EditHistory;

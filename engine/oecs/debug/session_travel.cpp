@@ -3,12 +3,12 @@
 #include <oecs/debug/detail/input_lines.hpp>
 #include <oecs/debug/detail/session_parts.hpp>
 #include <oecs/history/recording_file.hpp>
-#include <oecs/snapshot/error_context.hpp>
-#include <oecs/snapshot/file.hpp>
+#include <oecs/snapshot/detail/error_context.hpp>
+#include <oecs/snapshot/detail/file.hpp>
 
 namespace oecs {
 
-bool Session::records() const {
+bool Session::is_recording() const {
     return parts_->travel.records();
 }
 
@@ -90,7 +90,7 @@ void Session::switch_to(std::uint64_t branch_number) {
     parts_->travel.switch_to(branch_number);
 }
 
-void Session::amend(Moment command_step, Value replacement) {
+void Session::amend(Moment command_step, Value replacement, const Progress& /*progress*/) {
     parts_->require_code();
     if (parts_->link) {
         replacement = timeline().amendment(command_step, std::move(replacement));
@@ -100,7 +100,7 @@ void Session::amend(Moment command_step, Value replacement) {
     parts_->travel.replay([&] { return parts_->travel.timeline().amend(command_step, std::move(replacement)); });
 }
 
-void Session::replay_from_here() {
+void Session::replay_from_here(const Progress& /*progress*/) {
     parts_->require_code();
     if (in_past() && parts_->link) {
         parts_->link->rewind({.from = timeline().replay_start(moment()), .replays = true});
@@ -114,7 +114,7 @@ void Session::export_recording(const std::filesystem::path& file, Moment from, M
 }
 
 void Session::export_lines(const std::filesystem::path& snapshot, const std::filesystem::path& lines, Moment from,
-                           Moment to) const {
+                           Moment to, const Progress& /*progress*/) const {
     const History& kept = history();
     if (from > to) {
         throw Error{"the range ends before it starts"};
@@ -139,7 +139,7 @@ Breakpoints& Session::breakpoints() {
     return parts_->breakpoints;
 }
 
-const Hit* Session::stop() const {
+const Hit* Session::stopping_hit() const {
     return parts_->travel.stop();
 }
 

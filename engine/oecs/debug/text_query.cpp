@@ -1,6 +1,6 @@
 #include <oecs/debug/text_query.hpp>
 
-#include <oecs/core/state.hpp>
+#include <oecs/core/detail/state.hpp>
 #include <oecs/debug/detail/completer.hpp>
 #include <oecs/debug/detail/term.hpp>
 

@@ -18,6 +18,7 @@ enum class UnknownNames : std::uint8_t {
     SearchLabels,
 };
 
+/// Whether one term holds for an entity, and why.
 struct TermVerdict {
     /// The term, such as `Card.rank >= 10`.
     std::string term;
@@ -28,6 +29,7 @@ struct TermVerdict {
     std::size_t depth = 0;
 };
 
+/// Why an entity matches query text, or does not.
 struct Explanation {
     bool matches = false;
     std::vector<TermVerdict> terms{};
@@ -53,21 +55,28 @@ public:
     [[nodiscard]] std::vector<TypeId> named_types() const;
     /// Whether values count, and not only which components there are.
     [[nodiscard]] bool reads_values() const;
+    /// Whether any term is a search of labels.
     [[nodiscard]] bool searches_labels() const;
 
+    /// False if the entity is dead.
     [[nodiscard]] bool matches(Entity entity) const;
+    /// Judges every term, also those after one that fails.
     [[nodiscard]] Explanation explain(Entity entity) const;
 
+    /// How many match.
     [[nodiscard]] std::size_t count() const;
     /// In ascending id.
     [[nodiscard]] std::vector<Entity> entities() const;
+
+    /// `cursor` counts bytes.
+    [[nodiscard]] static Completions complete(const World& world, std::string_view text, std::size_t cursor);
+
+    // ---- For the engine's own use ----
+
     /// Bit `i` says whether the entity with the id `64 * word + i` matches. All else is built on this.
     [[nodiscard]] std::uint64_t match_word(std::size_t word, std::uint64_t among = ~std::uint64_t{0}) const;
     /// The words from this one on have no entities.
     [[nodiscard]] std::size_t word_count() const;
-
-    /// `cursor` counts bytes.
-    [[nodiscard]] static Completions complete(const World& world, std::string_view text, std::size_t cursor);
 
 private:
     const World* world_;

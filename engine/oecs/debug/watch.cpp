@@ -1,11 +1,11 @@
 #include <oecs/debug/detail/watch.hpp>
 
-#include <oecs/core/state.hpp>
+#include <oecs/core/detail/state.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/debug/detail/term.hpp>
-#include <oecs/history/row_scan.hpp>
+#include <oecs/history/detail/row_scan.hpp>
 #include <oecs/history/value_diff.hpp>
-#include <oecs/schema/value_copy.hpp>
+#include <oecs/schema/detail/value_copy.hpp>
 
 #include <algorithm>
 #include <bit>

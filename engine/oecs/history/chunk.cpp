@@ -1,6 +1,6 @@
-#include <oecs/history/chunk.hpp>
+#include <oecs/history/detail/chunk.hpp>
 
-#include <oecs/history/planes.hpp>
+#include <oecs/history/detail/planes.hpp>
 
 #include <algorithm>
 #include <cstring>

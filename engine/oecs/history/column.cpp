@@ -1,4 +1,4 @@
-#include <oecs/history/column.hpp>
+#include <oecs/history/detail/column.hpp>
 
 #include <oecs/schema/type_builder.hpp>
 

@@ -1,7 +1,7 @@
-#include <oecs/history/comparer.hpp>
+#include <oecs/history/detail/comparer.hpp>
 
-#include <oecs/history/fresh_copy.hpp>
-#include <oecs/history/row_scan.hpp>
+#include <oecs/history/detail/fresh_copy.hpp>
+#include <oecs/history/detail/row_scan.hpp>
 
 namespace oecs::detail {
 

@@ -1,6 +1,6 @@
 #include <oecs/history/cursor.hpp>
 
-#include <oecs/history/follower.hpp>
+#include <oecs/history/detail/follower.hpp>
 
 namespace oecs {
 

@@ -16,15 +16,18 @@ public:
     HistoryCursor(const History& history, Moment moment);
     ~HistoryCursor();
 
+    /// The one that its world holds.
     [[nodiscard]] Moment moment() const { return moment_; }
     /// For reading. Its TypeIds are its own, and its subscribers hear of each move as a restored batch.
     [[nodiscard]] const World& world() const { return world_; }
 
     /// Takes one step. Returns false at the history's last moment.
     bool advance();
+    /// Forwards or backwards. Throws if the moment is not kept.
     void go_to(Moment moment);
 
-    /// For the engine's own use.
+    // ---- For the engine's own use ----
+
     [[nodiscard]] const detail::Image& image() const { return *image_; }
 
 private:

@@ -1,6 +1,6 @@
 #include <oecs/history/diff.hpp>
 
-#include <oecs/core/state.hpp>
+#include <oecs/core/detail/state.hpp>
 #include <oecs/history/value_diff.hpp>
 #include <oecs/schema/compare.hpp>
 #include <oecs/schema/value_text.hpp>
@@ -54,12 +54,12 @@ public:
             compare_run();
             compare_systems();
         }
-        found_.resize(std::min(found_.size(), options_.most));
+        found_.resize(std::min(found_.size(), options_.max_differences));
         return std::move(found_);
     }
 
 private:
-    [[nodiscard]] bool is_full() const { return found_.size() >= options_.most; }
+    [[nodiscard]] bool is_full() const { return found_.size() >= options_.max_differences; }
 
     static Entity occupant(const State& side, std::uint32_t id) { return side.world->find(id); }
 
@@ -100,7 +100,7 @@ private:
                 const bool is_new_field =
                     !change.field.empty() && !change.field.ends_with(']') && (!change.before || !change.after);
                 if (!(options_.across_versions && is_new_field)) {
-                    const std::string subject = field_text((value_a ? value_a : value_b).type(), change.field);
+                    const std::string subject = detail::field_text((value_a ? value_a : value_b).type(), change.field);
                     found_.push_back({in_a ? in_a : in_b, std::string{name}, change.field, subject,
                                       shown(change.before), shown(change.after)});
                 }
@@ -220,8 +220,9 @@ private:
 
 bool DiffOptions::compares(std::string_view type_name) const {
     const auto lists = [&](const std::vector<std::string>& names) {
-        return std::ranges::any_of(
-            names, [&](const std::string& name) { return name == type_name || name == short_name_of(type_name); });
+        return std::ranges::any_of(names, [&](const std::string& name) {
+            return name == type_name || name == detail::short_name_of(type_name);
+        });
     };
     return (only.empty() || lists(only)) && !lists(ignore);
 }

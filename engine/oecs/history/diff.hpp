@@ -22,6 +22,7 @@ struct Difference {
 /// `42:v3 Chips.amount: 90 -> 110`.
 [[nodiscard]] std::string to_string(const Difference& difference);
 
+/// What `diff` and `first_divergence` compare.
 struct DiffOptions {
     /// Short or qualified names. With any in `only`, nothing but the values of those types is compared.
     std::vector<std::string> only{};
@@ -29,7 +30,9 @@ struct DiffOptions {
     /// Skips the fields and the systems that only one side's code has.
     bool across_versions = false;
     /// It stops after this many.
-    std::size_t most = ~std::size_t{0};
+    std::size_t max_differences = ~std::size_t{0};
+
+    // ---- For the engine's own use ----
 
     [[nodiscard]] bool compares(std::string_view type_name) const;
 };

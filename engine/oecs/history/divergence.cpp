@@ -2,7 +2,7 @@
 
 #include <oecs/history/cursor.hpp>
 #include <oecs/schema/value_text.hpp>
-#include <oecs/snapshot/frame.hpp>
+#include <oecs/snapshot/detail/frame.hpp>
 
 #include <algorithm>
 #include <set>
@@ -171,7 +171,7 @@ std::optional<Divergence> find_guilty_step(const Stretch& a, const Stretch& b, c
 std::optional<Divergence> detail::find_divergence(const Stretch& a, const World& end_a, const Stretch& b,
                                                   const World& end_b, const DiffOptions& options) {
     DiffOptions bounded = options;
-    bounded.most = 10'000;
+    bounded.max_differences = 10'000;
     const std::vector<Difference> lasting = diff(end_a, end_b, bounded);
     std::optional<Divergence> failure = options.only.empty() ? compare_failures(a, b) : std::nullopt;
     if (lasting.empty()) {
@@ -187,7 +187,7 @@ std::optional<Divergence> detail::find_divergence(const Stretch& a, const World&
 }
 
 std::optional<Divergence> first_divergence(const History& a, const History& b, const DiffOptions& options,
-                                           const HistoryProgress& progress) {
+                                           const Progress& progress) {
     const auto start_of = [tick = std::max(a.tick_at(a.first()), b.tick_at(b.first()))](const History& history) {
         Moment moment = history.first();
         while (moment < history.last() && history.tick_at(moment) < tick) {

@@ -2,6 +2,7 @@
 
 #include <oecs/history/diff.hpp>
 #include <oecs/history/history.hpp>
+#include <oecs/snapshot/progress.hpp>
 
 namespace oecs {
 
@@ -21,14 +22,11 @@ struct Divergence {
 /// Two lines: `tick 12, Payout: 5:v1 Chips.amount: 110 -> 90`, and whether the inputs differed.
 [[nodiscard]] std::string to_string(const Divergence& divergence);
 
-/// Is told how much of the work is done, from 0 to 1. Returning false cancels it, which throws.
-using HistoryProgress = std::function<bool(double done)>;
-
 /// Compares two runs from the first tick that both hold, at the end of each, and then finds the step that made the
 /// first difference. One that is gone again by the end of its tick does not count; a failure on one side does.
-[[nodiscard]] std::optional<Divergence> first_divergence(const History& a, const History& b,
-                                                         const DiffOptions& options = {},
-                                                         const HistoryProgress& progress = {});
+/// Throws Cancelled.
+[[nodiscard]] std::optional<Divergence>
+first_divergence(const History& a, const History& b, const DiffOptions& options = {}, const Progress& progress = {});
 
 namespace detail {
 

@@ -1,4 +1,4 @@
-#include <oecs/history/findings.hpp>
+#include <oecs/history/detail/findings.hpp>
 
 #include <oecs/history/value_diff.hpp>
 

@@ -1,9 +1,9 @@
-#include <oecs/history/follower.hpp>
+#include <oecs/history/detail/follower.hpp>
 
-#include <oecs/core/reverse_index.hpp>
-#include <oecs/core/structure.hpp>
-#include <oecs/history/comparer.hpp>
-#include <oecs/snapshot/type_table.hpp>
+#include <oecs/core/detail/reverse_index.hpp>
+#include <oecs/core/detail/structure.hpp>
+#include <oecs/history/detail/comparer.hpp>
+#include <oecs/snapshot/detail/type_table.hpp>
 
 #include <cstring>
 

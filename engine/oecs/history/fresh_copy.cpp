@@ -1,4 +1,4 @@
-#include <oecs/history/fresh_copy.hpp>
+#include <oecs/history/detail/fresh_copy.hpp>
 
 #if __has_include(<sys/mman.h>)
 #include <sys/mman.h>

@@ -3,7 +3,7 @@
 #include <oecs/history/history.hpp>
 
 #include <oecs/core/world.hpp>
-#include <oecs/history/image.hpp>
+#include <oecs/history/detail/image.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 
 namespace oecs {
@@ -229,7 +229,7 @@ std::string History::snapshot(Moment moment) const {
     World world;
     detail::Contents contents{world};
     moment == last() ? tip_->fill(contents) : image(moment).fill(contents);
-    Converter converter;
+    detail::Converter converter;
     restore(world, std::move(contents), converter, "snapshot");
     return save_to_bytes(world);
 }

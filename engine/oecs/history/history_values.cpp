@@ -2,7 +2,7 @@
 
 #include <oecs/history/history.hpp>
 
-#include <oecs/history/image.hpp>
+#include <oecs/history/detail/image.hpp>
 
 namespace oecs {
 

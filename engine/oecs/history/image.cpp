@@ -1,6 +1,6 @@
-#include <oecs/history/image.hpp>
+#include <oecs/history/detail/image.hpp>
 
-#include <oecs/snapshot/type_table.hpp>
+#include <oecs/snapshot/detail/type_table.hpp>
 
 namespace oecs::detail {
 

@@ -1,10 +1,10 @@
-#include <oecs/history/input_player.hpp>
+#include <oecs/history/detail/input_player.hpp>
 
-#include <oecs/core/structure.hpp>
+#include <oecs/core/detail/structure.hpp>
 #include <oecs/schema/compare.hpp>
-#include <oecs/schema/value_copy.hpp>
+#include <oecs/schema/detail/value_copy.hpp>
 #include <oecs/snapshot/snapshot.hpp>
-#include <oecs/systems/scheduler.hpp>
+#include <oecs/systems/detail/scheduler.hpp>
 #include <oecs/tables/detail/retype.hpp>
 
 namespace oecs::detail {
@@ -47,7 +47,7 @@ template <class Action> void InputPlayer::attempt(Action action) {
     try {
         action();
     } catch (const Error& error) {
-        skipped.push_back("tick " + std::to_string(image_.clock().tick) + ": " + error.what());
+        skipped.add("tick " + std::to_string(image_.clock().tick) + ": " + error.what());
     }
 }
 

@@ -1,7 +1,7 @@
-#include <oecs/history/planes.hpp>
+#include <oecs/history/detail/planes.hpp>
 
 #include <oecs/core/pool.hpp>
-#include <oecs/history/wide.hpp>
+#include <oecs/history/detail/wide.hpp>
 #include <oecs/types/error.hpp>
 
 #include <algorithm>
@@ -246,10 +246,8 @@ private:
     char widened_[most_rows];
 };
 
-} // namespace
-
-OECS_WIDE void write_planes(std::string& out, const std::uint32_t* rows, const std::uint32_t* before, std::size_t count,
-                            std::size_t lanes) {
+void encode_planes(std::string& out, const std::uint32_t* rows, const std::uint32_t* before, std::size_t count,
+                   std::size_t lanes) {
     std::uint32_t lane[most_rows];
     std::uint8_t plane[most_rows + 64];
     char coded[1 + 4 * most_rows + 8];
@@ -285,8 +283,7 @@ OECS_WIDE void write_planes(std::string& out, const std::uint32_t* rows, const s
     }
 }
 
-OECS_WIDE void read_planes(std::string_view in, std::uint32_t* rows, std::size_t count, std::size_t lanes,
-                           PlaneUse use) {
+void decode_planes(std::string_view in, std::uint32_t* rows, std::size_t count, std::size_t lanes, PlaneUse use) {
     std::uint32_t lane[most_rows];
     for (std::size_t index = 0; index < lanes; ++index) {
         const auto modes = static_cast<std::uint8_t>(take(in, 1)[0]);
@@ -305,6 +302,17 @@ OECS_WIDE void read_planes(std::string_view in, std::uint32_t* rows, std::size_t
     if (!in.empty()) {
         throw Error{"its values have bytes left over"};
     }
+}
+
+} // namespace
+
+void write_planes(std::string& out, const std::uint32_t* rows, const std::uint32_t* before, std::size_t count,
+                  std::size_t lanes) {
+    Widest<encode_planes>::call(out, rows, before, count, lanes);
+}
+
+void read_planes(std::string_view in, std::uint32_t* rows, std::size_t count, std::size_t lanes, PlaneUse use) {
+    Widest<decode_planes>::call(in, rows, count, lanes, use);
 }
 
 void read_plane_row(std::string_view in, std::uint32_t* row, std::size_t index, std::size_t count, std::size_t lanes,

@@ -1,6 +1,6 @@
 #include <oecs/history/recorder.hpp>
 
-#include <oecs/history/recording.hpp>
+#include <oecs/history/detail/recording.hpp>
 
 namespace oecs {
 

@@ -38,6 +38,7 @@ struct Finding {
     std::string message{};
 };
 
+/// What is recorded, and where.
 struct RecorderOptions {
     /// Past this, the oldest ticks are dropped from memory. A file keeps them.
     std::size_t max_bytes = History::default_max_bytes;
@@ -68,6 +69,7 @@ public:
     /// Ends the step that the program's own writes are gathering in. Does nothing inside any other.
     void flush();
 
+    /// These change the options of the same names from now on.
     void set_max_bytes(std::size_t max_bytes);
     void leave_out(std::vector<std::string> types);
     [[nodiscard]] const std::vector<std::string>& left_out() const;
@@ -77,7 +79,10 @@ public:
 
     /// `callback` gets each step's number as it ends, while the world is as that step left it. It may only read.
     void on_step(std::function<void(Moment number)> callback);
+    /// `callback` takes the place of any earlier one, and may only read.
     void on_finding(std::function<void(const Finding&)> callback);
+
+    // ---- For the engine's own use ----
 
     /// Makes `next` the history, has `change` bring the world to its last moment unrecorded, and returns the old one.
     /// If `change` throws, the history stays.
@@ -87,8 +92,6 @@ public:
     /// how many others run first. An empty value withdraws all such requests.
     void amend_command(std::size_t ahead, Value replacement);
     [[nodiscard]] static Writer amended_sender();
-
-    // ---- For the engine's own use ----
 
     /// Does not listen to the world: it is given its steps.
     Recorder(World& world, History first, detail::Followed /*followed*/);

@@ -1,8 +1,8 @@
-#include <oecs/history/recording.hpp>
+#include <oecs/history/detail/recording.hpp>
 
-#include <oecs/core/copying.hpp>
+#include <oecs/core/detail/copying.hpp>
 #include <oecs/schema/compare.hpp>
-#include <oecs/snapshot/type_table.hpp>
+#include <oecs/snapshot/detail/type_table.hpp>
 
 namespace oecs::detail {
 

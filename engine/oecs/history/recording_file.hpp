@@ -9,27 +9,30 @@
 
 namespace oecs {
 
-struct RecordingOptions {
+/// How to `open_recording`.
+struct OpenRecordingOptions {
     /// A larger record is refused before it is read.
     std::uint64_t max_record_bytes = default_max_snapshot_bytes;
     /// Past this, the file's oldest ticks are left out.
     std::size_t max_bytes = History::default_max_bytes;
-    /// Told the share of the file that has been read. Returning false cancels, which throws.
-    std::function<bool(double done)> progress{};
+    Progress progress{};
 };
 
+/// What `open_recording` has read.
 struct OpenedRecording {
     History history;
     /// One line if the file's tail is torn, and one if its oldest ticks did not fit.
     std::vector<std::string> warnings;
 };
 
-/// Reads a recording up to its last whole step. Throws if it is empty, foreign, newer or damaged.
-[[nodiscard]] OpenedRecording open_recording(const std::filesystem::path& file, const RecordingOptions& options = {});
+/// Reads a recording up to its last whole step. Throws if it is empty, foreign, newer or damaged, or Cancelled.
+[[nodiscard]] OpenedRecording open_recording(const std::filesystem::path& file,
+                                             const OpenRecordingOptions& options = {});
 
 /// Writes the steps from the moment `from` to the moment `to`, replacing the file atomically. The start is moved back
 /// to the end of the tick before, if it is within one.
 void save_recording(const History& history, const std::filesystem::path& file, Moment from, Moment to);
+/// The same for all of it.
 void save_recording(const History& history, const std::filesystem::path& file);
 
 /// Whether the file begins as a recording of any version does. False if it cannot be read.

@@ -1,11 +1,11 @@
 #include <oecs/history/recording_file.hpp>
 
 #include <oecs/core/world.hpp>
-#include <oecs/history/image.hpp>
-#include <oecs/history/step_codec.hpp>
-#include <oecs/snapshot/error_context.hpp>
-#include <oecs/snapshot/file.hpp>
-#include <oecs/snapshot/frame.hpp>
+#include <oecs/history/detail/image.hpp>
+#include <oecs/history/detail/step_codec.hpp>
+#include <oecs/snapshot/detail/error_context.hpp>
+#include <oecs/snapshot/detail/file.hpp>
+#include <oecs/snapshot/detail/frame.hpp>
 
 #include <fstream>
 
@@ -109,7 +109,7 @@ private:
     std::uint64_t position_ = 0;
 };
 
-OpenedRecording read_recording(const std::filesystem::path& file, const RecordingOptions& options) {
+OpenedRecording read_recording(const std::filesystem::path& file, const OpenRecordingOptions& options) {
     std::ifstream in = detail::open_file(file);
     std::error_code unknown;
     const auto size = static_cast<double>(std::filesystem::file_size(file, unknown));
@@ -155,7 +155,7 @@ OpenedRecording read_recording(const std::filesystem::path& file, const Recordin
 
 } // namespace
 
-OpenedRecording open_recording(const std::filesystem::path& file, const RecordingOptions& options) {
+OpenedRecording open_recording(const std::filesystem::path& file, const OpenRecordingOptions& options) {
     return detail::with_context([&] { return "open " + detail::path_text(file); },
                                 [&] { return read_recording(file, options); });
 }

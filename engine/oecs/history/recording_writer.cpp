@@ -1,9 +1,9 @@
-#include <oecs/history/recording_writer.hpp>
+#include <oecs/history/detail/recording_writer.hpp>
 
-#include <oecs/history/image.hpp>
+#include <oecs/history/detail/image.hpp>
 #include <oecs/history/recording_file.hpp>
-#include <oecs/snapshot/error_context.hpp>
-#include <oecs/snapshot/file.hpp>
+#include <oecs/snapshot/detail/error_context.hpp>
+#include <oecs/snapshot/detail/file.hpp>
 
 #include <cerrno>
 #include <system_error>

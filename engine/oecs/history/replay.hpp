@@ -6,15 +6,17 @@
 
 namespace oecs {
 
+/// How to `replay`.
 struct ReplayOptions {
     /// Short or qualified names of types, as in DiffOptions.
     std::vector<std::string> only{};
     std::vector<std::string> ignore{};
     /// Goes on to the end after a difference, so that the new run can take the recording's place.
     bool to_the_end = false;
-    HistoryProgress progress{};
+    Progress progress{};
 };
 
+/// What a replay found.
 struct ReplayResult {
     /// The first difference, with the recording as A and today's run as B.
     std::optional<Divergence> divergence;

@@ -1,11 +1,11 @@
-#include <oecs/history/row_form.hpp>
+#include <oecs/history/detail/row_form.hpp>
 
-#include <oecs/schema/lifecycle.hpp>
-#include <oecs/schema/loaded_code.hpp>
+#include <oecs/schema/detail/lifecycle.hpp>
+#include <oecs/schema/detail/loaded_code.hpp>
 #include <oecs/schema/schema.hpp>
-#include <oecs/snapshot/code_free_type.hpp>
-#include <oecs/snapshot/type_table.hpp>
-#include <oecs/snapshot/value_codec.hpp>
+#include <oecs/snapshot/detail/code_free_type.hpp>
+#include <oecs/snapshot/detail/type_table.hpp>
+#include <oecs/snapshot/detail/value_codec.hpp>
 
 #include <bit>
 
@@ -14,38 +14,23 @@ namespace oecs::detail {
 static_assert(std::endian::native == std::endian::little, "recordings hold numbers as they lie in memory");
 
 RowForm::RowForm(const Type& type) : type_(type.share()) {
-    fixed_ = plan(type, 0);
+    fixed_ = all_leaves(type, 0, [this](const Type& leaf, std::size_t offset) { return plan(leaf, offset); });
     verbatim_ = fixed_ && pieces_.size() == 1 && width_ == type.size() && width_ % 4 == 0;
     width_ = fixed_ ? (width_ + 3) / 4 * 4 : 0;
     floats_ = floats_ || !fixed_;
 }
 
-bool RowForm::plan(const Type& type, std::size_t offset) {
-    if (type.kind() == Kind::Text || type.kind() > Kind::Array) {
-        return false;
+bool RowForm::plan(const Type& leaf, std::size_t offset) {
+    if (leaf.kind() == Kind::Text || leaf.kind() >= Kind::Struct) {
+        return leaf.kind() == Kind::Struct || leaf.kind() == Kind::Array;
     }
-    bool fixed = true;
-    if (type.kind() == Kind::Struct) {
-        for (std::size_t i = 0; fixed && type.size() > 0 && i < type.fields().size(); ++i) {
-            fixed = plan(*type.fields()[i].type, offset + type.fields()[i].offset);
-        }
-    } else if (type.kind() == Kind::Array) {
-        for (std::size_t i = 0; fixed && type.size() > 0 && i < type.length(); ++i) {
-            fixed = plan(type.element(), offset + i * stride(type));
-        }
-    } else {
-        if (!pieces_.empty() && pieces_.back().offset + pieces_.back().size == offset) {
-            pieces_.back().size += type.size();
-        } else {
-            pieces_.push_back({offset, type.size()});
-        }
-        width_ += type.size();
-        floats_ = floats_ || is_floating(type.kind());
-        if (type.kind() == Kind::Bool || is_text(type.kind())) {
-            (type.kind() == Kind::Bool ? bools_ : text_ends_).push_back(offset + type.size() - 1);
-        }
+    append_piece(pieces_, {offset, leaf.size()});
+    width_ += leaf.size();
+    floats_ = floats_ || is_floating(leaf.kind());
+    if (leaf.kind() == Kind::Bool || is_text(leaf.kind())) {
+        (leaf.kind() == Kind::Bool ? bools_ : text_ends_).push_back(offset + leaf.size() - 1);
     }
-    return fixed;
+    return true;
 }
 
 void RowForm::pack(const void* value, char* form) const {

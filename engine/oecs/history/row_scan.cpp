@@ -1,6 +1,6 @@
-#include <oecs/history/row_scan.hpp>
+#include <oecs/history/detail/row_scan.hpp>
 
-#include <oecs/history/wide.hpp>
+#include <oecs/history/detail/wide.hpp>
 
 #include <cstring>
 
@@ -49,22 +49,29 @@ void scan(const char* now, const char* before, Count lanes, const PageIds& among
     }
 }
 
-} // namespace
-
-OECS_WIDE void find_changed_rows(const void* now, const void* before, std::size_t lanes, const PageIds& among,
-                                 PageIds& changed) {
+void scan_page(const void* now, const void* before, std::size_t lanes, const PageIds& among, PageIds& changed) {
     with_lanes(lanes, [&](auto count) {
         scan(static_cast<const char*>(now), static_cast<const char*>(before), count, among, changed);
     });
 }
 
-OECS_WIDE bool may_hold_nan(const std::uint32_t* lanes, std::size_t count) {
+bool scan_exponents(const std::uint32_t* lanes, std::size_t count) {
     // All of a float's exponent bits, which a double's high lane has set too if it is a NaN. Adding one carries out.
     std::uint32_t carries = 0;
     for (std::size_t i = 0; i < count; ++i) {
         carries |= (lane_at(lanes, i) & 0x7F800000U) + 0x00800000U;
     }
     return carries >> 31U != 0;
+}
+
+} // namespace
+
+void find_changed_rows(const void* now, const void* before, std::size_t lanes, const PageIds& among, PageIds& changed) {
+    Widest<scan_page>::call(now, before, lanes, among, changed);
+}
+
+bool may_hold_nan(const std::uint32_t* lanes, std::size_t count) {
+    return Widest<scan_exponents>::call(lanes, count);
 }
 
 } // namespace oecs::detail

@@ -9,6 +9,7 @@ namespace oecs {
 /// A place in a history: the number of steps before it. Step `n` leads from moment `n` to moment `n + 1`.
 using Moment = std::uint64_t;
 
+/// What a Step was.
 enum class StepKind : std::uint8_t {
     Outside, ///< the program's own code wrote, enqueued or emitted between ticks
     Edit,
@@ -22,6 +23,7 @@ enum class StepKind : std::uint8_t {
     TickEnd,
 };
 
+/// What the program asked for: `run_*`, `step_*`, `execute_commands` or `post_changes`.
 enum class CallKind : std::uint8_t { Tick, Step, Drain, Post };
 
 struct Step;
@@ -57,6 +59,17 @@ struct Setting {
     friend bool operator==(const Setting&, const Setting&) = default;
 };
 
+/// A NaN or a forgotten mark, as a recording keeps it.
+struct StepFinding {
+    bool is_nan = false;
+    /// How many steps before the one that holds it the guilty step came. A mark is missed only at the next post.
+    std::uint32_t steps_back = 0;
+    Entity entity{};
+    std::uint32_t number = 0; ///< of the recorded type
+    std::string field{};
+    std::uint32_t count = 1;
+};
+
 /// What few steps have.
 struct StepExtras {
     /// The commands, events and systems of before are forgotten first.
@@ -75,6 +88,7 @@ struct StepExtras {
     std::shared_ptr<const Step> loaded_previous{};
     /// For an input: the rows that it marked without changing them, which a replay must mark too.
     std::vector<std::pair<std::uint32_t, std::vector<std::uint32_t>>> marks{};
+    std::vector<StepFinding> findings{};
 };
 
 } // namespace detail
@@ -89,7 +103,8 @@ struct WriteGroup {
     /// How many entities.
     std::size_t count = 0;
 
-    // For the engine's own use.
+    // ---- For the engine's own use ----
+
     std::uint32_t number = 0; ///< of the recorded type
     std::vector<detail::Chunk> chunks{};
     std::string bytes{};
@@ -122,11 +137,6 @@ struct Step {
     Tick call_tick{};
     std::string group{};
 
-    // For the engine's own use: the world afterwards.
-    detail::Clock clock{};
-    std::uint64_t next_event = 0;
-    std::shared_ptr<const detail::StepExtras> extras{};
-
     /// Whether it is a Load that only carried the world over to new code. A replay, which has one code, skips it.
     [[nodiscard]] bool is_reload() const;
     /// Whether it is a Load that stands for steps of an attached game which never arrived.
@@ -135,6 +145,12 @@ struct Step {
     [[nodiscard]] bool begins_tick() const {
         return kind == StepKind::Call && !continues && call <= CallKind::Step && clock.next_system.empty();
     }
+    // ---- For the engine's own use ----
+
+    /// The world afterwards.
+    detail::Clock clock{};
+    std::uint64_t next_event = 0;
+    std::shared_ptr<const detail::StepExtras> extras{};
 };
 
 /// One change to one entity.

@@ -1,9 +1,9 @@
-#include <oecs/history/step_codec.hpp>
+#include <oecs/history/detail/step_codec.hpp>
 
-#include <oecs/history/step_names.hpp>
+#include <oecs/history/detail/step_names.hpp>
 #include <oecs/schema/module.hpp>
-#include <oecs/snapshot/error_context.hpp>
-#include <oecs/snapshot/world_reader.hpp>
+#include <oecs/snapshot/detail/error_context.hpp>
+#include <oecs/snapshot/detail/world_reader.hpp>
 
 #include <cmath>
 

@@ -1,10 +1,10 @@
-#include <oecs/history/step_codec.hpp>
+#include <oecs/history/detail/step_codec.hpp>
 
-#include <oecs/history/map_writer.hpp>
-#include <oecs/history/step_names.hpp>
-#include <oecs/snapshot/checksum.hpp>
-#include <oecs/snapshot/type_table.hpp>
-#include <oecs/snapshot/value_codec.hpp>
+#include <oecs/history/detail/map_writer.hpp>
+#include <oecs/history/detail/step_names.hpp>
+#include <oecs/snapshot/detail/checksum.hpp>
+#include <oecs/snapshot/detail/type_table.hpp>
+#include <oecs/snapshot/detail/value_codec.hpp>
 
 namespace oecs::detail {
 

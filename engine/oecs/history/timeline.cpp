@@ -1,8 +1,8 @@
 #include <oecs/history/timeline.hpp>
 
-#include <oecs/history/follower.hpp>
-#include <oecs/history/input_player.hpp>
-#include <oecs/history/recording.hpp>
+#include <oecs/history/detail/follower.hpp>
+#include <oecs/history/detail/input_player.hpp>
+#include <oecs/history/detail/recording.hpp>
 #include <oecs/schema/value_text.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 #include <oecs/types/describe.hpp>

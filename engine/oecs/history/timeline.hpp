@@ -35,9 +35,11 @@ public:
     /// For findings, files and types to leave out. Use the timeline's own `on_step` and `set_max_bytes`.
     [[nodiscard]] Recorder& recorder() { return recorder_; }
     [[nodiscard]] const History& history() const { return recorder_.history(); }
+    /// As `Recorder::on_step`.
     void on_step(std::function<void(Moment number)> callback) { on_step_ = std::move(callback); }
     /// `callback` runs when `history()` has become another, before any input is replayed into it. It may only read.
     void on_branch(std::function<void(Moment fork)> callback) { on_branch_ = std::move(callback); }
+    /// The memory limit of all branches together.
     void set_max_bytes(std::size_t max_bytes);
     [[nodiscard]] std::size_t max_bytes() const { return max_bytes_; }
 

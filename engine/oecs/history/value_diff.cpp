@@ -1,7 +1,7 @@
 #include <oecs/history/value_diff.hpp>
 
 #include <oecs/schema/compare.hpp>
-#include <oecs/schema/kinds.hpp>
+#include <oecs/schema/detail/kinds.hpp>
 #include <oecs/schema/value_text.hpp>
 
 #include <algorithm>
@@ -122,7 +122,7 @@ std::vector<FieldChange> changed_fields(ValueView before, ValueView after, std::
     return changes;
 }
 
-bool fields_overlap(std::string_view changed, std::string_view field) {
+bool detail::fields_overlap(std::string_view changed, std::string_view field) {
     const auto within = [](std::string_view part, std::string_view whole) {
         return whole.empty() || (part.starts_with(whole) && (part.size() == whole.size() || part[whole.size()] == '.' ||
                                                              part[whole.size()] == '['));
@@ -130,27 +130,27 @@ bool fields_overlap(std::string_view changed, std::string_view field) {
     return within(changed, field) || within(field, changed);
 }
 
-std::string field_text(const Type& type, std::string_view field) {
+std::string detail::field_text(const Type& type, std::string_view field) {
     return std::string{type.short_name()} + (field.empty() || field[0] == '[' ? "" : ".") + std::string{field};
 }
 
-bool has_nan(ValueView value) {
+bool detail::has_nan(ValueView value) {
     if (value.kind() < Kind::Struct) {
         return is_nan(value);
     }
     if (value.kind() == Kind::Map) {
-        return std::ranges::any_of(value.entries(), [](const auto& entry) { return has_nan(entry.second); });
+        return std::ranges::any_of(value.entries(), [](const auto& entry) { return detail::has_nan(entry.second); });
     }
     const bool is_struct = value.kind() == Kind::Struct;
     for (std::size_t i = 0, count = is_struct ? value.type().fields().size() : value.size(); i < count; ++i) {
-        if (has_nan(is_struct ? value.field(i) : value.element(i))) {
+        if (detail::has_nan(is_struct ? value.field(i) : value.element(i))) {
             return true;
         }
     }
     return false;
 }
 
-std::optional<std::string> find_new_nan(ValueView before, ValueView after) {
+std::optional<std::string> detail::find_new_nan(ValueView before, ValueView after) {
     std::optional<std::string> found;
     const auto note = [&](const std::string& path, ValueView a, ValueView b) {
         if (is_nan(b) && !is_nan(a)) {

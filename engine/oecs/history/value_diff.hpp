@@ -17,6 +17,8 @@ struct FieldChange {
 /// the two may be versions of one type. If one is empty, the result is the whole value.
 [[nodiscard]] std::vector<FieldChange> changed_fields(ValueView before, ValueView after, std::size_t most = max_fields);
 
+namespace detail {
+
 /// Whether a change to the part `changed` is a change to the part `field`: one of them is within the other.
 [[nodiscard]] bool fields_overlap(std::string_view changed, std::string_view field);
 
@@ -26,5 +28,7 @@ struct FieldChange {
 [[nodiscard]] bool has_nan(ValueView value);
 /// The first part that is a NaN in `after` and is not one in `before`, which may be empty.
 [[nodiscard]] std::optional<std::string> find_new_nan(ValueView before, ValueView after);
+
+} // namespace detail
 
 } // namespace oecs

@@ -4,7 +4,7 @@
 #include <oecs/host/detail/guarded_thread.hpp>
 #include <oecs/host/detail/symbols.hpp>
 #include <oecs/host/detail/watchdog.hpp>
-#include <oecs/systems/scheduler.hpp>
+#include <oecs/systems/detail/scheduler.hpp>
 #include <oecs/systems/system_group.hpp>
 
 #include <charconv>
@@ -37,10 +37,10 @@ std::chrono::milliseconds limit_from_environment() {
 }
 
 /// Leaves out how the engine came to call the game.
-std::string game_frames(std::vector<StackFrame> trace) {
-    const auto calls_the_game = [](const StackFrame& frame) {
+std::string game_frames(std::vector<detail::StackFrame> trace) {
+    const auto calls_the_game = [](const detail::StackFrame& frame) {
         return frame.file.ends_with("oecs/systems/system.hpp") || frame.file.ends_with("oecs/types/behaviour.hpp") ||
-               frame.file.ends_with("oecs/types/describe.hpp") || frame.file.ends_with("oecs/core/guard.hpp") ||
+               frame.file.ends_with("oecs/types/describe.hpp") || frame.file.ends_with("oecs/core/detail/guard.hpp") ||
                frame.file.ends_with("oecs/systems/system_run.cpp") ||
                frame.function.starts_with("oecs::detail::SystemSlot::") ||
                frame.function.starts_with("oecs::detail::run_guarded(");
@@ -142,7 +142,7 @@ private:
         return key;
     }
 
-    ThrowTracing tracing_;
+    detail::ThrowTracing tracing_;
     detail::FaultSignals signals_;
     std::shared_ptr<detail::Watchdog> watchdog_ = detail::Watchdog::share();
     std::mutex mutex_;

@@ -32,7 +32,9 @@ public:
     void set_loop_limit(std::chrono::milliseconds limit);
     [[nodiscard]] std::chrono::milliseconds loop_limit() const;
 
-    // ---- Stacks. An error's stack first lists addresses, while another thread finds their files and lines. ----
+    // ---- For the engine's own use ----
+
+    // An error's stack first lists addresses, while another thread finds their files and lines.
 
     /// Gives the errors that the world's groups keep their files and lines.
     void complete_errors();

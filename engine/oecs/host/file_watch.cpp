@@ -1,4 +1,4 @@
-#include <oecs/host/file_watch.hpp>
+#include <oecs/host/detail/file_watch.hpp>
 
 #include <oecs/types/error.hpp>
 
@@ -12,7 +12,7 @@
 #include <sys/inotify.h>
 #include <unistd.h>
 
-namespace oecs {
+namespace oecs::detail {
 
 namespace {
 
@@ -83,7 +83,7 @@ std::set<std::filesystem::path> FileWatch::changes() {
         }
     };
     std::array<char, 16384> buffer{};
-    for (ssize_t size = 0; (size = read(events_, buffer.data(), buffer.size())) > 0;) {
+    for (ssize_t size = 0; (size = ::read(events_, buffer.data(), buffer.size())) > 0;) {
         for (const char* at = buffer.data(); at < buffer.data() + size;) {
             inotify_event event{};
             std::memcpy(&event, at, sizeof event);
@@ -111,4 +111,4 @@ void FileWatch::wake() const {
     eventfd_write(alarm_, 1);
 }
 
-} // namespace oecs
+} // namespace oecs::detail

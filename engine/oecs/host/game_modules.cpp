@@ -1,8 +1,8 @@
 #include <oecs/host/game_modules.hpp>
 
 #include <oecs/host/installation.hpp>
-#include <oecs/schema/suggestion.hpp>
-#include <oecs/schema/text_scanner.hpp>
+#include <oecs/schema/detail/suggestion.hpp>
+#include <oecs/schema/value_text.hpp>
 
 #include <algorithm>
 #include <cstdlib>
@@ -113,7 +113,7 @@ std::vector<FoundGame> available_games(std::vector<std::string>* refused) {
     return found;
 }
 
-bool is_module_name(const fs::path& file) {
+bool detail::is_module_name(const fs::path& file) {
     std::string name = file.filename().string();
     name.erase(name.find_last_not_of(".0123456789") + 1);
     return name.ends_with(suffix);
@@ -123,11 +123,11 @@ FoundGame load_game_module(const fs::path& file, std::string_view name) {
     return load_from(file, name, name.empty());
 }
 
-FoundGame choose_game(const std::string& name_or_path, std::string_view preferred) {
+FoundGame detail::choose_game(const std::string& name_or_path, std::string_view preferred) {
     if (std::optional<FoundGame> game = find_available_game(name_or_path)) {
         return std::move(*game);
     }
-    if (is_plain_name(name_or_path) && !is_module_name(name_or_path) && !Library::is_binary(name_or_path)) {
+    if (is_plain_name(name_or_path) && !detail::is_module_name(name_or_path) && !Library::is_binary(name_or_path)) {
         throw Error{"there is no game " + quote(name_or_path) + detail::suggest_game(name_or_path)};
     }
     return load_from(name_or_path, preferred, true);

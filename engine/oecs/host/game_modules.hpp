@@ -24,19 +24,18 @@ struct FoundGame {
 /// The games of this program and the installed ones, by name. `refused` gets a line for each module that is left out.
 [[nodiscard]] std::vector<FoundGame> available_games(std::vector<std::string>* refused = nullptr);
 
-/// Whether a file is called as a shared library is: `.so`, perhaps with a version after it.
-[[nodiscard]] bool is_module_name(const std::filesystem::path& file);
-
 /// Loads a module and returns its game called `name` or, given none, its only game. Throws Error with the reason.
 [[nodiscard]] FoundGame load_game_module(const std::filesystem::path& file, std::string_view name = {});
-
-/// The game that a user means by `--game`: a name, or else a module's path. Of several games in a module, it is the
-/// one called `preferred`. Throws, suggesting the nearest name.
-[[nodiscard]] FoundGame choose_game(const std::string& name_or_path, std::string_view preferred = {});
 
 namespace detail {
 /// `; did you mean "swarm"?` or nothing. It loads no module.
 [[nodiscard]] std::string suggest_game(std::string_view name);
+/// Whether a file is called as a shared library is: `.so`, perhaps with a version after it.
+[[nodiscard]] bool is_module_name(const std::filesystem::path& file);
+
+/// The game that a user means by `--game`: a name, or else a module's path. Of several games in a module, it is the
+/// one called `preferred`. Throws, suggesting the nearest name.
+[[nodiscard]] FoundGame choose_game(const std::string& name_or_path, std::string_view preferred = {});
 } // namespace detail
 
 } // namespace oecs

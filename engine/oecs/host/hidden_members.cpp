@@ -1,6 +1,6 @@
 #include <oecs/host/detail/hidden_members.hpp>
 
-#include <oecs/schema/type_store.hpp>
+#include <oecs/schema/detail/type_store.hpp>
 
 #include <algorithm>
 #include <cstring>

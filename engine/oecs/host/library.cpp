@@ -1,9 +1,9 @@
 #include <oecs/host/library.hpp>
 
 #include <oecs/host/detail/elf_image.hpp>
-#include <oecs/schema/loaded_code.hpp>
-#include <oecs/snapshot/error_context.hpp>
-#include <oecs/snapshot/file.hpp>
+#include <oecs/schema/detail/loaded_code.hpp>
+#include <oecs/snapshot/detail/error_context.hpp>
+#include <oecs/snapshot/detail/file.hpp>
 
 #include <algorithm>
 #include <cerrno>

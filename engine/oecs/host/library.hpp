@@ -20,17 +20,19 @@ public:
     /// The same from the bytes of such a file. `name` is for messages.
     [[nodiscard]] static std::shared_ptr<const Library> load(std::string name, std::string bytes);
 
-    /// Whether a file begins as a library or a program does.
-    [[nodiscard]] static bool is_binary(const std::filesystem::path& file);
-    /// How many are loaded.
-    [[nodiscard]] static std::size_t count();
-
     /// Its path, or the name that it was given.
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] Module module() const { return module_; }
     /// Its described types, by name.
     [[nodiscard]] const std::vector<const Type*>& types() const { return types_; }
     [[nodiscard]] std::vector<GameInfo> games() const { return oecs::games(module_); }
+
+    // ---- For the engine's own use ----
+
+    /// Whether a file begins as a library or a program does.
+    [[nodiscard]] static bool is_binary(const std::filesystem::path& file);
+    /// How many are loaded.
+    [[nodiscard]] static std::size_t count();
 
 private:
     Library(std::string name, std::string bytes, const std::filesystem::path& folder);

@@ -42,7 +42,7 @@ public:
             for (const std::weak_ptr<Subscriber>& subscriber : reloading.newcomers()) {
                 Subscription{subscriber.lock()}.reset();
             }
-            instance_.systems().read_previous_tick(read_previous);
+            instance_.systems().set_reads_previous_tick(read_previous);
             throw;
         }
         std::vector<std::weak_ptr<Subscriber>> subscribers = reloading.newcomers();
@@ -128,7 +128,7 @@ ReloadReport reload(SystemGroup& systems, const std::vector<CodeChange>& changes
     return reloading.commit([] {});
 }
 
-Value in_current_type(const World& world, ValueView value) {
+Value detail::in_current_type(const World& world, ValueView value) {
     const TypeId id = value ? world.schema().find(value.type().name()) : TypeId{};
     if (!id) {
         return Value{value};
@@ -138,7 +138,7 @@ Value in_current_type(const World& world, ValueView value) {
     if (&now == &old || now.role() != old.role() || !(detail::code_of(now) || detail::code_of(old))) {
         return Value{value};
     }
-    Converter converter;
+    detail::Converter converter;
     return detail::migrated(now, value, converter);
 }
 

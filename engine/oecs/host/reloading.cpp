@@ -1,7 +1,7 @@
 #include <oecs/host/detail/reloading.hpp>
 
-#include <oecs/core/reverse_index.hpp>
-#include <oecs/core/structure.hpp>
+#include <oecs/core/detail/reverse_index.hpp>
+#include <oecs/core/detail/structure.hpp>
 #include <oecs/history/step.hpp>
 #include <oecs/host/detail/hidden_members.hpp>
 #include <oecs/host/detail/row_migration.hpp>

@@ -21,8 +21,8 @@ struct ScriptOptions {
 };
 
 /// The options that CMake's `oecs_add_game` or `oecs_add_scripts` left beside a program or a game module, in a file
-/// with
-/// `.scripts` added to its name. Without that file, as after installing, they are the defaults, which name no folder.
+/// with `.scripts` added to its name. Without that file, as after installing, they are the defaults, which name no
+/// folder.
 [[nodiscard]] ScriptOptions script_options_of(const std::filesystem::path& binary);
 
 namespace detail {

@@ -1,7 +1,7 @@
 #include <oecs/host/script_status.hpp>
 
-#include <oecs/snapshot/pack_reader.hpp>
-#include <oecs/snapshot/pack_writer.hpp>
+#include <oecs/snapshot/detail/pack_reader.hpp>
+#include <oecs/snapshot/detail/pack_writer.hpp>
 
 #include <algorithm>
 #include <array>
@@ -60,7 +60,7 @@ std::string detail::pack_statuses(const std::vector<ScriptStatus>& statuses) {
             .float64(status.compile_seconds);
         out.text("swap_seconds").float64(status.swap_seconds);
         write_lines(out.text("changes"), status.changes);
-        write_lines(out.text("losses"), status.losses);
+        write_lines(out.text("warnings"), status.warnings);
         out.text("diagnostics").array(status.diagnostics.size());
         for (const Diagnostic& found : status.diagnostics) {
             out.map(6).text("file").text_or_binary(found.file.native()).text("warning").boolean(found.is_warning);
@@ -94,7 +94,7 @@ std::vector<ScriptStatus> detail::unpack_statuses(std::string_view bytes) {
             .compile_seconds = in.at("compile_seconds").as_double(),
             .swap_seconds = in.at("swap_seconds").as_double(),
             .changes = read_lines(in.at("changes")),
-            .losses = read_lines(in.at("losses"))});
+            .warnings = read_lines(in.at("warnings"))});
         for (const PackValue found : in.at("diagnostics").items()) {
             status.diagnostics.push_back(
                 {found.at("file").as_bytes(), static_cast<int>(found.at("line").as_unsigned(INT_MAX)),

@@ -26,6 +26,7 @@ struct Diagnostic {
 /// One line, such as `steering.cpp:12:5: error: 'sped' was not declared in this scope`.
 [[nodiscard]] std::string to_string(const Diagnostic& diagnostic);
 
+/// What has become of a script's last save.
 enum class ScriptState : std::uint8_t {
     /// The game was built with the file as it is, and runs that code.
     BuiltIn,
@@ -64,7 +65,7 @@ struct ScriptStatus {
     double swap_seconds = 0;
     /// The migration report: what changed, and what was lost. Scripts that were swapped in together share one.
     std::vector<std::string> changes{};
-    std::vector<std::string> losses{};
+    std::vector<std::string> warnings{};
 
     friend bool operator==(const ScriptStatus&, const ScriptStatus&) = default;
 };

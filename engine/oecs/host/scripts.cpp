@@ -49,7 +49,7 @@ struct Scripts::Parts {
 
     Parts(SystemGroup& group, ScriptOptions given, Swap swap_in)
         : systems(group), options(with_real_folder(std::move(given))), swap(std::move(swap_in)),
-          errors_seen(group.errors().total()) {}
+          errors_seen(group.errors().end_serial()) {}
 
     void set_verdict(Script& script, ScriptState state, std::vector<Diagnostic> diagnostics) {
         script.status.state = state;
@@ -88,7 +88,7 @@ struct Scripts::Parts {
         status.compile_seconds = news.compile_seconds;
         status.swap_seconds = report.seconds;
         status.changes = report.changes;
-        status.losses = report.warnings;
+        status.warnings = report.warnings;
         if (news.kind == News::Kind::Deleted) {
             scripts.erase(news.file);
         }
@@ -147,9 +147,9 @@ struct Scripts::Parts {
     }
 
     bool follow_faults() {
-        const BoundedLog<SystemError>& errors = systems.errors();
-        const std::size_t fresh = std::min<std::uint64_t>(errors.total() - errors_seen, errors.size());
-        errors_seen = errors.total();
+        const Log<SystemError>& errors = systems.errors();
+        const std::size_t fresh = std::min<std::uint64_t>(errors.end_serial() - errors_seen, errors.size());
+        errors_seen = errors.end_serial();
         bool changed = false;
         for (auto& [file, script] : scripts) {
             ScriptStatus& status = script.status;
@@ -269,7 +269,7 @@ void Scripts::wait_for_checks() {
     parts_->linter.wait();
 }
 
-void Scripts::run_checks(bool on) {
+void Scripts::set_checks_enabled(bool on) {
     parts_->checks = on;
 }
 

@@ -41,7 +41,7 @@ public:
     void on_news(std::function<void()> wake);
     /// Whether later saves go through the gameplay checks, as they do at first where those are installed. Findings join
     /// a script's diagnostics a moment after its code is in, and never keep it out.
-    void run_checks(bool on);
+    void set_checks_enabled(bool on);
     /// Waits for the checks of the saves that `poll` has dealt with, so that the next `poll` brings their findings.
     void wait_for_checks();
 

@@ -1,4 +1,4 @@
-#include <oecs/host/throw_trace.hpp>
+#include <oecs/host/detail/throw_trace.hpp>
 
 #include <oecs/host/detail/symbols.hpp>
 
@@ -14,7 +14,7 @@
 #include <dlfcn.h>
 #include <unwind.h>
 
-namespace oecs {
+namespace oecs::detail {
 
 namespace {
 
@@ -72,13 +72,13 @@ ThrowTracing::~ThrowTracing() {
     --tracers;
 }
 
-std::vector<std::uintptr_t> detail::throw_addresses(const std::exception_ptr& exception) {
+std::vector<std::uintptr_t> throw_addresses(const std::exception_ptr& exception) {
     const Throw noted = find_throw(exception);
     return {noted.addresses.begin(), noted.addresses.begin() + static_cast<std::ptrdiff_t>(noted.depth)};
 }
 
 std::vector<StackFrame> throw_trace(const std::exception_ptr& exception) {
-    return detail::PinnedStack{detail::throw_addresses(exception)}.frames();
+    return PinnedStack{throw_addresses(exception)}.frames();
 }
 
 std::string to_string(const std::vector<StackFrame>& trace) {
@@ -97,13 +97,13 @@ std::string to_string(const std::vector<StackFrame>& trace) {
     return text;
 }
 
-} // namespace oecs
+} // namespace oecs::detail
 
 // Stands in front of the C++ library's function, which it then calls. So does a sanitiser's, in either order.
 void __cxxabiv1::__cxa_throw(void* object, std::type_info* type, void (*destroy)(void*)) {
     using Thrower = void (*)(void*, std::type_info*, void (*)(void*));
     static const auto next = reinterpret_cast<Thrower>(dlsym(RTLD_NEXT, "__cxa_throw"));
-    oecs::note_throw(object);
+    oecs::detail::note_throw(object);
     next(object, type, destroy);
     std::abort();
 }

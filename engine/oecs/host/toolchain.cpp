@@ -2,7 +2,7 @@
 
 #include <oecs/host/detail/compiler_text.hpp>
 #include <oecs/host/installation.hpp>
-#include <oecs/snapshot/file.hpp>
+#include <oecs/snapshot/detail/file.hpp>
 #include <oecs/types/error.hpp>
 
 #include <algorithm>

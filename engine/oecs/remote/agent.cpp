@@ -1,8 +1,8 @@
 #include <oecs/remote/agent.hpp>
 
-#include <oecs/history/recording.hpp>
+#include <oecs/history/detail/recording.hpp>
 #include <oecs/remote/detail/agent_parts.hpp>
-#include <oecs/snapshot/error_context.hpp>
+#include <oecs/snapshot/detail/error_context.hpp>
 
 namespace oecs {
 
@@ -17,13 +17,6 @@ constexpr std::chrono::milliseconds heartbeat{250};
 // Times and counts of systems are sent no more often than a window draws.
 constexpr std::chrono::milliseconds systems_interval{15};
 constexpr std::size_t most_unkept_bytes = std::size_t{16} << 20U;
-
-template <class Entry, class Visit> void for_each_new(const BoundedLog<Entry>& log, std::uint64_t& told, Visit visit) {
-    const std::size_t fresh = std::min<std::uint64_t>(log.total() - std::exchange(told, log.total()), log.size());
-    for (std::size_t i = log.size() - fresh; i < log.size(); ++i) {
-        visit(log[i]);
-    }
-}
 
 } // namespace
 
@@ -107,7 +100,7 @@ void Agent::Parts::start_recording() {
     recorder->on_finding([this](const Finding& finding) {
         detail::KeptFinding copy{finding, finding.type != nullptr ? finding.type->name() : ""};
         copy.finding.type = nullptr;
-        findings.push_back(std::move(copy));
+        findings.add(std::move(copy));
     });
 }
 
@@ -121,7 +114,7 @@ void Agent::Parts::note_stack(Moment number) {
         }
     }
     if (!stack.empty()) {
-        stacks.push_back({number, std::move(stack)});
+        stacks.add({number, std::move(stack)});
     }
 }
 
@@ -205,8 +198,8 @@ void Agent::Parts::detach() {
 
 // Another thread finds their files and lines, so a stack follows its step by some polls.
 void Agent::Parts::tell_stacks() {
-    const std::uint64_t first = stacks.total() - stacks.size();
-    for (std::uint64_t& next = client->stacks_told = std::max(client->stacks_told, first); next < stacks.total();
+    const std::uint64_t first = stacks.first_serial();
+    for (std::uint64_t& next = client->stacks_told = std::max(client->stacks_told, first); next < stacks.end_serial();
          ++next) {
         std::string text = stacks[next - first].second;
         if (barrier && !barrier->complete(text)) {
@@ -226,9 +219,9 @@ void Agent::Parts::tell_news() {
     detail::StepStream& stream = *client->stream;
     std::string& out = stream.out();
     const auto place = [&](Moment moment) { return stream.place(moment).value_or(0); };
-    for_each_new(findings, client->findings_told,
-                 [&](const detail::KeptFinding& kept) { write_finding(out, kept, place(kept.finding.step)); });
-    for_each_new(problems, client->problems_told, [&](const Problem& problem) { detail::write_problem(out, problem); });
+    findings.for_each_new(client->findings_told,
+                          [&](const detail::KeptFinding& kept) { write_finding(out, kept, place(kept.finding.step)); });
+    problems.for_each_new(client->problems_told, [&](const Problem& problem) { detail::write_problem(out, problem); });
     for (const Hit& hit : std::exchange(pilot.hits, {})) {
         detail::write_hit(out, hit, place(hit.step), place(hit.moment));
     }
@@ -344,11 +337,11 @@ void Agent::poll() {
     parts_->poll();
 }
 
-bool Agent::paused() const {
+bool Agent::is_paused() const {
     return parts_->pilot.paused;
 }
 
-bool Agent::attached() const {
+bool Agent::is_attached() const {
     return parts_->client.has_value();
 }
 

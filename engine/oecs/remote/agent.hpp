@@ -9,6 +9,7 @@ namespace oecs {
 
 class Scripts;
 
+/// What an agent may spend, and what it puts up with.
 struct AgentOptions {
     /// How much history to keep while nobody is attached, for the bug that has already happened. With 0, the world is
     /// recorded only while somebody is.
@@ -59,12 +60,15 @@ public:
 
     /// While it is, the groups' `run_*` and `step_*` calls do nothing and return false. A breakpoint makes it so in the
     /// middle of such a call; the rest of that tick is run by the poll that ends the pause.
-    [[nodiscard]] bool paused() const;
-    [[nodiscard]] bool attached() const;
+    [[nodiscard]] bool is_paused() const;
+    /// Whether an inspector is.
+    [[nodiscard]] bool is_attached() const;
 
+    /// Where it listens.
     [[nodiscard]] const std::filesystem::path& socket() const;
 
-    /// For the engine's own use.
+    // ---- For the engine's own use ----
+
     struct Parts;
 
 private:

@@ -2,8 +2,8 @@
 
 #include <oecs/remote/detail/agent_parts.hpp>
 
-#include <oecs/history/input_player.hpp>
-#include <oecs/history/step_codec.hpp>
+#include <oecs/history/detail/input_player.hpp>
+#include <oecs/history/detail/step_codec.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 
 namespace oecs {
@@ -205,8 +205,8 @@ void Agent::Parts::serve_breakpoints(const Message& request, MapWriter& /*reply*
     for (const PackValue item : request.body().at("breakpoints").items()) {
         wanted.push_back({item.item(0).as_unsigned(), std::string{item.item(1).as_bytes()}});
     }
-    if (wanted.size() > Breakpoints::most) {
-        throw Refusal{"that is over the limit of " + std::to_string(Breakpoints::most) + " breakpoints"};
+    if (wanted.size() > Breakpoints::max_count) {
+        throw Refusal{"that is over the limit of " + std::to_string(Breakpoints::max_count) + " breakpoints"};
     }
     pilot.set_breakpoints(world, wanted);
 }

@@ -16,6 +16,7 @@ namespace oecs {
 /// or several.
 [[nodiscard]] RunningGame find_running_game(std::string_view name);
 
+/// How to `attach`.
 struct AttachOptions {
     /// Whether the game is paused as it is attached to.
     bool pause = false;

@@ -1,11 +1,11 @@
 #include <oecs/remote/detail/edit_codec.hpp>
 
 #include <oecs/debug/detail/edit_rows.hpp>
-#include <oecs/history/step_codec.hpp>
-#include <oecs/history/step_names.hpp>
+#include <oecs/history/detail/step_codec.hpp>
+#include <oecs/history/detail/step_names.hpp>
+#include <oecs/schema/detail/value_copy.hpp>
 #include <oecs/schema/field_path.hpp>
-#include <oecs/schema/value_copy.hpp>
-#include <oecs/snapshot/type_table.hpp>
+#include <oecs/snapshot/detail/type_table.hpp>
 #include <oecs/systems/system_group.hpp>
 #include <oecs/tables/detail/retype.hpp>
 

@@ -3,9 +3,9 @@
 #include <oecs/remote/detail/listing.hpp>
 
 #include <oecs/remote/attach.hpp>
-#include <oecs/schema/suggestion.hpp>
-#include <oecs/schema/text_scanner.hpp>
-#include <oecs/snapshot/pack_reader.hpp>
+#include <oecs/schema/detail/suggestion.hpp>
+#include <oecs/schema/value_text.hpp>
+#include <oecs/snapshot/detail/pack_reader.hpp>
 
 #include <algorithm>
 #include <atomic>

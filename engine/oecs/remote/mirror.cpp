@@ -1,9 +1,9 @@
 #include <oecs/remote/detail/mirror.hpp>
 
-#include <oecs/history/follower.hpp>
+#include <oecs/history/detail/follower.hpp>
 #include <oecs/remote/detail/listing.hpp>
 #include <oecs/remote/detail/news_codec.hpp>
-#include <oecs/snapshot/error_context.hpp>
+#include <oecs/snapshot/detail/error_context.hpp>
 
 namespace oecs {
 

@@ -2,7 +2,7 @@
 
 #include <oecs/remote/detail/mirror.hpp>
 
-#include <oecs/history/image.hpp>
+#include <oecs/history/detail/image.hpp>
 #include <oecs/remote/detail/edit_codec.hpp>
 
 namespace oecs::detail {

@@ -1,6 +1,6 @@
 #include <oecs/remote/detail/news_codec.hpp>
 
-#include <oecs/history/step_names.hpp>
+#include <oecs/history/detail/step_names.hpp>
 
 namespace oecs::detail {
 

@@ -23,7 +23,7 @@ void Pilot::set_breakpoints(const World& world, const std::vector<Wanted>& wante
 
 void Pilot::note_hit(std::uint64_t breakpoint, Hit hit) {
     hit.breakpoint = breakpoint;
-    if (hits.size() < Log<Hit>::capacity) {
+    if (hits.size() < Log<Hit>::default_limit) {
         hits.push_back(std::move(hit));
     }
     ++hit_count_;

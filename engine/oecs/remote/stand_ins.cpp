@@ -1,6 +1,6 @@
 #include <oecs/remote/detail/stand_ins.hpp>
 
-#include <oecs/history/image.hpp>
+#include <oecs/history/detail/image.hpp>
 #include <oecs/remote/detail/news_codec.hpp>
 
 namespace oecs::detail {

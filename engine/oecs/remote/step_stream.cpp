@@ -1,7 +1,7 @@
 #include <oecs/remote/detail/step_stream.hpp>
 
-#include <oecs/history/image.hpp>
-#include <oecs/history/step_codec.hpp>
+#include <oecs/history/detail/image.hpp>
+#include <oecs/history/detail/step_codec.hpp>
 
 namespace oecs::detail {
 

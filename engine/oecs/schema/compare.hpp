@@ -8,6 +8,7 @@ namespace oecs {
 /// if their bits are: a NaN equals itself, and -0 comes before 0. Managed objects compare by their described fields.
 int compare(ValueView a, ValueView b);
 
+/// Whether `compare` gives 0.
 inline bool equal(ValueView a, ValueView b) {
     return compare(a, b) == 0;
 }

@@ -1,16 +1,13 @@
 #include <oecs/schema/convert.hpp>
 
-#include <oecs/schema/kinds.hpp>
+#include <oecs/schema/detail/kinds.hpp>
 
 #include <algorithm>
 #include <cmath>
 
-namespace oecs {
+namespace oecs::detail {
 
 namespace {
-
-using detail::is_sequence;
-using detail::is_wrapper;
 
 bool is_numeric(Kind kind) {
     return is_number(kind) || kind == Kind::Bool || kind == Kind::Enum;
@@ -53,7 +50,7 @@ bool set_number(ValueRef to, ValueView from) {
 
 } // namespace
 
-std::vector<std::optional<std::size_t>> detail::pair_fields(const Type& to, const Type& from) {
+std::vector<std::optional<std::size_t>> pair_fields(const Type& to, const Type& from) {
     std::vector<std::optional<std::size_t>> made;
     for (const Field& old : from.fields()) {
         const Field* found = find_successor(to.fields(), old);
@@ -112,7 +109,7 @@ const Converter::Pairing& Converter::pairing(const Type& to, const Type& from) {
         return known->second;
     }
     kept_.push_back(to.share());
-    return pairings_[key] = detail::pair_fields(to, from);
+    return pairings_[key] = pair_fields(to, from);
 }
 
 void Converter::convert_struct(ValueRef to, ValueView from) {
@@ -215,4 +212,4 @@ std::vector<std::string> Converter::warnings() const {
     return lines;
 }
 
-} // namespace oecs
+} // namespace oecs::detail

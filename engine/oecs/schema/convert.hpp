@@ -4,7 +4,7 @@
 
 #include <map>
 
-namespace oecs {
+namespace oecs::detail {
 
 /// Carries values from one version of a type to another, and gathers what did not carry over.
 ///
@@ -44,9 +44,7 @@ private:
     std::vector<std::pair<std::string, std::size_t>> warnings_;
 };
 
-namespace detail {
 /// For each field of `from`, the index of the field of `to` that takes its value, if any.
 std::vector<std::optional<std::size_t>> pair_fields(const Type& to, const Type& from);
-} // namespace detail
 
-} // namespace oecs
+} // namespace oecs::detail

@@ -11,6 +11,7 @@ std::string to_string(Entity entity);
 
 } // namespace oecs
 
+/// Lets an entity be the key of an unordered container.
 template <> struct std::hash<oecs::Entity> {
     std::size_t operator()(oecs::Entity entity) const noexcept { return entity.bits(); }
 };

@@ -11,12 +11,11 @@ public:
     /// Throws TextError, suggesting the nearest name, unless values of `root` can have such a part.
     explicit FieldPath(const Type& root, std::string_view text = {}, const EntityResolver& resolve = {});
 
-    /// Reads the steps that follow at once, each `.name` or `[key]`. With `bare`, the first name has no dot.
-    static FieldPath read(detail::Scanner& in, const Type& root, bool bare, const EntityResolver& resolve);
-
+    /// The type that it starts from.
     [[nodiscard]] const Type& root() const { return *root_; }
     /// The type of the part.
     [[nodiscard]] const Type& type() const { return *type_; }
+    /// Whether it leads to the value itself.
     [[nodiscard]] bool empty() const { return steps_.empty(); }
     /// In its usual spelling.
     [[nodiscard]] const std::string& text() const { return text_; }
@@ -29,6 +28,11 @@ public:
     [[nodiscard]] ValueView find(ValueView value) const;
     /// The part. Throws if `find` would give no value.
     [[nodiscard]] ValueRef at(ValueRef value) const;
+
+    // ---- For the engine's own use ----
+
+    /// Reads the steps that follow at once, each `.name` or `[key]`. With `bare`, the first name has no dot.
+    static FieldPath read(detail::Scanner& in, const Type& root, bool bare, const EntityResolver& resolve);
 
 private:
     /// The container or struct that it is taken in tells what it means.

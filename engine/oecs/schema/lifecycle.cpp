@@ -1,6 +1,6 @@
-#include <oecs/schema/lifecycle.hpp>
+#include <oecs/schema/detail/lifecycle.hpp>
 
-#include <oecs/schema/dynamic_containers.hpp>
+#include <oecs/schema/detail/dynamic_containers.hpp>
 #include <oecs/schema/value.hpp>
 
 namespace oecs::detail {

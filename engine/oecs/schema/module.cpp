@@ -1,6 +1,6 @@
 #include <oecs/schema/module.hpp>
 
-#include <oecs/schema/loaded_code.hpp>
+#include <oecs/schema/detail/loaded_code.hpp>
 #include <oecs/types/error.hpp>
 
 #include <algorithm>
@@ -150,7 +150,7 @@ std::vector<const Type*> described_types() {
     return found;
 }
 
-bool is_successor(const Type& type, const Type& saved) {
+bool detail::is_successor(const Type& type, const Type& saved) {
     if (same_identity(type, saved) || type.former_name() == saved.name()) {
         return true;
     }

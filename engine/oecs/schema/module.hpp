@@ -14,17 +14,17 @@ struct ModuleFile {
 /// The table that the describing macros of one program or shared library have filled.
 class Module {
 public:
-    explicit Module(const void* anchor) : anchor_(anchor) {}
-
     /// Its described types, by name. Throws if two of them have one name but different layouts, or one GUID or id.
     [[nodiscard]] std::vector<const Type*> types() const;
     /// Its files, by name.
     [[nodiscard]] std::vector<ModuleFile> files() const;
 
-    /// For the engine's own use.
-    [[nodiscard]] const void* detail() const { return anchor_; }
-
     friend bool operator==(Module, Module) = default;
+
+    // ---- For the engine's own use ----
+
+    explicit Module(const void* anchor) : anchor_(anchor) {}
+    [[nodiscard]] const void* detail() const { return anchor_; }
 
 private:
     const void* anchor_;
@@ -43,14 +43,13 @@ const Type* find_described_type(std::string_view qualified_name);
 /// The types of all modules, by name. A name appears once for each layout it has. Faulty types are left out.
 std::vector<const Type*> described_types();
 
-/// Whether `type` is `saved` under a new name, going by GUID, explicit id or former name.
-bool is_successor(const Type& type, const Type& saved);
-
 namespace detail {
 /// Throws if a module that describes `type` has another layout under its name, or another type with its GUID or id.
 void check_unique(const Type& type);
 /// Throws if the two have one name but different layouts, or different names but one GUID or id.
 void check_compatible(const Type& a, const Type& b);
+/// Whether `type` is `saved` under a new name, going by GUID, explicit id or former name.
+bool is_successor(const Type& type, const Type& saved);
 } // namespace detail
 
 } // namespace oecs

@@ -1,7 +1,7 @@
 #include <oecs/schema/schema.hpp>
 
+#include <oecs/schema/detail/suggestion.hpp>
 #include <oecs/schema/module.hpp>
-#include <oecs/schema/suggestion.hpp>
 #include <oecs/types/error.hpp>
 
 namespace oecs {
@@ -41,7 +41,7 @@ TypeId Schema::resolve(std::string_view name) const {
     }
     std::vector<std::string_view> known;
     for (const TypeId id : ids()) {
-        known.push_back(short_name_of(name) == name ? display_name(id) : type(id).name());
+        known.push_back(detail::short_name_of(name) == name ? display_name(id) : type(id).name());
     }
     throw Error{"there is no type \"" + std::string{name} + '"' + detail::did_you_mean(name, known)};
 }

@@ -26,6 +26,7 @@ private:
 /// The components, relationships, commands and events that one world knows.
 class Schema {
 public:
+    /// A world refuses more.
     static constexpr std::size_t max_types = 65535;
 
     [[nodiscard]] std::size_t size() const { return entries_.size(); }
@@ -47,8 +48,9 @@ public:
     /// The short name if `resolve` accepts it, and otherwise the qualified one.
     [[nodiscard]] std::string_view display_name(TypeId id) const;
 
-    /// Adds a type whose name is new. Throws if its GUID or id is taken. A world's own schema is changed only through
-    /// the world.
+    // ---- For the engine's own use ----
+
+    /// Adds a type whose name is new. Throws if its GUID or id is taken.
     TypeId add(const Type& type, bool stand_in = false);
     /// Puts another version of a type in its place.
     void replace(TypeId id, const Type& type, bool stand_in = false);

@@ -1,5 +1,7 @@
 #include <oecs/schema/text_scanner.hpp>
 
+#include <oecs/schema/value_text.hpp>
+
 #include <algorithm>
 #include <charconv>
 
@@ -59,7 +61,7 @@ std::string quote_name(std::string_view name) {
     return plain ? std::string{name} : quote(name);
 }
 
-std::string shorten(std::string_view text, std::size_t limit) {
+std::string detail::shorten(std::string_view text, std::size_t limit) {
     if (text.size() <= limit) {
         return std::string{text};
     }

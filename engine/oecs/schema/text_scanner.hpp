@@ -1,43 +1,14 @@
 #pragma once
 
-#include <oecs/types/error.hpp>
+#include <oecs/schema/text_error.hpp>
 
 #include <string>
 #include <string_view>
 
-namespace oecs {
-
-/// A fault at a place in typed text. `what()` is `column 11: ` and the cause, led by the line if that is not the first.
-class TextError : public Error {
-public:
-    /// `offset` and `length` count bytes of `text`.
-    TextError(std::string_view text, std::size_t offset, std::size_t length, const std::string& cause);
-
-    [[nodiscard]] std::size_t offset() const { return offset_; }
-    [[nodiscard]] std::size_t length() const { return length_; }
-    /// Counts characters, from 1.
-    [[nodiscard]] std::size_t column() const { return column_; }
-    /// The message without its place.
-    [[nodiscard]] const char* cause() const { return cause_.what(); }
-
-private:
-    std::size_t offset_;
-    std::size_t length_;
-    std::size_t column_;
-    Error cause_;
-};
-
-/// `text` as a JSON string. A byte that is not UTF-8 becomes an escape from `\udc80` to `\udcff`, which reads back.
-[[nodiscard]] std::string quote(std::string_view text);
-
-/// The name of a type or field as it must be typed: in quotes unless it is a plain identifier.
-[[nodiscard]] std::string quote_name(std::string_view name);
+namespace oecs::detail {
 
 /// `text` if it has at most `limit` bytes; otherwise its whole characters within the limit, and `…`.
 [[nodiscard]] std::string shorten(std::string_view text, std::size_t limit);
-
-namespace detail {
-
 void append_quoted(std::string& out, std::string_view text);
 void append_utf8(std::string& out, char32_t code);
 /// The bytes of the valid character that `text` starts with, or 0.
@@ -110,6 +81,4 @@ private:
     bool comments_;
 };
 
-} // namespace detail
-
-} // namespace oecs
+} // namespace oecs::detail

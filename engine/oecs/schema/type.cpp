@@ -1,8 +1,8 @@
 #include <oecs/schema/type.hpp>
 
+#include <oecs/schema/detail/suggestion.hpp>
+#include <oecs/schema/detail/type_store.hpp>
 #include <oecs/schema/std_fields.hpp>
-#include <oecs/schema/suggestion.hpp>
-#include <oecs/schema/type_store.hpp>
 
 #include <algorithm>
 #include <set>
@@ -29,13 +29,13 @@ bool same_outline(const Type& a, const Type& b) {
 
 } // namespace
 
-std::string_view short_name_of(std::string_view qualified_name) {
+std::string_view detail::short_name_of(std::string_view qualified_name) {
     const std::size_t colons = qualified_name.rfind("::", qualified_name.find('<'));
     return colons == std::string_view::npos ? qualified_name : qualified_name.substr(colons + 2);
 }
 
 std::string_view Type::short_name() const {
-    return short_name_of(name());
+    return detail::short_name_of(name());
 }
 
 std::optional<std::size_t> Type::find_field(std::string_view field_name) const {

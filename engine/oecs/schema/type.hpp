@@ -35,6 +35,7 @@ struct Field {
     std::shared_ptr<const Value> initial{};
 };
 
+/// A named value of an enum.
 struct Enumerator {
     std::string name;
     /// An unsigned value above the range of int64 wraps round.
@@ -81,7 +82,6 @@ class Type {
 public:
     Type(const Type&) = delete;
     Type& operator=(const Type&) = delete;
-    explicit Type(detail::TypeData data) : data_(std::move(data)) {}
 
     /// `blackjack::Card` for a described type; `int32`, `list<string>` and the like for the others.
     [[nodiscard]] const std::string& name() const { return data_.name; }
@@ -96,11 +96,13 @@ public:
 
     /// Whether an entity can have it. Relationships are components too.
     [[nodiscard]] bool is_component() const { return role() == Role::Component || role() == Role::Relationship; }
+    /// A component with no bytes.
     [[nodiscard]] bool is_tag() const { return role() == Role::Component && size() == 0; }
     /// Whether a value can be copied as bytes.
     [[nodiscard]] bool is_trivial() const { return data_.trivial; }
     /// Whether it has a C++ type behind it.
     [[nodiscard]] bool is_compiled() const { return data_.compiled != nullptr; }
+    /// Whether OECS_BEHAVIOUR describes it.
     [[nodiscard]] bool is_behaviour() const { return is_compiled() && data_.compiled->behaviour != nullptr; }
     /// Whether a value can hold an Entity, at any depth.
     [[nodiscard]] bool has_entities() const { return data_.has_entities; }
@@ -134,9 +136,12 @@ public:
     /// Whether it is a command with code. One read from a snapshot of an unknown game has none.
     [[nodiscard]] bool can_execute() const { return static_cast<bool>(data_.execute); }
 
+    /// A reference that keeps the type alive.
     [[nodiscard]] TypeRef share() const;
 
-    /// For the engine's own use.
+    // ---- For the engine's own use ----
+
+    explicit Type(detail::TypeData data) : data_(std::move(data)) {}
     [[nodiscard]] const detail::TypeData& detail() const { return data_; }
 
 private:
@@ -145,6 +150,7 @@ private:
     detail::TypeData data_;
 };
 
+/// The families of kinds. Bool and Enum are in none of them.
 constexpr bool is_signed_integer(Kind kind) {
     return kind >= Kind::Int8 && kind <= Kind::Int64;
 }
@@ -164,14 +170,15 @@ constexpr bool is_text(Kind kind) {
 /// Whether a value of one type can be used as a value of the other, byte for byte and name for name.
 bool same_layout(const Type& a, const Type& b);
 
+/// The type of a kind from Bool to Entity, or Text. Throws for the others, which are not one type each.
+const Type& type_of(Kind kind);
+
+namespace detail {
+
+std::string qualified_name(const TypeDescription& description);
 /// `Card` for `blackjack::Card`.
 std::string_view short_name_of(std::string_view qualified_name);
 
-namespace detail {
-std::string qualified_name(const TypeDescription& description);
 } // namespace detail
-
-/// The type of a kind from Bool to Entity, or Text. Throws for the others, which are not one type each.
-const Type& type_of(Kind kind);
 
 } // namespace oecs

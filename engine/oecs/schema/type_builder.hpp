@@ -9,6 +9,7 @@ namespace oecs {
 ///     TypeRef mana = TypeBuilder::component("mod::Mana").field("amount", Value::of(100)).build();
 class TypeBuilder {
 public:
+    /// Each of these starts a type with that qualified name.
     static TypeBuilder component(std::string name);
     /// Starts with the fields `source` and `target`.
     static TypeBuilder relationship(std::string name);
@@ -22,7 +23,9 @@ public:
     TypeBuilder& field(std::string name, const Type& type, std::string former_name = {});
     /// A field of the type of `initial`, that starts as it.
     TypeBuilder& field(std::string name, Value initial, std::string former_name = {});
+    /// For an enumeration.
     TypeBuilder& enumerator(std::string name, std::int64_t value, std::string former_name = {});
+    /// As OECS_OPTIONS. Its texts are copied.
     TypeBuilder& options(const TypeOptions& given);
 
     /// Throws, naming the type, if a name is missing or used twice, or a limit is passed.

@@ -1,6 +1,6 @@
-#include <oecs/schema/type_store.hpp>
+#include <oecs/schema/detail/type_store.hpp>
 
-#include <oecs/schema/dynamic_containers.hpp>
+#include <oecs/schema/detail/dynamic_containers.hpp>
 
 #include <algorithm>
 #include <set>

@@ -9,10 +9,13 @@
 
 namespace oecs {
 
+class ValueRef;
+
 /// Reads a value that lives elsewhere. The default views nothing, and is false.
 class ValueView {
 public:
     ValueView() = default;
+    /// `data` holds a value of `type`. Both must outlast the view.
     ValueView(const Type& type, const void* data) : type_(&type), data_(data) {}
 
     /// Views a C++ value.
@@ -20,6 +23,7 @@ public:
     template <Managed T> static ValueView of(const std::shared_ptr<T>& value) { return {type_of<T>(), &value}; }
 
     explicit operator bool() const { return type_ != nullptr; }
+    /// Throws if it views nothing.
     [[nodiscard]] const Type& type() const;
     [[nodiscard]] Kind kind() const { return type().kind(); }
     [[nodiscard]] const void* data() const { return data_; }
@@ -30,12 +34,14 @@ public:
         return *static_cast<const Stored<T>*>(data_);
     }
 
+    /// Of a Bool.
     [[nodiscard]] bool as_bool() const;
     /// Of an integer or enum. A uint64 above the range of int64 wraps round, and so does a negative one in `as_uint`.
     [[nodiscard]] std::int64_t as_int() const;
     [[nodiscard]] std::uint64_t as_uint() const { return static_cast<std::uint64_t>(as_int()); }
     /// Of any number, enum or bool.
     [[nodiscard]] double as_double() const;
+    /// Of an Entity.
     [[nodiscard]] Entity as_entity() const;
     /// Of a Text, FixedText or Asset.
     [[nodiscard]] std::string_view as_text() const;
@@ -51,7 +57,9 @@ public:
     /// A Map's keys and values, in order.
     [[nodiscard]] std::vector<std::pair<ValueView, ValueView>> entries() const;
 
-protected:
+private:
+    friend class ValueRef;
+
     void require(const Type& wanted) const;
     void require(bool fits, const char* operation) const;
     void point(const Type* type, const void* data) {
@@ -59,7 +67,6 @@ protected:
         data_ = data;
     }
 
-private:
     const Type* type_ = nullptr;
     const void* data_ = nullptr;
 };
@@ -70,10 +77,12 @@ public:
     ValueRef() = default;
     ValueRef(const Type& type, void* data) : ValueView(type, data) {}
 
+    /// Refers to a C++ value.
     template <class T> static ValueRef of(T& value) { return {type_of<T>(), &value}; }
 
     [[nodiscard]] void* data() const { return const_cast<void*>(ValueView::data()); }
 
+    /// Each setter is for the kinds of the `as_` function of the same name.
     void set_bool(bool value);
     /// Of an integer or enum.
     void set_int(std::int64_t value);
@@ -85,6 +94,7 @@ public:
     /// Copies a value of the same layout, as C++ would: transient members too, and a managed object is shared.
     void assign(ValueView from);
 
+    /// As in ValueView, but writable.
     [[nodiscard]] ValueRef field(std::size_t index) const;
     [[nodiscard]] ValueRef field(std::string_view name) const { return field(type().field_index(name)); }
     [[nodiscard]] ValueRef element(std::size_t index) const;
@@ -131,14 +141,17 @@ public:
     template <class T> static Value of(const T& value) { return Value{ValueView::of(value)}; }
 
     explicit operator bool() const { return type_ != nullptr; }
+    /// Throws if it holds nothing.
     [[nodiscard]] const Type& type() const { return view().type(); }
     [[nodiscard]] const void* data() const { return heap_ != nullptr ? heap_ : small_; }
     [[nodiscard]] void* data() { return heap_ != nullptr ? heap_ : small_; }
 
+    /// Good until the value is moved, assigned to or destroyed.
     [[nodiscard]] ValueView view() const { return type_ ? ValueView{*type_, data()} : ValueView{}; }
     [[nodiscard]] ValueRef ref() { return type_ ? ValueRef{*type_, data()} : ValueRef{}; }
     operator ValueView() const { return view(); }
 
+    /// As in ValueView and ValueRef.
     template <class T> [[nodiscard]] const Stored<T>& as() const { return view().as<T>(); }
     [[nodiscard]] ValueView field(std::string_view name) const { return view().field(name); }
     [[nodiscard]] ValueRef field(std::string_view name) { return ref().field(name); }

@@ -1,8 +1,8 @@
-#include <oecs/schema/value_copy.hpp>
+#include <oecs/schema/detail/value_copy.hpp>
 
 #include <oecs/schema/compare.hpp>
 
-namespace oecs {
+namespace oecs::detail {
 
 void assign_fields(ValueRef to, ValueView from) {
     const Kind kind = to.kind();
@@ -58,4 +58,4 @@ void replace_entities(ValueRef value, const std::function<Entity(Entity)>& repla
     }
 }
 
-} // namespace oecs
+} // namespace oecs::detail

@@ -1,8 +1,8 @@
 #include <oecs/schema/value_text.hpp>
 
 #include <oecs/schema/compare.hpp>
-#include <oecs/schema/suggestion.hpp>
-#include <oecs/schema/value_copy.hpp>
+#include <oecs/schema/detail/suggestion.hpp>
+#include <oecs/schema/detail/value_copy.hpp>
 
 #include <charconv>
 #include <cmath>
@@ -14,7 +14,7 @@ namespace {
 using detail::Scanner;
 
 std::string shown(std::string_view word) {
-    return quote(shorten(word, 40));
+    return quote(detail::shorten(word, 40));
 }
 
 template <class Number, class... Base> std::errc read_whole(std::string_view text, Number& number, Base... base) {
@@ -38,7 +38,7 @@ void store_integer(ValueRef to, std::string_view word) {
         throw Error{"expected a whole number, not " + shown(word)};
     }
     if (fault != std::errc{} || (negative && size > std::uint64_t{1} << 63U)) {
-        throw Error{shorten(word, 40) + " is outside the range of " + to.type().name()};
+        throw Error{detail::shorten(word, 40) + " is outside the range of " + to.type().name()};
     }
     negative ? to.set_int(static_cast<std::int64_t>(0 - size)) : to.set_uint(size);
 }
@@ -50,7 +50,7 @@ template <class Floating> void store_floating(ValueRef to, std::string_view word
         throw Error{"expected a number, not " + shown(word)};
     }
     if (fault != std::errc{}) {
-        throw Error{shorten(word, 40) + " is outside the range of " + to.type().name()};
+        throw Error{detail::shorten(word, 40) + " is outside the range of " + to.type().name()};
     }
     if (!std::isnan(number) || !std::isnan(to.as_double())) {
         to.set_double(number);
@@ -75,7 +75,7 @@ void store_enumerator(ValueRef to, std::string_view word) {
     }
     const std::string nearest = detail::did_you_mean(word, known);
     throw Error{std::string{to.type().short_name()} + " has no value " + shown(word) +
-                (nearest.empty() ? shorten(listed, 120) : nearest)};
+                (nearest.empty() ? detail::shorten(listed, 120) : nearest)};
 }
 
 Entity entity_from_word(std::string_view word, const EntityResolver& resolve) {
@@ -90,10 +90,10 @@ Entity entity_from_word(std::string_view word, const EntityResolver& resolve) {
         throw Error{"expected an entity such as 42, 42:v3 or singleton, not " + shown(word)};
     }
     if (id == 0 || id > Entity::max_id) {
-        throw Error{"there is no entity " + shorten(word, 40) + ": ids run from 1 to 16777215"};
+        throw Error{"there is no entity " + detail::shorten(word, 40) + ": ids run from 1 to 16777215"};
     }
     if (colon != std::string_view::npos && (version == 0 || version > Entity::max_version)) {
-        throw Error{"there is no entity " + shorten(word, 40) + ": versions run from 1 to 255"};
+        throw Error{"there is no entity " + detail::shorten(word, 40) + ": versions run from 1 to 255"};
     }
     if (!resolve && version == 0) {
         throw Error{"give the entity's version too, as in " + std::to_string(id) + ":v1"};
@@ -272,7 +272,7 @@ Entity parse_entity(std::string_view text, const EntityResolver& resolve) {
 }
 
 void parse_value(ValueRef to, std::string_view text, const EntityResolver& resolve) {
-    Value parsed = detached_copy(to);
+    Value parsed = detail::detached_copy(to);
     Scanner in{text};
     detail::read_value(in, parsed.ref(), resolve);
     if (is_number(to.kind()) && in.touches(',')) {
@@ -280,7 +280,7 @@ void parse_value(ValueRef to, std::string_view text, const EntityResolver& resol
     }
     in.expect_end();
     if (!equal(parsed, to) && to_json(parsed) != to_json(to)) {
-        assign_fields(to, parsed);
+        detail::assign_fields(to, parsed);
     }
 }
 

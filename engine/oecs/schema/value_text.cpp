@@ -137,7 +137,7 @@ std::string preview(ValueView value, std::size_t limit) {
     if (value) {
         TextWriter{out, limit}.write(value);
     }
-    return shorten(out, limit);
+    return detail::shorten(out, limit);
 }
 
 std::string entity_text(Entity entity) {

@@ -23,6 +23,12 @@ void append_json(std::string& out, ValueView value);
 /// cost no more than short ones. Empty if there is no value.
 [[nodiscard]] std::string preview(ValueView value, std::size_t limit = 120);
 
+/// `text` as a JSON string. A byte that is not UTF-8 becomes an escape from `\udc80` to `\udcff`, which reads back.
+[[nodiscard]] std::string quote(std::string_view text);
+
+/// The name of a type or field as it must be typed: in quotes unless it is a plain identifier.
+[[nodiscard]] std::string quote_name(std::string_view name);
+
 /// `42:v3`, or `null`.
 [[nodiscard]] std::string entity_text(Entity entity);
 

@@ -1,4 +1,4 @@
-#include <oecs/snapshot/checksum.hpp>
+#include <oecs/snapshot/detail/checksum.hpp>
 
 #include <oecs/snapshot/detail/avx2.hpp>
 

@@ -1,8 +1,8 @@
-#include <oecs/snapshot/column_codec.hpp>
+#include <oecs/snapshot/detail/column_codec.hpp>
 
-#include <oecs/schema/lifecycle.hpp>
+#include <oecs/schema/detail/lifecycle.hpp>
 #include <oecs/snapshot/detail/avx2.hpp>
-#include <oecs/snapshot/error_context.hpp>
+#include <oecs/snapshot/detail/error_context.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -73,35 +73,19 @@ ColumnCodec::ColumnCodec(const Type& type) : type_(type) {
         const bool is_stored = type.role() != Role::Relationship || !columns_.empty();
         const Column unpacked{&field, field.type, field.offset, is_stored};
         Column packed = unpacked;
-        columns_.push_back(is_stored && plan(packed, *field.type, field.offset) ? packed : unpacked);
+        columns_.push_back(is_stored && plan(packed) ? packed : unpacked);
     }
 }
 
-bool ColumnCodec::plan(Column& column, const Type& type, std::size_t offset) {
-    if (type.kind() == Kind::Struct) {
-        return !type.fields().empty() && std::ranges::all_of(type.fields(), [&](const Field& field) {
-            return plan(column, *field.type, offset + field.offset);
-        });
-    }
-    if (type.kind() == Kind::Array) {
-        std::size_t planned = 0;
-        while (planned < type.length() && plan(column, type.element(), offset + planned * stride(type))) {
-            ++planned;
+bool ColumnCodec::plan(Column& column) {
+    return all_leaves(*column.type, column.offset, [&](const Type& leaf, std::size_t offset) {
+        if (leaf.kind() == Kind::Bool) {
+            column.bools.push_back(column.width);
         }
-        return planned > 0 && planned == type.length();
-    }
-    if (type.kind() > Kind::Enum) {
-        return false;
-    }
-    if (type.kind() == Kind::Bool) {
-        column.bools.push_back(column.width);
-    }
-    if (column.pieces.empty() || column.pieces.back().offset + column.pieces.back().size != offset) {
-        column.pieces.push_back({offset, 0});
-    }
-    column.pieces.back().size += type.size();
-    column.width += type.size();
-    return column.width <= widest_packed_row;
+        append_piece(column.pieces, {offset, leaf.size()});
+        column.width += leaf.size();
+        return leaf.kind() <= Kind::Enum && column.width <= widest_packed_row;
+    });
 }
 
 bool ColumnCodec::fills_rows() const {

@@ -1,5 +1,5 @@
 // The only file of oecs::engine that calls the operating system: standard C++ cannot force data onto the disk.
-#include <oecs/snapshot/file.hpp>
+#include <oecs/snapshot/detail/file.hpp>
 
 #include <oecs/types/error.hpp>
 

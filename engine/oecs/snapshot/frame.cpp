@@ -1,9 +1,9 @@
-#include <oecs/snapshot/frame.hpp>
+#include <oecs/snapshot/detail/frame.hpp>
 
-#include <oecs/snapshot/checksum.hpp>
-#include <oecs/snapshot/error_context.hpp>
-#include <oecs/snapshot/file.hpp>
-#include <oecs/snapshot/pack_writer.hpp>
+#include <oecs/snapshot/detail/checksum.hpp>
+#include <oecs/snapshot/detail/error_context.hpp>
+#include <oecs/snapshot/detail/file.hpp>
+#include <oecs/snapshot/detail/pack_writer.hpp>
 
 #include <algorithm>
 #include <istream>
@@ -133,7 +133,7 @@ void check_snapshot_size(std::uint64_t size, std::uint64_t max_bytes) {
 
 void report_progress(const LoadOptions& options, double done) {
     if (options.progress && !options.progress(done)) {
-        throw Error{"cancelled"};
+        throw Cancelled{};
     }
 }
 

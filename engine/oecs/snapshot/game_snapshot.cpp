@@ -1,7 +1,7 @@
 #include <oecs/snapshot/game_snapshot.hpp>
 
 #include <oecs/core/contents.hpp>
-#include <oecs/snapshot/source.hpp>
+#include <oecs/snapshot/detail/source.hpp>
 #include <oecs/snapshot/world_snapshot.hpp>
 #include <oecs/systems/game.hpp>
 

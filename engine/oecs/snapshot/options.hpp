@@ -1,7 +1,8 @@
 #pragma once
 
+#include <oecs/snapshot/progress.hpp>
+
 #include <cstdint>
-#include <functional>
 #include <string>
 
 namespace oecs {
@@ -9,17 +10,18 @@ namespace oecs {
 /// The largest snapshot that is saved or loaded, unless the options say otherwise: 4 GiB.
 inline constexpr std::uint64_t default_max_snapshot_bytes = std::uint64_t{4} << 30U;
 
+/// How to `save`.
 struct SaveOptions {
     /// A larger snapshot is refused.
     std::uint64_t max_bytes = default_max_snapshot_bytes;
 };
 
+/// How to `load`.
 struct LoadOptions {
     /// A larger snapshot is refused before it is read.
     std::uint64_t max_bytes = default_max_snapshot_bytes;
-    /// Called now and then with the share of the work that is done, which rises from 0 to 1. Returning false cancels
-    /// the load, which then throws and changes nothing. It must not use the world.
-    std::function<bool(double done)> progress{};
+    /// A load that it cancels throws Cancelled and changes nothing. It must not use the world.
+    Progress progress{};
 };
 
 /// What a snapshot says about itself in its first bytes.
@@ -28,6 +30,7 @@ struct SnapshotHeader {
     std::string game{};
     /// The game's own version of its saves.
     std::uint32_t save_version = 0;
+    /// How many ticks had ended.
     std::uint64_t tick = 0;
 
     friend bool operator==(const SnapshotHeader&, const SnapshotHeader&) = default;

@@ -1,4 +1,4 @@
-#include <oecs/snapshot/pack_reader.hpp>
+#include <oecs/snapshot/detail/pack_reader.hpp>
 
 #include <oecs/schema/text_scanner.hpp>
 #include <oecs/types/error.hpp>

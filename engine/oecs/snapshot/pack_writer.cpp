@@ -1,6 +1,6 @@
-#include <oecs/snapshot/pack_writer.hpp>
+#include <oecs/snapshot/detail/pack_writer.hpp>
 
-#include <oecs/snapshot/pack_reader.hpp>
+#include <oecs/snapshot/detail/pack_reader.hpp>
 #include <oecs/types/error.hpp>
 
 #include <msgpack/pack.hpp>

@@ -13,6 +13,7 @@ using Progress = std::function<bool(double done)>;
 class Cancelled : public Error {
 public:
     Cancelled() : Error("cancelled") {}
+    using Error::Error;
 };
 
 } // namespace oecs

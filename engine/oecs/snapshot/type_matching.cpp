@@ -1,4 +1,4 @@
-#include <oecs/snapshot/type_matching.hpp>
+#include <oecs/snapshot/detail/type_matching.hpp>
 
 #include <oecs/schema/module.hpp>
 

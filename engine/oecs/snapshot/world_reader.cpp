@@ -1,12 +1,12 @@
-#include <oecs/snapshot/world_reader.hpp>
+#include <oecs/snapshot/detail/world_reader.hpp>
 
-#include <oecs/core/reverse_index.hpp>
+#include <oecs/core/detail/reverse_index.hpp>
 #include <oecs/core/world.hpp>
-#include <oecs/schema/loaded_code.hpp>
-#include <oecs/schema/type_store.hpp>
-#include <oecs/snapshot/error_context.hpp>
-#include <oecs/snapshot/pool_reader.hpp>
-#include <oecs/snapshot/type_matching.hpp>
+#include <oecs/schema/detail/loaded_code.hpp>
+#include <oecs/schema/detail/type_store.hpp>
+#include <oecs/snapshot/detail/error_context.hpp>
+#include <oecs/snapshot/detail/pool_reader.hpp>
+#include <oecs/snapshot/detail/type_matching.hpp>
 #include <oecs/systems/game.hpp>
 
 #include <algorithm>
@@ -299,10 +299,7 @@ std::vector<std::string> WorldReader::commit() {
         }
     }
     report_progress(options_, 1);
-    restore(world_, std::move(contents_), converter_, "load");
-    for (std::string& warning : converter_.warnings()) {
-        warnings.push_back(std::move(warning));
-    }
+    restore(world_, std::move(contents_), converter_, "load", &warnings);
     return warnings;
 }
 

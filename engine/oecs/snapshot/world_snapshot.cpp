@@ -1,9 +1,9 @@
 #include <oecs/snapshot/world_snapshot.hpp>
 
 #include <oecs/core/world.hpp>
+#include <oecs/snapshot/detail/source.hpp>
+#include <oecs/snapshot/detail/world_reader.hpp>
 #include <oecs/snapshot/snapshot.hpp>
-#include <oecs/snapshot/source.hpp>
-#include <oecs/snapshot/world_reader.hpp>
 
 #include <algorithm>
 #include <set>

@@ -53,8 +53,6 @@ public:
     /// These throw where `load` would.
     explicit WorldSnapshot(const std::filesystem::path& path, const LoadOptions& options = {});
     explicit WorldSnapshot(std::istream& in, const LoadOptions& options = {});
-    /// For the engine's own use.
-    WorldSnapshot(const detail::Frame& frame, const LoadOptions& options);
 
     /// A live entity or the singleton entity; otherwise null.
     [[nodiscard]] EntitySnapshot* find(Entity entity);
@@ -63,11 +61,17 @@ public:
     /// Adds an entity with the handle that the saved world would have made next. References into `entities` end.
     EntitySnapshot& create();
 
+    /// The game, its save version and the tick.
     SnapshotHeader header;
     EntitySnapshot singletons{Entity::singleton};
     /// In ascending id. Erasing one destroys it, and removes the relationships that point at it.
     std::vector<EntitySnapshot> entities;
+    /// In the order in which they will run.
     std::vector<Value> pending_commands;
+
+    // ---- For the engine's own use ----
+
+    WorldSnapshot(const detail::Frame& frame, const LoadOptions& options);
 
 private:
     friend std::vector<std::string> detail::restore_snapshot(World& world, const WorldSnapshot& snapshot);

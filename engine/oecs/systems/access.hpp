@@ -11,11 +11,7 @@ namespace oecs {
 /// whether an entity is alive or has a component, and read events.
 class Access {
 public:
-    struct Item {
-        detail::Use use;
-        TypeRef type;
-    };
-
+    /// It may read these components of any entity.
     template <Component... T> Access& reads() {
         (reads(type_of<T>()), ...);
         return *this;
@@ -25,16 +21,25 @@ public:
         (writes(type_of<T>()), ...);
         return *this;
     }
+    /// It may emit these events.
     template <Event... T> Access& emits() {
         (emits(type_of<T>()), ...);
         return *this;
     }
 
+    /// The same for run-time types.
     Access& reads(const Type& component) { return add(detail::Use::ReadRow, component.share()); }
     Access& writes(const Type& component) { return add(detail::Use::WriteAny, component.share()); }
     Access& emits(const Type& event) { return add(detail::Use::Emit, event.share()); }
+    /// It may enqueue any command.
     Access& enqueues() { return add(detail::Use::Enqueue, nullptr); }
 
+    // ---- For the engine's own use ----
+
+    struct Item {
+        detail::Use use;
+        TypeRef type;
+    };
     [[nodiscard]] const std::vector<Item>& items() const { return items_; }
 
 private:

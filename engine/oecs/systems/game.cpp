@@ -1,8 +1,8 @@
 #include <oecs/systems/game.hpp>
 
-#include <oecs/core/state.hpp>
-#include <oecs/schema/loaded_code.hpp>
-#include <oecs/schema/suggestion.hpp>
+#include <oecs/core/detail/state.hpp>
+#include <oecs/schema/detail/loaded_code.hpp>
+#include <oecs/schema/detail/suggestion.hpp>
 
 #include <algorithm>
 
@@ -36,7 +36,7 @@ std::string GameInfo::title() const {
 
 std::string GameInfo::scope() const {
     const std::string game_class = detail::qualified_name(described_->game_class);
-    return game_class.substr(0, game_class.size() - short_name_of(game_class).size());
+    return game_class.substr(0, game_class.size() - detail::short_name_of(game_class).size());
 }
 
 std::vector<const Type*> GameInfo::types() const {

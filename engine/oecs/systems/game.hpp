@@ -58,13 +58,16 @@ class GameInfo {
 public:
     GameInfo(const detail::GameDescription& described, Module module);
 
+    /// As OECS_GAME gave it.
     [[nodiscard]] std::string_view name() const { return described_->name; }
+    /// The game's own, or its name if it has none.
     [[nodiscard]] std::string title() const;
     [[nodiscard]] std::string description() const { return make()->description(); }
     /// The program or shared library that it is in, which also has its view among its files.
     [[nodiscard]] Module module() const { return module_; }
     /// The types of its module, but for those in the namespace of another game there.
     [[nodiscard]] std::vector<const Type*> types() const;
+    /// A new object of the game's class. It must not outlast this.
     [[nodiscard]] std::unique_ptr<Game> make() const { return described_->make(); }
 
 private:
@@ -79,6 +82,7 @@ private:
 std::vector<GameInfo> games(Module module);
 /// The games of all the modules that the program is linked with, by name.
 std::vector<GameInfo> games();
+/// The one of `games()` with that name, if any.
 std::optional<GameInfo> find_game(std::string_view name);
 /// Like `find_game`, but throws, suggesting the nearest name.
 GameInfo game_named(std::string_view name);
@@ -92,6 +96,7 @@ public:
     GameInstance(const GameInfo& info, std::uint64_t seed);
     GameInstance(std::string_view name, std::uint64_t seed) : GameInstance(game_named(name), seed) {}
 
+    /// Each lasts as long as the instance.
     [[nodiscard]] const GameInfo& info() const { return info_; }
     [[nodiscard]] Game& game() const { return *game_; }
     [[nodiscard]] World& world() { return world_; }

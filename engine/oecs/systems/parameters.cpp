@@ -1,6 +1,6 @@
 #include <oecs/systems/parameters.hpp>
 
-#include <oecs/core/state.hpp>
+#include <oecs/core/detail/state.hpp>
 
 #include <cstring>
 

@@ -1,9 +1,9 @@
 // A group's systems. How a tick runs them is in scheduler_tick.cpp.
 
-#include <oecs/systems/scheduler.hpp>
+#include <oecs/systems/detail/scheduler.hpp>
 
-#include <oecs/schema/suggestion.hpp>
-#include <oecs/systems/system_order.hpp>
+#include <oecs/schema/detail/suggestion.hpp>
+#include <oecs/systems/detail/system_order.hpp>
 
 #include <algorithm>
 #include <limits>

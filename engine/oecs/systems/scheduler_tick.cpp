@@ -1,6 +1,6 @@
 // How a Scheduler runs a tick: in waves of systems that cannot tell whether they run side by side.
 
-#include <oecs/systems/scheduler.hpp>
+#include <oecs/systems/detail/scheduler.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -83,7 +83,7 @@ void Scheduler::copy_previous() {
             pool.copy_from(state_.tables.pool(type));
             if (pool.type().copy_policy() == CopyPolicy::Clone && pool.type().kind() == Kind::Managed) {
                 pool.ids().for_each([&](std::uint32_t id) {
-                    apply_policy(CopyPolicy::Clone, {pool.type(), pool.row(id)}, "read_previous_tick");
+                    apply_policy(CopyPolicy::Clone, {pool.type(), pool.row(id)}, "set_reads_previous_tick");
                 });
             }
         }
@@ -156,7 +156,7 @@ void Scheduler::finish_system(SystemSlot& finished, Tick tick, std::exception_pt
         finished.last_error = error;
         if (keeps_errors) {
             finished.enabled = false;
-            errors.push_back(std::move(error));
+            errors.add(std::move(error));
         } else if (!escaping) {
             escaping = failed->failure;
         }

@@ -1,6 +1,6 @@
 #include <oecs/systems/system_group.hpp>
 
-#include <oecs/systems/scheduler.hpp>
+#include <oecs/systems/detail/scheduler.hpp>
 
 #include <algorithm>
 #include <tuple>
@@ -154,7 +154,7 @@ void SystemGroup::throw_errors() {
     scheduler_->trace = {};
 }
 
-const BoundedLog<SystemError>& SystemGroup::errors() const {
+const Log<SystemError>& SystemGroup::errors() const {
     return scheduler_->errors;
 }
 
@@ -172,8 +172,8 @@ unsigned SystemGroup::threads() const {
     return scheduler_->workers ? scheduler_->workers->threads() : 1;
 }
 
-void SystemGroup::read_previous_tick(bool on) {
-    scheduler_->idle_world("read_previous_tick");
+void SystemGroup::set_reads_previous_tick(bool on) {
+    scheduler_->idle_world("set_reads_previous_tick");
     scheduler_->reads_previous = on;
     scheduler_->replan();
 }

@@ -63,6 +63,7 @@ public:
     bool remove(std::string_view name);
     template <class T> bool remove() { return remove(name_of(type_of<T>())); }
 
+    /// Disabled systems count too.
     [[nodiscard]] std::size_t size() const;
     [[nodiscard]] bool contains(std::string_view name) const;
     /// In the order in which they run.
@@ -73,6 +74,7 @@ public:
     [[nodiscard]] bool is_enabled(std::string_view name) const;
     /// The fields that OECS_SYSTEM describes; an empty view for any other system.
     [[nodiscard]] ValueView state(std::string_view name) const;
+    /// Calls `change` with those fields.
     void patch_state(std::string_view name, const std::function<void(ValueRef)>& change);
 
     // ---- Running ----
@@ -110,7 +112,8 @@ public:
     void keep_errors(std::function<std::string()> trace = {});
     /// Lets exceptions reach the caller again, as they do at first.
     void throw_errors();
-    [[nodiscard]] const BoundedLog<SystemError>& errors() const;
+    /// What has been kept.
+    [[nodiscard]] const Log<SystemError>& errors() const;
     void clear_errors();
 
     // ---- Threads ----
@@ -122,7 +125,7 @@ public:
     [[nodiscard]] unsigned threads() const;
 
     /// Makes ReadOnlyLookups read a copy taken as each tick begins, so that their systems never wait for writers.
-    void read_previous_tick(bool on);
+    void set_reads_previous_tick(bool on);
     [[nodiscard]] bool reads_previous_tick() const;
 
 private:

@@ -1,4 +1,4 @@
-#include <oecs/systems/system_order.hpp>
+#include <oecs/systems/detail/system_order.hpp>
 
 #include <algorithm>
 

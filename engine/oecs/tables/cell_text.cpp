@@ -1,6 +1,6 @@
 #include <oecs/tables/detail/cell_text.hpp>
 
-#include <oecs/schema/text_scanner.hpp>
+#include <oecs/schema/value_text.hpp>
 
 #include <algorithm>
 #include <charconv>

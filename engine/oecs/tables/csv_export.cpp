@@ -51,7 +51,7 @@ bool append_cell(std::string& row, ValueView value) {
 
 } // namespace
 
-std::vector<TypeId> types_of(const World& world, const std::vector<Entity>& entities) {
+std::vector<TypeId> components_of(const World& world, const std::vector<Entity>& entities) {
     std::vector<bool> present(world.schema().size());
     for (const Entity entity : entities) {
         for (const TypeId type : world.components(entity)) {
@@ -63,8 +63,8 @@ std::vector<TypeId> types_of(const World& world, const std::vector<Entity>& enti
     return types;
 }
 
-std::vector<TableColumn> table_columns(const World& world, const std::vector<TypeId>& types) {
-    std::vector<TableColumn> columns;
+std::vector<CsvColumn> csv_columns(const World& world, const std::vector<TypeId>& types) {
+    std::vector<CsvColumn> columns;
     for (const TypeId id : types) {
         const Type& type = world.schema().type(id);
         const std::string name{world.schema().display_name(id)};
@@ -80,9 +80,9 @@ std::vector<TableColumn> table_columns(const World& world, const std::vector<Typ
 }
 
 void write_csv(std::ostream& out, const World& world, const std::vector<Entity>& entities,
-               const std::vector<TableColumn>& columns) {
+               const std::vector<CsvColumn>& columns) {
     std::string row = "entity";
-    for (const TableColumn& column : columns) {
+    for (const CsvColumn& column : columns) {
         append_text(row += ',', column.heading);
     }
     out << row << "\r\n";

@@ -7,7 +7,8 @@
 
 namespace oecs {
 
-struct TableColumn {
+/// One column that `write_csv` writes.
+struct CsvColumn {
     /// `Position.x`, or just the name of a tag.
     std::string heading;
     TypeId type;
@@ -15,11 +16,11 @@ struct TableColumn {
 };
 
 /// The components that any of these entities has, in the order of their names.
-[[nodiscard]] std::vector<TypeId> types_of(const World& world, const std::vector<Entity>& entities);
+[[nodiscard]] std::vector<TypeId> components_of(const World& world, const std::vector<Entity>& entities);
 
 /// A column for each field of these components, with nested structs spread out, and one for each tag.
 /// A relationship's `source` is left out.
-[[nodiscard]] std::vector<TableColumn> table_columns(const World& world, const std::vector<TypeId>& types);
+[[nodiscard]] std::vector<CsvColumn> csv_columns(const World& world, const std::vector<TypeId>& types);
 
 /// Writes a row of headings, then a row for each entity: its handle and these columns, as RFC 4180 has it, in UTF-8.
 /// A cell is the bare form of its value, `true` or `false` for a tag, and blank if the value is absent or null.
@@ -27,6 +28,6 @@ struct TableColumn {
 /// same values, text that is empty or looks like a number is quoted, and a component that would be all blank ends in
 /// `null`. Stops early if `out` fails.
 void write_csv(std::ostream& out, const World& world, const std::vector<Entity>& entities,
-               const std::vector<TableColumn>& columns);
+               const std::vector<CsvColumn>& columns);
 
 } // namespace oecs

@@ -23,7 +23,7 @@ std::string one_line(std::string text) {
 
 class Detector {
 public:
-    Detector(CsvScanner& scanner, const ReadOptions& options, const std::vector<std::string>& given_names)
+    Detector(CsvScanner& scanner, const TableReadOptions& options, const std::vector<std::string>& given_names)
         : options_(options), given_names_(given_names), sample_(scanner, options.header_row.value_or(0)) {}
 
     CsvLayout detect() {
@@ -252,7 +252,7 @@ private:
         layout_.has_values = std::ranges::any_of(data, [](const SampleRow& row) { return row.values > 0; });
     }
 
-    const ReadOptions& options_;
+    const TableReadOptions& options_;
     const std::vector<std::string>& given_names_;
     CsvSample sample_;
     const std::vector<SampleRow>& rows_ = sample_.rows();
@@ -278,7 +278,8 @@ bool CsvLayout::is_comment(const CsvRecord& record) const {
     return marks_are_comments || unmistakable || (width > 1 && alone && shape_of(first) != CellShape::Value);
 }
 
-CsvLayout detect_layout(CsvScanner scanner, const ReadOptions& options, const std::vector<std::string>& given_names) {
+CsvLayout detect_layout(CsvScanner scanner, const TableReadOptions& options,
+                        const std::vector<std::string>& given_names) {
     return Detector{scanner, options, given_names}.detect();
 }
 

@@ -1,7 +1,7 @@
 #include <oecs/tables/detail/csv_reader.hpp>
 
-#include <oecs/schema/text_scanner.hpp>
-#include <oecs/snapshot/file.hpp>
+#include <oecs/schema/value_text.hpp>
+#include <oecs/snapshot/detail/file.hpp>
 #include <oecs/tables/detail/csv_layout.hpp>
 #include <oecs/tables/detail/encoding.hpp>
 #include <oecs/tables/detail/formula_guard.hpp>
@@ -32,7 +32,7 @@ bool says_total(std::string_view cell) {
 
 class CsvReader {
 public:
-    CsvReader(Table& table, CsvLayout layout, const ReadOptions& options, std::size_t given_names)
+    CsvReader(Table& table, CsvLayout layout, const TableReadOptions& options, std::size_t given_names)
         : table_(table), layout_(std::move(layout)), options_(options), given_names_(given_names),
           cells_(layout_.width), surveys_(layout_.width, {.exact = layout_.exported}), rewritten_(layout_.width) {}
 
@@ -271,7 +271,7 @@ private:
 
     Table& table_;
     CsvLayout layout_;
-    const ReadOptions& options_;
+    const TableReadOptions& options_;
     std::size_t given_names_;
     std::vector<Table::Cell> cells_;
     std::vector<ColumnSurvey> surveys_;
@@ -287,7 +287,8 @@ private:
     std::size_t trimmed_ = 0;
 };
 
-CsvLayout checked_layout(const CsvScanner& scanner, const ReadOptions& options, const std::vector<std::string>& names) {
+CsvLayout checked_layout(const CsvScanner& scanner, const TableReadOptions& options,
+                         const std::vector<std::string>& names) {
     if (options.decimal && options.decimal != '.' && options.decimal != ',') {
         throw Error{"the decimal mark must be a point or a comma"};
     }
@@ -307,7 +308,7 @@ CsvLayout checked_layout(const CsvScanner& scanner, const ReadOptions& options, 
 
 } // namespace
 
-Table read_csv(std::string bytes, const std::filesystem::path& file, const ReadOptions& options) {
+Table read_csv(std::string bytes, const std::filesystem::path& file, const TableReadOptions& options) {
     Table table{.name = path_text(file.stem()), .file = path_text(file)};
     const DecodedText decoded = decode_text(std::move(bytes), options.encoding, table.file);
     // DOS ended a file with Ctrl-Z, and some programs fill its last block with zeros.

@@ -1,8 +1,8 @@
 #include <oecs/tables/import.hpp>
 
-#include <oecs/core/structure.hpp>
+#include <oecs/core/detail/structure.hpp>
 #include <oecs/core/world.hpp>
-#include <oecs/schema/value_copy.hpp>
+#include <oecs/schema/detail/value_copy.hpp>
 #include <oecs/tables/detail/retype.hpp>
 #include <oecs/tables/detail/staging.hpp>
 
@@ -34,7 +34,7 @@ public:
             pool.insert_moved(entity.id(), value.data());
         } else if (value.kind() == Kind::Managed && pool.contains(entity.id())) {
             // Whoever holds the object sees the change.
-            world_.patch(entity, pool.id(), [&](ValueRef held) { assign_fields(held, value); });
+            world_.patch(entity, pool.id(), [&](ValueRef held) { detail::assign_fields(held, value); });
         } else {
             world_.set(entity, value);
         }
@@ -98,10 +98,10 @@ std::vector<std::string> column_destinations(const Table& table, const Schema& s
     return names;
 }
 
-std::vector<Table> read_all_tables(const std::vector<std::filesystem::path>& files, const ReadOptions& options) {
+std::vector<Table> read_all_tables(const std::vector<std::filesystem::path>& files, const TableReadOptions& options) {
     std::vector<Table> tables;
     TableFaults faults;
-    ReadOptions each = options;
+    TableReadOptions each = options;
     const auto count = static_cast<double>(files.size());
     for (std::size_t i = 0; i < files.size(); ++i) {
         each.progress = stretch(options.progress, static_cast<double>(i) / count, static_cast<double>(i + 1) / count);
@@ -116,8 +116,8 @@ std::vector<Table> read_all_tables(const std::vector<std::filesystem::path>& fil
 }
 
 std::vector<ImportedTable> import_tables(World& world, const std::vector<std::filesystem::path>& files,
-                                         const ImportOptions& options, const ReadOptions& read) {
-    ReadOptions reading = read;
+                                         const ImportOptions& options, const TableReadOptions& read) {
+    TableReadOptions reading = read;
     reading.progress = options.progress ? stretch(options.progress, 0, 0.5) : read.progress;
     ImportOptions converting = options;
     converting.progress = stretch(options.progress, 0.5, 1);

@@ -9,22 +9,24 @@ namespace oecs {
 
 /// Names are matched as by `Table::find_column`.
 struct ColumnName {
-    std::string table;
-    std::string column;
+    std::string table{};
+    std::string column{};
 };
 
 /// Makes a relationship, named after the column `from`, to the row that has the same value in the column `to`. That
 /// row may come later, or be in the world already. A blank cell makes none.
 struct TableLink {
-    ColumnName from;
-    ColumnName to;
+    ColumnName from{};
+    ColumnName to{};
 };
 
+/// How rows become entities.
 struct ImportOptions {
     /// New rows become prefabs, and keys match prefabs alone. Without it too, a prefab comes before its clones.
     bool prefab = false;
     /// A row updates the entity that has its key, if there is one. Several columns of a table make one key together.
     std::vector<ColumnName> keys{};
+    /// The relationships to make.
     std::vector<TableLink> links{};
     Progress progress{};
 };
@@ -56,6 +58,7 @@ public:
     virtual Entity create() = 0;
     /// Adds or replaces a component or relationship. It may move from `value`.
     virtual void set(Entity entity, ValueRef value) = 0;
+    /// Takes a component or relationship away.
     virtual void remove(Entity entity, const Type& type) = 0;
 };
 
@@ -93,6 +96,6 @@ private:
 /// Reads the files and imports their tables. Columns fill the components that the world knows; see `World::adopt`.
 /// `options.progress` covers the reading too. Throws TableError or Cancelled, and the world is then as it was.
 std::vector<ImportedTable> import_tables(World& world, const std::vector<std::filesystem::path>& files,
-                                         const ImportOptions& options = {}, const ReadOptions& read = {});
+                                         const ImportOptions& options = {}, const TableReadOptions& read = {});
 
 } // namespace oecs

@@ -1,7 +1,7 @@
 #include <oecs/tables/detail/master_memory.hpp>
 
 #include <oecs/schema/schema.hpp>
-#include <oecs/schema/text_scanner.hpp>
+#include <oecs/schema/value_text.hpp>
 #include <oecs/tables/detail/pack_header.hpp>
 #include <oecs/tables/detail/pack_lz4.hpp>
 #include <oecs/tables/detail/pack_rows.hpp>
@@ -61,7 +61,7 @@ bool is_cut_name(std::string_view bytes) {
 
 class DatabaseReader {
 public:
-    DatabaseReader(std::string_view body, const std::string& file, const ReadOptions& options)
+    DatabaseReader(std::string_view body, const std::string& file, const TableReadOptions& options)
         : body_(body), file_(file), options_(options) {}
 
     /// Throws TableError.
@@ -101,7 +101,7 @@ private:
 
     std::string_view body_;
     const std::string& file_;
-    const ReadOptions& options_;
+    const TableReadOptions& options_;
     /// The limit is on all the tables together, since all are in memory at once.
     std::uint64_t used_ = 0;
     std::uint64_t done_ = 0;
@@ -135,7 +135,8 @@ bool is_master_memory(std::string_view bytes) {
     }
 }
 
-std::vector<Table> read_master_memory(std::string_view bytes, const std::string& file, const ReadOptions& options) {
+std::vector<Table> read_master_memory(std::string_view bytes, const std::string& file,
+                                      const TableReadOptions& options) {
     Header header;
     try {
         header = read_header(bytes);

@@ -1,6 +1,6 @@
 #include <oecs/tables/detail/pack_lz4.hpp>
 
-#include <oecs/snapshot/error_context.hpp>
+#include <oecs/snapshot/detail/error_context.hpp>
 #include <oecs/tables/detail/pack_header.hpp>
 
 #include <lz4.h>

@@ -1,6 +1,6 @@
 #include <oecs/tables/read_tables.hpp>
 
-#include <oecs/snapshot/file.hpp>
+#include <oecs/snapshot/detail/file.hpp>
 #include <oecs/tables/detail/csv_reader.hpp>
 #include <oecs/tables/detail/master_memory.hpp>
 
@@ -8,7 +8,7 @@
 
 namespace oecs {
 
-std::vector<Table> read_tables(const std::filesystem::path& file, const ReadOptions& options) {
+std::vector<Table> read_tables(const std::filesystem::path& file, const TableReadOptions& options) {
     std::string bytes;
     try {
         std::ifstream in = detail::open_file(file);
@@ -35,7 +35,7 @@ std::vector<Table> read_tables(const std::filesystem::path& file, const ReadOpti
 }
 
 std::vector<Table> read_tables_from_bytes(std::string bytes, const std::filesystem::path& file,
-                                          const ReadOptions& options) {
+                                          const TableReadOptions& options) {
     std::vector<Table> tables;
     if (detail::is_master_memory(bytes)) {
         tables = detail::read_master_memory(bytes, detail::path_text(file), options);

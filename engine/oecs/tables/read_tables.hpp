@@ -12,7 +12,7 @@
 namespace oecs {
 
 /// What is not set is detected.
-struct ReadOptions {
+struct TableReadOptions {
     /// Any name that `iconv -l` lists, or `ansi` for Windows-1252.
     std::string encoding{};
     std::optional<char> delimiter{};
@@ -42,14 +42,14 @@ struct ReadOptions {
 
 /// The table of a CSV or TSV file, or the tables of a MasterMemory database, told apart by content.
 /// Throws TableError or Cancelled.
-[[nodiscard]] std::vector<Table> read_tables(const std::filesystem::path& file, const ReadOptions& options = {});
+[[nodiscard]] std::vector<Table> read_tables(const std::filesystem::path& file, const TableReadOptions& options = {});
 
 /// The tables of several files, in order. The error has the faults of them all.
 [[nodiscard]] std::vector<Table> read_all_tables(const std::vector<std::filesystem::path>& files,
-                                                 const ReadOptions& options = {});
+                                                 const TableReadOptions& options = {});
 
 /// As `read_tables`, in memory. `file` names the table of a CSV file, and the place in messages.
 [[nodiscard]] std::vector<Table> read_tables_from_bytes(std::string bytes, const std::filesystem::path& file,
-                                                        const ReadOptions& options = {});
+                                                        const TableReadOptions& options = {});
 
 } // namespace oecs

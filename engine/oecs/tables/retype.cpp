@@ -1,7 +1,7 @@
 #include <oecs/tables/detail/retype.hpp>
 
 #include <oecs/core/at_exit.hpp>
-#include <oecs/core/structure.hpp>
+#include <oecs/core/detail/structure.hpp>
 
 namespace oecs::detail {
 

@@ -57,7 +57,7 @@ std::string preview_of(const Table::Cell& cell, const Table::Column& column) {
     if (value && !is_text(value.kind())) {
         return preview(value, preview_bytes);
     }
-    std::string text = shorten(value ? value.as_text() : cell.text, preview_bytes);
+    std::string text = detail::shorten(value ? value.as_text() : cell.text, preview_bytes);
     std::ranges::replace_if(text, detail::is_space, ' ');
     return text;
 }

@@ -74,13 +74,12 @@ struct Table {
     std::vector<std::string> notes{};
     /// Empty unless it was read with `keep_faults`. A table with faults cannot be imported.
     TableFaults faults{};
-    /// For the engine's own use.
-    std::vector<std::shared_ptr<const detail::RowBlock>> blocks{};
 
     /// A table with a column for each field of the struct `row_type`, which every row has.
     [[nodiscard]] static Table of_values(std::string name, std::string file, const Type& row_type,
                                          std::vector<Value> rows);
 
+    /// Rows of data: names, types, captions and blank rows do not count.
     [[nodiscard]] std::size_t row_count() const;
     /// Calls `visit` for each row in order, until it returns false.
     void for_each_row(const std::function<bool(const Row&)>& visit) const;
@@ -98,6 +97,9 @@ struct Table {
     /// A fault of this table, with its place filled in. `column` counts from 0.
     [[nodiscard]] TableFault fault(std::string cause, std::optional<std::size_t> column = {}, std::size_t row = 0,
                                    std::size_t line = 0) const;
+    // ---- For the engine's own use ----
+
+    std::vector<std::shared_ptr<const detail::RowBlock>> blocks{};
 };
 
 } // namespace oecs

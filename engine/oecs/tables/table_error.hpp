@@ -33,10 +33,12 @@ public:
     /// Once this many more are found, an import may stop looking.
     static constexpr std::size_t max_counted = 1000;
 
+    /// Keeps them while there is room, and otherwise counts them.
     void add(TableFault fault);
     void add(const TableFaults& others);
 
     [[nodiscard]] bool empty() const { return kept_.empty(); }
+    /// In the order in which they were added.
     [[nodiscard]] const std::vector<TableFault>& kept() const { return kept_; }
     /// How many more there were.
     [[nodiscard]] std::size_t dropped() const { return dropped_; }
@@ -55,6 +57,7 @@ public:
     explicit TableError(TableFaults faults);
     explicit TableError(TableFault fault);
 
+    /// The same, each with its place.
     [[nodiscard]] const TableFaults& faults() const { return faults_; }
 
 private:

@@ -23,9 +23,11 @@ public:
         }
     }
 
+    /// Empty, and the reference is false, if it names nothing.
     [[nodiscard]] constexpr const char* name() const { return name_.c_str(); }
     constexpr explicit operator bool() const { return !name_.empty(); }
 
+    /// References compare as their names do.
     friend constexpr bool operator==(const AssetRef&, const AssetRef&) = default;
     friend constexpr bool operator<(const AssetRef& a, const AssetRef& b) { return a.name_ < b.name_; }
 

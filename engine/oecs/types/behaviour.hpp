@@ -22,6 +22,7 @@ template <class T> struct Without {};
 /// writes and marks it, and keeps a behaviour on one thread.
 template <class T> class Singleton {
 public:
+    /// The scheduler makes them; a test that calls `tick` itself can too.
     explicit Singleton(T& value) : value_(&value) {}
 
     T& operator*() const { return *value_; }
@@ -129,7 +130,7 @@ template <class Self, size_t... i, class... P> struct BehaviourLoopAt<Self, Indi
 
 #if defined(OECS_DETAIL_RELOADED)
     // The loops below hold three copies of `tick`, and compiling those would take most of a reload.
-    OECS_DETAIL_FLATTEN static void run_all(const Rows& rows, Tick tick) {
+    OECS_DETAIL_FLATTEN static void run_all(const Rows& rows, [[maybe_unused]] Tick tick) {
         void* const* const columns = rows.columns;
         for (size_t w = 0; w < rows.word_count; ++w) {
             for (uint64_t word = rows.words[w]; word != 0; word &= word - 1) {
@@ -141,7 +142,7 @@ template <class Self, size_t... i, class... P> struct BehaviourLoopAt<Self, Indi
     }
 #else
     // Not widened: for rows of three floats, GCC 12 makes AVX2 code that takes half as long again.
-    OECS_DETAIL_FLATTEN static void run_all(const Rows& given, Tick tick) {
+    OECS_DETAIL_FLATTEN static void run_all(const Rows& given, [[maybe_unused]] Tick tick) {
         // Local copies, which no write through a column can alias.
         const Rows rows = given;
         void* const columns[] = {rows.columns[0], rows.columns[i + 1]...};

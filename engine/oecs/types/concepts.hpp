@@ -44,9 +44,11 @@ concept Component = detail::HasRole<T, Role::Component> || RelationshipComponent
 template <class T>
 concept PlainComponent = Component<T> && !Managed<T>;
 
+/// Described by OECS_COMMAND.
 template <class T>
 concept Command = detail::HasRole<T, Role::Command>;
 
+/// Described by OECS_EVENT.
 template <class T>
 concept Event = detail::HasRole<T, Role::Event>;
 

@@ -34,11 +34,13 @@ public:
         const detail::RecordedEdits* recorded_ = nullptr;
     };
 
+    /// A copy holds the same edits, and its placeholders mean the same.
     EditBuffer();
     EditBuffer(const EditBuffer& other);
     EditBuffer& operator=(const EditBuffer& other);
     ~EditBuffer();
 
+    /// These record the world's verbs of the same names. Values are copied now; entities are checked at playback.
     Entity create();
     void destroy(Entity entity);
 
@@ -69,6 +71,7 @@ public:
         detail::Deferred<Operation>::record(*recorded_, static_cast<Operation&&>(operation));
     }
 
+    /// How many edits wait.
     [[nodiscard]] size_t size() const;
     [[nodiscard]] bool empty() const { return size() == 0; }
     /// Forgets the edits and releases the objects that they hold.

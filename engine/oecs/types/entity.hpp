@@ -18,11 +18,13 @@ public:
     /// The entity that carries the singletons. It cannot be destroyed and matches no query.
     static const Entity singleton;
 
+    /// Ids and versions of live entities count from 1 up to these.
     static constexpr uint32_t max_id = (1U << 24U) - 1;
     static constexpr uint32_t max_version = 255;
 
     constexpr Entity() = default;
 
+    /// An id is used again once its entity is gone, with a higher version.
     [[nodiscard]] constexpr uint32_t id() const { return bits_ >> 8U; }
     [[nodiscard]] constexpr uint32_t version() const { return bits_ & max_version; }
     /// `id * 256 + version`.

@@ -12,6 +12,7 @@ namespace oecs {
 /// What every misuse and every bad input throws. `what()` names the operation, its subject and the cause.
 class Error : public std::exception {
 public:
+    /// Copies the message. Copying an Error never throws.
     explicit Error(const char* message);
 
     /// Takes a std::string, or anything else with `c_str()`.

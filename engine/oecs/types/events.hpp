@@ -35,6 +35,7 @@ template <class T> struct EventCopy {
 /// Value for one that is asked for by TypeId.
 template <class T> class Events {
 public:
+    /// Good for as long as its range.
     class Iterator {
     public:
         using difference_type = ptrdiff_t;
@@ -60,11 +61,13 @@ public:
 
     explicit Events(detail::EventWindow window) : window_(window) {}
 
+    /// What is emitted after the range was made is not in it.
     [[nodiscard]] size_t size() const { return window_.count; }
     [[nodiscard]] bool empty() const { return size() == 0; }
     [[nodiscard]] Iterator begin() const { return {*this, 0}; }
     [[nodiscard]] Iterator end() const { return {*this, size()}; }
 
+    /// Throws if a tick, load or copy has taken the event away.
     T operator[](size_t index) const { return detail::EventCopy<T>::at(window_, index); }
 
 private:

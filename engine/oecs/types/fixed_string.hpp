@@ -10,6 +10,7 @@ public:
     /// The most bytes of text it holds; one more is the terminating zero.
     static constexpr size_t capacity = bytes - 1;
 
+    /// Empty, or as much of the text as fits.
     constexpr FixedString() = default;
     constexpr FixedString(const char* text) { append(text); }
     constexpr FixedString(const char* text, size_t size) { append(text, size); }
@@ -36,6 +37,7 @@ public:
         return whole;
     }
 
+    /// As `append`, without saying whether the text was cut.
     constexpr FixedString& operator+=(const char* text) {
         append(text);
         return *this;
@@ -53,6 +55,7 @@ public:
         return length;
     }
     [[nodiscard]] constexpr bool empty() const { return text_[0] == 0; }
+    /// Always ends with a zero.
     [[nodiscard]] constexpr const char* c_str() const { return text_; }
 
     friend constexpr bool operator==(const FixedString&, const FixedString&) = default;
@@ -70,6 +73,7 @@ private:
     char text_[bytes] = {}; // zeros follow the text, so equal texts are equal bytes
 };
 
+/// The usual size: 63 bytes of text.
 using FixedString64 = FixedString<64>;
 
 } // namespace oecs

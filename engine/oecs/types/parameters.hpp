@@ -56,6 +56,7 @@ public:
         static_assert(Component<T>, "a lookup is of a component");
     }
 
+    /// False if the entity is dead.
     [[nodiscard]] bool has(Entity entity) const { return try_get(entity) != nullptr; }
 
     /// Null if the entity is dead or has none.
@@ -84,6 +85,7 @@ public:
         static_assert(Component<T>, "a lookup is of a component");
     }
 
+    /// False if the entity is dead. It does not mark.
     [[nodiscard]] bool has(Entity entity) const { return binding_->find(entity) != nullptr; }
 
     /// Null if the entity is dead or has none.
@@ -132,6 +134,7 @@ class Commands {
 public:
     explicit Commands(const detail::Binding& binding) : binding_(&binding) {}
 
+    /// As `CommandQueue::enqueue`, with the system as the sender.
     template <class T> void enqueue(const T& command) const {
         static_assert(Command<T>, "describe the command with OECS_COMMAND");
         binding_->enqueue(type_of<T>(), &command);
@@ -147,6 +150,7 @@ template <Event T> class Emitter {
 public:
     explicit Emitter(const detail::Binding& binding) : binding_(&binding) {}
 
+    /// As `World::emit`, with the system as the sender.
     void emit(const T& event) const { binding_->emit(&event); }
 
 private:

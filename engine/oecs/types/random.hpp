@@ -10,6 +10,7 @@ namespace oecs {
 struct Random {
     uint64_t state = 0;
 
+    /// Any 64 bits. The sequence of a seed is the same in every version.
     constexpr uint64_t next() {
         state += 0x9E3779B97F4A7C15U;
         uint64_t mixed = (state ^ (state >> 30U)) * 0xBF58476D1CE4E5B9U;
@@ -32,6 +33,7 @@ struct Random {
 
     /// At least 0 and less than 1.
     constexpr float unit() { return static_cast<float>(next() >> 40U) * 0x1p-24F; }
+    /// From `low` to `high`.
     constexpr float between(float low, float high) { return low + (high - low) * unit(); }
 };
 OECS_COMPONENT(Random, state);

@@ -7,10 +7,18 @@
 extern "C" double sqrt(double);
 #endif
 
+// <windows.h> may have defined these two.
+#pragma push_macro("min")
+#pragma push_macro("max")
+#undef min
+#undef max
+
 namespace oecs::math {
 
+/// The nearest float.
 inline constexpr float pi = 3.14159265358979323846F;
 
+/// As their namesakes in the standard library. If either of the first two is a NaN, `min` and `max` give `a`.
 constexpr float min(float a, float b) {
     return b < a ? b : a;
 }
@@ -28,6 +36,7 @@ constexpr float abs(float value) {
     return value <= 0 ? 0 - value : value;
 }
 
+/// Correctly rounded; a NaN for a negative value.
 inline float sqrt(float value) {
 #if defined(__GNUC__)
     return __builtin_sqrtf(value);
@@ -36,6 +45,7 @@ inline float sqrt(float value) {
 #endif
 }
 
+/// The greatest whole number that is not above `value`.
 float floor(float value);
 /// Angles are in radians. Sine and cosine are within 1e-7 of the truth for angles up to a million.
 float sin(float angle);
@@ -44,3 +54,6 @@ float cos(float angle);
 float atan2(float y, float x);
 
 } // namespace oecs::math
+
+#pragma pop_macro("max")
+#pragma pop_macro("min")

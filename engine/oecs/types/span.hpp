@@ -19,6 +19,7 @@ public:
     constexpr Span(Container&& values) // NOLINT(bugprone-forwarding-reference-overload)
         : data_(values.data()), size_(values.size()) {}
 
+    /// The values must outlast the view.
     [[nodiscard]] constexpr T* data() const { return data_; }
     [[nodiscard]] constexpr size_t size() const { return size_; }
     [[nodiscard]] constexpr bool empty() const { return size_ == 0; }
@@ -34,13 +35,16 @@ private:
 /// The entities of a chunk, whose ids are consecutive.
 class EntitySpan {
 public:
-    constexpr EntitySpan(uint32_t first_id, const uint8_t* versions, size_t size)
-        : first_id_(first_id), versions_(versions), size_(size) {}
-
     [[nodiscard]] constexpr size_t size() const { return size_; }
+    /// The index is unchecked.
     constexpr Entity operator[](size_t index) const {
         return detail::make_entity(first_id_ + static_cast<uint32_t>(index), versions_[index]);
     }
+
+    // ---- For the engine's own use ----
+
+    constexpr EntitySpan(uint32_t first_id, const uint8_t* versions, size_t size)
+        : first_id_(first_id), versions_(versions), size_(size) {}
 
 private:
     uint32_t first_id_;

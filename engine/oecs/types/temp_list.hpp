@@ -45,6 +45,7 @@ public:
         }
     }
 
+    /// These three are as for std::vector, so growing ends references and pointers into the list.
     void reserve(size_t count) {
         if (count > ~size_t{0} / 4 / sizeof(T)) {
             throw Error{"TempList: more values than memory can hold"};
@@ -53,7 +54,6 @@ public:
             detail::grow(block_, size_ * sizeof(T), count * sizeof(T), alignof(T));
         }
     }
-
     void resize(size_t count) {
         reserve(count);
         for (size_t i = size_; i < count; ++i) {
@@ -61,7 +61,6 @@ public:
         }
         size_ = count;
     }
-
     T& push_back(T value) {
         if (size_ == capacity()) {
             reserve(size_ < 8 ? 16 : size_ * 2);

@@ -10,8 +10,15 @@
     }                                                      \
     const detail::TypeDescription& oecs_describe(detail::Tag<Type> /*type*/)
 
+// <windows.h> may have defined these two.
+#pragma push_macro("min")
+#pragma push_macro("max")
+#undef min
+#undef max
+
 namespace oecs {
 
+/// `+ - * /` and their assignments work member by member, between two vectors of one size or a vector and a float.
 struct float2 {
     float x = 0, y = 0;
     bool operator==(const float2&) const = default;
@@ -25,12 +32,14 @@ struct float3 {
 };
 OECS_DETAIL_PREBUILT_STRUCT(float3);
 
+/// Its arithmetic uses one vector register.
 struct float4 {
     float x = 0, y = 0, z = 0, w = 0;
     bool operator==(const float4&) const = default;
 };
 OECS_DETAIL_PREBUILT_STRUCT(float4);
 
+/// What the functions below take.
 template <class V>
 concept FloatVector = detail::is_one_of<V, float2, float3, float4>;
 
@@ -68,8 +77,7 @@ template <class V, class Operation> constexpr V each(V a, V b, Operation operati
         return a = a op b;                        \
     }
 
-// + - * / and their assignments work member by member, between two vectors or a vector and a float. They are spelt out
-// because each helper function or template that a script uses adds to its reload.
+// The operators are spelt out, because each helper function or template that a script uses adds to its reload.
 #define OECS_DETAIL_OPERATOR(op, assign)                         \
     constexpr float2 operator op(float2 a, float2 b) {           \
         return {a.x op b.x, a.y op b.y};                         \
@@ -144,10 +152,12 @@ template <FloatVector V> constexpr float dot(V a, V b) {
     return sum;
 }
 
+/// Right-handed: x cross y is z.
 constexpr float3 cross(float3 a, float3 b) {
     return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
+/// Euclidean.
 template <FloatVector V> constexpr float length_squared(V a) {
     return dot(a, a);
 }
@@ -170,3 +180,6 @@ template <FloatVector V> constexpr V reflect(V a, V normal) {
 }
 
 } // namespace oecs
+
+#pragma pop_macro("max")
+#pragma pop_macro("min")

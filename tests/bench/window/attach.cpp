@@ -43,7 +43,7 @@ private:
         while (!stop.stop_requested()) {
             const Clock::time_point start = Clock::now();
             agent.poll();
-            if (agent.attached() && swarm.world().tick() < ticks) {
+            if (agent.is_attached() && swarm.world().tick() < ticks) {
                 began[swarm.world().tick() + 1] = Clock::now();
                 swarm.systems().run_timed(static_cast<float>(frameTime.count()));
             }

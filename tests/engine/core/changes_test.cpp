@@ -150,7 +150,7 @@ private slots:
             QCOMPARE(world.subscriptions().size(), 1U);
         }
         QCOMPARE(calls, 1);
-        QVERIFY(!survivor.active());
+        QVERIFY(!survivor.is_active());
         COMPARE_ERROR(orphan->subscribe([](const Change&) {}), "subscribe: the world of this observable is gone");
     }
 

@@ -147,7 +147,7 @@ private Q_SLOTS:
             }
             world.destroy(entity);
             world.post_changes();
-            QVERIFY(!watch.active() || names(world, removed) == expected);
+            QVERIFY(!watch.is_active() || names(world, removed) == expected);
             watch.reset();
             entity = world.create();
             QVERIFY(world.components(entity).empty());

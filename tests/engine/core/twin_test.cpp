@@ -319,7 +319,7 @@ private:
         }
         model_.notes.clear();
         world_.post_changes();
-        listeners_.remove_if([](const Listener& listener) { return !listener.subscription.active(); });
+        listeners_.remove_if([](const Listener& listener) { return !listener.subscription.is_active(); });
         for (Listener& listener : listeners_) {
             listener.query ? std::sort(listener.heard.begin(), listener.heard.end()) : void();
             expect(listener.heard == listener.expected, listener.query ? "a query's net effect" : "a batch");

@@ -65,7 +65,7 @@ private slots:
         QVERIFY(changes.seen[0].writer == oecs::Writer(oecs::WriterKind::Edit, "inspector"));
         const oecs::CommandEntry& entry = *std::prev(f.session.commands().end());
         QCOMPARE(qt(entry.edit), "set 2:v1 Bag.items[1].count=7");
-        QVERIFY(entry.state == oecs::CommandState::Done && entry.entity == f.at(2));
+        QVERIFY(entry.status == oecs::CommandStatus::Done && entry.entity == f.at(2));
     }
 
     void anUnchangedValueSendsNothing() {
@@ -79,7 +79,7 @@ private slots:
             const std::string shown = oecs::to_field_text(f.world.read(entity, f.id<Position>()).field(field));
             QVERIFY(!f.edit.set({entity}, f.id<Position>(), field, shown));
         }
-        QVERIFY(changes.seen.empty() && !f.session.dirty() && f.edit.undo_text().empty());
+        QVERIFY(changes.seen.empty() && !f.session.is_dirty() && f.edit.undo_text().empty());
         QCOMPARE(f.session.revision(), revision);
     }
 
@@ -173,15 +173,15 @@ private slots:
     void onlyEditsThatNoSaveHoldsAreDirty() {
         const QTemporaryDir folder;
         Fixture f{{"tick", "Hurt", "drain"}};
-        QVERIFY(!f.session.dirty());
+        QVERIFY(!f.session.is_dirty());
         f.edit.create();
-        QVERIFY(f.session.dirty());
+        QVERIFY(f.session.is_dirty());
         f.session.save(folder.filePath("a.oecs").toStdString());
-        QVERIFY(!f.session.dirty());
+        QVERIFY(!f.session.is_dirty());
         f.edit.undo();
-        QVERIFY(f.session.dirty());
+        QVERIFY(f.session.is_dirty());
         f.edit.redo();
-        QVERIFY(!f.session.dirty());
+        QVERIFY(!f.session.is_dirty());
     }
 
     void copiesReferToEachOtherAndShareNothing() {
@@ -235,7 +235,7 @@ private slots:
         const auto serial = f.session.send(oecs::Value::of(Hurt{f.at(2), 4}));
         f.edit.remove_command(serial);
         QVERIFY(f.world.commands().empty());
-        QVERIFY(f.session.commands().find(serial)->state == oecs::CommandState::Removed);
+        QVERIFY(f.session.commands().find(serial)->status == oecs::CommandStatus::Removed);
         QCOMPARE(refusal([&] { f.edit.remove_command(serial); }), "that command is no longer pending");
         f.edit.undo();
         f.session.drain();

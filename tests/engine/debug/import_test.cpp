@@ -113,7 +113,7 @@ private slots:
         QCOMPARE(batches, 1);
         QCOMPARE(qt(f.session.commands().find(1)->edit), "import units (2 added)");
         QCOMPARE(f.session.commands().find(1)->entity, f.at(3));
-        QVERIFY(f.session.dirty());
+        QVERIFY(f.session.is_dirty());
 
         for (int round = 0; round < 2; ++round) {
             f.edit.undo();

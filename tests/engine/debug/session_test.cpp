@@ -1,6 +1,6 @@
 #include "dungeon.hpp"
 
-#include <oecs/debug/console_file.hpp>
+#include <oecs/debug/detail/console_file.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 #include <oecs/systems/game.hpp>
 
@@ -33,7 +33,7 @@ OECS_GAME(Dungeon, "dungeon");
 namespace {
 
 using namespace dungeon;
-using oecs::CommandState;
+using oecs::CommandStatus;
 using oecs::Session;
 
 int health(const Session& session) {
@@ -51,7 +51,7 @@ QString problems(Session& session) {
 QStringList linesOf(const QByteArray& bytes) {
     std::istringstream in{bytes.toStdString()};
     QStringList lines;
-    for (const std::string& line : oecs::read_console_file(in, "lines.txt")) {
+    for (const std::string& line : oecs::detail::read_console_file(in, "lines.txt")) {
         lines << qt(line);
     }
     return lines;
@@ -75,10 +75,10 @@ private slots:
         std::unique_ptr<Session> second;
         std::thread{[&] { second = Session::open({file("a.oecs")}); }}.join();
         QCOMPARE(qt(second->game_name() + second->why_it_cannot_tick()), "dungeon");
-        QVERIFY(second->path() == file("a.oecs") && !second->dirty());
-        QVERIFY(second->commands().find(0)->state == CommandState::Pending);
+        QVERIFY(second->path() == file("a.oecs") && !second->is_dirty());
+        QVERIFY(second->commands().find(0)->status == CommandStatus::Enqueued);
         second->tick();
-        QVERIFY(second->commands().find(0)->state == CommandState::Done);
+        QVERIFY(second->commands().find(0)->status == CommandStatus::Done);
         QCOMPARE(health(*second), 13);
         QCOMPARE(second->world().tick(), 2U);
     }
@@ -168,7 +168,7 @@ private slots:
         QStringList log;
         for (const oecs::CommandEntry& entry : f.session.commands()) {
             log << qt(std::to_string(entry.tick) + ' ' + entry.sender + ' ' + command_line(f.world, entry.value) +
-                      (entry.state == CommandState::Done ? " done" : " failed"));
+                      (entry.status == CommandStatus::Done ? " done" : " failed"));
         }
         QCOMPARE(log.join('|'), "1 console Hurt who=9:v1 amount=2 failed|1 bleed Hurt who=2:v1 amount=1 done");
         QCOMPARE(problems(f.session),

@@ -1,6 +1,6 @@
 #include "dungeon.hpp"
 
-#include <oecs/debug/live_matches.hpp>
+#include <oecs/debug/detail/live_matches.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 #include <oecs/tables/csv_export.hpp>
 
@@ -191,7 +191,7 @@ private slots:
         const std::string before = oecs::save_to_bytes(f.world);
         int changes = 0;
         const auto watch = f.world.observe_entities().subscribe([&](const oecs::Change&) { ++changes; });
-        oecs::LiveMatches live{f.world, {f.world, "Health.value > 0 | troll", UnknownNames::SearchLabels}};
+        oecs::detail::LiveMatches live{f.world, {f.world, "Health.value > 0 | troll", UnknownNames::SearchLabels}};
         QCOMPARE(live.update().added.size(), 2U);
         QVERIFY(live.query().explain(f.at(2)).matches && f.json().contains("Dragon"));
         f.world.post_changes();
@@ -203,7 +203,7 @@ private slots:
         for (unsigned seed = 0; seed < 4; ++seed) {
             std::mt19937 random{seed};
             Fixture f;
-            oecs::LiveMatches live{f.world, {f.world, "Health.value > 4, !Frozen"}};
+            oecs::detail::LiveMatches live{f.world, {f.world, "Health.value > 4, !Frozen"}};
             std::set<Entity> kept;
             for (int round = 0; round < 30; ++round) {
                 for (int i = round == 0 ? -3000 : 0; i < 200; ++i) {
@@ -245,7 +245,7 @@ private slots:
         for (int i = 0; i < 20'000; ++i) {
             f.world.create<Health>();
         }
-        oecs::LiveMatches live{f.world, {f.world, "Health.value == 10"}};
+        oecs::detail::LiveMatches live{f.world, {f.world, "Health.value == 10"}};
         live.update({});
         QVERIFY(!live.settled() && live.size() > 0 && live.size() < 2000);
         QVERIFY(live.update().many);
@@ -260,7 +260,7 @@ private slots:
         f.run({"set 2 Name.text=\"=1+1\"", "add 3 Name text=\"-2, \\\"x\\\"\\n\"", "add 4 Name text=\" @a\""});
         const TextQuery query{f.world, "Name, (Position | Frozen | Follows | !Health)"};
         std::ostringstream out;
-        write_csv(out, f.world, query.entities(), table_columns(f.world, query.shown_types()));
+        write_csv(out, f.world, query.entities(), csv_columns(f.world, query.shown_types()));
         QCOMPARE(qt(out.str()), "entity,Name.text,Position.x,Position.y,Frozen,Follows.target,Follows.gap\r\n"
                                 "2:v1,'=1+1,0.1,nan,false,,\r\n"
                                 "3:v1,\"'-2, \"\"x\"\"\n\",-0,0,true,2:v1,0\r\n"

@@ -23,12 +23,14 @@ struct Cave : Fixture {
 
     [[nodiscard]] int health(std::uint32_t id) const { return world.read<Health>(at(id)).value; }
     [[nodiscard]] std::size_t branches() const { return session.timeline().branches().size(); }
-    [[nodiscard]] QString stop() const { return session.stop() != nullptr ? qt(session.stop()->message) : "none"; }
+    [[nodiscard]] QString stop() const {
+        return session.stopping_hit() != nullptr ? qt(session.stopping_hit()->message) : "none";
+    }
     [[nodiscard]] QStringList log() {
         QStringList lines;
         for (const oecs::CommandEntry& entry : session.commands()) {
             lines << qt(entry.value ? command_line(world, entry.value) : entry.edit) +
-                         (entry.state == oecs::CommandState::Pending ? " (pending)" : "");
+                         (entry.status == oecs::CommandStatus::Enqueued ? " (pending)" : "");
         }
         return lines;
     }
@@ -139,14 +141,14 @@ private slots:
         QCOMPARE(qt(cave.edit.undo_text()), "add 2:v1 Frozen");
         cave.edit.undo();
         QVERIFY(cave.console.run("expect 0 Frozen").failure.empty());
-        QVERIFY(!cave.session.dirty());
+        QVERIFY(!cave.session.is_dirty());
         cave.edit.redo();
-        QVERIFY(cave.session.dirty());
+        QVERIFY(cave.session.is_dirty());
         cave.run({"goto 1", "tick"});
-        QVERIFY(!cave.session.dirty());
+        QVERIFY(!cave.session.is_dirty());
         QCOMPARE(qt(cave.edit.undo_text()), "add 2:v1 Position");
         cave.session.switch_to(1);
-        QVERIFY(cave.session.dirty() && cave.console.run("expect 2 Frozen").failure.empty());
+        QVERIFY(cave.session.is_dirty() && cave.console.run("expect 2 Frozen").failure.empty());
     }
 
     void aPendingCommandOutlivesAClearedLog() {
@@ -236,13 +238,13 @@ private slots:
         cave.run({"tick 100"});
         QVERIFY2(cave.stop().startsWith(message), qPrintable(cave.stop()));
         QCOMPARE(cave.health(3), health);
-        const oecs::Hit first = *cave.session.stop();
+        const oecs::Hit first = *cave.session.stopping_hit();
         QCOMPARE(cave.session.moment(), first.moment);
 
         std::size_t stops = 1;
         while (cave.world.tick() < 40) {
             cave.session.tick();
-            stops += cave.session.stop() != nullptr ? 1 : 0;
+            stops += cave.session.stopping_hit() != nullptr ? 1 : 0;
         }
         unwatched.run({"tick 40"});
         QVERIFY(oecs::save_to_bytes(cave.world) == oecs::save_to_bytes(unwatched.world));

@@ -22,9 +22,9 @@ QString trace(const History& history, Entity entity, std::string_view type, std:
             lines << writer + (write.kind == ChangeKind::EntityAdded ? " creates" : " destroys");
         }
         for (const FieldChange& change : changed_fields(write.before, write.after)) {
-            if (fields_overlap(change.field, field)) {
+            if (detail::fields_overlap(change.field, field)) {
                 lines << writer + ' ' +
-                             QString::fromStdString(field_text(*write.type, change.field) + ' ' +
+                             QString::fromStdString(detail::field_text(*write.type, change.field) + ' ' +
                                                     preview(change.before) + '>' + preview(change.after)) +
                              (write.marked ? "" : "?");
             }
@@ -48,7 +48,7 @@ private Q_SLOTS:
     void everyMomentGivesTheSnapshotSavedThen() {
         QFETCH(int, seed);
         GameInstance game{"arena", static_cast<std::uint64_t>(seed)};
-        game.systems().read_previous_tick(seed % 4 == 3);
+        game.systems().set_reads_previous_tick(seed % 4 == 3);
         game.systems().set_threads(seed > 6 ? 2 : 1);
         Recorder recorder{game.world()};
         Random random{static_cast<std::uint64_t>(seed)};

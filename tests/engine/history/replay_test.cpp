@@ -3,7 +3,7 @@
 #include <oecs/history/recording_file.hpp>
 #include <oecs/history/replay.hpp>
 #include <oecs/history/timeline.hpp>
-#include <oecs/snapshot/pack_reader.hpp>
+#include <oecs/snapshot/detail/pack_reader.hpp>
 
 #include <QFile>
 #include <QTemporaryDir>
@@ -62,7 +62,7 @@ private Q_SLOTS:
     void aFileHoldsEveryMomentAndReplaysWithoutADifference() {
         QFETCH(int, seed);
         GameInstance game{"arena", static_cast<std::uint64_t>(seed)};
-        game.systems().read_previous_tick(seed == 3);
+        game.systems().set_reads_previous_tick(seed == 3);
         Recorder recorder{game.world(), {.file = file_}};
         Random random{static_cast<std::uint64_t>(seed)};
         const std::string start = save_to_bytes(game.world());
@@ -80,7 +80,7 @@ private Q_SLOTS:
         QCOMPARE(text(first_divergence(history, recorder.history())), "none");
 
         GameInstance today{game_named("arena")};
-        today.systems().read_previous_tick(seed == 3);
+        today.systems().set_reads_previous_tick(seed == 3);
         const ReplayResult result = replay(history, today);
         QCOMPARE(text(result.divergence), "none");
         QCOMPARE(result.warnings, std::vector<std::string>{});

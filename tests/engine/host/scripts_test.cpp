@@ -60,7 +60,7 @@ std::string counter(const std::string& body, const std::string& members = "int c
 struct Workshop {
     Workshop() {
         fs::create_directory(folder);
-        session.watch_scripts(folder)->run_checks(false);
+        session.watch_scripts(folder)->set_checks_enabled(false);
     }
 
     void write(const fs::path& name, const std::string& text) const { std::ofstream{folder / name} << text; }
@@ -155,7 +155,7 @@ private Q_SLOTS:
                   counter("count += 0.5;", "bool fresh = true; int kept = 0; double count = 0;", "fresh, kept, count"));
         COMPARE_TEXT(shop.ticked(), R"({"fresh": true, "kept": 8, "count": 2.5})");
         std::string report;
-        for (const auto* lines : {&shop.status().changes, &shop.status().losses}) {
+        for (const auto* lines : {&shop.status().changes, &shop.status().warnings}) {
             std::ranges::for_each(*lines, [&](const std::string& line) { report += line + '\n'; });
         }
         QVERIFY2(has(report, "fresh") && has(report, "gone") && has(report, "count"), report.c_str());
@@ -412,7 +412,7 @@ OECS_BEHAVIOUR(Counter, heard);
             QSKIP(lack.c_str());
         }
         Workshop shop;
-        shop.session.scripts()->run_checks(true);
+        shop.session.scripts()->set_checks_enabled(true);
         shop.start(counter("delete new int; count += 1;"));
         COMPARE_TEXT(shop.problems(), "");
         COMPARE_TEXT(shop.ticked(), R"({"count": 1})");
@@ -552,7 +552,7 @@ OECS_BEHAVIOUR(Counter, heard);
                                                     .compile_seconds = 2,
                                                     .swap_seconds = 3,
                                                     .changes = {"x"},
-                                                    .losses = {"y"}}};
+                                                    .warnings = {"y"}}};
         const std::string bytes = oecs::detail::pack_statuses(sent);
         QVERIFY(oecs::detail::unpack_statuses(bytes) == sent);
         QVERIFY_THROWS_EXCEPTION(oecs::Error, (void)oecs::detail::unpack_statuses(bytes.substr(0, bytes.size() - 1)));

@@ -3,7 +3,7 @@
 #include <support/checks.hpp>
 
 #include <oecs/debug/console.hpp>
-#include <oecs/debug/live_matches.hpp>
+#include <oecs/debug/detail/live_matches.hpp>
 #include <oecs/history/recording_file.hpp>
 #include <oecs/history/replay.hpp>
 #include <oecs/history/timeline.hpp>
@@ -45,7 +45,7 @@ std::string outcome(Session& session, const std::string& line) {
 std::string logs(Session& session) {
     std::string text;
     for (const oecs::CommandEntry& entry : session.commands()) {
-        text += std::to_string(entry.tick) + ' ' + entry.sender + ' ' + std::to_string(static_cast<int>(entry.state)) +
+        text += std::to_string(entry.tick) + ' ' + entry.sender + ' ' + std::to_string(static_cast<int>(entry.status)) +
                 ' ' + (entry.value ? oecs::preview(entry.value) : entry.edit) + ' ' + entry.error + '\n';
     }
     for (const oecs::EventEntry& entry : session.events()) {
@@ -119,7 +119,7 @@ private Q_SLOTS:
         Running game{{.seed = static_cast<std::uint64_t>(seed)}};
         const auto session = attach();
         const oecs::TextQuery query{session->world(), "Health.value < 100"};
-        oecs::LiveMatches observed{session->world(), query};
+        oecs::detail::LiveMatches observed{session->world(), query};
         for (int move = 0; move < moves; ++move) {
             QVERIFY2(comes_to_be(*session, game.ask("act")), qPrintable(QString("after move %1").arg(move)));
             observed.update();
@@ -180,7 +180,7 @@ private Q_SLOTS:
             const auto after = [&](Session& session) {
                 const std::string result = outcome(session, line);
                 return line + ": " + result + "; " + digest(session.world()) + "; " +
-                       (session.stop() != nullptr ? session.stop()->message : "no stop") + "; " +
+                       (session.stopping_hit() != nullptr ? session.stopping_hit()->message : "no stop") + "; " +
                        session.edit().undo_text() + "; " + session.systems().next_system();
             };
             COMPARE_TEXT(after(*attached), after(*own));
@@ -269,8 +269,8 @@ private Q_SLOTS:
         session->drain();
         game.ask("run 1");
         QVERIFY(reaches(*session, State::Paused));
-        QVERIFY(session->stop() != nullptr);
-        COMPARE_TEXT(session->stop()->writer, "Hurt");
+        QVERIFY(session->stopping_hit() != nullptr);
+        COMPARE_TEXT(session->stopping_hit()->writer, "Hurt");
         session->go_to_present();
         COMPARE_TEXT(session->world().next_system(), "reap");
         COMPARE_TEXT(game.ask("run 0"), digest(session->world()));
@@ -452,12 +452,12 @@ private Q_SLOTS:
         QCOMPARE(attachment.successor().value().process, game->id());
         attachment.reconnect(*attachment.successor());
         QVERIFY(reaches(*session, State::Running));
-        QVERIFY(session->stop() == nullptr);
+        QVERIFY(session->stopping_hit() == nullptr);
         session->drain();
         game->ask("run 1");
         QVERIFY(reaches(*session, State::Paused));
         COMPARE_TEXT(digest(session->world()), game->ask("sum"));
-        COMPARE_TEXT(session->stop()->message, "tick 1: reap is about to run");
+        COMPARE_TEXT(session->stopping_hit()->message, "tick 1: reap is about to run");
         session->go_to(stopped);
         COMPARE_TEXT(digest(session->world()), before);
     }

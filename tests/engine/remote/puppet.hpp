@@ -11,7 +11,7 @@
 #include <oecs/remote/agent.hpp>
 #include <oecs/remote/attach.hpp>
 #include <oecs/schema/type_builder.hpp>
-#include <oecs/snapshot/checksum.hpp>
+#include <oecs/snapshot/detail/checksum.hpp>
 
 #include <QCoreApplication>
 #include <QProcess>
@@ -80,7 +80,7 @@ private:
         } else if (order == "run") {
             runs_ = number != 0;
         } else if (order == "status") {
-            return std::string{agent_.attached() ? "attached" : "alone"} + (agent_.paused() ? " paused" : "");
+            return std::string{agent_.is_attached() ? "attached" : "alone"} + (agent_.is_paused() ? " paused" : "");
         } else if (order == "tick") {
             return std::to_string(world.tick());
         } else if (order == "refused") {

@@ -65,7 +65,7 @@ Value parsed(const Type& type, std::string_view text) {
 std::string converted(const Type& from, std::string_view text, const Type& to) {
     const auto holder = [](const Type& type) { return TypeBuilder::structure("T").field("f", type).build(); };
     Value after{*holder(to)};
-    Converter converter;
+    detail::Converter converter;
     converter.convert(after.ref(), parsed(*holder(from), "{f: " + std::string{text} + '}'));
     const auto warnings = converter.warnings();
     return preview(after.view().field(0)) + (warnings.empty() ? "" : " | " + warnings.front());
@@ -214,7 +214,7 @@ private slots:
                                 .field("suit", *suit)
                                 .build();
         deck::Card card{.label = "kept"};
-        Converter converter;
+        detail::Converter converter;
         converter.convert(ValueRef::of(card), parsed(*old, "{price: 3, suit: Cups}"));
         converter.convert(ValueRef::of(card), parsed(*old, "{price: 4, suit: Cups}"));
         QVERIFY(card.worth == 4.0 && card.suit == deck::Suit::Hearts && card.label == FixedString64{"kept"});

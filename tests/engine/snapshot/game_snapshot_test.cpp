@@ -22,7 +22,7 @@ OECS_SYSTEM(Mint, minted);
 /// Version 1 kept gold and silver.
 struct Arena : Game {
     void add_systems(SystemGroup& systems) override {
-        systems.read_previous_tick(true);
+        systems.set_reads_previous_tick(true);
         systems.add<Mint>();
         systems.add("listen", [](World& world, Tick tick) {
             for (const Bumped& bump : world.events<Bumped>()) {

@@ -1,8 +1,8 @@
 #include <engine/snapshot/error_of.hpp>
-#include <oecs/snapshot/checksum.hpp>
-#include <oecs/snapshot/file.hpp>
-#include <oecs/snapshot/pack_reader.hpp>
-#include <oecs/snapshot/pack_writer.hpp>
+#include <oecs/snapshot/detail/checksum.hpp>
+#include <oecs/snapshot/detail/file.hpp>
+#include <oecs/snapshot/detail/pack_reader.hpp>
+#include <oecs/snapshot/detail/pack_writer.hpp>
 
 #include <QDir>
 #include <QJsonArray>

@@ -157,7 +157,7 @@ std::pair<std::string, std::uint64_t> play(std::uint64_t seed, unsigned threads)
     }
     SystemGroup systems{world};
     systems.set_threads(threads);
-    systems.read_previous_tick(seed % 2 == 0);
+    systems.set_reads_previous_tick(seed % 2 == 0);
     for (int i = 0; i < 10; ++i) {
         const std::uint64_t kind = random.below(10);
         add_system(systems, std::to_string(i), kind, random.below(4) == 0 ? Phase::PostUpdate : Phase::Update);
@@ -228,7 +228,7 @@ private slots:
         const Entity entity = spawn(world, Health{1});
         SystemGroup systems{world};
         systems.set_threads(2);
-        systems.read_previous_tick(true);
+        systems.set_reads_previous_tick(true);
         Meeting meeting;
         int seen = 0;
         systems.add("write", [&](Lookup<Health> healths) {
@@ -250,7 +250,7 @@ private slots:
         const Entity entity = spawn(world, Health{1});
         SystemGroup systems{world};
         systems.set_threads(2);
-        systems.read_previous_tick(true);
+        systems.set_reads_previous_tick(true);
         int seen = 0;
         systems.add("read", [&](ReadOnlyLookup<Health, Reads::CurrentTick> healths) { seen = healths[entity].points; });
         systems.add("write", [&](Lookup<Health> healths) { healths.set(entity, {2}); });

@@ -17,7 +17,7 @@ namespace {
 
 const QString shared_data = OECS_SOURCE_DIR "/../shared/data/";
 
-Table read(std::string bytes, const ReadOptions& options = {}) {
+Table read(std::string bytes, const TableReadOptions& options = {}) {
     return read_tables_from_bytes(std::move(bytes), "t.csv", options).at(0);
 }
 
@@ -34,7 +34,7 @@ std::string values_of(Table table) {
 }
 
 /// The same with `'` for `"`, or the error.
-std::string rows(std::string bytes, const ReadOptions& options = {}) {
+std::string rows(std::string bytes, const TableReadOptions& options = {}) {
     try {
         std::string text = values_of(read(std::move(bytes), options));
         std::ranges::replace(text, '"', '\'');
@@ -46,7 +46,7 @@ std::string rows(std::string bytes, const ReadOptions& options = {}) {
 
 /// The type and values that these cells get as one column of a table.
 std::string column(const std::vector<std::string>& cells, char delimiter = ',', const std::string& name = "x",
-                   const ReadOptions& options = {}) {
+                   const TableReadOptions& options = {}) {
     std::string bytes = "id"s + delimiter + name + '\n';
     for (const std::string& cell : cells) {
         bytes += "1"s + delimiter + (cell.find(delimiter) != std::string::npos ? '"' + cell + '"' : cell) + '\n';
@@ -64,7 +64,7 @@ std::string encoded(const QString& text, QStringConverter::Encoding encoding, bo
     return QByteArray{QStringEncoder{encoding, flag}(text)}.toStdString();
 }
 
-Table outside(const QString& name, const ReadOptions& options = {}) {
+Table outside(const QString& name, const TableReadOptions& options = {}) {
     return read_tables((shared_data + name).toStdString(), options).at(0);
 }
 
@@ -348,7 +348,7 @@ private slots:
             for (auto left = random() % 24; left > 0; --left) {
                 bytes += pieces[random() % std::size(pieces)];
             }
-            ReadOptions options{.pad = seed % 2 == 0, .text = seed % 7 == 0};
+            TableReadOptions options{.pad = seed % 2 == 0, .text = seed % 7 == 0};
             options.header_row = seed % 5 == 0 ? std::optional{std::size_t{seed % 3}} : std::nullopt;
             try {
                 tables += rows(bytes, options).starts_with('{') ? 1 : 0;

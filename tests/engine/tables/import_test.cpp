@@ -99,7 +99,7 @@ struct Keep : World {
 
     [[nodiscard]] std::string csv() const {
         std::ostringstream out;
-        write_csv(out, *this, entities(), table_columns(*this, types_of(*this, entities())));
+        write_csv(out, *this, entities(), csv_columns(*this, components_of(*this, entities())));
         return out.str();
     }
 };

@@ -1,6 +1,7 @@
 #include <support/checks.hpp>
 #include <support/packed_tables.hpp>
 
+#include <oecs/schema/value_text.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 #include <oecs/tables/import.hpp>
 
@@ -49,7 +50,7 @@ QByteArray contentOf(const std::string& name) {
     return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray{};
 }
 
-std::vector<Table> read(const std::string& bytes, const oecs::ReadOptions& options = {}) {
+std::vector<Table> read(const std::string& bytes, const oecs::TableReadOptions& options = {}) {
     return oecs::read_tables_from_bytes(bytes, "db.bytes", options);
 }
 
@@ -255,7 +256,7 @@ private slots:
         oecs::World world;
         world.adopt(oecs::this_module());
         const auto import = [&](const std::string& row) {
-            const oecs::ReadOptions named{.columns = {{"Spell", {"Id", "Element", "Price", "Reward", "Ranks"}}}};
+            const oecs::TableReadOptions named{.columns = {{"Spell", {"Id", "Element", "Price", "Reward", "Ranks"}}}};
             return oecs::TableImport{read(database({{"Spell", pack('[' + row + ']')}}), named), world.schema()}.apply(
                 world);
         };

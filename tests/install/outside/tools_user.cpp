@@ -11,5 +11,5 @@ int main() {
     }
     const oecs::World& world = session->world();
     const std::vector<oecs::Entity> entities = world.entities(oecs::Query{});
-    oecs::write_csv(std::cout, world, entities, oecs::table_columns(world, oecs::types_of(world, entities)));
+    oecs::write_csv(std::cout, world, entities, oecs::csv_columns(world, oecs::components_of(world, entities)));
 }

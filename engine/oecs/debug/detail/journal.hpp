@@ -45,7 +45,7 @@ public:
     /// Gives the failure of that step its stack.
     void note_stack(Moment number, std::string stack);
     /// The serial of the newest entry of the command with that number in the queue, or else `commands.end_serial()`.
-    [[nodiscard]] std::uint64_t entry_of(std::uint64_t command_id) const;
+    [[nodiscard]] std::uint64_t entry_of(std::uint64_t queue_serial) const;
     /// Lists the pending commands again if the log has been cleared, since only an entry can remove one.
     void keep_pending_listed();
 

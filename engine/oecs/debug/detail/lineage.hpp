@@ -1,6 +1,6 @@
 #pragma once
 
-#include <oecs/debug/log.hpp>
+#include <oecs/core/log.hpp>
 #include <oecs/history/step.hpp>
 
 #include <algorithm>
@@ -35,7 +35,8 @@ public:
         log.clear();
         std::for_each(kept, aside.end(), [&](Entry& entry) { log.add(std::move(entry)); });
         aside.erase(kept, aside.end());
-        aside.erase(aside.begin(), aside.end() - static_cast<std::ptrdiff_t>(std::min(aside.size(), log.capacity)));
+        aside.erase(aside.begin(),
+                    aside.end() - static_cast<std::ptrdiff_t>(std::min(aside.size(), log.default_limit)));
     }
 
 private:

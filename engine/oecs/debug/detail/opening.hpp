@@ -13,7 +13,7 @@ public:
     /// Empty.
     OpenWorld() = default;
     /// See `Session::open`.
-    OpenWorld(const Source& source, const oecs::Progress& progress);
+    OpenWorld(const SessionSource& source, const oecs::Progress& progress);
 
     [[nodiscard]] World& world() const { return game_ ? game_->world() : bare_->world; }
     [[nodiscard]] SystemGroup& systems() const { return game_ ? game_->systems() : bare_->systems; }
@@ -35,10 +35,10 @@ private:
         SystemGroup systems{world};
     };
 
-    void open_file(const Source& source, const oecs::Progress& progress);
-    void choose_game(const Source& source, const std::string& named, const std::string& noun);
-    void open_snapshot(const Source& source, const LoadOptions& options);
-    void open_recording(const Source& source, const LoadOptions& options);
+    void open_file(const SessionSource& source, const oecs::Progress& progress);
+    void choose_game(const SessionSource& source, const std::string& named, const std::string& noun);
+    void open_snapshot(const SessionSource& source, const LoadOptions& options);
+    void open_recording(const SessionSource& source, const LoadOptions& options);
 
     std::unique_ptr<GameInstance> game_;
     std::unique_ptr<Bare> bare_ = std::make_unique<Bare>();

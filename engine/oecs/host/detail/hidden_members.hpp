@@ -2,8 +2,8 @@
 
 // The parts of values that no description covers: transient members, and the insides of managed objects.
 
-#include <oecs/core/state.hpp>
-#include <oecs/schema/loaded_code.hpp>
+#include <oecs/core/detail/state.hpp>
+#include <oecs/schema/detail/loaded_code.hpp>
 
 namespace oecs::detail {
 

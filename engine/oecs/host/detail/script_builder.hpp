@@ -1,8 +1,8 @@
 #pragma once
 
 #include <oecs/host/detail/compiler_text.hpp>
+#include <oecs/host/detail/file_watch.hpp>
 #include <oecs/host/detail/standby.hpp>
-#include <oecs/host/file_watch.hpp>
 
 #include <functional>
 #include <optional>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <oecs/host/throw_trace.hpp>
+#include <oecs/host/detail/throw_trace.hpp>
 
 #include <cstdint>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <oecs/core/state.hpp>
-#include <oecs/schema/loaded_code.hpp>
+#include <oecs/core/detail/state.hpp>
+#include <oecs/schema/detail/loaded_code.hpp>
 
 namespace oecs::detail {
 

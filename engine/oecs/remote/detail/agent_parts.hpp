@@ -48,7 +48,7 @@ struct Agent::Parts {
     [[nodiscard]] std::vector<SystemGroup*> groups() const;
     /// Has the inspector told, now or when one attaches: the latest MessagePack value of a topic, or a problem.
     void report(const std::string& topic, std::string value) { reports[topic] = std::move(value); }
-    void note(Problem problem) { problems.push_back(std::move(problem)); }
+    void note(Problem problem) { problems.add(std::move(problem)); }
 
     void hold(SystemGroup& systems);
     void poll();
@@ -100,10 +100,10 @@ struct Agent::Parts {
     std::optional<FaultBarrier> barrier;
     std::vector<Held> held;
     detail::Pilot pilot;
-    BoundedLog<detail::KeptFinding> findings{most_news};
-    BoundedLog<Problem> problems{most_news};
+    Log<detail::KeptFinding> findings{most_news};
+    Log<Problem> problems{most_news};
     /// Of the steps that failed, by their numbers.
-    BoundedLog<std::pair<Moment, std::string>> stacks{most_news};
+    Log<std::pair<Moment, std::string>> stacks{most_news};
     std::map<std::string, std::string, std::less<>> reports;
     std::unique_ptr<Recorder> recorder;
     /// Their group, and what was last told of them.

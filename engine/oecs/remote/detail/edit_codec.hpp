@@ -4,7 +4,7 @@
 
 #include <oecs/debug/detail/edit_step.hpp>
 #include <oecs/remote/detail/protocol.hpp>
-#include <oecs/snapshot/value_codec.hpp>
+#include <oecs/snapshot/detail/value_codec.hpp>
 
 namespace oecs::detail {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <oecs/debug/detail/session_parts.hpp>
-#include <oecs/history/step_codec.hpp>
+#include <oecs/history/detail/step_codec.hpp>
 #include <oecs/remote/attach.hpp>
 #include <oecs/remote/detail/line.hpp>
 #include <oecs/remote/detail/stand_ins.hpp>
@@ -25,7 +25,7 @@ public:
     [[nodiscard]] std::uint64_t gaps() const override { return gaps_; }
     bool update(Duration budget) override;
     bool wait(Duration limit) override;
-    [[nodiscard]] bool behind() const override { return line_ && line_->has_work(); }
+    [[nodiscard]] bool is_behind() const override { return line_ && line_->has_work(); }
     [[nodiscard]] int descriptor() const override { return line_ ? line_->descriptor() : -1; }
     void set_paused(bool paused) override;
     [[nodiscard]] Duration patience() const override { return patience_; }

@@ -6,7 +6,7 @@
 #include <oecs/debug/log_entries.hpp>
 #include <oecs/history/recorder.hpp>
 #include <oecs/remote/detail/protocol.hpp>
-#include <oecs/systems/scheduler.hpp>
+#include <oecs/systems/detail/scheduler.hpp>
 
 namespace oecs::detail {
 

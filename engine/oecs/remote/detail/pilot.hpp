@@ -1,7 +1,7 @@
 #pragma once
 
 #include <oecs/debug/detail/watch.hpp>
-#include <oecs/systems/scheduler.hpp>
+#include <oecs/systems/detail/scheduler.hpp>
 
 namespace oecs::detail {
 

@@ -2,8 +2,8 @@
 
 // Messages as bytes. See docs/protocol.md.
 
-#include <oecs/history/map_writer.hpp>
-#include <oecs/snapshot/pack_reader.hpp>
+#include <oecs/history/detail/map_writer.hpp>
+#include <oecs/snapshot/detail/pack_reader.hpp>
 #include <oecs/types/entity.hpp>
 #include <oecs/types/error.hpp>
 

@@ -2,7 +2,7 @@
 
 // C# values that MessagePack-CSharp packs in ways of its own, as text.
 
-#include <oecs/snapshot/pack_reader.hpp>
+#include <oecs/snapshot/detail/pack_reader.hpp>
 
 #include <string>
 

@@ -37,8 +37,8 @@ struct CsvLayout {
     [[nodiscard]] bool is_comment(const CsvRecord& record) const;
 };
 
-/// `given_names` are those of `ReadOptions::columns` for this table.
-[[nodiscard]] CsvLayout detect_layout(CsvScanner scanner, const ReadOptions& options,
+/// `given_names` are those of `TableReadOptions::columns` for this table.
+[[nodiscard]] CsvLayout detect_layout(CsvScanner scanner, const TableReadOptions& options,
                                       const std::vector<std::string>& given_names);
 
 } // namespace oecs::detail

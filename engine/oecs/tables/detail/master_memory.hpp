@@ -12,6 +12,6 @@ namespace oecs::detail {
 /// Its tables, in the order of its header. Of the options it uses `text`, `keep_faults`, `max_bytes` and `progress`.
 /// Throws TableError, with the faults of all tables, or Cancelled.
 [[nodiscard]] std::vector<Table> read_master_memory(std::string_view bytes, const std::string& file,
-                                                    const ReadOptions& options);
+                                                    const TableReadOptions& options);
 
 } // namespace oecs::detail

@@ -3,7 +3,7 @@
 // MessagePack carries no schema, so the type of a column is worked out from all its values.
 
 #include <oecs/schema/value.hpp>
-#include <oecs/snapshot/pack_reader.hpp>
+#include <oecs/snapshot/detail/pack_reader.hpp>
 
 namespace oecs::detail {
 

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <oecs/history/detail/column.hpp>
+
+namespace oecs::detail {
+
+/// A whole world at one moment, in recorded form.
+class Image {
+public:
+    using SystemKey = std::pair<std::string, std::string>;
+
+    /// Of a new world.
+    explicit Image(std::shared_ptr<RecordedTypes> types);
+
+    [[nodiscard]] const std::shared_ptr<RecordedTypes>& types() const { return types_; }
+    /// Null if the type has never had a row.
+    [[nodiscard]] const Column* find(std::uint32_t number) const {
+        return number < columns_.size() ? columns_[number].get() : nullptr;
+    }
+    Column& column(std::uint32_t number);
+    /// By id; 0 for one that was never used.
+    [[nodiscard]] std::uint8_t version(std::uint32_t id) const { return id < versions_.size() ? versions_[id] : 0; }
+    [[nodiscard]] const std::vector<std::uint8_t>& versions() const { return versions_; }
+    [[nodiscard]] const Setting& setting() const { return setting_; }
+    [[nodiscard]] const Clock& clock() const { return clock_; }
+    [[nodiscard]] const std::map<std::uint64_t, QueuedCommand>& commands() const { return commands_; }
+    [[nodiscard]] const std::map<SystemKey, SystemRecord>& systems() const { return systems_; }
+
+    /// Whether it is in the middle of a tick that reads a copy of the previous one.
+    [[nodiscard]] bool holds_previous() const { return previous_ && !clock_.next_system.empty(); }
+
+    /// About how much memory its rows take.
+    [[nodiscard]] std::size_t bytes() const;
+
+    /// Throws if the step does not follow from this moment, which only a damaged file brings about.
+    void apply(const Step& step);
+    /// The rest of a step whose writes have been made to the columns already.
+    void apply_rest(const Step& step);
+
+    /// The step that makes this of a new image.
+    [[nodiscard]] Step keyframe() const;
+
+    /// The same without the entities and their components.
+    [[nodiscard]] Step progress() const;
+
+    /// Fills empty contents. Their schema gains the types that it lacks, or has in another shape.
+    void fill(Contents& contents) const;
+    /// The same for all but the entities and components.
+    void fill_progress(Progress& progress, Schema& schema) const;
+    /// The id of a recorded type in `schema`, which gains it in the same way.
+    TypeId admit(Schema& schema, std::uint32_t number) const;
+
+private:
+    void set_version(std::uint32_t id, std::uint8_t version);
+    void apply_extras(const StepExtras& extras);
+    void fill_tables(Tables& tables, Schema& schema) const;
+
+    std::shared_ptr<RecordedTypes> types_;
+    std::vector<std::unique_ptr<Column>> columns_;
+    std::vector<std::uint8_t> versions_{0, 1};
+    Setting setting_;
+    Clock clock_;
+    std::map<std::uint64_t, QueuedCommand> commands_;
+    std::deque<StoredEvent> events_;
+    std::uint64_t next_event_ = 0;
+    std::map<SystemKey, SystemRecord> systems_;
+    std::unique_ptr<Image> previous_;
+    Forms buffer_;
+};
+
+/// Adds an id to a list of runs, in ascending order.
+void append_dead(std::vector<DeadRun>& runs, std::uint32_t id, std::uint8_t version);
+
+} // namespace oecs::detail

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <oecs/core/detail/state.hpp>
+#include <oecs/history/detail/image.hpp>
+#include <oecs/history/recorder.hpp>
+
+#include <set>
+
+namespace oecs::detail {
+
+/// Feeds the inputs of a history to a live world, which its game's code then carries on from.
+class InputPlayer {
+public:
+    /// The world is as the history has it at `from`, and `recorder` records it.
+    InputPlayer(const History& history, Moment from, World& world, Recorder& recorder);
+
+    [[nodiscard]] Moment moment() const { return moment_; }
+    /// Feeds the inputs before that moment.
+    void play_to(Moment moment);
+
+    /// Runs this in place of the command of that step, whether or not the recorded run did.
+    std::map<Moment, Value> amendments;
+    /// How a snapshot is loaded; the default is `load_from_bytes` into the world.
+    std::function<void(const std::string& bytes)> load;
+    /// One line for each input that the world could not take, as when its entity is gone.
+    Log<std::string> skipped{100};
+
+private:
+    /// By the number of the type, and the id.
+    using OldRows = std::map<std::pair<std::size_t, std::uint32_t>, Value>;
+
+    void call(Moment number);
+    void feed(const Step& step);
+    void feed_entities(const WriteGroup& group, bool same_ids);
+    /// A type whose columns an import has changed is as the recording has it, and not as today's code does.
+    void follow_layout(const WriteGroup& group);
+    OldRows rows_before_edit(const Step& step) const;
+    void feed_components(const WriteGroup& group, const OldRows& before);
+    void feed_extras(const StepExtras& extras, std::vector<std::uint64_t> queue);
+    template <class Action> void attempt(Action action);
+    [[nodiscard]] Entity live(Entity recorded) const;
+    [[nodiscard]] Entity live(std::uint32_t id) const { return live(make_entity(id, image_.version(id))); }
+    TypeId live_type(const Type& recorded);
+    Value present_value(ValueView recorded);
+    Value live_value(ValueView recorded);
+
+    const History& history_;
+    Moment moment_;
+    Image image_;
+    World& world_;
+    State& state_;
+    Recorder& recorder_;
+    Converter converter_;
+    /// Entities that an input made under another handle than in the recording.
+    std::unordered_map<Entity, Entity> renamed_;
+    std::set<std::string> retyped_;
+};
+
+} // namespace oecs::detail

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <oecs/history/detail/findings.hpp>
+#include <oecs/history/detail/recording_writer.hpp>
+
+namespace oecs::detail {
+
+/// All that is behind a Recorder: it turns what the world tells its listener into steps.
+class Recording final : public WriteListener {
+public:
+    Recording(World& world, std::optional<History> earlier, RecorderOptions options);
+    /// One that is given its steps, and does not listen.
+    Recording(World& world, History first);
+    Recording(const Recording&) = delete;
+    Recording& operator=(const Recording&) = delete;
+    ~Recording();
+
+    void flush();
+    void leave_out(std::vector<std::string> types);
+    History exchange(History next, const std::function<void()>& change);
+    /// Keeps a step that has been applied to the tip, and tells of it.
+    void append(Step step);
+    /// Swaps the history for another without a look at the world, and returns the old one.
+    History replace(History next);
+    /// False once it has had to give up, and if it is given its steps.
+    [[nodiscard]] bool listens() const { return attached_; }
+
+    void step_begins(Writer writer) override;
+    void step_fails(const std::string& message) override;
+    void step_ends() noexcept override;
+    void command_begins(const QueuedCommand& command) override;
+    void queue_changes(CommandStatus status, const QueuedCommand& command) override;
+    void event_emitted(const StoredEvent& event) override;
+    void events_dropped(std::uint64_t until) override;
+    void system_changes(const SystemRecord& record) override;
+    void call_begins(Call call, const std::string& group, Tick tick) override;
+    void call_ends() noexcept override;
+    void previous_copied() override;
+    void restore_begins() override;
+    void restore_ends() override;
+    void world_ends() noexcept override;
+
+    History history;
+    Comparer comparer;
+    FindingWatch findings;
+    std::unique_ptr<RecordingWriter> file;
+    std::function<void(Moment)> on_step;
+    std::uint64_t commands_run = 0;
+    /// By the value that `commands_run` will have.
+    std::map<std::uint64_t, Value> amendments;
+
+private:
+    /// A step that has begun and not ended. The first is the program's own, and never ends.
+    struct Frame {
+        Step step;
+        /// What it was handed before another step interrupted it, and may still write to until the next post.
+        std::vector<std::pair<TypeId, IdSet>> handed{};
+    };
+
+    [[nodiscard]] bool is_outside() const { return calls_.empty() && frames_.size() == 1; }
+    [[nodiscard]] Setting setting();
+    [[nodiscard]] Step begin_step(StepKind kind, Writer writer) const;
+    StepExtras& extras();
+    void interrupt();
+    void close(Step step, bool even_if_empty);
+    void describe_everything();
+    /// Compares the whole world, and records any difference as a load.
+    void resynchronise();
+    void notice_systems();
+    void require_outside(const char* operation) const;
+    void touch_again(Frame& frame);
+    void end_tick();
+    void restart_file();
+    void abandon(const std::string& reason) noexcept;
+
+    State& state_;
+    bool attached_ = true;
+    std::vector<Frame> frames_;
+    std::vector<Call> calls_;
+    std::optional<StepExtras> extras_;
+    std::uint64_t tick_ = 0; ///< under way, while `calls_` has a tick
+    std::optional<QueuedCommand> next_command_;
+    /// For each pending command, the step that enqueued it.
+    std::unordered_map<std::uint64_t, Moment> enqueued_in_;
+    std::optional<Moment> last_writing_;
+    Comparer::Notes notes_;
+};
+
+} // namespace oecs::detail

@@ -1,0 +1,63 @@
+#pragma once
+
+// Steps and types as the records of a recording hold them. See docs/formats.md.
+
+#include <oecs/history/detail/row_form.hpp>
+#include <oecs/history/step.hpp>
+#include <oecs/snapshot/detail/pack_reader.hpp>
+
+namespace oecs::detail {
+
+/// What every recording begins with. One byte follows, the format's version.
+inline constexpr std::string_view recording_magic{"\x82\xA6"
+                                                  "format"
+                                                  "\xAE"
+                                                  "oecs-recording"
+                                                  "\xA7"
+                                                  "version"};
+inline constexpr int recording_version = 1;
+/// An array's first byte, a record's size as a uint64 and its checksum as another.
+inline constexpr std::size_t record_head_bytes = 19;
+
+/// Ties a record to its place, so that one which is missing or moved is noticed.
+std::uint64_t record_checksum(std::string_view body, std::uint64_t position);
+
+/// These append the body of one record. A step may add to `types`; `base` is the moment that its cause counts from.
+void write_step_record(std::string& bytes, RecordedTypes& types, const Step& step, Moment base);
+void write_type_record(std::string& bytes, const Type& type);
+/// The type of such a body, in a document of that many bytes: the program's own, if it has one of that name and shape.
+TypeRef read_type_record(PackValue record, std::size_t bytes);
+
+/// Turns steps into the bytes of a recording.
+class StepEncoder {
+public:
+    explicit StepEncoder(std::shared_ptr<RecordedTypes> types) : types_(std::move(types)) {}
+
+    /// Appends a record for each type that is new, and one for the step. The first call begins with the header.
+    /// `base` is the moment at which the file starts.
+    void append(std::string& out, const Step& step, Moment base);
+
+private:
+    void append_record(std::string& out, std::string_view body);
+
+    std::shared_ptr<RecordedTypes> types_;
+    std::uint32_t types_written_ = 1;
+    std::uint64_t records_ = 0;
+    std::string body_;
+};
+
+/// Reads the bodies of a recording's records, in order.
+class StepDecoder {
+public:
+    [[nodiscard]] const std::shared_ptr<RecordedTypes>& types() const { return types_; }
+
+    /// Nothing for a record that is no step. Throws, naming the part, for what no encoder writes.
+    std::optional<Step> read(std::string_view body);
+    /// The same for a body within a document of that many bytes.
+    std::optional<Step> read(PackValue body, std::size_t bytes);
+
+private:
+    std::shared_ptr<RecordedTypes> types_ = std::make_shared<RecordedTypes>();
+};
+
+} // namespace oecs::detail

@@ -1,0 +1,42 @@
+#pragma once
+
+// Hands the snapshot in a file or a stream to `use`, and starts any Error's message with the operation and the file.
+
+#include <oecs/snapshot/detail/error_context.hpp>
+#include <oecs/snapshot/detail/file.hpp>
+#include <oecs/snapshot/detail/frame.hpp>
+
+#include <fstream>
+
+namespace oecs {
+class World;
+}
+
+namespace oecs::detail {
+
+template <class Use> auto with_frame(std::string_view bytes, const LoadOptions& options, Use use) {
+    return with_context([] { return "load"; }, [&] { return use(Frame{bytes, options.max_bytes}); });
+}
+
+template <class Use> auto with_frame(std::istream& in, const LoadOptions& options, Use use) {
+    return with_context([] { return "load"; }, [&] { return use(Frame{read_frame(in, options), options.max_bytes}); });
+}
+
+template <class Use> auto with_frame(const std::filesystem::path& path, const LoadOptions& options, Use use) {
+    return with_context([&] { return "load " + path_text(path); },
+                        [&] {
+                            std::ifstream in = open_file(path);
+                            std::string bytes = read_frame(in, options);
+                            // A file holds nothing else, so a byte more is refused.
+                            if (in.peek() != std::ifstream::traits_type::eof()) {
+                                bytes.push_back('\0');
+                            }
+                            return use(Frame{bytes, options.max_bytes});
+                        });
+}
+
+/// Loads into a world that is at rest, which takes its game, save version and tick from `header`.
+std::vector<std::string> load_frame(World& world, const Frame& frame, const SnapshotHeader& header,
+                                    const LoadOptions& options);
+
+} // namespace oecs::detail
