@@ -138,14 +138,45 @@ void Converter::convert_sequence(ValueRef to, ValueView from, Place place) {
     }
 }
 
+// A key that falls back to its default would name another entry, so its own is dropped.
 void Converter::convert_map(ValueRef to, ValueView from, Place place) {
+    const auto add_if_new = [&](ValueView key, ValueView old_value) {
+        const std::size_t before = to.size();
+        if (const ValueRef value = to.insert(key); to.size() > before) {
+            convert(value, old_value, place);
+        }
+        return to.size() > before;
+    };
+    const auto is_default = [](const auto& warning) {
+        const Loss loss = std::get<Loss>(warning.first);
+        return loss == Loss::Retyped || loss == Loss::Unfit || loss == Loss::UnknownEnumerator;
+    };
     to.clear();
+    Converter trial;
+    std::size_t reported = 0;
+    std::vector<std::tuple<Value, ValueView, ValueView>> inexact;
     for (const auto& [old_key, old_value] : from.entries()) {
         Value key{to.type().key()};
-        convert(key.ref(), old_key, place);
-        convert(to.insert(key), old_value, place);
+        trial.warning_index_.clear();
+        trial.warnings_.clear();
+        trial.convert(key.ref(), old_key, place);
+        const auto lost = std::ranges::find_if(trial.warning_index_, is_default);
+        if (trial.warnings_.empty()) {
+            add_if_new(key, old_value);
+        } else if (lost == trial.warning_index_.end()) {
+            inexact.emplace_back(std::move(key), old_key, old_value);
+        } else if (const auto enumerator = std::get<std::string_view>(lost->first); !enumerator.empty()) {
+            warn(place, Loss::Shortened, to.type(), from.type(), enumerator);
+            ++reported;
+        }
     }
-    if (to.size() < from.size()) {
+    // These come last, so that a rounded key takes no exact one's place. Converting it again gives its warning.
+    for (auto& [key, old_key, old_value] : inexact) {
+        if (add_if_new(key, old_value)) {
+            convert(key.ref(), old_key, place);
+        }
+    }
+    if (to.size() + reported < from.size()) {
         warn(place, Loss::Shortened, to.type(), from.type());
     }
 }
@@ -193,7 +224,8 @@ void Converter::warn(Place place, Loss loss, const Type& to, const Type& from, s
         text += change + ", so the value is rounded";
         break;
     case Loss::Shortened:
-        text += change + ", so some elements are dropped";
+        text += detail.empty() ? change + ", so some elements are dropped"
+                               : "the key \"" + std::string{detail} + "\" no longer exists, so its entry is dropped";
         break;
     case Loss::UnknownEnumerator:
         text += to.name() + " no longer has \"" + std::string{detail} + "\", so the field has its default";

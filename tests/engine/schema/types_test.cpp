@@ -238,6 +238,71 @@ private slots:
                      "[1, 2] | T.f: was list<int32> and is now array<uint8, 2>, so some elements are dropped");
         COMPARE_TEXT(converted(*optional_of(number), "4", small), "4");
     }
+
+    void whatANewTypeCannotHoldIsReportedAndNotGuessedAt() {
+        const Type& flag = type_of<bool>();
+        const std::string unfit = ", which cannot hold the value, so it has its default";
+        COMPARE_TEXT(converted(type_of<int>(), "1", flag), "true");
+        COMPARE_TEXT(converted(type_of<int>(), "2", flag),
+                     "true | T.f: was int32 and is now bool, so the value is rounded");
+        COMPARE_TEXT(converted(type_of<double>(), "nan", type_of<int>()),
+                     "0 | T.f: was double and is now int32" + unfit);
+        COMPARE_TEXT(converted(type_of<std::string>(), quote(std::string(64, 'x')), type_of<FixedString64>()),
+                     R"("" | T.f: was string and is now fixed_string<64>)" + unfit);
+    }
+
+    void anEntryWhoseKeyIsLostIsDroppedAndTakesNoOthersPlace() {
+        const Type& number = type_of<int>();
+        const TypeRef wide = map_of(number, number);
+        const TypeRef narrow = map_of(type_of<std::uint8_t>(), number);
+        const std::string dropped = ", so some elements are dropped";
+        COMPARE_TEXT(converted(*wide, R"({"0": 1, "7": 2, "300": 3})", *narrow),
+                     "{0: 1, 7: 2} | T.f: was map<int32, int32> and is now map<uint8, int32>" + dropped);
+        COMPARE_TEXT(converted(*map_of(type_of<float>(), number), R"({"0.75": 1, "1": 2, "1.25": 3})", *wide),
+                     "{1: 2} | T.f: was map<float, int32> and is now map<int32, int32>" + dropped);
+        COMPARE_TEXT(converted(*map_of(type_of<float>(), number), R"({"0.75": 1, "3": 2})", *wide),
+                     "{1: 1, 3: 2} | T.f: was float and is now int32, so the value is rounded");
+        const TypeRef suit = TypeBuilder::enumeration("deck::Suit").enumerator("Cups", 0).enumerator("Oak", 1).build();
+        COMPARE_TEXT(converted(*map_of(*suit, number), "{Cups: 1, Oak: 2}", type_of<std::map<deck::Suit, int>>()),
+                     R"({Hearts: 1} | T.f: the key "Oak" no longer exists, so its entry is dropped)");
+    }
+
+    void aRunTimeTypeNeedsNamesPartsThatFitAndASaneSize() {
+        const Type& number = type_of<int>();
+        COMPARE_ERROR(TypeBuilder::component("").build(), "type without a name: it needs a name");
+        COMPARE_ERROR(TypeBuilder::component("T").field("", number).build(), "type T: a member has no name");
+        COMPARE_ERROR(TypeBuilder::structure("T").enumerator("A", 1).build(), "type T: its parts do not fit its kind");
+        COMPARE_ERROR(TypeBuilder::enumeration("T", Kind::Float).build(),
+                      "type T: an enum must be based on an integer");
+        const TypeRef largest = array_of(number, 1U << 24U);
+        COMPARE_ERROR(array_of(*largest, 2),
+                      "type array<array<int32, 16777216>, 2>: one value is larger than the limit of 64 MiB");
+        COMPARE_ERROR(TypeBuilder::structure("T").field("a", *largest).field("b", number).build(),
+                      "type T: one value is larger than the limit of 64 MiB");
+    }
+
+    void enumsHaveOneLayoutOnlyIfTheirNamesAndNumbersAgree() {
+        const auto suit = [](const char* name, int value) {
+            return TypeBuilder::enumeration("deck::Suit", Kind::Int8)
+                .enumerator("Clubs", -1)
+                .enumerator(name, value)
+                .build();
+        };
+        QVERIFY(same_layout(*suit("Hearts", 0), type_of<deck::Suit>()));
+        QVERIFY(!same_layout(*suit("Hearts", 1), type_of<deck::Suit>()));
+        QVERIFY(!same_layout(*suit("Cups", 0), type_of<deck::Suit>()));
+    }
+
+    void aSchemaRefusesAnotherWorldsIdAndANameThatDoesNotFit() {
+        Schema schema;
+        const TypeId position = schema.add(type_of<Position>());
+        COMPARE_ERROR(schema.type(TypeId{}), "the TypeId is empty");
+        COMPARE_ERROR(schema.type(TypeId{1}), "that TypeId is not of this world");
+        COMPARE_ERROR(schema.add(type_of<Position>()), "the schema already has a type sample::Position");
+        COMPARE_ERROR(schema.replace(position, type_of<Velocity>()),
+                      "sample::Velocity cannot take the place of sample::Position");
+        QVERIFY(schema.size() == 1 && &schema.type(position) == &type_of<Position>());
+    }
 };
 
 QTEST_APPLESS_MAIN(TypesTest)
