@@ -277,6 +277,21 @@ private slots:
         }
         QCOMPARE(object.use_count(), 1);
     }
+
+    void whatCannotBeCopiedOrInheritedIsRefusedAndChangesNothing() {
+        World world;
+        const Entity keeper = spawn(world, std::make_shared<Guard>());
+        COMPARE_ERROR(CopyPolicies{}.set(type_of<Position>(), CopyPolicy::Skip),
+                      "CopyPolicies::set: sample::Position is not a managed component");
+        COMPARE_ERROR(World{}.copy_from(world, CopyPolicies{}.set(type_of<Guard>(), CopyPolicy::Clone)),
+                      "copy_from: sample::Guard cannot be cloned; give it a copy constructor or a clone()");
+        COMPARE_ERROR(world.clone(Entity::singleton), "clone: Entity(1:v1) carries the singletons");
+        COMPARE_ERROR((world.register_component<Position, Follows>()),
+                      "register_component<Position>: sample::Follows cannot be part of an archetype: it is not a "
+                      "component with a default");
+        COMPARE_ERROR(world.register_type(type_of<float3>()), "oecs::float3 is not a component, command or event");
+        QVERIFY(world.size() == 1 && world.get<Guard>(keeper) != nullptr);
+    }
 };
 
 QTEST_APPLESS_MAIN(ObjectsTest)

@@ -52,7 +52,7 @@ template <class T> T parsed(std::string_view text, T value = {}) {
     return value;
 }
 
-template <class Action> QString refusal(Action action) {
+template <std::invocable Action> QString refusal(Action action) {
     try {
         action();
     } catch (const oecs::Error& error) {
@@ -168,6 +168,36 @@ private slots:
         const QString refused = refusal([&] { oecs::parse_value(ValueRef::of(bag), text.toStdString()); });
         QVERIFY2(refused.contains(error), qPrintable(refused));
         QCOMPARE(json(bag), json(fullBag()));
+    }
+
+    void aWrongScalarSaysWhatWasExpected() {
+        QCOMPARE(refusal<bool>("yes"), R"(column 1: expected true or false, not "yes")");
+        QCOMPARE(refusal<double>("1.2.3"), R"(column 1: expected a number, not "1.2.3")");
+        QCOMPARE(refusal<int>("[1]"), "column 1: expected a whole number, not \"[\"");
+        QCOMPARE(refusal<oecs::Entity>("4:3"),
+                 R"(column 1: expected an entity such as 42, 42:v3 or singleton, not "4:3")");
+        QCOMPARE(refusal<Item>("{count 1}"), R"(column 8: expected ":", not "1")");
+        QCOMPARE(refusal<Item>("{: 1}"), R"(column 2: expected a name, not ":")");
+        QCOMPARE(refusal<Item>(R"(["a", 1, 2])"), "column 10: texts::Item takes exactly 2 values");
+    }
+
+    void aWrongQuotedTextSaysHowToWriteIt() {
+        QCOMPARE(refusal<std::string>("\"open"), "column 1: this text has no closing quote");
+        QCOMPARE(refusal<std::string>("\"caf\xE9\""), "column 5: this character is not UTF-8; save the text as UTF-8");
+        QCOMPARE(refusal<std::string>("\"\\u12\""), R"(column 2: \u takes four hexadecimal digits)");
+        QCOMPARE(refusal<std::string>("\"C:\\games\""),
+                 "column 4: this is not a JSON escape; a backslash is written \\\\");
+    }
+
+    void aFaultInBareTextCoversAllOfIt() {
+        oecs::FixedString64 label;
+        try {
+            oecs::parse_field_text(ValueRef::of(label), std::string(70, 'x'));
+            QFAIL("not refused");
+        } catch (const oecs::TextError& error) {
+            QCOMPARE(error.cause(), "the text has 70 bytes, and fixed_string<64> holds 63");
+            QVERIFY(error.offset() == 0 && error.length() == 70 && error.column() == 1);
+        }
     }
 
     void nestingHasALimit() {

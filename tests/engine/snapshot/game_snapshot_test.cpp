@@ -1,5 +1,10 @@
 #include <engine/snapshot/fixtures.hpp>
 
+#include <QTemporaryDir>
+
+#include <fstream>
+#include <sstream>
+
 using namespace oecs;
 using namespace saved;
 
@@ -139,6 +144,46 @@ private slots:
         SystemGroup systems{world};
         systems.add("saver", [](World& running) { (void)save_to_bytes(running); });
         VERIFY_ERROR(systems.run_logical(), "save: this cannot be done inside a system");
+    }
+
+    void aFileAndAStreamAreUpgradedAsBytesAre() {
+        const QTemporaryDir folder;
+        const std::filesystem::path file = folder.filePath("old.oecs").toStdString();
+        std::ofstream{file, std::ios::binary} << oldSave("arena", 1);
+        std::istringstream stream{oldSave("arena", 1)};
+        GameInstance from_file{"arena", 1};
+        GameInstance from_stream{"arena", 1};
+        QCOMPARE(lines(load(from_file, file)) + lines(load(from_stream, stream)), QStringList{});
+        QCOMPARE(from_file.world().read_singleton<arena::Purse>().coins, 34);
+        QCOMPARE(save_to_bytes(from_stream.world()), save_to_bytes(from_file.world()));
+
+        std::istringstream again{oldSave("arena", 1)};
+        for (WorldSnapshot snapshot : {WorldSnapshot{file}, WorldSnapshot{again}}) {
+            QCOMPARE(snapshot.header.save_version, 1U);
+            QCOMPARE(snapshot.find(Entity::singleton)->find("Purse")->value.field("gold").as_int(), 3);
+        }
+    }
+
+    void copiesOfAWorldSnapshotCreateTheirEntitiesApart() {
+        const World empty;
+        WorldSnapshot first{empty};
+        WorldSnapshot second = first;
+        first.create();
+        first.create();
+        QCOMPARE(to_string(second.create().entity), "Entity(2:v1)");
+        QCOMPARE(first.entities.size(), 2U);
+    }
+
+    void aCopyMadePartWayThroughATickGoesOnAsItsSourceDoes() {
+        GameInstance first{"arena", 1};
+        first.systems().step_timed(0.5F);
+        GameInstance second{game_named("arena")};
+        second.world().copy_from(first.world());
+        first.systems().run_timed(0.5F);
+        second.systems().run_timed(0.5F);
+        const Position heard = second.world().read_singleton<Position>();
+        QVERIFY(heard.x == 0.5F && heard.y == 100);
+        QCOMPARE(save_to_bytes(second.world()), save_to_bytes(first.world()));
     }
 };
 

@@ -1,4 +1,4 @@
-// FixedString64, AssetRef, TempList and Random.
+// FixedString64, AssetRef, TempList, Random, Entity and Error.
 
 #include <support/components.hpp>
 
@@ -113,6 +113,42 @@ private slots:
         }
         QVERIFY(std::ranges::min(counts) > 9600 && std::ranges::max(counts) < 10'400);
         COMPARE_ERROR(random.below(0), "Random::below: the bound is 0");
+    }
+
+    void aBoundNearTheTopOfTheRangeIsEvenToo() {
+        // Taking the remainder alone would put half of the numbers in the lowest third.
+        constexpr std::uint64_t third = std::uint64_t{1} << 62U;
+        Random random{1};
+        int low = 0;
+        for (int i = 0; i < 3000; ++i) {
+            low += random.below(3 * third) < third ? 1 : 0;
+        }
+        QVERIFY(low > 900 && low < 1100);
+    }
+
+    void handlesAreOrderedByIdAndThenByVersion() {
+        World world;
+        const Entity old = world.create();
+        const Entity next = world.create();
+        world.destroy(old);
+        const Entity reused = world.create();
+        QVERIFY(old < reused && next > reused && old <= old && next >= next);
+        QVERIFY(!(reused <= old) && !(reused >= next) && !(old > old));
+    }
+
+    void aCopyOfAnErrorOutlastsItsOriginal() {
+        auto original = std::make_unique<Error>("first");
+        const Error copy{*original};
+        Error assigned{"second"};
+        assigned = *original;
+        original.reset();
+        COMPARE_TEXT(copy.what(), "first");
+        COMPARE_TEXT(assigned.what(), "first");
+    }
+
+    void clampKeepsANumberBetweenItsBounds() {
+        QCOMPARE((std::array{math::clamp(-3.0F, -1, 2), math::clamp(0.5F, -1, 2), math::clamp(9.0F, -1, 2)}),
+                 (std::array{-1.0F, 0.5F, 2.0F}));
     }
 };
 
