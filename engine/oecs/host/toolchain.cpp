@@ -121,8 +121,6 @@ Toolchain::Toolchain(const ScriptOptions& options)
     if (is_gcc_) {
         // A store that is moved out of a loop loses its line, and never happens if the loop never ends.
         append(flags_, {"-fno-move-loop-stores"});
-        // GCC blames the engine's loop for a `tick` that takes no parameter.
-        append(flags_, {"-Wno-unused-but-set-parameter"});
         // The last warns in included files only, which a script is here but not in its game.
         append(flags_, {"-fno-gnu-unique", "-fmax-errors=20", "-Wno-subobject-linkage"});
         // These passes take an eighth of the time, and do little for a tick's straight arithmetic.
