@@ -224,6 +224,9 @@ void World::clear() {
         remove_components(state, Entity::singleton);
     }
     state.progress.events.clear();
+    if (state.listener != nullptr && state.progress.next_event > 0) {
+        state.listener->events_dropped(state.progress.next_event);
+    }
     commands().clear();
 }
 

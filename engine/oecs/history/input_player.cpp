@@ -214,16 +214,58 @@ void InputPlayer::feed_extras(const StepExtras& extras, std::vector<std::uint64_
             queue.erase(found);
         }
     }
-    for (const StoredEvent& event : extras.emitted) {
-        world_.emit(live_value(event.value));
+}
+
+void InputPlayer::feed_events(const StepExtras& extras) {
+    // Only World::clear drops events in an input, and it drops all that came before it.
+    const auto kept = std::ranges::lower_bound(extras.emitted, extras.events_dropped_until, {}, &StoredEvent::serial);
+    const auto emit_one = [&](const StoredEvent& event) { world_.emit(live_value(event.value)); };
+    std::for_each(extras.emitted.begin(), kept, emit_one);
+    if (extras.events_dropped_until != 0) {
+        state_.progress.events.clear();
+        if (state_.listener != nullptr) {
+            state_.listener->events_dropped(state_.progress.next_event);
+        }
     }
+    std::for_each(kept, extras.emitted.end(), emit_one);
+}
+
+void InputPlayer::feed_systems(const StepExtras& extras, const std::vector<SystemRecord>& before) {
     for (const SystemRecord& record : extras.systems) {
         const Scheduler* group = find_group(state_, record.group);
         if (SystemSlot* system = group != nullptr ? group->find(record.name) : nullptr) {
             SystemRecord migrated = system->migrate(&record, 0, converter_);
-            migrated.next_event = record.enabled == system->enabled ? system->next_event : state_.progress.next_event;
+            // A system that was switched, even off and on again, sees only the events that came after that.
+            const auto skipped_events = [&](const SystemRecord& old) {
+                return old.group == record.group && old.name == record.name && old.next_event != record.next_event;
+            };
+            const bool switched = record.enabled != system->enabled || std::ranges::any_of(before, skipped_events);
+            const auto later = std::ranges::count_if(
+                extras.emitted, [&](const StoredEvent& event) { return event.serial >= record.next_event; });
+            migrated.next_event =
+                switched ? state_.progress.next_event - static_cast<std::uint64_t>(later) : system->next_event;
             system->apply(migrated);
             group->note_change(*system);
+        }
+    }
+}
+
+void InputPlayer::spare_retargeted(const Step& step) {
+    IdSet destroyed;
+    for (const WriteGroup& group : step.writes) {
+        if (group.kind == ChangeKind::EntityRemoved) {
+            for_each_id(group, image_, [&](std::uint32_t id) { destroyed.insert(id); });
+        } else if (const Column* links = image_.find(group.number); group.kind == ChangeKind::ComponentModified &&
+                                                                    group.type->role() == Role::Relationship &&
+                                                                    links != nullptr && !destroyed.empty()) {
+            const TypeId type = live_type(*group.type);
+            for_each_id(group, image_, [&](std::uint32_t id) {
+                // It points at its own source until the step's other writes give it its new target.
+                if (links->ids().contains(id) && world_.has(live(id), type) &&
+                    destroyed.contains(links->form().value(links->at(id)).view().field(1).as_entity().id())) {
+                    world_.patch(live(id), type, [&](ValueRef link) { link.field(1).set_entity(live(id)); });
+                }
+            });
         }
     }
 }
@@ -239,10 +281,16 @@ void InputPlayer::feed(const Step& step) {
         std::ranges::transform(image_.commands(), std::back_inserter(queue),
                                [](const auto& entry) { return entry.first; });
     }
+    std::vector<SystemRecord> systems;
+    if (step.extras && !step.extras->systems.empty()) {
+        std::ranges::transform(image_.systems(), std::back_inserter(systems),
+                               [](const auto& entry) { return entry.second; });
+    }
     std::optional<WriterScope> writer;
     if (step.writer != Writer{}) {
         writer.emplace(world_, step.writer);
     }
+    attempt([&] { spare_retargeted(step); });
     // Removals name the entities of before the step, and the rest those of after it.
     for (const WriteGroup& group : step.writes) {
         if (!is_removal(group.kind)) {
@@ -271,6 +319,8 @@ void InputPlayer::feed(const Step& step) {
     }
     if (step.extras) {
         feed_extras(*step.extras, std::move(queue));
+        feed_events(*step.extras);
+        feed_systems(*step.extras, systems);
     }
 }
 

@@ -29,6 +29,31 @@ History played(std::uint64_t seed, int actions, int damage = 40) {
     return recorder.history().until(recorder.history().last());
 }
 
+/// Records what `inputs` does from outside, and a tick. Says where that differs from its history or its replay.
+QString fault_in_replay(const std::function<void(World&, SystemGroup&)>& inputs) {
+    World world;
+    SystemGroup systems{world};
+    systems.add<Undertaker>();
+    Recorder recorder{world};
+    inputs(world, systems);
+    recorder.flush();
+    if (bytes(recorder.history(), recorder.history().last()) != bytes(world)) {
+        return "the history holds another world";
+    }
+    systems.run_logical();
+
+    World today;
+    SystemGroup group{today};
+    group.add<Undertaker>();
+    const ReplayResult result = replay(recorder.history(), today);
+    return result.warnings.empty() ? text(result.divergence) : QString::fromStdString(result.warnings.front());
+}
+
+struct PartOf {
+    Entity source{}, target{};
+};
+OECS_RELATIONSHIP(PartOf, OECS_OPTIONS(.destroy_with_target = true));
+
 } // namespace
 
 class ReplayTest : public QObject {
@@ -110,6 +135,41 @@ private Q_SLOTS:
                  "replay: there is no type \"Helth\"; did you mean \"Health\"?");
         const History updated = replayed({.to_the_end = true}).history;
         QCOMPARE(updated.tick_at(updated.last()), 3U);
+    }
+
+    void aLinkThatAnInputMovesOffADyingTargetSurvivesTheReplay() {
+        const auto inputs = [](World& world, SystemGroup& systems) {
+            const Entity old = world.create();
+            const Entity part = world.create();
+            world.add(part, PartOf{.target = old});
+            world.add(part, Follows{.target = old});
+            systems.run_logical();
+            world.remove<PartOf>(part);
+            world.destroy(old);
+            const Entity heir = world.create();
+            world.add(part, PartOf{.target = heir});
+            world.add(part, Follows{.target = heir});
+        };
+        QCOMPARE(fault_in_replay(inputs), "none");
+    }
+
+    void eventsThatClearDropsAreGoneFromTheHistoryAndTheReplay() {
+        const auto inputs = [](World& world, SystemGroup& /*systems*/) {
+            world.emit(Died{});
+            world.clear();
+            world.emit(Died{});
+        };
+        QCOMPARE(fault_in_replay(inputs), "none");
+    }
+
+    void aSystemThatAnInputSwitchesMissesTheSameEventsInTheReplay() {
+        const auto inputs = [](World& world, SystemGroup& systems) {
+            systems.set_enabled("Undertaker", false);
+            world.emit(Died{});
+            systems.set_enabled("Undertaker", true);
+            world.emit(Died{});
+        };
+        QCOMPARE(fault_in_replay(inputs), "none");
     }
 
     void aFailureCountsOnlyIfItWasNotRecordedToo() {

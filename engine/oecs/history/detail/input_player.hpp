@@ -31,12 +31,16 @@ private:
 
     void call(Moment number);
     void feed(const Step& step);
+    /// Destroying an entity must not take along a link that the step pointed elsewhere, nor that link's source.
+    void spare_retargeted(const Step& step);
     void feed_entities(const WriteGroup& group, bool same_ids);
     /// A type whose columns an import has changed is as the recording has it, and not as today's code does.
     void follow_layout(const WriteGroup& group);
     OldRows rows_before_edit(const Step& step) const;
     void feed_components(const WriteGroup& group, const OldRows& before);
     void feed_extras(const StepExtras& extras, std::vector<std::uint64_t> queue);
+    void feed_events(const StepExtras& extras);
+    void feed_systems(const StepExtras& extras, const std::vector<SystemRecord>& before);
     template <class Action> void attempt(Action action);
     [[nodiscard]] Entity live(Entity recorded) const;
     [[nodiscard]] Entity live(std::uint32_t id) const { return live(make_entity(id, image_.version(id))); }
