@@ -191,6 +191,15 @@ void Journal::note_followed(Moment number) {
     note_outcome(number);
 }
 
+void Journal::note_load(Moment number) {
+    const Span<const QueuedCommand> queue = world_.commands().pending();
+    const auto is_listed = [&](const QueuedCommand& command) { return pending_.contains(command.serial); };
+    if (timeline_->history().step(number).kind == StepKind::Load &&
+        (queue.size() != pending_.size() || !std::ranges::all_of(queue, is_listed))) {
+        note_followed(number);
+    }
+}
+
 void Journal::note_stack(Moment number, std::string stack) {
     for (std::uint64_t serial = problems.end_serial(); serial-- > problems.first_serial();) {
         if (const Problem& problem = *problems.find(serial);

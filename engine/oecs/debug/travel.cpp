@@ -47,6 +47,7 @@ void Travel::on_step(Moment number) {
         return;
     }
     journal_.collect_errors();
+    journal_.note_load(number);
     if (replaying_ && journal_.note_edit(number)) {
         edits_.note_edit(number);
     }

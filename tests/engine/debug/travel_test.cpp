@@ -160,6 +160,19 @@ private slots:
         QVERIFY(cave.world.commands().empty());
     }
 
+    void theLogFollowsALoadThatReplacesTheQueue() {
+        Cave cave;
+        cave.session.commands().clear();
+        cave.session.send(oecs::ValueView::of(Hurt{cave.at(2)}));
+        const std::string saved = oecs::save_to_bytes(cave.world);
+        cave.session.send(oecs::ValueView::of(Hurt{cave.at(3)}));
+        oecs::load_from_bytes(cave.world, saved);
+        cave.session.drain();
+        std::vector<oecs::CommandStatus> statuses;
+        std::ranges::transform(cave.session.commands(), std::back_inserter(statuses), &oecs::CommandEntry::status);
+        QVERIFY((statuses == std::vector{oecs::CommandStatus::Done, oecs::CommandStatus::Removed}));
+    }
+
     void aPastCommandIsChangedOrSkippedAndTheRestReplayed() {
         Cave cave;
         cave.run({"tick", "Hurt who=3 amount=5", "tick", "add 2 Frozen", "tick"});

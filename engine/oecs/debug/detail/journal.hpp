@@ -42,6 +42,8 @@ public:
     bool note_edit(Moment number);
     /// Logs the commands, events and failure of a step that an attached game took.
     void note_followed(Moment number);
+    /// If that step was a load that replaced the queue, which reports nothing, logs what left it and what came.
+    void note_load(Moment number);
     /// Gives the failure of that step its stack.
     void note_stack(Moment number, std::string stack);
     /// The serial of the newest entry of the command with that number in the queue, or else `commands.end_serial()`.
