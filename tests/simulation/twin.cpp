@@ -1,0 +1,208 @@
+// The twin's entities, components and loops.
+
+#include "twin.hpp"
+
+namespace simulation {
+
+void Twin::require(bool holds) {
+    if (!holds) {
+        throw oecs::Error{"the twin refuses"};
+    }
+}
+
+Row& Twin::row_of(Entity entity) {
+    const auto found = state_.rows.find(entity);
+    require(found != state_.rows.end());
+    return found->second;
+}
+
+Entity Twin::from(std::uint32_t id) const {
+    const auto found = state_.rows.lower_bound(oecs::detail::make_entity(id, 0));
+    return found != state_.rows.end() ? found->first : state_.rows.rbegin()->first;
+}
+
+Parts Twin::parts_of(Entity entity) const {
+    const auto found = state_.rows.find(entity);
+    return found != state_.rows.end() ? found->second.present : 0;
+}
+
+std::vector<Entity> Twin::sources(Entity target, Part kind) const {
+    std::vector<Entity> found;
+    for (auto link = state_.links.lower_bound({target, kind, Entity::null});
+         link != state_.links.end() && std::get<0>(*link) == target && std::get<1>(*link) == kind; ++link) {
+        found.push_back(std::get<2>(*link));
+    }
+    return found;
+}
+
+std::vector<Entity> Twin::matching(const Terms& terms, Parts also) const {
+    std::vector<Entity> found;
+    for (const auto& [entity, row] : state_.rows) {
+        if ((row.present & also) == also && terms.match(entity, row)) {
+            found.push_back(entity);
+        }
+    }
+    return found;
+}
+
+Entity Twin::create() {
+    std::set<std::uint32_t>& free_ids = state_.free_ids;
+    const std::uint32_t id =
+        free_ids.empty() ? static_cast<std::uint32_t>(state_.versions.size()) + 2 : *free_ids.begin();
+    free_ids.erase(id);
+    const Entity entity = oecs::detail::make_entity(id, ++state_.versions[id]);
+    state_.rows[entity];
+    notes_.push_back({entity, ChangeKind::EntityAdded});
+    return entity;
+}
+
+void Twin::release(Entity entity) {
+    if (entity.version() < 255) {
+        state_.free_ids.insert(entity.id());
+    }
+}
+
+void Twin::destroy_alone(Entity entity) {
+    for (const Part kind : link_parts) {
+        for (const Entity source : sources(entity, kind)) {
+            remove(source, kind);
+        }
+    }
+    const Row& row = row_of(entity);
+    for (const Part part : parts) {
+        row.has(part) ? void(remove(entity, part)) : void();
+    }
+    state_.rows.erase(entity);
+    notes_.push_back({entity, ChangeKind::EntityRemoved});
+    release(entity);
+}
+
+void Twin::destroy(Entity entity) {
+    require(entity != Entity::singleton && state_.rows.contains(entity));
+    for (std::deque<Entity> doomed{entity}; !doomed.empty(); doomed.pop_front()) {
+        if (const Entity next = doomed.front(); next != Entity::singleton && state_.rows.contains(next)) {
+            std::ranges::copy(sources(next, Part::ChildOf), std::back_inserter(doomed));
+            destroy_alone(next);
+        }
+    }
+}
+
+void Twin::clear() {
+    while (size() > 0) {
+        destroy_alone(from(2));
+    }
+    for (const Part part : parts) {
+        remove(Entity::singleton, part);
+    }
+    state_.queue.clear();
+    state_.unheard = 0;
+}
+
+std::vector<Entity> Twin::copy(const std::vector<Entity>& originals, Parts left_out) {
+    std::vector<Entity> made;
+    std::map<Entity, Entity> copies;
+    for (const Entity original : originals) {
+        copies[original] = made.emplace_back(create());
+    }
+    for (const Entity original : originals) {
+        const Row row = renamed(row_of(original), copies);
+        for (const Part part : parts) {
+            row.has(part) && bit(part) != left_out ? write(Write::Add, copies[original], part, row.at(part)) : void();
+        }
+    }
+    return made;
+}
+
+Entity Twin::clone(Entity entity) {
+    require(entity != Entity::singleton && state_.rows.contains(entity));
+    std::vector<Entity> family{entity};
+    for (std::size_t next = 0; next < family.size(); ++next) { // NOLINT(modernize-loop-convert): the list grows
+        std::ranges::copy_if(sources(family[next], Part::ChildOf), std::back_inserter(family),
+                             [&](Entity child) { return child != entity && child != Entity::singleton; });
+    }
+    return copy(family, bit(Part::Prefab)).front();
+}
+
+void Twin::write(Write how, Entity entity, Part part, std::uint32_t value, bool /*typed*/) {
+    Row& row = row_of(entity);
+    const bool had = row.has(part);
+    require(how == Write::Set || had != (how == Write::Add));
+    if (is_link(part)) {
+        require(state_.rows.contains(entity_of(value)));
+        state_.links.erase({entity_of(row.at(part)), part, entity});
+        state_.links.emplace(entity_of(value), part, entity);
+    }
+    row.set(part, value);
+    if (how != Write::Unmarked) {
+        notes_.push_back({entity, had ? ChangeKind::ComponentModified : ChangeKind::ComponentAdded, bit(part)});
+    }
+}
+
+bool Twin::remove(Entity entity, Part part) {
+    Row& row = row_of(entity);
+    if (!row.has(part)) {
+        return false;
+    }
+    if (is_link(part)) {
+        state_.links.erase({entity_of(row.at(part)), part, entity});
+    }
+    notes_.push_back({entity, ChangeKind::ComponentRemoved, bit(part), row.at(part)});
+    row.erase(part);
+    return true;
+}
+
+void Twin::mark(Entity entity, Part part) {
+    require(row_of(entity).has(part));
+    notes_.push_back({entity, ChangeKind::ComponentModified, bit(part)});
+}
+
+void Twin::mark(const Terms& terms, Part part) {
+    for (const Entity entity : matching({terms.with | bit(part), terms.without, terms.any, terms.prefabs})) {
+        mark(entity, part);
+    }
+}
+
+void Twin::loop(const Terms& terms, Part part, bool /*selects*/, const Body& body) {
+    ++loops_;
+    const oecs::detail::AtExit end{[this] { --loops_; }};
+    for (const Entity entity : matching(terms, bit(part))) {
+        const auto found = state_.rows.find(entity);
+        if (found == state_.rows.end() || !found->second.has(part) || !terms.match(entity, found->second)) {
+            continue;
+        }
+        std::uint32_t held = found->second.at(part);
+        body(entity, {[&] { return held; }, [&](std::uint32_t value) { row_of(entity).set(part, held = value); }});
+    }
+}
+
+void Twin::each_source(Entity target, Part kind, const std::function<void(Entity)>& body) {
+    row_of(target);
+    for (const Entity source : sources(target, kind)) {
+        state_.links.contains({target, kind, source}) ? body(source) : void();
+    }
+}
+
+void Twin::replace_rows(Rows rows) {
+    for (const auto& [entity, row] : state_.rows) {
+        rows.contains(entity) ? void() : release(entity);
+    }
+    State next = std::move(state_);
+    next.rows = std::move(rows);
+    next.links.clear();
+    for (const auto& [entity, row] : next.rows) {
+        for (const Part kind : link_parts) {
+            row.has(kind) ? void(next.links.emplace(entity_of(row.at(kind)), kind, entity)) : void();
+        }
+    }
+    restore(std::move(next));
+}
+
+void Twin::adopt(const Picture& picture) {
+    for (std::size_t system = 0; system < system_count; ++system) {
+        enable(system, picture.enabled[system]);
+    }
+    state_.queue = picture.queue;
+    replace_rows(picture.rows);
+}
+
+} // namespace simulation

@@ -1,0 +1,101 @@
+#pragma once
+
+// An engine made of std::map, written straight from the rules, to check the real one against.
+
+#include "stage.hpp"
+
+#include <set>
+
+namespace simulation {
+
+class Twin final : public Stage {
+public:
+    /// All that a snapshot holds.
+    struct State : Picture {
+        std::map<std::uint32_t, std::uint32_t> versions;
+        std::set<std::uint32_t> free_ids;
+        /// Target, kind and source.
+        std::set<std::tuple<Entity, Part, Entity>> links;
+        /// The sum of the events that Listen has yet to see.
+        std::uint64_t unheard = 0;
+        /// Of the tick that is under way.
+        bool timed = false;
+        std::map<Entity, std::uint32_t> previous_health;
+    };
+
+    using Stage::Stage;
+
+    [[nodiscard]] const State& state() const { return state_; }
+    /// As a load, after which subscribers have heard all.
+    void restore(State state);
+    /// Takes the place of the rows. New entities must have been created first; those that are left out are destroyed.
+    void replace_rows(Rows rows);
+    /// Takes the rest of a picture too.
+    void adopt(const Picture& picture);
+    [[nodiscard]] std::vector<Entity> sources(Entity target, Part kind) const;
+    /// How many changes have been made since the last post, repeats included.
+    [[nodiscard]] std::size_t changes() const { return notes_.size(); }
+
+    [[nodiscard]] std::size_t size() const override { return state_.rows.size() - 1; }
+    [[nodiscard]] std::uint32_t last_id() const override { return state_.rows.rbegin()->first.id(); }
+    [[nodiscard]] Entity from(std::uint32_t id) const override;
+    [[nodiscard]] Parts parts_of(Entity entity) const override;
+
+    Entity create() override;
+    void destroy(Entity entity) override;
+    Entity clone(Entity entity) override;
+    /// Returns the copies, with the references among the originals turned to them.
+    std::vector<Entity> copy(const std::vector<Entity>& originals, Parts left_out);
+    void clear() override;
+    void write(Write how, Entity entity, Part part, std::uint32_t value, bool typed = false) override;
+    bool remove(Entity entity, Part part) override;
+    void mark(const Terms& terms, Part part) override;
+    void mark(Entity entity, Part part) override;
+    void loop(const Terms& terms, Part part, bool selects, const Body& body) override;
+    void each_source(Entity target, Part kind, const std::function<void(Entity)>& body) override;
+
+    void subscribe(const Listener& listener) override;
+    void unsubscribe(std::uint32_t number) override { members_.erase(number); }
+    void post() override;
+    void enqueue(std::uint32_t seed) override { state_.queue.push_back(seed); }
+    void drain() override;
+    void announce(std::uint32_t level) override { state_.unheard += state_.enabled[listen_system] ? level : 0; }
+    void enable(std::size_t system, bool on) override;
+    void advance(bool one_system, bool timed) override;
+
+    /// Called wherever a tick that is run whole could have paused.
+    std::function<void()> on_pause;
+    /// How many exceptions commands and subscribers have thrown.
+    std::uint64_t command_errors = 0, subscriber_errors = 0;
+
+private:
+    struct Member {
+        Listener listener;
+        /// The first of the notes that came after it subscribed.
+        std::size_t start = 0;
+        /// For a query: its matches as of the last post, and their parts. Nothing before the first.
+        std::optional<std::map<Entity, Parts>> matches{};
+    };
+
+    static void require(bool holds);
+    Row& row_of(Entity entity);
+    [[nodiscard]] std::vector<Entity> matching(const Terms& terms, Parts also = 0) const;
+    void destroy_alone(Entity entity);
+    void release(Entity entity);
+
+    [[nodiscard]] std::vector<Note> batch_for(const Member& member) const;
+    std::vector<Note> net_effect_for(Member& member) const;
+    void deliver(const Listener& listener, const std::vector<Note>& batch);
+    [[nodiscard]] std::size_t next_enabled(std::size_t system) const;
+    void run_system(std::size_t system);
+    void run_fuses();
+
+    State state_;
+    std::vector<Note> notes_;
+    std::map<std::uint32_t, Member> members_;
+    int loops_ = 0;
+    bool posting_ = false;
+    bool draining_ = false;
+};
+
+} // namespace simulation
