@@ -32,7 +32,7 @@ class HeadersTest(unittest.TestCase):
         run(compiler, *FLAGS, f"-I{ENGINE}", source)
 
     def test_all_compile_together(self):
-        self.assertGreater(len(HEADERS), 100)
+        self.assertLessEqual({"oecs/oecs.hpp", "oecs/remote/attach.hpp"}, {str(header) for header in HEADERS})
         for compiler, headers in (("g++-12", HEADERS), ("clang++-16", HEADERS[::-1])):
             with self.subTest(compiler):
                 self.compile(compiler, headers)
