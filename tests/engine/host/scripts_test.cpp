@@ -1,25 +1,19 @@
-#include <support/checks.hpp>
+#include "workshop.hpp"
 
-#include <oecs/debug/console.hpp>
-#include <oecs/debug/session.hpp>
 #include <oecs/history/diff.hpp>
 #include <oecs/history/timeline.hpp>
-#include <oecs/host/detail/compiler_text.hpp>
-#include <oecs/host/detail/lint.hpp>
 #include <oecs/host/fault_barrier.hpp>
 #include <oecs/host/library.hpp>
-#include <oecs/host/scripts.hpp>
 #include <oecs/remote/agent.hpp>
 #include <oecs/remote/attach.hpp>
-#include <oecs/schema/value_text.hpp>
 
-#include <QTemporaryDir>
-
-#include <fstream>
 #include <thread>
 
 namespace fs = std::filesystem;
 using oecs::ScriptState;
+using workshop::counter;
+using workshop::has;
+using workshop::Workshop;
 
 // What a game would have compiled in. `game_header` is the same as a script sees it.
 namespace game {
@@ -48,74 +42,6 @@ struct Award { int points = 0; void execute(oecs::World& world) const; };
 OECS_COMMAND(Award, points);
 }
 )";
-
-/// A script whose `body` is on line 5.
-std::string counter(const std::string& body, const std::string& members = "int count = 0;",
-                    const std::string& listed = "count", const std::string& includes = "") {
-    return "#include <oecs/script.hpp>\n" + includes + "\nstruct Counter { " + members + "\n    void tick() {\n" +
-           body + "\n    }\n};\nOECS_BEHAVIOUR(Counter, " + listed + ");\n";
-}
-
-/// An empty session that watches a new folder.
-struct Workshop {
-    Workshop() {
-        fs::create_directory(folder);
-        session.watch_scripts(folder)->set_checks_enabled(false);
-    }
-
-    void write(const fs::path& name, const std::string& text) const { std::ofstream{folder / name} << text; }
-    void settle() {
-        session.scripts()->wait();
-        session.poll_scripts();
-    }
-    void save(const fs::path& name, const std::string& text) {
-        write(name, text);
-        settle();
-    }
-    void run(const std::string& line) { oecs::Console{session}.run(line, std::chrono::hours{1}); }
-    /// Saves counter.cpp, and gives entity 2 its behaviour.
-    void start(const std::string& script) {
-        save("counter.cpp", script);
-        run("create");
-        run("add 2 Counter");
-    }
-
-    std::string value(const char* type = "Counter", std::uint32_t id = 2) const {
-        const oecs::World& world = session.world();
-        return oecs::to_field_text(world.read(world.find(id), world.type_id(type)));
-    }
-    std::string ticked() {
-        session.tick();
-        return value();
-    }
-    const oecs::ScriptStatus& status(std::size_t index = 0) const { return session.script_statuses().at(index); }
-    std::string states() const {
-        support::Trace trace;
-        for (const oecs::ScriptStatus& each : session.script_statuses()) {
-            trace.add(each.file.filename().string() + ' ' + std::string{to_string(each.state)});
-        }
-        return trace.take();
-    }
-    /// The places of those that are not outdated.
-    std::string problems() {
-        support::Trace trace;
-        for (const oecs::Problem& problem : session.problems()) {
-            if (problem.kind == oecs::ProblemKind::Script && !problem.is_outdated) {
-                trace.add(fs::path{problem.file}.lexically_relative(folder).string() + ':' +
-                          std::to_string(problem.line));
-            }
-        }
-        return trace.take();
-    }
-
-    QTemporaryDir root;
-    fs::path folder = fs::canonical(root.path().toStdString()) / "mes scripts d'été #1";
-    oecs::Session session;
-};
-
-bool has(std::string_view text, std::string_view part) {
-    return text.find(part) != std::string_view::npos;
-}
 
 std::ptrdiff_t descriptors() {
     return std::distance(fs::directory_iterator{"/proc/self/fd"}, {});
@@ -275,14 +201,6 @@ private Q_SLOTS:
         QVERIFY2(shop.problems().starts_with("../pot.hpp:3"), shop.problems().c_str());
     }
 
-    void aScriptIsTriedAgainWhenItsMissingHeaderIsWritten() {
-        Workshop shop;
-        shop.save("counter.cpp", counter("count += step;", "int count = 0;", "count", "#include \"step.hpp\""));
-        COMPARE_TEXT(shop.problems(), "counter.cpp:2");
-        shop.save("step.hpp", "constexpr int step = 4;\n");
-        COMPARE_TEXT(shop.states(), "counter.cpp running");
-    }
-
     void aScriptHasSingletonsLookupsEventsDeferredEditsAndItsGamesCommands() {
         Workshop shop;
         shop.session.world().set_singleton(game::Score{1});
@@ -322,28 +240,6 @@ OECS_BEHAVIOUR(Counter, heard);
         COMPARE_TEXT(shop.states(), "counter.cpp failed");
         QVERIFY2(has(shop.status().diagnostics.at(0).message, "Score"),
                  shop.status().diagnostics.at(0).message.c_str());
-    }
-
-    void theStandardLibraryWorksWithAndWithoutThePrecompiledHeader() {
-        Workshop shop;
-        const auto script = [](const std::string& values) {
-            return counter("const std::vector<int> all{" + values + "}; count = all.at(1);", "int count = 0;", "count",
-                           "#include <vector>");
-        };
-        shop.start(script("1, 2"));
-        COMPARE_TEXT(shop.ticked(), R"({"count": 2})");
-        shop.session.scripts()->wait_until_warm();
-        shop.save("counter.cpp", script("3, 4"));
-        COMPARE_TEXT(shop.ticked(), R"({"count": 4})");
-    }
-
-    void scriptHppBringsInNoStandardContainer() {
-        Workshop shop;
-        shop.save(
-            "counter.cpp",
-            counter("#if defined(_GLIBCXX_VECTOR) || defined(_GLIBCXX_STRING) || defined(_GLIBCXX_TYPE_TRAITS) || "
-                    "defined(_NEW) || defined(_GLIBCXX_CMATH)\n#error heavy\n#endif"));
-        COMPARE_TEXT(shop.states(), "counter.cpp running");
     }
 
     void newCodeWaitsForTheEndOfTheTick() {
@@ -405,24 +301,6 @@ OECS_BEHAVIOUR(Counter, heard);
         COMPARE_TEXT(last_stack(), "at Counter::tick() (" + shop.folder.string() + "/counter.cpp:5)");
         shop.save("counter.cpp", counter("while (true) {}"));
         COMPARE_TEXT(last_stack(), "at Counter::tick() (" + shop.folder.string() + "/counter.cpp:4)");
-    }
-
-    void findingsOfTheChecksFollowASaveAndDoNotKeepItsCodeOut() {
-        if (const std::string lack = oecs::detail::why_lint_cannot_run(); !lack.empty()) {
-            QSKIP(lack.c_str());
-        }
-        Workshop shop;
-        shop.session.scripts()->set_checks_enabled(true);
-        shop.start(counter("delete new int; count += 1;"));
-        COMPARE_TEXT(shop.problems(), "");
-        COMPARE_TEXT(shop.ticked(), R"({"count": 1})");
-        shop.session.scripts()->wait_for_checks();
-        shop.session.poll_scripts();
-        COMPARE_TEXT(shop.problems(), "counter.cpp:5");
-        QVERIFY(shop.session.problems().begin()->message.ends_with("[oecs-ENG0001]"));
-        COMPARE_TEXT(shop.states(), "counter.cpp running");
-        shop.save("counter.cpp", counter("count += 1;"));
-        COMPARE_TEXT(shop.problems(), "");
     }
 
     void rewindingSavingAFixAndReplayingShowsTheDifference() {
@@ -488,56 +366,6 @@ OECS_BEHAVIOUR(Counter, heard);
         std::ofstream{file} << counter("more = 2;", "int more = 0, count = 0;", "more, count");
         QVERIFY(comes_to(ScriptState::Running, R"({"more": 2, "count": 1})"));
         QVERIFY(problem.is_outdated);
-    }
-
-    void withoutACompilerBuiltInScriptsAreLeftAloneAndASaveSaysWhatIsMissing() {
-        const QTemporaryDir root;
-        const fs::path file = fs::canonical(root.path().toStdString()) / "counter.cpp";
-        std::ofstream{file} << counter("");
-        oecs::World world;
-        oecs::SystemGroup systems{world};
-        oecs::Scripts scripts{systems,
-                              {.folder = file.parent_path(),
-                               .compiler = file.parent_path() / "no-compiler",
-                               .built_in = {file},
-                               .built_at = fs::last_write_time(file)}};
-        scripts.wait_until_warm();
-        QVERIFY(!scripts.poll() && scripts.statuses().at(0).state == ScriptState::BuiltIn);
-        std::ofstream{file} << counter("++count;");
-        scripts.wait();
-        QVERIFY(!scripts.poll() && scripts.statuses().at(0).state == ScriptState::Failed);
-        QVERIFY(has(scripts.statuses().at(0).diagnostics.at(0).message, "there is no compiler for scripts"));
-        COMPARE_ERROR((oecs::Scripts{systems, {.folder = file}}),
-                      "scripts in " + file.string() + ": it is not a folder");
-    }
-
-    void aBuiltInScriptIsCompiledIfItsHeaderIsNewerThanTheGame() {
-        const QTemporaryDir root;
-        const fs::path folder = fs::canonical(root.path().toStdString());
-        std::ofstream{folder / "counter.cpp"}
-            << counter("count += STEP * step;", "int count = 0;", "count", "#include \"step.hpp\"");
-        std::ofstream{folder / "step.hpp"} << "constexpr int step = 2;\n";
-        const auto built = fs::last_write_time(folder / "step.hpp") - std::chrono::hours{1};
-        fs::last_write_time(folder / "counter.cpp", built);
-        oecs::World world;
-        oecs::SystemGroup systems{world};
-        oecs::Scripts scripts{
-            systems,
-            {.folder = folder, .flags = {"-DSTEP=3"}, .built_in = {folder / "counter.cpp"}, .built_at = built}};
-        scripts.wait_until_warm();
-        QVERIFY(scripts.poll());
-        const oecs::Entity entity = world.create({world.type_id("Counter")});
-        systems.run_logical();
-        QCOMPARE(world.read(entity, world.type_id("Counter")).field("count").as_int(), 6);
-    }
-
-    void onlyTheLeadingIncludesArePrecompiled() {
-        const auto split =
-            oecs::detail::split_script("/a \"b\".cpp", "\xEF\xBB\xBF/* one\n two */\n#define A 1\r\n// three\n"
-                                                       "#include <x>\n#define B\n#if B\n#include <y>\n#endif");
-        COMPARE_TEXT(split.preamble, "#define A 1\n#include <x>\n");
-        COMPARE_TEXT(split.body, "#line 6 \"/a \\\"b\\\".cpp\"\n#define B\n#if B\n#include <y>\n#endif\n");
-        COMPARE_TEXT(oecs::detail::split_script("a", "/*\n#include <x>\n*/ int i;\n#include <y>\n").preamble, "");
     }
 
     void statusesTravelAsMessagePack() {

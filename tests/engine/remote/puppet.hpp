@@ -15,6 +15,8 @@
 
 #include <QCoreApplication>
 #include <QProcess>
+#include <QTemporaryDir>
+#include <QTest>
 
 #include <csignal>
 #include <iostream>
@@ -236,6 +238,36 @@ inline bool follow_until(oecs::Session& session, const std::function<bool()>& ho
 
 inline bool comes_to_be(oecs::Session& session, const std::string& wanted) {
     return follow_until(session, [&] { return digest(session.world()) == wanted; });
+}
+
+inline std::unique_ptr<oecs::Session> attach(const std::string& name = "arena", bool pause = false) {
+    return oecs::attach(name, {.pause = pause, .patience = std::chrono::seconds{120}});
+}
+
+inline bool reaches(oecs::Session& session, oecs::Attachment::State state) {
+    return follow_until(session, [&] { return session.attachment()->state() == state; });
+}
+
+/// A new folder for a test's files and sockets.
+class Folder {
+public:
+    Folder() { qputenv("OECS_SOCKET_DIR", path("sockets").c_str()); }
+
+    [[nodiscard]] std::filesystem::path root() const { return folder_.path().toStdString(); }
+    [[nodiscard]] std::filesystem::path path(const char* name) const { return root() / name; }
+
+private:
+    QTemporaryDir folder_;
+};
+
+/// Is the other process if the arguments say so, and otherwise runs the tests.
+template <class Test> int main(int count, char** arguments) {
+    if (run({arguments + 1, arguments + count})) {
+        return 0;
+    }
+    const QCoreApplication application{count, arguments};
+    Test test;
+    return QTest::qExec(&test, count, arguments);
 }
 
 } // namespace puppet

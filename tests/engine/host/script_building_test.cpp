@@ -1,0 +1,119 @@
+// How scripts are compiled and checked. What their code then does to a world is in scripts_test.cpp.
+
+#include "workshop.hpp"
+
+#include <oecs/host/detail/compiler_text.hpp>
+#include <oecs/host/detail/lint.hpp>
+#include <oecs/systems/system_group.hpp>
+
+namespace fs = std::filesystem;
+using oecs::ScriptState;
+using workshop::counter;
+using workshop::has;
+using workshop::Workshop;
+
+class ScriptBuildingTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void aScriptIsTriedAgainWhenItsMissingHeaderIsWritten() {
+        Workshop shop;
+        shop.save("counter.cpp", counter("count += step;", "int count = 0;", "count", "#include \"step.hpp\""));
+        COMPARE_TEXT(shop.problems(), "counter.cpp:2");
+        shop.save("step.hpp", "constexpr int step = 4;\n");
+        COMPARE_TEXT(shop.states(), "counter.cpp running");
+    }
+
+    void theStandardLibraryWorksWithAndWithoutThePrecompiledHeader() {
+        Workshop shop;
+        const auto script = [](const std::string& values) {
+            return counter("const std::vector<int> all{" + values + "}; count = all.at(1);", "int count = 0;", "count",
+                           "#include <vector>");
+        };
+        shop.start(script("1, 2"));
+        COMPARE_TEXT(shop.ticked(), R"({"count": 2})");
+        shop.session.scripts()->wait_until_warm();
+        shop.save("counter.cpp", script("3, 4"));
+        COMPARE_TEXT(shop.ticked(), R"({"count": 4})");
+    }
+
+    void scriptHppBringsInNoStandardContainer() {
+        Workshop shop;
+        shop.save(
+            "counter.cpp",
+            counter("#if defined(_GLIBCXX_VECTOR) || defined(_GLIBCXX_STRING) || defined(_GLIBCXX_TYPE_TRAITS) || "
+                    "defined(_NEW) || defined(_GLIBCXX_CMATH)\n#error heavy\n#endif"));
+        COMPARE_TEXT(shop.states(), "counter.cpp running");
+    }
+
+    void findingsOfTheChecksFollowASaveAndDoNotKeepItsCodeOut() {
+        if (const std::string lack = oecs::detail::why_lint_cannot_run(); !lack.empty()) {
+            QSKIP(lack.c_str());
+        }
+        Workshop shop;
+        shop.session.scripts()->set_checks_enabled(true);
+        shop.start(counter("delete new int; count += 1;"));
+        COMPARE_TEXT(shop.problems(), "");
+        COMPARE_TEXT(shop.ticked(), R"({"count": 1})");
+        shop.session.scripts()->wait_for_checks();
+        shop.session.poll_scripts();
+        COMPARE_TEXT(shop.problems(), "counter.cpp:5");
+        QVERIFY(shop.session.problems().begin()->message.ends_with("[oecs-ENG0001]"));
+        COMPARE_TEXT(shop.states(), "counter.cpp running");
+        shop.save("counter.cpp", counter("count += 1;"));
+        COMPARE_TEXT(shop.problems(), "");
+    }
+
+    void withoutACompilerBuiltInScriptsAreLeftAloneAndASaveSaysWhatIsMissing() {
+        const QTemporaryDir root;
+        const fs::path file = fs::canonical(root.path().toStdString()) / "counter.cpp";
+        std::ofstream{file} << counter("");
+        oecs::World world;
+        oecs::SystemGroup systems{world};
+        oecs::Scripts scripts{systems,
+                              {.folder = file.parent_path(),
+                               .compiler = file.parent_path() / "no-compiler",
+                               .built_in = {file},
+                               .built_at = fs::last_write_time(file)}};
+        scripts.wait_until_warm();
+        QVERIFY(!scripts.poll() && scripts.statuses().at(0).state == ScriptState::BuiltIn);
+        std::ofstream{file} << counter("++count;");
+        scripts.wait();
+        QVERIFY(!scripts.poll() && scripts.statuses().at(0).state == ScriptState::Failed);
+        QVERIFY(has(scripts.statuses().at(0).diagnostics.at(0).message, "there is no compiler for scripts"));
+        COMPARE_ERROR((oecs::Scripts{systems, {.folder = file}}),
+                      "scripts in " + file.string() + ": it is not a folder");
+    }
+
+    void aBuiltInScriptIsCompiledIfItsHeaderIsNewerThanTheGame() {
+        const QTemporaryDir root;
+        const fs::path folder = fs::canonical(root.path().toStdString());
+        std::ofstream{folder / "counter.cpp"}
+            << counter("count += STEP * step;", "int count = 0;", "count", "#include \"step.hpp\"");
+        std::ofstream{folder / "step.hpp"} << "constexpr int step = 2;\n";
+        const auto built = fs::last_write_time(folder / "step.hpp") - std::chrono::hours{1};
+        fs::last_write_time(folder / "counter.cpp", built);
+        oecs::World world;
+        oecs::SystemGroup systems{world};
+        oecs::Scripts scripts{
+            systems,
+            {.folder = folder, .flags = {"-DSTEP=3"}, .built_in = {folder / "counter.cpp"}, .built_at = built}};
+        scripts.wait_until_warm();
+        QVERIFY(scripts.poll());
+        const oecs::Entity entity = world.create({world.type_id("Counter")});
+        systems.run_logical();
+        QCOMPARE(world.read(entity, world.type_id("Counter")).field("count").as_int(), 6);
+    }
+
+    void onlyTheLeadingIncludesArePrecompiled() {
+        const auto split =
+            oecs::detail::split_script("/a \"b\".cpp", "\xEF\xBB\xBF/* one\n two */\n#define A 1\r\n// three\n"
+                                                       "#include <x>\n#define B\n#if B\n#include <y>\n#endif");
+        COMPARE_TEXT(split.preamble, "#define A 1\n#include <x>\n");
+        COMPARE_TEXT(split.body, "#line 6 \"/a \\\"b\\\".cpp\"\n#define B\n#if B\n#include <y>\n#endif\n");
+        COMPARE_TEXT(oecs::detail::split_script("a", "/*\n#include <x>\n*/ int i;\n#include <y>\n").preamble, "");
+    }
+};
+
+QTEST_APPLESS_MAIN(ScriptBuildingTest)
+#include "script_building_test.moc"
