@@ -189,8 +189,8 @@ Status import(const Arguments& arguments) {
 Subcommand import_subcommand() {
     return {"import",
             "Import CSV, TSV and MasterMemory tables into a snapshot",
-            {{"FILE", "", "The tables; each row becomes an entity", true},
-             {"-o", "FILE", "The snapshot to write"},
+            {{"FILE", "", "One or more files of tables; each row becomes an entity", true},
+             {"-o", "FILE", "The snapshot to write; required"},
              {"--into", "SNAPSHOT", "Add to this world instead of an empty one"},
              {"--game", "GAME", "Columns such as Type.field fill this game's components"},
              {"--prefab", "", "Rows become prefabs, not live entities"},

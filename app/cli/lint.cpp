@@ -131,7 +131,7 @@ Status lint(const Arguments& arguments) {
 Subcommand lint_subcommand() {
     return {"lint",
             "Run the gameplay checks on C++ sources",
-            {{"FILE", "", "A script, or any other source of a game", true},
+            {{"FILE", "", "One or more scripts, or other sources of a game", true},
              {"-p", "BUILD", "The folder of compile_commands.json; by default the nearest one, or the nearest build/"},
              {"--fix", "", "Turn a tick's std::vector into a TempList where that is safe"}},
             R"(ENG0001 heap allocation in a tick            ENG0004 a managed object changed in place (a warning)

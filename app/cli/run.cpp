@@ -187,13 +187,13 @@ std::vector<Parameter> or_attached(std::vector<Parameter> parameters) {
 
 Subcommand run_subcommand() {
     return {"run", "Run console lines in order, then save or print the world",
-            or_attached(
-                source_parameters({{"-e", "LINE", "A console line; may be repeated", true},
-                                   {"-f", "FILE", "A file of console lines, or - for standard input", true},
-                                   {"--scripts", "DIR", "Compile the scripts in this folder first, and on each save"},
-                                   {"--save", "FILE", "Save a snapshot at the end"},
-                                   {"--record", "FILE", "Append every step to a recording as the run goes"},
-                                   {"--dump", "", "Print the world as JSON at the end"}})),
+            or_attached(source_parameters(
+                {{"-e", "LINE", "A console line; may be repeated", true},
+                 {"-f", "FILE", "A file of console lines, or - for standard input; may be repeated", true},
+                 {"--scripts", "DIR", "Compile the scripts in this folder first, and on each save"},
+                 {"--save", "FILE", "Save a snapshot at the end"},
+                 {"--record", "FILE", "Append every step to a recording as the run goes"},
+                 {"--dump", "", "Print the world as JSON at the end"}})),
             "Console lines:\n" + Console::help() + R"(
 
 Examples:

@@ -27,8 +27,8 @@ module (.so), a snapshot or a recording; with none, a start page offers them. A 
 reloaded whenever it is rebuilt. A CSV or MasterMemory file opens the import dialog.
 
   --attach NAME          In place of SOURCE: a running game, or the path of its socket
-  --game GAME            Resume a snapshot or recording with this game or module
-  --seed N               The seed of a new world
+  --game GAME            The game to resume a file with: a name, or a module's path
+  --seed N               The seed of a new world; 1 if not given
   -e LINE                Run a console line first; may be repeated
   --scripts DIR          Watch the scripts in this folder instead of the game's own
   --select ENTITY        Start with this entity selected

@@ -13,8 +13,13 @@ namespace {
 
 using Microseconds = std::chrono::microseconds;
 
-constexpr std::array<std::string_view, 6> state_names{"built in", "compiling", "waiting",
+/// In the protocol.
+constexpr std::array<std::string_view, 6> state_names{"built_in", "compiling", "waiting",
                                                       "running",  "failed",    "faulted"};
+
+std::string_view state_name(ScriptState state) {
+    return state_names.at(static_cast<std::size_t>(state));
+}
 
 void write_lines(detail::PackWriter& out, const std::vector<std::string>& lines) {
     out.array(lines.size());
@@ -42,7 +47,7 @@ std::string to_string(const Diagnostic& diagnostic) {
 }
 
 std::string_view to_string(ScriptState state) {
-    return state_names.at(static_cast<std::size_t>(state));
+    return state == ScriptState::BuiltIn ? "built in" : state_name(state);
 }
 
 std::string detail::pack_statuses(const std::vector<ScriptStatus>& statuses) {
@@ -51,7 +56,7 @@ std::string detail::pack_statuses(const std::vector<ScriptStatus>& statuses) {
     out.array(statuses.size());
     for (const ScriptStatus& status : statuses) {
         const auto reloaded_at = std::chrono::duration_cast<Microseconds>(status.reloaded_at.time_since_epoch());
-        out.map(12).text("file").text_or_binary(status.file.native()).text("state").text(to_string(status.state));
+        out.map(12).text("file").text_or_binary(status.file.native()).text("state").text(state_name(status.state));
         out.text("verdict").unsigned_integer(status.verdict).text("fault").text_or_binary(status.fault);
         out.text("reloads").unsigned_integer(status.reloads).text("reloaded_at").signed_integer(reloaded_at.count());
         out.text("reload_seconds")
