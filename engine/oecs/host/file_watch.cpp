@@ -16,11 +16,17 @@ namespace oecs::detail {
 
 namespace {
 
-// Neither creating nor writing is among them, because the file is not whole then.
+// Writing is not among them, because the file is not whole then. Without IN_MASK_ADD, asking again for a watch would
+// clear its mask for a moment.
 constexpr std::uint32_t wanted_events =
-    IN_CLOSE_WRITE | IN_MOVED_FROM | IN_MOVED_TO | IN_DELETE | IN_ATTRIB | IN_MOVE_SELF | IN_ONLYDIR;
+    IN_CREATE | IN_CLOSE_WRITE | IN_MOVED_FROM | IN_MOVED_TO | IN_DELETE | IN_ATTRIB | IN_ONLYDIR | IN_MASK_ADD;
 
-constexpr auto is_missing = [](const auto& folder) { return folder.second < 0; };
+// Nobody closes a new link, so its creation is all that is heard of it.
+bool is_link(const std::filesystem::path& file) {
+    std::error_code gone;
+    return std::filesystem::is_symlink(file, gone) ||
+           (std::filesystem::is_regular_file(file, gone) && std::filesystem::hard_link_count(file, gone) > 1);
+}
 
 } // namespace
 
@@ -40,48 +46,48 @@ FileWatch::~FileWatch() {
 }
 
 bool FileWatch::watch(const std::set<std::filesystem::path>& folders) {
-    std::set<int> unused;
-    std::erase_if(folders_, [&](const auto& known) {
-        unused.insert(known.second);
-        return !folders.contains(known.first);
-    });
+    Watches next;
     for (const std::filesystem::path& folder : folders) {
-        const auto [known, is_new] = folders_.try_emplace(folder);
-        if (is_new) {
-            known->second = inotify_add_watch(events_, folder.c_str(), wanted_events);
-        }
-        unused.erase(known->second);
+        const auto known = folders_.find(folder);
+        next[folder] =
+            known != folders_.end() ? known->second : inotify_add_watch(events_, folder.c_str(), wanted_events);
     }
-    for (const int number : unused) {
-        inotify_rm_watch(events_, number);
-    }
-    return std::ranges::none_of(folders_, is_missing);
+    replace(std::move(next));
+    return std::ranges::none_of(folders_, [](const auto& folder) { return folder.second < 0; });
 }
 
-std::set<std::filesystem::path> FileWatch::add_missing() {
-    std::set<std::filesystem::path> found;
-    for (auto& [folder, number] : folders_) {
-        if (number < 0 && (number = inotify_add_watch(events_, folder.c_str(), wanted_events)) >= 0) {
-            found.insert(folder);
+void FileWatch::replace(Watches next) {
+    for (const auto& [folder, number] : folders_) {
+        if (number >= 0 && std::ranges::find(next, number, &Watches::value_type::second) == next.end()) {
+            inotify_rm_watch(events_, number);
         }
     }
-    return found;
+    folders_ = std::move(next);
 }
 
 std::set<std::filesystem::path> FileWatch::changes() {
+    // A watch follows a folder and not its path. No event says that its parent has moved, or that it was deleted while
+    // some program is in it, and an overflow may lose those that do come. So each path is looked up again.
     std::set<std::filesystem::path> changed;
+    Watches next;
+    for (const auto& [folder, number] : folders_) {
+        if ((next[folder] = inotify_add_watch(events_, folder.c_str(), wanted_events)) != number) {
+            changed.insert(folder);
+        }
+    }
+    replace(std::move(next));
+
     const auto note = [&](const inotify_event& event, const char* name) {
-        const bool lost = (event.mask & (IN_IGNORED | IN_MOVE_SELF)) != 0;
-        for (auto& [folder, number] : folders_) {
-            if ((event.mask & IN_Q_OVERFLOW) != 0 || number == event.wd) {
-                changed.insert(event.len > 0 ? folder / name : folder);
-                number = lost ? -1 : number;
+        for (const auto& [folder, number] : folders_) {
+            if ((event.mask & IN_Q_OVERFLOW) != 0) {
+                changed.insert(folder);
+            } else if (number == event.wd && event.len > 0 &&
+                       ((event.mask & IN_CREATE) == 0 || is_link(folder / name))) {
+                changed.insert(folder / name);
             }
         }
-        if ((event.mask & IN_MOVE_SELF) != 0) {
-            inotify_rm_watch(events_, event.wd);
-        }
     };
+    // A read gives only whole events, and is not interrupted, since it never waits.
     std::array<char, 16384> buffer{};
     for (ssize_t size = 0; (size = ::read(events_, buffer.data(), buffer.size())) > 0;) {
         for (const char* at = buffer.data(); at < buffer.data() + size;) {
@@ -91,7 +97,6 @@ std::set<std::filesystem::path> FileWatch::changes() {
             at += sizeof event + event.len;
         }
     }
-    changed.merge(add_missing());
     return changed;
 }
 
@@ -101,8 +106,7 @@ void FileWatch::wait(std::chrono::milliseconds at_most, const std::vector<int>& 
     for (const int descriptor : descriptors) {
         waited.push_back({descriptor, POLLIN, 0});
     }
-    const std::chrono::milliseconds longest = std::ranges::any_of(folders_, is_missing) ? 250ms : 24h;
-    poll(waited.data(), waited.size(), static_cast<int>(std::clamp(at_most, 0ms, longest).count()));
+    poll(waited.data(), waited.size(), static_cast<int>(std::clamp(at_most, 0ms, 250ms).count()));
     eventfd_t count = 0;
     eventfd_read(alarm_, &count);
 }

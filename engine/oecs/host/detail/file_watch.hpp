@@ -26,19 +26,21 @@ public:
     /// stands for all of its files: it has come or gone, or there were too many changes to keep. Never waits.
     [[nodiscard]] std::set<std::filesystem::path> changes();
 
-    /// Waits until there may be changes, one of `descriptors` can be read, `wake` is called, or the time is up. While
-    /// a folder is missing, it waits for a quarter of a second at most.
+    /// Waits until there may be changes, one of `descriptors` can be read, `wake` is called, or the time is up, and for
+    /// a quarter of a second at most.
     void wait(std::chrono::milliseconds at_most, const std::vector<int>& descriptors = {});
     void wake() const;
 
 private:
-    /// Returns the folders that are watched now and were not.
-    std::set<std::filesystem::path> add_missing();
+    /// The number of each folder's watch, or -1. Two paths to one folder have the same.
+    using Watches = std::map<std::filesystem::path, int>;
+
+    /// Ends the watches that `next` does not have.
+    void replace(Watches next);
 
     int events_ = -1;
     int alarm_ = -1;
-    /// The number of each folder's watch, or -1. Two paths to one folder have the same.
-    std::map<std::filesystem::path, int> folders_;
+    Watches folders_;
 };
 
 } // namespace oecs::detail
