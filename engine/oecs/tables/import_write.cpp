@@ -74,7 +74,8 @@ private:
                 is_new[row] = true;
                 ++report.created;
             }
-            if (!staged.handles.empty()) {
+            // A row that was added to an export has no handle, and null must not come to mean that row.
+            if (!staged.handles.empty() && staged.handles[row]) {
                 successors_.try_emplace(staged.handles[row], report.entities[row]);
             }
         }

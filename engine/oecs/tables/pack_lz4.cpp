@@ -86,6 +86,7 @@ ExpandedPack::ExpandedPack(std::string_view bytes, std::uint64_t used_bytes, std
     expanded_ = std::make_unique_for_overwrite<char[]>(total);
     char* end = expanded_.get();
     for (const Block& block : blocks) {
+        // Both sizes are at most LZ4_MAX_INPUT_SIZE, which an int holds. A block that ends early is no error to LZ4.
         const int size = static_cast<int>(block.expanded_size);
         if (LZ4_decompress_safe(block.bytes.data(), end, static_cast<int>(block.bytes.size()), size) != size) {
             throw Error{damaged + ": LZ4 block " + std::to_string(&block - blocks.data() + 1) +

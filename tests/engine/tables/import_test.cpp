@@ -309,6 +309,18 @@ private slots:
                      "that has it");
     }
 
+    void rowsThatWereAddedToAnExportStandForNoHandle() {
+        // Far enough down for the file to be taken for an export.
+        std::string csv = "entity,Memo.text,Memo.about\n";
+        for (int id = 2; id < 302; ++id) {
+            csv += std::to_string(id) + ":v1,old,\n";
+        }
+        Keep world;
+        world.import({{"memos", csv + ",new,2:v1\n"}});
+        COMPARE_TEXT(world.text(2), R"(Memo{text: "old", about: null})");
+        COMPARE_TEXT(world.text(302), R"(Memo{text: "new", about: 2:v1})");
+    }
+
     void theSlowHalfNeedsNoWorldAndAWriterGetsTheChanges() {
         Keep world;
         const ImportOptions options{.keys = {{"t", "id"}}, .links = {{{"t", "up"}, {"t", "id"}}}};
