@@ -28,6 +28,9 @@ public:
             edits_.push_back({.action = Action::Retype, .after = Value{type}});
         } else if (!id) {
             packer_.add_type(type);
+            if (!type.is_compiled()) {
+                new_types.insert(type.name());
+            }
         }
     }
 
@@ -62,6 +65,8 @@ public:
         packer_.finish(edits_);
         return std::move(edits_);
     }
+
+    std::set<std::string> new_types;
 
 private:
     TypeId id_of(const Type& type) const {
@@ -99,6 +104,7 @@ std::vector<ImportedTable> Editor::import_tables(TableImport& import, const Prog
     EditWriter writer{session_.world()};
     std::vector<ImportedTable> tables = import.apply(session_.world(), writer);
     const Edits edits = writer.finish();
+    history_->imported_types.merge(writer.new_types);
     if (edits.empty()) {
         return tables;
     }

@@ -4,9 +4,11 @@
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/labels.hpp>
+#include <oecs/history/detail/image.hpp>
 #include <oecs/history/recorder.hpp>
 #include <oecs/history/value_diff.hpp>
 #include <oecs/schema/compare.hpp>
+#include <oecs/tables/detail/retype.hpp>
 
 #include <algorithm>
 #include <set>
@@ -22,7 +24,8 @@ namespace {
 
 class LineWriter {
 public:
-    LineWriter(const History& history, const World& world) : history_(history), world_(world) {}
+    LineWriter(const History& history, const World& world, std::set<std::string> undefined)
+        : history_(history), world_(world), undefined_(std::move(undefined)) {}
 
     void add_input(Moment number) {
         const Step& step = history_.step(number);
@@ -101,6 +104,10 @@ private:
         std::ranges::stable_partition(writes,
                                       [](const Write& write) { return write.kind == ChangeKind::ComponentRemoved; });
         for (const Write& write : writes) {
+            if (write.type != nullptr && undefined_.contains(write.type->name())) {
+                refuse(history_.step(number),
+                       "define the type " + quote(write.type->name()) + ", which came with a table");
+            }
             if (write.type == nullptr) {
                 add((write.kind == ChangeKind::EntityAdded ? "create # " : "destroy ") + entity_text(write.entity));
             } else if (write.after) {
@@ -132,6 +139,7 @@ private:
 
     const History& history_;
     const World& world_;
+    std::set<std::string> undefined_;
     std::string text_;
     /// Ticks of one kind that have no line yet.
     std::size_t ticks_ = 0;
@@ -140,12 +148,24 @@ private:
 
 } // namespace
 
-std::string input_lines(const History& history, const World& world, Moment from, Moment to) {
-    LineWriter lines{history, world};
+std::string input_lines(const History& history, const World& world, Moment from, Moment to,
+                        std::set<std::string> foreign) {
+    if (!foreign.empty()) {
+        const Image start = history.image(from);
+        std::erase_if(foreign, [&](const std::string& name) {
+            return std::ranges::any_of(start.types()->named(name), [&](std::uint32_t number) {
+                return start.find(number) != nullptr && start.find(number)->rows().size() > 0;
+            });
+        });
+    }
+    LineWriter lines{history, world, std::move(foreign)};
     for (Moment number = from; number < to; ++number) {
         const Step& step = history.step(number);
         if (step.kind == StepKind::Command && step.sender == Recorder::amended_sender()) {
             refuse(step, "change or skip a command that is in the queue");
+        }
+        if (const std::string_view type = retyped_by(step.writer); step.kind == StepKind::Load && !type.empty()) {
+            refuse(step, "change the fields of " + quote(type) + ", as an import has");
         }
         if (step.is_input) {
             lines.add_input(number);

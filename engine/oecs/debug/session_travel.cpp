@@ -1,5 +1,6 @@
 // The members of Session that move through time.
 
+#include <oecs/debug/detail/edit_history.hpp>
 #include <oecs/debug/detail/input_lines.hpp>
 #include <oecs/debug/detail/session_parts.hpp>
 #include <oecs/history/recording_file.hpp>
@@ -126,7 +127,13 @@ void Session::export_lines(const std::filesystem::path& snapshot, const std::fil
     while (!is_between_inputs(to)) {
         ++to;
     }
-    const std::string text = detail::input_lines(kept, world(), from, to);
+    std::set<std::string> foreign = parts_->editor.history_->imported_types;
+    for (const TypeId id : world().schema().ids()) {
+        if (game() != nullptr && world().schema().is_stand_in(id)) {
+            foreign.insert(world().schema().type(id).name());
+        }
+    }
+    const std::string text = detail::input_lines(kept, world(), from, to, std::move(foreign));
     const auto write = [](const std::filesystem::path& file, const std::string& bytes) {
         detail::with_context([&] { return "export to " + detail::path_text(file); },
                              [&] { detail::replace_file(file, bytes); });

@@ -28,7 +28,12 @@ void check_retype(const Schema& schema, const Type& next) {
         return !type.is_compiled() && type.role() == Role::Component && type.kind() == Kind::Struct;
     };
     if (!id || !is_own(schema.type(id)) || !is_own(next)) {
-        throw Error{next.name() + " is not a table's own component, so an import cannot change its fields"};
+        // A mirror cannot tell its game's components from a table's, so an import into one can get this far.
+        const bool has_field = id && !schema.type(id).fields().empty();
+        throw Error{next.name() + " is not a table's own component, so an import cannot change its fields" +
+                    (has_field ? "; name the columns that fill it as in " + next.name() + '.' +
+                                     schema.type(id).fields().front().name
+                               : "")};
     }
 }
 

@@ -12,6 +12,7 @@
 #include <QProcess>
 #include <QTemporaryDir>
 
+#include <fstream>
 #include <iostream>
 
 #include <poll.h>
@@ -94,6 +95,28 @@ void playWithAnAgent() {
     }
     std::cout << rowsOf(world).toStdString() << std::endl;
 }
+
+/// That game, and a session on it.
+struct Attached {
+    static constexpr int patience = 120'000;
+
+    Attached() {
+        process.start(QCoreApplication::applicationFilePath(), {"--game"});
+        process.waitForReadyRead(patience);
+        session = oecs::attach(process.readLine().trimmed().toStdString(), {.patience = std::chrono::minutes{2}});
+    }
+
+    /// Returns its world.
+    QString end() {
+        process.closeWriteChannel();
+        return process.waitForFinished(patience) && process.exitStatus() == QProcess::NormalExit
+                   ? QString{process.readAll().trimmed()}
+                   : "it did not end well";
+    }
+
+    QProcess process;
+    std::unique_ptr<oecs::Session> session;
+};
 
 } // namespace
 
@@ -236,13 +259,59 @@ private slots:
         QVERIFY(rowsOf(f.world) == imported);
     }
 
+    void linesAreExportedAcrossAnImportOnlyIfTheirSnapshotKnowsItsTypes() {
+        const QTemporaryDir folder;
+        const std::string snapshot = folder.filePath("start.oecs").toStdString();
+        const std::string lines = folder.filePath("lines.txt").toStdString();
+        Fixture f;
+        const auto exportFrom = [&](oecs::Moment from) {
+            return refusal([&] { f.session.export_lines(snapshot, lines, from, f.session.moment()); });
+        };
+        const oecs::ImportOptions options{.prefab = true, .keys = byId.keys, .links = chained.links};
+        const oecs::Moment start = f.session.moment();
+        import(f.session, "id,full name,next\n1,Orc,1\n", options);
+        QCOMPARE(exportFrom(start), "tick 0: no console line can define the type \"next\", which came with a table; "
+                                    "export this range as a recording instead");
+        QVERIFY(!std::filesystem::exists(snapshot));
+
+        const oecs::Moment known = f.session.moment();
+        import(f.session, "id,full name,next,Health.most\n1,Orc,2,5\n2,Elf,3,\n3,Imp,,7\n", options);
+        f.run({"tick"});
+        // The blank link made that column an optional.
+        QVERIFY(exportFrom(known).contains("no console line can change the fields of \"units\", as an import has;"));
+
+        const oecs::Moment widened = f.session.moment();
+        import(f.session, "id,full name,next,Health.most\n3,\"Imp, \"\"the\"\" #2\",4,\n4,Ent,1,9\n2,Elf,,1\n",
+               options);
+        f.run({"tick"});
+        QCOMPARE(exportFrom(widened), "not refused");
+        Fixture again;
+        oecs::load(again.world, snapshot);
+        std::ifstream in{lines};
+        for (std::string line; std::getline(in, line);) {
+            again.console.run(line);
+        }
+        QCOMPARE(rowsOf(again.world), rowsOf(f.world));
+    }
+
+    void anAttachedGameThatIsSlowToAnswerStillTakesTheImportAsOneStep() {
+        Attached game;
+        oecs::Attachment& link = *game.session->attachment();
+        link.set_patience({});
+        QCOMPARE(refusal([&] { import(*game.session, chainOf(20'000), chained); }),
+                 "the game has not answered yet, and will do this when it next polls");
+        link.set_patience(std::chrono::minutes{2});
+        const auto hasCome = [&] { return link.wait(std::chrono::milliseconds{20}), game.session->world().size() > 0; };
+        QVERIFY(QTest::qWaitFor([&] { return hasCome() && !game.session->edit().undo_text().empty(); },
+                                Attached::patience));
+        QCOMPARE(game.session->world().size(), 20'000U);
+        game.session->edit().undo();
+        QCOMPARE(game.end(), "");
+    }
+
     void anAttachedGameTakesImportsWhileItRuns() {
-        constexpr int patience = 120'000;
-        QProcess game;
-        game.start(QCoreApplication::applicationFilePath(), {"--game"});
-        QVERIFY(game.waitForReadyRead(patience));
-        const auto session =
-            oecs::attach(game.readLine().trimmed().toStdString(), {.patience = std::chrono::minutes{2}});
+        Attached game;
+        const auto& session = game.session;
         const oecs::World& world = session->world();
 
         import(*session, chainOf(5000), chained);
@@ -267,10 +336,7 @@ private slots:
         QCOMPARE(rowsOf(world), narrow);
         session->edit().redo();
         QCOMPARE(rowsOf(world), wide);
-
-        game.closeWriteChannel();
-        QVERIFY(game.waitForFinished(patience));
-        QCOMPARE(QString{game.readAll().trimmed()}, wide);
+        QCOMPARE(game.end(), wide);
     }
 };
 

@@ -2,6 +2,8 @@
 
 #include <oecs/debug/detail/edit_step.hpp>
 
+#include <set>
+
 namespace oecs::detail {
 
 /// Carries out steps of edits, and keeps what undoes and redoes them.
@@ -29,6 +31,9 @@ public:
     void forget_from(Moment moment);
     /// The step of that number is an edit that cannot be undone, such as a replayed one.
     void note_edit(Moment number);
+
+    /// The types that imports have brought, which no game describes.
+    std::set<std::string> imported_types;
 
 private:
     struct Step {
