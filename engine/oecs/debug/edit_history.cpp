@@ -3,7 +3,6 @@
 #include <oecs/core/world.hpp>
 #include <oecs/debug/detail/edit_rows.hpp>
 #include <oecs/debug/detail/session_parts.hpp>
-#include <oecs/host/reload.hpp>
 #include <oecs/snapshot/detail/error_context.hpp>
 
 #include <algorithm>
@@ -192,17 +191,9 @@ void EditHistory::leave_state(Moment number) {
 }
 
 void EditHistory::follow_types() {
-    const World& world = session_.world();
     for (std::deque<Step>* steps : {&undo_, &redo_}) {
         for (Step& step : *steps) {
-            for (Edit& edit : step.edits) {
-                for (Value* value : {&edit.before, &edit.after}) {
-                    const TypeId id = *value ? world.schema().find(value->type().name()) : TypeId{};
-                    if (id && &world.schema().type(id) != &value->type()) {
-                        *value = in_current_type(world, *value);
-                    }
-                }
-            }
+            detail::follow_types(session_.world(), step.edits);
         }
     }
 }

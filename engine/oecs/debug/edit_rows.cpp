@@ -1,7 +1,9 @@
 #include <oecs/debug/detail/edit_rows.hpp>
 
 #include <oecs/core/world.hpp>
+#include <oecs/host/reload.hpp>
 #include <oecs/schema/detail/lifecycle.hpp>
+#include <oecs/schema/detail/loaded_code.hpp>
 #include <oecs/schema/type_builder.hpp>
 
 namespace oecs::detail {
@@ -12,6 +14,27 @@ namespace {
 constexpr std::size_t entity_field = 0;
 constexpr std::size_t after_field = 1;
 constexpr std::size_t before_field = 2;
+
+// Null unless a reload has replaced it. An import's change of a layout is undone by an edit of its own.
+const Type* reloaded(const World& world, const Type* old) {
+    const TypeId id = old != nullptr ? world.schema().find(old->name()) : TypeId{};
+    const Type* now = id ? &world.schema().type(id) : nullptr;
+    return now != nullptr && now != old && now->role() == old->role() && (code_of(*now) || code_of(*old)) ? now
+                                                                                                          : nullptr;
+}
+
+void follow_rows(const World& world, Edit& many, const Type& now) {
+    Value moved{*rows_type(many.action, &now)};
+    const ValueView rows = many.after;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        const ValueRef row = moved.ref().append();
+        row.field(entity_field).assign(rows.element(i).field(entity_field));
+        for (std::size_t field = after_field; field < row.type().fields().size(); ++field) {
+            row.field(field).assign(in_current_type(world, rows.element(i).field(field)));
+        }
+    }
+    many.after = std::move(moved);
+}
 
 } // namespace
 
@@ -62,6 +85,19 @@ void EditPacker::finish(Edits& edits) {
 const Type* row_type(const Edit& many) {
     const std::vector<Field>& fields = many.after.type().element().fields();
     return fields.size() > after_field ? fields[after_field].type : nullptr;
+}
+
+void follow_types(const World& world, Edits& edits) {
+    for (Edit& edit : edits) {
+        if (const Type* now = edit.many ? reloaded(world, row_type(edit)) : nullptr) {
+            follow_rows(world, edit, *now);
+        }
+        for (Value* value : {&edit.before, &edit.after}) {
+            if (*value && reloaded(world, &value->type()) != nullptr) {
+                *value = in_current_type(world, *value);
+            }
+        }
+    }
 }
 
 void for_each_subject(const Edit& edit, const std::function<void(Entity)>& visit) {

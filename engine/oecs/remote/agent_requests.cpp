@@ -2,6 +2,7 @@
 
 #include <oecs/remote/detail/agent_parts.hpp>
 
+#include <oecs/debug/detail/edit_rows.hpp>
 #include <oecs/history/detail/input_player.hpp>
 #include <oecs/history/detail/step_codec.hpp>
 #include <oecs/snapshot/snapshot.hpp>
@@ -167,6 +168,7 @@ void Agent::Parts::serve_edit(const Message& request, MapWriter& reply) {
         for (SystemGroup* group : groups()) {
             systems = group->name() == inverse.mapped().group ? group : systems;
         }
+        detail::follow_types(world, inverse.mapped().edits);
         std::ranges::move(inverse.mapped().edits, std::back_inserter(edits));
         revives = true;
     }

@@ -39,4 +39,7 @@ void for_each_subject(const Edit& edit, const std::function<void(Entity)>& visit
 /// Calls `visit` with a copy of an edit, or with each of many.
 void for_each_edit(const World& world, const Edit& edit, const std::function<void(Edit&)>& visit);
 
+/// Moves the values in `edits` to the versions of their types that the world has after a reload.
+void follow_types(const World& world, Edits& edits);
+
 } // namespace oecs::detail
