@@ -4,6 +4,8 @@
 #include <oecs/remote/detail/agent_parts.hpp>
 #include <oecs/snapshot/detail/error_context.hpp>
 
+#include <cstdio>
+
 namespace oecs {
 
 using detail::MapWriter;
@@ -51,11 +53,11 @@ void Agent::Parts::hold(SystemGroup& systems) {
         throw Error{"an agent holds that group already"};
     }
     const auto alive = std::make_shared<bool>();
-    Held holding{&systems, &group, alive, group.keeps_errors, group.trace};
+    Held holding{&systems, &group, alive, group.keeps_errors, group.trace, group.errors.end_serial()};
     if (barrier) {
         barrier->keep_errors(systems);
     } else if (detail::state_of(world).guard == nullptr) {
-        barrier.emplace(systems).set_waits_for_stacks(false);
+        barrier.emplace(systems);
     } else {
         systems.keep_errors(group.trace);
     }
@@ -107,6 +109,7 @@ void Agent::Parts::start_recording() {
 void Agent::Parts::note_stack(Moment number) {
     const Step& step = recorder->history().step(number);
     std::string stack = barrier && step.kind == StepKind::Command ? barrier->take_command_stack() : "";
+    command_stack = stack.empty() ? command_stack : stack;
     for (const Scheduler* group : schedulers()) {
         if (step.kind == StepKind::System && !group->errors.empty() && group->errors.back().tick == step.tick &&
             group->errors.back().system == step.writer.name()) {
@@ -115,6 +118,29 @@ void Agent::Parts::note_stack(Moment number) {
     }
     if (!stack.empty()) {
         stacks.add({number, std::move(stack)});
+    }
+}
+
+// A game whose system had stopped without a word would be harder to mend than one that had crashed.
+void Agent::Parts::print_failures() {
+    const auto print = [&](const std::string& failure, std::string stack) {
+        if (!client) {
+            (void)(barrier && barrier->complete(stack));
+            std::fprintf(stderr, "oecs: %s\n", (stack.empty() ? failure : failure + '\n' + stack).c_str());
+        }
+    };
+    for (Held& group : held) {
+        if (!group.alive.expired()) {
+            group.scheduler->errors.for_each_new(group.errors_printed, [&](const SystemError& error) {
+                print(to_string(Problem{ProblemKind::System, error.tick, error.system, error.message}), error.stack);
+            });
+        }
+    }
+    if (command_stack.empty() && barrier) {
+        command_stack = barrier->take_command_stack();
+    }
+    if (!command_stack.empty()) {
+        print("a command has crashed, and the game goes on", std::exchange(command_stack, {}));
     }
 }
 
@@ -221,7 +247,6 @@ void Agent::Parts::tell_news() {
     const auto place = [&](Moment moment) { return stream.place(moment).value_or(0); };
     findings.for_each_new(client->findings_told,
                           [&](const detail::KeptFinding& kept) { write_finding(out, kept, place(kept.finding.step)); });
-    problems.for_each_new(client->problems_told, [&](const Problem& problem) { detail::write_problem(out, problem); });
     for (const Hit& hit : std::exchange(pilot.hits, {})) {
         detail::write_hit(out, hit, place(hit.step), place(hit.moment));
     }
@@ -296,8 +321,10 @@ void Agent::Parts::poll() {
         recorder->flush();
     }
     if (barrier) {
+        barrier->set_waits_for_stacks(!client);
         barrier->complete_errors();
     }
+    print_failures();
     if (client) {
         guarded([&] { serve_requests(); });
     }

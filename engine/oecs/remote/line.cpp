@@ -19,7 +19,11 @@ Line::Line(const std::filesystem::path& path) : buffer_(receive_bytes) {
     std::error_code error;
     socket_ = Socket::connect(path, error);
     if (!socket_) {
-        throw Error{error == std::errc::connection_refused ? "nothing listens there" : error.message()};
+        // A Unix socket connects at once or not at all, and says to try again while its queue is full.
+        throw Error{error == std::errc::connection_refused ? "nothing listens there"
+                    : error == std::errc::resource_unavailable_try_again
+                        ? "the game takes no connection; it may be stopped in a debugger"
+                        : error.message()};
     }
 }
 

@@ -250,8 +250,6 @@ void Mirror::take(const Message& message) {
         Finding finding = read_finding(body, session_.world().schema());
         finding.step = own_moment(finding.step);
         parts_.journal.note(finding);
-    } else if (kind == "problem") {
-        parts_.journal.problems.add(parts_.journal.stamped(read_problem(body), true));
     } else if (kind == "report") {
         reports_[text_at(body, "topic")] = text_at(body, "value");
     }

@@ -8,9 +8,6 @@ namespace {
 
 constexpr auto phases = std::to_array<std::string_view>({"pre_update", "update", "post_update"});
 constexpr auto finding_kinds = std::to_array<std::string_view>({"forgotten_mark", "nan", "failure"});
-// In the order of ProblemKind.
-constexpr auto problem_kinds = std::to_array<std::string_view>(
-    {"command", "system", "subscriber", "load", "nan", "forgotten_mark", "recording", "script"});
 constexpr std::size_t longest_text = std::size_t{1} << 20U;
 
 void write_text(MapWriter& body, std::string_view key, std::string_view text) {
@@ -132,35 +129,6 @@ Finding read_finding(PackValue body, const Schema& schema) {
             .type = type ? &schema.type(type) : nullptr,
             .field = text_at(body, "field"),
             .message = text_at(body, "message")};
-}
-
-void write_problem(std::string& out, const Problem& problem) {
-    write_message(out, "problem", [&](MapWriter& body) {
-        const auto kind = static_cast<std::size_t>(problem.kind);
-        body.key("kind").text(kind < problem_kinds.size() ? problem_kinds[kind] : "other");
-        body.key("tick").unsigned_integer(problem.tick);
-        write_text(body, "source", problem.source);
-        write_text(body, "message", problem.message);
-        write_text(body, "stack", problem.stack);
-        write_text(body, "file", problem.file);
-        body.key("line").signed_integer(problem.line);
-        body.key("column").signed_integer(problem.column);
-        body.key("warning").boolean(problem.is_warning);
-    });
-}
-
-Problem read_problem(PackValue body) {
-    const auto kind = std::ranges::find(problem_kinds, body.at("kind").as_text());
-    return {.kind = kind == problem_kinds.end() ? ProblemKind::Recording
-                                                : static_cast<ProblemKind>(kind - problem_kinds.begin()),
-            .tick = body.at("tick").as_unsigned(),
-            .source = text_at(body, "source"),
-            .message = text_at(body, "message"),
-            .stack = text_at(body, "stack"),
-            .file = text_at(body, "file"),
-            .line = static_cast<int>(body.at("line").as_signed()),
-            .column = static_cast<int>(body.at("column").as_signed()),
-            .is_warning = body.at("warning").as_bool()};
 }
 
 void write_systems(std::string& out, const World& world, const std::vector<Scheduler*>& groups) {

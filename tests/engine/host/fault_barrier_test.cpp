@@ -1,10 +1,12 @@
 #include <oecs/debug/session.hpp>
 #include <oecs/history/history.hpp>
 #include <oecs/host/fault_barrier.hpp>
+#include <oecs/remote/agent.hpp>
 
 #include "support/checks.hpp"
 
 #include <QProcess>
+#include <QTemporaryDir>
 
 #include <atomic>
 #include <cfenv>
@@ -124,8 +126,27 @@ void work_for(std::chrono::milliseconds time) {
     }
 }
 
+int crash_under_an_agent(std::size_t history_bytes) {
+    oecs::World world;
+    oecs::SystemGroup systems{world};
+    world.create<Walker>();
+    systems.add("act", [] { faulty::writes_to_null(); });
+    oecs::Agent agent{world, systems, "alone", {.history_bytes = history_bytes}};
+    for (int frame = 0; frame < 3; ++frame) {
+        if (frame == 1) {
+            world.commands().enqueue(faulty::Strike{});
+        }
+        systems.run_logical();
+        agent.poll();
+    }
+    return 0;
+}
+
 /// What the program does when it is started again with a scenario's name. Returns its exit status.
 int act_out(std::string_view scenario) {
+    if (scenario.starts_with("agent")) {
+        return crash_under_an_agent(scenario == "agent" ? 0 : 1U << 20U);
+    }
     const rlimit no_core{};
     setrlimit(RLIMIT_CORE, &no_core);
     std::signal(
@@ -344,6 +365,21 @@ private Q_SLOTS:
         }
         QCOMPARE(child.exitCode(), status);
         QVERIFY(child.readAllStandardError().contains(says.toUtf8()));
+    }
+
+    void withNobodyAttachedAnAgentTellsOfEachFaultOnce() {
+        const QTemporaryDir sockets;
+        qputenv("OECS_SOCKET_DIR", sockets.path().toUtf8());
+        for (const char* scenario : {"agent", "agent with a history"}) {
+            QProcess child;
+            child.start(QCoreApplication::applicationFilePath(), {"--act-out", scenario});
+            QVERIFY(child.waitForFinished(120'000));
+            const QString said = child.readAllStandardError();
+            QCOMPARE(said.split('\n').filter("oecs: "),
+                     (QStringList{"oecs: tick 1: system \"act\" failed and is disabled: null pointer access",
+                                  "oecs: a command has crashed, and the game goes on"}));
+            QCOMPARE(said.count("fault_barrier_test.cpp:" + QString::number(faulty::first_line + 1) + ')'), 2);
+        }
     }
 
     void theLastBarrierPutsTheOldHandlersBack() {

@@ -29,7 +29,6 @@ struct Agent::Parts {
 
         // What it was last told.
         std::uint64_t findings_told = 0;
-        std::uint64_t problems_told = 0;
         std::uint64_t stacks_told = 0;
         std::map<std::string, std::string, std::less<>> reports_told{};
         std::uint64_t revision_told = 0;
@@ -46,9 +45,8 @@ struct Agent::Parts {
 
     /// The groups that it holds and that still exist, in the order in which they were added.
     [[nodiscard]] std::vector<SystemGroup*> groups() const;
-    /// Has the inspector told, now or when one attaches: the latest MessagePack value of a topic, or a problem.
+    /// Has the inspector told, now or when one attaches: the latest MessagePack value of a topic.
     void report(const std::string& topic, std::string value) { reports[topic] = std::move(value); }
-    void note(Problem problem) { problems.add(std::move(problem)); }
 
     void hold(SystemGroup& systems);
     void poll();
@@ -59,6 +57,8 @@ struct Agent::Parts {
     void finish_interrupted_ticks();
     [[nodiscard]] std::vector<detail::Scheduler*> schedulers() const;
     void note_stack(Moment number);
+    /// Writes the failures that no inspector is there to see to standard error.
+    void print_failures();
 
     void greet(std::shared_ptr<detail::Connection> connection);
     void detach();
@@ -89,6 +89,7 @@ struct Agent::Parts {
         std::weak_ptr<bool> alive;
         bool kept_errors;
         std::function<std::string()> trace;
+        std::uint64_t errors_printed;
     };
 
     static constexpr std::size_t most_news = 1000;
@@ -101,9 +102,10 @@ struct Agent::Parts {
     std::vector<Held> held;
     detail::Pilot pilot;
     Log<detail::KeptFinding> findings{most_news};
-    Log<Problem> problems{most_news};
     /// Of the steps that failed, by their numbers.
     Log<std::pair<Moment, std::string>> stacks{most_news};
+    /// Of the last command that crashed, until the next poll.
+    std::string command_stack;
     std::map<std::string, std::string, std::less<>> reports;
     std::unique_ptr<Recorder> recorder;
     /// Their group, and what was last told of them.
