@@ -38,7 +38,12 @@ ReloadReport Session::reload(const GameInfo& next) {
     if (game() == nullptr) {
         throw Error{"reload: this world has no game; open it again with --game"};
     }
-    return parts_->reload([&] { return oecs::reload(*parts_->open.game(), next); });
+    ReloadReport report = parts_->reload([&] { return oecs::reload(*parts_->open.game(), next); });
+    if (Scripts* const watched = scripts()) {
+        watched->retry_refused();
+        poll_scripts();
+    }
+    return report;
 }
 
 } // namespace oecs

@@ -239,6 +239,17 @@ bool Scripts::poll(bool may_swap) {
     return swapped;
 }
 
+void Scripts::retry_refused() {
+    for (auto& [file, script] : parts_->scripts) {
+        if (script.waiting && std::exchange(script.was_refused, false)) {
+            // The time that it stood refused is no part of its reload.
+            const std::chrono::duration<double> compiling{script.waiting->compile_seconds};
+            script.waiting->saved = Clock::now() - std::chrono::duration_cast<Clock::duration>(compiling);
+            parts_->has_work = true;
+        }
+    }
+}
+
 void Scripts::unload() {
     std::vector<CodeChange> changes;
     for (const auto& [file, script] : parts_->scripts) {
@@ -283,10 +294,6 @@ std::uint64_t Scripts::revision() const {
 
 const ScriptOptions& Scripts::options() const {
     return parts_->options;
-}
-
-std::vector<std::string> Scripts::compiler_flags() const {
-    return detail::language_flags(parts_->options);
 }
 
 } // namespace oecs

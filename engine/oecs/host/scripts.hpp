@@ -31,6 +31,8 @@ public:
     /// Swaps in what is ready, unless `may_swap` is false, and brings `statuses` up to date. It never waits, and costs
     /// next to nothing while nothing is saved. Returns whether new code came in or old code went.
     bool poll(bool may_swap = true);
+    /// Has the next `poll` try again the saves that the world refused, as is due once its game has been reloaded.
+    void retry_refused();
     /// Takes all their code out of the world, as if the files had been deleted. Throws as a reload does.
     void unload();
     /// Waits until all that has been saved so far is compiled, so that the next `poll` deals with it.
@@ -51,8 +53,6 @@ public:
     [[nodiscard]] std::uint64_t revision() const;
     /// The folder is canonical.
     [[nodiscard]] const ScriptOptions& options() const;
-    /// What another tool needs to read the scripts as the compiler does: the language, include paths and definitions.
-    [[nodiscard]] std::vector<std::string> compiler_flags() const;
 
 private:
     struct Parts;
