@@ -1,5 +1,6 @@
 #include "source.hpp"
 
+#include <oecs/host/detail/starting.hpp>
 #include <oecs/host/game_modules.hpp>
 #include <oecs/schema/detail/suggestion.hpp>
 #include <oecs/schema/value_text.hpp>
@@ -132,7 +133,7 @@ public:
             source.assign({{"SOURCE", *into}, {"--game", arguments.value("--game")}});
             session_ = open_source(source);
         } else if (const auto game = arguments.find("--game")) {
-            game_ = std::make_unique<GameInstance>(detail::choose_game(*game).info);
+            game_ = detail::start_game(detail::choose_game(*game).info);
         }
     }
 

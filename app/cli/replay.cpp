@@ -2,6 +2,7 @@
 
 #include <oecs/history/recording_file.hpp>
 #include <oecs/history/replay.hpp>
+#include <oecs/host/detail/starting.hpp>
 #include <oecs/host/game_modules.hpp>
 #include <oecs/schema/value_text.hpp>
 
@@ -51,8 +52,8 @@ Status replay_file(const Arguments& arguments) {
     const ReplayOptions options{type_names(arguments, "--only"), type_names(arguments, "--ignore"), update,
                                 progress_of("replaying " + file)};
     const History recording = read_recording(file);
-    GameInstance game{game_for(arguments, recording)};
-    const ReplayResult result = replay(recording, game, options);
+    const auto game = detail::start_game(game_for(arguments, recording));
+    const ReplayResult result = replay(recording, *game, options);
     warn(file, result.warnings);
     if (update) {
         save_recording(result.history, file);

@@ -1,7 +1,7 @@
 # Each fixture is built once for each of its editions, which stand for a programmer's successive builds.
 set(folder ${PROJECT_BINARY_DIR}/tests/modules/built)
 add_custom_target(module_fixtures)
-foreach(fixture IN ITEMS orchard_1 orchard_2 mover_1 mover_2 mover_3 mover_4 mover_5)
+foreach(fixture IN ITEMS fair_1 fair_2 orchard_1 orchard_2 mover_1 mover_2 mover_3 mover_4 mover_5)
     string(REGEX MATCH "(.+)_(.+)" parts ${fixture})
     set(files "")
     if(CMAKE_MATCH_1 STREQUAL orchard)
@@ -19,7 +19,7 @@ endforeach()
 set_target_properties(mover_2 PROPERTIES CXX_VISIBILITY_PRESET default VISIBILITY_INLINES_HIDDEN OFF)
 target_compile_options(mover_2 PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fgnu-unique>)
 
-oecs_add_tests(reload_test.cpp LINK oecs::debug LABEL engine)
+oecs_add_tests(reload_test.cpp starting_test.cpp with_scripts_test.cpp LINK oecs::debug LABEL engine)
 target_compile_definitions(modules_reload_test PRIVATE OECS_ABI_VERSION="${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}")
 oecs_add_tests(sources_test.cpp LINK oecs::debug LABEL app)
 target_compile_definitions(modules_sources_test PRIVATE OECS_PROGRAM="$<TARGET_FILE:oecs>"
@@ -32,7 +32,7 @@ target_link_libraries(oecs-bench-reload PRIVATE oecs::debug)
 oecs_warnings(oecs-bench-reload)
 add_dependencies(benchmarks oecs-bench-reload)
 
-set(tests modules_reload_test modules_sources_test oecs-bench-reload)
+set(tests modules_reload_test modules_starting_test modules_with_scripts_test modules_sources_test oecs-bench-reload)
 if(TARGET oecs_window)
     oecs_add_tests(window_test.cpp LINK oecs_window LABEL window)
     list(APPEND tests modules_window_test)

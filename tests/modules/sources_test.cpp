@@ -97,6 +97,17 @@ private Q_SLOTS:
                  "2 oecs: load posing.oecs: it is a program or a library, and a game module's name ends in .so");
     }
 
+    void anExceptionOfAModulesOwnTypeIsReportedByEverySubcommand() {
+        fixtures::install("fair_1", at("libfair.so"));
+        fixtures::write(at("purses.csv"), "Purse.coins\n12\n");
+        QCOMPARE(oecs({"run", "libfair.so", "--game", "darts", "--record", "darts.oecsrec"}), "0 ");
+        environment_.insert("FAIR", "add_systems:throw");
+        const QString refusal = "2 oecs: the game \"darts\" failed to start: the fair is closed";
+        QCOMPARE(oecs({"dump", "darts.oecsrec", "--game", "libfair.so"}), refusal);
+        QCOMPARE(oecs({"replay", "darts.oecsrec", "--game", "libfair.so"}), refusal);
+        QCOMPARE(oecs({"import", "purses.csv", "--game", "libfair.so:darts", "-o", "purses.oecs"}), refusal);
+    }
+
     void aBuiltInGameIsAModuleLikeAnyOther() {
         const QStringList play{"-e", "PlaceMark row=1 column=1", "-e", "tick 3", "--dump"};
         const QString builtIn = oecs(QStringList{"run", "tictactoe"} + play);

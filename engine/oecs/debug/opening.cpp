@@ -1,6 +1,7 @@
 #include <oecs/debug/detail/opening.hpp>
 
 #include <oecs/history/recording_file.hpp>
+#include <oecs/host/detail/starting.hpp>
 #include <oecs/host/game_modules.hpp>
 #include <oecs/schema/value_text.hpp>
 #include <oecs/snapshot/game_snapshot.hpp>
@@ -19,14 +20,6 @@ void refuse_mistyped_game(const std::string& name) {
     throw Error{"there is no game or file " + quote(name) + suggest_game(name)};
 }
 
-template <class... Seed> std::unique_ptr<GameInstance> start(const GameInfo& game, Seed... seed) {
-    try {
-        return std::make_unique<GameInstance>(game, seed...);
-    } catch (...) {
-        throw Error{"the game " + quote(game.name()) + " failed to start: " + exception_message()};
-    }
-}
-
 } // namespace
 
 OpenWorld::OpenWorld(const SessionSource& source, const oecs::Progress& progress) {
@@ -42,7 +35,7 @@ OpenWorld::OpenWorld(const SessionSource& source, const oecs::Progress& progress
         open_file(source, progress);
         return;
     }
-    game_ = start(game->info, source.seed.value_or(default_seed));
+    game_ = start_game(game->info, source.seed.value_or(default_seed));
     module_path = game->module;
     if (progress && !progress(1)) {
         throw Cancelled{};
@@ -90,7 +83,7 @@ void OpenWorld::choose_game(const SessionSource& source, const std::string& name
         return;
     }
     if (game) {
-        game_ = start(game->info);
+        game_ = start_game(game->info);
         module_path = game->module;
         return;
     }

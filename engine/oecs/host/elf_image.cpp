@@ -81,11 +81,20 @@ std::vector<Section> read_sections(std::string_view bytes, const Header& header)
     return sections;
 }
 
-void read_dynamic(std::string_view entries, std::string_view names, ElfFacts& facts) {
+ElfFacts take_dynamic(std::string& bytes, const Section& dynamic, std::string_view names) {
+    const std::string_view entries = content(bytes, dynamic);
+    ElfFacts facts;
     for (std::size_t at = 0; at < entries.size(); at += sizeof(ElfW(Dyn))) {
         const auto entry = read<ElfW(Dyn)>(entries, at);
         if (entry.d_tag == DT_FLAGS_1 && (entry.d_un.d_val & DF_1_PIE) != 0) {
             throw Error{"it is a program, not a shared library; open the game's module, or run the program and attach"};
+        }
+        if (entry.d_tag == DT_INIT_ARRAY) {
+            facts.initialisers_at = entry.d_un.d_ptr;
+        } else if (entry.d_tag == DT_INIT_ARRAYSZ) {
+            facts.initialisers_size = entry.d_un.d_val;
+            const ElfW(Dyn) emptied{entry.d_tag, {0}};
+            std::memcpy(bytes.data() + dynamic.sh_offset + at, &emptied, sizeof emptied);
         }
         if (entry.d_tag != DT_NEEDED && entry.d_tag != DT_RUNPATH && entry.d_tag != DT_RPATH) {
             continue;
@@ -101,6 +110,7 @@ void read_dynamic(std::string_view entries, std::string_view names, ElfFacts& fa
             facts.search_path.emplace_back(text.substr(start, end - start));
         }
     }
+    return facts;
 }
 
 // Each object file has a stamp, so one that was left over from another oecs is found too.
@@ -146,8 +156,7 @@ ElfFacts prepare_image(std::string& bytes) {
     if (dynamic == sections.end() || dynamic->sh_link >= sections.size()) {
         refuse_incomplete();
     }
-    ElfFacts facts;
-    read_dynamic(content(bytes, *dynamic), content(bytes, sections[dynamic->sh_link]), facts);
+    ElfFacts facts = take_dynamic(bytes, *dynamic, content(bytes, sections[dynamic->sh_link]));
     std::size_t stamps = 0;
     for (const Section& section : sections) {
         if (section.sh_type == SHT_NOTE) {

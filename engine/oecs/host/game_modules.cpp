@@ -1,5 +1,6 @@
 #include <oecs/host/game_modules.hpp>
 
+#include <oecs/host/detail/starting.hpp>
 #include <oecs/host/installation.hpp>
 #include <oecs/schema/detail/suggestion.hpp>
 #include <oecs/schema/value_text.hpp>
@@ -47,19 +48,26 @@ std::string listed(const std::vector<GameInfo>& games) {
     return text;
 }
 
+/// How a user has named a module.
+enum class Named : std::uint8_t { AsSource, AsGame };
+
 // With `or_only`, a module that has one game gives that, whatever it is called.
-FoundGame load_from(const fs::path& file, std::string_view name, bool or_only) {
+FoundGame load_from(const fs::path& file, std::string_view name, bool or_only, Named how = Named::AsSource) {
     const std::shared_ptr<const Library> library = Library::load(file);
     const std::vector<GameInfo> games = library->games();
     const auto named = std::ranges::find(games, name, &GameInfo::name);
     if (named != games.end() || (or_only && games.size() == 1)) {
         return {named != games.end() ? *named : games.front(), fs::absolute(file)};
     }
-    const std::string has = (games.size() == 1 ? "its game is " : "its games are ") + listed(games);
-    throw Error{"load " + library->name() + ": " +
-                (games.empty()  ? "it was built with oecs, but is not a game: it names no class with OECS_GAME"
-                 : name.empty() ? has + "; choose one with --game"
-                                : has + ", not " + quote(name))};
+    const std::string failure = "load " + library->name() + ": ";
+    if (games.empty()) {
+        throw Error{failure + "it was built with oecs, but is not a game: it names no class with OECS_GAME"};
+    }
+    const std::string remedy = how == Named::AsGame
+                                   ? "as in --game " + library->name() + ':' + std::string{games.front().name()}
+                                   : "with --game";
+    throw Error{failure + (games.size() == 1 ? "its game is " : "its games are ") + listed(games) +
+                (name.empty() ? "; choose one " + remedy : ", not " + quote(name))};
 }
 
 } // namespace
@@ -102,6 +110,9 @@ std::vector<FoundGame> available_games(std::vector<std::string>* refused) {
     for (const std::string& name : names) {
         try {
             if (std::optional<FoundGame> game = find_available_game(name)) {
+                // Whoever lists games asks them this, and one that fails must not take the list with it.
+                const GameInfo& info = game->info;
+                detail::run_starting(info, nullptr, [&] { (void)(info.title() + info.description()); });
                 found.push_back(std::move(*game));
             }
         } catch (const Error& error) {
@@ -127,10 +138,14 @@ FoundGame detail::choose_game(const std::string& name_or_path, std::string_view 
     if (std::optional<FoundGame> game = find_available_game(name_or_path)) {
         return std::move(*game);
     }
-    if (is_plain_name(name_or_path) && !detail::is_module_name(name_or_path) && !Library::is_binary(name_or_path)) {
+    if (const std::size_t colon = name_or_path.rfind(':');
+        colon != std::string::npos && !is_module_name(name_or_path) && is_module_name(name_or_path.substr(0, colon))) {
+        return load_from(name_or_path.substr(0, colon), name_or_path.substr(colon + 1), false, Named::AsGame);
+    }
+    if (is_plain_name(name_or_path) && !is_module_name(name_or_path) && !Library::is_binary(name_or_path)) {
         throw Error{"there is no game " + quote(name_or_path) + detail::suggest_game(name_or_path)};
     }
-    return load_from(name_or_path, preferred, true);
+    return load_from(name_or_path, preferred, true, Named::AsGame);
 }
 
 std::string detail::suggest_game(std::string_view name) {

@@ -33,8 +33,8 @@ namespace detail {
 /// Whether a file is called as a shared library is: `.so`, perhaps with a version after it.
 [[nodiscard]] bool is_module_name(const std::filesystem::path& file);
 
-/// The game that a user means by `--game`: a name, or else a module's path. Of several games in a module, it is the
-/// one called `preferred`. Throws, suggesting the nearest name.
+/// The game that a user means by `--game`: a name, a module's path, or `PATH:NAME`. Of several games in a module, a
+/// path alone gives the one called `preferred`. Throws, suggesting the nearest name.
 [[nodiscard]] FoundGame choose_game(const std::string& name_or_path, std::string_view preferred = {});
 } // namespace detail
 

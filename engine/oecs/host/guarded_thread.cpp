@@ -15,6 +15,7 @@ constexpr std::size_t kibibyte = 1024;
 constexpr std::size_t reserve_bytes = 128 * kibibyte;
 /// A multiple of every page size.
 constexpr std::size_t granule = 64 * kibibyte;
+/// Far above the least that sigaltstack takes on any processor, and enough for a fault within the handler.
 constexpr std::size_t handler_stack_bytes = 64 * kibibyte;
 
 // Any other model may allocate on first use, which a signal handler must not.

@@ -1,6 +1,7 @@
 #include <oecs/host/library.hpp>
 
 #include <oecs/host/detail/elf_image.hpp>
+#include <oecs/host/detail/starting.hpp>
 #include <oecs/schema/detail/loaded_code.hpp>
 #include <oecs/snapshot/detail/error_context.hpp>
 #include <oecs/snapshot/detail/file.hpp>
@@ -29,6 +30,7 @@ std::recursive_mutex& loading_mutex() {
     throw Error{"it cannot be copied into memory: " + std::generic_category().message(errno)};
 }
 
+// Each thread has a dlerror of its own, whose text lasts only until its next call of the loader.
 std::string loader_error(const std::string& path) {
     const char* given = dlerror();
     std::string text = given != nullptr ? given : "the system's loader refused it";
@@ -76,7 +78,7 @@ public:
     }
 
     void write(std::string_view bytes) {
-        constexpr std::size_t longest_label = 200;
+        constexpr std::size_t longest_label = 200; // the kernel takes 249
         const std::string label = std::filesystem::path{name_}.filename().string().substr(0, longest_label);
         descriptor_ = memfd_create(label.c_str(), MFD_CLOEXEC);
         if (descriptor_ < 0) {
@@ -95,30 +97,37 @@ public:
         path_ = "/proc/" + (unknown ? "self" : process.string()) + "/fd/" + std::to_string(descriptor_);
     }
 
+    /// Runs none of its code. With RTLD_NOW a missing symbol is refused here, and does not end the program in a tick.
     void open() {
-        enlist();
         handle_ = dlopen(path_.c_str(), RTLD_NOW | RTLD_LOCAL);
         if (handle_ == nullptr) {
             throw Error{loader_error(path_)};
         }
+        dl_iterate_phdr(locate, this);
+        enlist();
     }
 
-    // Its static initialisers may already ask, before dlopen has returned.
+    // The loader would run them with its lock held, and could not be left by an exception or a jump.
+    void initialise(const detail::ElfFacts& facts) const {
+        using Initialiser = void (*)(int, char**, char**);
+        const Span<const Initialiser> initialisers{reinterpret_cast<const Initialiser*>(base_ + facts.initialisers_at),
+                                                   facts.initialisers_size / sizeof(Initialiser)};
+        static char* no_arguments[] = {nullptr};
+        detail::run_contained({.code = somewhere()}, [&] {
+            for (const Initialiser initialiser : initialisers) {
+                initialiser(0, no_arguments, environ);
+            }
+        });
+    }
+
     [[nodiscard]] bool contains(const void* address) const override {
-        if (end_ == 0) {
-            dl_iterate_phdr(locate, const_cast<MemoryCopy*>(this));
-        }
         const auto number = reinterpret_cast<std::uintptr_t>(address);
         return number >= begin_ && number < end_;
     }
     [[nodiscard]] const std::string& name() const override { return name_; }
 
     /// An address in it.
-    [[nodiscard]] const void* somewhere() const {
-        link_map* map = nullptr;
-        dlinfo(handle_, RTLD_DI_LINKMAP, &map);
-        return map->l_ld;
-    }
+    [[nodiscard]] const void* somewhere() const { return reinterpret_cast<const void*>(begin_); }
 
 private:
     explicit MemoryCopy(std::string name) : name_(std::move(name)) {}
@@ -128,6 +137,7 @@ private:
         if (copy.path_ != info->dlpi_name) {
             return 0;
         }
+        copy.base_ = info->dlpi_addr;
         copy.begin_ = UINTPTR_MAX;
         for (const auto& segment : Span<const ElfW(Phdr)>{info->dlpi_phdr, info->dlpi_phnum}) {
             if (segment.p_type == PT_LOAD) {
@@ -156,6 +166,7 @@ private:
     std::string path_;
     int descriptor_ = -1;
     void* handle_ = nullptr;
+    std::uintptr_t base_ = 0;
     std::uintptr_t begin_ = 0;
     std::uintptr_t end_ = 0;
 };
@@ -173,9 +184,15 @@ Library::Library(std::string name, std::string bytes, const std::filesystem::pat
         copy->open();
         std::ranges::for_each(facts.needed, [](const std::string& needed) { keep_for_ever(needed, RTLD_NOLOAD); });
     }
+    detail::with_context([] { return "a static initialiser failed"; }, [&] { copy->initialise(facts); });
     const std::vector<detail::RegisteredRow> rows = detail::rows_near(copy->somewhere());
     module_ = Module{rows.empty() ? copy->somewhere() : rows.front().module};
-    types_ = module_.types();
+    try {
+        types_ = module_.types();
+    } catch (...) {
+        // It may come from a type's constructor, and then cannot outlast the library.
+        throw Error{detail::exception_message()};
+    }
 }
 
 std::shared_ptr<const Library> Library::load(const std::filesystem::path& file) {

@@ -2,6 +2,8 @@
 
 #include <oecs/host/detail/reloading.hpp>
 #include <oecs/host/detail/row_migration.hpp>
+#include <oecs/host/detail/starting.hpp>
+#include <oecs/snapshot/detail/error_context.hpp>
 #include <oecs/snapshot/game_snapshot.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 
@@ -56,7 +58,9 @@ public:
         if (!outdated.empty()) {
             report.changes.push_back("save version " + std::to_string(instance_.game().save_version()) +
                                      ": the world is upgraded");
-            report.warnings = load_from_bytes(instance_, outdated);
+            // What the values lost on the way here is beside the point, since they are loaded again.
+            report.warnings = reloading.plan().warnings;
+            std::ranges::move(load_from_bytes(instance_, outdated), std::back_inserter(report.warnings));
         }
         return report;
     }
@@ -64,11 +68,13 @@ public:
 private:
     // An upgrade works on a snapshot. It is tried on another world first, so that it cannot fail halfway.
     [[nodiscard]] std::string save_if_outdated() const {
-        if (started([&] { return next_.make()->save_version(); }) == instance_.world().save_version()) {
+        std::uint32_t version = 0;
+        start(nullptr, [&] { version = next_.make()->save_version(); });
+        if (version == instance_.world().save_version()) {
             return {};
         }
         std::string bytes = save_to_bytes(instance_.world());
-        load_from_bytes(*started([&] { return std::make_unique<GameInstance>(next_); }), bytes);
+        start(nullptr, [&] { load_from_bytes(*std::make_unique<GameInstance>(next_), bytes); });
         return bytes;
     }
 
@@ -83,7 +89,7 @@ private:
                 std::swap(state_.groups, groups);
                 state_.groups.insert(state_.groups.end(), groups.begin() + 1, groups.end());
             }};
-            started([&] {
+            start(&instance_.world(), [&] {
                 game = next_.make();
                 game->add_systems(instance_.systems());
                 instance_.systems().add_behaviours(next_.types());
@@ -92,14 +98,8 @@ private:
         return slots;
     }
 
-    // The game's own exception would need its library in order to be destroyed.
-    template <class Action> std::invoke_result_t<Action> started(Action action) const {
-        try {
-            return action();
-        } catch (...) {
-            throw Error{"reload: the game \"" + std::string{next_.name()} +
-                        "\" failed to start: " + exception_message()};
-        }
+    void start(World* world, const std::function<void()>& action) const {
+        with_context([] { return "reload"; }, [&] { run_starting(next_, world, action); });
     }
 
     GameInstance& instance_;

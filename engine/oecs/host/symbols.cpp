@@ -2,6 +2,8 @@
 
 #include <oecs/host/detail/symbols.hpp>
 
+#include <oecs/schema/detail/loaded_code.hpp>
+
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
@@ -187,7 +189,9 @@ PinnedStack::PinnedStack(const std::vector<std::uintptr_t>& addresses) {
         auto known = std::ranges::find(libraries_, static_cast<const void*>(map), &Library::identity);
         if (known == libraries_.end()) {
             const char* path = map == nullptr ? "" : *map->l_name != '\0' ? map->l_name : "/proc/self/exe";
-            known = libraries_.insert(known, {map, path, open(path, O_RDONLY | O_CLOEXEC)});
+            // The path of a copy in memory is only a descriptor's number.
+            const CodeRef copy = code_at(reinterpret_cast<const void*>(address));
+            known = libraries_.insert(known, {map, copy ? copy->name() : path, open(path, O_RDONLY | O_CLOEXEC)});
         }
         places_.push_back(
             {static_cast<std::size_t>(known - libraries_.begin()), address - (map != nullptr ? map->l_addr : 0)});
