@@ -62,7 +62,8 @@ void scripts(const std::filesystem::path& module) {
     watched.wait_until_warm();
     watched.wait_for_checks();
     EXPECT(!watched.poll(true) && watched.statuses().empty() && watched.options().folder.is_absolute());
-    EXPECT(!watched.compiler_flags().empty());
+    watched.retry_refused();
+    EXPECT(!watched.poll());
     mention(watched.revision());
     watched.unload();
 
