@@ -50,7 +50,7 @@ void add_mishaps(std::initializer_list<const char*> mishaps) {
 /// The error of `action` while the row's mishap is asked for.
 template <class Action> QString failure_of(Action action) {
     qputenv("FAIR", QTest::currentDataTag());
-    const QString error = support::shown(support::error_of(action));
+    QString error = support::shown(support::error_of(action));
     qunsetenv("FAIR");
     return error;
 }

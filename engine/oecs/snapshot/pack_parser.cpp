@@ -99,6 +99,7 @@ private:
 
 PackDocument::PackDocument(std::string_view bytes, Rest rest) {
     NodeBuilder builder{nodes_};
+    // It does not recurse, visits a text or binary only once its bytes are all there, and succeeds with bytes to spare.
     if (bytes.empty() || !msgpack::parse(bytes.data(), bytes.size(), size_, builder)) {
         throw Error("near byte " + std::to_string(size_) + ": " + builder.fault());
     }
