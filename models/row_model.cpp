@@ -1,6 +1,7 @@
 #include "row_model.hpp"
 
 #include <QDateTime>
+#include <QScopedValueRollback>
 
 RowModel::RowModel(QList<QByteArray> roles, QObject* parent) : QAbstractListModel(parent), roles_(std::move(roles)) {}
 
@@ -69,10 +70,15 @@ QVariant RowModel::get(int row, const QString& role) const {
 }
 
 void RowModel::restart() {
-    beginResetModel();
-    shown_.clear();
-    count_ = bind();
-    endResetModel();
+    // A view may still read rows when it hears of a reset, and those of another session cannot be formatted.
+    resizeTo(0);
+    {
+        const QScopedValueRollback signalling(signalling_, true);
+        beginResetModel();
+        count_ = bind();
+        endResetModel();
+    }
+    resized_ = false;
     Q_EMIT countChanged();
     settled();
     refresh();
@@ -82,30 +88,39 @@ void RowModel::refresh() {
     if (!active_ || !session()) {
         return;
     }
+    if (signalling_) {
+        inspector_->requestFrame();
+        return;
+    }
     catchUp();
     refreshShown();
-    // Also if it is as before: catching up may have announced another count on the way.
-    Q_EMIT countChanged();
+    if (std::exchange(resized_, false)) {
+        Q_EMIT countChanged();
+    }
     settled();
 }
 
 void RowModel::insertAt(int first, int rows, const std::function<void()>& apply) {
     if (rows > 0) {
+        const QScopedValueRollback signalling(signalling_, true);
         beginInsertRows({}, first, first + rows - 1);
         apply();
         shiftShown(first, rows);
         count_ += rows;
+        resized_ = true;
         endInsertRows();
     }
 }
 
 void RowModel::removeAt(int first, int rows, const std::function<void()>& apply) {
     if (rows > 0) {
+        const QScopedValueRollback signalling(signalling_, true);
         beginRemoveRows({}, first, first + rows - 1);
         apply();
         shown_.erase(shown_.lower_bound(first), shown_.lower_bound(first + rows));
         shiftShown(first + rows, -rows);
         count_ -= rows;
+        resized_ = true;
         endRemoveRows();
     }
 }
