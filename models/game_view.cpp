@@ -5,6 +5,7 @@
 #include <oecs/debug/session.hpp>
 #include <oecs/systems/game.hpp>
 
+#include <QDateTime>
 #include <QFile>
 #include <QQmlComponent>
 #include <QQmlEngine>
@@ -72,6 +73,9 @@ void GameView::load() {
             error_ = tr("Cannot write %1 to a temporary folder: %2").arg(toQt(file.name), copy.errorString());
             return;
         }
+        // Qt would add each copy to the user's QML cache for good, but leaves out a file that has no date.
+        copy.flush();
+        copy.setFileTime(QDateTime::fromSecsSinceEpoch(0), QFile::FileModificationTime);
     }
 
     context_ = std::make_unique<GameContext>(inspector_);
