@@ -116,7 +116,7 @@ void ModuleReloader::adopt() {
 
 void ModuleReloader::announce(const oecs::ReloadReport& report) {
     constexpr qsizetype mostShown = 7;
-    outcome_ = tr("Reloaded %1 at tick %2").arg(module()).arg(inspector_->session()->world().tick());
+    outcome_ = tr("Reloaded %1 at tick %2").arg(module(), QString::number(inspector_->session()->world().tick()));
     report_.clear();
     QStringList lines{outcome_};
     for (const bool lost : {true, false}) {

@@ -132,10 +132,11 @@ void TimeTravel::refresh() {
                .position = momentText(history, timeline.moment()),
                .presentTick = history.tick_at(history.last())};
         for (const oecs::Branch& branch : timeline.branches()) {
-            branches.prepend(QVariantMap{{"number", static_cast<double>(branch.number)},
-                                         {"span", tr("from %1 to tick %2")
-                                                      .arg(momentText(history, branch.fork))
-                                                      .arg(branch.history.tick_at(branch.history.last()))}});
+            branches.prepend(
+                QVariantMap{{"number", static_cast<double>(branch.number)},
+                            {"span", tr("from %1 to tick %2")
+                                         .arg(momentText(history, branch.fork),
+                                              QString::number(branch.history.tick_at(branch.history.last())))}});
         }
         announceBranch(timeline);
     }

@@ -82,6 +82,14 @@ private Q_SLOTS:
         QCOMPARE(ui.text("field:Tree.height"), "2");
     }
 
+    void aPercentSignInAModulesNameIsShownAsItIs() {
+        const QString path = folder_->filePath("lib%1.so");
+        fixtures::install("orchard_1", path.toStdString());
+        WindowDriver ui(path);
+        ui.press("Ctrl+R");
+        QTRY_COMPARE_WITH_TIMEOUT(ui.inspector.notices()->text(), "Reloaded lib%1.so at tick 0", patience);
+    }
+
     void aModuleIsDroppedRememberedAndUsedForItsOwnSaves() {
         WindowDriver ui;
         QMimeData data;
