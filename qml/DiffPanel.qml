@@ -192,7 +192,7 @@ Panel {
             Layout.fillWidth: true
             Layout.fillHeight: true
 
-            RowView {
+            LineView {
                 objectName: "differences"
                 anchors.fill: parent
                 anchors.topMargin: 2

@@ -109,13 +109,8 @@ Panel {
                 delegate: GraphEdge {}
             }
             // By count, so that a node outlives a change of its label and can be clicked while the game runs.
-            // Spare nodes are hidden rather than removed, for the reason given in TablePanel.
-            Repeater {
-                readonly property int wanted: graph.nodes.length
-
-                model: 0
-                onWantedChanged: model = Math.max(count, wanted)
-                Component.onCompleted: model = Math.max(count, wanted)
+            SpareRepeater {
+                wanted: graph.nodes.length
                 delegate: MouseArea {
                     id: item
 
@@ -131,7 +126,6 @@ Panel {
                     }
 
                     objectName: "node:" + node.label
-                    visible: index < graph.nodes.length
                     x: node.box.x
                     y: node.box.y
                     width: node.box.width
@@ -143,6 +137,7 @@ Panel {
                     Accessible.name: node.label
                     onClicked: follow()
                     Keys.onReturnPressed: follow()
+                    Keys.onEnterPressed: follow()
 
                     Rectangle {
                         anchors.fill: parent

@@ -20,6 +20,11 @@ Panel {
         travel.goTo(writes.get(row, "step") + 1);
     }
 
+    function amendCause(row: int) {
+        if (row >= 0 && row < writes.count && writes.get(row, "command") >= 0)
+            actions.amend(writes.get(row, "command"));
+    }
+
     title: qsTr("History")
 
     Connections {
@@ -83,10 +88,8 @@ Panel {
         Accessible.name: panel.title
         Keys.onUpPressed: panel.visit(cursor - 1)
         Keys.onDownPressed: panel.visit(cursor + 1)
-        Keys.onReturnPressed: {
-            if (cursor >= 0 && cursor < writes.count && writes.get(cursor, "command") >= 0)
-                panel.actions.amend(writes.get(cursor, "command"));
-        }
+        Keys.onReturnPressed: panel.amendCause(cursor)
+        Keys.onEnterPressed: panel.amendCause(cursor)
         delegate: MouseArea {
             id: item
 

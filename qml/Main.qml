@@ -41,6 +41,7 @@ T.ApplicationWindow {
         property: "dark"
         value: window.inspector.preferences.dark
     }
+    FocusRelease {}
     Actions {
         id: actions
 

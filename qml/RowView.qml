@@ -11,15 +11,26 @@ TableView {
     property int rowHeight: Theme.rowHeight
     readonly property int rowsInSight: Math.ceil(height / rowHeight) + 1
     readonly property alias scrollBar: bar
+    // A view that is scrolled before it has laid out its first rows walks through every row on its way.
+    property bool laidOut: false
+    // The row to reveal once it has, or -1.
+    property int awaitedRow: -1
 
     function reveal(row: int) {
-        if (row < 0 || row >= source.count || height <= 0)
+        awaitedRow = laidOut ? -1 : row;
+        if (!laidOut || row < 0 || row >= source.count || height <= 0)
             return;
         const top = originY + row * rowHeight;
         if (top < contentY)
             contentY = top;
         else if (top + rowHeight > contentY + height)
             contentY = top + rowHeight - height;
+    }
+
+    function startOver() {
+        awaitedRow = -1;
+        laidOut = false;
+        contentY = originY;
     }
 
     function clampScroll() {
@@ -38,6 +49,7 @@ TableView {
     rowHeightProvider: () => rowHeight
     onWidthChanged: relayout.restart()
     onContentHeightChanged: clampScroll()
+    onLaidOutChanged: reveal(awaitedRow)
     onTopRowChanged: source.setRowsInSight(topRow, bottomRow)
     onBottomRowChanged: source.setRowsInSight(topRow, bottomRow)
     T.ScrollBar.vertical: ScrollBar { id: bar }
@@ -50,11 +62,23 @@ TableView {
         onTriggered: view.forceLayout()
     }
     Connections {
+        target: view.Window.window
+        enabled: !view.laidOut
+
+        function onAfterAnimating() {
+            view.laidOut = view.source.count > 0 && view.bottomRow >= 0;
+        }
+    }
+    Connections {
         target: view.source
 
-        // A view that is reset while scrolled walks through every row on its way.
         function onModelAboutToBeReset() {
-            view.contentY = view.originY;
+            view.startOver();
+        }
+
+        function onCountChanged() {
+            if (view.source.count === 0)
+                view.startOver();
         }
     }
 }

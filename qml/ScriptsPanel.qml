@@ -61,6 +61,7 @@ Panel {
         Keys.onUpPressed: panel.choose(scripts.rowOf(scripts.chosen) - 1)
         Keys.onDownPressed: panel.choose(scripts.rowOf(scripts.chosen) + 1)
         Keys.onReturnPressed: panel.edit(scripts.rowOf(scripts.chosen))
+        Keys.onEnterPressed: panel.edit(scripts.rowOf(scripts.chosen))
         Keys.onEscapePressed: scripts.chosen = ""
         delegate: ListRow {
             id: row

@@ -44,6 +44,7 @@ Column {
                 text: modelData.title
                 hoverEnabled: true
                 Keys.onReturnPressed: clicked()
+                Keys.onEnterPressed: clicked()
                 onClicked: section.chosen(modelData.source)
                 background: Rectangle {
                     radius: Theme.radius + 2

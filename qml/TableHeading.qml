@@ -19,6 +19,7 @@ MouseArea {
     Accessible.name: column.heading
     onClicked: table.sortBy(column.index)
     Keys.onReturnPressed: table.sortBy(column.index)
+    Keys.onEnterPressed: table.sortBy(column.index)
     Keys.onLeftPressed: table.resizeColumn(column.index, width - Theme.indent)
     Keys.onRightPressed: table.resizeColumn(column.index, width + Theme.indent)
 

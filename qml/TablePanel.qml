@@ -13,9 +13,6 @@ Panel {
     readonly property var columns: fields.columns
     readonly property var noColumn: ({index: -1, heading: "", x: 0, width: 0, numeric: false, order: 0})
     readonly property int totalWidth: fields.totalWidth
-    // Spare headings and cells are hidden, never removed. A removed one would still hear of the change that removed it,
-    // and Qt 6.4 crashes if it collects that item's context while its binding runs.
-    property int mostColumns: 0
 
     function tellSpan() {
         fields.setSpanInSight(Math.max(0, Math.min(across.position * totalWidth, totalWidth - width)), width);
@@ -26,8 +23,6 @@ Panel {
     }
 
     title: qsTr("Table")
-    onColumnsChanged: mostColumns = Math.max(mostColumns, columns.length)
-    Component.onCompleted: mostColumns = Math.max(mostColumns, columns.length)
     onTotalWidthChanged: respan.restart()
     onWidthChanged: tellSpan()
     tools: Row {
@@ -64,12 +59,11 @@ Panel {
         height: Theme.controlHeight
         color: Theme.raised
 
-        Repeater {
-            model: panel.mostColumns
+        SpareRepeater {
+            wanted: panel.columns.length
             delegate: TableHeading {
                 required property int index
 
-                visible: column.index >= 0
                 height: header.height
                 table: fields
                 column: panel.columns[index] ?? panel.noColumn
@@ -118,14 +112,13 @@ Panel {
                 color: line.picked ? Theme.selection : line.containsMouse ? Theme.hover
                      : Theme.faded(Theme.raised, line.row % 2 * 0.6)
             }
-            Repeater {
-                model: panel.mostColumns
+            SpareRepeater {
+                wanted: panel.columns.length
                 delegate: EntityLink {
                     required property int index
                     readonly property var column: panel.columns[index] ?? panel.noColumn
                     readonly property string link: line.links[index] ?? ""
 
-                    visible: column.index >= 0
                     x: column.x + 2 * Theme.gap
                     width: column.width - 4 * Theme.gap
                     height: line.height

@@ -24,7 +24,10 @@ TextField {
     }
 
     function submit() {
-        if (edited)
+        // Qt cuts off whatever is pasted beyond this length.
+        if (edited && length >= maximumLength)
+            error = qsTr("This field holds fewer than %1 characters. Use Paste JSON for a longer text").arg(maximumLength);
+        else if (edited)
             submitted(text);
         if (error === "")
             revert();

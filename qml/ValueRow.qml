@@ -70,6 +70,7 @@ Item {
             activeFocusOnTab: row.expandable || activeFocus
             onClicked: mouse => mouse.button === Qt.RightButton ? row.menuWanted() : row.tree.toggle(row.index)
             Keys.onReturnPressed: row.tree.toggle(row.index)
+            Keys.onEnterPressed: row.tree.toggle(row.index)
             Accessible.role: Accessible.TreeItem
             Accessible.name: row.name
         }
@@ -114,8 +115,8 @@ Item {
                 text: row.mixed && row.value === "" ? qsTr("mixed") : row.value
                 color: Theme.muted
             }
-            Repeater {
-                model: row.typed ? 1 : row.parts.length
+            SpareRepeater {
+                wanted: row.typed ? 1 : row.parts.length
                 delegate: NumberField {
                     required property int index
                     readonly property string axis: row.typed ? "" : row.choices[index] ?? ""
@@ -144,8 +145,8 @@ Item {
                     }
                 }
             }
-            Repeater {
-                model: row.editor === ValueTreeModel.BoolEditor ? 1 : 0
+            SpareRepeater {
+                wanted: row.editor === ValueTreeModel.BoolEditor ? 1 : 0
                 delegate: CheckBox {
                     objectName: "field:" + row.path
                     x: 6
@@ -157,8 +158,8 @@ Item {
                     onSwitched: wanted => row.tree.choose(row.index, String(wanted))
                 }
             }
-            Repeater {
-                model: row.editor === ValueTreeModel.ChoiceEditor ? 1 : 0
+            SpareRepeater {
+                wanted: row.editor === ValueTreeModel.ChoiceEditor ? 1 : 0
                 delegate: ComboBox {
                     objectName: "field:" + row.path
                     width: slot.width
@@ -189,8 +190,8 @@ Item {
             x: band.width - width - 6
             y: Math.round((band.height - height) / 2)
 
-            Repeater {
-                model: row.editor === ValueTreeModel.EntityEditor || row.grows ? 1 : 0
+            SpareRepeater {
+                wanted: row.editor === ValueTreeModel.EntityEditor || row.grows ? 1 : 0
                 delegate: RowButton {
                     objectName: (row.grows ? "grow:" : "pick:") + row.path
                     text: (row.grows ? qsTr("Add to %1") : qsTr("Pick an entity for %1")).arg(row.path)

@@ -21,6 +21,7 @@ T.Button {
     Accessible.description: tip
     // Space plays and pauses wherever the focus is.
     Keys.onReturnPressed: action ? action.trigger() : clicked()
+    Keys.onEnterPressed: action ? action.trigger() : clicked()
 
     background: Rectangle {
         readonly property color resting: control.checked ? Theme.selection : control.flat ? "transparent" : Theme.raised

@@ -11,6 +11,7 @@ Label {
     Accessible.role: Accessible.Link
     Accessible.onPressAction: followed()
     Keys.onReturnPressed: followed()
+    Keys.onEnterPressed: followed()
 
     MouseArea {
         id: pointer

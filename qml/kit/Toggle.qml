@@ -23,6 +23,7 @@ T.AbstractButton {
     Accessible.name: text !== "" ? text : tip
     Accessible.checked: on
     Keys.onReturnPressed: switched(!on)
+    Keys.onEnterPressed: switched(!on)
     onClicked: switched(!on)
 
     contentItem: Label {
