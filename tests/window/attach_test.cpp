@@ -1,3 +1,4 @@
+#include <support/fountain.hpp>
 #include <support/window_driver.hpp>
 
 #include <models/notices.hpp>
@@ -10,7 +11,6 @@
 #include <oecs/debug/text_query.hpp>
 #include <oecs/remote/attach.hpp>
 
-#include <QProcess>
 #include <QTemporaryDir>
 
 #include <csignal>
@@ -20,32 +20,6 @@ using namespace std::chrono_literals;
 namespace {
 
 constexpr int patience = 60'000;
-
-/// The example game, in a process of its own.
-class Fountain {
-public:
-    Fountain() {
-        process_.start(OECS_FOUNTAIN, {});
-        if (!process_.waitForReadyRead(patience)) {
-            throw std::runtime_error("the game did not start");
-        }
-        id = QString("fountain@%1").arg(process_.processId());
-    }
-    Fountain(const Fountain&) = delete;
-    Fountain& operator=(const Fountain&) = delete;
-    ~Fountain() { kill(); }
-
-    void signal(int number) const { ::kill(static_cast<pid_t>(process_.processId()), number); }
-    void kill() {
-        process_.kill();
-        process_.waitForFinished(patience);
-    }
-
-    QString id;
-
-private:
-    QProcess process_;
-};
 
 struct Attached : WindowDriver {
     Attached() {

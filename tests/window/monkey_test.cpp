@@ -1,0 +1,329 @@
+// Random input to the real window. OECS_MONKEY_ACTIONS and OECS_MONKEY_SEED choose another run.
+
+#include <modules/fixtures.hpp>
+#include <support/confinement.hpp>
+#include <support/fountain.hpp>
+#include <support/monkey.hpp>
+#include <support/sample_world.hpp>
+#include <support/window_driver.hpp>
+
+#include <models/console.hpp>
+#include <models/file_browser.hpp>
+#include <models/notices.hpp>
+#include <models/selection.hpp>
+#include <models/time_travel.hpp>
+#include <models/transport.hpp>
+
+#include <oecs/debug/attachment.hpp>
+
+#include <QQmlContext>
+#include <QSignalSpy>
+
+#include <map>
+
+namespace sample {
+struct Chimed {
+    int times = 0;
+};
+OECS_EVENT(Chimed, times);
+
+struct Chime {
+    int times = 0;
+    void run(oecs::World& world) {
+        world.emit(Chimed{++times});
+        if (times % 50 == 0) {
+            throw std::runtime_error("cracked");
+        }
+    }
+};
+OECS_SYSTEM(Chime, times);
+} // namespace sample
+
+namespace {
+
+constexpr int patience = 60'000;
+
+int setting(const char* variable, int usual) {
+    return qEnvironmentVariableIsSet(variable) ? qEnvironmentVariableIntValue(variable) : usual;
+}
+
+std::string atHome(const QString& name) {
+    return QDir::home().filePath(name).toStdString();
+}
+
+/// Notes which of a window's panels, menus, dialogs and choosers have been shown.
+class Tour {
+public:
+    explicit Tour(const QQuickWindow& view) {
+        for (QObject* part : view.findChildren<QObject*>()) {
+            const bool isPanel = part->inherits("QQuickItem") && part->metaObject()->indexOfSignal("raised()") >= 0;
+            const bool isPopup = part->inherits("QQuickPopup") && part->property("focus").toBool();
+            // That one shows only if opening or saving is slow.
+            if ((isPanel || isPopup) && part->objectName() != "openingDialog") {
+                const QQmlContext* context = qmlContext(part);
+                const QString id = context->nameForObject(part);
+                const QString type = QString(part->metaObject()->className()).section('_', 0, 0);
+                shown_.emplace(QStringList{context->baseUrl().fileName(), type, id, part->property("title").toString()}
+                                   .mid(0, id.isEmpty() ? 4 : 3)
+                                   .join(' '),
+                               std::make_unique<QSignalSpy>(part, SIGNAL(visibleChanged())));
+            }
+        }
+    }
+
+    QStringList missed() const {
+        QMap<QString, bool> shown;
+        for (const auto& [name, spy] : shown_) {
+            shown[name] |= !spy->isEmpty();
+        }
+        return shown.keys(false);
+    }
+
+private:
+    std::multimap<QString, std::unique_ptr<QSignalSpy>> shown_;
+};
+
+/// The window, with the worlds that it is given in turn.
+class Stage : public WindowDriver {
+public:
+    explicit Stage(unsigned seed) : WindowDriver({}, QDir::home().filePath("settings.ini")), monkey(view(), seed) {}
+
+    void setScene(int number) {
+        for (int popups = 0; popups < 8 && monkey.explorer.uppermostPopup(); ++popups) {
+            monkey.press("Escape");
+            settle();
+        }
+        monkey.note(QString("scene %1").arg(number));
+        monkey.explorer.forgetLast();
+        layOutFiles();
+        fountain_.reset();
+        // Each but the last leads on to a dialog that chance alone takes thousands of actions to find.
+        switch (number % 10) {
+        case 0:
+            playSample();
+            return lead({"grow:Bag.prices"});
+        case 1:
+            play("blackjack", {"set singleton Autoplay.enabled=true", "Hit", "tick 30"});
+            return lead({"tab:Commands", "replayCommand:"});
+        case 2:
+            attach();
+            return lead({"resumeHere"});
+        case 3:
+            reloadModule();
+            return lead({"&File", "Reload report…"});
+        case 4:
+            play(":/oecs/samples/swarm.oecs", {"tick 3"});
+            return lead({"exportRange", "chooseExport"});
+        case 5:
+            playSample();
+            return lead({"pick:Bag.owner"});
+        case 6:
+            play("tictactoe", {"PlaceMark row=0 column=0", "set singleton Autoplay.enabled=true", "tick 5"});
+            lead({"tab:Table", "exportTable"});
+            type(QString("table%1").arg(number));
+            return press("Return");
+        case 7:
+            play(":/oecs/samples/blackjack.oecsrec", {"goto 3", "tick"});
+            return lead({"tab:Diff", "diffChoicesA", "File…"});
+        case 8:
+            playSample();
+            return lead({"&File", "Open sample"});
+        default:
+            fountain_.emplace();
+            inspector.document()->close();
+        }
+    }
+
+    /// What the event loop does between two inputs. Now and then they come too fast for a frame.
+    void goOn() {
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+        if (monkey.below(10) > 0) {
+            QCoreApplication::processEvents();
+            QEvent draw(QEvent::UpdateRequest);
+            QCoreApplication::sendEvent(&view(), &draw);
+        }
+        if (monkey.below(400) == 0) {
+            monkey.note("rest");
+            QTest::qWait(700);
+        }
+        if (monkey.below(30) == 0 && !monkey.explorer.uppermostPopup()) {
+            monkey.note("play");
+            inspector.transport()->setRunning(true);
+        }
+        if (monkey.below(100) == 0) {
+            monkey.note("rebuild the module, and end the attached game");
+            fixtures::install(monkey.below(2) ? "orchard_1" : "orchard_2", atHome("liborchard.so"));
+            fountain_.reset();
+        }
+        if (!view().isVisible()) {
+            view().setProperty("mayClose", false);
+            view().show();
+            view().requestActivate();
+            settle();
+        }
+        for (FileBrowser* browser : browsers_) {
+            if (!browser->folder().startsWith(QDir::homePath())) {
+                browser->enter("~");
+            }
+        }
+    }
+
+    Monkey monkey;
+
+private:
+    static void layOutFiles() {
+        QDir::home().mkpath("folder");
+        for (const QString name : {"blackjack.oecs", "blackjack.oecsrec", "tictactoe.oecs"}) {
+            fixtures::write(atHome(name),
+                            fixtures::bytes_of(OECS_SOURCE_DIR "/resources/samples/" + name.toStdString()));
+        }
+        fixtures::write(atHome("broken.oecs"), "not a snapshot");
+        fixtures::write(atHome("items.csv"), "id,name,price,part of\n1,sword,2.5,\n2,hilt,1,1\n3,<b>gem,,2\n");
+        fixtures::write(atHome("faulty.csv"), "id;size\nint;int\n1;2\n2;large\n3;4;5\n");
+    }
+
+    /// Presses the buttons whose names or texts start so, for as long as the monkey has left them within reach.
+    void lead(const QStringList& starts) {
+        for (const QString& start : starts) {
+            settle();
+            const auto buttons = itemsWhere(view().contentItem(), [&](const QQuickItem* item) {
+                return item->isEnabled() && item->inherits("QQuickAbstractButton") &&
+                       (item->objectName().startsWith(start) || item->property("text") == start);
+            });
+            if (buttons.isEmpty()) {
+                return;
+            }
+            monkey.note("lead to " + start);
+            // One in a list may be out of sight.
+            if (start.contains(':')) {
+                buttons.first()->forceActiveFocus();
+                press("Return");
+            } else {
+                click(*buttons.first());
+            }
+        }
+    }
+
+    void open(const Document::Request& request) {
+        if (!inspector.document()->openNow(request)) {
+            throw std::runtime_error(inspector.notices()->text().toStdString());
+        }
+    }
+
+    void begin(const QStringList& lines) {
+        if (!Console::runAll(inspector, lines) || !inspector.selection()->select("2")) {
+            throw std::runtime_error(inspector.notices()->text().toStdString());
+        }
+        inspector.deliverFrame();
+        inspector.transport()->setRunning(true);
+    }
+
+    void play(const QString& source, const QStringList& lines) {
+        open({.source = source});
+        begin(lines);
+    }
+
+    void playSample() {
+        using namespace sample;
+        oecs::World& world = sample::open(inspector);
+        Bag bag;
+        bag.items = {{"rope", {1, 2}}};
+        bag.prices = {{"rope", 3}};
+        const oecs::Entity ann = spawn(world, bag, Health{});
+        for (int follower = 0; follower < 40; ++follower) {
+            spawn(world, Position{}, Health{follower}, Follows{.target = follower < 20 ? ann : world.find(3)});
+        }
+        inspector.session()->systems().add("chime", Chime{});
+        begin({"Hurt who=2", "Hurt", "tick 3"});
+    }
+
+    void attach() {
+        open({.source = fountain_.emplace().id, .attach = true});
+        inspector.session()->attachment()->set_patience(std::chrono::milliseconds(patience));
+        await([&] { return inspector.session()->world().tick() > 2; });
+        inspector.transport()->travel()->moveByTick(false);
+    }
+
+    void reloadModule() {
+        fixtures::install("orchard_1", atHome("liborchard.so"));
+        play(QDir::home().filePath("liborchard.so"), {"tick 3"});
+        fixtures::install("orchard_2", atHome("liborchard.so"));
+        await([&] { return inspector.notices()->text().startsWith("Reloaded"); });
+    }
+
+    static void await(const std::function<bool()>& condition) {
+        if (!QTest::qWaitFor(condition, patience)) {
+            throw std::runtime_error("the scene did not come about");
+        }
+    }
+
+    std::optional<Fountain> fountain_;
+    QList<FileBrowser*> browsers_ = view().findChildren<FileBrowser*>();
+};
+
+} // namespace
+
+class MonkeyTest : public QObject {
+    Q_OBJECT
+
+    static inline std::optional<Confinement> confinement_;
+
+public:
+    static void initMain() {
+        confinement_.emplace();
+        // Qt Test would end a long run after five minutes.
+        qputenv("QTEST_FUNCTION_TIMEOUT", "86400000");
+    }
+
+private Q_SLOTS:
+    void initTestCase() {
+        if (!confinement_ || !confinement_->enforced) {
+            QSKIP("This kernel has no Landlock, which keeps random clicks from writing to your files");
+        }
+    }
+
+    void nothingCanBeSavedOutsideTheTemporaryHome() {
+        Inspector inspector;
+        sample::open(inspector);
+        QSignalSpy ended(inspector.document(), &Document::saveEnded);
+        const QString outside = confinement_.value().outside + "/out.oecs";
+        for (const QString& path : {outside, QDir::home().filePath("in.oecs")}) {
+            ended.clear();
+            inspector.document()->saveAs(path);
+            QTRY_COMPARE_WITH_TIMEOUT(ended.size(), 1, patience);
+            QCOMPARE(QFile::exists(path), path != outside);
+        }
+    }
+
+    void randomInputReachesEveryPartOfTheWindowWithNoCrashOrWarning() {
+        const int actions = setting("OECS_MONKEY_ACTIONS", 500);
+        const int seed = setting("OECS_MONKEY_SEED", 1);
+        constexpr int mostForTheTour = 15'000;
+        qInfo("seed %d", seed);
+        Stage stage(static_cast<unsigned>(seed));
+        const Tour tour(stage.view());
+        for (const char* part : {"PlotsPanel", "&File", "ValueMenu", "AmendDialog", "Chooser"}) {
+            QVERIFY2(tour.missed().join(", ").contains(part), part);
+        }
+
+        int done = 0;
+        bool traced = false;
+        for (int scene = 0; done < actions || (done < mostForTheTour && !tour.missed().isEmpty()); ++scene) {
+            stage.setScene(scene);
+            stage.settle();
+            for (const int end = done + 40 + stage.monkey.below(std::min(actions / 20, 300)); done < end; ++done) {
+                stage.monkey.act();
+                stage.goOn();
+                if (QTest::currentTestFailed() && !std::exchange(traced, true)) {
+                    qInfo("that came after:\n%s", qUtf8Printable(stage.monkey.trail.join('\n')));
+                }
+            }
+            stage.monkey.note("not yet shown: " + tour.missed().join(", "));
+        }
+        qInfo("%d actions on %lld kinds of control", done, static_cast<long long>(stage.monkey.explorer.kindsTried()));
+        QCOMPARE(tour.missed().join(", "), QString());
+    }
+};
+
+QTEST_MAIN(MonkeyTest)
+#include "monkey_test.moc"
