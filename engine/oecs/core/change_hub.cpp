@@ -52,12 +52,14 @@ ChangeHub::ChangeHub(State& state)
       delivering_(std::make_unique<ChangeStore>()) {}
 
 Observable<Change> ChangeHub::observe(Subject subject, std::string description) {
-    auto connect = [world = state_.weak_from_this(), subject = std::move(subject)](Receiver<Change> receiver,
-                                                                                   SubscriptionInfo info) {
+    // Not as an optional, whose move GCC 12 takes for a use of uninitialised memory at -O1.
+    auto connect = [world = state_.weak_from_this(), component = subject.component,
+                    has_query = subject.query.has_value(),
+                    query = subject.query.value_or(Query{})](Receiver<Change> receiver, SubscriptionInfo info) {
         auto member = std::make_shared<Member>();
-        member->component = subject.component;
-        if (subject.query) {
-            member->query.emplace(*subject.query);
+        member->component = component;
+        if (has_query) {
+            member->query.emplace(query);
         }
         member->receiver = std::move(receiver);
         enlist(world, member, std::move(info)).changes.join(member);
