@@ -1,6 +1,7 @@
 #include <oecs/debug/detail/term.hpp>
 
 #include <oecs/schema/compare.hpp>
+#include <oecs/schema/detail/bytes.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -9,12 +10,6 @@
 namespace oecs::detail {
 
 namespace {
-
-template <class T> T load(const void* data) {
-    T value;
-    std::memcpy(&value, data, sizeof value);
-    return value;
-}
 
 /// If the type is a bool, a number or an enum, calls `action` with a zero of its C++ type.
 template <class Action> void if_numeric(const Type& type, Action action) {
@@ -28,7 +23,7 @@ template <class Action> void if_numeric(const Type& type, Action action) {
 
 std::optional<long double> number_in(ValueView value) {
     std::optional<long double> number;
-    if_numeric(value.type(), [&]<class T>(T) { number = load<T>(value.data()); });
+    if_numeric(value.type(), [&]<class T>(T) { number = value_at<T>(value.data()); });
     return number;
 }
 
@@ -144,7 +139,7 @@ std::uint64_t Comparison::filter_numbers(const Pool& pool, std::uint32_t word, s
     const auto bound = static_cast<Wide>(number_);
     const std::size_t offset = *path_.offset();
     return keep_ids(word, among, [&](std::uint32_t id) {
-        return in_relation<Wide>(relation_, load<T>(static_cast<const std::byte*>(pool.row(id)) + offset), bound);
+        return in_relation<Wide>(relation_, value_at<T>(static_cast<const std::byte*>(pool.row(id)) + offset), bound);
     });
 }
 

@@ -1,5 +1,6 @@
 #include <oecs/schema/value.hpp>
 
+#include <oecs/schema/detail/bytes.hpp>
 #include <oecs/schema/detail/lifecycle.hpp>
 
 #include <algorithm>
@@ -9,12 +10,6 @@
 namespace oecs {
 
 namespace {
-
-template <class T> T load(const void* data) {
-    T value;
-    std::memcpy(&value, data, sizeof value);
-    return value;
-}
 
 template <class T> void store(void* data, T value) {
     std::memcpy(data, &value, sizeof value);
@@ -74,21 +69,21 @@ void ValueView::require(bool fits, const char* operation) const {
 
 bool ValueView::as_bool() const {
     require(kind() == Kind::Bool, "as_bool");
-    return load<bool>(data_);
+    return detail::value_at<bool>(data_);
 }
 
 std::int64_t ValueView::as_int() const {
     const Kind integer = integer_kind(type());
     require(is_integer(integer), "as_int");
-    return with_integer(integer, [&]<class T>(T) { return static_cast<std::int64_t>(load<T>(data_)); });
+    return with_integer(integer, [&]<class T>(T) { return static_cast<std::int64_t>(detail::value_at<T>(data_)); });
 }
 
 double ValueView::as_double() const {
     switch (integer_kind(type())) {
     case Kind::Float:
-        return load<float>(data_);
+        return detail::value_at<float>(data_);
     case Kind::Double:
-        return load<double>(data_);
+        return detail::value_at<double>(data_);
     case Kind::Bool:
         return as_bool() ? 1 : 0;
     case Kind::UInt64:
@@ -101,7 +96,7 @@ double ValueView::as_double() const {
 
 Entity ValueView::as_entity() const {
     require(kind() == Kind::Entity, "as_entity");
-    return load<Entity>(data_);
+    return detail::value_at<Entity>(data_);
 }
 
 std::string_view ValueView::as_text() const {

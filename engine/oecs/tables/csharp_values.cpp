@@ -1,5 +1,7 @@
 #include <oecs/tables/detail/csharp_values.hpp>
 
+#include <oecs/schema/detail/bytes.hpp>
+
 #include <algorithm>
 #include <array>
 #include <chrono>
@@ -20,14 +22,6 @@ struct Timestamp {
 
 std::uint8_t byte_at(std::string_view bytes, std::size_t place) {
     return static_cast<std::uint8_t>(bytes.at(place));
-}
-
-std::uint64_t big_endian(std::string_view bytes) {
-    std::uint64_t number = 0;
-    for (const char byte : bytes) {
-        number = number << 8U | static_cast<std::uint8_t>(byte);
-    }
-    return number;
 }
 
 std::optional<Timestamp> timestamp_of(PackValue value) {
