@@ -57,12 +57,11 @@ struct Walker {
     void tick() {
         ++steps;
         if (cursed && std::this_thread::get_id() == spared_thread) {
-            // Leaves the other parts to a worker.
-            while (!struck) {
-                std::this_thread::yield();
-            }
+            // Leaves the other parts to a worker. Spinning here would itself be an endless loop.
+            struck.wait(false);
         } else if (cursed) {
             struck = true;
+            struck.notify_all();
             oecs::TempList<int> scratch;
             scratch.push_back(steps);
             chosen();
