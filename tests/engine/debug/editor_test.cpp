@@ -293,6 +293,50 @@ private:
             f.edit.remove({any(), any()}, random() % 2 == 0 ? f.id<Follows>() : f.id<Grudge>());
         }
     }
+
+    void anEditOfTheWrongKindIsRefusedAndLeavesNoTrace() {
+        Fixture f{{"create", "add 2 Health"}};
+        f.session.systems().add("idle", [] {});
+        const QString before = f.json();
+        QCOMPARE(refusal([&] { f.edit.add({f.at(2)}, f.id<Hurt>()); }), "dungeon::Hurt is not a component");
+        QCOMPARE(refusal([&] { f.edit.link({f.at(2)}, f.id<Health>(), f.at(2)); }),
+                 "dungeon::Health is not a relationship");
+        QCOMPARE(refusal([&] { f.edit.duplicate({oecs::Entity::singleton}); }),
+                 "the singleton entity cannot be duplicated");
+        QCOMPARE(refusal([&] { f.edit.set_system_state("idle", "x", "1"); }),
+                 "the system \"idle\" describes no state; see OECS_SYSTEM");
+        QCOMPARE(f.json(), before);
+        QCOMPARE(qt(f.edit.undo_text()), "add 2:v1 Health");
+    }
+
+    void pastedTextThatIsNoEntityIsRefusedWithItsPlace() {
+        Fixture f{{"create"}};
+        const QString before = f.json();
+        const auto pasted = [&](const std::string& json) { return refusal([&] { f.edit.paste(json); }); };
+        QCOMPARE(pasted("Health"), "column 1: expected entities or components as JSON, not \"Health\"");
+        QCOMPARE(pasted("{id: 1, name: 2}"),
+                 "column 9: an entity has an id, a version and components, but no \"name\"");
+        QCOMPARE(pasted("{Hurt: {}}"), "column 2: Hurt is not a component");
+        QCOMPARE(pasted("{Health: {}, \"dungeon::Health\": {}}"), "column 14: \"dungeon::Health\" is given twice");
+        QCOMPARE(pasted("{tick: " + std::string(200, '[')), "column 137: the value nests deeper than the limit of 64");
+        QCOMPARE(refusal([&] { f.edit.paste_onto({f.at(2)}, "[{}, {}]"); }),
+                 "the text holds 2 entities, and one is needed");
+        QCOMPARE(f.json(), before);
+    }
+
+    void onlyTheLastThousandStepsCanBeUndone() {
+        Fixture f{{"create", "add 2 Health"}};
+        for (int value = 1; value <= 1001; ++value) {
+            f.edit.set({f.at(2)}, f.id<Health>(), "most", std::to_string(100 + value));
+        }
+        int undone = 0;
+        for (; !f.edit.undo_text().empty(); ++undone) {
+            f.edit.undo();
+        }
+        QCOMPARE(undone, 1000);
+        QCOMPARE(f.world.read<Health>(f.at(2)).most, 101);
+        QCOMPARE(qt(f.edit.redo_text()), "set 2:v1 Health.most=102");
+    }
 };
 
 QTEST_APPLESS_MAIN(EditorTest)

@@ -257,6 +257,25 @@ private slots:
                     f.console.run("add 2 Name text=\"caf\xE9\"");
                 }).contains("column 21: this character is not UTF-8"));
     }
+
+    void aCommandCanBeParsedWithoutBeingSent() {
+        Fixture f{{"create"}};
+        QCOMPARE(qt(command_line(f.world, oecs::parse_command(f.session, "Hurt who=2 amount=4"))),
+                 "Hurt who=2:v1 amount=4");
+        QVERIFY(f.world.commands().empty());
+        QCOMPARE(qt(f.console.run("help").output), qt(oecs::Console::help()));
+    }
+
+    void aProblemIsOneLineThatSuitsItsKind() {
+        using Kind = oecs::ProblemKind;
+        const auto line = [](Kind kind) {
+            return qt(to_string(oecs::Problem{
+                .kind = kind, .tick = 3, .source = "here", .message = "why", .file = "a.cpp", .line = 7, .column = 2}));
+        };
+        QCOMPARE(line(Kind::Load), "here: warning: why");
+        QCOMPARE(line(Kind::Script), "a.cpp:7:2: error: why");
+        QCOMPARE(line(Kind::Recording), "tick 3: here: why");
+    }
 };
 
 QTEST_APPLESS_MAIN(SessionTest)

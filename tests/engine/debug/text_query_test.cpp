@@ -266,6 +266,58 @@ private slots:
                                 "3:v1,\"'-2, \"\"x\"\"\n\",-0,0,true,2:v1,0\r\n"
                                 "4:v1,' @a,,,false,,\r\n");
     }
+
+    void completionKnowsBoolsNullsConditionsAndTheOperandsOfVerbs() {
+        const Fixture f{{"create"}};
+        const auto line = [&](const std::string& text) { return offered(f.console.complete(text, text.size())); };
+        QCOMPARE(line("expect 1 Monster.awake == "), "26 true false");
+        QCOMPARE(line("expect 1 Grudge.against == "), "27 null");
+        QCOMPARE(line("expect 1 Nothing.here == "), "25");
+        QCOMPARE(line("tick 3 "), "7 dt=");
+        QCOMPARE(line("set si"), "4 singleton");
+        QCOMPARE(line("break f"), "6 Follows Frozen fail PartOf Prefab");
+        QCOMPARE(line("break fail "), "11 Hurt");
+        QCOMPARE(line("break change Health.v"), "20 value");
+    }
+
+    void containsLooksAmongElementsAndKeys() {
+        Fixture f{{"create", "create"}};
+        const oecs::Type& text = oecs::type_of<std::string>();
+        f.world.register_type(*oecs::TypeBuilder::component("Shop")
+                                   .field("prices", *oecs::map_of(text, oecs::type_of<int>()))
+                                   .field("signs", *oecs::list_of(text))
+                                   .build());
+        f.run({"add 2 Shop prices={tea: 3} signs=[\"open\"]", "add 3 Shop prices={teapot: 4} signs=[\"opening\"]"});
+        for (const char* query : {"Shop.prices ~ \"tea\"", "Shop.signs ~ \"open\"", "Shop.prices[\"tea\"] <= 3"}) {
+            QVERIFY2(TextQuery(f.world, query).entities() == std::vector{f.at(2)}, query);
+        }
+    }
+
+    void aQueryWithoutAFieldOrWithTooManyTermsIsRefused() {
+        const Fixture f;
+        QCOMPARE(refusal([&] {
+                     TextQuery{f.world, "Grudge == 2"};
+                 }),
+                 "column 1: name the field to compare, as in Grudge.against");
+        std::string many = "Frozen";
+        for (int i = 0; i < 1024; ++i) {
+            many += ",Frozen";
+        }
+        QCOMPARE(refusal([&] {
+                     TextQuery{f.world, many};
+                 }),
+                 "column 7169: the query has more terms than the limit of 1,024");
+    }
+
+    void aDeadEntityIsLabelledAndExplainedAsGone() {
+        Fixture f{{"create"}};
+        const oecs::Entity gone = f.at(2);
+        f.run({"destroy 2"});
+        QCOMPARE(qt(oecs::Labeller{f.world}.label(gone)), "2:v1 (gone)");
+        const oecs::Explanation why = TextQuery{f.world, "!Health"}.explain(gone);
+        QVERIFY(!why.matches && why.terms.empty());
+        QCOMPARE(qt(why.obstacle), "Entity(2:v1) is gone");
+    }
 };
 
 QTEST_APPLESS_MAIN(TextQueryTest)

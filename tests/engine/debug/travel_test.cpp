@@ -352,6 +352,83 @@ private slots:
         QCOMPARE(oecs::TextQuery(game.world, "\"#777\"").count(), 1U);
         QCOMPARE(oecs::TextQuery(game.world, "\"77\"").count(), 1U);
     }
+
+    void breakpointsHaveALimitAndKeepTheirHits() {
+        Cave cave;
+        oecs::Breakpoints& breakpoints = cave.session.breakpoints();
+        QCOMPARE(refusal([&] { breakpoints.remove(7); }), "there is no breakpoint 7");
+        QCOMPARE(refusal([&] { breakpoints.add(""); }),
+                 "column 1: expected query text, or change, command, fail, system or nan");
+        for (std::size_t value = 0; value < oecs::Breakpoints::max_count; ++value) {
+            breakpoints.add("Health.value == " + std::to_string(19 + 2 * value));
+        }
+        QCOMPARE(refusal([&] { breakpoints.add("nan"); }), "the limit of 256 breakpoints is reached; remove one first");
+        cave.run({"tick"});
+        QCOMPARE(breakpoints.hits().size(), 1U);
+        QCOMPARE(qt(breakpoints.hits().back().message), "tick 1: Hurt made 3:v1 match Health.value == 19");
+    }
+
+    void aBreakpointWhoseFieldHasGoneIsSwitchedOffAndSaysSo() {
+        const auto saved = [](const char* field) {
+            oecs::World world;
+            world.add(world.create(),
+                      oecs::Value{*oecs::TypeBuilder::component("Ore").field(field, oecs::type_of<int>()).build()});
+            return oecs::save_to_bytes(world);
+        };
+        Fixture game;
+        oecs::load_from_bytes(game.world, saved("gold"));
+        game.run({"break Ore.gold > 0"});
+        oecs::load_from_bytes(game.world, saved("iron"));
+        game.run({"tick"});
+        QVERIFY(!game.session.breakpoints().any_enabled());
+        QCOMPARE(game.session.problems().size(), 1U);
+        QCOMPARE(qt(to_string(game.session.problems().back())),
+                 "tick 0: breakpoint Ore.gold > 0: it no longer fits the world, and is switched off: column 5: Ore "
+                 "has no field \"gold\"");
+    }
+
+    void aSearchReportsItsProgressAndEndsWithItsBranch() {
+        Cave cave;
+        cave.run({"tick 40"});
+        const Moment end = cave.session.history().last() + 1;
+        oecs::HistorySearch whole{cave.session, "nan", end};
+        std::vector<double> shares{whole.progress()};
+        while (!whole.run({})) {
+            shares.push_back(whole.progress());
+        }
+        QVERIFY(shares.front() == 0 && std::ranges::is_sorted(shares) && shares[shares.size() / 2] > 0.4);
+        QVERIFY(whole.progress() == 1 && !whole.found());
+
+        oecs::HistorySearch cut{cave.session, "nan", end};
+        cave.run({"goto 1", "resume"});
+        QCOMPARE(refusal([&] { cut.run(); }), "the history has branched since the search began");
+        QVERIFY(cave.world.tick() == 1 && !cave.session.in_past() && cave.branches() == 1);
+    }
+
+    void whatIsLeftOutIsShownAsItWasLastSet() {
+        Cave cave;
+        cave.session.leave_out({"Position"});
+        QCOMPARE(cave.session.left_out(), std::vector<std::string>{"Position"});
+        cave.run({"tick 2"});
+        cave.session.leave_out({});
+        cave.run({"tick 2", "goto 1"});
+        QVERIFY(cave.world.read<Position>(cave.at(2)).x == 0 && cave.health(2) == 9);
+        cave.run({"goto 3"});
+        QCOMPARE(cave.world.read<Position>(cave.at(2)).x, 3.0F);
+    }
+
+    void aMoveThatCannotBeMadeLeavesThePresentShown() {
+        Cave cave;
+        cave.run({"tick"});
+        const Moment last = cave.session.history().last();
+        QCOMPARE(refusal([&] { cave.session.switch_to(9); }), "there is no branch 9");
+        QCOMPARE(refusal([&] { cave.session.export_lines("a", "b", last, 0); }), "the range ends before it starts");
+        QCOMPARE(refusal([&] { cave.session.export_recording("a", last, 0); }),
+                 "record to a: the range ends before it starts");
+        QCOMPARE(refusal([&] { cave.world.for_each<>([&](oecs::Entity) { cave.session.go_to(0); }); }),
+                 "go_to: this cannot be done inside a query loop");
+        QVERIFY(!cave.session.in_past() && cave.session.moment() == last && cave.health(2) == 9);
+    }
 };
 
 QTEST_GUILESS_MAIN(TravelTest)

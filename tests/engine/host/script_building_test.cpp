@@ -113,6 +113,38 @@ private Q_SLOTS:
         COMPARE_TEXT(split.body, "#line 6 \"/a \\\"b\\\".cpp\"\n#define B\n#if B\n#include <y>\n#endif\n");
         COMPARE_TEXT(oecs::detail::split_script("a", "/*\n#include <x>\n*/ int i;\n#include <y>\n").preamble, "");
     }
+
+    void theOptionsBesideAProgramAreReadAsCMakeWroteThem() {
+        const Workshop shop;
+        shop.write("game", "");
+        shop.write("game.scripts", "compiler my c++\nfolder /a b\nflag -DX=\"1 2\"\nflag \nlater key\n"
+                                   "flag SHELL:-include \"my config.h\"\nheader <vector>\nheader own.h\n"
+                                   "built /a b/c/../one.cpp\n");
+        const oecs::ScriptOptions options = oecs::script_options_of(shop.folder / "game");
+        QVERIFY(options.compiler == "my c++" && options.folder == "/a b");
+        QCOMPARE(options.flags, (std::vector<std::string>{"-DX=\"1 2\"", "-include", "my config.h", "-include",
+                                                          "vector", "-include", "own.h"}));
+        QVERIFY(options.built_in == std::set<fs::path>{"/a b/one.cpp"});
+        QVERIFY(options.built_at == fs::last_write_time(shop.folder / "game"));
+        QVERIFY(oecs::script_options_of(shop.folder / "installed").folder.empty());
+    }
+
+    void aSaveWakesItsListenerAndAnotherFolderTakesTheOldCodeOut() {
+        std::atomic<bool> woken{false};
+        Workshop shop;
+        shop.session.scripts()->on_news([&] { woken = true; });
+        shop.start(counter("++count;"));
+        shop.session.scripts()->wait_for_checks();
+        COMPARE_TEXT(shop.ticked(), "{\"count\": 1}");
+        shop.session.scripts()->on_news({});
+        QVERIFY(woken);
+
+        fs::create_directory(shop.folder / "other");
+        QVERIFY(shop.session.watch_scripts(shop.folder / "other")->options().folder == shop.folder / "other");
+        QVERIFY(shop.session.script_statuses().empty() && shop.session.systems().size() == 0);
+        COMPARE_TEXT(shop.ticked(), "{\"count\": 1}");
+        QVERIFY(shop.session.watch_scripts() == nullptr);
+    }
 };
 
 QTEST_APPLESS_MAIN(ScriptBuildingTest)

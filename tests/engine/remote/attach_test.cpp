@@ -336,6 +336,49 @@ private Q_SLOTS:
         COMPARE_TEXT(game.ask("sum"), digest(own->world()));
         COMPARE_TEXT(digest(attached->world()), digest(own->world()));
     }
+
+    void aNanThatTheGameFindsIsAProblemOfTheSession() {
+        Running game;
+        const auto session = attach("arena", true);
+        game.ask("spoilt");
+        session->tick();
+        QVERIFY(follow_until(*session, [&] { return !session->problems().empty(); }));
+        COMPARE_TEXT(to_string(session->problems().back()), "tick 1: spoil made Position.x of Entity(2:v1) NaN");
+        const auto spoil = [&] { return session->systems().systems().back(); };
+        QVERIFY(follow_until(*session, [&] { return spoil().query.has_value(); }));
+        COMPARE_TEXT(to_string(*spoil().query, session->world().schema()), "(Frozen | Health)");
+    }
+
+    void theGameLeavesOutWhatTheSessionAsksItTo() {
+        Running game;
+        const auto session = attach("arena", true);
+        session->leave_out({"Position"});
+        QCOMPARE(session->left_out(), std::vector<std::string>{"Position"});
+        const auto x = [&] { return session->world().read<arena::Position>(session->world().find(2)).x; };
+        const float before = x();
+        game.ask("spoilt");
+        session->tick();
+        QCOMPARE(x(), before);
+        session->leave_out({});
+        QVERIFY(comes_to_be(*session, game.ask("digest")));
+        QVERIFY(std::isnan(x()));
+    }
+
+    void anAttachmentNamesItsGameWhoseCodeStaysInItsOwnProcess() {
+        Running game;
+        const auto session = attach("arena", true);
+        oecs::Attachment& attachment = *session->attachment();
+        QVERIFY(attachment.game().process == game.id() && attachment.game().socket == game.socket());
+        QVERIFY(attachment.descriptor() >= 0 && attachment.patience() == 120s);
+        COMPARE_ERROR(session->watch_scripts(folder_->root()),
+                      "an attached game runs in its own process; have it call agent.watch_scripts");
+        QVERIFY(session->watch_scripts() == nullptr);
+        COMPARE_ERROR(session->reload(oecs::game_named("arena")),
+                      "reload: this world has no game; open it again with --game");
+        QCOMPARE(game.quit(), 0);
+        QVERIFY(reaches(*session, State::Ended));
+        QVERIFY(!attachment.has_failed() && !attachment.is_behind() && attachment.descriptor() == -1);
+    }
 };
 
 int main(int count, char** arguments) {

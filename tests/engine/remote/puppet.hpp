@@ -121,6 +121,11 @@ private:
         } else if (order == "faulty") {
             game_.systems().add("spoil", [](oecs::World& own) { own.get<arena::Health>(own.find(2)).value = 55; });
             game_.systems().add("faulty", [] { throw oecs::Error{"out of bounds"}; });
+        } else if (order == "spoilt") {
+            const oecs::Query either = world.query().any<arena::Frozen, arena::Health>().build();
+            game_.systems().add("spoil", either, [](oecs::World& own) {
+                own.get<arena::Position>(own.find(2)).x = std::numeric_limits<float>::quiet_NaN();
+            });
         } else if (order == "doomed") {
             game_.systems().add("doomed", [] { std::raise(SIGKILL); });
         }
@@ -192,6 +197,13 @@ public:
         process_.waitForFinished(patience_ms);
         return process_.exitStatus() == QProcess::NormalExit ? process_.exitCode() : -1;
     }
+    /// Lets it run its destructors and leave as a program does, unless it has ended already.
+    void let_end() {
+        if (process_.state() == QProcess::Running) {
+            signal(SIGCONT);
+            quit();
+        }
+    }
     void signal(int number) const { ::kill(static_cast<pid_t>(id()), number); }
     [[nodiscard]] std::int64_t id() const { return process_.processId(); }
 
@@ -223,6 +235,7 @@ public:
     explicit Running(const Options& options = {})
         : Process({"--puppet", options.name, QString::number(options.seed), QString::number(options.history_bytes),
                    QString::number(options.backlog_bytes)}) {}
+    ~Running() { let_end(); }
 
     [[nodiscard]] const std::string& socket() const { return first_line; }
 };

@@ -361,6 +361,61 @@ private slots:
         }
         QVERIFY(support::error_of([&] { (void)read_tables(file, {.max_bytes = 99}); }).ends_with("limit of 99 bytes"));
     }
+
+    void anOptionThatNamesNothingOrCannotHoldIsRefused() {
+        Keep world;
+        const Files files{{"units", "id,next\n1,1\n"}};
+        const TableLink next{{"units", "next"}, {"units", "id"}};
+        COMPARE_TEXT(world.refusal(files, {.keys = {{"unit", "id"}}}),
+                     "--key: there is no table \"unit\"; did you mean \"units\"?");
+        COMPARE_TEXT(world.refusal(files, {.links = {next, next}}),
+                     "units.csv, column 2 (next): --link: the column has a link already");
+        COMPARE_TEXT(world.refusal(files, {.links = {{{"units", "next"}, {"Stats", "sped"}}}}),
+                     "--link: keep::Stats has no field \"sped\"; did you mean \"speed\"?");
+        const auto read = [](const TableReadOptions& options) {
+            return read_tables_from_bytes("a\n1", "t.csv", options);
+        };
+        COMPARE_ERROR(read({.decimal = ';'}), "t.csv: the decimal mark must be a point or a comma");
+        COMPARE_ERROR(read({.delimiter = '"'}),
+                      "t.csv: the delimiter must be an ASCII character, and no quote or line end");
+        COMPARE_ERROR(read({.header_row = 2, .first_row = 2}),
+                      "t.csv: the first row of data must come after the header; rows count from 1");
+    }
+
+    void aTableWhoseNameOrColumnFitsTwoTypesIsRefused() {
+        Keep world;
+        world.register_type(*TypeBuilder::event("alarms").build());
+        world.register_type(*TypeBuilder::event("alarms_row").build());
+        world.register_type(*TypeBuilder::component("mod::Stats").field("speed", type_of<int>()).build());
+        COMPARE_TEXT(world.refusal({{"alarms", "level\n1\n"}}),
+                     "alarms.csv: the name \"alarms_row\" is taken by another type; rename the file");
+        COMPARE_TEXT(world.refusal({{"t", "Stats.speed\n1\n"}}),
+                     "t.csv, column 1 (Stats.speed): \"Stats\" may be keep::Stats or mod::Stats; give the whole name");
+    }
+
+    void anImportIsCheckedAgainstTheWorldAsItIsThen() {
+        Keep world;
+        TableImport import{tables_of({{"units", "hp\n1\n"}}), world.schema()};
+        import.check(world);
+        world.register_type(*TypeBuilder::component("units").field("mana", type_of<double>()).build());
+        COMPARE_ERROR(import.check(world),
+                      "units.csv: the world's units is not the one that the table was converted for; import it again");
+        Keep other;
+        import = TableImport{tables_of({{"units", "hp\n7\n"}}), other.schema()};
+        import.apply(other);
+        COMPARE_TEXT(other.text(2), "units{hp: 7}");
+    }
+
+    void aCellIsReadAsADesignerMeantItOrRefused() {
+        Keep world;
+        world.import({{"t", "Bag.resists;Stats.speed;Stats.damage\n{fire=2};1,5;[3 | 4]\n"}});
+        const Entity row = world.find(2);
+        QVERIFY(world.read<keep::Bag>(row).resists == (std::map<std::string, float>{{"fire", 2}}));
+        QVERIFY(world.read<keep::Stats>(row).speed == 1.5F && world.read<keep::Stats>(row).damage.high == 4);
+        COMPARE_TEXT(world.refusal({{"t", "Bag.resists,Stats.max_hp\nice:1|ice:2,lots\n"}}),
+                     "t.csv, row 2, column 1 (Bag.resists): the key \"ice\" is given twice\n"
+                     "t.csv, row 2, column 2 (Stats.max_hp): \"lots\" is not a whole number");
+    }
 };
 
 QTEST_APPLESS_MAIN(ImportTest)
