@@ -1,8 +1,9 @@
 """Measures which lines of engine/oecs the tests reach without the window. Start it through ./run coverage.
 
 A line counts if GCC emits code for it at -O0, in a source or a header, and nothing is excluded: inline functions that
-nobody calls count, and so do closing braces that only an exception passes. A template counts once something
-instantiates it. A line is reached if any program ran it and then exited, so one that was killed adds nothing.
+nobody calls count, as do those that run only in the compiler, and closing braces that only an exception passes. A
+template counts once something instantiates it. A line is reached if any program ran it and then exited, so one that
+was killed adds nothing.
 """
 
 import json
@@ -38,7 +39,8 @@ def build() -> None:
 def tests_pass() -> bool:
     for counts in BUILD.rglob("*.gcda"):
         counts.unlink()
-    return subprocess.run(["ctest", "--preset", "coverage", "--parallel", str(os.cpu_count())], cwd=ROOT).returncode == 0
+    command = ["ctest", "--preset", "coverage", "--parallel", str(os.cpu_count())]
+    return subprocess.run(command, cwd=ROOT).returncode == 0
 
 
 def read_report(object_file: Path) -> Any:

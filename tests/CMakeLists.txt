@@ -69,6 +69,7 @@ if(CMAKE_CXX_FLAGS_DEBUG MATCHES "--coverage")
 endif()
 
 add_test(NAME layers_test COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/ci/layers_test.py)
+add_test(NAME line_coverage_test COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/ci/line_coverage_test.py)
 
 add_subdirectory(compile_fail)
 add_subdirectory(docs)
