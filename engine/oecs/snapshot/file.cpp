@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <fstream>
 #include <memory>
+#include <optional>
 #include <random>
 #include <system_error>
 
@@ -47,7 +48,12 @@ bool is_writable(const fs::path& path) {
     return access(path.c_str(), W_OK) == 0;
 }
 bool force_to_disk(std::FILE* file) {
-    return fsync(fileno(file)) == 0 || errno == EINVAL;
+    while (fsync(fileno(file)) != 0) {
+        if (errno != EINTR) {
+            return errno == EINVAL;
+        }
+    }
+    return true;
 }
 // The file has been replaced by now, so a folder that cannot be synchronised is no failure.
 void force_folder_to_disk(const fs::path& folder) {
@@ -55,6 +61,29 @@ void force_folder_to_disk(const fs::path& folder) {
         fsync(descriptor);
         close(descriptor);
     }
+}
+#endif
+
+#ifdef O_TMPFILE
+File open_unnamed(const fs::path& folder, fs::perms permissions) {
+    const int descriptor =
+        open(folder.empty() ? "." : folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, static_cast<mode_t>(permissions));
+    File file{descriptor >= 0 ? fdopen(descriptor, "wb") : nullptr};
+    if (!file && descriptor >= 0) {
+        close(descriptor);
+    }
+    return file;
+}
+bool give_name(std::FILE* file, const fs::path& path) {
+    const std::string handle = "/proc/self/fd/" + std::to_string(fileno(file));
+    return linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) == 0;
+}
+#else
+File open_unnamed(const fs::path& /*folder*/, fs::perms /*permissions*/) {
+    return nullptr;
+}
+bool give_name(std::FILE* /*file*/, const fs::path& /*path*/) {
+    return false;
 }
 #endif
 
@@ -74,6 +103,85 @@ void write_all(std::FILE* file, std::string_view bytes) {
     check(bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size());
     check(std::fflush(file) == 0);
 }
+
+bool write_pieces(std::FILE* file, std::string_view bytes, const std::function<bool(double)>& progress) {
+    constexpr std::size_t piece = std::size_t{4} << 20U;
+    for (std::size_t done = 0; done < bytes.size(); done += piece) {
+        write_all(file, bytes.substr(done, piece));
+        const double share = std::min(1.0, static_cast<double>(done + piece) / static_cast<double>(bytes.size()));
+        if (progress && !progress(share)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/// A file beside the target, which either takes its place whole or is removed.
+class Draft {
+public:
+    Draft(fs::path target, const fs::file_status& old)
+        : target_(std::move(target)), folder_(target_.parent_path()),
+          path_(folder_ / (".oecs-" + std::to_string(std::random_device{}()) + ".part")) {
+        if (fs::exists(old)) {
+            permissions_ = old.permissions();
+        }
+    }
+    Draft(const Draft&) = delete;
+    Draft& operator=(const Draft&) = delete;
+    ~Draft() {
+        file_.reset();
+        if (std::error_code ignored; is_named_) {
+            fs::remove(path_, ignored);
+        }
+    }
+
+    /// Returns false if there can be no unnamed file here.
+    bool open(bool unnamed) {
+        constexpr fs::perms usual{0666};
+        if (unnamed) {
+            file_ = open_unnamed(folder_, permissions_.value_or(usual));
+            return file_ != nullptr;
+        }
+        file_ = open_to_write(path_, true);
+        check(file_ != nullptr);
+        note_name();
+        return true;
+    }
+
+    [[nodiscard]] std::FILE* file() const { return file_.get(); }
+
+    /// Returns false if an unnamed file could not be given a name.
+    bool commit() {
+        check(force_to_disk(file_.get()));
+        if (!is_named_ && !give_name(file_.get(), path_)) {
+            return false;
+        }
+        note_name();
+        check(std::fclose(file_.release()) == 0);
+        std::error_code fault;
+        fs::rename(path_, target_, fault);
+        check(fault);
+        is_named_ = false;
+        force_folder_to_disk(folder_);
+        return true;
+    }
+
+private:
+    void note_name() {
+        is_named_ = true;
+        // Some file systems have none.
+        if (std::error_code ignored; permissions_) {
+            fs::permissions(path_, *permissions_, ignored);
+        }
+    }
+
+    fs::path target_;
+    fs::path folder_;
+    fs::path path_;
+    std::optional<fs::perms> permissions_;
+    File file_;
+    bool is_named_ = false;
+};
 
 /// Also follows a link whose target does not exist yet.
 fs::path follow_links(fs::path path) {
@@ -124,7 +232,6 @@ void append_from(std::istream& in, std::uint64_t most, std::string& out) {
 }
 
 bool replace_file(const fs::path& path, std::string_view bytes, const std::function<bool(double)>& progress) {
-    constexpr std::size_t piece = std::size_t{4} << 20U;
     std::error_code fault;
     const fs::file_status old = fs::status(path, fault);
     if (fs::exists(old) && !fs::is_regular_file(old)) {
@@ -137,32 +244,19 @@ bool replace_file(const fs::path& path, std::string_view bytes, const std::funct
     // Renaming over a read-only file would succeed.
     check(!fs::exists(old) || is_writable(target));
 
-    const fs::path draft = target.parent_path() / (".oecs-" + std::to_string(std::random_device{}()) + ".part");
-    File file = open_to_write(draft, true);
-    check(file != nullptr);
-    try {
-        if (fs::exists(old)) {
-            fs::permissions(draft, old.permissions(), fault); // Some file systems have none.
+    // A draft with no name vanishes if the process dies, but not every system can make one, or name it afterwards.
+    for (const bool unnamed : {true, false}) {
+        Draft draft{target, old};
+        if (!draft.open(unnamed)) {
+            continue;
         }
-        for (std::size_t done = 0; done < bytes.size(); done += piece) {
-            write_all(file.get(), bytes.substr(done, piece));
-            const double share = std::min(1.0, static_cast<double>(done + piece) / static_cast<double>(bytes.size()));
-            if (progress && !progress(share)) {
-                file.reset();
-                fs::remove(draft, fault);
-                return false;
-            }
+        if (!write_pieces(draft.file(), bytes, progress)) {
+            return false;
         }
-        check(force_to_disk(file.get()));
-        check(std::fclose(file.release()) == 0);
-        fs::rename(draft, target, fault);
-        check(fault);
-    } catch (...) {
-        file.reset();
-        fs::remove(draft, fault);
-        throw;
+        if (draft.commit()) {
+            break;
+        }
     }
-    force_folder_to_disk(target.parent_path());
     return true;
 }
 

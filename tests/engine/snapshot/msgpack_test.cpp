@@ -3,6 +3,7 @@
 #include <oecs/snapshot/detail/file.hpp>
 #include <oecs/snapshot/detail/pack_reader.hpp>
 #include <oecs/snapshot/detail/pack_writer.hpp>
+#include <support/full_disk.hpp>
 
 #include <QDir>
 #include <QJsonArray>
@@ -12,9 +13,7 @@
 #include <QTest>
 
 #include <bit>
-#include <csignal>
 #include <fstream>
-#include <sys/resource.h>
 
 using namespace oecs::detail;
 namespace fs = std::filesystem;
@@ -222,13 +221,10 @@ private slots:
         const fs::path path = folder.filePath("file").toStdString();
         replace_file(path, "old");
 
-        rlimit usual{};
-        getrlimit(RLIMIT_FSIZE, &usual);
-        const rlimit small{1000, usual.rlim_max};
-        std::signal(SIGXFSZ, SIG_IGN);
-        setrlimit(RLIMIT_FSIZE, &small);
-        const QString error = errorOf([&] { replace_file(path, std::string(100000, 'x')); });
-        setrlimit(RLIMIT_FSIZE, &usual);
+        const QString error = errorOf([&] {
+            const support::FullDisk full{1000};
+            replace_file(path, std::string(100000, 'x'));
+        });
 
         QCOMPARE(error, "File too large");
         QCOMPARE(contentOf(path), "old");
