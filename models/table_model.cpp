@@ -315,6 +315,7 @@ SlicedWork TableModel::write(QString path) {
         co_yield SlicedWork::stride;
         require(revision == session()->revision(), tr("the world changed meanwhile"));
     }
-    require(file.commit(), {});
+    // A commit does not notice that its own flush failed, and would put a cut file in the old one's place.
+    require(file.flush() && file.commit(), {});
     inspector()->notices()->showBriefly(Notices::Done, tr("Exported %1 to %2").arg(summary(), path));
 }

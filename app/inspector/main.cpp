@@ -173,7 +173,7 @@ bool reportFailure(Inspector& inspector) {
 
 void write(const QImage& picture, const QString& path) {
     QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly) || !picture.save(&file, "PNG") || !file.commit()) {
+    if (!file.open(QIODevice::WriteOnly) || !picture.save(&file, "PNG") || !file.flush() || !file.commit()) {
         refuse(QString("cannot write %1: %2").arg(path, file.errorString()));
     }
 }

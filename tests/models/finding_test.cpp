@@ -1,3 +1,4 @@
+#include <support/full_disk.hpp>
 #include <support/sample_world.hpp>
 #include <support/tested_model.hpp>
 
@@ -11,6 +12,7 @@
 
 #include <oecs/schema/value_text.hpp>
 
+#include <QDir>
 #include <QTemporaryDir>
 #include <QTest>
 
@@ -249,6 +251,26 @@ private Q_SLOTS:
         QTRY_COMPARE(table.model.exported(), -1);
         QVERIFY(file.open(QIODevice::ReadOnly));
         QCOMPARE(file.readAll(), expected);
+    }
+
+    void anExportThatFindsTheDiskFullKeepsTheOldFile() {
+        Bench<TableModel> table;
+        spawn(table.world, Name{"longer than the room that is left"});
+        table.search.setQuery("Name");
+        table.settle();
+        const QTemporaryDir folder;
+        QFile file(folder.filePath("rows.csv"));
+        QVERIFY(file.open(QIODevice::WriteOnly) && file.write("old") == 3);
+        file.close();
+        {
+            const support::FullDisk full{10};
+            table.model.exportTo(file.fileName());
+            (void)QTest::qWaitFor([&] { return table.model.exported() == -1; });
+        }
+        QCOMPARE(table.inspector.notices()->text(), "Cannot export to " + file.fileName() + ": File too large");
+        QVERIFY(file.open(QIODevice::ReadOnly));
+        QCOMPARE(file.readAll(), "old");
+        QCOMPARE(QDir(folder.path()).entryList(QDir::Files | QDir::Hidden), QStringList{"rows.csv"});
     }
 
     void matchesExplainsTypedSavedAndSystemQueries() {
