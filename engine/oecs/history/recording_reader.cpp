@@ -37,8 +37,11 @@ void read_header(std::istream& in) {
                                                        : "this is not an oecs recording"};
     }
     if (const int version = static_cast<std::uint8_t>(header.back()); version != detail::recording_version) {
-        throw Error{"its format has the version " + std::to_string(version) + ", and this oecs reads " +
-                    std::to_string(detail::recording_version) + "; a newer oecs wrote it"};
+        if (version == 0 || version >= 0x80) {
+            throw Error{"it is damaged: its version is wrong"};
+        }
+        throw Error{"the recording has format version " + std::to_string(version) + ", and this program reads up to " +
+                    std::to_string(detail::recording_version) + "; open it with a newer oecs"};
     }
 }
 
@@ -54,17 +57,17 @@ public:
         body.clear();
         detail::append_from(in_, detail::record_head_bytes, head);
         torn = !head.empty();
-        // A file system that lost power can leave zeros where the last writes were.
-        if (head.size() < detail::record_head_bytes || (head[0] == 0 && only_zeros_follow(head))) {
+        if (head.size() < detail::record_head_bytes) {
             return false;
         }
         const std::uint64_t size = big_endian(std::string_view{head}.substr(2, 8));
         if (head[0] != '\x93' || head[1] != '\xCF' || head[10] != '\xCF' || size == 0) {
-            throw Error{"it is damaged: no record begins here"};
+            refuse_unless_zeroed(head, "no record begins here");
+            return false;
         }
         if (size > max_bytes_) {
             throw Error{"a record of " + std::to_string(size) + " bytes is over the limit of " +
-                        std::to_string(max_bytes_)};
+                        std::to_string(max_bytes_) + " bytes"};
         }
         detail::append_from(in_, size, body);
         if (body.size() < size) {
@@ -72,7 +75,8 @@ public:
             return false;
         }
         if (detail::record_checksum(body, position_++) != big_endian(std::string_view{head}.substr(11))) {
-            throw Error{"it is damaged: the checksum of a record is wrong"};
+            refuse_unless_zeroed(body.insert(0, head), "the checksum of a record is wrong");
+            return false;
         }
         return true;
     }
@@ -82,13 +86,16 @@ public:
     bool torn = false;
 
 private:
-    bool only_zeros_follow(std::string block) {
+    // A file system that lost power can leave zeros in place of the last writes, or of their last sectors.
+    void refuse_unless_zeroed(std::string_view record, const std::string& fault) {
+        constexpr std::uint64_t sector = 512;
+        const std::uint64_t last_sector = (offset + record.size() - 1) / sector * sector;
+        std::string block{record.substr(std::max(last_sector, offset) - offset)};
         for (; !block.empty(); block.clear(), detail::append_from(in_, 1U << 16U, block)) {
             if (block.find_first_not_of('\0') != std::string::npos) {
-                return false;
+                throw Error{"it is damaged: " + fault};
             }
         }
-        return true;
     }
 
     // A record that seems to run past the end is not torn if a sound one is there: then its size is damaged.

@@ -19,6 +19,12 @@ std::string read_text(PackValue from) {
     return std::string{from.as_bytes()};
 }
 
+void check_id(std::uint64_t id) {
+    if (id > Entity::max_id) {
+        throw Error{"there are more ids than the limit of 16,777,214 entities allows"};
+    }
+}
+
 Writer read_writer(PackValue from) {
     constexpr std::size_t longest_name = 1024; // names are kept for good
     return {value_of<WriterKind>(writer_kinds, from.item(0).as_text()),
@@ -83,8 +89,8 @@ private:
         for (std::size_t i = 0; i + 2 < numbers.size(); i += 3) {
             const bool in_order = made.chunks.empty() ||
                                   (numbers[i] > made.chunks.back().page && numbers[i + 2] >= made.chunks.back().offset);
-            if (!in_order || numbers[i] > Entity::max_id / Pool::page_ids || numbers[i + 1] - 1 >= Pool::page_ids ||
-                numbers[i + 2] > made.bytes.size()) {
+            check_id(std::min<std::uint64_t>(numbers[i], Entity::max_id) * Pool::page_ids);
+            if (!in_order || numbers[i + 1] - 1 >= Pool::page_ids || numbers[i + 2] > made.bytes.size()) {
                 throw Error{"a chunk is out of place"};
             }
             made.chunks.push_back(
@@ -179,13 +185,14 @@ private:
 
     // In ascending order, so that a few bytes cannot ask for the same ids to be filled in over and over.
     [[nodiscard]] DeadRun dead_run(PackValue from) const {
-        const DeadRun run{read_uint32(from.item(0), Entity::max_id), read_uint32(from.item(1), Entity::max_id),
+        const DeadRun run{read_uint32(from.item(0)), read_uint32(from.item(1)),
                           static_cast<std::uint8_t>(from.item(2).as_unsigned(255))};
         const std::uint32_t lowest =
             extras_.dead.empty() ? EntityTable::first_id : extras_.dead.back().first + extras_.dead.back().count;
-        if (run.first < lowest || run.count == 0 || run.first + run.count - 1 > Entity::max_id) {
+        if (run.first < lowest || run.count == 0) {
             throw Error{"a run of ids is out of place"};
         }
+        check_id(std::uint64_t{run.first} + run.count - 1);
         return run;
     }
 
@@ -219,6 +226,9 @@ std::optional<Step> StepDecoder::read(PackValue body, std::size_t bytes) {
     if (body.find("step")) {
         ValueReader values{bytes};
         return StepReader{*types_, values}.read(body);
+    }
+    if (!body.find("types")) {
+        return std::nullopt; // a later version's, which an older reader can do without
     }
     const TypeRef type = read_type_record(body, bytes);
     const std::uint32_t expected = types_->size();

@@ -332,8 +332,8 @@ private Q_SLOTS:
         save_recording(History{}, file_);
         QVERIFY(is_recording(file_));
         write(content().replace("version\x01", "version\x02"));
-        QCOMPARE(opening(),
-                 "open run.oecsrec: its format has the version 2, and this oecs reads 1; a newer oecs wrote it");
+        QCOMPARE(opening(), "open run.oecsrec: the recording has format version 2, and this program reads up to 1; "
+                            "open it with a newer oecs");
 
         World world;
         QVERIFY(refusal([&] { Recorder{world, {.file = file_ / "inside"}}; }).startsWith("record to "));
