@@ -5,5 +5,7 @@ if(OECS_TOOLS)
                    LINK oecs::debug oecs::tables LABEL engine)
     # A fault skips destructors, so this test leaks by design.
     set_property(TEST engine_host_fault_barrier_test APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+    target_sources(engine_debug_out_of_memory_test PRIVATE ../support/heap.cpp)
 endif()
 target_sources(engine_core_api_test PRIVATE core/api_other_source.cpp)
+target_sources(engine_systems_memory_test PRIVATE ../support/heap.cpp)

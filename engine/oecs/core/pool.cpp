@@ -127,6 +127,10 @@ bool Pool::can_afford_home(std::uint32_t number) const {
 Pool::Page& Pool::open_page(std::uint32_t number, bool well_filled) {
     if (number >= pages_.size()) {
         ids_.reserve(number * page_ids + page_ids - 1);
+        // A load lets go of the objects one by one, and must not fail half way.
+        if (type().kind() == Kind::Managed) {
+            occupied_homes_.reserve(number * page_ids + page_ids - 1);
+        }
         pages_.resize(number + 1);
     }
     Page& page = pages_[number];

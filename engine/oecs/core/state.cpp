@@ -29,6 +29,8 @@ void append(std::vector<PoolWord>& list, Pool& pool, std::uint32_t word, std::ui
 
 State::State(World& owner) {
     world = &owner;
+    // So that letting go of the managed objects, as a load and the destructor do, takes no memory.
+    leftovers.reserve(1);
     bind(type_of<Prefab>());
     bind(type_of<Name>());
 }

@@ -110,7 +110,11 @@ void Recording::abandon(const std::string& reason) noexcept {
     if (attached_) {
         attached_ = false;
         state_.set_listener(nullptr);
-        findings.fail(history, nullptr, "the recording has stopped: " + reason);
+        try {
+            findings.fail(history, nullptr, "the recording has stopped: " + reason);
+        } catch (const std::bad_alloc&) {
+            return; // there is no memory even to say so
+        }
     }
 }
 
@@ -477,7 +481,13 @@ void Recording::call_ends() noexcept {
 }
 
 void Recording::restore_begins() {
-    is_outside() ? flush() : interrupt();
+    try {
+        is_outside() ? flush() : interrupt();
+    } catch (const std::bad_alloc&) {
+        // The tip may be ahead of the steps by now.
+        abandon(exception_message());
+        throw;
+    }
 }
 
 void Recording::restore_ends() {

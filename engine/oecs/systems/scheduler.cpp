@@ -2,7 +2,9 @@
 
 #include <oecs/systems/detail/scheduler.hpp>
 
+#include <oecs/schema/detail/lifecycle.hpp>
 #include <oecs/schema/detail/suggestion.hpp>
+#include <oecs/schema/detail/value_copy.hpp>
 #include <oecs/systems/detail/system_order.hpp>
 
 #include <algorithm>
@@ -167,18 +169,29 @@ std::function<void()> Scheduler::prepare_import(std::vector<SystemRecord>& recor
                                                 Converter& converter) {
     std::vector<SystemRecord> migrated;
     migrated.reserve(order_.size());
+    // Each field's next value is made now, so that applying it takes no memory and cannot fail.
+    std::vector<std::pair<ValueRef, Value>> fields;
     for (const SystemSlot* imported : order_) {
         const auto saved = find_record(records, name_, *imported);
         migrated.push_back(imported->migrate(saved != records.end() ? &*saved : nullptr, next_event, converter));
         if (saved != records.end()) {
             records.erase(saved);
         }
+        const ValueRef live = imported->state();
+        for (std::size_t i = 0; live && i < live.type().fields().size(); ++i) {
+            Value& next = fields.emplace_back(live.field(i), Value{live.field(i)}).second;
+            assign_fields(next.ref(), migrated.back().state.view().field(i));
+        }
     }
-    return [this, migrated = std::move(migrated)] {
+    return [this, migrated = std::move(migrated), fields = std::move(fields)]() mutable {
         own_clock_ = {};
         own_previous_.reset();
         for (std::size_t i = 0; i < order_.size(); ++i) {
-            order_[i]->apply(migrated[i]);
+            order_[i]->enabled = migrated[i].enabled;
+            order_[i]->next_event = migrated[i].next_event;
+        }
+        for (auto& [field, next] : fields) {
+            move_assign(field.type(), field.data(), next.data());
         }
     };
 }

@@ -1,59 +1,20 @@
-// What ticks and copies take from the heap. This program counts it by replacing operator new.
+// What ticks and copies take from the heap.
 
 #include <support/components.hpp>
-
-#include <malloc.h>
-
-#include <atomic>
-#include <cstdlib>
+#include <support/heap.hpp>
 
 using namespace oecs;
 using namespace sample;
 
 namespace {
 
-std::atomic<std::size_t> allocations{0};
-std::atomic<std::size_t> live_bytes{0};
-
-void* allocate(std::size_t bytes, std::size_t alignment) noexcept {
-    void* memory = std::aligned_alloc(alignment, (bytes / alignment + 1) * alignment);
-    ++allocations;
-    live_bytes += malloc_usable_size(memory);
-    return memory;
-}
-
-void* allocate_or_throw(std::size_t bytes, std::size_t alignment) {
-    void* memory = allocate(bytes, alignment);
-    return memory != nullptr ? memory : throw std::bad_alloc{};
-}
-
-void release(void* memory) noexcept {
-    live_bytes -= malloc_usable_size(memory);
-    std::free(memory);
-}
-
 template <class Action> std::size_t allocations_of(Action action) {
-    const std::size_t before = allocations;
+    const std::size_t before = support::allocation_count();
     action();
-    return allocations - before;
+    return support::allocation_count() - before;
 }
 
 } // namespace
-
-// clang-format off
-void* operator new(std::size_t bytes) { return allocate_or_throw(bytes, 16); }
-void* operator new[](std::size_t bytes) { return allocate_or_throw(bytes, 16); }
-void* operator new(std::size_t bytes, const std::nothrow_t&) noexcept { return allocate(bytes, 16); }
-void* operator new(std::size_t bytes, std::align_val_t at) {
-    return allocate_or_throw(bytes, std::max<std::size_t>(16, static_cast<std::size_t>(at)));
-}
-void operator delete(void* memory) noexcept { release(memory); }
-void operator delete[](void* memory) noexcept { release(memory); }
-void operator delete(void* memory, std::size_t) noexcept { release(memory); }
-void operator delete[](void* memory, std::size_t) noexcept { release(memory); }
-void operator delete(void* memory, std::align_val_t) noexcept { release(memory); }
-void operator delete(void* memory, std::size_t, std::align_val_t) noexcept { release(memory); }
-// clang-format on
 
 namespace sample {
 
@@ -136,7 +97,7 @@ private slots:
 
     // Each id starts near its last version, which brings the retirements of 25,000 ticks into 100.
     void memoryAndSaveSizeFollowTheLiveCountAsIdsRetire() {
-        const std::size_t at_start = live_bytes;
+        const std::size_t at_start = support::live_bytes();
         World world;
         std::size_t early_memory = 0;
         std::size_t early_save = 0;
@@ -155,12 +116,13 @@ private slots:
             }
             world.post_changes();
             if (tick == 10) {
-                early_memory = live_bytes - at_start;
+                early_memory = support::live_bytes() - at_start;
                 early_save = save_to_bytes(world).size();
             }
         }
         QVERIFY(world.size() == 1000 && wave.back().id() > 100'000);
-        QVERIFY2(live_bytes - at_start < 3 * early_memory, qPrintable(QString::number(live_bytes - at_start)));
+        QVERIFY2(support::live_bytes() - at_start < 3 * early_memory,
+                 qPrintable(QString::number(support::live_bytes() - at_start)));
         QVERIFY(save_to_bytes(world).size() < early_save + 1000);
     }
 
@@ -169,12 +131,12 @@ private slots:
         for (int i = 0; i < 200'000; ++i) {
             world.create();
         }
-        const std::size_t before = live_bytes;
+        const std::size_t before = support::live_bytes();
         for (std::uint32_t id = 2; id < 200'000; id += 1000) {
             world.add<Armour>(world.find(id));
         }
         world.post_changes();
-        QVERIFY(live_bytes - before < 200'000 * sizeof(Armour) / 10);
+        QVERIFY(support::live_bytes() - before < 200'000 * sizeof(Armour) / 10);
     }
 };
 
