@@ -68,6 +68,16 @@ if(CMAKE_CXX_FLAGS_DEBUG MATCHES "--coverage")
     set_property(TARGET oecs_engine oecs_tables oecs_debug APPEND PROPERTY COMPILE_OPTIONS -fkeep-inline-functions)
 endif()
 
+# oecs_add_packed_test(FILE) runs a Python test that uses support/packed_files.py. Debian's modules are for its Python.
+find_program(OECS_SYSTEM_PYTHON python3 HINTS /usr/bin DOC "A Python that has the modules msgpack and xxhash")
+function(oecs_add_packed_test file)
+    cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+    cmake_path(GET file STEM stem)
+    add_test(NAME ${folder}_${stem} COMMAND ${OECS_SYSTEM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+    set_tests_properties(${folder}_${stem} PROPERTIES LABELS ${folder} TIMEOUT 600 ENVIRONMENT
+                         "OECS_BUILD_DIR=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support")
+endfunction()
+
 add_test(NAME layers_test COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/ci/layers_test.py)
 add_test(NAME line_coverage_test COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/ci/line_coverage_test.py)
 
