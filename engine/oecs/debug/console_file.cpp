@@ -3,6 +3,7 @@
 #include <oecs/schema/text_scanner.hpp>
 #include <oecs/snapshot/detail/file.hpp>
 
+#include <algorithm>
 #include <fstream>
 
 namespace oecs::detail {
@@ -78,7 +79,8 @@ std::vector<std::string> split_lines(std::string_view text) {
         while (text.starts_with("\xEF\xBB\xBF")) {
             text.remove_prefix(3);
         }
-        const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
+        const auto end = static_cast<std::size_t>(
+            std::ranges::find_if(text, [](char c) { return c == '\r' || c == '\n'; }) - text.begin());
         lines.emplace_back(text.substr(0, end));
         text.remove_prefix(end);
         for (const std::string_view ending : {"\r\r\n"sv, "\r\n"sv, "\r"sv, "\n"sv}) {

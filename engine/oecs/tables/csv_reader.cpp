@@ -16,7 +16,6 @@ namespace oecs::detail {
 namespace {
 
 constexpr std::size_t rows_between_reports = 8192;
-constexpr std::size_t max_cell_bytes = std::size_t{64} << 20U;
 
 std::string delimiter_name(char delimiter) {
     return delimiter == ',' ? "commas"
@@ -157,6 +156,9 @@ private:
     }
 
     void keep(const Table::Row& row) {
+        if (++kept_rows_ >= Entity::max_id) {
+            throw TableError{table_.fault("it has more rows than the limit of 16,777,214 entities")};
+        }
         for (std::size_t i = 0; i < row.cells.size(); ++i) {
             surveys_[i].add(row.cells[i], row);
         }
@@ -279,6 +281,7 @@ private:
     TextRows rows_;
     /// A row that is held back until it is known not to be the last.
     std::optional<TextRows> total_;
+    std::size_t kept_rows_ = 0;
     std::size_t blank_rows_ = 0;
     std::size_t comment_rows_ = 0;
     std::size_t marked_rows_ = 0;

@@ -21,6 +21,16 @@ bool is_colour_or_rank(std::string_view cell) {
            rest.find_first_not_of(colour ? "0123456789abcdefABCDEF" : "0123456789") == std::string_view::npos;
 }
 
+// The reader checks only the rows of data, and only after these have been gone through many times.
+void refuse_huge_cells(const CsvRecord& record) {
+    for (std::size_t i = 0; i < record.fields.size() && !record.unclosed; ++i) {
+        if (record.fields[i].text.size() > max_cell_bytes) {
+            throw Error{"cell " + std::to_string(i + 1) + " of row " + std::to_string(record.row) +
+                        " is larger than the limit of 64 MiB"};
+        }
+    }
+}
+
 std::size_t mark_length(std::string_view cell) {
     // Luban's ##var, ##type, ##group and the like fill a cell of their own.
     if (cell.starts_with("##") && cell.find(' ') == std::string_view::npos) {
@@ -164,6 +174,7 @@ CsvSample::CsvSample(CsvScanner& scanner, std::size_t header) {
     for (const CsvRecord* record = scanner.next(); record != nullptr && rows_.size() < sampled_rows;
          record = scanner.next()) {
         if (record->row >= header && !record->is_blank()) {
+            refuse_huge_cells(*record);
             SampleRow row{*record, after_blank};
             const bool remark = !row.mark.empty() && row.extent <= 1 && (row.mark != "#" || row.filled == 0);
             if (row.number == header || !remark) {

@@ -9,6 +9,8 @@
 
 namespace oecs::detail {
 
+inline constexpr std::size_t max_cell_bytes = std::size_t{64} << 20U;
+
 struct CsvField {
     /// Without its quotes and escapes.
     std::string_view text;
