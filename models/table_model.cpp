@@ -301,8 +301,17 @@ SlicedWork TableModel::write(QString path) {
         oecs::write_csv(out, session()->world(), entities, fields);
         return QByteArray::fromStdString(out.str());
     };
+    // A commit notices neither a short write nor that its own flush failed, and would put a cut file in place.
+    require(file.open(QIODevice::WriteOnly | QIODevice::Unbuffered), {});
+    const auto writeAll = [&](QByteArrayView bytes) {
+        while (!bytes.empty()) {
+            const qint64 written = file.write(bytes.data(), bytes.size());
+            require(written > 0, {});
+            bytes = bytes.sliced(written);
+        }
+    };
     const QByteArray headings = csvOf({});
-    require(file.open(QIODevice::WriteOnly) && file.write(headings) >= 0, {});
+    writeAll(headings);
 
     const size_t rowsAtOnce = SlicedWork::stride / (fields.size() + 1) + 1;
     std::vector<Entity> entities;
@@ -310,12 +319,11 @@ SlicedWork TableModel::write(QString path) {
         for (entities.clear(); row < count() && entities.size() < rowsAtOnce; ++row) {
             entities.push_back(lineAt(row).entity);
         }
-        require(file.write(csvOf(entities).sliced(headings.size())) >= 0, {});
+        writeAll(csvOf(entities).sliced(headings.size()));
         exported_ = static_cast<double>(row) / count();
         co_yield SlicedWork::stride;
         require(revision == session()->revision(), tr("the world changed meanwhile"));
     }
-    // A commit does not notice that its own flush failed, and would put a cut file in the old one's place.
-    require(file.flush() && file.commit(), {});
+    require(file.commit(), {});
     inspector()->notices()->showBriefly(Notices::Done, tr("Exported %1 to %2").arg(summary(), path));
 }

@@ -263,7 +263,7 @@ private Q_SLOTS:
         QVERIFY(file.open(QIODevice::WriteOnly) && file.write("old") == 3);
         file.close();
         {
-            const support::FullDisk full{10};
+            const support::FullDisk full{30};
             table.model.exportTo(file.fileName());
             (void)QTest::qWaitFor([&] { return table.model.exported() == -1; });
         }
