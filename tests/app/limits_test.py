@@ -55,13 +55,14 @@ def message(kind, body):
 
 TREE = [component(children=["list", 0])]
 DEEP_TREE = nested(33, [[]], lambda tree: [[tree]])
+DEEP_TYPE = nested(65, "int8", lambda inner: ["array", inner, 1])
 DEEP_ARRAYS = b"\x91" * 1_000_000 + b"\xc0"
 
 # What no table of types and no default may be, wherever they are sent: the types, the default, and the refusal.
 BAD_TYPES = {
     "types": (lambda: ([component(f"T{n}") for n in range(65_536)], []), "limit of 65,535"),
     "fields": (lambda: ([component(**{f"f{n}": "int8" for n in range(4_097)})], [0] * 4_097), "limit of 4,096"),
-    "nested type": (lambda: ([component(a=nested(65, "int8", lambda inner: ["array", inner, 1]))], [[]]), "limit of 64"),
+    "nested type": (lambda: ([component(a=DEEP_TYPE)], [[]]), "limit of 64"),
     "nested value": (lambda: (TREE, DEEP_TREE), "limit of 64"),
     "text": (lambda: ([component(a="string")], [LONG_TEXT]), "limit of 64 MiB"),
     "array": (lambda: ([component(a=["array", "double", 2**24])], [[]]), "limit of 64 MiB"),
@@ -133,7 +134,8 @@ class LimitsTest(ProgramTest):
         self.imports("limit of 4,096", "columns.bytes", database(packed([[0] * 4_097])))
         self.imports("limit of 64 MiB", "cell.bytes", database(packed([[LONG_TEXT]])))
         self.imports("limit of 64", "deep.bytes", database(b"\x91\x91" + DEEP_ARRAYS))
-        self.imports("limit of 65,535", "tables.bytes", packed({f"t{n}": [n, 1] for n in range(65_536)}) + b"\x90" * 65_536)
+        header = packed({f"t{n}": [n, 1] for n in range(65_536)})
+        self.imports("limit of 65,535", "tables.bytes", header + b"\x90" * 65_536)
         sizes = msgpack.ExtType(98, packed(2**30) * 5)
         self.imports(f"limit of {FOUR_GIB} bytes", "lz4.bytes", database(packed([sizes, *[bytes(2**30 // 250)] * 5])))
 

@@ -31,7 +31,8 @@ def difference(found, wanted, path=""):
     if isinstance(found, dict) and isinstance(wanted, dict) and found.keys() == wanted.keys():
         return next(filter(None, (difference(found[key], wanted[key], f"{path}.{key}") for key in wanted)), None)
     if isinstance(found, list) and isinstance(wanted, list) and len(found) == len(wanted):
-        return next(filter(None, (difference(*pair, f"{path}[{n}]") for n, pair in enumerate(zip(found, wanted)))), None)
+        pairs = enumerate(zip(found, wanted))
+        return next(filter(None, (difference(*pair, f"{path}[{n}]") for n, pair in pairs)), None)
     if isinstance(found, float) and type(wanted) in (int, float):
         same = found == wanted or found == struct.unpack("f", struct.pack("f", wanted))[0]
         same = same and math.copysign(1, found) == math.copysign(1, wanted)
