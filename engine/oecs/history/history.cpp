@@ -91,7 +91,7 @@ History::History(const Step& keyframe, std::shared_ptr<detail::RecordedTypes> ty
     bytes_ = detail::bytes_of(*keyframes_.front().step);
 }
 
-History::History(History&& other) noexcept = default;
+History::History(History&& other) = default; // NOLINT(performance-noexcept-move-constructor)
 History& History::operator=(History&& other) noexcept = default;
 History::~History() = default;
 

@@ -23,7 +23,7 @@ public:
 
     /// Of a new world to which nothing has happened.
     History();
-    History(History&& other) noexcept;
+    History(History&& other); // NOLINT(performance-noexcept-move-constructor): moving a deque takes memory
     History& operator=(History&& other) noexcept;
     ~History();
 

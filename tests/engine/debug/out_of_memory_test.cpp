@@ -196,6 +196,7 @@ private slots:
     void aSessionOpensWholeOrNotAtAll_data() {
         QTest::addColumn<QString>("file");
         QTest::newRow("snapshot") << QString::fromStdString(snapshot_);
+        QTest::newRow("recording") << QString::fromStdString(recording_);
     }
     void aSessionOpensWholeOrNotAtAll() {
         QFETCH(QString, file);
