@@ -225,16 +225,19 @@ Panel {
                         text: line.sign + " " + line.subject
                         color: line.sign === "+" ? Theme.added : line.sign === "~" ? Theme.modified : Theme.removed
                     }
-                    Repeater {
-                        model: [line.a, line.b]
+                    SpareRepeater {
+                        width: 2 * panel.column
+                        height: Theme.rowHeight
+                        wanted: 2
                         delegate: ValueLabel {
                             id: value
 
-                            required property string modelData
+                            required property int index
 
+                            x: index * (width + line.spacing)
                             width: panel.column
                             height: Theme.rowHeight
-                            text: modelData
+                            text: index === 0 ? line.a : line.b
 
                             HoverHandler { id: hover }
                             Tip {

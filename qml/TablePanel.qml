@@ -140,7 +140,8 @@ Panel {
         width: panel.width
         orientation: Qt.Horizontal
         size: panel.width / Math.max(1, panel.totalWidth)
-        onPositionChanged: panel.tellSpan()
+        // Not at once: it also moves when the columns change, which telling the span would change again.
+        onPositionChanged: respan.restart()
     }
     Timer {
         id: respan

@@ -148,6 +148,8 @@ Item {
             SpareRepeater {
                 wanted: row.editor === ValueTreeModel.BoolEditor ? 1 : 0
                 delegate: CheckBox {
+                    required property int index
+
                     objectName: "field:" + row.path
                     x: 6
                     text: row.mixed ? qsTr("mixed") : row.value
@@ -161,6 +163,8 @@ Item {
             SpareRepeater {
                 wanted: row.editor === ValueTreeModel.ChoiceEditor ? 1 : 0
                 delegate: ComboBox {
+                    required property int index
+
                     objectName: "field:" + row.path
                     width: slot.width
                     height: slot.height
@@ -170,7 +174,7 @@ Item {
                     currentIndex: row.choices.indexOf(row.value)
                     displayText: row.mixed ? qsTr("mixed") : row.value
                     Accessible.name: row.path
-                    onActivated: index => row.tree.choose(row.index, row.choices[index])
+                    onActivated: choice => row.tree.choose(row.index, row.choices[choice])
                 }
             }
             EntityLink {
@@ -192,7 +196,11 @@ Item {
 
             SpareRepeater {
                 wanted: row.editor === ValueTreeModel.EntityEditor || row.grows ? 1 : 0
+                width: wanted * height
+                height: Theme.rowHeight
                 delegate: RowButton {
+                    required property int index
+
                     objectName: (row.grows ? "grow:" : "pick:") + row.path
                     text: (row.grows ? qsTr("Add to %1") : qsTr("Pick an entity for %1")).arg(row.path)
                     icon.name: row.grows ? "add" : "search"

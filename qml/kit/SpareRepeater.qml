@@ -1,20 +1,26 @@
 import QtQuick
 
-// Shows `wanted` delegates. Spare ones are hidden, never removed: a removed one would still hear of the change that
-// removed it, and Qt 6.4 crashes if it collects that item's context while its binding runs.
-Repeater {
+// Shows `wanted` delegates, each of which requires an `index`, and hides those that are spare.
+//
+// Use it for a Repeater inside a row of a view. A Repeater's delegates outlive their row for a moment, with their
+// bindings still at work, and Qt 6.4 crashes if it collects the row's context during one. These end with the row.
+Item {
     id: repeater
 
     property int wanted: 0
+    property Component delegate
+    property bool complete: false
 
     function grow() {
-        while (places.count < wanted)
-            places.append({place: places.count});
+        for (let index = children.length; complete && index < wanted; ++index) {
+            const place = index;
+            delegate.createObject(repeater, {index: place, visible: Qt.binding(() => place < repeater.wanted)});
+        }
     }
 
-    // A number as the model would make every delegate again whenever it rose.
-    model: ListModel { id: places }
     onWantedChanged: grow()
-    onItemAdded: (index, item) => item.visible = Qt.binding(() => index < repeater.wanted)
-    Component.onCompleted: grow()
+    Component.onCompleted: {
+        complete = true;
+        grow();
+    }
 }

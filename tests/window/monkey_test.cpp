@@ -58,8 +58,8 @@ public:
         for (QObject* part : view.findChildren<QObject*>()) {
             const bool isPanel = part->inherits("QQuickItem") && part->metaObject()->indexOfSignal("raised()") >= 0;
             const bool isPopup = part->inherits("QQuickPopup") && part->property("focus").toBool();
-            // That one shows only if opening or saving is slow.
-            if ((isPanel || isPopup) && part->objectName() != "openingDialog") {
+            // These show only while work is slow.
+            if ((isPanel || isPopup) && !QStringList{"openingDialog", "workDialog"}.contains(part->objectName())) {
                 const QQmlContext* context = qmlContext(part);
                 const QString id = context->nameForObject(part);
                 const QString type = QString(part->metaObject()->className()).section('_', 0, 0);

@@ -80,6 +80,37 @@ private Q_SLOTS:
         QVERIFY(fourth && !fourth->isVisible());
     }
 
+    void aTableThatIsScrolledSidewaysGoesBackWhenItsColumnsGo() {
+        Crowd ui(3);
+        spawn(ui.world, Bag{});
+        publish(ui.inspector);
+        ui.click("tab:Table");
+        ui.click("row:2:v1");
+        ui.pressEach("Right Right Right");
+        QVERIFY(!ui.find("heading:Id"));
+        spawn(open(ui.inspector), Health{});
+        publish(ui.inspector);
+        ui.view().grabWindow();
+        ui.settle();
+        QTRY_VERIFY(ui.find("heading:Id"));
+    }
+
+    void aRowsCellsEndWithIt() {
+        Crowd ui(1);
+        ui.click("tab:Table");
+        const QPointer<QQuickItem> row = &ui.item("row:2:v1");
+        const QPointer<QQuickItem> cell =
+            WindowDriver::itemsWhere(row, [](QQuickItem* item) { return item->inherits("QQuickText"); }).value(0);
+        QVERIFY(cell);
+        open(ui.inspector);
+        for (int frame = 0; row && frame < 10; ++frame) {
+            ui.view().grabWindow();
+            QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+        }
+        QVERIFY(!row);
+        QVERIFY(!cell);
+    }
+
     void aFieldThatIsNoLongerNeededIsHiddenAndLetsGoOfTheKeys() {
         Crowd ui(0);
         const oecs::Entity ann = spawn(ui.world, Bag{});
