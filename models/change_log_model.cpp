@@ -61,6 +61,8 @@ ChangeLogModel::ChangeLogModel(QObject* parent)
     });
     connect(this, &RowModel::inspectorChanged, this, [this] {
         if (inspector()) {
+            // A filter may hear of the next session before this model does.
+            connect(inspector(), &Inspector::sessionEnding, this, [this] { renumber([this] { reading_.reset(); }); });
             connect(inspector(), &Inspector::typesChanged, this, [this] {
                 if (reading_ && !query_.trimmed().isEmpty()) {
                     renumber([this] { readAgain(); });

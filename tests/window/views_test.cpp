@@ -212,6 +212,20 @@ private Q_SLOTS:
         QCOMPARE(log.count(), 0);
     }
 
+    void aWorldClosesWhileItsChangesAreNarrowedToTheSelection() {
+        Crowd ui(1);
+        ui.click("entity:2:v1");
+        ui.click("narrowChanges");
+        ui.click("changeEntity");
+        ui.press("F10");
+        const RowModel& log = ui.modelOf("changeLog");
+        QVERIFY(log.count() > 0);
+        ui.inspector.document()->close();
+        ui.settle();
+        QVERIFY(ui.find("startPage"));
+        QCOMPARE(log.count(), 0);
+    }
+
     void aGamesViewLeavesNothingInTheUsersCache() {
         const auto cached = [this] {
             QStringList files;
