@@ -126,6 +126,7 @@ Panel {
                     enabled: link !== ""
                     color: enabled ? Theme.accent : column.index === 0 ? Theme.muted : Theme.text
                     font.family: enabled || column.index === 1 ? Theme.family : Theme.valueFamily
+                    font.preferShaping: enabled || column.index === 1
                     horizontalAlignment: column.numeric ? Text.AlignRight : Text.AlignLeft
                     Accessible.role: enabled ? Accessible.Link : Accessible.Cell
                     onFollowed: panel.inspector.selection.select(link)

@@ -9,6 +9,8 @@ T.Button {
     property string tip
     property string keys: action && action.shortcut ? String(action.shortcut) : ""
     property color tint: primary ? Theme.accentText : checked ? Theme.accent : Theme.text
+    // Pressed since the pointer came, so that its tip would cover whatever it opened.
+    property bool used: false
 
     implicitWidth: Math.max(implicitHeight, Math.ceil(row.implicitWidth) + leftPadding + rightPadding)
     implicitHeight: Theme.controlHeight
@@ -19,6 +21,8 @@ T.Button {
     opacity: enabled ? 1 : Theme.disabledOpacity
     Accessible.name: text
     Accessible.description: tip
+    onPressed: used = true
+    onHoveredChanged: used = down
     // Space plays and pauses wherever the focus is.
     Keys.onReturnPressed: action ? action.trigger() : clicked()
     Keys.onEnterPressed: action ? action.trigger() : clicked()
@@ -57,6 +61,6 @@ T.Button {
     Tip {
         text: control.tip !== "" ? control.tip : !control.labelled || control.keys !== "" ? control.text : ""
         keys: control.keys
-        wanted: control.hovered && !control.down
+        wanted: control.hovered && !control.used
     }
 }

@@ -30,7 +30,7 @@ Rectangle {
 
         target: flash
         property: "opacity"
-        from: 0.24
+        from: Theme.dark ? 0.24 : 0.1
         to: 0
         duration: Theme.flashDuration
     }

@@ -51,6 +51,7 @@ T.TextField {
     Tip {
         text: control.tip
         keys: control.keys
-        wanted: control.hovered && !control.activeFocus
+        // A button inside the field has a tip of its own.
+        wanted: control.hovered && !control.activeFocus && !Array.from(control.children).some(child => child.hovered)
     }
 }

@@ -46,7 +46,8 @@ QtObject {
     readonly property font badgeFont: Qt.font({family: family, pixelSize: 10, weight: Font.DemiBold, letterSpacing: 0.4})
     readonly property font titleFont: Qt.font({family: family, pixelSize: 14, weight: Font.DemiBold})
     readonly property font displayFont: Qt.font({family: family, pixelSize: 26, weight: Font.DemiBold})
-    readonly property font valueFont: Qt.font({family: valueFamily, pixelSize: 12})
+    // Shaping would draw >= and -> as ligatures, which nobody typed.
+    readonly property font valueFont: Qt.font({family: valueFamily, pixelSize: 12, preferShaping: false})
 
     function firstInstalled(wanted: var, fallback: string): string {
         const installed = Qt.fontFamilies();

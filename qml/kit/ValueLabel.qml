@@ -2,4 +2,5 @@ import QtQuick
 
 Label {
     font.family: Theme.valueFamily
+    font.preferShaping: false
 }

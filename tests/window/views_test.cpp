@@ -68,6 +68,32 @@ private Q_SLOTS:
         QCOMPARE(tips("leaving"), 0);
     }
 
+    void aButtonInAFieldHasTheOnlyTipUntilItIsClicked() {
+        Crowd ui(1);
+        ui.click("tab:Diff");
+        const auto tips = [&] {
+            QStringList texts;
+            for (const QQuickItem* tip : WindowDriver::itemsWhere(&ui.item("diffSideA"), [](QQuickItem* item) {
+                     return item->inherits("QQuickRepeater") && item->property("wanted").toBool();
+                 })) {
+                texts << tip->property("text").toString();
+            }
+            return texts.join('|');
+        };
+        const QQuickItem& button = ui.item("diffChoicesA");
+        QTest::mouseMove(&ui.view(), button.mapToScene(button.boundingRect().center()).toPoint());
+        QTRY_COMPARE(tips(), "Choose side A");
+        ui.click(button);
+        QCOMPARE(tips(), "");
+    }
+
+    void valuesAreDrawnWithoutLigatures() {
+        const Crowd ui(1);
+        for (const char* name : {"console", "tick"}) {
+            QVERIFY2(ui.item(name).property("font").value<QFont>().styleStrategy() & QFont::PreferNoShaping, name);
+        }
+    }
+
     void headingsOutliveAChangeInTheNumberOfColumns() {
         Crowd ui(3);
         ui.click("tab:Table");
