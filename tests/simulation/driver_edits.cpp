@@ -100,7 +100,7 @@ void Driver::edit(bool may_create, bool may_destroy) {
     const std::uint32_t value = any_value(twin_, random_, part);
     const oecs::TypeId type = real_.id(part);
     const auto fill = [&](oecs::ValueRef component) { encode(part, component, value); };
-    const auto has = [&](Entity entity) { return (twin_.parts_of(entity) & bit(part)) != 0; };
+    const auto has = [&](Entity entity) { return twin_.has(entity, part); };
     const auto put = [&](Entity entity) {
         has(entity) && rows.at(entity).at(part) == value ? void() : twin_.write(Write::Set, entity, part, value);
     };

@@ -25,7 +25,7 @@ void write(Stage& stage, Random& random, Entity entity) {
     const Part part = any_part(random);
     const std::uint32_t value = any_value(stage, random, part);
     // Now and then the wrong verb, which must be refused.
-    const bool has = ((stage.parts_of(entity) & bit(part)) != 0) != one_in(random, 40);
+    const bool has = stage.has(entity, part) != one_in(random, 40);
     Write how = has ? Write::Patch : Write::Add;
     if (has && part == Part::Bulky && one_in(random, 2)) {
         how = Write::Unmarked;

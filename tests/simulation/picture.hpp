@@ -4,8 +4,11 @@
 
 #include <oecs/oecs.hpp>
 
+#include <algorithm>
 #include <deque>
+#include <functional>
 #include <map>
+#include <optional>
 
 namespace simulation {
 

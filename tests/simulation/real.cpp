@@ -5,6 +5,8 @@
 #include <oecs/debug/session.hpp>
 #include <support/components.hpp>
 
+#include <bit>
+
 namespace simulation {
 
 using sample::ChildOf;

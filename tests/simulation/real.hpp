@@ -35,7 +35,7 @@ public:
     [[nodiscard]] std::size_t size() const override { return world.size(); }
     [[nodiscard]] std::uint32_t last_id() const override;
     [[nodiscard]] Entity from(std::uint32_t id) const override;
-    [[nodiscard]] Parts parts_of(Entity entity) const override { return row_of(entity).present; }
+    [[nodiscard]] bool has(Entity entity, Part part) const override { return world.has(entity, id(part)); }
 
     Entity create() override { return world.create(); }
     void destroy(Entity entity) override { world.destroy(entity); }

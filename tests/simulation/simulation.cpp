@@ -55,7 +55,11 @@ Outcome simulate(std::uint64_t seeds, Onlooker* onlooker) {
         for (std::uint64_t seed = first; seed <= last || counts.operations() < operations; ++seed) {
             place = {seed, counts.operations()};
             Scenario scenario{seed};
-            scenario.in_session = scenario.in_session || onlooker != nullptr;
+            if (onlooker != nullptr) {
+                // A model tester walks every row at each signal, so the logs are kept short.
+                scenario.steps /= 4;
+                scenario.in_session = true;
+            }
             Driver driver{scenario, counts, onlooker};
             for (; place.step < scenario.steps; ++place.step, ++steps) {
                 driver.step(place.name);

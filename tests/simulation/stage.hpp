@@ -68,7 +68,7 @@ public:
     /// The highest id that is alive, and the first entity from an id on. With none alive, the singletons.
     [[nodiscard]] virtual std::uint32_t last_id() const = 0;
     [[nodiscard]] virtual Entity from(std::uint32_t id) const = 0;
-    [[nodiscard]] virtual Parts parts_of(Entity entity) const = 0;
+    [[nodiscard]] virtual bool has(Entity entity, Part part) const = 0;
 
     virtual Entity create() = 0;
     virtual void destroy(Entity entity) = 0;

@@ -21,9 +21,9 @@ Entity Twin::from(std::uint32_t id) const {
     return found != state_.rows.end() ? found->first : state_.rows.rbegin()->first;
 }
 
-Parts Twin::parts_of(Entity entity) const {
+bool Twin::has(Entity entity, Part part) const {
     const auto found = state_.rows.find(entity);
-    return found != state_.rows.end() ? found->second.present : 0;
+    return found != state_.rows.end() && found->second.has(part);
 }
 
 std::vector<Entity> Twin::sources(Entity target, Part kind) const {

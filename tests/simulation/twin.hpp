@@ -39,7 +39,7 @@ public:
     [[nodiscard]] std::size_t size() const override { return state_.rows.size() - 1; }
     [[nodiscard]] std::uint32_t last_id() const override { return state_.rows.rbegin()->first.id(); }
     [[nodiscard]] Entity from(std::uint32_t id) const override;
-    [[nodiscard]] Parts parts_of(Entity entity) const override;
+    [[nodiscard]] bool has(Entity entity, Part part) const override;
 
     Entity create() override;
     void destroy(Entity entity) override;

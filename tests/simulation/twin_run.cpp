@@ -51,13 +51,13 @@ std::vector<Note> Twin::net_effect_for(Member& member) const {
             net.push_back({entity, matches ? ChangeKind::EntityAdded : ChangeKind::EntityRemoved});
         } else if (matches) {
             const Parts had = before.mapped();
-            const Parts has = now->second.present;
+            const Parts kept = now->second.present;
             for (const Part part : parts) {
                 const Parts one = bit(part) & changed & (terms.with | terms.any);
-                const ChangeKind kind = (one & had) == 0   ? ChangeKind::ComponentAdded
-                                        : (one & has) == 0 ? ChangeKind::ComponentRemoved
-                                                           : ChangeKind::ComponentModified;
-                (one & (had | has)) != 0 ? net.push_back({entity, kind, one}) : void();
+                const ChangeKind kind = (one & had) == 0    ? ChangeKind::ComponentAdded
+                                        : (one & kept) == 0 ? ChangeKind::ComponentRemoved
+                                                            : ChangeKind::ComponentModified;
+                (one & (had | kept)) != 0 ? net.push_back({entity, kind, one}) : void();
             }
         }
     }
