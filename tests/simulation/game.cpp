@@ -85,6 +85,9 @@ void walk_sources(Stage& stage, Random& random, Entity target, int depth) {
     const Part kind = link_parts[random.below(2)];
     stage.each_source(target, kind, [&](Entity source) {
         stage.see("a source", source.bits(), target.bits());
+        if (const Entity later = stage.from(source.id() + 1); stage.has(later, kind) && one_in(random, 2)) {
+            set(stage, random, later, kind);
+        }
         one_in(random, 3) ? play_near(stage, random, source, depth + 1) : void();
     });
 }
@@ -136,7 +139,7 @@ void play_near(Stage& stage, Random& random, Entity near, int depth) {
         } else if (choice < 88 && depth < 3) {
             loop(stage, random, depth);
         } else if (choice < 92 && depth < 3) {
-            walk_sources(stage, random, entity, depth);
+            walk_sources(stage, random, one_in(random, 3) ? stage.from(2) : entity, depth);
         } else {
             play_rarity(stage, random, entity);
         }
