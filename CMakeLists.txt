@@ -9,6 +9,7 @@ option(OECS_SHARED "Build shared libraries, so that programs and game modules sh
 option(OECS_INSTALL "Add rules for installing what is built" ${PROJECT_IS_TOP_LEVEL})
 option(OECS_PRECOMPILE "Precompile the headers that most of this project's sources include" OFF)
 option(OECS_UNITY "Compile each part of the libraries as one source: quicker in all, slower after an edit" OFF)
+option(OECS_FUZZ "Build the fuzzer, as the preset \"fuzz\" does" OFF)
 option(OECS_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 
 if(OECS_TOOLS AND NOT OECS_SHARED)
@@ -54,7 +55,9 @@ if(OECS_INSTALL)
     endblock()
 endif()
 
-if(OECS_TESTS)
+if(OECS_FUZZ)
+    add_subdirectory(tests/fuzz)
+elseif(OECS_TESTS)
     find_package(Qt6 6.4 QUIET COMPONENTS Test)
     if(TARGET Qt6::Test)
         enable_testing()
