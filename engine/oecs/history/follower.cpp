@@ -19,6 +19,37 @@ std::uint32_t target_of(const Pool& pool, std::uint32_t id) {
     return end_of(pool.type(), pool.row(id), End::Target).id();
 }
 
+bool is_alive_in(const Image& image, Entity entity) {
+    return entity == Entity::singleton ||
+           (image.find(0)->ids().contains(entity.id()) && image.version(entity.id()) == entity.version());
+}
+
+// Only a damaged history has a link with a wrong end. `written` are the rows of `links` that `column` has anew.
+bool keeps_its_ends(const Pool& links, const Column* column, const IdSet& written, const IdSet& gone,
+                    const EntityTable& before, const Image& image) {
+    bool kept = true;
+    std::vector<Entity> sources;
+    gone.for_each_word([&](std::uint32_t word, std::uint64_t bits) {
+        IdSet::for_each_bit(word, bits & links.links()->targets().word(word),
+                            [&](std::uint32_t id) { links.links()->collect(id, before, sources); });
+    });
+    Value link = column != nullptr ? Value{column->form().type()} : Value{};
+    written.for_each([&](std::uint32_t id) {
+        if (column->ids().contains(id)) {
+            column->form().unpack(column->at(id), link.data());
+            kept = kept && end_of(link.type(), link.data(), End::Source) == make_entity(id, image.version(id)) &&
+                   is_alive_in(image, end_of(link.type(), link.data(), End::Target));
+        }
+    });
+    return kept && std::ranges::all_of(sources, [&](Entity source) { return written.contains(source.id()); });
+}
+
+// A name that passes to another kind of type takes a pool with it.
+bool takes_a_name(const Schema& schema, const Value& value) {
+    const TypeId known = schema.find(value.type().name());
+    return known && schema.type(known).role() != value.type().role();
+}
+
 } // namespace
 
 void WorldFollower::note(const Step& step, const RecordedTypes& types) {
@@ -40,6 +71,9 @@ void WorldFollower::note(const Step& step, const RecordedTypes& types) {
     }
     if (step.extras) {
         progressed_ = true;
+        const auto renames = [&](const auto& entry) { return takes_a_name(state_.schema, entry.value); };
+        afresh_ =
+            std::ranges::any_of(step.extras->enqueued, renames) || std::ranges::any_of(step.extras->emitted, renames);
         for (const DeadRun& run : step.extras->dead) {
             for (std::uint32_t id = run.first; id < run.first + run.count; ++id) {
                 written_[0].ids.insert(id);
@@ -54,6 +88,7 @@ void WorldFollower::set_types(std::vector<std::uint32_t> numbers) {
 }
 
 void WorldFollower::refill(const Image& image) {
+    afresh_ = true; // for as long as it fails
     Contents contents{*state_.world};
     for (const std::uint32_t number : types_) {
         image.admit(contents.schema, number);
@@ -156,6 +191,17 @@ void WorldFollower::follow(const Image& image) {
             gone.insert(id);
         }
     });
+    const IdSet none;
+    for (const Pool* links : state_.tables.relationships()) {
+        const auto number = std::ranges::find(numbers_, links, [&](std::uint32_t each) { return written_[each].pool; });
+        const bool is_written = number != numbers_.end();
+        if (!keeps_its_ends(*links, is_written ? image.find(*number) : nullptr,
+                            is_written ? written_[*number].ids : none, gone, entities, image)) {
+            // That mends a source, and refuses a dead target before the world is touched.
+            refill(image);
+            return;
+        }
+    }
     auto changes = std::make_unique<ChangeStore>();
     for (const std::uint32_t number : numbers_) {
         remove_rows(written_[number], *image.find(number), gone, *changes);

@@ -1,8 +1,50 @@
 #include <oecs/history/detail/image.hpp>
 
+#include <oecs/core/builtin.hpp>
 #include <oecs/snapshot/detail/type_table.hpp>
 
 namespace oecs::detail {
+
+namespace {
+
+// Every row belongs to a living entity, at each moment. All that reads an image relies on it.
+void check_owners(const Image& image, const WriteGroup& group) {
+    const bool adds_rows = group.kind == ChangeKind::ComponentAdded;
+    for (std::size_t index = 0; (adds_rows || group.kind == ChangeKind::EntityRemoved) && index < group.chunks.size();
+         ++index) {
+        const std::uint32_t page = group.chunks[index].page;
+        PageIds owners = PageIds::of(image.find(0)->ids(), page);
+        if (page == 0) {
+            owners.insert(Entity::singleton.id());
+        }
+        const std::uint32_t end = adds_rows ? group.number + 1 : image.types()->size();
+        for (std::uint32_t number = adds_rows ? group.number : 1; number < end; ++number) {
+            const Column* column = image.find(number);
+            if (column != nullptr && !(PageIds::of(column->ids(), page) - owners).empty()) {
+                throw Error{column->form().type().name() + " has a value for an id that is not alive"};
+            }
+        }
+    }
+}
+
+// Ids are used in order, so only those past the last have the version 0. There were `known` before the step.
+void check_versions(const Image& image, const Step& step, std::size_t known) {
+    const std::vector<std::uint8_t>& versions = image.versions();
+    for (std::size_t id = known; id < versions.size(); ++id) {
+        if (versions[id] == 0) {
+            throw Error{"id " + std::to_string(id) + " is skipped"};
+        }
+    }
+    for (std::size_t i = 0; step.extras && i < step.extras->dead.size(); ++i) {
+        const DeadRun& run = step.extras->dead[i];
+        if (image.find(0)->ids().next(run.first) < run.first + run.count ||
+            (run.version == 0 && run.first < versions.size())) {
+            throw Error{"the dead ids from " + std::to_string(run.first) + " do not follow from the steps before"};
+        }
+    }
+}
+
+} // namespace
 
 void append_dead(std::vector<DeadRun>& runs, std::uint32_t id, std::uint8_t version) {
     if (!runs.empty() && runs.back().first + runs.back().count == id && runs.back().version == version) {
@@ -43,8 +85,11 @@ void Image::set_version(std::uint32_t id, std::uint8_t version) {
 void Image::apply(const Step& step) {
     for (const WriteGroup& group : step.writes) {
         column(group.number).apply(group, buffer_);
+        check_owners(*this, group);
     }
+    const std::size_t known = versions_.size();
     apply_rest(step);
+    check_versions(*this, step, known);
 }
 
 void Image::apply_rest(const Step& step) {
@@ -166,6 +211,10 @@ TypeId Image::admit(Schema& schema, std::uint32_t number) const {
         return schema.add(type, !type.is_compiled());
     }
     if (&schema.type(id) != &type && !same_shape(schema.type(id), type)) {
+        // The engine reads these two in any world, by their C++ types.
+        if (&schema.type(id) == &type_of<Name>() || &schema.type(id) == &type_of<Prefab>()) {
+            throw Error{type.name() + " is built in, and cannot have another shape"};
+        }
         schema.replace(id, type, !type.is_compiled());
     }
     return id;
