@@ -10,6 +10,7 @@
 #include <oecs/systems/game.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 namespace oecs::detail {
@@ -274,6 +275,9 @@ void WorldReader::read_open_tick(PackValue from) {
     progress.clock.next_system = from.at("next_system").as_bytes();
     progress.clock.type = from.at("timed").as_bool() ? TickType::Timed : TickType::Logical;
     progress.clock.delta_time = from.at("delta_time").as_float();
+    if (!(progress.clock.delta_time >= 0) || std::isinf(progress.clock.delta_time)) {
+        throw Error{"its time is negative or not finite"};
+    }
     if (progress.clock.next_system.empty()) {
         throw Error{"it names no system"};
     }

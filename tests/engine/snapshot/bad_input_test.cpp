@@ -87,6 +87,19 @@ private slots:
         }
     }
 
+    void anOpenTickWhoseTimeNoTickCanHaveIsRefused() {
+        World world;
+        SystemGroup systems{world};
+        systems.add("first", [] {});
+        systems.add("second", [] {});
+        systems.step_timed(1);
+        // -1, infinity and a NaN
+        for (const std::string& time : {"\xBF\x80"s, "\x7F\x80"s, "\x7F\xC0"s}) {
+            QCOMPARE(refusal(replaced(save_to_bytes(world), "delta_time\xCA\x3F\x80", "delta_time\xCA" + time)),
+                     "load: open_tick: its time is negative or not finite");
+        }
+    }
+
     void aSnapshotWithAnyByteFlippedIsRefused() {
         for (std::size_t place = 0; place < sample_.size(); ++place) {
             for (const int mask : {0x01, 0xFF}) {
