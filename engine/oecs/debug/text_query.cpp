@@ -235,6 +235,16 @@ Explanation TextQuery::explain(Entity entity) const {
     return explanation;
 }
 
+bool detail::singletons_meet(const World& world, const TextQuery& query) {
+    const auto is_theirs_alone = [&](TypeId type) {
+        const Pool& pool = state_of(world).tables.pool(type);
+        return pool.size() == 1 && pool.contains(Entity::singleton.id());
+    };
+    const auto passes = [](const TermVerdict& verdict) { return verdict.holds || verdict.depth > 0; };
+    return std::ranges::any_of(query.shown_types(), is_theirs_alone) &&
+           std::ranges::all_of(query.explain(Entity::singleton).terms, passes);
+}
+
 Completions TextQuery::complete(const World& world, std::string_view text, std::size_t cursor) {
     detail::Completer completer{world.schema(), text.substr(0, cursor)};
     if (!completer.offer_after_path()) {

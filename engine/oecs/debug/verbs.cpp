@@ -166,7 +166,8 @@ void run_expect(ConsoleLine& line) {
     const auto wanted = read<std::uint64_t>(line.in);
     read_rest(line, [&](std::string_view text) {
         const TextQuery query{line.session.world(), text};
-        if (const std::size_t found = query.count(); found != wanted) {
+        const std::size_t found = query.count() + (singletons_meet(line.session.world(), query) ? 1 : 0);
+        if (found != wanted) {
             line.result.failure = "expected " + std::to_string(wanted) + (wanted == 1 ? " entity" : " entities") +
                                   (query.text().empty() ? "" : " to match " + query.text()) + ", but found " +
                                   std::to_string(found);

@@ -45,6 +45,11 @@ std::string when(std::uint64_t tick) {
     return "tick " + std::to_string(tick) + ": ";
 }
 
+std::uint64_t watched_matches(const World& world, const TextQuery& query, std::uint32_t word, std::uint64_t among) {
+    const std::uint64_t singletons = word == 0 ? among & IdSet::bit(Entity::singleton.id()) : 0;
+    return query.match_word(word, among) | (singletons != 0 && singletons_meet(world, query) ? singletons : 0);
+}
+
 } // namespace
 
 bool reads_world(const Condition& condition) {
@@ -70,7 +75,7 @@ void Watch::start() {
     if (condition_.kind == ConditionKind::Match) {
         const TextQuery& query = query_.emplace(world_, condition_.subject);
         for (std::uint32_t word = 0; word < query.word_count(); ++word) {
-            matching_.insert_word(word, query.match_word(word));
+            matching_.insert_word(word, watched_matches(world_, query, word, ~std::uint64_t{0}));
         }
     } else if (condition_.kind == ConditionKind::Change) {
         const std::string name = quote_name(condition_.subject);
@@ -151,16 +156,16 @@ bool Watch::check_match(const History& history, Hit& hit) {
     }
     IdSet fresh;
     written.for_each_word([&](std::uint32_t word, std::uint64_t bits) {
-        const std::uint64_t now = query.match_word(word, bits);
+        const std::uint64_t now = watched_matches(world_, query, word, bits);
         matching_.erase_word(word, bits & ~now);
         fresh.insert_word(word, matching_.insert_word(word, now));
     });
     if (fresh.empty()) {
         return false;
     }
-    hit.entity = world_.find(fresh.next(0));
+    hit.entity = fresh.contains(Entity::singleton.id()) ? Entity::singleton : world_.find(fresh.next(0));
     const std::size_t others = fresh.count() - 1;
-    hit.message = hit.writer + " made " + entity_text(hit.entity) +
+    hit.message = hit.writer + " made " + owner_text(hit.entity) +
                   (others > 0 ? " and " + std::to_string(others) + " more" : "") + " match " + condition_.subject;
     return true;
 }

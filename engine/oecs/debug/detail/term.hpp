@@ -64,6 +64,10 @@ struct Term {
 /// Always gives an All.
 Term parse_query(const World& world, std::string_view text, UnknownNames unknown);
 
+/// Whether the query asks for a component that only the singletons have, and they meet all its terms. They match no
+/// query, but a breakpoint or an `expect` that could never be met would mislead.
+bool singletons_meet(const World& world, const TextQuery& query);
+
 /// Reads the name of a type, and refuses one that is not a component or, with `command`, not a command.
 TypeId read_type(Scanner& in, const Schema& schema, bool command = false);
 
