@@ -2,6 +2,7 @@
 
 #include <oecs/debug/detail/input_lines.hpp>
 #include <oecs/debug/labels.hpp>
+#include <oecs/history/detail/findings.hpp>
 #include <oecs/history/timeline.hpp>
 #include <oecs/host/fault_barrier.hpp>
 #include <oecs/host/script_status.hpp>
@@ -123,6 +124,11 @@ void Journal::note_recorded(Moment number) {
     }
     note_edit(number);
     note_outcome(number);
+    for (std::size_t i = 0; step.extras && i < step.extras->findings.size(); ++i) {
+        if (const auto finding = finding_of(timeline_->history(), number, step.extras->findings[i])) {
+            note(*finding);
+        }
+    }
 }
 
 void Journal::note_outcome(Moment number) {

@@ -64,6 +64,9 @@ std::size_t bytes_of(const detail::StepExtras& extras) {
     for (const auto& [type, ids] : extras.marks) {
         bytes += 32 + ids.size() * 4;
     }
+    for (const detail::StepFinding& finding : extras.findings) {
+        bytes += sizeof finding + finding.field.size();
+    }
     return bytes + (extras.loaded_previous ? detail::bytes_of(*extras.loaded_previous) : 0);
 }
 

@@ -134,7 +134,9 @@ void Recording::close(Step step, bool even_if_empty) {
     notes_.failures.clear();
     if (!touched.types.empty() || touched.has_entities) {
         StepExtras found;
-        findings.note_marks();
+        if (step.kind != StepKind::Load) { // which counts every row as marked
+            findings.note_marks();
+        }
         comparer.compare(tip, step, found, notes_);
         touched.clear();
         if (!found.dead.empty() || !found.marks.empty()) {
@@ -153,6 +155,9 @@ void Recording::close(Step step, bool even_if_empty) {
     step.next_event = state_.progress.next_event;
     step.tick =
         std::ranges::any_of(calls_, is_tick) ? tick_ : step.clock.tick + (step.clock.next_system.empty() ? 0 : 1);
+    if (std::vector<StepFinding> found = findings.take(history, step, notes_); !found.empty()) {
+        extras().findings = std::move(found);
+    }
     if (extras_) {
         for (const QueuedCommand& command : extras_->enqueued) {
             enqueued_in_[command.serial] = number;
@@ -178,7 +183,7 @@ void Recording::append(Step step) {
         }
     }
     history.append(std::move(step));
-    findings.note_step(history, notes_);
+    findings.note_step(history);
     if (on_step) {
         on_step(number);
     }

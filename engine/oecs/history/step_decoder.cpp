@@ -176,11 +176,22 @@ private:
                 list(marks.second, item.item(1), [](PackValue id) { return read_uint32(id, Entity::max_id); });
                 return marks;
             });
+        } else if (key == "findings") {
+            list(extras_.findings, value, [&](PackValue item) { return finding(item); });
         } else {
             return false; // a later version's, which an older reader can do without
         }
         has_extras_ = true;
         return true;
+    }
+
+    [[nodiscard]] StepFinding finding(PackValue from) const {
+        return {.is_nan = value_of<bool>(kept_finding_kinds, from.item(0).as_text()),
+                .steps_back = read_uint32(from.item(1)),
+                .entity = make_entity(read_uint32(from.item(2), Entity::max_id), read_uint32(from.item(3), 255)),
+                .number = component(from.item(4)),
+                .field = read_text(from.item(5)),
+                .count = read_uint32(from.item(6), Entity::max_id)};
     }
 
     // In ascending order, so that a few bytes cannot ask for the same ids to be filled in over and over.

@@ -83,6 +83,16 @@ void write_extras(MapWriter& map, RecordedTypes& types, const StepExtras& extras
     map.list("marks", extras.marks, [](PackWriter& out, const auto& marks) {
         write_numbers(out.array(2).unsigned_integer(marks.first), marks.second);
     });
+    map.list("findings", extras.findings, [](PackWriter& out, const StepFinding& finding) {
+        out.array(7)
+            .text(name_of(kept_finding_kinds, finding.is_nan))
+            .unsigned_integer(finding.steps_back)
+            .unsigned_integer(finding.entity.id())
+            .unsigned_integer(finding.entity.version())
+            .unsigned_integer(finding.number)
+            .text_or_binary(finding.field)
+            .unsigned_integer(finding.count);
+    });
 }
 
 void append_uint64(std::string& out, std::uint64_t number) {

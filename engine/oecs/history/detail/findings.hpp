@@ -5,6 +5,9 @@
 
 namespace oecs::detail {
 
+/// What a step holds, spelt out. Nothing if the guilty step is no longer kept.
+[[nodiscard]] std::optional<Finding> finding_of(const History& history, Moment holder, const StepFinding& kept);
+
 /// Looks through each step for what a Finding reports.
 class FindingWatch {
 public:
@@ -12,7 +15,9 @@ public:
 
     /// To be called before `state.touched` is cleared.
     void note_marks();
-    void note_step(const History& history, const Comparer::Notes& notes);
+    /// What the step that is about to be appended must hold: its own NaNs, and the marks missed since the last step.
+    [[nodiscard]] std::vector<StepFinding> take(const History& history, const Step& step, const Comparer::Notes& notes);
+    void note_step(const History& history);
     /// A post begins, so a mark that has not come by now is forgotten.
     void note_post(const History& history);
     void fail(const History& history, const Type* type, const std::string& message) const;
@@ -21,13 +26,18 @@ public:
     std::function<void(const Finding&)> callback;
 
 private:
-    void find_nans(const History& history, const Comparer::Notes& notes) const;
+    void find_nans(const Image& tip, const WriteGroup& group, const PageIds& suspects);
+    void tell(const History& history, Moment holder, const StepFinding& kept) const;
 
     State& state_;
     /// Steps, and their groups of unmarked writes.
     std::vector<std::pair<Moment, std::size_t>> unmarked_;
     /// In `rows`, what has been marked since the last post, of the types that the game observes.
     Touched marked_;
+    /// Forgotten marks, for the next step to hold.
+    std::vector<StepFinding> missed_;
+    /// Of the step that is being appended, one for each type.
+    std::vector<StepFinding> nans_;
 };
 
 } // namespace oecs::detail
