@@ -100,9 +100,9 @@ std::string text_of(const std::vector<ImportedTable>& tables) {
 
 } // namespace
 
-std::vector<ImportedTable> Editor::import_tables(TableImport& import, const Progress& /*progress*/) {
+std::vector<ImportedTable> Editor::import_tables(TableImport& import, const Progress& progress) {
     EditWriter writer{session_.world()};
-    std::vector<ImportedTable> tables = import.apply(session_.world(), writer);
+    std::vector<ImportedTable> tables = import.apply(session_.world(), writer, progress);
     const Edits edits = writer.finish();
     history_->imported_types.merge(writer.new_types);
     if (edits.empty()) {

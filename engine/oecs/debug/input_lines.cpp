@@ -24,10 +24,13 @@ namespace {
 
 class LineWriter {
 public:
-    LineWriter(const History& history, const World& world, std::set<std::string> undefined)
-        : history_(history), world_(world), undefined_(std::move(undefined)) {}
+    /// `tell` is given the number of a step, with the share of it that is done as its fraction.
+    LineWriter(const History& history, const World& world, std::set<std::string> undefined,
+               std::function<void(double)> tell)
+        : history_(history), world_(world), undefined_(std::move(undefined)), tell_(std::move(tell)) {}
 
     void add_input(Moment number) {
+        tell_(static_cast<double>(number));
         const Step& step = history_.step(number);
         if (step.kind == StepKind::Call) {
             add_call(step);
@@ -92,8 +95,15 @@ private:
         std::vector<Write> writes;
         std::set<Entity> destroyed;
         const std::vector<WriteGroup>& groups = history_.step(number).writes;
+        // One import may be most of the work. Each write is visited twice.
+        double visits = 0;
+        for (const WriteGroup& group : groups) {
+            visits += 2 * static_cast<double>(group.count);
+        }
+        auto note_visit = [&, done = 0.0]() mutable { tell_(static_cast<double>(number) + done++ / visits); };
         for (std::size_t group = 0; group < groups.size(); ++group) {
             for (std::size_t index = 0; index < groups[group].count; ++index) {
+                note_visit();
                 writes.push_back(history_.write(number, group, index));
                 if (groups[group].kind == ChangeKind::EntityRemoved) {
                     destroyed.insert(writes.back().entity);
@@ -104,6 +114,7 @@ private:
         std::ranges::stable_partition(writes,
                                       [](const Write& write) { return write.kind == ChangeKind::ComponentRemoved; });
         for (const Write& write : writes) {
+            note_visit();
             if (write.type != nullptr && undefined_.contains(write.type->name())) {
                 refuse(history_.step(number),
                        "define the type " + quote(write.type->name()) + ", which came with a table");
@@ -140,6 +151,7 @@ private:
     const History& history_;
     const World& world_;
     std::set<std::string> undefined_;
+    std::function<void(double)> tell_;
     std::string text_;
     /// Ticks of one kind that have no line yet.
     std::size_t ticks_ = 0;
@@ -149,7 +161,7 @@ private:
 } // namespace
 
 std::string input_lines(const History& history, const World& world, Moment from, Moment to,
-                        std::set<std::string> foreign) {
+                        std::set<std::string> foreign, const oecs::Progress& progress) {
     if (!foreign.empty()) {
         const Image start = history.image(from);
         std::erase_if(foreign, [&](const std::string& name) {
@@ -158,7 +170,12 @@ std::string input_lines(const History& history, const World& world, Moment from,
             });
         });
     }
-    LineWriter lines{history, world, std::move(foreign)};
+    const auto tell = [&](double place) {
+        if (progress && !progress((place - static_cast<double>(from)) / static_cast<double>(to - from))) {
+            throw Cancelled{};
+        }
+    };
+    LineWriter lines{history, world, std::move(foreign), tell};
     for (Moment number = from; number < to; ++number) {
         const Step& step = history.step(number);
         if (step.kind == StepKind::Command && step.sender == Recorder::amended_sender()) {

@@ -9,6 +9,24 @@
 
 namespace oecs {
 
+namespace {
+
+/// Throws Cancelled only once the session has taken in what was replayed.
+template <class Replay> void replay_with(detail::Travel& travel, const Progress& progress, Replay replay) {
+    bool cancelled = false;
+    travel.replay([&] {
+        return replay([&](double done) {
+            cancelled = progress && !progress(done);
+            return !cancelled;
+        });
+    });
+    if (cancelled) {
+        throw Cancelled{};
+    }
+}
+
+} // namespace
+
 bool Session::is_recording() const {
     return parts_->travel.records();
 }
@@ -91,22 +109,25 @@ void Session::switch_to(std::uint64_t branch_number) {
     parts_->travel.switch_to(branch_number);
 }
 
-void Session::amend(Moment command_step, Value replacement, const Progress& /*progress*/) {
+void Session::amend(Moment command_step, Value replacement, const Progress& progress) {
     parts_->require_code();
     if (parts_->link) {
         replacement = timeline().amendment(command_step, std::move(replacement));
         parts_->link->rewind({timeline().replay_start(command_step), 0, true, {{command_step, replacement}}});
         return;
     }
-    parts_->travel.replay([&] { return parts_->travel.timeline().amend(command_step, std::move(replacement)); });
+    replay_with(parts_->travel, progress, [&](const Progress& told) {
+        return parts_->travel.timeline().amend(command_step, std::move(replacement), told);
+    });
 }
 
-void Session::replay_from_here(const Progress& /*progress*/) {
+void Session::replay_from_here(const Progress& progress) {
     parts_->require_code();
     if (in_past() && parts_->link) {
         parts_->link->rewind({.from = timeline().replay_start(moment()), .replays = true});
     } else if (in_past()) {
-        parts_->travel.replay([&] { return parts_->travel.timeline().replay_from_here(); });
+        replay_with(parts_->travel, progress,
+                    [&](const Progress& told) { return parts_->travel.timeline().replay_from_here(told); });
     }
 }
 
@@ -115,7 +136,7 @@ void Session::export_recording(const std::filesystem::path& file, Moment from, M
 }
 
 void Session::export_lines(const std::filesystem::path& snapshot, const std::filesystem::path& lines, Moment from,
-                           Moment to, const Progress& /*progress*/) const {
+                           Moment to, const Progress& progress) const {
     const History& kept = history();
     if (from > to) {
         throw Error{"the range ends before it starts"};
@@ -133,7 +154,7 @@ void Session::export_lines(const std::filesystem::path& snapshot, const std::fil
             foreign.insert(world().schema().type(id).name());
         }
     }
-    const std::string text = detail::input_lines(kept, world(), from, to, std::move(foreign));
+    const std::string text = detail::input_lines(kept, world(), from, to, std::move(foreign), progress);
     const auto write = [](const std::filesystem::path& file, const std::string& bytes) {
         detail::with_context([&] { return "export to " + detail::path_text(file); },
                              [&] { detail::replace_file(file, bytes); });

@@ -221,13 +221,20 @@ Moment Timeline::replay_start(Moment moment) const {
     return moment;
 }
 
-std::vector<std::string> Timeline::replay_from(Moment from, std::map<Moment, Value> amendments) {
+std::vector<std::string> Timeline::replay_from(Moment from, std::map<Moment, Value> amendments,
+                                               const Progress& progress) {
     from = replay_start(from);
     const History old = history().until(history().last());
     std::vector<std::string> warnings = take_up(history().until(from), from);
     detail::InputPlayer player{old, from, world_, recorder_};
     player.amendments = std::move(amendments);
-    player.play_to(old.last());
+    for (Moment number = from; number < old.last(); ++number) {
+        if (progress && number > from && old.step(number).is_input &&
+            !progress(static_cast<double>(number - from) / static_cast<double>(old.last() - from))) {
+            break;
+        }
+        player.play_to(number + 1);
+    }
     warnings.insert(warnings.end(), player.skipped.begin(), player.skipped.end());
     return warnings;
 }
@@ -247,13 +254,13 @@ Value Timeline::amendment(Moment command_step, Value replacement) const {
     return replacement;
 }
 
-std::vector<std::string> Timeline::amend(Moment command_step, Value replacement) {
+std::vector<std::string> Timeline::amend(Moment command_step, Value replacement, const Progress& progress) {
     recorder_.flush();
-    return replay_from(command_step, {{command_step, amendment(command_step, std::move(replacement))}});
+    return replay_from(command_step, {{command_step, amendment(command_step, std::move(replacement))}}, progress);
 }
 
-std::vector<std::string> Timeline::replay_from_here() {
-    return in_past() ? replay_from(moment_, {}) : std::vector<std::string>{};
+std::vector<std::string> Timeline::replay_from_here(const Progress& progress) {
+    return in_past() ? replay_from(moment_, {}, progress) : std::vector<std::string>{};
 }
 
 } // namespace oecs

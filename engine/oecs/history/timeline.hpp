@@ -1,6 +1,7 @@
 #pragma once
 
 #include <oecs/history/recorder.hpp>
+#include <oecs/snapshot/progress.hpp>
 
 namespace oecs {
 
@@ -65,10 +66,11 @@ public:
     std::vector<std::string> switch_to(std::uint64_t branch_number);
 
     /// Branches before the command that a step ran, runs `replacement` in its place or, given none, skips it, and
-    /// feeds in the inputs that followed. Returns a line for each that no longer fitted.
-    std::vector<std::string> amend(Moment command_step, Value replacement = {});
+    /// feeds in the inputs that followed. Returns a line for each that no longer fitted. `progress` is asked
+    /// between two inputs, while the world is at rest, and ends the replay there by returning false.
+    std::vector<std::string> amend(Moment command_step, Value replacement = {}, const Progress& progress = {});
     /// Branches at the moment shown, and feeds the inputs that followed to the code as it is now.
-    std::vector<std::string> replay_from_here();
+    std::vector<std::string> replay_from_here(const Progress& progress = {});
 
     // ---- For the engine's own use ----
 
@@ -92,7 +94,7 @@ private:
 
     void watch();
     std::vector<std::string> take_up(History next, Moment fork);
-    std::vector<std::string> replay_from(Moment from, std::map<Moment, Value> amendments);
+    std::vector<std::string> replay_from(Moment from, std::map<Moment, Value> amendments, const Progress& progress);
     void keep_branch(History left, Moment fork);
     void share_memory();
 

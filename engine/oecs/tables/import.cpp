@@ -82,10 +82,10 @@ std::vector<ImportedTable> TableImport::apply(World& world) {
     return apply(world, writer);
 }
 
-std::vector<ImportedTable> TableImport::apply(const World& world, ImportWriter& writer) {
+std::vector<ImportedTable> TableImport::apply(const World& world, ImportWriter& writer, const Progress& progress) {
     std::vector<detail::Resolved> resolved = detail::resolve_import(parts().staging, world);
     const std::unique_ptr<Parts> used = std::move(parts_);
-    return detail::write_import(used->staging, std::move(resolved), world, writer);
+    return detail::write_import(used->staging, std::move(resolved), world, writer, progress);
 }
 
 std::vector<std::string> column_destinations(const Table& table, const Schema& schema) {

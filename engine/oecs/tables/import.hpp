@@ -79,8 +79,9 @@ public:
     /// The quick half: checks, then writes, which uses the import up. It marks its changes and does not post them.
     /// After a TableError the world and the import are as they were.
     std::vector<ImportedTable> apply(World& world);
-    /// The same, but only reads `world`.
-    std::vector<ImportedTable> apply(const World& world, ImportWriter& writer);
+    /// The same, but only reads `world`. If `progress` cancels it, the writer has had a part, and the import is used
+    /// up.
+    std::vector<ImportedTable> apply(const World& world, ImportWriter& writer, const Progress& progress = {});
 
 private:
     struct Parts;

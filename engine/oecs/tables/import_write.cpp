@@ -18,8 +18,13 @@ namespace {
 
 class TableWriter {
 public:
-    TableWriter(Staging& staging, std::vector<Resolved> resolved, const World& world, ImportWriter& writer)
-        : staging_(staging), resolved_(std::move(resolved)), world_(world), writer_(writer) {}
+    TableWriter(Staging& staging, std::vector<Resolved> resolved, const World& world, ImportWriter& writer,
+                const oecs::Progress& progress)
+        : staging_(staging), resolved_(std::move(resolved)), world_(world), writer_(writer), progress_(progress) {
+        for (const StagedTable& staged : staging.tables) {
+            all_rows_ += staged.rows;
+        }
+    }
 
     std::vector<ImportedTable> write() {
         use_types();
@@ -154,12 +159,22 @@ private:
         return true;
     }
 
+    void note_row() {
+        constexpr std::size_t rows_between = 1024;
+        if (progress_ && rows_begun_ % rows_between == 0 &&
+            !progress_(static_cast<double>(rows_begun_) / static_cast<double>(all_rows_))) {
+            throw Cancelled{};
+        }
+        ++rows_begun_;
+    }
+
     void write_rows(std::size_t index) {
         StagedTable& staged = staging_.tables[index];
         ImportedTable& report = reports_[index];
         const std::vector<Merge> merges = merges_of(staged);
         std::vector<std::size_t> outside_taken(staged.links.size());
         for (std::size_t row = 0; row < staged.rows; ++row) {
+            note_row();
             set_entities(index, row, outside_taken);
             const bool is_new = is_new_[index][row];
             bool changed = false;
@@ -197,6 +212,9 @@ private:
     std::vector<Resolved> resolved_;
     const World& world_;
     ImportWriter& writer_;
+    const oecs::Progress& progress_;
+    std::size_t all_rows_ = 0;
+    std::size_t rows_begun_ = 0;
     std::vector<ImportedTable> reports_;
     std::vector<std::vector<bool>> is_new_;
     /// The entity that each handle of an export has become.
@@ -207,8 +225,8 @@ private:
 } // namespace
 
 std::vector<ImportedTable> write_import(Staging& staging, std::vector<Resolved> resolved, const World& world,
-                                        ImportWriter& writer) {
-    return TableWriter{staging, std::move(resolved), world, writer}.write();
+                                        ImportWriter& writer, const oecs::Progress& progress) {
+    return TableWriter{staging, std::move(resolved), world, writer, progress}.write();
 }
 
 } // namespace oecs::detail

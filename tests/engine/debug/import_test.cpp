@@ -124,6 +124,21 @@ class ImportTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aCancelledImportChangesNothing() {
+        Fixture f;
+        const QString before = f.json();
+        oecs::TableImport tables{oecs::read_tables_from_bytes(chainOf(3000), "units.csv"), f.world.schema()};
+        double told = 0;
+        QVERIFY_THROWS_EXCEPTION(oecs::Cancelled, f.edit.import_tables(tables, [&](double done) {
+            told = done;
+            return done < 0.5;
+        }));
+        QVERIFY(told >= 0.5 && told < 1);
+        QCOMPARE(f.json(), before);
+        QCOMPARE(qt(f.edit.undo_text()), "");
+        QVERIFY(!f.world.schema().find("units"));
+    }
+
     void anImportIsOneStepThatIsLoggedPostedAndUndone() {
         Fixture f{"create"};
         int batches = 0;

@@ -5,6 +5,7 @@
 
 #include <QTemporaryDir>
 
+#include <cmath>
 #include <fstream>
 
 using namespace dungeon;
@@ -206,6 +207,83 @@ private slots:
         QCOMPARE(cave.session.history().step(problem.step.value_or(0)).writer.name(), "walk");
         cave.run({"set 2 Position.y=nan"});
         QCOMPARE(std::prev(cave.session.problems().end())->kind, oecs::ProblemKind::NotANumber);
+    }
+
+    void aRecordingKeepsItsNansAndForgottenMarks() {
+        const QTemporaryDir folder;
+        const std::string file = folder.filePath("tester.oecsrec").toStdString();
+        {
+            oecs::World world;
+            oecs::SystemGroup systems{world};
+            world.clone(world.create<Position, Health>(), 99);
+            const auto observer = world.observe_component<Health>().subscribe([](const oecs::Change&) {});
+            systems.add("heal", [](oecs::World& in) { in.for_each<Health>([](Health& health) { ++health.most; }); });
+            systems.add("fall", [](oecs::World& in) {
+                in.for_each<Position>([&](oecs::Entity who, Position& at) {
+                    at.y = in.tick() >= 2 && who.id() >= 7 ? std::nanf("") : at.y - 1;
+                });
+            });
+            const oecs::Recorder recorder{world, {.file = file}};
+            for (int tick = 0; tick < 4; ++tick) {
+                systems.run_logical();
+            }
+        }
+        const auto problems = [&] {
+            const auto session = oecs::Session::open({file});
+            QStringList lines;
+            for (const oecs::Problem& problem : session->problems()) {
+                lines << qt(writer_text(session->history().step(problem.step.value_or(0))) + ", " + to_string(problem));
+            }
+            return lines;
+        };
+        const QString unmarked =
+            "heal, tick %1: heal changed Health.most of Entity(2:v1) and 99 more without marking it, "
+            "so its observers were not told; use patch or mark_modified";
+        QCOMPARE(problems(), (QStringList{unmarked.arg(1) + " (4 times, up to tick 4)",
+                                          "fall, tick 3: fall made Position.y of Entity(7:v1) and 94 more NaN"}));
+
+        const auto whole = oecs::Session::open({file});
+        whole->export_recording(file, whole->history().end_of_tick(3).value_or(0), whole->history().last());
+        QCOMPARE(problems(), QStringList{unmarked.arg(4)});
+    }
+
+    void breakAndExpectAskAboutAComponentThatOnlyTheSingletonsHave() {
+        Cave cave;
+        cave.run(
+            {"add singleton Bag", "add singleton Health value=0", "break Bag.serial >= 3", "break !Frozen, !Position"});
+        cave.session.systems().add("count", [](oecs::World& in) { ++in.get_singleton<Bag>().serial; });
+        cave.run({"tick 10"});
+        QCOMPARE(cave.stop(), "tick 3: count made singleton match Bag.serial >= 3");
+        cave.run({"tick 5"});
+        QCOMPARE(cave.stop(), "none");
+        const oecs::Hit found = cave.search("Bag.serial >= 3", cave.session.moment()).value_or(oecs::Hit{});
+        QCOMPARE(std::pair(found.tick, found.entity), std::pair(3UL, oecs::Entity::singleton));
+
+        for (const char* line : {"expect 1 Bag.serial == 7", "expect 0 Bag.serial == 7, Frozen", "expect 2 Health"}) {
+            QCOMPARE(qt(cave.console.run(line).failure), "");
+        }
+        QCOMPARE(qt(cave.console.run("expect 0 Bag.serial > 0").failure),
+                 "expected 0 entities to match Bag.serial > 0, but found 1");
+    }
+
+    void aCancelledReplayEndsBetweenTicksAndACancelledExportWritesNothing() {
+        Cave cave;
+        cave.run({"tick 8"});
+        const QString present = cave.json();
+        const auto untilHalf = [](double done) { return done < 0.5; };
+        const QTemporaryDir folder;
+        const std::string file = folder.filePath("lines").toStdString();
+        const Moment from = cave.session.history().end_of_tick(1).value_or(0);
+        QVERIFY_THROWS_EXCEPTION(oecs::Cancelled,
+                                 cave.session.export_lines(file, file + ".txt", from, cave.session.moment(), untilHalf));
+        QVERIFY(QDir(folder.path()).isEmpty());
+
+        cave.run({"goto 2"});
+        QVERIFY_THROWS_EXCEPTION(oecs::Cancelled, cave.session.replay_from_here(untilHalf));
+        QCOMPARE(std::pair(cave.world.tick(), cave.health(3)), std::pair(5UL, 15));
+        QCOMPARE(cave.branches(), 1U);
+        cave.run({"tick 3"});
+        QCOMPARE(cave.json(), present);
     }
 
     void aBreakpointStopsAtItsStepAndASearchFindsTheSame_data() {

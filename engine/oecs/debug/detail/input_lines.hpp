@@ -1,6 +1,7 @@
 #pragma once
 
 #include <oecs/history/history.hpp>
+#include <oecs/snapshot/progress.hpp>
 
 #include <set>
 
@@ -13,6 +14,6 @@ namespace oecs::detail {
 /// input that has none. `world` says how types are named. `foreign` are those that its game does not describe, which
 /// the lines can use only if they have a value at `from`.
 [[nodiscard]] std::string input_lines(const History& history, const World& world, Moment from, Moment to,
-                                      std::set<std::string> foreign);
+                                      std::set<std::string> foreign, const oecs::Progress& progress);
 
 } // namespace oecs::detail

@@ -118,6 +118,6 @@ struct Resolved {
 /// Throws TableError.
 [[nodiscard]] std::vector<Resolved> resolve_import(const Staging& staging, const World& world);
 std::vector<ImportedTable> write_import(Staging& staging, std::vector<Resolved> resolved, const World& world,
-                                        ImportWriter& writer);
+                                        ImportWriter& writer, const oecs::Progress& progress);
 
 } // namespace oecs::detail
