@@ -7,6 +7,7 @@
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/console.hpp>
+#include <oecs/debug/session.hpp>
 
 namespace {
 
@@ -73,6 +74,7 @@ bool Console::run(const QString& line) {
 
     const oecs::CommandQueue& queue = inspector_->session()->world().commands();
     const size_t pending = queue.size();
+    const quint64 revision = inspector_->session()->revision();
     oecs::ConsoleResult result;
     const QString error =
         inspector_->attempt([&](oecs::Session&) { result = console_->run(line.toStdString(), slice); });
@@ -87,6 +89,9 @@ bool Console::run(const QString& line) {
     if (console_->ticks_left() > 0) {
         rest_.start();
     }
+    if (inspector_->session()->revision() != revision) {
+        noteStop();
+    }
     answer(result.output.empty() ? line_ : toQt(result.output), false);
     return true;
 }
@@ -97,7 +102,14 @@ void Console::goOn() {
         console_->cancel();
         rest_.stop();
     }
+    noteStop();
     answer(isBusy() ? tr("%1 ticks to go").arg(console_->ticks_left()) : line_, !resumed);
+}
+
+void Console::noteStop() {
+    if (inspector_->session()->stopping_hit()) {
+        line_ = tr("%1 stopped at a breakpoint").arg(line_);
+    }
 }
 
 void Console::cancel() {

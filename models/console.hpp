@@ -61,6 +61,7 @@ Q_SIGNALS:
 private:
     void rebind();
     void goOn();
+    void noteStop();
     void answer(const QString& reply, bool failed);
     QStringList history() const;
 

@@ -1,6 +1,7 @@
 #include "document.hpp"
 
 #include "inspector.hpp"
+#include "long_work.hpp"
 #include "notices.hpp"
 #include "preferences.hpp"
 #include "presentation.hpp"
@@ -127,6 +128,10 @@ bool Document::isModified() const {
     return isOpen() && inspector_->session()->is_dirty();
 }
 
+bool Document::lacksGame() const {
+    return isOpen() && !inspector_->session()->game() && !source_.isEmpty();
+}
+
 QString Document::undoText() const {
     return isOpen() ? toQt(inspector_->session()->edit().undo_text()) : QString();
 }
@@ -219,6 +224,10 @@ void Document::open(const Request& request, const std::function<void(bool)>& the
     });
 }
 
+void Document::reopenWith(const QString& game) {
+    open({.source = hasFile() ? file_ : source_, .game = game}, {});
+}
+
 void Document::setProgress(double done) {
     progress_ = done;
     Q_EMIT progressChanged();
@@ -235,7 +244,12 @@ bool Document::adopt(const Request& request, Outcome& outcome) {
         inspector_->notices()->show(Notices::Error, outcome.error);
         return false;
     }
+    if (inspector_->work()->holdsWorld()) {
+        inspector_->notices()->show(Notices::Error, tr("%1 was not opened, as the world is busy").arg(request.source));
+        return false;
+    }
     const QString path = toQt(outcome.session->path().string());
+    source_ = request.attach ? QString() : request.source;
     file_.clear();
     const oecs::GameInfo* game = outcome.session->game();
     const bool isGame = game && toQt(game->name()) == request.source;
@@ -270,6 +284,7 @@ void Document::close() {
     cancelOpening();
     file_.clear();
     title_.clear();
+    source_.clear();
     inspector_->notices()->dismiss();
     inspector_->setSession(nullptr);
 }

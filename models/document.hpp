@@ -37,6 +37,8 @@ class Document : public QObject {
     Q_PROPERTY(bool hasFile READ hasFile NOTIFY changed)
     /// Whether it has edits by hand that are in no file.
     Q_PROPERTY(bool modified READ isModified NOTIFY changed)
+    /// Whether it came from a file whose game was not found.
+    Q_PROPERTY(bool lacksGame READ lacksGame NOTIFY changed)
     /// What undo() and redo() would do, or "".
     Q_PROPERTY(QString undoText READ undoText NOTIFY changed)
     Q_PROPERTY(QString redoText READ redoText NOTIFY changed)
@@ -66,6 +68,7 @@ public:
     QString title() const { return title_; }
     bool hasFile() const { return !file_.isEmpty(); }
     bool isModified() const;
+    bool lacksGame() const;
     QString undoText() const;
     QString redoText() const;
 
@@ -75,6 +78,8 @@ public:
     Q_INVOKABLE void open(const QString& source);
     /// Unless it is cancelled, calls `then` with whether it was opened.
     void open(const Request& request, const std::function<void(bool)>& then);
+    /// Opens the same file again, to go on with this game or module.
+    Q_INVOKABLE void reopenWith(const QString& game);
     /// Shows a world that came from no file.
     void start(std::unique_ptr<oecs::Session> session, const QString& title);
     /// Whether opening it only signals tableOffered(), after starting the request's game if it names one.
@@ -111,6 +116,8 @@ private:
     Inspector* inspector_;
     QString title_;
     QString file_;
+    /// What the open world was read from, if anything.
+    QString source_;
     QString opening_;
     QString saving_;
     int savesBegun_ = 0;

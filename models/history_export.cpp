@@ -1,6 +1,7 @@
 #include "history_export.hpp"
 
 #include "history_reading.hpp"
+#include "long_work.hpp"
 #include "notices.hpp"
 
 #include <oecs/debug/session.hpp>
@@ -37,8 +38,7 @@ void HistoryExport::write(const QString& from, const QString& to, const QString&
     const QString refusal = inspector_->attempt([&](oecs::Session& session) {
         const std::pair range = rangeOf(session, from, to);
         if (!asRecording) {
-            session.export_lines(path.toStdString(), path.toStdString() + ".txt", range.first, range.second);
-            announce(tr("%1 and %1.txt").arg(path));
+            writeLines(path, range.first, range.second);
             return;
         }
         const auto history = std::make_shared<const oecs::History>(session.history().detached());
@@ -50,6 +50,19 @@ void HistoryExport::write(const QString& from, const QString& to, const QString&
     if (!refusal.isEmpty()) {
         Q_EMIT failed(refusal);
     }
+}
+
+void HistoryExport::writeLines(const QString& path, quint64 from, quint64 to) {
+    inspector_->work()->start(tr("Exporting"), [this, path, from, to](const LongWork::Progress& progress) {
+        try {
+            inspector_->session()->export_lines(path.toStdString(), path.toStdString() + ".txt", from, to, progress);
+            announce(tr("%1 and %1.txt").arg(path));
+        } catch (const oecs::Cancelled&) {
+            Q_EMIT failed(tr("The export was cancelled, and nothing was written."));
+        } catch (const std::exception& error) {
+            Q_EMIT failed(QString::fromUtf8(error.what()));
+        }
+    });
 }
 
 void HistoryExport::announce(const QString& files) {

@@ -26,6 +26,7 @@ Q_SIGNALS:
     void failed(const QString& why);
 
 private:
+    void writeLines(const QString& path, quint64 from, quint64 to);
     void announce(const QString& files);
 
     Inspector* inspector_ = nullptr;

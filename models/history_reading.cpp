@@ -137,6 +137,11 @@ std::optional<Moment> commandBehind(const oecs::History& history, Moment step) {
     return std::nullopt;
 }
 
+std::uint64_t tickShownAt(const oecs::History& history, Moment moment) {
+    return moment > history.first() ? history.step(moment - 1).tick
+                                    : history.tick_at(moment) + (history.next_system_at(moment).empty() ? 0 : 1);
+}
+
 QString momentText(const oecs::History& history, Moment moment) {
     if (moment == history.first() || history.step(moment - 1).kind == StepKind::TickEnd) {
         return QObject::tr("tick %1").arg(history.tick_at(moment));

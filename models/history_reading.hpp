@@ -33,6 +33,8 @@ QString causeSentence(const oecs::World& world, const oecs::History& history, oe
 /// The step itself if it ran a command, or else the command's step that set it off, if any did.
 std::optional<oecs::Moment> commandBehind(const oecs::History& history, oecs::Moment step);
 
+/// The tick under way or, between ticks, the last that has ended: the one that logs give for the step before.
+std::uint64_t tickShownAt(const oecs::History& history, oecs::Moment moment);
 /// "tick 12", or "tick 13, after Hit".
 QString momentText(const oecs::History& history, oecs::Moment moment);
 /// Reads `shown`, `previous tick`, `start`, `present`, `120` or `tick 120`; any other text gives nothing. Throws if the

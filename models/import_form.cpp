@@ -268,11 +268,9 @@ void ImportForm::importTables() {
     }
     const std::shared_ptr<oecs::TableImport> import = std::move(ready_);
     if (!isIntoNew()) {
-        std::vector<oecs::ImportedTable> tables;
-        inspector_->requestFrame();
-        if (attempt([&] { tables = inspector_->session()->edit().import_tables(*import); })) {
-            announce(tables);
-        }
+        inspector_->work()->start(
+            tr("Importing"), [this, import](const LongWork::Progress& progress) { importIntoOpen(*import, progress); });
+        setStage(Importing);
         return;
     }
     const QString title = QFileInfo(toQt(draft_.files.front().path)).fileName();
@@ -288,6 +286,22 @@ void ImportForm::importTables() {
         };
     });
     setStage(Importing);
+}
+
+void ImportForm::importIntoOpen(oecs::TableImport& import, const LongWork::Progress& progress) {
+    // Writing to the world comes last, and tells nothing.
+    const auto told = [&](double done) { return progress(done / 2); };
+    std::optional<std::vector<oecs::ImportedTable>> tables;
+    attempt([&] {
+        try {
+            tables = inspector_->session()->edit().import_tables(import, told);
+        } catch (const oecs::Cancelled&) {
+            restart();
+        }
+    });
+    if (tables) {
+        announce(*tables);
+    }
 }
 
 void ImportForm::announce(const std::vector<oecs::ImportedTable>& tables) {

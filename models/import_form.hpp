@@ -3,6 +3,7 @@
 #include "background_job.hpp"
 #include "import_draft.hpp"
 #include "inspector.hpp"
+#include "long_work.hpp"
 
 #include <QVariantMap>
 
@@ -96,6 +97,7 @@ private:
     void convert();
     /// Runs `action`, and lists what it throws.
     bool attempt(const std::function<void()>& action);
+    void importIntoOpen(oecs::TableImport& import, const LongWork::Progress& progress);
     void announce(const std::vector<oecs::ImportedTable>& tables);
 
     Inspector* inspector_ = nullptr;

@@ -1,6 +1,7 @@
 #include "inspector.hpp"
 
 #include "document.hpp"
+#include "long_work.hpp"
 #include "notices.hpp"
 #include "preferences.hpp"
 #include "presentation.hpp"
@@ -15,7 +16,8 @@
 
 Inspector::Inspector(const QString& settingsFile, QObject* parent)
     : QObject(parent), preferences_(new Preferences(settingsFile, this)), notices_(new Notices(this)),
-      document_(new Document(this)), transport_(new Transport(this)), selection_(new Selection(this)) {
+      document_(new Document(this)), transport_(new Transport(this)), selection_(new Selection(this)),
+      work_(new LongWork(this)) {
     frameTimer_.setSingleShot(true);
     connect(&frameTimer_, &QTimer::timeout, this, &Inspector::deliverFrame);
 }
@@ -44,6 +46,9 @@ QString Inspector::label(oecs::Entity entity) const {
 QString Inspector::attempt(const std::function<void(oecs::Session&)>& action) {
     if (!session_) {
         return tr("No world is open");
+    }
+    if (work_->holdsWorld()) {
+        return tr("The world is busy: %1").arg(work_->title());
     }
     requestFrame();
     try {

@@ -17,6 +17,7 @@ class Type;
 } // namespace oecs
 
 class Document;
+class LongWork;
 class Notices;
 class Preferences;
 class Selection;
@@ -29,6 +30,7 @@ class Inspector : public QObject {
     QML_ELEMENT
     QML_UNCREATABLE("The program makes it")
     Q_MOC_INCLUDE("document.hpp")
+    Q_MOC_INCLUDE("long_work.hpp")
     Q_MOC_INCLUDE("notices.hpp")
     Q_MOC_INCLUDE("preferences.hpp")
     Q_MOC_INCLUDE("selection.hpp")
@@ -38,6 +40,7 @@ class Inspector : public QObject {
     Q_PROPERTY(Document* document READ document CONSTANT)
     Q_PROPERTY(Transport* transport READ transport CONSTANT)
     Q_PROPERTY(Selection* selection READ selection CONSTANT)
+    Q_PROPERTY(LongWork* work READ work CONSTANT)
 
 public:
     /// With no `settingsFile`, nothing is remembered.
@@ -49,6 +52,7 @@ public:
     Document* document() const { return document_; }
     Transport* transport() const { return transport_; }
     Selection* selection() const { return selection_; }
+    LongWork* work() const { return work_; }
 
     /// Null while the start page shows.
     oecs::Session* session() const { return session_.get(); }
@@ -58,7 +62,7 @@ public:
     QString label(oecs::Entity entity) const;
 
     /// The one way in which models change the world: runs `action`, and asks for a frame.
-    /// Returns the message of what it threw, or "".
+    /// Returns the message of what it threw, or "". It is refused while long work holds the world.
     QString attempt(const std::function<void(oecs::Session&)>& action);
     /// The same, but a failure is shown as a notice. Returns whether there was none.
     bool perform(const std::function<void(oecs::Session&)>& action);
@@ -91,4 +95,5 @@ private:
     Document* document_;
     Transport* transport_;
     Selection* selection_;
+    LongWork* work_;
 };

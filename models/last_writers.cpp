@@ -71,7 +71,7 @@ const LastWriters::Component& LastWriters::caughtUp(const std::string& type) {
     return component;
 }
 
-QString LastWriters::of(const QString& path) {
+std::optional<LastWriters::LastWrite> LastWriters::lastWriteTo(const QString& path) {
     oecs::Session* session = inspector_->session();
     if (!session || !entity_ || entity_ != inspector_->selection()->entity()) {
         return {};
@@ -82,12 +82,32 @@ QString LastWriters::of(const QString& path) {
     } catch (const oecs::Error&) {
         return {};
     }
+    const std::string& type = session->world().schema().type(split.type).name();
     std::optional<oecs::Moment> latest;
-    for (const auto& [part, steps] : caughtUp(session->world().schema().type(split.type).name()).steps) {
+    for (const auto& [part, steps] : caughtUp(type).steps) {
         const auto later = std::ranges::lower_bound(steps, session->timeline().moment());
         if (later != steps.begin() && oecs::detail::fields_overlap(part, split.within)) {
             latest = std::max(latest.value_or(0), *std::prev(later));
         }
     }
-    return latest ? causeChain(session->timeline().history(), *latest) : QString();
+    return latest ? std::optional{LastWrite{*latest, type}} : std::nullopt;
+}
+
+QString LastWriters::of(const QString& path) {
+    const std::optional<LastWrite> last = lastWriteTo(path);
+    return last ? causeChain(inspector_->session()->history(), last->step) : QString();
+}
+
+bool LastWriters::isUnmarked(const QString& path) {
+    const std::optional<LastWrite> last = lastWriteTo(path);
+    if (!last) {
+        return false;
+    }
+    const oecs::History& history = inspector_->session()->history();
+    const std::vector<oecs::WriteGroup>& groups = history.step(last->step).writes;
+    const auto unmarked = std::ranges::find_if(groups, [&](const oecs::WriteGroup& group) {
+        return !group.marked && group.type && group.type->name() == last->type;
+    });
+    return unmarked != groups.end() &&
+           history.index_of(last->step, static_cast<size_t>(unmarked - groups.begin()), entity_.id());
 }

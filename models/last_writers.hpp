@@ -25,6 +25,8 @@ public:
     int revision() const { return revision_; }
     /// For "Chips" or "Chips.amount": "tick 211 · Hit · console", or "" if no write to it is kept.
     Q_INVOKABLE QString of(const QString& path);
+    /// Whether that write was made through a reference, and not marked in the same step.
+    Q_INVOKABLE bool isUnmarked(const QString& path);
 
 Q_SIGNALS:
     void changed();
@@ -36,7 +38,13 @@ private:
         std::map<std::string, std::deque<oecs::Moment>> steps;
     };
 
+    struct LastWrite {
+        oecs::Moment step = 0;
+        std::string type;
+    };
+
     void refresh();
+    std::optional<LastWrite> lastWriteTo(const QString& path);
     const Component& caughtUp(const std::string& type);
 
     Inspector* inspector_;

@@ -1,5 +1,6 @@
 #include "module_reloader.hpp"
 
+#include "long_work.hpp"
 #include "notices.hpp"
 #include "presentation.hpp"
 
@@ -105,7 +106,8 @@ void ModuleReloader::reload() {
 void ModuleReloader::adopt() {
     // A fix is wanted in the past however the present stands, since it is about to be replayed.
     const oecs::Session* open = inspector_ ? inspector_->session() : nullptr;
-    if (!next_ || !open || !(open->in_past() || open->world().next_system().empty())) {
+    if (!next_ || !open || inspector_->work()->holdsWorld() ||
+        !(open->in_past() || open->world().next_system().empty())) {
         return;
     }
     const auto game = std::exchange(next_, nullptr);

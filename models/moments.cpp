@@ -19,3 +19,13 @@ void showMoment(Inspector& inspector, quint64 moment) {
     inspector.transport()->setRunning(false);
     inspector.perform([moment](oecs::Session& session) { session.go_to(moment); });
 }
+
+void showStep(Inspector& inspector, std::optional<quint64> step) {
+    if (step) {
+        showMoment(inspector, *step + 1);
+    }
+}
+
+bool isFuture(const oecs::Session& session, std::optional<quint64> step) {
+    return step && session.in_past() && *step >= session.moment();
+}

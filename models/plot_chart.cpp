@@ -1,5 +1,6 @@
 #include "plot_chart.hpp"
 
+#include "axis_marks.hpp"
 #include "moments.hpp"
 #include "plot_series.hpp"
 
@@ -14,14 +15,6 @@
 namespace {
 
 using Sample = PlotSeries::Sample;
-
-/// 1, 2 or 5 times a power of ten, which cuts `range` into at most `parts`.
-double roundStep(double range, double parts) {
-    const double least = range / std::max(parts, 1.0);
-    const double power = std::pow(10, std::floor(std::log10(least)));
-    const double factor = least / power;
-    return power * (factor <= 1 ? 1 : factor <= 2 ? 2 : factor <= 5 ? 5 : 10);
-}
 
 /// Bounded, so that the distance between two is finite.
 std::optional<double> plottable(const Sample& sample) {
@@ -131,15 +124,12 @@ void PlotChart::paint(QPainter* painter) {
 
 void PlotChart::paintAxes(QPainter& painter, const Frame& shown) const {
     painter.setFont(font_);
-    const double greatest = std::max(std::abs(shown.low), std::abs(shown.high));
-    const int digits = std::max(7, static_cast<int>(std::log10(greatest / shown.step)) + 2);
-    for (int line = 0; line <= qRound((shown.high - shown.low) / shown.step); ++line) {
-        const double value = (std::round(shown.low / shown.step) + line) * shown.step;
-        const double y = std::round(shown.y(value));
+    for (const AxisMark& mark : axisMarks(shown.low, shown.high, shown.step)) {
+        const double y = std::round(shown.y(mark.value));
         painter.fillRect(QRectF(shown.area.left(), y, shown.area.width(), 1), gridColour_);
         painter.setPen(textColour_);
-        const QString text = painter.fontMetrics().elidedText(QString::number(value, 'g', digits), Qt::ElideLeft,
-                                                              static_cast<int>(shown.area.left()) - 6);
+        const QString text =
+            painter.fontMetrics().elidedText(mark.text, Qt::ElideLeft, static_cast<int>(shown.area.left()) - 6);
         painter.drawText(QRectF(0, y - 8, shown.area.left() - 6, 16), Qt::AlignRight | Qt::AlignVCenter, text);
     }
     const auto step =

@@ -110,6 +110,18 @@ oecs::Entity toEntity(const oecs::World& world, const QString& text) {
     return text.isEmpty() ? oecs::Entity::null : oecs::parse_entity(text.toStdString(), oecs::entity_resolver(world));
 }
 
+oecs::Entity firstEntityIn(oecs::ValueView value) {
+    if (value.kind() == oecs::Kind::Entity) {
+        return value.as_entity();
+    }
+    for (size_t i = 0; value.kind() == oecs::Kind::Struct && i < value.type().fields().size(); ++i) {
+        if (const oecs::Entity entity = firstEntityIn(value.field(i))) {
+            return entity;
+        }
+    }
+    return {};
+}
+
 TypePath splitPath(const oecs::World& world, const QString& path) {
     return {world.schema().resolve(path.section('.', 0, 0).toStdString()), path.section('.', 1).toStdString()};
 }

@@ -15,6 +15,8 @@ inline QString toQt(std::string_view text) {
 QString toQt(oecs::Entity entity);
 /// Reads that, or any other way in which the console writes an entity. Throws if `text` is none.
 oecs::Entity toEntity(const oecs::World& world, const QString& text);
+/// The first entity among a value's fields, at any depth of structs; or null.
+oecs::Entity firstEntityIn(oecs::ValueView value);
 
 struct TypePath {
     oecs::TypeId type;

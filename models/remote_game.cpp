@@ -1,6 +1,7 @@
 #include "remote_game.hpp"
 
 #include "inspector.hpp"
+#include "long_work.hpp"
 #include "notices.hpp"
 #include "presentation.hpp"
 
@@ -60,6 +61,10 @@ void RemoteGame::listen() {
 
 // The models read the world whenever they are asked, so it moves on only just before they catch up.
 void RemoteGame::pump() {
+    if (inspector_->work()->holdsWorld()) {
+        rest_.start(frameMilliseconds);
+        return;
+    }
     oecs::Attachment* game = attachment();
     QElapsedTimer spent;
     spent.start();

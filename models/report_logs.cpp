@@ -8,21 +8,8 @@
 #include <oecs/debug/session.hpp>
 #include <oecs/host/script_status.hpp>
 
-namespace {
-
-bool isFuture(const oecs::Session& session, std::optional<oecs::Moment> step) {
-    return step && session.in_past() && *step >= session.moment();
-}
-
-void showStep(Inspector& inspector, std::optional<oecs::Moment> step) {
-    if (step) {
-        showMoment(inspector, *step + 1);
-    }
-}
-
-} // namespace
-
-EventLogModel::EventLogModel(QObject* parent) : LogModel({"tick", "sender", "event", "future"}, 3, parent) {}
+EventLogModel::EventLogModel(QObject* parent)
+    : LogModel({"tick", "sender", "event", "future", "entity", "label"}, 3, parent) {}
 
 LogModel::Extent EventLogModel::extent() const {
     const auto& log = session()->events();
@@ -32,8 +19,13 @@ LogModel::Extent EventLogModel::extent() const {
 QVariantList EventLogModel::line(quint64 number) const {
     constexpr size_t longestLine = 400;
     const oecs::EventEntry& entry = *session()->events().find(number);
-    return {QString::number(entry.tick), toQt(entry.sender),
-            toQt(oecs::command_line(session()->world(), entry.value, longestLine)), isFuture(*session(), entry.step)};
+    const oecs::Entity entity = firstEntityIn(entry.value);
+    return {QString::number(entry.tick),
+            toQt(entry.sender),
+            toQt(oecs::command_line(session()->world(), entry.value, longestLine)),
+            isFuture(*session(), entry.step),
+            toQt(entity),
+            entity ? inspector()->label(entity) : QString()};
 }
 
 void EventLogModel::visit(int row) {

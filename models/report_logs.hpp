@@ -2,7 +2,8 @@
 
 #include "log_model.hpp"
 
-/// The events that the game emitted, oldest first. Roles: `tick`, `sender`, `event` and `future`.
+/// The events that the game emitted, oldest first. Roles: `tick`, `sender`, `event`, `future`, and the `entity`
+/// and `label` of the first that it names.
 class EventLogModel : public LogModel {
     Q_OBJECT
     QML_ELEMENT

@@ -206,7 +206,7 @@ void Scatter::updatePolish() {
     }
     image_.fill(0);
     ring_.reset();
-    count_ = 0;
+    count_ = leftOut_ = 0;
     error_.clear();
     try {
         draw(source());
@@ -240,6 +240,7 @@ void Scatter::draw(const Source& points) {
         const double y = (worldY - shown.y()) * scaleY;
         // Written so that a NaN is outside.
         if (!(x >= 0 && x <= columns && y >= 0 && y <= rows)) {
+            ++leftOut_;
             return;
         }
         const std::ptrdiff_t left = std::clamp(static_cast<int>(x) - side / 2, 0, columns - side);

@@ -21,6 +21,8 @@ class Scatter : public QQuickPaintedItem {
     Q_PROPERTY(QColor ringColour MEMBER ringColour_ NOTIFY settingsChanged)
     Q_PROPERTY(QRectF bounds MEMBER bounds_ NOTIFY settingsChanged)
     Q_PROPERTY(int pointSize MEMBER pointSize_ NOTIFY settingsChanged)
+    Q_PROPERTY(QRectF shownBounds READ shownBounds NOTIFY drawn)
+    Q_PROPERTY(int leftOut READ leftOut NOTIFY drawn)
     Q_PROPERTY(int count READ count NOTIFY drawn)
     Q_PROPERTY(QString error READ error NOTIFY drawn)
 
@@ -29,6 +31,8 @@ public:
 
     GameContext* game() const { return game_; }
     void setGame(GameContext* game);
+    QRectF shownBounds() const { return bounds_.isEmpty() ? fitted_ : bounds_; }
+    int leftOut() const { return leftOut_; }
     int count() const { return count_; }
     QString error() const { return error_; }
 
@@ -48,7 +52,6 @@ private:
     void invalidate();
     Source source() const;
     void draw(const Source& points);
-    QRectF shownBounds() const { return bounds_.isEmpty() ? fitted_ : bounds_; }
 
     QPointer<GameContext> game_;
     QString xField_;
@@ -66,5 +69,6 @@ private:
     QImage image_;
     std::optional<QPointF> ring_;
     int count_ = 0;
+    int leftOut_ = 0;
     QString error_;
 };

@@ -1,6 +1,7 @@
 #include "scripts_model.hpp"
 
 #include "code_editor.hpp"
+#include "long_work.hpp"
 #include "notices.hpp"
 #include "presentation.hpp"
 
@@ -149,7 +150,7 @@ void ScriptsModel::stopListening() {
 }
 
 void ScriptsModel::poll() {
-    if (session() && session()->poll_scripts()) {
+    if (session() && !inspector()->work()->holdsWorld() && session()->poll_scripts()) {
         inspector()->requestFrame();
     }
 }

@@ -1,5 +1,6 @@
 #include "session_logs.hpp"
 
+#include "moments.hpp"
 #include "presentation.hpp"
 
 #include <oecs/core/world.hpp>
@@ -8,10 +9,18 @@
 #include <oecs/history/history.hpp>
 
 CommandLogModel::CommandLogModel(QObject* parent)
-    : LogModel({"tick", "sender", "status", "command", "reason", "serial", "isCommand", "step"}, 5, parent) {}
+    : LogModel(
+          {"tick", "sender", "status", "command", "reason", "serial", "isCommand", "step", "future", "entity", "label"},
+          5, parent) {}
 
 void CommandLogModel::remove(double serial) {
     inspector()->perform([&](oecs::Session& session) { session.edit().remove_command(static_cast<quint64>(serial)); });
+}
+
+void CommandLogModel::visit(int row) {
+    if (const auto place = placeOf(row)) {
+        showStep(*inspector(), session()->commands().find(place->number)->step);
+    }
 }
 
 int CommandLogModel::bind() {
@@ -36,6 +45,7 @@ QVariantList CommandLogModel::line(quint64 number) const {
                                         : toQt(entry.edit).left(longestLine);
     const bool ran = entry.value && entry.step && *entry.step >= session()->history().first() &&
                      (entry.status == oecs::CommandStatus::Done || entry.status == oecs::CommandStatus::Failed);
+    const oecs::Entity entity = entry.value ? firstEntityIn(entry.value) : entry.entity;
     return {QString::number(entry.tick),
             toQt(entry.sender),
             states.at(static_cast<size_t>(entry.status)),
@@ -43,5 +53,8 @@ QVariantList CommandLogModel::line(quint64 number) const {
             toQt(entry.error),
             static_cast<double>(number),
             static_cast<bool>(entry.value),
-            ran ? static_cast<double>(*entry.step) : -1.0};
+            ran ? static_cast<double>(*entry.step) : -1.0,
+            isFuture(*session(), entry.step),
+            toQt(entity),
+            entity ? inspector()->label(entity) : QString()};
 }

@@ -4,7 +4,8 @@
 
 /// The session's commands, oldest first.
 /// Roles: `tick`, `sender`, `status` ("pending", "done", "failed" or "removed"), `command`, `reason`, `serial`,
-/// `isCommand`, which an edit is not, and `step`: the one that ran it, or -1.
+/// `isCommand`, which an edit is not, `step` (the one that ran it, or -1), `future`, and the `entity` and `label` of
+/// the first that it names.
 class CommandLogModel : public LogModel {
     Q_OBJECT
     QML_ELEMENT
@@ -14,6 +15,8 @@ public:
 
     /// Takes a pending command out of the queue.
     Q_INVOKABLE void remove(double serial);
+    /// Shows the world as the row's step left it.
+    Q_INVOKABLE void visit(int row);
 
 private:
     int bind() override;

@@ -1,5 +1,6 @@
 #include "time_travel.hpp"
 
+#include "history_reading.hpp"
 #include "history_settings.hpp"
 #include "last_writers.hpp"
 #include "moments.hpp"
@@ -110,15 +111,44 @@ QVariantMap TimeTravel::commandAt(double step) const {
 }
 
 QString TimeTravel::amend(double step, const QString& line) {
-    inspector_->transport()->setRunning(false);
-    const bool skipped = line.trimmed().isEmpty();
+    oecs::Value command;
     QString refusal = inspector_->attempt([&](oecs::Session& session) {
-        session.amend(toMoment(step), skipped ? oecs::Value{} : oecs::parse_command(session, line.toStdString()));
+        command = line.trimmed().isEmpty() ? oecs::Value{} : oecs::parse_command(session, line.toStdString());
+        (void)session.timeline().amendment(toMoment(step), command);
     });
     if (refusal.isEmpty()) {
-        news_ = skipped ? tr("Replayed without that command.") : tr("Replayed with that command changed.");
+        inspector_->work()->start(tr("Replaying"), [this, step, command](const LongWork::Progress& progress) {
+            replay(command ? tr("Replayed with that command changed.") : tr("Replayed without that command."),
+                   [&](oecs::Session& session) { session.amend(toMoment(step), command, progress); });
+        });
     }
     return refusal;
+}
+
+void TimeTravel::replayFromHere() {
+    inspector_->work()->start(tr("Replaying"), [this](const LongWork::Progress& progress) {
+        const oecs::Timeline& timeline = inspector_->session()->timeline();
+        const quint64 before = timeline.generation();
+        if (replay(tr("Replayed through the code as it is now."),
+                   [&](oecs::Session& session) { session.replay_from_here(progress); }) &&
+            timeline.generation() != before) {
+            Q_EMIT replayed(static_cast<double>(timeline.generation()));
+        }
+    });
+}
+
+bool TimeTravel::replay(const QString& news, const std::function<void(oecs::Session&)>& action) {
+    bool whole = false;
+    inspector_->perform([&](oecs::Session& session) {
+        try {
+            action(session);
+            whole = true;
+            news_ = news;
+        } catch (const oecs::Cancelled&) {
+            news_ = tr("The replay was stopped at tick %1.").arg(session.world().tick());
+        }
+    });
+    return whole;
 }
 
 void TimeTravel::refresh() {
@@ -130,7 +160,7 @@ void TimeTravel::refresh() {
         now = {.inPast = timeline.in_past(),
                .canGoBack = timeline.moment() > history.first(),
                .position = momentText(history, timeline.moment()),
-               .presentTick = history.tick_at(history.last())};
+               .presentTick = tickShownAt(history, history.last())};
         for (const oecs::Branch& branch : timeline.branches()) {
             branches.prepend(
                 QVariantMap{{"number", static_cast<double>(branch.number)},
@@ -138,7 +168,9 @@ void TimeTravel::refresh() {
                                          .arg(momentText(history, branch.fork),
                                               QString::number(branch.history.tick_at(branch.history.last())))}});
         }
-        announceBranch(timeline);
+        if (!inspector_->work()->holdsWorld()) {
+            announceBranch(timeline);
+        }
     }
     if (now != state_) {
         state_ = now;

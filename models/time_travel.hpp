@@ -1,5 +1,7 @@
 #pragma once
 
+#include "long_work.hpp"
+
 #include <QObject>
 #include <QTimer>
 #include <QVariantMap>
@@ -10,6 +12,7 @@
 
 namespace oecs {
 class History;
+class Session;
 class Timeline;
 } // namespace oecs
 
@@ -55,11 +58,16 @@ public:
     /// The command that a step ran, as {line, cause}; empty if it ran none.
     Q_INVOKABLE QVariantMap commandAt(double step) const;
     /// Replays with `line` in place of that command, or with "" without it. Returns why that is refused, or "".
+    /// The replay is long work.
     Q_INVOKABLE QString amend(double step, const QString& line);
+    /// Feeds the inputs that followed the moment shown to the code as it is now. That is long work too.
+    Q_INVOKABLE void replayFromHere();
 
 Q_SIGNALS:
     void changed();
     void branchesChanged();
+    /// replayFromHere() has run to its end, and the run that was left is this branch.
+    void replayed(double branch);
 
 private:
     struct State {
@@ -72,6 +80,8 @@ private:
     };
 
     void move(const std::function<quint64(const oecs::History&, quint64 shown)>& destination);
+    /// Returns whether it ran to its end.
+    bool replay(const QString& news, const std::function<void(oecs::Session&)>& action);
     void refresh();
     void announceBranch(const oecs::Timeline& timeline);
 

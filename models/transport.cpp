@@ -1,5 +1,6 @@
 #include "transport.hpp"
 
+#include "history_reading.hpp"
 #include "inspector.hpp"
 #include "notices.hpp"
 #include "presentation.hpp"
@@ -22,6 +23,7 @@ namespace {
 constexpr int beatMilliseconds = 16;
 /// How long one beat may go on starting ticks, which leaves the rest of the frame to the window.
 constexpr int tickingMilliseconds = 8;
+constexpr int hurryingMilliseconds = 50;
 
 bool systemFailedSince(oecs::Session& session, quint64 serial) {
     const oecs::Log<oecs::Problem>& problems = session.problems();
@@ -75,6 +77,7 @@ void Transport::setRunning(bool running) {
         return;
     }
     if (running) {
+        hurrying_ = false;
         owed_ = deltaTime_;
         clock_.start();
         beat_.start();
@@ -100,6 +103,11 @@ QString Transport::setDeltaTime(const QString& text) {
     return {};
 }
 
+void Transport::fastForward() {
+    setRunning(true);
+    hurrying_ = true;
+}
+
 void Transport::stepLogical() {
     setRunning(false);
     inspector_->perform([](oecs::Session& session) { session.tick(); });
@@ -123,13 +131,13 @@ void Transport::play() {
     owed_ += static_cast<double>(clock_.nsecsElapsed()) / 1e9;
     clock_.start();
     // Rounding to the nearest tick keeps one tick to a beat when dt is about a beat long.
-    const auto due = [this] { return owed_ >= deltaTime_ / 2; };
+    const auto due = [this] { return hurrying_ || owed_ >= deltaTime_ / 2; };
     if (!due()) {
         return;
     }
     bool stopped = false;
     const bool ticked = inspector_->perform([&](oecs::Session& session) {
-        const QDeadlineTimer enough(tickingMilliseconds);
+        const QDeadlineTimer enough(hurrying_ ? hurryingMilliseconds : tickingMilliseconds);
         do {
             const quint64 problems = session.problems().end_serial();
             session.tick(deltaTime_);
@@ -179,9 +187,11 @@ void Transport::refresh() {
     State now;
     if (const oecs::Session* session = inspector_->session()) {
         const oecs::World& world = session->world();
+        const quint64 tick = tickShownAt(session->history(), session->moment());
         now = {.canTick = session->why_it_cannot_tick().empty(),
                .whyStill = toQt(session->why_it_cannot_tick()),
-               .tick = world.tick(),
+               .tick = tick,
+               .midTick = tick > world.tick(),
                .nextSystem = isRunning() ? QString() : nextSystemOf(session->systems()),
                .pendingCommands = static_cast<int>(world.commands().size())};
     }

@@ -31,7 +31,9 @@ class Transport : public QObject {
     Q_PROPERTY(bool canTick READ canTick NOTIFY changed)
     /// Why an open world cannot tick, or "".
     Q_PROPERTY(QString whyStill READ whyStill NOTIFY changed)
+    /// The tick under way if it is `midTick`, and otherwise the last that has ended.
     Q_PROPERTY(QString tick READ tick NOTIFY changed)
+    Q_PROPERTY(bool midTick READ isMidTick NOTIFY changed)
     Q_PROPERTY(QString nextSystem READ nextSystem NOTIFY changed)
     Q_PROPERTY(int pendingCommands READ pendingCommands NOTIFY changed)
 
@@ -48,9 +50,12 @@ public:
     bool canTick() const { return state_.canTick; }
     QString whyStill() const { return state_.whyStill; }
     QString tick() const { return QString::number(state_.tick); }
+    bool isMidTick() const { return state_.midTick; }
     QString nextSystem() const { return state_.nextSystem; }
     int pendingCommands() const { return state_.pendingCommands; }
 
+    /// Plays without waiting for the clock, until it is paused. An attached game keeps its own pace.
+    Q_INVOKABLE void fastForward();
     Q_INVOKABLE void stepLogical();
     Q_INVOKABLE void stepTimed();
     Q_INVOKABLE void stepSystem();
@@ -69,6 +74,7 @@ private:
         bool canTick = false;
         QString whyStill;
         quint64 tick = 0;
+        bool midTick = false;
         QString nextSystem;
         int pendingCommands = 0;
 
@@ -88,6 +94,7 @@ private:
     QElapsedTimer clock_;
     /// Seconds of the clock that no tick has covered yet.
     double owed_ = 0;
+    bool hurrying_ = false;
     float deltaTime_ = 0.016F;
     State state_;
     /// The breakpoint, step and generation of the stop that was last announced, while the world stays there.

@@ -54,6 +54,12 @@ Item {
         enabled: actions.document.isOpen
         onTriggered: actions.files.saveAs(null)
     }
+    readonly property T.Action chooseGame: T.Action {
+        text: qsTr("Choose its game…")
+        icon.name: "extension"
+        enabled: actions.document.lacksGame
+        onTriggered: actions.files.chooseGame()
+    }
     readonly property T.Action reloadModule: T.Action {
         text: qsTr("Reload module")
         icon.name: "refresh"
@@ -158,6 +164,13 @@ Item {
         shortcut: "Space"
         enabled: actions.transport.canTick
         onTriggered: actions.transport.running = !actions.transport.running
+    }
+    readonly property T.Action fastForward: T.Action {
+        text: qsTr("Fast-forward")
+        icon.name: "double_arrow"
+        shortcut: "F5"
+        enabled: actions.transport.canTick && !actions.transport.remote.attached
+        onTriggered: actions.transport.fastForward()
     }
     readonly property T.Action stepLogical: T.Action {
         text: qsTr("Logical tick")

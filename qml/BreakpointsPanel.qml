@@ -1,6 +1,7 @@
 pragma ComponentBehavior: Bound
 import QtQuick
 import QtQuick.Layouts
+import QtQuick.Templates as T
 import Oecs.Kit
 import Oecs.Models
 
@@ -10,6 +11,7 @@ Panel {
 
     required property Inspector inspector
     required property TimeActions actions
+    required property T.Action fastForward
     // What is typed above the entities.
     property string entityQuery
     readonly property var allKinds: breakpoints.kinds
@@ -22,16 +24,25 @@ Panel {
     }
 
     title: qsTr("Breakpoints")
-    tools: JobProgress {
-        width: 240
-        job: breakpoints.job
+    tools: Row {
+        spacing: 2 * Theme.gap
+
+        JobProgress {
+            width: 240
+            job: breakpoints.job
+        }
+        ToolButton {
+            objectName: "fastForward"
+            action: panel.fastForward
+            labelled: true
+            tip: qsTr("Play as fast as the game can tick, until a breakpoint or Space")
+        }
     }
 
     Connections {
         target: panel.actions
 
-        function onBreakpointWanted() {
-            const path = panel.actions.focused("fieldPath");
+        function onBreakpointWanted(path: string) {
             const query = panel.actions.focused("query") || panel.entityQuery;
             panel.raised();
             if (path !== "")

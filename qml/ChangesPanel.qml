@@ -76,9 +76,12 @@ Panel {
                 color: line.sign === "+" ? Theme.added : line.sign === "~" ? Theme.modified : Theme.removed
             }
             EntityLink {
+                id: named
+
                 objectName: (line.folds ? "fold:" + line.subject : "changed:" + line.entity)
                 width: 190
                 height: Theme.rowHeight
+                rightPadding: number.width
                 activeFocusOnTab: line.folds || activeFocus
                 text: (line.folds ? (line.fold === "open" ? "▼ " : "▶ ") : "") + line.label
                 onFollowed: {
@@ -88,6 +91,18 @@ Panel {
                     }
                     view.following = false;
                     changes.toggle(line.index);
+                }
+
+                // Many entities may share a name.
+                ValueLabel {
+                    id: number
+
+                    x: named.contentWidth
+                    height: Theme.rowHeight
+                    leftPadding: 6
+                    text: line.entity.includes(":") && !line.folds ? line.entity.split(":")[0] : ""
+                    color: Theme.muted
+                    font.pixelSize: Theme.smallFont.pixelSize
                 }
             }
             EntityLink {

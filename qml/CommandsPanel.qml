@@ -44,10 +44,9 @@ Panel {
                 anchors.fill: parent
                 log: commands
                 Accessible.name: panel.title
-                delegate: Row {
+                delegate: LogLine {
                     id: line
 
-                    required property string tick
                     required property string sender
                     required property string status
                     required property string command
@@ -55,19 +54,14 @@ Panel {
                     required property real serial
                     required property bool isCommand
                     required property real step
+                    required property string entity
+                    required property string label
                     readonly property color tint: status === "removed" ? Theme.muted
                                                 : status === "failed" ? Theme.removed
                                                 : status === "pending" ? Theme.modified : Theme.added
 
-                    spacing: 3 * Theme.gap
+                    onVisited: commands.visit(index)
 
-                    ValueLabel {
-                        width: 56
-                        height: Theme.rowHeight
-                        text: line.tick
-                        color: Theme.muted
-                        horizontalAlignment: Text.AlignRight
-                    }
                     Label {
                         width: 150
                         height: Theme.rowHeight
@@ -111,9 +105,20 @@ Panel {
                         step: line.step
                     }
                     ValueLabel {
-                        width: Math.min(implicitWidth, (logArea.width - x - 16) * (line.reason === "" ? 1 : 0.5))
+                        width: Math.min(implicitWidth, (logArea.width - x - 16) * (line.reason === "" ? 1 : 0.5)
+                                                       - (named.visible ? named.width + line.spacing : 0))
                         height: Theme.rowHeight
                         text: line.command
+                    }
+                    EntityLink {
+                        id: named
+
+                        objectName: "named:" + line.entity
+                        width: Math.min(implicitWidth, 120)
+                        height: Theme.rowHeight
+                        visible: line.entity !== ""
+                        text: line.label
+                        onFollowed: panel.inspector.selection.select(line.entity)
                     }
                     Label {
                         id: why

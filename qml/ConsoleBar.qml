@@ -8,6 +8,8 @@ Rectangle {
     id: bar
 
     required property Inspector inspector
+    // Whether a line has ticks left to run.
+    readonly property bool busy: prompt.busy
 
     function focusLine() {
         line.forceActiveFocus();

@@ -17,6 +17,16 @@ Panel {
     // Of each of the four columns.
     readonly property real column: (width - 13 * Theme.gap) / 4
 
+    // Beside a moment a run stands for its end, which is seldom meant by whoever has left the other side alone.
+    function pick(side: DiffSide, choice: string) {
+        const other = side === sideA ? sideB : sideA;
+        const isOtherRun = choice.startsWith("branch ") || choice.endsWith(".oecsrec");
+        side.text = choice;
+        if (isOtherRun && (other.text === "previous tick" || other.text === "shown"))
+            other.text = "this run";
+        differences.compare(sideA.text, sideB.text);
+    }
+
     title: qsTr("Diff")
 
     Connections {
@@ -27,6 +37,12 @@ Panel {
             sideB.text = b;
             panel.raised();
             differences.compare(a, b);
+        }
+
+        function onRecordingWanted() {
+            sideA.text = "this run";
+            panel.raised();
+            picker.pickFor(sideB);
         }
     }
     DiffModel {
@@ -47,7 +63,7 @@ Panel {
 
         parent: T.Overlay.overlay
         title: qsTr("Compare with a snapshot or recording")
-        onChosen: path => side.text = path
+        onChosen: path => panel.pick(side, path)
     }
     ColumnLayout {
         anchors.fill: parent
@@ -65,7 +81,8 @@ Panel {
                 name: "A"
                 text: "previous tick"
                 travel: panel.travel
-                onChosen: run.clicked()
+                onSubmitted: run.clicked()
+                onPicked: choice => panel.pick(sideA, choice)
                 onFileWanted: picker.pickFor(sideA)
             }
             DiffSide {
@@ -74,7 +91,8 @@ Panel {
                 name: "B"
                 text: "shown"
                 travel: panel.travel
-                onChosen: run.clicked()
+                onSubmitted: run.clicked()
+                onPicked: choice => panel.pick(sideB, choice)
                 onFileWanted: picker.pickFor(sideB)
             }
             Button {

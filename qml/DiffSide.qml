@@ -15,7 +15,8 @@ RowLayout {
     readonly property var choices: ["shown", "previous tick", "start", "present", "this run",
                                     ...branches.map(branch => "branch " + branch.number)]
 
-    signal chosen
+    signal submitted
+    signal picked(string choice)
     signal fileWanted
 
     spacing: 0
@@ -33,7 +34,7 @@ RowLayout {
         Layout.preferredWidth: 100
         rightPadding: Theme.controlHeight
         tip: qsTr("Side %1: a tick's number, a moment, a run or a file").arg(side.name)
-        onAccepted: side.chosen()
+        onAccepted: side.submitted()
 
         ToolButton {
             objectName: "diffChoices" + side.name
@@ -56,7 +57,7 @@ RowLayout {
                     required property string modelData
 
                     text: modelData
-                    onTriggered: field.text = modelData
+                    onTriggered: side.picked(modelData)
                 }
             }
             MenuSeparator {}

@@ -10,6 +10,8 @@ Rectangle {
     required property Inspector inspector
     required property Search search
 
+    signal matchesWanted
+
     function focusList() {
         list.forceActiveFocus();
     }
@@ -27,6 +29,11 @@ Rectangle {
         search: panel.search
         active: panel.visible
         onGroupingChanged: groupBy.currentIndex = grouping
+    }
+    Mismatch {
+        id: mismatch
+
+        search: panel.search
     }
     ColumnLayout {
         anchors.fill: parent
@@ -140,8 +147,15 @@ Rectangle {
                 visible: entities.count === 0 && !entities.busy
                 icon: "search"
                 title: qsTr("Nothing matches")
-                hint: qsTr("The Matches tab tells why the selected entity does not. Prefabs match only if the query names Prefab.")
+                hint: qsTr("Select an entity to see why it does not. Prefabs match only if the query names Prefab.")
             }
+        }
+        MismatchNote {
+            Layout.fillWidth: true
+            visible: mismatch.reason !== ""
+            label: panel.inspector.selection.label
+            reason: mismatch.reason
+            onFollowed: panel.matchesWanted()
         }
         Separator {
             Layout.fillWidth: true

@@ -27,6 +27,8 @@ Panel {
 
             required property string sender
             required property string event
+            required property string entity
+            required property string label
 
             onVisited: events.visit(index)
 
@@ -37,9 +39,25 @@ Panel {
                 color: Theme.muted
             }
             ValueLabel {
-                width: Math.max(0, panel.width - x - 4 * Theme.gap)
+                id: whole
+
+                width: Math.max(0, Math.min(implicitWidth, panel.width - x - (line.entity !== "" ? 180 : 4 * Theme.gap)))
                 height: Theme.rowHeight
                 text: line.event
+
+                HoverHandler { id: hover }
+                Tip {
+                    text: line.event
+                    wanted: hover.hovered && whole.truncated
+                }
+            }
+            EntityLink {
+                objectName: "named:" + line.entity
+                width: 150
+                height: Theme.rowHeight
+                visible: line.entity !== ""
+                text: line.label
+                onFollowed: panel.inspector.selection.select(line.entity)
             }
         }
     }

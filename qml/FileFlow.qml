@@ -43,6 +43,10 @@ Item {
         picker.open();
     }
 
+    function chooseGame() {
+        modulePicker.open();
+    }
+
     function save(then: var) {
         if (!document.hasFile) {
             saveAs(then);
@@ -96,16 +100,23 @@ Item {
             flow.document.saveAs(path);
         }
     }
+    FileDialog {
+        id: modulePicker
+
+        title: qsTr("Choose the module of this world's game")
+        suffix: ".so"
+        onChosen: path => flow.leave(() => flow.document.reopenWith(path))
+    }
     Timer {
         interval: 200
         running: flow.document.opening !== "" || flow.document.saving !== ""
-        onTriggered: progress.open()
+        onTriggered: waiting.open()
     }
     Connections {
         target: flow.document
 
         function onOpeningChanged() {
-            progress.close();
+            waiting.close();
         }
 
         function onTableOffered(path: string) {
@@ -115,27 +126,24 @@ Item {
         function onSaveEnded(saved: bool) {
             const then = flow.afterSave;
             flow.afterSave = null;
-            progress.close();
+            waiting.close();
             if (saved && then)
                 flow.leave(then);
         }
     }
-    Dialog {
-        id: progress
+    WorkDialog {
+        id: waiting
 
         objectName: "openingDialog"
         title: flow.document.saving !== "" ? qsTr("Saving %1").arg(flow.document.saving)
                                            : qsTr("Opening %1").arg(flow.document.opening)
-        onRejected: flow.document.saving !== "" ? flow.document.cancelSaving() : flow.document.cancelOpening()
-        buttons: Button {
-            text: qsTr("Cancel")
-            focus: true
-            onClicked: progress.reject()
-        }
-
-        ProgressBar {
-            width: progress.availableWidth
-            value: flow.document.progress
+        progress: flow.document.progress
+        onCancelled: {
+            close();
+            if (flow.document.saving !== "")
+                flow.document.cancelSaving();
+            else
+                flow.document.cancelOpening();
         }
     }
     Dialog {

@@ -13,12 +13,18 @@ Label {
     // The width that the value and this share.
     required property real room
     readonly property LastWriters writers: inspector.transport.travel.writers
+    readonly property bool asked: visible && path !== ""
+    readonly property bool unmarked: writers.revision >= 0 && asked && writers.isUnmarked(path)
+
+    signal followed
 
     objectName: "writer:" + path
     width: Math.max(0, Math.min(implicitWidth, room - metrics.advanceWidth - 3 * Theme.gap))
-    text: writers.revision >= 0 && visible && path !== "" ? writers.of(path) : ""
-    color: Theme.muted
+    leftPadding: unmarked ? 14 : 0
+    text: writers.revision >= 0 && asked ? writers.of(path) : ""
+    color: pointer.containsMouse ? Theme.accent : Theme.muted
     font.pixelSize: 10
+    font.underline: pointer.containsMouse
 
     TextMetrics {
         id: metrics
@@ -26,10 +32,27 @@ Label {
         font: Theme.valueFont
         text: note.value.slice(0, 80)
     }
-    HoverHandler { id: hover }
+    Icon {
+        objectName: "unmarked:" + note.path
+        height: note.height
+        visible: note.unmarked && note.width >= note.leftPadding
+        name: "visibility_off"
+        size: 12
+        color: Theme.modified
+    }
+    MouseArea {
+        id: pointer
+
+        anchors.fill: parent
+        visible: note.text !== ""
+        hoverEnabled: true
+        cursorShape: Qt.PointingHandCursor
+        onClicked: note.followed()
+    }
     Tip {
-        text: qsTr("Last written in %1").arg(note.text)
+        text: qsTr("Last written in %1. Click for every write.").arg(note.text)
+              + (note.unmarked ? "\n" + qsTr("That step did not mark it, and observers hear only of what is marked.") : "")
         keys: "Ctrl+H"
-        wanted: hover.hovered && note.text !== ""
+        wanted: pointer.containsMouse
     }
 }

@@ -18,6 +18,7 @@ T.ApplicationWindow {
     color: Theme.window
     font: Theme.font
     onClosing: close => {
+        inspector.work.cancel();
         if (document.modified && !mayClose) {
             close.accepted = false;
             files.leave(() => {
@@ -88,10 +89,14 @@ T.ApplicationWindow {
         reloader: actions.reloader
     }
     NoticeBar {
-        anchors.horizontalCenter: parent.horizontalCenter
+        // The panels at the sides stay in sight, as the message is often about what they show.
+        readonly property real start: workspace.visible ? workspace.middle.x : parent.width / 4
+        readonly property real room: workspace.visible ? workspace.middle.width : parent.width / 2
+
+        x: Math.round(start + (room - width) / 2)
         // Below the tabs and the row of tools that some panels begin with.
         y: 132
-        width: Math.min(implicitWidth, parent.width / 2)
+        width: Math.min(implicitWidth, room - 4 * Theme.gap)
         notices: window.inspector.notices
     }
     FileFlow {
@@ -107,5 +112,14 @@ T.ApplicationWindow {
         inspector: window.inspector
         files: files
         onImported: query => workspace.showTable(query)
+    }
+    WorkDialog {
+        readonly property LongWork work: window.inspector.work
+
+        objectName: "workDialog"
+        title: work.title
+        progress: work.progress
+        visible: work.slow
+        onCancelled: work.cancel()
     }
 }

@@ -33,6 +33,7 @@ MenuBar {
         MenuItem { action: bar.actions.save }
         MenuItem { action: bar.actions.saveAs }
         MenuSeparator {}
+        MenuItem { action: bar.actions.chooseGame }
         MenuItem { action: bar.actions.reloadModule }
         MenuItem { action: bar.actions.reloadReport }
         MenuSeparator {}
@@ -59,6 +60,7 @@ MenuBar {
         title: qsTr("&Run")
 
         MenuItem { action: bar.actions.play }
+        MenuItem { action: bar.actions.fastForward }
         MenuSeparator {}
         MenuItem { action: bar.actions.stepLogical }
         MenuItem { action: bar.actions.stepTimed }

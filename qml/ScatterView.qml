@@ -9,6 +9,10 @@ ColumnLayout {
 
     required property ScatterFields source
 
+    function grouped(count: int): string {
+        return count.toLocaleString(Qt.locale("en_GB"), "f", 0);
+    }
+
     spacing: 0
 
     component Axis: ComboBox {
@@ -45,10 +49,12 @@ ColumnLayout {
             onActivated: index => view.source.yField = view.source.fields[index]
         }
         Label {
+            objectName: "scatterCount"
             Layout.fillWidth: true
-            text: points.count === 1 ? qsTr("1 point")
-                                     : qsTr("%1 points").arg(points.count.toLocaleString(Qt.locale("en_GB"), "f", 0))
-            color: Theme.muted
+            Layout.minimumWidth: Math.min(implicitWidth, view.width / 3)
+            text: (points.count === 1 ? qsTr("1 point") : qsTr("%1 points").arg(view.grouped(points.count)))
+                  + (points.leftOut > 0 ? qsTr(", %1 not finite").arg(view.grouped(points.leftOut)) : "")
+            color: points.leftOut > 0 ? Theme.modified : Theme.muted
             horizontalAlignment: Text.AlignRight
         }
     }
@@ -61,12 +67,27 @@ ColumnLayout {
         color: Theme.window
         border.color: Theme.border
 
+        ScatterAxes {
+            objectName: "scatterAxes"
+            anchors.fill: parent
+            anchors.margins: 1
+            visible: points.count > 0
+            bounds: points.shownBounds
+            area: Qt.rect(points.x - x, points.y - y, points.width, points.height)
+            gridColour: Theme.border
+            textColour: Theme.muted
+            font: Qt.font({family: Theme.valueFamily, pixelSize: 10})
+            Accessible.role: Accessible.Chart
+            Accessible.name: description
+        }
         Scatter {
             id: points
 
             objectName: "defaultScatter"
             anchors.fill: parent
-            anchors.margins: 1
+            anchors.margins: 2 * Theme.gap
+            anchors.leftMargin: 15 * Theme.gap
+            anchors.bottomMargin: 5 * Theme.gap
             game: view.source.game
             xField: view.source.xField
             yField: view.source.yField

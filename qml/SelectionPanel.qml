@@ -130,7 +130,9 @@ Rectangle {
                     anchors.fill: parent
                     opacity: panel.selection.alive ? 1 : 0.7
                     tree: components
-                    plottable: true
+                    ofSelection: true
+                    onHistoryWanted: path => panel.actions.time.historyWanted(path)
+                    onBreakpointWanted: path => panel.actions.time.breakpointWanted(path)
                     onPlotWanted: path => panel.plotWanted(path)
                     onFollowed: entity => panel.selection.select(entity)
                 }
@@ -144,12 +146,14 @@ Rectangle {
                 }
             }
             PanelTabs {
-                T.SplitView.preferredHeight: history.visible ? Math.max(128, 0.6 * panel.height) : 128
+                T.SplitView.preferredHeight: Math.max(128, (history.visible ? 0.6 : matches.visible ? 0.45 : 0) * panel.height)
                 T.SplitView.minimumHeight: Theme.barHeight
                 visible: !panel.empty
 
                 ReferencesPanel { inspector: panel.inspector }
                 MatchesPanel {
+                    id: matches
+
                     inspector: panel.inspector
                     search: panel.search
                 }

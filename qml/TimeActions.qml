@@ -11,9 +11,11 @@ Item {
     readonly property RemoteGame remote: inspector.transport.remote
     readonly property bool isOpen: inspector.document.isOpen
 
-    signal breakpointWanted
+    // With no path, it is for the typed query.
+    signal breakpointWanted(string path)
     signal historyWanted(string path)
     signal comparisonWanted(string a, string b)
+    signal recordingWanted
 
     // Asks whether to skip or change the command that a step ran.
     function amend(step: real) {
@@ -62,6 +64,13 @@ Item {
         enabled: actions.travel.inPast
         onTriggered: actions.travel.toPresent()
     }
+    readonly property T.Action replayHere: T.Action {
+        text: qsTr("Replay from here")
+        icon.name: "replay"
+        shortcut: "Ctrl+Shift+R"
+        enabled: actions.travel.inPast && actions.inspector.transport.canTick
+        onTriggered: actions.travel.replayFromHere()
+    }
     readonly property T.Action resumeHere: T.Action {
         text: qsTr("Resume the game from here…")
         icon.name: "restore"
@@ -79,7 +88,7 @@ Item {
         icon.name: "lens"
         shortcut: "F9"
         enabled: actions.isOpen
-        onTriggered: actions.breakpointWanted()
+        onTriggered: actions.breakpointWanted(actions.focused("fieldPath"))
     }
     readonly property T.Action showHistory: T.Action {
         text: qsTr("Who wrote this?")
@@ -93,6 +102,12 @@ Item {
         icon.name: "compare_arrows"
         enabled: actions.travel.canGoBack
         onTriggered: actions.comparisonWanted("previous tick", "shown")
+    }
+    readonly property T.Action compareRecording: T.Action {
+        text: qsTr("Compare with a recording…")
+        icon.name: "compare_arrows"
+        enabled: actions.isOpen
+        onTriggered: actions.recordingWanted()
     }
     readonly property T.Action showBranches: T.Action {
         text: qsTr("Branches…")
@@ -125,6 +140,13 @@ Item {
 
     anchors.fill: parent
 
+    Connections {
+        target: actions.travel
+
+        function onReplayed(branch: real) {
+            actions.comparisonWanted("branch " + branch, "this run");
+        }
+    }
     AmendDialog {
         id: amendDialog
 

@@ -15,11 +15,13 @@ Menu {
     MenuItem { action: menu.time.systemForward }
     MenuItem { action: menu.time.tickForward }
     MenuItem { action: menu.time.toPresent }
+    MenuItem { action: menu.time.replayHere }
     MenuItem { action: menu.time.resumeHere }
     MenuSeparator {}
     MenuItem { action: menu.time.showHistory }
     MenuItem { action: menu.time.addBreakpoint }
     MenuItem { action: menu.time.compareTick }
+    MenuItem { action: menu.time.compareRecording }
     MenuSeparator {}
     MenuItem { action: menu.time.showBranches }
     MenuItem { action: menu.time.exportRange }

@@ -10,6 +10,9 @@ Item {
     required property Actions actions
     required property FileFlow files
     readonly property Transport transport: inspector.transport
+    // Whether the console is running a long `tick N`.
+    property bool consoleTicks: false
+    readonly property bool running: transport.running || consoleTicks
 
     implicitHeight: 38
 
@@ -101,8 +104,15 @@ Item {
                 wanted: hover.hovered
             }
         }
+        Button {
+            objectName: "chooseGame"
+            visible: enabled
+            action: bar.actions.chooseGame
+            tip: qsTr("Open this file again with its game's module, so that it can tick")
+        }
         Label {
-            text: qsTr("tick")
+            objectName: "tickWord"
+            text: bar.transport.midTick && !bar.running ? qsTr("in tick") : qsTr("tick")
             color: Theme.muted
         }
         ValueLabel {
@@ -121,8 +131,8 @@ Item {
             Layout.leftMargin: Theme.gap
             Layout.preferredWidth: 72
             Layout.preferredHeight: 20
-            text: bar.transport.running ? qsTr("RUNNING") : bar.transport.travel.inPast ? qsTr("PAST") : qsTr("PAUSED")
-            tint: bar.transport.running ? Theme.added : bar.transport.travel.inPast ? Theme.past : Theme.modified
+            text: bar.running ? qsTr("RUNNING") : bar.transport.travel.inPast ? qsTr("PAST") : qsTr("PAUSED")
+            tint: bar.running ? Theme.added : bar.transport.travel.inPast ? Theme.past : Theme.modified
         }
     }
 }

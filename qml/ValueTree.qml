@@ -12,10 +12,13 @@ ListView {
     required property ValueTreeModel tree
     // Fields look like a form's, and need no Enter.
     property bool isForm: false
-    property bool plottable: false
+    // The rows are those of the selected entity, so they have a past to plot, list and break on.
+    property bool ofSelection: false
 
     signal followed(string entity)
     signal plotWanted(string path)
+    signal historyWanted(string path)
+    signal breakpointWanted(string path)
 
     function anyRefused(): bool {
         return Array.from(contentItem.children).some(row => row.refused === true);
@@ -36,7 +39,7 @@ ListView {
         menu.heading = row.heading;
         const numbers = row.editor === ValueTreeModel.VectorEditor ? row.choices.map(part => row.path + "." + part)
                       : row.editor === ValueTreeModel.NumberEditor ? [row.path] : [];
-        menu.numbers = plottable ? numbers : [];
+        menu.numbers = ofSelection ? numbers : [];
         popup.x = width - popup.width - 2 * Theme.gap;
         popup.y = row.y + row.height - contentY;
         popup.open();
@@ -75,7 +78,10 @@ ListView {
         onGrowWanted: view.grow(valueRow)
 
         LastWriterNote {
-            readonly property int inset: (valueRow.editor === ValueTreeModel.TextEditor ? 8 : 12) * Theme.gap
+            // Clear of the row's buttons, and of a choice's arrow.
+            readonly property int inset: (valueRow.editor === ValueTreeModel.ChoiceEditor || valueRow.grows
+                                          || valueRow.editor === ValueTreeModel.EntityEditor ? 14 : 9) * Theme.gap
+            readonly property int box: valueRow.editor === ValueTreeModel.BoolEditor ? 5 * Theme.gap : 0
 
             x: valueRow.width - width - inset
             y: valueRow.heading ? 2 : 0
@@ -84,7 +90,15 @@ ListView {
             inspector: view.tree.inspector
             path: valueRow.path
             value: valueRow.value
-            room: 0.58 * valueRow.width - inset - Theme.gap
+            room: 0.61 * valueRow.width - inset - box - Theme.gap
+            onFollowed: view.historyWanted(path)
+        }
+        // A field would keep a right click to itself.
+        MouseArea {
+            anchors.fill: parent
+            acceptedButtons: Qt.RightButton
+            cursorShape: undefined
+            onClicked: valueRow.menuWanted()
         }
     }
 
@@ -121,6 +135,9 @@ ListView {
 
         parent: view
         tree: view.tree
+        hasPast: view.ofSelection
+        onHistoryWanted: view.historyWanted(path)
+        onBreakpointWanted: view.breakpointWanted(path)
         onPlotWanted: path => view.plotWanted(path)
         onGrowWanted: view.grow(view.itemAtIndex(view.tree.rowOf(path)) as ValueRow)
     }

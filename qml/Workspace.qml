@@ -12,6 +12,7 @@ ColumnLayout {
     required property Actions actions
     required property FileFlow files
     readonly property CommandsPanel commands: commandsPanel
+    readonly property Item middle: views
     readonly property Preferences preferences: inspector.preferences
 
     function focusConsole() {
@@ -74,6 +75,7 @@ ColumnLayout {
         inspector: workspace.inspector
         actions: workspace.actions
         files: workspace.files
+        consoleTicks: consoleBar.busy
     }
     Separator {
         Layout.fillWidth: true
@@ -101,8 +103,11 @@ ColumnLayout {
                 T.SplitView.minimumWidth: 200
                 inspector: workspace.inspector
                 search: sharedSearch
+                onMatchesWanted: workspace.showPanel(qsTr("Matches"))
             }
             PanelTabs {
+                id: views
+
                 T.SplitView.fillWidth: true
                 T.SplitView.minimumWidth: 320
 
@@ -158,6 +163,7 @@ ColumnLayout {
             ObserversPanel { inspector: workspace.inspector }
             BreakpointsPanel {
                 entityQuery: sharedSearch.query
+                fastForward: workspace.actions.fastForward
                 inspector: workspace.inspector
                 actions: workspace.actions.time
             }

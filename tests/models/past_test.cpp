@@ -176,10 +176,10 @@ private Q_SLOTS:
         QCOMPARE(past.travel.commandAt(step)["line"], "Hurt who=2:v1 amount=3");
         QVERIFY(past.travel.amend(step, "Hurt amont=5").contains("amount"));
         QCOMPARE(past.travel.amend(step, "Hurt who=2 amount=5"), "");
-        QCOMPARE(past.health(), 4);
+        QTRY_COMPARE(past.health(), 4);
         past.inspector.deliverFrame();
         QCOMPARE(past.travel.amend(writes.get(0, "command").toDouble(), ""), "");
-        QCOMPARE(past.health(), 5);
+        QTRY_COMPARE(past.health(), 5);
         past.travel.switchTo(1);
         QCOMPARE(past.health(), 6);
     }

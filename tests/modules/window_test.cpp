@@ -113,6 +113,20 @@ private Q_SLOTS:
         QTRY_COMPARE_WITH_TIMEOUT(document.title(), "liborchard.so", patience);
         QCOMPARE(ui.text("orchardView"), "Edition 1");
     }
+
+    void aSaveWithoutItsGameIsGivenItsModuleInTheWindow() {
+        const QString save = folder_->filePath("tester.oecs");
+        oecs::Session::open({module().toStdString()})->save(save.toStdString());
+        WindowDriver ui(save);
+        QVERIFY(!ui.item("stepLogical").isEnabled());
+        ui.click("chooseGame");
+        ui.fill("fileName", module());
+        ui.press("Return");
+        QTRY_VERIFY_WITH_TIMEOUT(!ui.find("chooseGame") && !ui.find("cancelWork"), patience);
+        ui.click("stepLogical");
+        QCOMPARE(ui.text("tick"), "1");
+        QCOMPARE(ui.inspector.document()->title(), "tester.oecs");
+    }
 };
 
 QTEST_MAIN(ModuleWindowTest)

@@ -1,0 +1,56 @@
+#include "scatter_axes.hpp"
+
+#include <QPainter>
+
+#include <cmath>
+
+namespace {
+
+constexpr double pixelsAcross = 80;
+constexpr double pixelsDown = 36;
+
+QString listed(const QList<AxisMark>& marks) {
+    QStringList texts;
+    for (const AxisMark& mark : marks) {
+        texts << mark.text;
+    }
+    return texts.join(", ");
+}
+
+} // namespace
+
+ScatterAxes::ScatterAxes(QQuickItem* parent) : QQuickPaintedItem(parent) {
+    connect(this, &ScatterAxes::changed, this, [this] { update(); });
+}
+
+QList<AxisMark> ScatterAxes::across() const {
+    return axisMarks(bounds_.left(), bounds_.right(), roundStep(bounds_.width(), area_.width() / pixelsAcross));
+}
+
+QList<AxisMark> ScatterAxes::down() const {
+    return axisMarks(bounds_.top(), bounds_.bottom(), roundStep(bounds_.height(), area_.height() / pixelsDown));
+}
+
+QString ScatterAxes::description() const {
+    return tr("Across %1. Down %2.").arg(listed(across()), listed(down()));
+}
+
+void ScatterAxes::paint(QPainter* painter) {
+    constexpr double gap = 6;
+    painter->setFont(font_);
+    painter->setPen(textColour_);
+    const QFontMetricsF metrics(font_);
+    for (const AxisMark& mark : across()) {
+        const double x = std::round(area_.left() + area_.width() * ((mark.value - bounds_.left()) / bounds_.width()));
+        const double wide = metrics.horizontalAdvance(mark.text);
+        painter->fillRect(QRectF(x, area_.top(), 1, area_.height()), gridColour_);
+        painter->drawText(QPointF(std::min(x - wide / 2, width() - wide), area_.bottom() + gap / 2 + metrics.ascent()),
+                          mark.text);
+    }
+    for (const AxisMark& mark : down()) {
+        const double y = std::round(area_.top() + area_.height() * ((mark.value - bounds_.top()) / bounds_.height()));
+        const QRectF place(0, std::max(0.0, y - metrics.height() / 2), area_.left() - gap, metrics.height());
+        painter->fillRect(QRectF(area_.left(), y, area_.width(), 1), gridColour_);
+        painter->drawText(place, Qt::AlignRight, metrics.elidedText(mark.text, Qt::ElideLeft, place.width()));
+    }
+}
