@@ -35,5 +35,6 @@ oecs_add_page_test(scripts.md)
 
 oecs_add_page_test(your-game.md)
 oecs_add_page_test(import.md)
+oecs_add_page_test(inspector.md)
 oecs_add_page_test(attach.md)
 oecs_add_page_test(protocol.md)
