@@ -98,7 +98,7 @@ public:
         layOutFiles();
         fountain_.reset();
         // Each but the last leads on to a dialog that chance alone takes thousands of actions to find.
-        switch (number % 10) {
+        switch (number % 11) {
         case 0:
             playSample();
             return lead({"grow:Bag.prices"});
@@ -128,6 +128,11 @@ public:
         case 8:
             playSample();
             return lead({"&File", "Open sample"});
+        case 9:
+            playSample();
+            inspector.session()->save(atHome("gameless.oecs"));
+            play(QDir::home().filePath("gameless.oecs"), {});
+            return lead({"chooseGame"});
         default:
             fountain_.emplace();
             inspector.document()->close();
