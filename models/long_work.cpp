@@ -1,7 +1,6 @@
 #include "long_work.hpp"
 
 #include "inspector.hpp"
-#include "transport.hpp"
 
 #include <QCoreApplication>
 #include <QScopedValueRollback>
@@ -16,7 +15,6 @@ void LongWork::start(const QString& title, Work work) {
     }
     title_ = title;
     cancelled_ = orphaned_ = false;
-    inspector_->transport()->setRunning(false);
     // Events must not be handled inside a QML handler, whose item they might destroy.
     const auto run = [this, work = std::move(work)] {
         working_.start();

@@ -36,8 +36,8 @@ public:
     /// Whether the caller is running in the middle of the work.
     bool holdsWorld() const { return holding_; }
 
-    /// Pauses the world, and runs `work`, which must not throw, once the present event has been handled. Does nothing
-    /// if other work is under way, or if another world has been opened by then.
+    /// Runs `work`, which must not throw, once the present event has been handled. Does nothing if other work is under
+    /// way, or if another world has been opened by then.
     void start(const QString& title, Work work);
     Q_INVOKABLE void cancel() { cancelled_ = true; }
 

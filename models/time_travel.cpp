@@ -111,6 +111,7 @@ QVariantMap TimeTravel::commandAt(double step) const {
 }
 
 QString TimeTravel::amend(double step, const QString& line) {
+    inspector_->transport()->setRunning(false);
     oecs::Value command;
     QString refusal = inspector_->attempt([&](oecs::Session& session) {
         command = line.trimmed().isEmpty() ? oecs::Value{} : oecs::parse_command(session, line.toStdString());
@@ -126,6 +127,7 @@ QString TimeTravel::amend(double step, const QString& line) {
 }
 
 void TimeTravel::replayFromHere() {
+    inspector_->transport()->setRunning(false);
     inspector_->work()->start(tr("Replaying"), [this](const LongWork::Progress& progress) {
         const oecs::Timeline& timeline = inspector_->session()->timeline();
         const quint64 before = timeline.generation();

@@ -2,6 +2,7 @@
 
 #include "history_reading.hpp"
 #include "inspector.hpp"
+#include "long_work.hpp"
 #include "notices.hpp"
 #include "presentation.hpp"
 #include "remote_game.hpp"
@@ -132,7 +133,7 @@ void Transport::play() {
     clock_.start();
     // Rounding to the nearest tick keeps one tick to a beat when dt is about a beat long.
     const auto due = [this] { return hurrying_ || owed_ >= deltaTime_ / 2; };
-    if (!due()) {
+    if (!due() || inspector_->work()->holdsWorld()) {
         return;
     }
     bool stopped = false;
