@@ -7,6 +7,7 @@
 #include <models/history_export.hpp>
 #include <models/history_settings.hpp>
 #include <models/last_writers.hpp>
+#include <models/long_work.hpp>
 #include <models/notices.hpp>
 #include <models/selection.hpp>
 #include <models/time_travel.hpp>
@@ -265,7 +266,7 @@ private Q_SLOTS:
         QCOMPARE(part.tick_at(part.last()), 4U);
 
         exporter.write("2", "4", folder.filePath("part.oecs"), false);
-        QVERIFY(finishes(exporter.job()));
+        QTRY_VERIFY(!past.inspector.work()->isBusy());
         QCOMPARE(oecs::read_snapshot_header(folder.filePath("part.oecs").toStdString()).tick, 2U);
         QFile lines(folder.filePath("part.oecs.txt"));
         QVERIFY(lines.open(QIODevice::ReadOnly));

@@ -274,8 +274,8 @@ private slots:
         const QTemporaryDir folder;
         const std::string file = folder.filePath("lines").toStdString();
         const Moment from = cave.session.history().end_of_tick(1).value_or(0);
-        QVERIFY_THROWS_EXCEPTION(oecs::Cancelled,
-                                 cave.session.export_lines(file, file + ".txt", from, cave.session.moment(), untilHalf));
+        QVERIFY_THROWS_EXCEPTION(
+            oecs::Cancelled, cave.session.export_lines(file, file + ".txt", from, cave.session.moment(), untilHalf));
         QVERIFY(QDir(folder.path()).isEmpty());
 
         cave.run({"goto 2"});
