@@ -74,7 +74,7 @@ TextField {
         height: reason.implicitHeight + 2 * padding
         padding: 6
         margins: Theme.gap
-        visible: field.invalid && field.visible
+        visible: field.invalid && field.visible && field.Window.window !== null
         closePolicy: T.Popup.NoAutoClose
         background: Surface {
             border.color: Theme.removed

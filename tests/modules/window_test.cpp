@@ -1,11 +1,10 @@
 #include <modules/fixtures.hpp>
+#include <support/drop_files.hpp>
 #include <support/window_driver.hpp>
 
 #include <models/notices.hpp>
 #include <models/selection.hpp>
 
-#include <QDropEvent>
-#include <QMimeData>
 #include <QTemporaryDir>
 
 namespace {
@@ -92,12 +91,7 @@ private Q_SLOTS:
 
     void aModuleIsDroppedRememberedAndUsedForItsOwnSaves() {
         WindowDriver ui;
-        QMimeData data;
-        data.setUrls({QUrl::fromLocalFile(module())});
-        QDragEnterEvent enter({400, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
-        QCoreApplication::sendEvent(&ui.view(), &enter);
-        QDropEvent release({400, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
-        QCoreApplication::sendEvent(&ui.view(), &release);
+        dropFiles(ui.view(), {module()});
         Document& document = *ui.inspector.document();
         QTRY_COMPARE_WITH_TIMEOUT(document.title(), "liborchard.so", patience);
         QVERIFY(!document.hasFile());

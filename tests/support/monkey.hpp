@@ -1,10 +1,10 @@
 #pragma once
 
+#include "drop_files.hpp"
 #include "explorer.hpp"
 
 #include <QDir>
 #include <QLoggingCategory>
-#include <QMimeData>
 #include <QTest>
 
 /// Sends a window random input. Run it only inside a Confinement: it saves and exports wherever it can.
@@ -161,12 +161,7 @@ private:
 
     void drop(const QString& path) {
         note("drop " + path);
-        QMimeData data;
-        data.setUrls({QUrl::fromLocalFile(path)});
-        QDragEnterEvent enter({400, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
-        QCoreApplication::sendEvent(&view_, &enter);
-        QDropEvent release({400, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
-        QCoreApplication::sendEvent(&view_, &release);
+        dropFiles(view_, {path});
     }
 
     QQuickWindow& view_;

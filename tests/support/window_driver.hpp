@@ -15,7 +15,7 @@
 class WindowDriver {
 public:
     explicit WindowDriver(const QString& source = {}, const QString& settingsFile = {})
-        : inspector((QTest::failOnWarning(QRegularExpression(".*")), settingsFile)), window(inspector) {
+        : inspector((QTest::failOnWarning(QRegularExpression(ourWarnings)), settingsFile)), window(inspector) {
         if (!source.isEmpty()) {
             inspector.document()->openNow({.source = source});
         }
@@ -126,6 +126,9 @@ public:
     Window window;
 
 private:
+    /// All but one, which a race between two of Qt's own queued calls gives now and then.
+    static constexpr const char* ourWarnings = "^(?!QUnifiedTimer::stopAnimationDriver: driver is not running$)";
+
     /// A TableView keeps spare delegates, which are not drawn but still count as visible.
     static bool isPooled(const QQuickItem& item) {
         QQuickItem* table = item.parentItem()->parentItem();

@@ -1,3 +1,4 @@
+#include <support/drop_files.hpp>
 #include <support/packed_tables.hpp>
 #include <support/window_driver.hpp>
 
@@ -8,8 +9,6 @@
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
 
-#include <QDropEvent>
-#include <QMimeData>
 #include <QTemporaryDir>
 
 #include <sys/stat.h>
@@ -34,16 +33,7 @@ class ImportDriver : public WindowDriver {
 public:
     using WindowDriver::WindowDriver;
 
-    void drop(const QStringList& paths) {
-        QList<QUrl> urls;
-        std::ranges::transform(paths, std::back_inserter(urls), &QUrl::fromLocalFile);
-        QMimeData data;
-        data.setUrls(urls);
-        QDragEnterEvent enter({400, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
-        QCoreApplication::sendEvent(&view(), &enter);
-        QDropEvent release({400, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
-        QCoreApplication::sendEvent(&view(), &release);
-    }
+    void drop(const QStringList& paths) { dropFiles(view(), paths); }
 
     /// What the dialog says once its work is done.
     QString status() {

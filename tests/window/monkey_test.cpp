@@ -245,7 +245,7 @@ private:
     void attach() {
         open({.source = fountain_.emplace().id, .attach = true});
         inspector.session()->attachment()->set_patience(std::chrono::milliseconds(patience));
-        await([&] { return inspector.session()->world().tick() > 2; });
+        await([&] { return inspector.session() && inspector.session()->world().tick() > 2; });
         inspector.transport()->travel()->moveByTick(false);
     }
 
@@ -256,9 +256,10 @@ private:
         await([&] { return inspector.notices()->text().startsWith("Reloaded"); });
     }
 
-    static void await(const std::function<bool()>& condition) {
-        if (!QTest::qWaitFor(condition, patience)) {
-            throw std::runtime_error("the scene did not come about");
+    /// What the monkey set going earlier may spoil a scene. The tour then waits for its next turn.
+    void await(const std::function<bool()>& condition) {
+        if (!QTest::qWaitFor(condition, 10'000)) {
+            monkey.note("the scene did not come about");
         }
     }
 

@@ -1,7 +1,6 @@
+#include <support/drop_files.hpp>
 #include <support/window_driver.hpp>
 
-#include <QDropEvent>
-#include <QMimeData>
 #include <QProcess>
 #include <QTemporaryDir>
 
@@ -21,12 +20,7 @@ QByteArray contentsOf(const QString& path) {
 }
 
 void drop(WindowDriver& ui, const QString& path) {
-    QMimeData data;
-    data.setUrls({QUrl::fromLocalFile(path)});
-    QDragEnterEvent enter({400, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
-    QCoreApplication::sendEvent(&ui.view(), &enter);
-    QDropEvent release({400, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
-    QCoreApplication::sendEvent(&ui.view(), &release);
+    dropFiles(ui.view(), {path});
 }
 
 } // namespace

@@ -178,6 +178,18 @@ private Q_SLOTS:
         QCOMPARE(ui.world.read<oecs::Name>(ann).text, "Ann");
     }
 
+    void aFieldsErrorShowsOnlyWhileItIsInAWindow() {
+        WindowDriver ui;
+        QQmlComponent component(qmlEngine(&ui.view()));
+        component.setData("import Oecs.Window; ValueField { value: '' }", {});
+        const std::unique_ptr<QObject> field(component.create());
+        QVERIFY2(field, qPrintable(component.errorString()));
+        field->setProperty("error", "refused");
+        QVERIFY(!ui.find("fieldError"));
+        field->setProperty("parent", QVariant::fromValue(ui.view().contentItem()));
+        QCOMPARE(ui.text("fieldError"), "refused");
+    }
+
     void theKeypadsEnterPressesAButton() {
         Crowd ui(1);
         ui.item("stepLogical").forceActiveFocus();
