@@ -49,9 +49,12 @@ T.TextField {
         color: Theme.muted
     }
     Tip {
+        // Those inside the field have tips of their own. Not a binding, as an open tip is a child too.
+        property var buttons: []
+
         text: control.tip
         keys: control.keys
-        // A button inside the field has a tip of its own.
-        wanted: control.hovered && !control.activeFocus && !Array.from(control.children).some(child => child.hovered)
+        wanted: control.hovered && !control.activeFocus && !buttons.some(button => button.hovered)
+        Component.onCompleted: buttons = Array.from(control.children).filter(child => child instanceof T.Button)
     }
 }

@@ -126,8 +126,9 @@ public:
     Window window;
 
 private:
-    /// All but one, which a race between two of Qt's own queued calls gives now and then.
-    static constexpr const char* ourWarnings = "^(?!QUnifiedTimer::stopAnimationDriver: driver is not running$)";
+    /// All but two: one from a race between Qt's own queued calls, and one about the fonts that a machine lacks.
+    static constexpr const char* ourWarnings =
+        "^(?!QUnifiedTimer::stopAnimationDriver: driver is not running$| *OpenType support missing)";
 
     /// A TableView keeps spare delegates, which are not drawn but still count as visible.
     static bool isPooled(const QQuickItem& item) {
