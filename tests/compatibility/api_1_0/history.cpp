@@ -141,6 +141,11 @@ void travelling() {
         EXPECT(timeline.amend(watering, Value::of(Water{oak, 50})).empty() && height() == 52);
         timeline.go_to(timeline.history().end_of_tick(1).value());
         EXPECT(timeline.replay_from_here().empty());
+        int reports = 0;
+        const Progress count = [&](double) { return ++reports > 0; };
+        EXPECT(timeline.amend(timeline.history().writes_to(oak).at(0).step, Value::of(Water{oak, 50}), count).empty());
+        timeline.go_to(timeline.history().end_of_tick(1).value());
+        EXPECT(timeline.replay_from_here(count).empty() && reports > 0);
         timeline.go_to_present();
         EXPECT(height() == 52 && steps > 0 && branches > 0 && Timeline::max_branches >= 16);
         kept = timeline.history().detached();

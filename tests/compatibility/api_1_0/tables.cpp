@@ -87,6 +87,9 @@ void importing() {
     Relay relay;
     import.apply(world, relay);
     EXPECT(relay.world.size() == 1 && world.size() == 3);
+    Relay watched;
+    TableImport{plants, world.schema()}.apply(world, watched, [](double done) { return done <= 1; });
+    EXPECT(watched.world.size() == 1);
 
     const std::vector<CsvColumn> columns = csv_columns(world, components_of(world, made));
     EXPECT(columns.at(0).heading == "Plant.height" && columns[0].type && columns[0].path.text() == "height");
