@@ -5,6 +5,8 @@
 #include <models/notices.hpp>
 #include <models/selection.hpp>
 
+#include <oecs/debug/session.hpp>
+
 #include <QTemporaryDir>
 
 namespace {

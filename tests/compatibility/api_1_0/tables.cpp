@@ -88,7 +88,7 @@ void importing() {
     import.apply(world, relay);
     EXPECT(relay.world.size() == 1 && world.size() == 3);
     Relay watched;
-    TableImport{plants, world.schema()}.apply(world, watched, [](double done) { return done <= 1; });
+    TableImport{plants, world.schema()}.apply(world, watched, [](double share) { return share <= 1; });
     EXPECT(watched.world.size() == 1);
 
     const std::vector<CsvColumn> columns = csv_columns(world, components_of(world, made));
