@@ -186,7 +186,7 @@ Library::Library(std::string name, std::string bytes, const std::filesystem::pat
     }
     detail::with_context([] { return "a static initialiser failed"; }, [&] { copy->initialise(facts); });
     const std::vector<detail::RegisteredRow> rows = detail::rows_near(copy->somewhere());
-    module_ = Module{rows.empty() ? copy->somewhere() : rows.front().module};
+    module_ = Module::at(rows.empty() ? copy->somewhere() : rows.front().module);
     try {
         types_ = module_.types();
     } catch (...) {

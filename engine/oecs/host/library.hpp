@@ -39,7 +39,7 @@ private:
 
     std::string name_;
     std::shared_ptr<const void> code_;
-    Module module_{nullptr};
+    Module module_ = Module::at(nullptr);
     std::vector<const Type*> types_;
 };
 

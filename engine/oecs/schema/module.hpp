@@ -23,16 +23,23 @@ public:
 
     // ---- For the engine's own use ----
 
-    explicit Module(const void* anchor) : anchor_(anchor) {}
+    static Module at(const void* anchor) {
+        Module module;
+        module.anchor_ = anchor;
+        return module;
+    }
     [[nodiscard]] const void* detail() const { return anchor_; }
 
 private:
-    const void* anchor_;
+    // A constructor from a pointer would make `world.adopt({&type})` ambiguous.
+    Module() = default;
+
+    const void* anchor_ = nullptr;
 };
 
 /// The module that the caller is linked into.
 OECS_DETAIL_PER_MODULE inline Module this_module() {
-    return Module{&detail::module_anchor};
+    return Module::at(&detail::module_anchor);
 }
 
 // The next two see the modules that the program is linked with, and none that it has loaded as a Library.

@@ -17,7 +17,7 @@ std::vector<GameInfo> games_among(std::vector<detail::RegisteredRow> rows) {
     for (const detail::RegisteredRow& row : rows) {
         if (row.game != nullptr &&
             std::ranges::find(found, std::string_view{row.game->name}, &GameInfo::name) == found.end()) {
-            found.emplace_back(*row.game, Module{row.module});
+            found.emplace_back(*row.game, Module::at(row.module));
         }
     }
     std::ranges::sort(found, {}, &GameInfo::name);

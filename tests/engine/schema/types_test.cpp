@@ -111,6 +111,7 @@ private slots:
             "two different types are both described as mod::Mana; rename one, or move it to a namespace";
         COMPARE_ERROR(first.register_type(*wide), clash);
         COMPARE_ERROR(first.copy_from(second), clash);
+        COMPARE_ERROR(first.adopt({wide.get()}), clash);
         COMPARE_ERROR(first.adopt({&type_of<Velocity>(), wide.get()}), clash);
         QVERIFY(first.size() == 1 && !first.schema().find("sample::Velocity"));
     }
