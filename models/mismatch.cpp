@@ -3,6 +3,7 @@
 #include "presentation.hpp"
 #include "selection.hpp"
 
+#include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
 #include <oecs/debug/text_query.hpp>
 

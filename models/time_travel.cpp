@@ -8,6 +8,7 @@
 #include "presentation.hpp"
 #include "transport.hpp"
 
+#include <oecs/core/world.hpp>
 #include <oecs/debug/console.hpp>
 #include <oecs/debug/labels.hpp>
 #include <oecs/debug/session.hpp>

@@ -310,7 +310,7 @@ private:
     }
 
     void pastedTextThatIsNoEntityIsRefusedWithItsPlace() {
-        Fixture f{{"create"}};
+        Fixture f{"create"};
         const QString before = f.json();
         const auto pasted = [&](const std::string& json) { return refusal([&] { f.edit.paste(json); }); };
         QCOMPARE(pasted("Health"), "column 1: expected entities or components as JSON, not \"Health\"");

@@ -259,7 +259,7 @@ private slots:
     }
 
     void aCommandCanBeParsedWithoutBeingSent() {
-        Fixture f{{"create"}};
+        Fixture f{"create"};
         QCOMPARE(qt(command_line(f.world, oecs::parse_command(f.session, "Hurt who=2 amount=4"))),
                  "Hurt who=2:v1 amount=4");
         QVERIFY(f.world.commands().empty());

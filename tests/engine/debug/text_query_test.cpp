@@ -268,7 +268,7 @@ private slots:
     }
 
     void completionKnowsBoolsNullsConditionsAndTheOperandsOfVerbs() {
-        const Fixture f{{"create"}};
+        const Fixture f{"create"};
         const auto line = [&](const std::string& text) { return offered(f.console.complete(text, text.size())); };
         QCOMPARE(line("expect 1 Monster.awake == "), "26 true false");
         QCOMPARE(line("expect 1 Grudge.against == "), "27 null");
@@ -310,7 +310,7 @@ private slots:
     }
 
     void aDeadEntityIsLabelledAndExplainedAsGone() {
-        Fixture f{{"create"}};
+        Fixture f{"create"};
         const oecs::Entity gone = f.at(2);
         f.run({"destroy 2"});
         QCOMPARE(qt(oecs::Labeller{f.world}.label(gone)), "2:v1 (gone)");
