@@ -20,6 +20,15 @@ namespace {
 constexpr size_t blockLength = 256;
 using Block = std::array<double, blockLength>;
 
+/// The usual kinds of number are read without a call for each row.
+template <class Number> void readAs(const char* first, size_t stride, size_t count, Block& to) {
+    for (size_t i = 0; i < count; ++i) {
+        Number number{};
+        std::memcpy(&number, first + i * stride, sizeof number);
+        to[i] = number;
+    }
+}
+
 /// One numeric field of a component.
 struct Column {
     Column(const oecs::World& world, const TypePath& field)
@@ -34,14 +43,19 @@ struct Column {
     void read(oecs::ValueView first, size_t row, size_t count, Block& to) const {
         const size_t stride = first.type().size();
         const char* rows = static_cast<const char*>(first.data()) + row * stride;
-        if (path.offset() && path.type().kind() == oecs::Kind::Float) {
-            rows += *path.offset();
-            for (size_t i = 0; i < count; ++i) {
-                float number = 0;
-                std::memcpy(&number, rows + i * stride, sizeof number);
-                to[i] = number;
+        if (path.offset()) {
+            switch (path.type().kind()) {
+            case oecs::Kind::Float:
+                return readAs<float>(rows + *path.offset(), stride, count, to);
+            case oecs::Kind::Int32:
+                return readAs<std::int32_t>(rows + *path.offset(), stride, count, to);
+            case oecs::Kind::UInt32:
+                return readAs<std::uint32_t>(rows + *path.offset(), stride, count, to);
+            case oecs::Kind::UInt8:
+                return readAs<std::uint8_t>(rows + *path.offset(), stride, count, to);
+            default:
+                break;
             }
-            return;
         }
         for (size_t i = 0; i < count; ++i, rows += stride) {
             const oecs::ValueView part =

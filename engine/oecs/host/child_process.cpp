@@ -40,6 +40,8 @@ std::vector<char*> pointers_to(const std::vector<std::string>& texts) {
 std::vector<std::string> child_environment() {
     // A compiler behind ccache would be run twice, and find its input gone the second time.
     std::vector<std::string> variables{"LC_ALL=C", "CCACHE_DISABLE=1"};
+    // A heap of huge pages is mapped while the compiler waits, and not page by page after the save.
+    variables.emplace_back("GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=8388608");
     for (char** variable = environ; *variable != nullptr; ++variable) {
         if (!std::string_view{*variable}.starts_with("LC_ALL=")) {
             variables.emplace_back(*variable);

@@ -123,7 +123,7 @@ Toolchain::Toolchain(const ScriptOptions& options)
         append(flags_, {"-fno-move-loop-stores"});
         // The last warns in included files only, which a script is here but not in its game.
         append(flags_, {"-fno-gnu-unique", "-fmax-errors=20", "-Wno-subobject-linkage"});
-        // These passes take an eighth of the time, and do little for a tick's straight arithmetic.
+        // These passes take a seventh of the time, and do little for a tick's straight arithmetic.
         for (const char* pass : {"ivopts",
                                  "tree-loop-optimize",
                                  "tree-pta",
@@ -145,7 +145,12 @@ Toolchain::Toolchain(const ScriptOptions& options)
                                  "ssa-backprop",
                                  "tree-copy-prop",
                                  "cprop-registers",
-                                 "thread-jumps"}) {
+                                 "thread-jumps",
+                                 "forward-propagate",
+                                 "if-conversion2",
+                                 "compare-elim",
+                                 "split-wide-types",
+                                 "combine-stack-adjustments"}) {
             flags_.push_back(std::string{"-fno-"}.append(pass));
         }
     } else {

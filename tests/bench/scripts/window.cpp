@@ -17,8 +17,7 @@ void timeSaves(const char* title, bool hasGoals) {
     std::optional<bench::Saves> saves;
     std::exception_ptr failure;
     quint64 lastTick = 0;
-    // Before the panels connect: a frame follows the tick at once, and their work is not part of it.
-    QObject::connect(&inspector, &Inspector::frame, [&] {
+    const auto noteTick = [&] {
         try {
             if (saves &&
                 std::exchange(lastTick, inspector.session()->world().tick()) != inspector.session()->world().tick()) {
@@ -27,7 +26,10 @@ void timeSaves(const char* title, bool hasGoals) {
         } catch (const std::exception&) {
             failure = std::current_exception();
         }
-    });
+    };
+    // Before the panels connect: these signals follow the tick at once, and the panels' work is not part of it.
+    QObject::connect(&inspector, &Inspector::typesChanged, noteTick);
+    QObject::connect(&inspector, &Inspector::frame, noteTick);
     const Window window(inspector);
     window.view().resize(1280, 720);
     window.view().show();
