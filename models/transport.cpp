@@ -17,11 +17,15 @@
 
 #include <QDeadlineTimer>
 
+#include <algorithm>
 #include <cmath>
 
 namespace {
 
 constexpr int beatMilliseconds = 16;
+/// A beat is shifted within these bounds to meet the next tick.
+constexpr double shortestBeat = 15;
+constexpr double longestBeat = 32;
 /// How long one beat may go on starting ticks, which leaves the rest of the frame to the window.
 constexpr int tickingMilliseconds = 8;
 constexpr int hurryingMilliseconds = 50;
@@ -54,7 +58,6 @@ Transport::Transport(Inspector* inspector)
     : QObject(inspector), inspector_(inspector), travel_(new TimeTravel(inspector, this)),
       remote_(new RemoteGame(inspector, this)) {
     beat_.setTimerType(Qt::PreciseTimer);
-    beat_.setInterval(beatMilliseconds);
     connect(&beat_, &QTimer::timeout, this, &Transport::play);
     connect(inspector, &Inspector::frame, this, &Transport::refresh);
     connect(inspector, &Inspector::sessionChanged, this, [this] {
@@ -81,7 +84,7 @@ void Transport::setRunning(bool running) {
         hurrying_ = false;
         owed_ = deltaTime_;
         clock_.start();
-        beat_.start();
+        beat_.start(beatMilliseconds);
     } else {
         beat_.stop();
     }
@@ -133,6 +136,9 @@ void Transport::play() {
     clock_.start();
     // Rounding to the nearest tick keeps one tick to a beat when dt is about a beat long.
     const auto due = [this] { return hurrying_ || owed_ >= deltaTime_ / 2; };
+    // A fixed beat that is a little shorter than dt would now and then find nothing due, and the game would judder.
+    const double untilNextTick = ((due() ? 2.0 : 1.0) * deltaTime_ - owed_) * 1e3;
+    beat_.setInterval(hurrying_ ? beatMilliseconds : qRound(std::clamp(untilNextTick, shortestBeat, longestBeat)));
     if (!due() || inspector_->work()->holdsWorld()) {
         return;
     }
