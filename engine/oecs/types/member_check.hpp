@@ -108,16 +108,18 @@ template <class T, class Takes, class... More> constexpr size_t count_further_me
 template <class T> constexpr bool fills(const Entry* entries, size_t count) {
     size_t end = 0;
     for (size_t step = 0; step < count; ++step) {
-        const Entry* next = nullptr;
-        for (const Entry* entry = entries; entry != entries + count; ++entry) {
-            if (entry->size > 0 && entry->offset >= end && (next == nullptr || entry->offset < next->offset)) {
-                next = entry;
+        // An index, since GCC cannot compare an address with null at compile time under UBSan or a script's flags.
+        size_t next = count;
+        for (size_t index = 0; index < count; ++index) {
+            const Entry& entry = entries[index];
+            if (entry.size > 0 && entry.offset >= end && (next == count || entry.offset < entries[next].offset)) {
+                next = index;
             }
         }
-        if (next == nullptr || next->offset - end >= next->alignment) {
+        if (next == count || entries[next].offset - end >= entries[next].alignment) {
             break;
         }
-        end = next->offset + next->size;
+        end = entries[next].offset + entries[next].size;
     }
     return __is_empty(T) || sizeof(T) - end < alignof(T);
 }

@@ -72,6 +72,12 @@ private Q_SLOTS:
         QCOMPARE(descriptors(), open);
     }
 
+    void aBehaviourMayHaveAConstructor() {
+        Workshop shop;
+        shop.start(counter("count += step;", "Counter() { step = 3; } int count = 0; int step = 0;", "count, step"));
+        COMPARE_TEXT(shop.ticked(), R"({"count": 3, "step": 3})");
+    }
+
     void fieldsMigrateByNameWithAReportAndTheHistoryStillOpens() {
         Workshop shop;
         shop.start(counter("count += 1;", "int count = 0; int kept = 7; float gone = 2;", "count, kept, gone"));
