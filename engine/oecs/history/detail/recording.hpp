@@ -57,6 +57,7 @@ private:
         std::vector<std::pair<TypeId, IdSet>> handed{};
     };
 
+    static bool is_tick(Call call) { return call == Call::Tick || call == Call::Step; }
     [[nodiscard]] bool is_outside() const { return calls_.empty() && frames_.size() == 1; }
     [[nodiscard]] Setting setting();
     [[nodiscard]] Step begin_step(StepKind kind, Writer writer) const;

@@ -1,0 +1,171 @@
+// What a recording does when the world tells it of steps, calls, commands, events and loads.
+
+#include <oecs/history/detail/recording.hpp>
+
+namespace oecs::detail {
+
+namespace {
+
+StepKind kind_of(Writer writer) {
+    constexpr StepKind kinds[] = {StepKind::Outside, StepKind::System, StepKind::Command, StepKind::Subscriber,
+                                  StepKind::Edit};
+    return kinds[static_cast<std::size_t>(writer.kind())];
+}
+
+} // namespace
+
+void Recording::step_begins(Writer writer) {
+    is_outside() ? flush() : interrupt();
+    Step step = begin_step(kind_of(writer), writer);
+    if (step.kind == StepKind::Subscriber) {
+        step.cause = last_writing_;
+    }
+    if (next_command_) {
+        step.command = std::move(next_command_->value);
+        step.sender = next_command_->sender;
+        if (const auto found = enqueued_in_.find(next_command_->serial); found != enqueued_in_.end()) {
+            step.cause = found->second;
+        }
+        extras().dequeued.push_back(next_command_->serial);
+        next_command_.reset();
+    }
+    frames_.push_back({std::move(step)});
+}
+
+void Recording::step_fails(const std::string& message) {
+    frames_.back().step.error = message;
+}
+
+void Recording::step_ends() noexcept {
+    // A scope may have been opened before the recorder was.
+    if (frames_.size() == 1) {
+        return;
+    }
+    try {
+        Frame frame = std::move(frames_.back());
+        frames_.pop_back();
+        touch_again(frame);
+        const bool always =
+            !frame.step.continues && (frame.step.kind == StepKind::System || frame.step.kind == StepKind::Command);
+        close(std::move(frame.step), always);
+    } catch (...) {
+        abandon(exception_message());
+    }
+}
+
+void Recording::command_begins(const QueuedCommand& command) {
+    if (auto amendment = amendments.extract(commands_run++)) {
+        const auto waiting = state_.progress.commands.end() - static_cast<std::ptrdiff_t>(state_.queue.size());
+        waiting->value = std::move(amendment.mapped());
+        waiting->sender = Recorder::amended_sender();
+    }
+    next_command_ = command;
+}
+
+void Recording::queue_changes(CommandStatus status, const QueuedCommand& command) {
+    if (status == CommandStatus::Enqueued) {
+        extras().enqueued.push_back(command);
+    } else if (status == CommandStatus::Removed) {
+        extras().dequeued.push_back(command.serial);
+    }
+}
+
+void Recording::event_emitted(const StoredEvent& event) {
+    extras().emitted.push_back(event);
+}
+
+void Recording::events_dropped(std::uint64_t until) {
+    extras().events_dropped_until = until;
+}
+
+void Recording::previous_copied() {
+    std::vector<std::uint32_t>& numbers = extras().previous.emplace();
+    const Tables& copy = *state_.progress.previous;
+    for (std::uint32_t index = 0; index < copy.pool_count(); ++index) {
+        if (copy.pool(TypeId{index}).size() > 0) {
+            numbers.push_back(comparer.number(history.tip(), TypeId{index}));
+        }
+    }
+    Step step = begin_step(StepKind::Call, {});
+    step.continues = true;
+    close(std::move(step), true);
+}
+
+void Recording::call_begins(Call call, const std::string& group, Tick tick) {
+    is_outside() ? flush() : interrupt();
+    Step step = begin_step(StepKind::Call, {});
+    const bool idle =
+        call == Call::Drain ? state_.queue.empty() : call == Call::Post && !state_.changes.post_may_write();
+    if (call == Call::Post) {
+        findings.note_post(history);
+        std::ranges::for_each(frames_, [](Frame& frame) { frame.handed.clear(); });
+    }
+    tick_ = is_tick(call) ? tick.number : tick_;
+    calls_.push_back(call);
+    // A drain or post that can change nothing need not be repeated.
+    if (step.is_input && !idle) {
+        step.call = static_cast<CallKind>(call);
+        step.call_tick = tick;
+        step.group = group;
+        close(std::move(step), true);
+    }
+}
+
+void Recording::end_tick() {
+    // Whoever holds a managed object's pointer can change it without asking the world.
+    for (std::uint32_t index = 0; index < state_.schema.size(); ++index) {
+        if (Pool& pool = state_.tables.pool(TypeId{index}); pool.type().kind() == Kind::Managed) {
+            pool.ids().for_each_word([&](std::uint32_t word, std::uint64_t bits) { state_.touch(pool, word, bits); });
+        }
+    }
+    close(begin_step(StepKind::TickEnd, {}), true);
+}
+
+void Recording::call_ends() noexcept {
+    if (calls_.empty()) {
+        return;
+    }
+    try {
+        const Clock& clock = state_.progress.clock;
+        if (is_tick(calls_.back()) && clock.next_system.empty() && (clock != history.tip().clock() || extras_)) {
+            end_tick();
+        } else if (is_tick(calls_.back()) && clock != history.tip().clock()) {
+            Step step = begin_step(StepKind::Call, {});
+            step.continues = true;
+            close(std::move(step), true);
+        }
+    } catch (...) {
+        abandon(exception_message());
+    }
+    calls_.pop_back();
+}
+
+void Recording::restore_begins() {
+    try {
+        is_outside() ? flush() : interrupt();
+    } catch (const std::bad_alloc&) {
+        // The tip may be ahead of the steps by now.
+        abandon(exception_message());
+        throw;
+    }
+}
+
+void Recording::restore_ends() {
+    try {
+        describe_everything();
+        close(begin_step(StepKind::Load, state_.writer), true);
+    } catch (...) {
+        abandon(exception_message());
+    }
+}
+
+void Recording::world_ends() noexcept {
+    try {
+        flush();
+    } catch (...) {
+        abandon(exception_message());
+    }
+    attached_ = false;
+}
+
+} // namespace oecs::detail
