@@ -94,7 +94,7 @@ private Q_SLOTS:
         QFETCH(const QString, cause);
         const QString error = failure_of([] { open("darts"); });
         QVERIFY2(error.startsWith("the game \"darts\" failed to start: " + cause), qPrintable(error));
-        QVERIFY2(!cause.startsWith("null") || error.contains("fair.cpp:23)"), qPrintable(error));
+        QVERIFY2(!cause.startsWith("null") || error.contains("fair.cpp:24)"), qPrintable(error));
         COMPARE_TEXT(systems_of(*open("darts")), "score; Thrower");
     }
 

@@ -159,7 +159,9 @@ private Q_SLOTS:
 
     void aScriptWhoseInitialiserCrashesFailsAndTheOldCodeRunsOn() {
         Stall stall;
-        stall.save(1, "int* volatile nowhere = nullptr;\nint first = *nowhere;\n");
+        stall.save(1, "int* volatile nowhere = nullptr;\n"
+                      "[[gnu::noinline, gnu::no_sanitize(\"null\")]] int peek() { return *nowhere; } "
+                      "int first = peek();\n");
         QCOMPARE(stall.status().state, ScriptState::Failed);
         const QString error = support::shown(stall.status().diagnostics.at(0).message);
         QVERIFY2(error.startsWith("load tip.cpp: a static initialiser failed: null pointer access\n") &&
