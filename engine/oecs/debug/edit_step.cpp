@@ -51,12 +51,7 @@ public:
         if (!edit.many) {
             check_one(edit);
         } else if (const Type* type = row_type(edit)) {
-            const TypeId id = world_.schema().find(type->name());
-            const auto retyped = retyped_.find(type->name());
-            const Type* own = retyped != retyped_.end() ? retyped->second : id ? &world_.schema().type(id) : type;
-            if (!same_layout(*own, *type)) {
-                throw Error{type->name() + " has changed its fields since"};
-            }
+            check_layout(world_.schema().find(type->name()), *type);
             for_each_edit(world_, edit,
                           [&](const Edit& one) { one.action == Action::Relink ? note_put(one) : check_write(one); });
         } else {
@@ -69,9 +64,18 @@ public:
     }
 
 private:
+    /// Against the layout that `id`, if the world has it, will have after the edits so far.
+    void check_layout(TypeId id, const Type& type) const {
+        const Type& own = id ? world_.schema().type(id) : type;
+        const auto retyped = retyped_.find(own.name());
+        if (!same_layout(retyped != retyped_.end() ? *retyped->second : own, type)) {
+            throw Error{type.name() + " has changed its fields since"};
+        }
+    }
+
     void check_one(const Edit& edit) {
-        if (edit.type && edit.after && !same_layout(world_.schema().type(edit.type), edit.after.type())) {
-            throw Error{edit.after.type().name() + " has changed its fields since"};
+        if (edit.type && edit.after) {
+            check_layout(edit.type, edit.after.type());
         }
         switch (edit.action) {
         case Action::Destroy:
@@ -104,7 +108,7 @@ private:
             (void)systems_.is_enabled(edit.system);
             break;
         case Action::Dequeue:
-            if (find_pending(world_, edit.command_id) == nullptr) {
+            if (find_pending(world_, edit.command_id) == nullptr || !dequeued_.insert(edit.command_id).second) {
                 throw Error{"that command is no longer pending"};
             }
             break;
@@ -156,6 +160,7 @@ private:
     const SystemGroup& systems_;
     const World& world_;
     std::set<Entity> created_;
+    std::set<std::uint64_t> dequeued_;
     bool has_change_ = false;
     std::set<std::pair<Entity, TypeId>> put_;
     std::map<std::string_view, const Type*> retyped_;
