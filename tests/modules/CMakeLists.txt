@@ -20,6 +20,8 @@ set_target_properties(mover_2 PROPERTIES CXX_VISIBILITY_PRESET default VISIBILIT
 target_compile_options(mover_2 PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fgnu-unique>)
 
 oecs_add_tests(reload_test.cpp starting_test.cpp with_scripts_test.cpp LINK oecs::debug LABEL engine)
+# A fault skips destructors, so this test leaks by design.
+set_property(TEST modules_starting_test APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 target_compile_definitions(modules_reload_test PRIVATE OECS_ABI_VERSION="${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}")
 oecs_add_tests(sources_test.cpp LINK oecs::debug LABEL app)
 target_compile_definitions(modules_sources_test PRIVATE OECS_PROGRAM="$<TARGET_FILE:oecs>"
