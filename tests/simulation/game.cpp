@@ -1,5 +1,7 @@
 #include "game.hpp"
 
+#include <oecs/core/at_exit.hpp>
+
 namespace simulation {
 
 namespace {
@@ -133,9 +135,9 @@ void play_near(Stage& stage, Random& random, Entity near, int depth) {
             const Part part = any_part(random);
             stage.see("removed", entity.bits(), stage.remove(entity, part));
             one_in(random, 4) ? set(stage, random, entity, part) : void();
-        } else if (choice < 81) {
+        } else if (choice < 81 && stage.seed_limit > 0) {
             stage.count("enqueue");
-            stage.enqueue(any_number(random));
+            stage.enqueue(any_number(random) % stage.seed_limit);
         } else if (choice < 88 && depth < 3) {
             loop(stage, random, depth);
         } else if (choice < 92 && depth < 3) {
@@ -268,6 +270,8 @@ void hear(Stage& stage, const Listener& listener, std::span<const Note> notes) {
 void run_command(Stage& stage, std::uint32_t seed) {
     stage.count("command runs");
     stage.see("a command", seed);
+    stage.seed_limit = seed;
+    const oecs::detail::AtExit end{[&] { stage.seed_limit = number_limit; }};
     Random random{seed + number_limit * stage.size()};
     play(stage, random);
     if (one_in(random, 8)) {

@@ -112,6 +112,8 @@ public:
     std::uint32_t last_listener = 0;
     /// How many more times subscribers may react in this step, which bounds their answers to each other.
     int reactions_left = 0;
+    /// A command enqueues only those with lower seeds than its own, so that every drain ends.
+    std::uint32_t seed_limit = number_limit;
     /// Subscribers ignore what they hear meanwhile. It is set where the order of changes is not promised.
     bool hushed = false;
 };
