@@ -75,6 +75,9 @@ private:
 
     [[nodiscard]] WriteGroup group(PackValue from) const {
         WriteGroup made{value_of<ChangeKind>(change_kinds, from.item(0).as_text()), from.item(2).as_bool()};
+        if (!made.marked && made.kind != ChangeKind::ComponentModified) {
+            throw Error{"only modified values can be unmarked"};
+        }
         if (made.kind != ChangeKind::EntityAdded && made.kind != ChangeKind::EntityRemoved) {
             made.number = component(from.item(1));
             made.type = &types_.form(made.number).type();
