@@ -288,6 +288,9 @@ void renumber(Step& step, const RecordedTypes& from, RecordedTypes& to) {
     for (auto& [type, ids] : extras.marks) {
         turn(type);
     }
+    for (StepFinding& finding : extras.findings) {
+        turn(finding.number);
+    }
     if (extras.loaded_previous) {
         Step previous = *extras.loaded_previous;
         renumber(previous, from, to);

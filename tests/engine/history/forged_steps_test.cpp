@@ -1,5 +1,6 @@
 // Recordings whose checksums are right, and whose steps no recorder takes.
 #include <oecs/history/cursor.hpp>
+#include <oecs/history/detail/follower.hpp>
 #include <oecs/history/detail/image.hpp>
 #include <oecs/history/detail/step_codec.hpp>
 #include <oecs/history/recorder.hpp>
@@ -86,6 +87,25 @@ private slots:
         const WriteGroup removal = take_group(forgery.take_step(), ChangeKind::ComponentRemoved);
         forgery.steps.push_back({.writes = {removal}});
         COMPARE_TEXT(forgery.refusal(), "sample::Follows has a value for an id that is not alive");
+    }
+
+    void anUnmarkedCreationIsRefused() {
+        Forgery forgery;
+        forgery.world.create();
+        forgery.take_step().writes.at(0).marked = false;
+        COMPARE_TEXT(forgery.refusal(), "writes: only modified values can be unmarked");
+    }
+
+    void aFindingKeepsItsTypeInAHistoryThatNumbersTypesDifferently() {
+        Forgery forgery;
+        forgery.world.set(forgery.world.find(2), Position{.x = std::numeric_limits<float>::quiet_NaN()});
+        Step& step = forgery.take_step();
+        detail::RecordedTypes other;
+        for (const Type* type : {&type_of<Health>(), &type_of<Velocity>(), &type_of<Frozen>()}) {
+            (void)other.number(*type);
+        }
+        detail::renumber(step, *forgery.recorder->history().tip().types(), other);
+        COMPARE_TEXT(other.form(step.extras->findings.at(0).number).type().name(), "sample::Position");
     }
 
     void idsThatAreSkippedForAMomentAreRefused() {
