@@ -65,6 +65,7 @@ Driver::Driver(const Scenario& scenario, Counts& counts, Onlooker* onlooker)
         scenario.short_history ? session_->set_history_limit(scenario.crowd * 4096) : void();
     }
     on_both(swell);
+    compare_traces(real_, twin_);
 }
 
 void Driver::step(const char*& name) {
