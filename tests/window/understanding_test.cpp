@@ -57,6 +57,7 @@ private Q_SLOTS:
         oecs::World& world = open(ui.inspector);
         world.clone(spawn(world, Position{}), 19);
         publish(ui.inspector);
+        ui.settle();
         ui.click("clearLog");
         ui.press("F10");
         ui.click("fold:Position");
