@@ -26,6 +26,12 @@ void append(std::vector<std::string>& to, const std::vector<std::string>& more) 
     to.insert(to.end(), more.begin(), more.end());
 }
 
+/// Code that counts its runs needs a static library, and a script is linked with none.
+bool asks_for_counters(std::string_view flag) {
+    return flag == "--coverage" || flag == "-coverage" || flag == "-ftest-coverage" || flag.starts_with("-fprofile-") ||
+           flag.starts_with("-fcoverage-");
+}
+
 /// Returns -1 if someone else holds the folder.
 int lock_folder(const fs::path& folder) {
     const int lock = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
@@ -86,6 +92,7 @@ std::string read_whole(const fs::path& file) {
 std::vector<std::string> language_flags(const ScriptOptions& options) {
     std::vector<std::string> flags{"-std=c++20", "-isystem", installation().headers, "-iquote", options.folder};
     append(flags, options.flags);
+    std::erase_if(flags, asks_for_counters);
     return flags;
 }
 

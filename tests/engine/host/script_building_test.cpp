@@ -6,6 +6,8 @@
 #include <oecs/host/detail/lint.hpp>
 #include <oecs/systems/system_group.hpp>
 
+#include <QStandardPaths>
+
 namespace fs = std::filesystem;
 using oecs::ScriptState;
 using workshop::counter;
@@ -103,6 +105,41 @@ private Q_SLOTS:
         const oecs::Entity entity = world.create({world.type_id("Counter")});
         systems.run_logical();
         QCOMPARE(world.read(entity, world.type_id("Counter")).field("count").as_int(), 6);
+    }
+
+    void aGameThatIsBuiltForCoverageOrAProfileLoadsItsScripts_data() {
+        QTest::addColumn<QString>("compiler");
+        QTest::addColumn<QString>("flags");
+        for (const char* flags : {"--coverage", "-coverage", "-fprofile-arcs -ftest-coverage", "-fprofile-generate"}) {
+            QTest::newRow(flags) << "g++" << flags;
+        }
+        QTest::newRow("Clang's") << "clang++-16"
+                                 << "-fprofile-instr-generate -fcoverage-mapping";
+    }
+
+    void aGameThatIsBuiltForCoverageOrAProfileLoadsItsScripts() {
+        QFETCH(const QString, compiler);
+        QFETCH(const QString, flags);
+        if (QStandardPaths::findExecutable(compiler).isEmpty()) {
+            QSKIP("this compiler is not installed");
+        }
+        const QTemporaryDir root;
+        oecs::ScriptOptions options{
+            .folder = root.path().toStdString(), .compiler = compiler.toStdString(), .flags = {"-DSTEP=3"}};
+        for (const QString& flag : flags.split(' ')) {
+            options.flags.push_back(flag.toStdString());
+        }
+        std::ofstream{options.folder / "counter.cpp"} << counter("count += STEP;");
+        oecs::World world;
+        oecs::SystemGroup systems{world};
+        oecs::Scripts scripts{systems, options};
+        scripts.wait();
+        scripts.poll();
+        const auto& problems = scripts.statuses().at(0).diagnostics;
+        COMPARE_TEXT(problems.empty() ? "" : problems.front().message, "");
+        const oecs::Entity entity = world.create({world.type_id("Counter")});
+        systems.run_logical();
+        QCOMPARE(world.read(entity, world.type_id("Counter")).field("count").as_int(), 3);
     }
 
     void onlyTheLeadingIncludesArePrecompiled() {
