@@ -25,6 +25,8 @@ struct Landing {
     sigjmp_buf jump;
     /// Set while the stack is walked, which may fault in its turn.
     sigjmp_buf* examining = nullptr;
+    /// Set once the jump has begun. The watchdog goes on signalling until it has ended, and would find the jump itself.
+    std::atomic<bool> jumping{false};
     const char* cause = nullptr;
     Interruption place;
 };
@@ -94,7 +96,16 @@ const char* cause_of(const siginfo_t& info, const GuardedThread& thread) {
 }
 
 [[noreturn]] void land() {
-    siglongjmp(GuardedThread::current()->landing.load()->jump, 1);
+    Landing& landing = *GuardedThread::current()->landing;
+    landing.jumping = true;
+    siglongjmp(landing.jump, 1);
+}
+
+[[noreturn]] void land_from_handler(Landing& landing, const ucontext_t& context) {
+    // A signal that has been waiting arrives as soon as the mask is restored.
+    landing.jumping = true;
+    restore_modes(context);
+    land();
 }
 
 [[gnu::noinline]] void examine(Landing& landing, Interruption& place, ucontext_t& context, const void* fault_address) {
@@ -114,8 +125,7 @@ bool stop_gently(Landing& landing, const Interruption& place, const char* cause,
     landing.place = place;
     landing.cause = cause;
     if (place.in_game) {
-        restore_modes(context);
-        land();
+        land_from_handler(landing, context);
     }
     return place.divert_return(land);
 }
@@ -158,13 +168,12 @@ bool take_fault(GuardedThread& thread, const siginfo_t& info, ucontext_t& contex
     }
     landing->place = place;
     landing->cause = cause;
-    restore_modes(context);
-    land();
+    land_from_handler(*landing, context);
 }
 
 void take_overdue(GuardedThread& thread, ucontext_t& context) {
     Landing* const landing = thread.landing;
-    if (landing != nullptr && landing->examining == nullptr && thread.overdue == thread.stretch) {
+    if (landing != nullptr && landing->examining == nullptr && !landing->jumping && thread.overdue == thread.stretch) {
         Interruption place;
         examine(*landing, place, context, &place);
         stop_gently(*landing, place, "endless loop; if it is only slow, raise OECS_LOOP_LIMIT", context);

@@ -136,7 +136,8 @@ struct Walk {
         return _URC_NO_REASON; // the handler's own
     }
     const std::uintptr_t stack = _Unwind_GetCFA(context);
-    found.diverted = address != 0 && address == diversion();
+    // Whether the runtime has yet to return there or has just done so, this frame's code begins with the nop.
+    found.diverted = address != 0 && _Unwind_GetRegionStart(context) + 1 == diversion();
     if (address == 0 || found.diverted || stack > top) {
         return _URC_END_OF_STACK;
     }

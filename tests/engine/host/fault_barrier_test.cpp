@@ -125,6 +125,32 @@ void work_for(std::chrono::milliseconds time) {
     }
 }
 
+/// Holds a thread up at the first of these signals, as a busy machine may, until the watchdog's next one is waiting.
+class HoldUp {
+public:
+    explicit HoldUp(int signal) : signal_(signal) {
+        held = false;
+        sigaction(signal, nullptr, &barriers);
+        struct sigaction slow = barriers;
+        slow.sa_sigaction = [](int number, siginfo_t* info, void* context) {
+            for (sigset_t waiting; !held;) {
+                held = sigpending(&waiting) == 0 && sigismember(&waiting, SIGURG) == 1;
+            }
+            barriers.sa_sigaction(number, info, context);
+        };
+        sigaction(signal, &slow, nullptr);
+    }
+    HoldUp(const HoldUp&) = delete;
+    HoldUp& operator=(const HoldUp&) = delete;
+    ~HoldUp() { sigaction(signal_, &barriers, nullptr); }
+
+    static inline std::atomic<bool> held{false};
+
+private:
+    static inline struct sigaction barriers {};
+    int signal_;
+};
+
 int crash_under_an_agent(std::size_t history_bytes) {
     oecs::World world;
     oecs::SystemGroup systems{world};
@@ -329,6 +355,21 @@ private Q_SLOTS:
         const int mode = std::fegetround();
         std::fesetround(FE_TONEAREST);
         QCOMPARE(mode, FE_UPWARD);
+    }
+
+    void aLateSignalOfTheWatchdogChangesNeitherCauseNorPlace() {
+        Fixture f;
+        f.session.fault_barrier().set_loop_limit(10ms);
+        const auto report_of = [&](const std::string& name, void (*fault)(), int signal) {
+            const HoldUp hold_up{signal};
+            f.systems.add(name, fault);
+            f.session.tick();
+            return shown(f.problem().message).section(';', 0, 0) + ' ' + shown(f.problem().stack).section(" (", 0, 0);
+        };
+        QCOMPARE(report_of("spins", faulty::spins, SIGURG), "endless loop at faulty::spins()");
+        QVERIFY(HoldUp::held);
+        QCOMPARE(report_of("null", faulty::writes_to_null, SIGSEGV), "null pointer access at faulty::writes_to_null()");
+        QVERIFY(HoldUp::held);
     }
 
     void timeWithoutTheProcessorAndManyShortRunsAreNoEndlessLoop() {
