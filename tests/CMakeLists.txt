@@ -37,7 +37,6 @@ function(oecs_add_tests)
         target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}_moc)
         set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
         target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-        target_compile_definitions(${name} PRIVATE OECS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
         # Test bodies take three times as long to compile optimised, and spend their time in the libraries.
         target_compile_options(${name} PRIVATE -O0)
         target_link_libraries(${name} PRIVATE Qt6::Test ${arg_LINK})
@@ -111,3 +110,11 @@ if(OECS_TOOLS)
     add_subdirectory(modules)
     add_subdirectory(simulation)
 endif()
+
+# A path among its flags keeps ccache from sharing an object between checkouts, so only these tests are told it.
+foreach(test app_cli compatibility_museum engine_snapshot_msgpack engine_tables_csv engine_tables_master_memory
+             games_every_game games_views window_monkey window_program)
+    if(TARGET ${test}_test)
+        target_compile_definitions(${test}_test PRIVATE OECS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    endif()
+endforeach()
