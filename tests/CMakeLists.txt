@@ -18,6 +18,11 @@ if(TARGET oecs_window)
     target_compile_definitions(window_test_headers PRIVATE QT_NO_KEYWORDS)
 endif()
 
+add_library(test_clean_exit OBJECT EXCLUDE_FROM_ALL support/clean_exit.cpp)
+target_compile_features(test_clean_exit PRIVATE cxx_std_20)
+set_target_properties(test_clean_exit PROPERTIES POSITION_INDEPENDENT_CODE ON)
+oecs_warnings(test_clean_exit)
+
 # oecs_add_tests(PATTERN... LINK library... [LABEL label]) makes one Qt Test program of each matching *_test.cpp.
 # tests/engine/core/pool_test.cpp becomes the target and the test engine_core_pool_test.
 # The target <label>_tests builds all with that label. The engine's scheduler tests also carry the label "scheduler".
@@ -39,7 +44,7 @@ function(oecs_add_tests)
         target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
         # Test bodies take three times as long to compile optimised, and spend their time in the libraries.
         target_compile_options(${name} PRIVATE -O0)
-        target_link_libraries(${name} PRIVATE Qt6::Test ${arg_LINK})
+        target_link_libraries(${name} PRIVATE Qt6::Test test_clean_exit ${arg_LINK})
         oecs_warnings(${name})
         if(arg_LINK MATCHES "oecs_(models|window)")
             oecs_precompile(${name} REUSE_FROM window_test_headers)
