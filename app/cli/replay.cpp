@@ -1,8 +1,10 @@
 #include "source.hpp"
 
+#include <oecs/debug/session.hpp>
 #include <oecs/history/recording_file.hpp>
 #include <oecs/history/replay.hpp>
 #include <oecs/host/detail/starting.hpp>
+#include <oecs/host/fault_barrier.hpp>
 #include <oecs/host/game_modules.hpp>
 #include <oecs/schema/value_text.hpp>
 
@@ -46,6 +48,40 @@ GameInfo game_for(const Arguments& arguments, const History& recording) {
                 "; choose one with --game"};
 }
 
+/// Makes a game survive its failures, and prints them as `oecs run` does.
+class FailureReport {
+public:
+    FailureReport(GameInstance& game, std::string file)
+        : systems_(game.systems()), file_(std::move(file)), barrier_(systems_),
+          commands_(game.world().observe_commands().subscribe([this](const CommandReport& report) { note(report); })) {}
+
+    void print_systems() {
+        for (const SystemError& error : systems_.errors()) {
+            print({ProblemKind::System, error.tick, error.system, error.message, error.stack});
+        }
+    }
+
+private:
+    // A command that only throws has been refused by the game's rules, and has no stack.
+    void note(const CommandReport& report) {
+        if (std::string stack = barrier_.take_command_stack(); !stack.empty()) {
+            print({ProblemKind::Command, systems_.world().tick(), std::string{report.command.value.type().short_name()},
+                   report.message, std::move(stack)});
+        }
+    }
+
+    void print(Problem problem) {
+        barrier_.complete(problem.stack);
+        std::cerr << "oecs: " << file_ << ": " << to_string(problem) << '\n'
+                  << problem.stack << (problem.stack.empty() ? "" : "\n");
+    }
+
+    SystemGroup& systems_;
+    std::string file_;
+    FaultBarrier barrier_;
+    Subscription commands_;
+};
+
 Status replay_file(const Arguments& arguments) {
     const std::string file = arguments.value("RECORDING");
     const bool update = arguments.has("--update");
@@ -53,7 +89,9 @@ Status replay_file(const Arguments& arguments) {
                                 progress_of("replaying " + file)};
     const History recording = read_recording(file);
     const auto game = detail::start_game(game_for(arguments, recording));
+    FailureReport failures{*game, file};
     const ReplayResult result = replay(recording, *game, options);
+    failures.print_systems();
     warn(file, result.warnings);
     if (update) {
         save_recording(result.history, file);

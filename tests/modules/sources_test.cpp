@@ -108,6 +108,26 @@ private Q_SLOTS:
         QCOMPARE(oecs({"import", "purses.csv", "--game", "libfair.so:darts", "-o", "purses.oecs"}), refusal);
     }
 
+    void aReplayThroughCodeThatFailsReportsItAsARunDoes_data() {
+        QTest::addColumn<QString>("cause");
+        QTest::newRow("tick:crash") << "null pointer access";
+        QTest::newRow("tick:spin") << "endless loop";
+    }
+    void aReplayThroughCodeThatFailsReportsItAsARunDoes() {
+        QFETCH(const QString, cause);
+        fixtures::install("fair_1", at("libfair.so"));
+        QCOMPARE(oecs({"run", "libfair.so", "--game", "darts", "-e", "tick 2", "--record", "good.oecsrec"}), "0 ");
+        environment_.insert("FAIR", QTest::currentDataTag());
+        environment_.insert("OECS_LOOP_LIMIT", cause == "endless loop" ? "0.05" : "0");
+        const QString report = "tick 1: system \"Thrower\" failed and is disabled: " + cause;
+        const QString run = oecs({"run", "libfair.so", "--game", "darts", "-e", "tick 2", "--record", "bad.oecsrec"});
+        QVERIFY2(run.startsWith("1 ") && run.contains(report), qPrintable(run));
+        const QString fresh = oecs({"replay", "good.oecsrec", "--game", "libfair.so"});
+        QVERIFY2(fresh.startsWith("1 ") && fresh.contains(report) && fresh.contains("fair.cpp:"), qPrintable(fresh));
+        const QString known = oecs({"replay", "bad.oecsrec", "--game", "libfair.so"});
+        QVERIFY2(known.startsWith("0 ") && known.contains(report), qPrintable(known));
+    }
+
     void aBuiltInGameIsAModuleLikeAnyOther() {
         const QStringList play{"-e", "PlaceMark row=1 column=1", "-e", "tick 3", "--dump"};
         const QString builtIn = oecs(QStringList{"run", "tictactoe"} + play);
