@@ -61,6 +61,10 @@ bool is_pending(const std::shared_future<std::string>& text) {
 class FaultBarrier::Parts final : public detail::Guard {
 public:
     void run(const detail::GuardedCall& call) override {
+        if (covers && !covers(call.code())) {
+            call.run();
+            return;
+        }
         const std::chrono::milliseconds limit = loop_limit;
         const bool is_behaviour = call.kind() == detail::GuardedCall::Kind::Behaviour;
         if (const auto fault =
@@ -72,10 +76,13 @@ public:
         }
     }
 
-    void note_progress() noexcept override { detail::GuardedThread::current()->restart_clock(); }
+    void note_progress() noexcept override {
+        if (detail::GuardedThread* thread = detail::GuardedThread::current()) {
+            thread->restart_clock();
+        }
+    }
 
-    /// Of the exception being handled.
-    std::string current_stack() {
+    std::string current_stack() override {
         try {
             throw;
         } catch (const detail::Fault& fault) {
@@ -85,7 +92,7 @@ public:
         }
     }
 
-    bool complete(std::string& stack) {
+    bool complete(std::string& stack, bool may_wait) {
         std::unique_lock lock{mutex_};
         const auto found = stacks_.find(stack);
         if (found == stacks_.end()) {
@@ -93,7 +100,7 @@ public:
         }
         const std::shared_future<std::string> text = found->second.text;
         lock.unlock();
-        if (!waits && is_pending(text)) {
+        if (!(waits && may_wait) && is_pending(text)) {
             return false;
         }
         stack = text.get();
@@ -105,7 +112,10 @@ public:
         return std::ranges::any_of(stacks_, [](const auto& held) { return is_pending(held.second.text); });
     }
 
+    FaultBarrier* owner = nullptr;
     std::weak_ptr<detail::State> world;
+    /// Empty unless this is a tool's barrier.
+    std::function<bool(const void*)> covers;
     std::atomic<std::chrono::milliseconds> loop_limit{limit_from_environment()};
     bool waits = true;
     std::string command_stack;
@@ -149,28 +159,36 @@ private:
     std::map<std::string, Stack> stacks_;
 };
 
-FaultBarrier::FaultBarrier(SystemGroup& systems) {
-    detail::State& state = detail::state_of(systems.world());
-    if (state.guard != nullptr) {
+FaultBarrier::FaultBarrier(World& world, std::function<bool(const void* code)> covers) {
+    if (const FaultBarrier* other = of(world); other != nullptr && !other->parts_->covers) {
         throw Error{"FaultBarrier: this world has one already"};
     }
-    parts_ = std::make_shared<Parts>();
+    detail::State& state = detail::state_of(world);
+    parts_ = std::make_unique<Parts>();
+    parts_->owner = this;
     parts_->world = state.weak_from_this();
-    keep_errors(systems);
+    parts_->covers = std::move(covers);
     state.guard = parts_.get();
 }
 
+FaultBarrier::FaultBarrier(SystemGroup& systems) : FaultBarrier(systems.world(), {}) {
+    keep_errors(systems);
+}
+
 FaultBarrier::~FaultBarrier() {
-    if (const auto state = parts_->world.lock()) {
+    if (const auto state = parts_->world.lock(); state && state->guard == parts_.get()) {
         state->guard = nullptr;
     }
 }
 
+FaultBarrier* FaultBarrier::of(World& world) {
+    const auto* parts = static_cast<const Parts*>(detail::state_of(world).guard);
+    return parts != nullptr ? parts->owner : nullptr;
+}
+
+// The group asks its world's guard for stacks, so nothing of this barrier has to be given to it.
 void FaultBarrier::keep_errors(SystemGroup& systems) {
-    systems.keep_errors([barrier = std::weak_ptr{parts_}] {
-        const auto parts = barrier.lock();
-        return parts ? parts->current_stack() : std::string{};
-    });
+    systems.keep_errors();
 }
 
 void FaultBarrier::set_loop_limit(std::chrono::milliseconds limit) {
@@ -206,8 +224,8 @@ void FaultBarrier::complete_errors() {
     }
 }
 
-bool FaultBarrier::complete(std::string& stack) {
-    return parts_->complete(stack);
+bool FaultBarrier::complete(std::string& stack, bool may_wait) {
+    return parts_->complete(stack, may_wait);
 }
 
 void FaultBarrier::set_waits_for_stacks(bool waits) {

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <memory>
 #include <string>
 
 namespace oecs {
 
 class SystemGroup;
+class World;
 
 /// While one exists, a system or command of its world that crashes or never ends fails as if it had thrown, on
 /// whichever thread it ran. What it had written stays, and the destructors of its local variables do not run.
@@ -34,12 +36,18 @@ public:
 
     // ---- For the engine's own use ----
 
+    /// Makes a tool's barrier, which guards only the systems and commands whose code `covers` accepts, on any thread.
+    /// It makes no group keep errors, and it gives way to a barrier that the game makes later.
+    FaultBarrier(World& world, std::function<bool(const void* code)> covers);
+    /// The barrier that guards a world, or null.
+    [[nodiscard]] static FaultBarrier* of(World& world);
+
     // An error's stack first lists addresses, while another thread finds their files and lines.
 
     /// Gives the errors that the world's groups keep their files and lines.
     void complete_errors();
     /// The same for a copy of an error's stack. Returns false if it should be asked again later.
-    bool complete(std::string& stack);
+    bool complete(std::string& stack, bool may_wait = true);
     /// Whether those two wait for the other thread, as they do at first. A program that draws frames does not wait.
     void set_waits_for_stacks(bool waits);
     /// Whether the other thread has work left.
@@ -50,7 +58,7 @@ public:
 
 private:
     class Parts;
-    std::shared_ptr<Parts> parts_;
+    std::unique_ptr<Parts> parts_;
 };
 
 } // namespace oecs

@@ -225,6 +225,7 @@ FaultSignals::~FaultSignals() {
     if (--installers > 0) {
         return;
     }
+    GuardedThread::release_all();
     for (Handled& one : handled) {
         struct sigaction now {};
         sigaction(one.signal, nullptr, &now);

@@ -46,13 +46,26 @@ GuardedThread& GuardedThread::enrol() {
         // Unlike a thread_local's destructor, a key's does not run before those of the program's static objects.
         static const pthread_key_t key = [] {
             pthread_key_t made{};
-            pthread_key_create(&made, [](void* ended) { delete static_cast<GuardedThread*>(ended); });
+            pthread_key_create(&made, [](void* /*unused*/) { delete this_thread; });
+            // The child of a guarded call must die of its faults, and not come back to play its parent's game.
+            pthread_atfork(nullptr, nullptr, [] {
+                if (this_thread != nullptr) {
+                    this_thread->landing = nullptr;
+                }
+            });
             return made;
         }();
         this_thread = new GuardedThread;
         pthread_setspecific(key, this_thread);
     }
     return *this_thread;
+}
+
+void GuardedThread::release_all() {
+    for_each([](GuardedThread& thread) { thread.open_reserve(thread.stack_end_); });
+    if (this_thread != nullptr && this_thread->landing == nullptr) {
+        delete this_thread;
+    }
 }
 
 void GuardedThread::for_each(const std::function<void(GuardedThread&)>& visit) {

@@ -216,6 +216,10 @@ std::shared_ptr<const Library> Library::load(std::string name, std::string bytes
                                 });
 }
 
+bool Library::contains(const void* address) const {
+    return static_cast<const MemoryCopy*>(code_.get())->contains(address);
+}
+
 bool Library::is_binary(const std::filesystem::path& file) {
     std::error_code unreadable;
     std::string start(SELFMAG, '\0');

@@ -29,6 +29,8 @@ public:
 
     // ---- For the engine's own use ----
 
+    /// Whether an address of code or data lies in this library.
+    [[nodiscard]] bool contains(const void* address) const;
     /// Whether a file begins as a library or a program does.
     [[nodiscard]] static bool is_binary(const std::filesystem::path& file);
     /// How many are loaded.

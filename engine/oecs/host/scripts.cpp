@@ -292,6 +292,12 @@ std::uint64_t Scripts::revision() const {
     return parts_->revision;
 }
 
+bool Scripts::has_code(const void* address) const {
+    return std::ranges::any_of(parts_->scripts, [&](const auto& entry) {
+        return entry.second.running && entry.second.running->contains(address);
+    });
+}
+
 const ScriptOptions& Scripts::options() const {
     return parts_->options;
 }

@@ -54,6 +54,11 @@ public:
     /// The folder is canonical.
     [[nodiscard]] const ScriptOptions& options() const;
 
+    // ---- For the engine's own use ----
+
+    /// Whether an address lies in code that a save has brought in. Any thread may ask during a tick.
+    [[nodiscard]] bool has_code(const void* address) const;
+
 private:
     struct Parts;
     std::unique_ptr<Parts> parts_;

@@ -71,8 +71,10 @@ std::shared_ptr<Watchdog> Watchdog::share() {
     static std::weak_ptr<Watchdog> running;
     const std::lock_guard lock{mutex};
     std::shared_ptr<Watchdog> watchdog = running.lock();
-    if (!watchdog) {
-        running = watchdog = std::make_shared<Watchdog>();
+    if (!watchdog || watchdog->forks_.is_in_child()) {
+        // A child process would wait for ever for a thread that only its parent has.
+        const auto end = [](Watchdog* ended) { delete (ended->forks_.is_in_child() ? nullptr : ended); };
+        running = watchdog = {new Watchdog, end};
     }
     return watchdog;
 }

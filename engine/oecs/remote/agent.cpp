@@ -22,10 +22,14 @@ constexpr std::size_t most_unkept_bytes = std::size_t{16} << 20U;
 
 } // namespace
 
-Agent::Parts::Parts(World& game_world, const std::string& name, const AgentOptions& given)
-    : world(game_world), state(detail::state_of(game_world).weak_from_this()), options(given), server(name, given) {}
+Agent::Parts::Parts(World& game_world, std::string name, const AgentOptions& given)
+    : world(game_world), state(detail::state_of(game_world).weak_from_this()), game_name(std::move(name)),
+      options(given), server(std::make_unique<detail::Server>(game_name, given)) {}
 
 Agent::Parts::~Parts() {
+    if (forks.is_in_child()) {
+        leave_parent();
+    }
     if (client && !state.expired()) {
         guarded([&] {
             recorder->flush();
@@ -37,8 +41,7 @@ Agent::Parts::~Parts() {
     barrier.reset();
     for (Held& group : held) {
         if (!group.alive.expired()) {
-            group.scheduler->keeps_errors = group.kept_errors;
-            group.scheduler->trace = std::move(group.trace);
+            group.scheduler->keeps_error_in = {};
             group.scheduler->driver = {};
         }
     }
@@ -53,16 +56,10 @@ void Agent::Parts::hold(SystemGroup& systems) {
         throw Error{"an agent holds that group already"};
     }
     const auto alive = std::make_shared<bool>();
-    Held holding{&systems, &group, alive, group.keeps_errors, group.trace, group.errors.end_serial()};
-    if (barrier) {
-        barrier->keep_errors(systems);
-    } else if (detail::state_of(world).guard == nullptr) {
-        barrier.emplace(systems);
-    } else {
-        systems.keep_errors(group.trace);
-    }
     std::erase_if(held, [](const Held& other) { return other.alive.expired(); });
-    held.push_back(std::move(holding));
+    held.push_back({&systems, &group, alive, group.errors.end_serial()});
+    // A replay keeps or throws each error as the recorded run did.
+    group.keeps_error_in = [this](const void* code) { return !pilot.replaying && survives(code); };
     group.driver = [this, &group, alive](Tick begin_with, bool one_system, const char* operation) {
         return drive(group, begin_with, one_system, operation);
     };
@@ -108,8 +105,9 @@ void Agent::Parts::start_recording() {
 
 void Agent::Parts::note_stack(Moment number) {
     const Step& step = recorder->history().step(number);
-    std::string stack = barrier && step.kind == StepKind::Command ? barrier->take_command_stack() : "";
-    command_stack = stack.empty() ? command_stack : stack;
+    FaultBarrier* const guard = FaultBarrier::of(world);
+    std::string stack = guard != nullptr && step.kind == StepKind::Command ? guard->take_command_stack() : "";
+    command_stack = stack.empty() || client ? command_stack : stack;
     for (const Scheduler* group : schedulers()) {
         if (step.kind == StepKind::System && !group->errors.empty() && group->errors.back().tick == step.tick &&
             group->errors.back().system == step.writer.name()) {
@@ -121,27 +119,74 @@ void Agent::Parts::note_stack(Moment number) {
     }
 }
 
+bool Agent::Parts::survives(const void* code) const {
+    return is_attended || (scripts && scripts->has_code(code));
+}
+
+void Agent::Parts::update_barrier() {
+    const bool is_wanted = is_attended || (scripts && !scripts_group.expired());
+    if (barrier && (!is_wanted || FaultBarrier::of(world) != &*barrier)) {
+        barrier.reset();
+    }
+    if (is_wanted && FaultBarrier::of(world) == nullptr) {
+        barrier.emplace(world, [this](const void* code) { return survives(code); });
+    }
+}
+
 // A game whose system had stopped without a word would be harder to mend than one that had crashed.
 void Agent::Parts::print_failures() {
+    if (!barrier) {
+        return;
+    }
+    barrier->set_waits_for_stacks(!client);
+    barrier->complete_errors();
+    if (client) {
+        return;
+    }
     const auto print = [&](const std::string& failure, std::string stack) {
-        if (!client) {
-            (void)(barrier && barrier->complete(stack));
-            std::fprintf(stderr, "oecs: %s\n", (stack.empty() ? failure : failure + '\n' + stack).c_str());
-        }
+        barrier->complete(stack);
+        std::fprintf(stderr, "oecs: %s\n", (stack.empty() ? failure : failure + '\n' + stack).c_str());
     };
     for (Held& group : held) {
-        if (!group.alive.expired()) {
-            group.scheduler->errors.for_each_new(group.errors_printed, [&](const SystemError& error) {
-                print(to_string(Problem{ProblemKind::System, error.tick, error.system, error.message}), error.stack);
-            });
+        if (group.alive.expired() || group.scheduler->keeps_errors) {
+            continue;
         }
+        group.scheduler->errors.for_each_new(group.errors_printed, [&](const SystemError& error) {
+            if (const detail::SystemSlot* system = group.scheduler->find(error.system); system && !system->enabled) {
+                print(to_string(Problem{ProblemKind::System, error.tick, error.system, error.message}), error.stack);
+            }
+        });
     }
-    if (command_stack.empty() && barrier) {
+    if (command_stack.empty()) {
         command_stack = barrier->take_command_stack();
     }
     if (!command_stack.empty()) {
         print("a command has crashed, and the game goes on", std::exchange(command_stack, {}));
     }
+}
+
+void Agent::Parts::leave_parent() {
+    if (server) {
+        detail::Server::abandon(std::move(server), client ? client->connection.get() : nullptr);
+    }
+    if (client && !state.expired()) {
+        detach();
+    }
+    // The threads of the scripts are gone, so nothing could wait for them to end.
+    [[maybe_unused]] const Scripts* const abandoned = scripts.release();
+}
+
+void Agent::Parts::follow_fork() {
+    if (!forks.is_in_child()) {
+        return;
+    }
+    if (scripts) {
+        std::fputs("oecs: the game has forked, and its scripts are watched no more; call watch_scripts after fork\n",
+                   stderr);
+    }
+    leave_parent();
+    server = std::make_unique<detail::Server>(game_name, options);
+    forks = {};
 }
 
 bool Agent::Parts::drive(Scheduler& group, Tick begin_with, bool one_system, const char* operation) {
@@ -193,6 +238,8 @@ void Agent::Parts::greet(std::shared_ptr<detail::Connection> connection) {
         if (recorder && !recorder->recording().listens()) {
             recorder.reset();
         }
+        is_attended = true;
+        update_barrier();
         recorder ? recorder->flush() : start_recording();
         auto stream = std::make_unique<detail::StepStream>(recorder->history(), *connection, options.backlog_bytes,
                                                            options.history_bytes > 0);
@@ -200,6 +247,7 @@ void Agent::Parts::greet(std::shared_ptr<detail::Connection> connection) {
         pilot.paused = pauses;
     } catch (const std::exception& error) {
         connection->close(error.what());
+        is_attended = client.has_value();
         if (!client && options.history_bytes == 0) {
             recorder.reset();
         }
@@ -228,7 +276,7 @@ void Agent::Parts::tell_stacks() {
     for (std::uint64_t& next = client->stacks_told = std::max(client->stacks_told, first); next < stacks.end_serial();
          ++next) {
         std::string text = stacks[next - first].second;
-        if (barrier && !barrier->complete(text)) {
+        if (FaultBarrier* guard = FaultBarrier::of(world); guard != nullptr && !guard->complete(text, false)) {
             return;
         }
         if (const auto step = client->stream->place(stacks[next - first].first)) {
@@ -303,13 +351,14 @@ void Agent::Parts::publish(std::string_view answer) {
 }
 
 void Agent::Parts::poll() {
+    follow_fork();
     if (client && !recorder->recording().listens()) {
         client->connection->close("the game can no longer be recorded");
     }
     if (client && !client->connection->is_open()) {
         detach();
     }
-    while (std::shared_ptr<detail::Connection> arrival = server.take_arrival()) {
+    while (std::shared_ptr<detail::Connection> arrival = server->take_arrival()) {
         if (client && !client->connection->is_open()) {
             detach();
         }
@@ -320,15 +369,13 @@ void Agent::Parts::poll() {
     if (recorder) {
         recorder->flush();
     }
-    if (barrier) {
-        barrier->set_waits_for_stacks(!client);
-        barrier->complete_errors();
-    }
-    print_failures();
     if (client) {
         guarded([&] { serve_requests(); });
     }
     finish_interrupted_ticks();
+    print_failures();
+    is_attended = client.has_value();
+    update_barrier();
     poll_scripts();
     if (client) {
         guarded([&] { publish(); });
@@ -342,7 +389,7 @@ void Agent::Parts::poll() {
 Agent::Agent(World& world, SystemGroup& systems, std::string name, AgentOptions options) {
     detail::with_context([] { return "Agent"; },
                          [&] {
-                             parts_ = std::make_unique<Parts>(world, name, options);
+                             parts_ = std::make_unique<Parts>(world, std::move(name), options);
                              parts_->hold(systems);
                              if (options.history_bytes > 0) {
                                  parts_->start_recording();
@@ -373,7 +420,7 @@ bool Agent::is_attached() const {
 }
 
 const std::filesystem::path& Agent::socket() const {
-    return parts_->server.path();
+    return parts_->server->path();
 }
 
 } // namespace oecs

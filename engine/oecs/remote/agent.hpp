@@ -32,9 +32,11 @@ struct AgentOptions {
 ///     }
 ///
 /// It listens on a Unix socket that only its own user can open, and serves one inspector at a time. A thread of its
-/// own moves the bytes; the world is touched only by `poll` and by the calls of the groups that it holds. For as long
-/// as it lasts, those keep their systems' errors, and the world has a FaultBarrier. It may outlast the world and the
-/// groups.
+/// own moves the bytes; the world is touched only by `poll` and by the calls of the groups that it holds. It may
+/// outlast the world and the groups.
+///
+/// While an inspector is attached, a system that throws, crashes or never ends is disabled, as under a FaultBarrier.
+/// While none is, the game fails just as it would without an agent, except in code that `watch_scripts` has loaded.
 class Agent {
 public:
     /// `name` is 1 to 64 bytes of UTF-8 with no `/`, `@` or control character. Throws if it cannot listen, and if it
@@ -61,7 +63,7 @@ public:
     /// While it is, the groups' `run_*` and `step_*` calls do nothing and return false. A breakpoint makes it so in the
     /// middle of such a call; the rest of that tick is run by the poll that ends the pause.
     [[nodiscard]] bool is_paused() const;
-    /// Whether an inspector is.
+    /// Whether an inspector is attached to this game.
     [[nodiscard]] bool is_attached() const;
 
     /// Where it listens.

@@ -13,6 +13,7 @@ Scripts& Agent::watch_scripts(const std::filesystem::path& folder) {
     if (parts.state.expired() || group == parts.held.end()) {
         throw Error{"watch_scripts: the agent's world or its groups are gone"};
     }
+    parts.follow_fork();
     ScriptOptions options = script_options_of(detail::binary_at(nullptr));
     options.folder = folder.empty() ? options.folder : folder;
     if (options.folder.empty()) {
@@ -26,6 +27,7 @@ Scripts& Agent::watch_scripts(const std::filesystem::path& folder) {
     parts.scripts_group = group->alive;
     parts.scripts_revision.reset();
     parts.scripts_verdict = 0;
+    parts.update_barrier();
     return *parts.scripts;
 }
 

@@ -137,6 +137,12 @@ Server::~Server() {
     thread_.join();
 }
 
+// The copy is never destroyed, because the thread may have been halfway through changing it.
+void Server::abandon(std::unique_ptr<Server> copy, const Connection* client) {
+    const Socket listening{copy.release()->listing_.socket().descriptor()};
+    const Socket connected{client != nullptr ? client->socket_.descriptor() : -1};
+}
+
 void Server::wake() const {
     (void)bell_.first.send("!");
 }

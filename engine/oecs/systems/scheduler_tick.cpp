@@ -154,7 +154,7 @@ void Scheduler::finish_system(SystemSlot& finished, Tick tick, std::exception_pt
             state_.listener->step_fails(error.message);
         }
         finished.last_error = error;
-        if (keeps_errors) {
+        if (keeps_errors || (keeps_error_in && keeps_error_in(finished.entry_point()))) {
             finished.enabled = false;
             errors.add(std::move(error));
         } else if (!escaping) {

@@ -15,10 +15,10 @@ bool is_row(Use use) {
     return use == Use::ReadRow || use == Use::WriteRow;
 }
 
-void keep_exception(SystemSlot::Part& part, const std::function<std::string()>& trace) noexcept {
+void keep_exception(SystemSlot::Part& part, const std::function<std::string()>& trace, Guard* guard) noexcept {
     part.failure = std::current_exception();
     try {
-        part.stack = trace ? trace() : std::string{};
+        part.stack = trace ? trace() : guard != nullptr ? guard->current_stack() : std::string{};
     } catch (...) {
         part.stack.clear(); // the system's own error matters more than its stack
     }
@@ -103,6 +103,11 @@ void SystemSlot::bind_arguments(Part& part) const {
     }
 }
 
+const void* SystemSlot::entry_point() const {
+    return is_behaviour() ? reinterpret_cast<const void*>(body_.type->detail().compiled->behaviour->run)
+                          : reinterpret_cast<const void*>(body_.call);
+}
+
 void SystemSlot::run_behaviour(Part& part, Tick tick) const {
     const auto tick_rows = body_.type->detail().compiled->behaviour->run;
     Loop loop{world_,
@@ -128,7 +133,7 @@ void SystemSlot::run_behaviour(Part& part, Tick tick) const {
             }
         }
     };
-    run_guarded(world_, GuardedCall::Kind::Behaviour, reinterpret_cast<const void*>(tick_rows), tick_all);
+    run_guarded(world_, GuardedCall::Kind::Behaviour, entry_point(), tick_all);
 }
 
 void SystemSlot::run(Part& part, Tick tick, const std::function<std::string()>& trace) noexcept {
@@ -148,12 +153,12 @@ void SystemSlot::run(Part& part, Tick tick, const std::function<std::string()>& 
             slot.run_behaviour(part, tick);
         } else {
             slot.bind_arguments(part);
-            run_guarded(slot.world_, GuardedCall::Kind::System, reinterpret_cast<const void*>(slot.body_.call),
+            run_guarded(slot.world_, GuardedCall::Kind::System, slot.entry_point(),
                         [&] { slot.body_.call(slot.body_.object.get(), part.arguments.data(), tick); });
         }
     } catch (...) {
         slot.failed_word_.store(part.first_word, std::memory_order_relaxed);
-        keep_exception(part, trace);
+        keep_exception(part, trace, slot.world_.guard);
     }
     part.seconds = std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
     if (observed) {
@@ -188,7 +193,7 @@ const SystemSlot::Part* SystemSlot::commit(const std::function<std::string()>& t
     } catch (...) {
         if (failed == nullptr) {
             failed = parts[0].get();
-            keep_exception(*failed, trace);
+            keep_exception(*failed, trace, world_.guard);
         }
     }
     ++runs_;

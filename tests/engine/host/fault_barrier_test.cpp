@@ -2,6 +2,7 @@
 #include <oecs/history/history.hpp>
 #include <oecs/host/fault_barrier.hpp>
 #include <oecs/remote/agent.hpp>
+#include <oecs/remote/attach.hpp>
 
 #include "support/checks.hpp"
 
@@ -16,6 +17,7 @@
 
 #include <sys/ptrace.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 using namespace std::chrono_literals;
@@ -161,31 +163,105 @@ private:
     int signal_;
 };
 
-int crash_under_an_agent(std::size_t history_bytes) {
-    oecs::World world;
-    oecs::SystemGroup systems{world};
-    world.create<Walker>();
-    systems.add("act", [] { faulty::writes_to_null(); });
-    oecs::Agent agent{world, systems, "alone", {.history_bytes = history_bytes}};
-    for (int frame = 0; frame < 3; ++frame) {
-        if (frame == 1) {
-            world.commands().enqueue(faulty::Strike{});
-        }
-        systems.run_logical();
+/// Polls until an inspector is attached, and has it leave again after `meanwhile`.
+void be_visited(oecs::Agent& agent, const std::function<void()>& meanwhile) {
+    std::atomic<bool> may_leave{false};
+    const std::jthread inspector{[&] {
+        const auto session = oecs::attach(agent.socket().string(), {.patience = 120s});
+        may_leave.wait(false);
+    }};
+    for (; !agent.is_attached(); std::this_thread::sleep_for(1ms)) {
         agent.poll();
     }
+    meanwhile();
+    may_leave = true;
+    may_leave.notify_one();
+    for (; agent.is_attached(); std::this_thread::sleep_for(1ms)) {
+        agent.poll();
+    }
+}
+
+/// Describes all that a barrier changes in the process.
+std::string signal_state() {
+    std::string text;
+    for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGURG}) {
+        struct sigaction now {};
+        sigaction(signal, nullptr, &now);
+        text += std::to_string(reinterpret_cast<std::uintptr_t>(now.sa_sigaction)) + ' ';
+    }
+    stack_t handler_stack{};
+    sigaltstack(nullptr, &handler_stack);
+    return text + std::to_string(handler_stack.ss_size);
+}
+
+/// Returns the signal that ended a child process, or else its status.
+int end_of(pid_t child) {
+    int status = 0;
+    waitpid(child, &status, 0);
+    return WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+/// Runs a game with an agent, prints what becomes of an exception, and then crashes.
+int fail_under_an_agent(std::string_view scenario) {
+    oecs::World world;
+    oecs::SystemGroup systems{world};
+    const std::string untouched = signal_state();
+    oecs::Agent agent{world, systems, "alone", {.history_bytes = scenario.ends_with("history") ? 1U << 20U : 0}};
+    if (scenario.ends_with("visit")) {
+        be_visited(agent, [&] {
+            systems.add("seen", faulty::writes_to_null);
+            systems.run_logical();
+        });
+    }
+    agent.poll();
+    systems.add("busy", faulty::throws);
+    const std::string caught = [&]() -> std::string {
+        try {
+            return systems.run_logical() ? "nothing" : "a pause";
+        } catch (const std::runtime_error& error) {
+            return error.what();
+        }
+    }();
+    std::printf("caught: %s; enabled: %d; untouched: %d", caught.c_str(), systems.is_enabled("busy") ? 1 : 0,
+                signal_state() == untouched ? 1 : 0);
+    std::fflush(stdout);
+    systems.add("crash", oecs::Phase::PreUpdate, faulty::writes_to_null);
+    agent.poll();
+    systems.run_logical();
     return 0;
+}
+
+/// The child of a game with an agent and a barrier takes a visit of its own, and ends them both.
+int become_a_daemon() {
+    oecs::World world;
+    oecs::SystemGroup systems{world};
+    std::optional<oecs::FaultBarrier> barrier{systems};
+    std::optional<oecs::Agent> agent{std::in_place, world, systems, "daemon"};
+    const std::filesystem::path parents = agent->socket();
+    const pid_t child = fork();
+    if (child == 0) {
+        agent->poll();
+        const bool is_its_own = agent->socket() != parents;
+        be_visited(*agent, [] {});
+        agent.reset();
+        barrier.reset();
+        _exit(is_its_own ? 0 : 1);
+    }
+    return end_of(child) == 0 && std::filesystem::exists(parents) ? 0 : 1;
 }
 
 /// What the program does when it is started again with a scenario's name. Returns its exit status.
 int act_out(std::string_view scenario) {
-    if (scenario.starts_with("agent")) {
-        return crash_under_an_agent(scenario == "agent" ? 0 : 1U << 20U);
-    }
     const rlimit no_core{};
     setrlimit(RLIMIT_CORE, &no_core);
     std::signal(
         SIGSEGV, scenario == "unhandled" ? SIG_DFL : [](int) { _exit(42); });
+    if (scenario.starts_with("agent")) {
+        return fail_under_an_agent(scenario);
+    }
+    if (scenario == "daemon") {
+        return become_a_daemon();
+    }
     if (scenario == "debugged" && ptrace(PTRACE_TRACEME, 0, nullptr, nullptr) != 0) {
         return 77;
     }
@@ -196,6 +272,9 @@ int act_out(std::string_view scenario) {
             work_for(600ms);
         } else if (scenario == "own thread") {
             std::thread{faulty::writes_to_null}.join();
+        } else if (scenario == "own child") {
+            const pid_t child = fork();
+            child == 0 ? faulty::writes_to_null() : _exit(end_of(child));
         } else if (scenario == "own post") {
             const auto watch =
                 world.observe_entities().subscribe([](const oecs::Change&) { faulty::writes_to_null(); });
@@ -204,7 +283,7 @@ int act_out(std::string_view scenario) {
         }
     });
     f.session.tick();
-    if (scenario == "debugged") {
+    if (scenario == "debugged" || scenario == "own child") {
         _exit(static_cast<int>(f.session.problems().size()));
     }
     faulty::writes_to_null();
@@ -256,7 +335,11 @@ class FaultBarrierTest : public QObject {
         QVERIFY(std::current_exception() == nullptr && std::uncaught_exceptions() == 0);
     }
 
+    QTemporaryDir sockets_;
+
 private Q_SLOTS:
+    void initTestCase() { qputenv("OECS_SOCKET_DIR", sockets_.path().toUtf8()); }
+
     void aFaultDisablesItsSystemKeepsItsWritesAndCanBeRewound_data() { add_faults(); }
     void aFaultDisablesItsSystemKeepsItsWritesAndCanBeRewound() {
         Fixture f;
@@ -403,6 +486,8 @@ private Q_SLOTS:
         QTest::newRow("unhandled") << SIGSEGV << "";
         QTest::newRow("own thread") << 42 << "";
         QTest::newRow("own post") << 42 << "cannot be survived";
+        QTest::newRow("own child") << 42 << "";
+        QTest::newRow("daemon") << 0 << "";
         QTest::newRow("debugged") << 0 << "";
     }
     void whatTheBarrierMustLeaveAloneIsLeftAlone() {
@@ -418,19 +503,33 @@ private Q_SLOTS:
         QVERIFY(child.readAllStandardError().contains(says.toUtf8()));
     }
 
-    void withNobodyAttachedAnAgentTellsOfEachFaultOnce() {
-        const QTemporaryDir sockets;
-        qputenv("OECS_SOCKET_DIR", sockets.path().toUtf8());
-        for (const char* scenario : {"agent", "agent with a history"}) {
-            QProcess child;
-            child.start(QCoreApplication::applicationFilePath(), {"--act-out", scenario});
-            QVERIFY(child.waitForFinished(120'000));
-            const QString said = child.readAllStandardError();
-            QCOMPARE(said.split('\n').filter("oecs: "),
-                     (QStringList{"oecs: tick 1: system \"act\" failed and is disabled: null pointer access",
-                                  "oecs: a command has crashed, and the game goes on"}));
-            QCOMPARE(said.count("fault_barrier_test.cpp:" + QString::number(faulty::first_line + 1) + ')'), 2);
-        }
+    void withNobodyAttachedAGameFailsAsItWouldWithoutAnAgent_data() {
+        QTest::addColumn<QStringList>("says");
+        QTest::newRow("agent") << QStringList{};
+        QTest::newRow("agent with a history") << QStringList{};
+        QTest::newRow("agent after a visit")
+            << QStringList{"oecs: tick 1: system \"seen\" failed and is disabled: null pointer access"};
+    }
+    void withNobodyAttachedAGameFailsAsItWouldWithoutAnAgent() {
+        QFETCH(QStringList, says);
+        QProcess child;
+        child.start(QCoreApplication::applicationFilePath(), {"--act-out", QTest::currentDataTag()});
+        QVERIFY(child.waitForFinished(120'000));
+        QCOMPARE(child.readAllStandardOutput(), "caught: thrown; enabled: 1; untouched: 1");
+        QCOMPARE(child.exitCode(), 42);
+        QCOMPARE(QString{child.readAllStandardError()}.split('\n').filter("oecs: "), says);
+    }
+
+    void aGameMayMakeItsOwnBarrierWhileAnInspectorIsAttached() {
+        oecs::World world;
+        oecs::SystemGroup systems{world};
+        oecs::Agent agent{world, systems, "sturdy"};
+        std::optional<oecs::FaultBarrier> barrier;
+        be_visited(agent, [&] { barrier.emplace(systems); });
+        systems.add("null", faulty::writes_to_null);
+        systems.run_logical();
+        barrier->complete_errors();
+        QVERIFY(systems.errors().back().stack.starts_with("at faulty::writes_to_null() ("));
     }
 
     void theLastBarrierPutsTheOldHandlersBack() {

@@ -374,6 +374,27 @@ OECS_BEHAVIOUR(Counter, heard);
         QVERIFY(problem.is_outdated);
     }
 
+    void withNobodyAttachedAnAgentGuardsItsScriptsAndNothingElse() {
+        const QTemporaryDir root;
+        qputenv("OECS_SOCKET_DIR", root.filePath("sockets").toUtf8());
+        std::ofstream{root.filePath("counter.cpp").toStdString()} << counter("int* nothing = nullptr; *nothing = 3;");
+        oecs::World world;
+        oecs::SystemGroup systems{world};
+        oecs::Agent agent{world, systems, "counting"};
+        oecs::Scripts& scripts = agent.watch_scripts(root.path().toStdString());
+        scripts.set_checks_enabled(false);
+        scripts.wait();
+        agent.poll();
+        world.create({world.type_id("Counter")});
+        systems.add("own", [] { throw oecs::Error{"the game's own"}; });
+        COMPARE_ERROR(systems.run_logical(), "the game's own");
+        agent.poll();
+        QVERIFY(systems.is_enabled("own"));
+        QCOMPARE(systems.errors().size(), 1U);
+        COMPARE_TEXT(systems.errors().back().message, "null pointer access");
+        QCOMPARE(scripts.statuses().front().state, ScriptState::Faulted);
+    }
+
     void statusesTravelAsMessagePack() {
         const std::vector<oecs::ScriptStatus> sent{{.file = "/a/\xFF.cpp",
                                                     .state = ScriptState::Faulted,

@@ -269,6 +269,7 @@ private Q_SLOTS:
     void theHistoryFromBeforeAttachingIsThereWithItsFailures() {
         Running game{{.history_bytes = 1U << 20U}};
         const std::string early = game.ask("ticks 3");
+        game.ask("barrier");
         game.ask("faulty");
         game.ask("ticks 5");
         const auto session = attach();

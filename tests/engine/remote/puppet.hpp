@@ -8,6 +8,7 @@
 #undef slots // the scheduler has a member of that name
 
 #include <oecs/host/detail/reloading.hpp>
+#include <oecs/host/fault_barrier.hpp>
 #include <oecs/remote/agent.hpp>
 #include <oecs/remote/attach.hpp>
 #include <oecs/schema/type_builder.hpp>
@@ -118,6 +119,8 @@ private:
             agent_.add(*late_);
         } else if (order == "unplan") {
             game_.systems().remove("plan");
+        } else if (order == "barrier") {
+            barrier_.emplace(game_.systems());
         } else if (order == "faulty") {
             game_.systems().add("spoil", [](oecs::World& own) { own.get<arena::Health>(own.find(2)).value = 55; });
             game_.systems().add("faulty", [] { throw oecs::Error{"out of bounds"}; });
@@ -135,6 +138,7 @@ private:
     std::optional<oecs::SystemGroup> late_;
     oecs::Random random_;
     oecs::Agent agent_;
+    std::optional<oecs::FaultBarrier> barrier_;
     bool runs_ = false;
     std::uint64_t calls_ = 0;
     std::uint64_t ticks_ended_ = 0;

@@ -6,6 +6,7 @@
 #include <oecs/core/writer.hpp>
 
 #include <cstddef>
+#include <string>
 
 namespace oecs::detail {
 
@@ -56,6 +57,8 @@ public:
     virtual void run(const GuardedCall& call) = 0;
     /// Says that this thread's call is not stuck: a behaviour has gone on to further rows.
     virtual void note_progress() noexcept = 0;
+    /// Returns the stack of the exception that this thread is handling, or nothing if that is not known.
+    virtual std::string current_stack() = 0;
 
 protected:
     ~Guard() = default;

@@ -24,6 +24,8 @@ public:
     [[nodiscard]] static GuardedThread* current() noexcept;
     /// This thread's, which is made if need be.
     static GuardedThread& enrol();
+    /// Gives every thread the whole of its stack back, and this one also the stack for handlers that it had before.
+    static void release_all();
     /// No thread ends during its visit.
     static void for_each(const std::function<void(GuardedThread&)>& visit);
 

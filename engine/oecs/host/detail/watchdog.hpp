@@ -1,5 +1,7 @@
 #pragma once
 
+#include <oecs/host/fork_witness.hpp>
+
 #include <condition_variable>
 #include <csignal>
 #include <memory>
@@ -27,6 +29,7 @@ public:
 private:
     void watch();
 
+    ForkWitness forks_;
     std::mutex mutex_;
     std::condition_variable wake_;
     bool ending_ = false;

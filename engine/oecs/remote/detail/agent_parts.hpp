@@ -1,6 +1,7 @@
 #pragma once
 
 #include <oecs/host/fault_barrier.hpp>
+#include <oecs/host/fork_witness.hpp>
 #include <oecs/host/scripts.hpp>
 #include <oecs/remote/detail/edit_codec.hpp>
 #include <oecs/remote/detail/news_codec.hpp>
@@ -38,7 +39,7 @@ struct Agent::Parts {
         Clock::time_point systems_told_at{};
     };
 
-    Parts(World& game_world, const std::string& name, const AgentOptions& given);
+    Parts(World& game_world, std::string name, const AgentOptions& given);
     Parts(const Parts&) = delete;
     Parts& operator=(const Parts&) = delete;
     ~Parts();
@@ -57,8 +58,17 @@ struct Agent::Parts {
     void finish_interrupted_ticks();
     [[nodiscard]] std::vector<detail::Scheduler*> schedulers() const;
     void note_stack(Moment number);
-    /// Writes the failures that no inspector is there to see to standard error.
+    /// Whether the agent makes the game survive a failure of the code at this address. Any thread may ask during a
+    /// tick.
+    [[nodiscard]] bool survives(const void* code) const;
+    /// Makes or ends the agent's barrier, so that there is one only while some code is to be survived.
+    void update_barrier();
+    /// Tells standard error of the failures that the agent has hidden from the game, unless an inspector shows them.
     void print_failures();
+    /// In a child that `fork` has made, lets go of the socket, the inspector and the scripts, which are the parent's.
+    void leave_parent();
+    /// Makes such a child listen for itself, as a game that has become a daemon needs.
+    void follow_fork();
 
     void greet(std::shared_ptr<detail::Connection> connection);
     void detach();
@@ -87,8 +97,6 @@ struct Agent::Parts {
         detail::Scheduler* scheduler;
         /// Its driver has the only strong reference, so this tells whether the group still exists.
         std::weak_ptr<bool> alive;
-        bool kept_errors;
-        std::function<std::string()> trace;
         std::uint64_t errors_printed;
     };
 
@@ -96,8 +104,12 @@ struct Agent::Parts {
 
     World& world;
     const std::weak_ptr<detail::State> state;
+    const std::string game_name;
     const AgentOptions options;
-    /// None if the game has one of its own.
+    detail::ForkWitness forks;
+    /// Set from an inspector's arrival until the end of the poll that finds it gone, which finishes its last tick.
+    bool is_attended = false;
+    /// None while the game is to fail as it would without an agent, or has a barrier of its own.
     std::optional<FaultBarrier> barrier;
     std::vector<Held> held;
     detail::Pilot pilot;
@@ -113,7 +125,7 @@ struct Agent::Parts {
     std::unique_ptr<Scripts> scripts;
     std::optional<std::uint64_t> scripts_revision;
     std::uint64_t scripts_verdict = 0;
-    detail::Server server;
+    std::unique_ptr<detail::Server> server;
     std::optional<Client> client;
 };
 

@@ -64,6 +64,9 @@ public:
     /// Gives the connections that have been closed a moment to take what is left.
     ~Server();
 
+    /// Ends the copy of a server that `fork` has made, which has no thread, and leaves the parent's sockets working.
+    static void abandon(std::unique_ptr<Server> copy, const Connection* client);
+
     [[nodiscard]] const std::filesystem::path& path() const { return listing_.path(); }
     /// The next connection whose first message has come, or null.
     std::shared_ptr<Connection> take_arrival();

@@ -55,6 +55,8 @@ public:
     /// Takes the program's calls in the place of `advance`, so that a debugger can hold a tick back or cut it short.
     std::function<bool(Tick begin_with, bool one_system, const char* operation)> driver;
     bool keeps_errors = false;
+    /// Lets a tool keep the error of a system in a group that throws its errors. It is given the system's entry point.
+    std::function<bool(const void* code)> keeps_error_in;
     std::function<std::string()> trace;
     Log<SystemError> errors;
     bool reads_previous = false;

@@ -46,6 +46,8 @@ public:
     [[nodiscard]] SystemInfo info() const;
     /// The library that its code is in, if that can be unloaded.
     [[nodiscard]] const CodeRef& code() const { return code_; }
+    /// The address of the function through which the system is run.
+    [[nodiscard]] const void* entry_point() const;
     /// What it was added with, in the types that its world has now.
     [[nodiscard]] SystemOptions options() const;
 
