@@ -28,7 +28,7 @@ oecs_warnings(test_clean_exit)
 # The target <label>_tests builds all with that label. The engine's scheduler tests also carry the label "scheduler".
 function(oecs_add_tests)
     cmake_parse_arguments(PARSE_ARGV 0 arg "" LABEL LINK)
-    file(GLOB sources CONFIGURE_DEPENDS ${arg_UNPARSED_ARGUMENTS})
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${arg_UNPARSED_ARGUMENTS})
     foreach(source IN LISTS sources)
         file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR}/tests ${source})
         string(REGEX REPLACE "\\.cpp$" "" name ${name})

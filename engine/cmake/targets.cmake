@@ -25,7 +25,7 @@ endfunction()
 # Without OECS_TOOLS, any but the engine is built only if something links it.
 function(oecs_add_library name)
     list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/engine/oecs/\\1/*.cpp" OUTPUT_VARIABLE patterns)
-    file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
     if(OECS_SHARED)
         add_library(oecs_${name} SHARED ${sources})
         target_link_options(oecs_${name} PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-Bsymbolic-functions>)
