@@ -109,6 +109,18 @@ Entity World::create() {
     return entity;
 }
 
+bool detail::revive(State& state, Entity entity) {
+    state.require_structure("create");
+    EntityTable& table = state.tables.entities;
+    const std::uint32_t id = entity.id();
+    if (id < EntityTable::first_id || id >= table.end() || table.alive().contains(id) || table.at(id) != entity) {
+        return false;
+    }
+    table.put(id, static_cast<std::uint8_t>(entity.version()), true);
+    note_entity(state, entity, ChangeKind::EntityAdded);
+    return true;
+}
+
 Entity World::create_with(Span<const TypeId> types) {
     for (const TypeId type : types) {
         if (const Pool& rows = state_of(*this).component_pool(type, "create"); rows.links() != nullptr) {

@@ -58,6 +58,10 @@ OECS_DETAIL_INLINE void remove_at_once(State& state, Pool& pool, Entity entity) 
     pool.erase(entity.id());
 }
 
+/// Brings a destroyed entity back under its handle, with no components. Returns false, and does nothing, if the entity
+/// is alive, has never been, or its id has been used again since.
+bool revive(State& state, Entity entity);
+
 /// Lets go of every managed object, without notices, while the world is still whole: their destructors may use it.
 void release_objects(State& state);
 
