@@ -190,13 +190,19 @@ void Driver::import_table() {
     widens && !refused ? real_.count("import widens") : void();
 }
 
-// What comes back has a new handle, to which every reference is turned.
+// What comes back has its old handle or, if its id was used again, a new one to which every reference is turned.
 void Driver::return_to(std::vector<Rows>& states, std::size_t index) {
     std::map<Entity, Entity> names;
     for (const auto& [entity, row] : states[index]) {
-        twin_.state().rows.contains(entity) ? void() : void(names.emplace(entity, twin_.create()));
+        if (twin_.revive(entity)) {
+            real_.count("undo revives");
+        } else if (!twin_.state().rows.contains(entity)) {
+            names[entity];
+        }
     }
-    names.empty() ? void() : real_.count("undo revives");
+    for (auto& [entity, name] : names) {
+        name = twin_.create();
+    }
     for (Rows& state : states) {
         for (const auto& [entity, row] : std::exchange(state, {})) {
             state.emplace(names.contains(entity) ? names.at(entity) : entity, renamed(row, names));
@@ -272,7 +278,7 @@ void Driver::take_back(bool undoes) {
             return;
         }
         for (const Entity entity : created) {
-            expect(twin_.create() == entity, "the handle of an entity that came back");
+            expect(twin_.revive(entity) || twin_.create() == entity, "the handle of an entity that came back");
         }
         const Picture picture = real_.picture();
         for (const auto& [entity, row] : picture.rows) {

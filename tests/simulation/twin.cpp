@@ -56,6 +56,17 @@ Entity Twin::create() {
     return entity;
 }
 
+bool Twin::revive(Entity entity) {
+    const auto version = state_.versions.find(entity.id());
+    if (version == state_.versions.end() || version->second != entity.version() || state_.rows.contains(entity)) {
+        return false;
+    }
+    state_.free_ids.erase(entity.id());
+    state_.rows[entity];
+    notes_.push_back({entity, ChangeKind::EntityAdded});
+    return true;
+}
+
 void Twin::release(Entity entity) {
     if (entity.version() < 255) {
         state_.free_ids.insert(entity.id());

@@ -42,6 +42,8 @@ public:
     [[nodiscard]] bool has(Entity entity, Part part) const override;
 
     Entity create() override;
+    /// Gives a destroyed entity its handle back. Returns false if its id has been used since.
+    bool revive(Entity entity);
     void destroy(Entity entity) override;
     Entity clone(Entity entity) override;
     /// Returns the copies, with the references among the originals turned to them.

@@ -31,8 +31,8 @@ Applied EditHistory::carry_out(const std::string& text, const Edits& edits, bool
     {
         const WriterScope scope{world, Writer{WriterKind::Edit, editor_name}};
         applied = apply_edits(session_.systems(), edits);
-        if (revives && !applied.created.empty()) {
-            remap_world(world, applied.created);
+        if (revives) {
+            remap_world(world, applied.renamed());
         }
     }
     entry.entity = applied.created.empty() ? Entity::null : applied.created.begin()->second;
@@ -141,10 +141,10 @@ std::vector<Entity> EditHistory::travel(Direction direction) {
     std::vector<Entity> touched = living_subjects(session_.world(), applied.inverse);
     (undoing ? redo_ : undo_)
         .push_back({step.text, std::move(applied.inverse), std::exchange(state_, step.state), number});
-    if (!applied.created.empty()) {
+    if (const EntityMap renamed = applied.renamed(); !renamed.empty()) {
         for (std::deque<Step>* steps : {&undo_, &redo_}) {
             for (Step& kept : *steps) {
-                std::ranges::for_each(kept.edits, [&](Edit& edit) { remap(edit, applied.created); });
+                std::ranges::for_each(kept.edits, [&](Edit& edit) { remap(edit, renamed); });
             }
         }
     }

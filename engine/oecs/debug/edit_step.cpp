@@ -1,11 +1,12 @@
 #include <oecs/debug/detail/edit_step.hpp>
 
-#include <oecs/core/detail/state.hpp>
+#include <oecs/core/detail/structure.hpp>
 #include <oecs/debug/detail/edit_rows.hpp>
 #include <oecs/debug/labels.hpp>
 #include <oecs/schema/compare.hpp>
 #include <oecs/schema/detail/value_copy.hpp>
 #include <oecs/schema/field_path.hpp>
+#include <oecs/systems/detail/scheduler.hpp>
 #include <oecs/systems/system_group.hpp>
 #include <oecs/tables/detail/retype.hpp>
 
@@ -309,6 +310,31 @@ private:
     Edits& inverse_;
 };
 
+void remap_systems(World& world, const EntityMap& map) {
+    for (SystemRecord& record : state_of(world).system_records()) {
+        Scheduler* group = find_group(state_of(world), record.group);
+        SystemSlot* system = group != nullptr ? group->find(record.name) : nullptr;
+        if (system != nullptr && remap(record.state, map)) {
+            Converter converter;
+            system->apply(system->migrate(&record, 0, converter));
+            group->note_change(*system);
+        }
+    }
+}
+
+// A command cannot be changed in the queue, so all are enqueued again to keep their order.
+void remap_queue(CommandQueue& queue, const EntityMap& map) {
+    std::vector<Value> commands;
+    bool found = false;
+    for (const QueuedCommand& command : queue.pending()) {
+        found = remap(commands.emplace_back(command.value), map) || found;
+    }
+    if (found) {
+        queue.clear();
+        std::ranges::for_each(commands, [&](Value& command) { queue.enqueue(std::move(command)); });
+    }
+}
+
 } // namespace
 
 bool remap(Value& value, const EntityMap& map) {
@@ -372,10 +398,13 @@ Applied apply_edits(SystemGroup& systems, const Edits& edits) {
             many = many || edit.many;
         }
     }
-    // In ascending order, so that entities which come back take their old ids if nothing else has been freed.
+    // Those that can have their old handles take them first, so that no new entity takes one of their ids.
+    for (auto& [old, made] : applied.created) {
+        made = revive(state_of(systems.world()), old) ? old : Entity::null;
+    }
     EditPacker destructions;
     for (auto& [old, made] : applied.created) {
-        made = systems.world().create();
+        made = made ? made : systems.world().create();
         Edit destruction{.action = Action::Destroy, .entity = made};
         many ? destructions.add(std::move(destruction)) : applied.inverse.push_back(std::move(destruction));
     }
@@ -387,6 +416,12 @@ Applied apply_edits(SystemGroup& systems, const Edits& edits) {
     }
     std::ranges::reverse(applied.inverse);
     return applied;
+}
+
+EntityMap Applied::renamed() const {
+    EntityMap map = created;
+    std::erase_if(map, [](const auto& entry) { return entry.first == entry.second; });
+    return map;
 }
 
 ValueView system_state(const SystemGroup& systems, std::string_view system) {
@@ -422,6 +457,11 @@ Value independent_copy(ValueView value) {
 }
 
 void remap_world(World& world, const EntityMap& map) {
+    if (map.empty()) {
+        return;
+    }
+    remap_systems(world, map);
+    remap_queue(world.commands(), map);
     for (const TypeId id : world.schema().ids()) {
         const Type& type = world.schema().type(id);
         // A relationship's own two ends are never stale.

@@ -219,8 +219,9 @@ bool Editor::remove(const Entities& entities, TypeId type) {
     return !edits.empty();
 }
 
-Entity Editor::create() {
-    return create_from(*history_, "create", {{}}).front();
+Entity Editor::create(Entity wanted) {
+    const Edit edit{.action = Action::Create, .entity = wanted ? wanted : detail::placeholder(0)};
+    return history_->perform("create", {edit}).at(edit.entity);
 }
 
 Entities Editor::duplicate(const Entities& entities) {

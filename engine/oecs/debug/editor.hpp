@@ -43,8 +43,9 @@ public:
     /// Removes a component or relationship from those that have it.
     bool remove(const Entities& entities, TypeId type);
 
-    /// An entity with no components.
-    Entity create();
+    /// Makes an entity with no components. Given the handle of a destroyed entity whose id has not been used again, the
+    /// new one has that handle.
+    Entity create(Entity wanted = {});
     /// Returns the copies, in the same order. References among the originals become references among the copies.
     Entities duplicate(const Entities& entities);
     /// As `World::destroy`.
@@ -78,7 +79,8 @@ public:
     [[nodiscard]] std::string undo_text() const;
     [[nodiscard]] std::string redo_text() const;
     /// Puts back what the last step replaced: only the fields it changed, so ticks since then are kept. A destroyed
-    /// entity comes back with its components and links under a new handle, to which all references to it are turned.
+    /// entity comes back with its components and links, under the same handle. If its id has been used again it gets
+    /// a new handle, to which the references in the world, its systems' state and its pending commands are turned.
     /// If the game has since made a step impossible, it is refused and forgotten, so that the one before can be
     /// reached. Both return the living entities that the step touched.
     Entities undo();

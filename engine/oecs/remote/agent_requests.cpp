@@ -177,8 +177,8 @@ void Agent::Parts::serve_edit(const Message& request, MapWriter& reply) {
         check_edits(*systems, edits);
         const WriterScope scope{world, {WriterKind::Edit, "inspector"}};
         detail::Applied done = apply_edits(*systems, edits);
-        if (revives && !done.created.empty()) {
-            detail::remap_world(world, done.created);
+        if (revives) {
+            detail::remap_world(world, done.renamed());
         }
         return done;
     });
@@ -195,9 +195,9 @@ void Agent::Parts::serve_edit(const Message& request, MapWriter& reply) {
     if (client->inverses.size() > most_inverses) {
         client->inverses.erase(client->inverses.begin());
     }
-    if (revives && !applied.created.empty()) {
+    if (const detail::EntityMap renamed = revives ? applied.renamed() : detail::EntityMap{}; !renamed.empty()) {
         for (auto& [id, inverse] : client->inverses) {
-            std::ranges::for_each(inverse.edits, [&](detail::Edit& edit) { remap(edit, applied.created); });
+            std::ranges::for_each(inverse.edits, [&](detail::Edit& edit) { remap(edit, renamed); });
         }
     }
 }

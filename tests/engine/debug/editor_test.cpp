@@ -1,5 +1,6 @@
 #include "dungeon.hpp"
 
+#include <oecs/history/history.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 #include <oecs/systems/system_group.hpp>
 
@@ -17,6 +18,12 @@ struct Spawner {
     void run(oecs::World& /*world*/, oecs::Tick /*tick*/) { ++waited; }
 };
 OECS_SYSTEM(Spawner, every, waited);
+
+struct Scout {
+    oecs::Entity target;
+    void run(oecs::World& /*world*/) {}
+};
+OECS_SYSTEM(Scout, target);
 
 } // namespace dungeon
 
@@ -131,13 +138,45 @@ private slots:
         f.edit.destroy({f.at(2)});
         QCOMPARE(f.world.size(), 1U);
         f.edit.undo();
-        QString expected = before;
-        expected.replace("2:v1", "2:v2").replace("4:v1", "4:v2");
-        expected.replace(QRegularExpression{"(\"id\": [24], \"version\": )1"}, "\\1#").replace('#', '2');
-        QCOMPARE(f.json(), expected);
+        QCOMPARE(f.json(), before);
         QCOMPARE(f.world.read<Brain>(f.at(2))->secret, 9);
         f.edit.undo();
         QCOMPARE(f.world.read<Health>(f.at(4)).value, 10);
+    }
+
+    void whatComesBackKeepsItsHandleUnlessItsIdWasUsedAgain_data() {
+        QTest::addColumn<bool>("reused");
+        QTest::addColumn<QString>("handle");
+        QTest::newRow("free") << false << "2:v1";
+        QTest::newRow("used again") << true << "4:v1";
+    }
+    void whatComesBackKeepsItsHandleUnlessItsIdWasUsedAgain() {
+        QFETCH(const bool, reused);
+        QFETCH(const QString, handle);
+        Fixture f{{"create", "create", "add 2 Health", "add 3 Grudge against=2", "Hurt who=2 amount=4"}};
+        const Scout& scout = f.session.systems().add("scout", Scout{f.at(2)});
+        f.edit.destroy({f.at(2)});
+        const Entity usurper = reused ? f.world.create() : Entity::null;
+        const Entity back = f.edit.undo().at(0);
+        f.run({"tick"});
+        QCOMPARE(qt(oecs::entity_text(back)), handle);
+        QVERIFY(scout.target == back && f.world.read<Grudge>(f.at(3)).against == back);
+        QCOMPARE(f.world.read<Health>(back).value, 6);
+        QVERIFY(f.session.problems().empty() && f.world.is_alive(usurper) == reused);
+
+        const QString present = f.json();
+        f.session.go_to(f.session.history().first());
+        f.session.replay_from_here();
+        QCOMPARE(f.json(), present);
+    }
+
+    void redoingACreationGivesTheSameHandle() {
+        Fixture f;
+        const Entity made = f.edit.create();
+        f.edit.undo();
+        QCOMPARE(f.edit.redo(), std::vector{made});
+        f.edit.undo();
+        QVERIFY(f.world.create() != made);
     }
 
     void undoKeepsWhatTheGameHasWrittenSince() {

@@ -191,13 +191,14 @@ private Q_SLOTS:
         COMPARE_TEXT(digest(session->world()), before);
     }
 
-    void undoAndDuplicateKeepTheGamesTransientMembers() {
+    void undoAndDuplicateKeepTheGamesHandlesAndTransientMembers() {
         Running game;
         const auto session = attach();
         COMPARE_TEXT(game.ask("scratch 3"), "0");
-        session->edit().destroy({session->world().find(3)});
+        const oecs::Entity hero = session->world().find(3);
+        session->edit().destroy({hero});
         const std::vector<oecs::Entity> revived = session->edit().undo();
-        QCOMPARE(revived, std::vector{session->world().find(3)});
+        QVERIFY(revived == std::vector{hero} && session->world().is_alive(hero));
         COMPARE_TEXT(game.ask("scratch 3"), "77");
         const oecs::Entity copy = session->edit().duplicate(revived).at(0);
         COMPARE_TEXT(game.ask("scratch " + std::to_string(copy.id())), "77");

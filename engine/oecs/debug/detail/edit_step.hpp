@@ -9,7 +9,8 @@ namespace oecs::detail {
 /// One change to a session, as data.
 struct Edit {
     enum class Action : std::uint8_t {
-        /// `entity` is what later edits call the new entity: a dead handle, or one from `placeholder`.
+        /// `entity` is what later edits call the new entity: one from `placeholder`, or the handle of a destroyed
+        /// entity, which the new one takes unless its id has been used again.
         Create,
         Destroy,
         /// Adds `after`, or puts it in the place of what is there.
@@ -70,6 +71,9 @@ struct Applied {
     Edits inverse;
     /// The new entities, by what the edits called them.
     EntityMap created;
+
+    /// Those of `created` that did not get the handle by which the edits called them.
+    [[nodiscard]] EntityMap renamed() const;
 };
 
 /// Applies checked edits: the Creates, then the rest in order. The caller names the writer and posts.
@@ -81,7 +85,7 @@ std::vector<Entity> living_subjects(const World& world, const Edits& edits);
 /// Shares nothing with the original, and has its undescribed members too where it can be copied.
 Value independent_copy(ValueView value);
 
-/// Turns the world's own references to the keys of `map`.
+/// Turns the references to the keys of `map` in the world's components, pending commands and systems' state.
 void remap_world(World& world, const EntityMap& map);
 
 /// The described state of a system. Throws if there is no such system, or it has none.
