@@ -127,14 +127,16 @@ bool ImportForm::overrule(const QString& option, const QString& value) {
         return false;
     }
     ImportDraft::File& file = draft_.files[shown->file];
-    if (option == "encoding") {
-        file.options.encoding = value.toStdString();
+    const std::map<QString, bool*> switches{{"text", &file.options.text},
+                                            {"pad", &file.options.pad},
+                                            {"extraColumns", &file.options.extra_columns},
+                                            {"ignoreTypes", &file.options.ignore_types}};
+    if (option == "encoding" || option == "comment") {
+        (option == "comment" ? file.options.comment : file.options.encoding) = value.toStdString();
     } else if (option == "delimiter" || option == "decimal") {
         (option == "decimal" ? file.options.decimal : file.options.delimiter) = characterOf(value);
-    } else if (option == "text" || option == "pad" || option == "ignoreTypes") {
-        (option == "text"  ? file.options.text
-         : option == "pad" ? file.options.pad
-                           : file.options.ignore_types) = !value.isEmpty();
+    } else if (switches.contains(option)) {
+        *switches.at(option) = !value.isEmpty();
     } else if (option == "blanks") {
         file.options.blanks.clear();
         for (const QString& blank : value.split(',', Qt::SkipEmptyParts)) {

@@ -22,7 +22,8 @@ class ImportForm : public QObject {
     /// The table that all below is about.
     Q_PROPERTY(int current READ current WRITE setCurrent NOTIFY changed)
     /// {name, file, summary, isText, rowNumbers}; as chosen, and "" where not: {encoding, delimiter, decimal,
-    /// headerRow, firstRow, blanks, text, pad, ignoreTypes}; and in `found`, the first four of those as they were read.
+    /// headerRow, firstRow, blanks, comment, text, pad, extraColumns, ignoreTypes}; and in `found`, the first four of
+    /// those as they were read.
     Q_PROPERTY(QVariantMap table READ table NOTIFY changed)
     /// Each as {name, unnamed, caption, type, numeric, fills, fillsKnown, key, link, cells, faultyRows, width}.
     /// `link` is an index into `linkTargets`, and `width` counts characters.

@@ -116,6 +116,8 @@ QVariantMap ImportForm::table() const {
             {"headerRow", rowText(file.options.header_row)},
             {"firstRow", rowText(file.options.first_row)},
             {"pad", file.options.pad},
+            {"extraColumns", file.options.extra_columns},
+            {"comment", toQt(file.options.comment)},
             {"ignoreTypes", file.options.ignore_types},
             {"blanks", blanks.join(", ")},
             {"text", file.options.text},

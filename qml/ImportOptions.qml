@@ -13,20 +13,26 @@ ColumnLayout {
     readonly property var marks: ({",": qsTr("comma"), ";": qsTr("semicolon"), "\t": qsTr("tab"), "|": qsTr("bar"),
                                    ":": qsTr("colon"), " ": qsTr("space"), ".": qsTr("point")})
     readonly property var choices: [
-        {option: "encoding", title: qsTr("Encoding"), width: 160, tip: qsTr("How the file's text is encoded (--encoding)"),
-         values: ["", "UTF-8", "UTF-16LE", "UTF-16BE", "Windows-1252", "Windows-1250", "Windows-1251", "GBK", "Big5",
-                  "Shift-JIS", "EUC-JP", "CP949", "Windows-1253", "Windows-1254", "ISO-8859-2", "KOI8-R", "Macintosh"]},
+        {option: "encoding", title: qsTr("Encoding"), width: 160, tip: qsTr("The encoding of a file without a byte-order mark (--encoding)"),
+         values: ["", "UTF-8", "UTF-16LE", "UTF-16BE", "Windows-1252", "Windows-1250", "Windows-1251", "CP850", "GBK",
+                  "Big5", "Shift-JIS", "EUC-JP", "CP949", "Windows-1253", "Windows-1254", "ISO-8859-2", "KOI8-R", "CP437",
+                  "Macintosh"]},
         {option: "delimiter", title: qsTr("Delimiter"), width: 134, tip: qsTr("What separates cells (--delimiter)"),
          values: ["", ",", ";", "\t", "|", ":", " "]},
         {option: "decimal", title: qsTr("Decimal mark"), width: 116, tip: qsTr("What comes before a number's decimals (--decimal)"),
          values: ["", ".", ","]}
     ]
 
+    // The name of the choice that overrules nothing. An encoding is never detected.
+    function unchosen(option: string): string {
+        return option === "encoding" ? qsTr("Default") : qsTr("Detect");
+    }
+
     function nameOf(option: string, value: string): string {
         if (value !== "")
             return marks[value] ?? value;
         const found = table[option] === "" ? table.found[option] : "";
-        return found === "" ? qsTr("Detect") : qsTr("Detect: %1").arg(marks[found] ?? found);
+        return found === "" ? unchosen(option) : qsTr("%1: %2").arg(unchosen(option)).arg(marks[found] ?? found);
     }
 
     spacing: 2 * Theme.gap
@@ -63,7 +69,7 @@ ColumnLayout {
                     objectName: choice.modelData.option
                     width: choice.modelData.width
                     tip: choice.modelData.tip
-                    model: choice.modelData.values.map(value => value === "" ? qsTr("Detect") : options.marks[value] ?? value)
+                    model: choice.modelData.values.map(value => value === "" ? options.unchosen(choice.modelData.option) : options.marks[value] ?? value)
                     currentIndex: chosen
                     displayText: options.nameOf(choice.modelData.option, choice.modelData.values[chosen])
                     onActivated: index => options.form.overrule(choice.modelData.option, choice.modelData.values[index])
@@ -108,6 +114,18 @@ ColumnLayout {
                 onCommitted: wanted => options.form.overrule("blanks", wanted)
             }
         }
+        ImportOption {
+            visible: options.table.isText
+            title: qsTr("Comment")
+
+            ImportField {
+                objectName: "comment"
+                width: 56
+                tip: qsTr("Skip the rows that start with this text, such as # (--comment)")
+                value: options.table.comment
+                onCommitted: wanted => options.form.overrule("comment", wanted.trim())
+            }
+        }
     }
     Row {
         spacing: 5 * Theme.gap
@@ -126,6 +144,14 @@ ColumnLayout {
             tip: qsTr("Fill short rows up with blank cells (--pad)")
             on: options.table.pad
             onSwitched: wanted => options.form.overrule("pad", wanted ? "yes" : "")
+        }
+        CheckBox {
+            objectName: "extraColumns"
+            visible: options.table.isText
+            text: qsTr("Extra columns")
+            tip: qsTr("Give the cells beyond the header columns of their own (--extra-columns)")
+            on: options.table.extraColumns
+            onSwitched: wanted => options.form.overrule("extraColumns", wanted ? "yes" : "")
         }
         CheckBox {
             objectName: "ignoreTypes"

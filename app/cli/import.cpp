@@ -44,7 +44,9 @@ TableReadOptions read_options(const Arguments& arguments) {
     TableReadOptions options{.encoding = arguments.value("--encoding"),
                              .pad = arguments.has("--pad"),
                              .ignore_types = arguments.has("--ignore-types"),
-                             .text = arguments.has("--text")};
+                             .text = arguments.has("--text"),
+                             .comment = arguments.value("--comment"),
+                             .extra_columns = arguments.has("--extra-columns")};
     for (const Argument& argument : arguments) {
         if (argument.name == "--delimiter" || argument.name == "--decimal") {
             (argument.name == "--decimal" ? options.decimal : options.delimiter) = one_character(argument);
@@ -201,8 +203,10 @@ Subcommand import_subcommand() {
              {"--text", "", "Keep every cell as the text it is"},
              {"--blank", "TEXT", "Cells with this text, such as N/A, are blank; may be repeated", true},
              {"--pad", "", "Fill short rows up with blank cells"},
+             {"--extra-columns", "", "Give the cells beyond the header columns of their own"},
+             {"--comment", "TEXT", "Skip the rows that start with this text, such as #"},
              {"--ignore-types", "", "Do not hold cells to the file's row of types"},
-             {"--encoding", "NAME", "UTF-8, UTF-16, Windows-1252, GBK, Shift-JIS and others; detected if not given"},
+             {"--encoding", "NAME", "Such as Windows-1252, GBK or Shift-JIS; UTF-8 if not given"},
              {"--delimiter", "CHAR", "Such as ; or tab; detected if not given"},
              {"--decimal", "CHAR", "The decimal mark, . or ,; detected if not given"},
              {"--header-row", "N", "The row of column names, or 0 for none; detected if not given"},

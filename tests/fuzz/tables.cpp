@@ -5,6 +5,7 @@
 #include <oecs/snapshot/detail/pack_writer.hpp>
 #include <oecs/snapshot/detail/value_codec.hpp>
 #include <oecs/tables/csv_export.hpp>
+#include <oecs/tables/detail/encoding.hpp>
 #include <oecs/tables/detail/master_memory.hpp>
 #include <oecs/tables/import.hpp>
 #include <oecs/tables/read_tables.hpp>
@@ -25,7 +26,9 @@ oecs::TableReadOptions read_options(unsigned options) {
     oecs::TableReadOptions read{.keep_faults = true};
     read.text = (options & Text) != 0;
     if ((options & Lenient) != 0) {
-        read.pad = read.ignore_types = true;
+        read.pad = read.ignore_types = read.extra_columns = true;
+        read.comment = "#";
+        read.encoding = "GBK";
         read.blanks = {"N/A"};
     }
     if ((options & Told) != 0) {
@@ -82,7 +85,8 @@ bool import_file(unsigned options, std::string bytes) {
         succeeds(import);
     }
     require_round_trip(world);
-    (void)exported(world);
+    const std::string sheet = exported(world);
+    require(oecs::detail::decode_text(sheet, "").flaw == std::string::npos, "an export is UTF-8");
     return true;
 }
 
@@ -124,7 +128,7 @@ Inputs csv_files() {
         with(Keyed | Linked, "Weapons\nid;name;weight;upgrade\n1;Stick;0,5;2\n2;Sword;2,25;\n"),
         with(0, "##var,id,name,tags\n##type,int,string,list\n##,Number,Name,Tags\n,1,\"a \"\"b\"\"\",\"1,2\"\n"),
         with(0, "sep=|\r\n# note\r\nid|ok|price\r\nint|bool|float\r\n1|TRUE|1e3\r\n\r\n2|0|-inf\r\n"),
-        with(Lenient, "name\tcount\nhay\t1,250\nham\tN/A\nfig\nTotal\t1,250\n"),
+        with(Lenient, "name\tcount\nhay\t1,250.5\nham\tN/A\nfig\nTotal\t1,250.5\n"),
         with(Named, "low,diet,mate,code,pen.size,checks,age,menu\n0x1F,meat,2:v1,A,1|2,yes|no,,fig:3; ham:1\n"),
         with(Prefab, "id,Asleep,Card.pen,Follows.target,Place\n1,x,\"{\"\"size\"\": [1, 2]}\",2:v1,\"(X=1,Y=2)\"\n"),
         with(Told, "title\na;b\n1.234,5;50%\n"),
@@ -132,8 +136,8 @@ Inputs csv_files() {
         with(0, "\xFF\xFE"
                 "a\0,\0b\0\n\0"
                 "1\0,\0\xE9\0\n\0"s),
-        with(0, "id,name\n1,\xC3\xFB\xB3\xC6\xCE\xE4\xC6\xF7\n2,\xB5\xC0\xBE\xDF\n"),
-        with(0, "id,name\n1,caf\xE9\n"),
+        with(Lenient, "id,name\n1,\xC3\xFB\xB3\xC6\xCE\xE4\xC6\xF7\n2,\xB5\xC0\xBE\xDF\n"),
+        with(0, "entity,Name.text\n2:v1,\"\"\"caf\\udce9;'=1\"\"\"\n"),
     };
 }
 

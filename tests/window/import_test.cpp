@@ -104,6 +104,12 @@ private Q_SLOTS:
         ui.click("importFile");
         ui.fill("fileName", write("units.csv", units));
         ui.press("Return");
+        QVERIFY(ui.status().startsWith("Nothing can be imported"));
+        QVERIFY2(ui.textsIn("fault:0").startsWith("units.csv, row 9, column 2:|the text is not UTF-8"),
+                 qPrintable(ui.textsIn("fault:0")));
+        QVERIFY(ui.textsIn("importColumn:1").contains("|Outrider|Fr\uFFFDstling|"));
+        QCOMPARE(ui.item("encoding").property("displayText"), "Default: UTF-8");
+        ui.choose("encoding", "Windows-1252");
         QCOMPARE(ui.status(), "Ready");
         QVERIFY2(ui.text("importSummary").startsWith("units.csv: 10 rows of 8 columns; Windows-1252, semicolons"),
                  qPrintable(ui.text("importSummary")));
@@ -154,6 +160,21 @@ private Q_SLOTS:
         ui.fill("columnName:1", "typed last");
         ui.finish();
         QCOMPARE(ui.value(3, "Odd"), "{<b>: \"1,5\", typed last: \"А\"}");
+    }
+
+    void rowsThatMayBeCommentsOrCaptionsOrTooLongAreTheUsersToDecide() {
+        ImportDriver ui;
+        ui.drop({write("tiles.csv", "glyph,cost,weight\n@,priceless,varies\n#,1,2\n.,3,4,x\n")});
+        ui.status();
+        QCOMPARE(ui.text("faultCount"), "2 errors");
+        ui.enter("firstRow", "3");
+        ui.toggle("extraColumns");
+        QCOMPARE(ui.status(), "Ready");
+        QVERIFY(ui.textsIn("importColumn:0").contains("|#|.|"));
+        ui.enter("comment", "#");
+        ui.finish();
+        QCOMPARE(ui.world().size(), 1U);
+        QCOMPARE(ui.value(2, "tiles"), "{glyph: \".\", cost: 3, weight: 4, column4: \"x\"}");
     }
 
     void twentyErrorsAreListedWithTheirPlacesAndNothingIsImported() {

@@ -7,6 +7,7 @@
 #include <oecs/schema/type_builder.hpp>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
 namespace oecs::detail {
@@ -18,24 +19,14 @@ using Reading = ColumnSurvey::Reading;
 
 constexpr std::size_t most_column_notes = 4;
 
-bool mentions(const std::string& name, std::initializer_list<std::string_view> words) {
-    return std::ranges::any_of(words, [&](std::string_view word) { return name.find(word) != std::string::npos; });
-}
-
-bool names_a_measure(const std::string& name) {
-    return mentions(loose_name(name),
-                    {"speed",  "weight",   "price",   "rate",    "ratio",    "radius",  "mass",   "scale",
-                     "factor", "chance",   "time",    "second",  "cooldown", "multipl", "height", "width",
-                     "length", "distance", "percent", "gewicht", "preis",    "tempo",   "geschw", "faktor",
-                     "dauer",  "vitesse",  "poids",   "prix",    "peso",     "precio",  "veloc"});
-}
-
+// A name never makes a column numbers, but one like this keeps `1,5` from becoming a fraction.
 bool names_a_list(const std::string& name) {
     const std::string loose = loose_name(name);
-    const bool plural =
-        loose.ends_with('s') && !loose.ends_with("ss") && !loose.ends_with("us") && !loose.ends_with("ps");
-    return !names_a_measure(name) && (plural || name.ends_with("Id") || name.ends_with("ID") || name.ends_with("_id") ||
-                                      mentions(loose, {"list", "array", "drop", "pair", "coord", "position"}));
+    const auto ends = [&](std::string_view end) { return loose.ends_with(end); };
+    const auto has = [&](std::string_view word) { return loose.find(word) != std::string::npos; };
+    return (ends("s") && std::ranges::none_of(std::array{"ss", "us", "is", "ps", "seconds", "poids"}, ends)) ||
+           name.ends_with("Id") || name.ends_with("ID") || name.ends_with("_id") ||
+           std::ranges::any_of(std::array{"list", "array", "drop", "pair", "coord", "position"}, has);
 }
 
 bool may_be_numbers(const ColumnSurvey& survey) {
@@ -104,7 +95,6 @@ public:
 private:
     [[nodiscard]] bool shows_decimal_commas(std::size_t index) const {
         const Reading& comma = surveys_[index].comma;
-        const std::string& name = table_.columns[index].name;
         if (!comma.marked || comma.misfit || !surveys_[index].point.misfit) {
             return false;
         }
@@ -112,11 +102,10 @@ private:
             return true;
         }
         // Elsewhere than among semicolons, pairs such as 0,1 are likelier than fractions.
-        const bool round = 2 * comma.round_fractions > comma.marks;
-        const bool likely =
-            semicolons_ ? comma.surely_decimal || round || comma.falls || (comma.marks >= 12 && !comma.ends_in_zero)
-                        : round || (comma.surely_decimal && !comma.ends_in_zero);
-        return names_a_measure(name) || (likely && !names_a_list(name));
+        const bool shown = semicolons_ ? comma.surely_decimal || comma.is_mostly_round() || comma.falls ||
+                                             (comma.marks >= 12 && !comma.ends_in_zero)
+                                       : comma.surely_decimal && !comma.ends_in_zero;
+        return shown && !names_a_list(table_.columns[index].name);
     }
 
     void find_decimal_mark() {
@@ -145,7 +134,26 @@ private:
         return 0;
     }
 
-    // The mark under which the column is numbers, or 0.
+    // Chooses the mark of a column that is numbers under either, such as `1,250` or `1.234`; 0 if nothing decides.
+    char choose_of_both(std::size_t index) {
+        const ColumnSurvey& survey = surveys_[index];
+        const Reading& point = survey.point;
+        if (file_mark_ != 0) {
+            return file_mark_;
+        }
+        // A point is a decimal mark unless the file may come from where it separates thousands. A program that writes
+        // the last zero of 1.250 as a fraction would write zeros after whole numbers too.
+        const bool suspect_point =
+            semicolons_ || (table_.dialect->delimiter != ',' && point.ends_in_zero && survey.most_plain > 0);
+        if (point.grouped ? declared_[index] == Declared::Integer : !point.marked || !suspect_point) {
+            return '.';
+        }
+        return doubt(
+            index, point.marked ? point.marked : point.grouped,
+            "a fraction or have a separator of thousands; name the decimal mark with --decimal . or --decimal ,");
+    }
+
+    // Chooses the mark under which the column is numbers, or 0 if it stays text.
     char choose_mark(std::size_t index) {
         const ColumnSurvey& survey = surveys_[index];
         const bool numeric = declared_[index] == Declared::Integer || declared_[index] == Declared::Real;
@@ -154,25 +162,16 @@ private:
             !survey.point.misfit && (numeric || groups_hold(survey, survey.point, list && !given_)) && given_ != ',';
         const bool comma =
             !survey.comma.misfit && (numeric || groups_hold(survey, survey.comma, false)) && given_ != '.';
-        if (point && comma) {
-            if (!survey.point.marked && !survey.point.grouped) {
-                return file_mark_ == ',' ? ',' : '.';
-            }
-            if (file_mark_ != 0 || !semicolons_ || (survey.point.marked && !survey.point.ends_in_zero)) {
-                return file_mark_ == ',' ? ',' : '.';
-            }
-            return doubt(
-                index, survey.point.marked ? survey.point.marked : survey.point.grouped,
-                "a fraction or have a separator of thousands; name the decimal mark with --decimal . or --decimal ,");
-        }
         if (point) {
-            return '.';
+            return comma ? choose_of_both(index) : '.';
         }
         if (comma && (given_ || (file_mark_ != '.' && shows_decimal_commas(index)) ||
                       (file_mark_ == ',' && (!list || !survey.comma.marked)))) {
             return ',';
         }
-        if (comma && survey.comma.marked && semicolons_ && file_mark_ == 0 && !list) {
+        const bool may_be_fractions = table_.dialect->delimiter != ',' || survey.comma.is_mostly_round() ||
+                                      (!survey.point.misfit && survey.point.likely_grouped);
+        if (comma && survey.comma.marked && may_be_fractions && file_mark_ == 0 && !list) {
             return doubt(index, survey.comma.marked,
                          "a fraction or a list; give --decimal , for a number, or --decimal . to keep it as text");
         }
@@ -205,6 +204,8 @@ private:
         }
         const char mark = choose_mark(index);
         if (mark == 0) {
+            // If the column fills a field of numbers, the points of other columns say nothing about its commas.
+            column.decimal = file_mark_ == '.' ? given_.value_or('\0') : file_mark_;
             return Kind::Text;
         }
         const Reading& reading = mark == ',' ? survey.comma : survey.point;

@@ -2,7 +2,7 @@
 
 #include <oecs/core/world.hpp>
 #include <oecs/tables/detail/cell_text.hpp>
-#include <oecs/tables/detail/formula_guard.hpp>
+#include <oecs/tables/detail/text_guard.hpp>
 
 #include <algorithm>
 #include <ostream>
@@ -20,11 +20,11 @@ bool could_be_misread(std::string_view text) {
 }
 
 void append_text(std::string& row, std::string_view text, bool quoted = false) {
+    const std::string guarded = detail::guard_text(text);
     // A semicolon or tab is quoted too: it splits cells where that is the spreadsheet's separator.
-    quoted = quoted || text.find_first_of(",;\"\t\r\n") != std::string_view::npos;
+    quoted = quoted || guarded.find_first_of(",;\"\t\r\n") != std::string_view::npos;
     row += quoted ? "\"" : "";
-    row += detail::needs_guard(text) ? "'" : "";
-    for (const char c : text) {
+    for (const char c : guarded) {
         row.append(c == '"' ? 2 : 1, c);
     }
     row += quoted ? "\"" : "";

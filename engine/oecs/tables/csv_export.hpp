@@ -25,8 +25,8 @@ struct CsvColumn {
 /// Writes a row of headings, then a row for each entity: its handle and these columns, as RFC 4180 has it, in UTF-8.
 /// A cell is the bare form of its value, `true` or `false` for a tag, and blank if the value is absent or null.
 /// Text that a spreadsheet would take for a formula gets a `'` in front; numbers never do. So that it imports to the
-/// same values, text that is empty or looks like a number is quoted, and a component that would be all blank ends in
-/// `null`. Stops early if `out` fails.
+/// same values, text that is empty or looks like a number is quoted, text that is not UTF-8 is written as a JSON
+/// string, and a component that would be all blank ends in `null`. Stops early if `out` fails.
 void write_csv(std::ostream& out, const World& world, const std::vector<Entity>& entities,
                const std::vector<CsvColumn>& columns);
 

@@ -24,7 +24,8 @@ std::string one_line(std::string text) {
 class Detector {
 public:
     Detector(CsvScanner& scanner, const TableReadOptions& options, const std::vector<std::string>& given_names)
-        : options_(options), given_names_(given_names), sample_(scanner, options.header_row.value_or(0)) {}
+        : options_(options), given_names_(given_names),
+          sample_(scanner, options.header_row.value_or(0), options.comment) {}
 
     CsvLayout detect() {
         if (options_.header_row.value_or(0) > 0 && (rows_.empty() || rows_[0].number != *options_.header_row)) {
@@ -32,11 +33,14 @@ public:
                         " names a row that is blank or past the end"};
         }
         if (rows_.empty()) {
-            throw Error{"it is empty"};
+            throw Error{"it has nothing but blank cells and comments"};
         }
-        layout_.exported =
-            options_.header_row != 0U && rows_[0].cells[0] == "entity" && rows_.size() > 1 &&
-            std::all_of(rows_.begin() + 1, rows_.end(), [](const SampleRow& row) { return is_handle(row.cells[0]); });
+        // A row that somebody has added to an export has no handle.
+        const auto has_handle = [](const SampleRow& row) { return is_handle(row.cells[0]); };
+        layout_.exported = options_.header_row != 0U && rows_[0].cells[0] == "entity" &&
+                           std::ranges::any_of(rows_, has_handle) &&
+                           std::all_of(rows_.begin() + 1, rows_.end(),
+                                       [&](const SampleRow& row) { return has_handle(row) || row.cells[0].empty(); });
         if (layout_.exported) {
             names_ = 0;
             end_ = 1;
@@ -52,11 +56,33 @@ public:
     }
 
 private:
+    [[nodiscard]] bool has_mark_column() const {
+        const auto starts_blank = [](const SampleRow& row) { return row.cells[0].empty(); };
+        return rows_[start_].mark.starts_with("##v") ||
+               (!rows_[start_].mark.empty() && std::ranges::all_of(rows_, starts_blank));
+    }
+
+    // A lone `#` in a column of data is a value, such as the glyph of a wall.
+    [[nodiscard]] bool is_marked(const SampleRow& row) const {
+        return !row.mark.empty() && (layout_.has_mark_column || !row.cells[0].empty());
+    }
+
+    // Cells such as `long` or `int` may be data too, so the rows below have to bear a row of types out.
+    [[nodiscard]] bool types_hold(std::size_t index) const {
+        const SampleRow& row = rows_[index];
+        const auto is_text_type = [](const std::string& cell) {
+            return cell.empty() || (declared_type(cell) == Declared::Text && lower_case(cell) != "str");
+        };
+        return !row.mark.empty() || sample_.contrast(index).words > 0 ||
+               (row.filled > 1 && (rows_.size() == start_ + 2 || std::ranges::all_of(row.cells, is_text_type)));
+    }
+
     void find_types() {
         const auto alike = std::ranges::count_if(rows_, [](const SampleRow& row) { return row.type_share() > 0; });
         double best = 0;
         for (std::size_t i = options_.header_row ? 1 : start_; i < std::min(rows_.size(), start_ + 6); ++i) {
-            if (const double share = rows_[i].type_share(); share > 0 && share >= best && (alike <= 2 || share > 1)) {
+            if (const double share = rows_[i].type_share();
+                share > 0 && share >= best && (alike <= 2 || share > 1) && types_hold(i)) {
                 best = share;
                 types_ = i;
             }
@@ -70,7 +96,7 @@ private:
     bool is_header(std::size_t index) {
         const SampleRow& row = rows_[index];
         const Contrast above = sample_.contrast(index);
-        if (above.words == 0 && !given_names_.empty()) {
+        if (above.words == 0 && !given_names_.empty() && !given_names_[0].empty()) {
             return loose_name(row.cells[0]) == loose_name(given_names_[0]);
         }
         if (row.values == 0) {
@@ -96,84 +122,101 @@ private:
         return false;
     }
 
-    [[nodiscard]] bool is_caption(std::size_t index) const {
+    // Whether a row below the names looks like captions or units. One word may be a slip in the first row of data, so
+    // something else has to agree with it.
+    [[nodiscard]] bool looks_like_captions(std::size_t index) const {
         const SampleRow& row = rows_[index];
-        const SampleRow& before = rows_[index - 1];
         const Contrast above = sample_.contrast(index);
-        if (index + 1 == rows_.size() || row.values > 0) {
-            return index + 1 < rows_.size() && above.words > 2 && above.words > 2 * row.values;
+        if (row.values > 0 || row.cells == rows_[*names_].cells) {
+            return row.values > 0 && above.words > 2 && above.words > 2 * row.values;
         }
-        const auto all_below = [&](auto test) {
-            return std::all_of(rows_.begin() + static_cast<std::ptrdiff_t>(index) + 1, rows_.end(), test);
-        };
-        const bool lacks_key =
-            row.cells[0].empty() && all_below([](const SampleRow& below) { return !below.cells[0].empty(); });
-        if (above.words == 0) {
-            // Without values, only the script tells: captions below names, or names below captions.
-            const bool caption = types_ == index - 1 && !is_ascii(row.cells[0]) &&
-                                 all_below([](const SampleRow& below) { return is_ascii(below.cells[0]); });
-            const bool names =
-                row.cells.size() > 1 && std::ranges::all_of(row.cells, is_ascii) &&
-                std::ranges::none_of(rows_[start_].cells, is_ascii) &&
-                all_below([](const SampleRow& below) { return !std::ranges::all_of(below.cells, is_ascii); });
-            return caption || names || (lacks_key && above.placeholders == row.filled);
+        const bool lacks_key = row.cells[0].empty() && !rows_.back().cells[0].empty();
+        if (above.words != 1) {
+            return above.words > 1 || (lacks_key && row.filled > 0 && above.placeholders == row.filled);
         }
-        if (above.words > 1) {
+        const std::string& word = row.cells[above.first_word];
+        return types_ || lacks_key || !is_ascii(word) || word.find_first_of(" ([") != std::string::npos ||
+               is_translation(index) || is_among(loose_name(word), " id key identifier index number no no. ");
+    }
+
+    // Whether a row has ASCII names for the columns, which the row taken for the names captions in another script.
+    [[nodiscard]] bool is_translation(std::size_t index) const {
+        const auto is_foreign = [](const std::string& cell) { return cell.empty() || !is_ascii(cell); };
+        return std::ranges::all_of(rows_[*names_].cells, is_foreign) && !rows_[index].cells[0].empty() &&
+               std::ranges::all_of(rows_[index].cells, is_ascii);
+    }
+
+    // Whether a row below the names belongs to the header. Its looks are not enough: a mark, a row of types or the
+    // user has to show that it is no data.
+    bool continues_header(std::size_t index) {
+        const SampleRow& row = rows_[index];
+        if (!looks_like_captions(index)) {
+            return false;
+        }
+        const Contrast above = sample_.contrast(index);
+        const bool names_every_column = above.words == above.columns && (above.words > 1 || above.first_word == 0);
+        if (names_every_column && !types_ && is_translation(index)) {
+            names_ = index;
             return true;
         }
-        // One word may be a slip in the first row of data, so something else has to agree.
-        const std::size_t column = above.first_word;
-        const std::string& word = row.cells[column];
-        const bool translates = before.shape(column) == CellShape::Word &&
-                                is_ascii(row.cells[0]) != is_ascii(before.cells[0]) &&
-                                is_ascii(word) != is_ascii(before.cells[column]) && word.find(' ') == std::string::npos;
-        const bool names_key = column == 0 && above.columns == 1 &&
-                               (!is_ascii(word) || word.find(' ') != std::string::npos ||
-                                loose_name(word) == loose_name(before.cells[0]) ||
-                                is_among(loose_name(word), " id key identifier index number no no. "));
-        return names_key || types_ == index - 1 || lacks_key || translates || word.starts_with('(') ||
-               word.starts_with('[') || before.shape(column) == CellShape::Blank;
+        const bool breaks_types = types_ && row.values == 0 && (above.words > 1 || above.first_word == 0);
+        if (is_marked(row) || breaks_types || options_.first_row) {
+            return true;
+        }
+        layout_.fault = {.row = row.number,
+                         .line = row.line,
+                         .cause = "the row has no numbers where the rows below have them; give --first-row " +
+                                  std::to_string(row.number) + " if it is data, or --first-row " +
+                                  std::to_string(row.number + 1) + " if it holds captions or units"};
+        return false;
     }
 
     void find_header_block() {
+        layout_.has_mark_column = has_mark_column();
         find_types();
-        // By itself, a row such as `int,str` is as likely to be names.
-        bool named = false;
         for (; end_ < rows_.size() && end_ < start_ + most_header_rows; ++end_) {
             const SampleRow& row = rows_[end_];
-            const bool forced = options_.header_row && end_ == 0;
             if (options_.first_row && row.number >= *options_.first_row) {
                 break;
             }
-            if (!row.mark.empty() && !forced) {
-                const bool tight = row.mark == "#" && row.filled > 0 && !row.cells[0].empty();
-                if (tight && (row.values > 0 || named) && sample_.contrast(end_).words == 0 && end_ != types_) {
-                    break;
-                }
-                named = named || (row.values == 0 && (!row.mark.ends_with(' ') || sample_.contrast(end_).words > 0));
-                continue;
-            }
-            if (!forced && !(types_ && end_ <= *types_) && !(named ? is_caption(end_) : is_header(end_))) {
+            const bool shown = (types_ && end_ <= *types_) || (layout_.has_mark_column && is_marked(row));
+            if (options_.header_row && end_ == 0) {
+                names_ = 0;
+            } else if (names_ ? !shown && !continues_header(end_) : !shown && !is_remark(end_) && !is_header(end_)) {
                 break;
+            } else if (!names_ && end_ != types_ && !is_remark(end_)) {
+                names_ = end_;
             }
-            named = named || end_ != types_;
         }
         types_ = types_ < end_ ? types_ : std::nullopt;
     }
 
+    // Whether a marked row above the names is a comment, and neither the names nor the first row of data.
+    [[nodiscard]] bool is_remark(std::size_t index) const {
+        const SampleRow& row = rows_[index];
+        if (row.mark.empty() || (row.values == 0 && !row.mark.ends_with(' '))) {
+            return false;
+        }
+        const auto next =
+            std::find_if(rows_.begin() + static_cast<std::ptrdiff_t>(index), rows_.end(),
+                         [](const SampleRow& below) { return below.mark.empty() && below.type_share() == 0; });
+        return next != rows_.end() && next->values == 0;
+    }
+
+    // Among rows that are all shown to be no data, the names are those that a programmer would write.
     void choose_names() {
-        double best = 0;
-        for (std::size_t i = start_; i < (options_.header_row ? std::min<std::size_t>(end_, 1) : end_); ++i) {
-            const bool remark = !rows_[i].mark.empty() && rows_[i].values > 0 && !options_.header_row;
-            const double score = rows_[i].name_score();
+        for (std::size_t i = start_; i < end_ && names_ && !options_.header_row; ++i) {
+            const SampleRow& row = rows_[i];
+            const SampleRow& best = rows_[*names_];
             // A row of units has nothing to say about the key.
-            const bool keyless = names_ && rows_[i].cells[0].empty() && !rows_[*names_].cells[0].empty() &&
-                                 rows_[i].filled <= rows_[*names_].filled && rows_[i].mark.empty();
-            if (i != types_ && !remark && !keyless && (!names_ || score > best + 0.25)) {
-                best = score;
+            const bool keyless =
+                row.cells[0].empty() && !best.cells[0].empty() && row.filled <= best.filled && row.mark.empty();
+            const bool shown = types_ || (!row.mark.empty() && !best.mark.empty());
+            if (shown && i != types_ && row.values == 0 && !keyless && row.name_score() > best.name_score() + 0.25) {
                 names_ = i;
             }
         }
+        // By itself, a row such as `str,int,dex` is as likely to be names.
         if (!names_ && types_) {
             std::vector<std::string> cells = rows_[*types_].cells;
             std::erase(cells, "");
@@ -206,9 +249,8 @@ private:
             // Every row may end in a delimiter, or only the header.
             layout_.least_width = std::max(row.extent, std::min(sample_.width(), row.cells.size()));
             std::ranges::transform(row.cells, std::back_inserter(layout_.names), one_line);
-            if (row.mark == "#" && row.cells[0].empty() && rows_.back().shape(0) != CellShape::Blank &&
-                end_ < rows_.size()) {
-                layout_.names[0] = "#";
+            if (!row.mark.empty() && !is_marked(row)) {
+                layout_.names[0] = row.mark;
             }
         } else if (std::ranges::all_of(rows_, [&](const SampleRow& row) { return row.extent < sample_.width(); })) {
             --layout_.least_width;
@@ -243,13 +285,10 @@ private:
             layout_.notes.push_back(counted(top - 1, "row") + " above the table skipped");
         }
         layout_.first_row = options_.first_row.value_or(end_ > start_ ? rows_[end_ - 1].number + 1 : top);
-        const auto data = std::span{rows_}.subspan(end_);
-        const auto unmarked = [](const SampleRow& row) { return row.mark.empty() && !row.cells[0].starts_with('#'); };
-        layout_.marks_are_comments =
-            std::ranges::any_of(data, unmarked) && std::ranges::none_of(data, [&](const SampleRow& row) {
-                return unmarked(row) && row.shape(0) == CellShape::Word;
-            });
-        layout_.has_values = std::ranges::any_of(data, [](const SampleRow& row) { return row.values > 0; });
+        for (std::size_t i = 0; i < layout_.width; ++i) {
+            const auto has_value = [&](const SampleRow& row) { return row.shape(i) == CellShape::Value; };
+            layout_.holds_values.push_back(std::ranges::any_of(std::span{rows_}.subspan(end_), has_value));
+        }
     }
 
     const TableReadOptions& options_;
@@ -265,18 +304,6 @@ private:
 };
 
 } // namespace
-
-bool CsvLayout::is_comment(const CsvRecord& record) const {
-    const std::string_view first = trim(record.fields[0].text);
-    if (exported || !has_comment_mark(first)) {
-        return false;
-    }
-    const bool alone = std::all_of(record.fields.begin() + 1, record.fields.end(),
-                                   [](const CsvField& field) { return trim(field.text).empty(); });
-    // Otherwise it may be a colour, a rank or a channel, and nothing is lost by keeping it.
-    const bool unmistakable = first.size() < 2 || first[0] != '#' || first[1] == ' ' || first[1] == '#';
-    return marks_are_comments || unmistakable || (width > 1 && alone && shape_of(first) != CellShape::Value);
-}
 
 CsvLayout detect_layout(CsvScanner scanner, const TableReadOptions& options,
                         const std::vector<std::string>& given_names) {

@@ -3,8 +3,9 @@
 #include <oecs/schema/value_text.hpp>
 #include <oecs/snapshot/detail/file.hpp>
 #include <oecs/tables/detail/csv_layout.hpp>
+#include <oecs/tables/detail/csv_sample.hpp>
 #include <oecs/tables/detail/encoding.hpp>
-#include <oecs/tables/detail/formula_guard.hpp>
+#include <oecs/tables/detail/text_guard.hpp>
 #include <oecs/tables/detail/text_rows.hpp>
 
 #include <algorithm>
@@ -27,6 +28,15 @@ bool says_total(std::string_view cell) {
     cell.remove_suffix(cell.ends_with(':') ? 1 : 0);
     return cell.size() <= 12 &&
            is_among(loose_name(cell), " total totals grandtotal sum summe gesamt totale 合计 总计 合計 Итого ");
+}
+
+// The number of a row's cells, without blank ones at its end.
+std::size_t extent_of(const CsvRecord& record) {
+    std::size_t extent = record.fields.size();
+    while (extent > 0 && extent <= max_fields && trim(record.fields[extent - 1].text).empty()) {
+        --extent;
+    }
+    return extent;
 }
 
 class CsvReader {
@@ -66,29 +76,62 @@ private:
               "the quote that opens this cell is not closed; a quote within a cell is written twice");
     }
 
+    // A row may have more cells than the header if those are blank.
+    [[nodiscard]] bool is_long(const CsvRecord& record) const {
+        return record.fields.size() > layout_.width && extent_of(record) > layout_.width;
+    }
+
     bool has_right_width(const CsvRecord& record) {
-        std::size_t width = record.fields.size();
-        while (width > layout_.width && trim(record.fields[width - 1].text).empty()) {
-            --width;
-        }
-        const bool is_short = width < layout_.least_width;
-        if (width <= layout_.width && (!is_short || options_.pad)) {
+        const bool is_short = record.fields.size() < layout_.least_width;
+        if (is_short ? options_.pad : !is_long(record)) {
             padded_ += is_short ? 1 : 0;
             return true;
         }
+        const std::size_t width = is_short ? record.fields.size() : extent_of(record);
         fault(record, is_short ? width : layout_.width,
-              "the row has " + counted(width, "cell") + ", but " +
-                  (layout_.header_row != 0 ? "the header has " : "most have ") +
-                  std::to_string(is_short ? layout_.least_width : layout_.width) +
-                  (is_short ? "; add the rest, or give --pad" : "; put a cell in quotes if it holds the delimiter"));
+              width > max_fields
+                  ? "the row has more cells than the limit of 4,096"
+                  : "the row has " + counted(width, "cell") + ", but " +
+                        (layout_.header_row != 0 ? "the header has " : "most have ") +
+                        std::to_string(is_short ? layout_.least_width : layout_.width) +
+                        (is_short ? "; add the rest, or give --pad"
+                                  : "; put a cell in quotes if it holds the delimiter, or give --extra-columns"));
         return false;
     }
 
-    // Files that were joined end to end have their header more than once.
+    // A mark makes a comment only of a row that does not fill the columns: `#` may be a glyph, and `#red` a channel.
+    [[nodiscard]] bool is_comment(const CsvRecord& record) const {
+        if (is_commented_out(record, options_.comment)) {
+            return true;
+        }
+        const std::string_view first = trim(record.fields[0].text);
+        if (layout_.exported || !has_comment_mark(first)) {
+            return false;
+        }
+        const std::size_t text_start = first.find_first_not_of("#/");
+        const bool is_prose = text_start != std::string_view::npos && first[text_start] == ' ';
+        const bool alone = layout_.width > 1 && extent_of(record) == 1;
+        const bool misfits = is_long(record) || record.fields.size() < layout_.least_width;
+        // `#,wall` or `#ff8800` is rather a row of data that lacks cells.
+        const bool may_be_data = (text_start == std::string_view::npos && !alone) ||
+                                 shape_of(first) == CellShape::Value || (options_.pad && !is_long(record));
+        return layout_.has_mark_column || (is_prose ? alone || misfits : misfits && !may_be_data);
+    }
+
+    // Files that were joined end to end have their header more than once, and a long sheet may repeat a part of it.
     [[nodiscard]] bool repeats_header(const CsvRecord& record) const {
-        return layout_.has_values && layout_.header_row != 0 && trim(record.fields[0].text) == layout_.names[0] &&
-               std::ranges::equal(record.fields, layout_.names, {},
-                                  [](const CsvField& field) { return trim(field.text); });
+        std::size_t repeated = 0;
+        bool among_values = false;
+        for (std::size_t i = 0; i < record.fields.size(); ++i) {
+            if (const std::string_view cell = trim(record.fields[i].text); !cell.empty()) {
+                if (i >= layout_.width || cell != layout_.names[i]) {
+                    return false;
+                }
+                ++repeated;
+                among_values = among_values || (layout_.holds_values[i] && shape_of(cell) != CellShape::Value);
+            }
+        }
+        return among_values && repeated >= std::min<std::size_t>(layout_.width, 2);
     }
 
     std::string_view with_plain_line_ends(std::string_view text, std::size_t column) {
@@ -110,15 +153,16 @@ private:
         if (options_.text) {
             return;
         }
+        const std::string_view trimmed = trim(field.text);
+        // Blank space is a value where quotes or an export keep it.
+        cell.literal = trimmed.empty() && !field.text.empty() && (field.quoted || layout_.exported);
         if (layout_.exported) {
             // A program that quotes even the handle quotes everything.
-            cell.literal = field.quoted && !record.fields[0].quoted;
-            cell.text.remove_prefix(is_guarded(cell.text) ? 1 : 0);
-            cell.literal = cell.literal || (trim(cell.text).empty() && !cell.text.empty());
+            cell.literal = cell.literal || (field.quoted && !record.fields[0].quoted);
+            cell.text = unguard_text(cell.text, rewritten_[column]);
             return;
         }
-        const std::string_view trimmed = trim(field.text);
-        if (trimmed.size() != field.text.size() && (!field.quoted || trimmed.empty())) {
+        if (trimmed.size() != field.text.size() && !field.quoted) {
             cell.text = trimmed;
             ++trimmed_;
         }
@@ -126,14 +170,14 @@ private:
             cell.text = with_plain_line_ends(cell.text, column);
         }
         if (!options_.blanks.empty() && std::ranges::find(options_.blanks, trimmed) != options_.blanks.end()) {
-            cell.text = {};
+            cell = {};
         }
     }
 
     void read_row(const CsvRecord& record) {
         if (record.is_blank()) {
             ++blank_rows_;
-        } else if (layout_.is_comment(record)) {
+        } else if (is_comment(record)) {
             ++comment_rows_;
         } else if (repeats_header(record)) {
             ++repeated_headers_;
@@ -146,7 +190,7 @@ private:
                     fault(record, i, "the cell is larger than the limit of 64 MiB");
                 }
             }
-            marked_rows_ += has_comment_mark(cells_[0].text) ? 1 : 0;
+            marked_rows_ += has_comment_mark(cells_[0].text) && shape_of(cells_[0].text) != CellShape::Value ? 1 : 0;
             release_total();
             const Table::Row row{record.row, record.line, cells_};
             const std::string_view label = cells_[cells_[0].text.empty() && layout_.width > 1 ? 1 : 0].text;
@@ -157,7 +201,7 @@ private:
 
     void keep(const Table::Row& row) {
         if (++kept_rows_ >= Entity::max_id) {
-            throw TableError{table_.fault("it has more rows than the limit of 16,777,214 entities")};
+            throw Error{"it has more rows than the limit of 16,777,214 entities"};
         }
         for (std::size_t i = 0; i < row.cells.size(); ++i) {
             surveys_[i].add(row.cells[i], row);
@@ -172,7 +216,7 @@ private:
         }
     }
 
-    // A last row called "Total" is left out only if it does add up.
+    // A last row called "Total" is left out only if it holds nothing but its label and the sums of its columns.
     void finish_total() {
         if (!total_) {
             return;
@@ -181,23 +225,29 @@ private:
         const auto size_of = [&](const Table::Row& row, std::size_t i) {
             Numeral numeral;
             const bool read = read_numeral(trim(row.cells[i].text), surveys_[i].point.misfit ? ',' : '.', numeral);
-            return read ? numeral.to_double().value_or(0) : 0;
+            return read ? numeral.to_double() : std::nullopt;
         };
         rows_.for_each([&](const Table::Row& row) {
             for (std::size_t i = 0; i < sums.size(); ++i) {
-                sums[i] += size_of(row, i);
+                sums[i] += size_of(row, i).value_or(0);
             }
         });
-        std::size_t adds_up = 0;
+        std::size_t number = 0;
+        std::size_t others = 0;
+        bool adds_up = false;
         total_->for_each([&](const Table::Row& row) {
+            number = row.number;
             for (std::size_t i = 0; i < sums.size(); ++i) {
-                const bool same = sums[i] != 0 && std::abs(size_of(row, i) - sums[i]) <= std::abs(sums[i]) * 1e-4;
-                adds_up = same && surveys_[i].numbers > 1 ? row.number : adds_up;
+                const std::optional<double> size = size_of(row, i);
+                const bool same = size && std::abs(*size - sums[i]) <= std::abs(sums[i]) * 1e-12;
+                adds_up = adds_up || (same && sums[i] != 0 && surveys_[i].numbers > 1);
+                others += same || row.cells[i].is_blank() ? 0 : 1;
             }
         });
-        if (adds_up != 0) {
-            layout_.notes.push_back("totals in row " + std::to_string(adds_up) + " skipped");
+        if (adds_up && others == 1) {
+            layout_.notes.push_back("totals in row " + std::to_string(number) + " skipped");
         } else {
+            layout_.notes.push_back("row " + std::to_string(number) + " kept because it is not only sums");
             release_total();
         }
     }
@@ -260,7 +310,7 @@ private:
         table_.notes.insert(table_.notes.end(), layout_.notes.begin(), layout_.notes.end());
         note_count(blank_rows_, "blank row", "skipped");
         note_count(comment_rows_, "comment row", "skipped");
-        note_count(marked_rows_, "row", "starting with # kept as data");
+        note_count(marked_rows_, "row", "starting with a comment mark kept as data (see --comment)");
         note_count(repeated_headers_, "repeated header", "skipped");
         note_count(layout_.width - kept.size(), "empty column", "skipped");
         note_count(renamed, "repeated name", "numbered");
@@ -290,8 +340,7 @@ private:
     std::size_t trimmed_ = 0;
 };
 
-CsvLayout checked_layout(const CsvScanner& scanner, const TableReadOptions& options,
-                         const std::vector<std::string>& names) {
+CsvLayout checked_layout(CsvScanner scanner, const TableReadOptions& options, const std::vector<std::string>& names) {
     if (options.decimal && options.decimal != '.' && options.decimal != ',') {
         throw Error{"the decimal mark must be a point or a comma"};
     }
@@ -303,17 +352,64 @@ CsvLayout checked_layout(const CsvScanner& scanner, const TableReadOptions& opti
         throw Error{"the first row of data must come after the header; rows count from 1"};
     }
     CsvLayout layout = detect_layout(scanner, options, names);
+    while (const CsvRecord* record = options.extra_columns ? scanner.next() : nullptr) {
+        layout.width = std::max(layout.width, record->row >= layout.first_row ? extent_of(*record) : 0);
+    }
     if (layout.width > max_fields) {
         throw Error{"it has more columns than the limit of 4,096"};
+    }
+    layout.names.resize(layout.width);
+    layout.captions.resize(layout.width);
+    layout.types.resize(layout.width);
+    layout.holds_values.resize(layout.width);
+    for (std::size_t i = 0; i < layout.width && layout.exported; ++i) {
+        std::string storage;
+        layout.names[i] = std::string{unguard_text(layout.names[i], storage)};
     }
     return layout;
 }
 
-} // namespace
+void refuse_other_formats(std::string_view bytes) {
+    static constexpr std::pair<std::string_view, const char*> formats[] = {
+        {"PK\x03\x04", "it is a workbook or a zip archive; save the sheet as CSV"},
+        {"\xd0\xcf\x11\xe0", "it is an Excel workbook; save the sheet as CSV"},
+        {"\x1f\x8b", "it is compressed with gzip; unpack it first"},
+        {"SQLite format 3", "it is an SQLite database; export the table as CSV"},
+        {"version https://git-lfs", "it is a Git LFS pointer; fetch the file with git lfs pull"},
+        {"<?xml", "it is XML; save the sheet as CSV"},
+        {"<!DOCTYPE html", "it is a web page; download the raw file"},
+        {"<!doctype html", "it is a web page; download the raw file"}};
+    for (const auto& [start, cause] : formats) {
+        if (bytes.starts_with(start)) {
+            throw Error{cause};
+        }
+    }
+    if (trim(bytes).empty()) {
+        throw Error{"it is empty"};
+    }
+}
 
-Table read_csv(std::string bytes, const std::filesystem::path& file, const TableReadOptions& options) {
-    Table table{.name = path_text(file.stem()), .file = path_text(file)};
-    const DecodedText decoded = decode_text(std::move(bytes), options.encoding, table.file);
+// Makes the fault of the row in which the byte at the offset `flaw` lies, which is not text in the file's encoding.
+TableFault encoding_fault(const Table& table, const DecodedText& decoded, CsvScanner scanner, std::size_t flaw) {
+    TableFault fault =
+        table.fault("the text is not " + decoded.encoding +
+                    (decoded.marked ? ", although the file's byte-order mark says so; mend it"
+                                    : "; name the file's encoding with --encoding, such as Windows-1252, "
+                                      "Windows-1250, Windows-1251, CP850, GBK, Shift-JIS or UTF-16LE"));
+    const CsvRecord* record = scanner.next();
+    while (scanner.offset() <= flaw) {
+        record = scanner.next();
+    }
+    const auto flawed = std::ranges::find_if(record->fields, [](const CsvField& field) {
+        return field.text.find(replacement_character) != std::string_view::npos;
+    });
+    fault.row = record->row;
+    fault.line = record->line;
+    fault.column = flawed == record->fields.end() ? 0 : static_cast<std::size_t>(flawed - record->fields.begin()) + 1;
+    return fault;
+}
+
+void read_text(Table& table, const DecodedText& decoded, const TableReadOptions& options) {
     // DOS ended a file with Ctrl-Z, and some programs fill its last block with zeros.
     std::string_view text = decoded.text;
     text = text.substr(0, text.find_last_not_of(std::string_view{"\x1a\0", 2}) + 1);
@@ -321,15 +417,20 @@ Table read_csv(std::string bytes, const std::filesystem::path& file, const Table
     const char delimiter = options.delimiter ? *options.delimiter : (announced ? *announced : detect_delimiter(text));
     CsvScanner scanner{text, delimiter, announced ? 2U : 1U};
 
+    // A zero byte is valid UTF-8, but with one in its first line the file is UTF-16 without a mark, or no text at all.
+    const std::size_t zero = text.substr(0, text.find('\n')).find('\0');
+    const auto skipped = static_cast<std::size_t>(text.data() - decoded.text.data());
+    if (const std::size_t flaw = std::min(decoded.flaw - skipped, zero); flaw < text.size()) {
+        table.faults.add(encoding_fault(table, decoded, scanner, flaw));
+        if (!options.keep_faults) {
+            throw TableError{table.faults};
+        }
+    }
+    const TableFaults undecoded = table.faults;
+
     const auto given = options.columns.find(table.name);
     const std::vector<std::string> names = given == options.columns.end() ? std::vector<std::string>{} : given->second;
-    table.dialect.emplace();
-    CsvLayout layout;
-    try {
-        layout = checked_layout(scanner, options, names);
-    } catch (const Error& error) {
-        throw TableError{table.fault(error.what())};
-    }
+    CsvLayout layout = checked_layout(scanner, options, names);
     if (layout.fault) {
         layout.fault->file = table.file;
         table.faults.add(*layout.fault);
@@ -340,6 +441,26 @@ Table read_csv(std::string bytes, const std::filesystem::path& file, const Table
         table.notes.push_back(delimiter_name(delimiter));
     }
     CsvReader{table, std::move(layout), options, names.size()}.read(scanner);
+    // Other faults may only be echoes of a wrong encoding.
+    table.faults = undecoded.empty() ? table.faults : undecoded;
+}
+
+} // namespace
+
+Table read_csv(std::string bytes, const std::filesystem::path& file, const TableReadOptions& options) {
+    Table table{.name = path_text(file.stem()), .file = path_text(file), .dialect = CsvDialect{}};
+    try {
+        refuse_other_formats(bytes);
+        const DecodedText decoded = decode_text(std::move(bytes), options.encoding);
+        read_text(table, decoded, options);
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const TableError&) {
+        throw;
+    } catch (const Error& error) {
+        table.faults.add(table.fault(error.what()));
+        throw TableError{table.faults};
+    }
     return table;
 }
 

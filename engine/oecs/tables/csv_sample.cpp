@@ -45,6 +45,10 @@ bool has_comment_mark(std::string_view cell) {
     return (cell.starts_with('#') && !is_placeholder(cell)) || cell.starts_with("//") || cell.starts_with("```");
 }
 
+bool is_commented_out(const CsvRecord& record, std::string_view mark) {
+    return !mark.empty() && trim(record.fields[0].text).starts_with(mark);
+}
+
 bool is_ascii(std::string_view text) {
     return std::ranges::none_of(text, [](char c) { return (c & 0x80) != 0; });
 }
@@ -169,15 +173,19 @@ bool SampleRow::counts_up() const {
     return values > 1;
 }
 
-CsvSample::CsvSample(CsvScanner& scanner, std::size_t header) {
+CsvSample::CsvSample(CsvScanner& scanner, std::size_t header, std::string_view comment) {
     bool after_blank = false;
+    bool unmarked_above = false;
     for (const CsvRecord* record = scanner.next(); record != nullptr && rows_.size() < sampled_rows;
          record = scanner.next()) {
         if (record->row >= header && !record->is_blank()) {
             refuse_huge_cells(*record);
             SampleRow row{*record, after_blank};
-            const bool remark = !row.mark.empty() && row.extent <= 1 && (row.mark != "#" || row.filled == 0);
-            if (row.number == header || !remark) {
+            const bool remark = !row.mark.empty() && row.extent == 1 && row.mark != "#";
+            // At the top, a row behind `#` may be the header even if that is the user's mark.
+            const bool dropped = is_commented_out(*record, comment) && (unmarked_above || row.mark.empty());
+            if (row.number == header || (!remark && !dropped)) {
+                unmarked_above = unmarked_above || row.mark.empty();
                 rows_.push_back(std::move(row));
             }
         }
@@ -232,9 +240,13 @@ bool CsvSample::is_slight(std::size_t index, std::size_t header, bool certain) c
         return row.mark.empty() && (names > 2 || apart || row.extent == 1);
     }
     if (certain) {
-        return row.mark.empty() && (row.values == 0 ? apart : (row.filled == 2 || (apart && 2 * row.filled <= names)));
+        const bool names_groups = row.extent > row.filled && 2 * row.filled <= names;
+        return row.mark.empty() &&
+               (row.values == 0 ? apart || names_groups : (row.filled == 2 || (apart && 2 * row.filled <= names)));
     }
-    return row.filled == 2 && (rows_[header].after_blank || names >= 4);
+    // Above nothing but text, two words may as well be a header that leaves columns unnamed.
+    const bool detail = apart || row.values > 0 || row.cells[0].ends_with(':');
+    return row.filled == 2 && (rows_[header].after_blank || (names >= 4 && detail));
 }
 
 std::size_t CsvSample::titles(bool has_header) const {

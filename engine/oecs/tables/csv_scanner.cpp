@@ -7,8 +7,16 @@
 
 namespace oecs::detail {
 
+namespace {
+
+// A sheet that was formatted to its last column has this many cells in each row, most of them blank.
+constexpr std::size_t spreadsheet_columns = 16384;
+
+} // namespace
+
 bool CsvRecord::is_blank() const {
-    return std::ranges::all_of(fields, [](const CsvField& field) { return trim(field.text).empty(); });
+    return fields.size() <= max_fields &&
+           std::ranges::all_of(fields, [](const CsvField& field) { return trim(field.text).empty(); });
 }
 
 CsvScanner::CsvScanner(std::string_view text, char delimiter, std::size_t first_line)
@@ -19,7 +27,7 @@ CsvScanner::CsvScanner(std::string_view text, char delimiter, std::size_t first_
 }
 
 double CsvScanner::share_done() const {
-    return text_.empty() ? 1 : static_cast<double>(at_ - text_.data()) / static_cast<double>(text_.size());
+    return text_.empty() ? 1 : static_cast<double>(offset()) / static_cast<double>(text_.size());
 }
 
 const char* CsvScanner::skip_spaces(const char* at) const {
@@ -97,6 +105,7 @@ CsvRecord* CsvScanner::next() {
     record_.unclosed.reset();
     record_.loose_quote = record_.has_return = false;
     unescaped_used_ = 0;
+    std::size_t beyond = max_fields;
     for (bool more = true; more;) {
         std::optional<CsvField> quoted;
         if (at_ != end_ && static_cast<unsigned char>(*at_) <= '"') {
@@ -107,8 +116,8 @@ CsvRecord* CsvScanner::next() {
             ++stop;
         }
         const std::string_view text = quoted ? quoted->text : std::string_view{at_, stop};
-        // A sheet that was formatted to its last column has thousands of blank ones.
-        if (record_.fields.size() < max_fields || (record_.fields.size() == max_fields && !trim(text).empty())) {
+        if (record_.fields.size() < max_fields ||
+            (record_.fields.size() == max_fields && (++beyond > spreadsheet_columns || !trim(text).empty()))) {
             record_.fields.emplace_back(CsvField{text, quoted.has_value()});
         }
         more = stop != end_ && *stop == delimiter_;

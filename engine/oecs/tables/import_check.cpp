@@ -3,6 +3,7 @@
 #include <oecs/tables/detail/staging.hpp>
 
 #include <oecs/core/world.hpp>
+#include <oecs/schema/detail/value_copy.hpp>
 #include <oecs/tables/detail/cell_text.hpp>
 
 #include <algorithm>
@@ -83,6 +84,7 @@ public:
                 if (staged.binding.parts[part].type->role() == Role::Relationship) {
                     check_targets(staged, part, rows);
                 }
+                find_strangers(staged, part, rows);
             }
             alive += rows.strangers.size();
             if (alive += static_cast<std::size_t>(std::ranges::count(rows.entities, Entity{}));
@@ -170,6 +172,19 @@ private:
             } else if (!world_.is_alive(target) && handles_.insert(target).second) {
                 resolved.strangers.push_back(target);
             }
+        }
+    }
+
+    // Left as it is, a handle from another world could come to mean one of the new rows.
+    void find_strangers(const StagedTable& staged, std::size_t part, Resolved& resolved) {
+        const bool may_have_some = !staged.handles.empty() && staged.binding.parts[part].type->has_entities();
+        for (std::size_t row = 0; row < staged.rows && may_have_some; ++row) {
+            replace_entities(staged.values[part].at(row), [&](Entity handle) {
+                if (handle && !resolved.entities[row] && !world_.is_alive(handle) && handles_.insert(handle).second) {
+                    resolved.strangers.push_back(handle);
+                }
+                return handle;
+            });
         }
     }
 

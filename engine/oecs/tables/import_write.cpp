@@ -41,7 +41,7 @@ public:
             describe(staging_.tables[i], reports_[i]);
             if (const std::size_t count = resolved_[i].strangers.size(); count > 0) {
                 reports_[i].summary +=
-                    "; " + counted(count, "empty target") + " made for links that lead out of the export";
+                    "; " + counted(count, "empty target") + " made for handles that lead out of the export";
             }
         }
         return std::move(reports_);
@@ -100,6 +100,9 @@ private:
         for (const StagedLink& link : staged.links) {
             merges[link.field.part].slots.push_back(&link.field.slot);
         }
+        for (Merge& merge : merges) {
+            std::ranges::sort(merge.slots, {}, &Slot::steps);
+        }
         return merges;
     }
 
@@ -122,6 +125,14 @@ private:
         }
     }
 
+    // Whether a row whose cells for a component are all blank takes that away. It does if no other field goes with it,
+    // or if it is a relationship that is left without a target.
+    static bool is_removed_by_blanks(ValueView old, const Merge& merge) {
+        const auto is_target = [](const Slot* slot) { return slot->steps[0] == 1; };
+        return old.type().role() == Role::Relationship ? std::ranges::any_of(merge.slots, is_target)
+                                                       : covers(merge.slots, old);
+    }
+
     // Fields that no column fills keep their values. Returns whether anything changes.
     bool update(Entity entity, ValueView old, ValueView value, const Merge& merge) {
         Value converted;
@@ -131,9 +142,7 @@ private:
             old = converted;
         }
         Value merged = detached_copy(old);
-        for (const Slot* slot : merge.slots) {
-            slot->copy(merged.ref(), value);
-        }
+        copy_slots(merge.slots, merged.ref(), value);
         const bool differs = !equal(merged, old);
         differs ? writer_.set(entity, merged.ref()) : void();
         return differs;
@@ -142,7 +151,7 @@ private:
     bool write_part(Entity entity, bool is_new, const StagedValues& values, std::size_t row, const Merge& merge) {
         const ValueView old = is_new || !merge.id ? ValueView{} : world_.try_read(entity, merge.id);
         const ValueRef value = values.at(row);
-        if (!values.present[row]) {
+        if (!values.present[row] && (!old || is_removed_by_blanks(old, merge))) {
             const bool had = static_cast<bool>(old);
             had ? writer_.remove(entity, value.type()) : void();
             return had;

@@ -8,25 +8,35 @@
 
 namespace oecs {
 
+namespace {
+
+// Only its length shows that a pipe is endless, so its limit has to be one that is soon reached.
+constexpr std::uint64_t max_pipe_bytes = std::uint64_t{256} << 20U;
+
+} // namespace
+
 std::vector<Table> read_tables(const std::filesystem::path& file, const TableReadOptions& options) {
     std::string bytes;
     try {
         std::ifstream in = detail::open_file(file);
         std::error_code unknown;
         const std::uintmax_t size = std::filesystem::file_size(file, unknown);
-        if (unknown || size <= options.max_bytes) {
+        const std::uint64_t limit = unknown ? std::min(options.max_bytes, max_pipe_bytes) : options.max_bytes;
+        if (unknown || size <= limit) {
             bytes.resize(unknown ? 0 : size);
             bytes.resize(static_cast<std::size_t>(in.read(bytes.data(), std::ssize(bytes)).gcount()));
             // A pipe has no size.
             if (in.peek() != std::ifstream::traits_type::eof()) {
-                detail::append_from(in, options.max_bytes - bytes.size(), bytes);
+                detail::append_from(in, limit - bytes.size(), bytes);
             }
         }
         if (in.bad()) {
             throw Error{"it cannot be read"};
         }
         if (in.peek() != std::ifstream::traits_type::eof()) {
-            throw Error{"it is larger than the limit of " + std::to_string(options.max_bytes) + " bytes"};
+            throw Error{limit < options.max_bytes
+                            ? "it gives more than the limit of 256 MiB for a pipe; save it as a file first"
+                            : "it is larger than the limit of " + std::to_string(limit) + " bytes"};
         }
     } catch (const Error& error) {
         throw TableError{TableFault{.file = detail::path_text(file), .cause = error.what()}};

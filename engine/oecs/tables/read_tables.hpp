@@ -11,9 +11,10 @@
 
 namespace oecs {
 
-/// What is not set is detected.
+/// How to read a file of tables. A delimiter, decimal mark or row that is not set is detected.
 struct TableReadOptions {
-    /// Any name that `iconv -l` lists, or `ansi` for Windows-1252.
+    /// The encoding of a file that has no byte-order mark: any that `iconv -l` lists, or `ansi` for Windows-1252.
+    /// If it is empty, that is UTF-8.
     std::string encoding{};
     std::optional<char> delimiter{};
     /// `.` or `,`.
@@ -32,10 +33,14 @@ struct TableReadOptions {
     std::vector<std::string> blanks{};
     /// Column names by table, as for `Table::name_columns`. Names of tables that the file lacks are ignored.
     std::map<std::string, std::vector<std::string>> columns{};
+    /// A row of a CSV file whose first cell starts with this text is skipped, even if it fills the columns.
+    std::string comment{};
+    /// Gives the cells beyond the header's last one columns of their own, instead of refusing their rows.
+    bool extra_columns = false;
 
     /// For a preview: faults that leave something to show go to `Table::faults` instead of being thrown.
     bool keep_faults = false;
-    /// A larger file, or a table that is larger once decompressed, is refused.
+    /// A larger file, or a table that is larger once decompressed, is refused. A pipe may give at most 256 MiB.
     std::uint64_t max_bytes = default_max_snapshot_bytes;
     Progress progress{};
 };

@@ -4,6 +4,7 @@
 #include <oecs/tables/detail/cell_text.hpp>
 #include <oecs/tables/detail/cell_value.hpp>
 
+#include <algorithm>
 #include <charconv>
 
 namespace oecs::detail {
@@ -42,6 +43,61 @@ Slot step_into(Slot slot, std::size_t index) {
     slot.text += holder.kind() == Kind::Struct ? '.' + holder.fields()[index].name : '[' + std::to_string(index) + ']';
     slot.type = holder.kind() == Kind::Struct ? holder.fields()[index].type : &holder.element();
     return slot;
+}
+
+// Takes the first of `slots`, and those after it that make the same step at `depth`.
+Slots take_group(Slots& slots, std::size_t depth) {
+    const std::size_t step = slots[0]->steps[depth];
+    const auto end = std::ranges::find_if(slots, [&](const Slot* slot) { return slot->steps[depth] != step; });
+    const Slots group{slots.begin(), end};
+    slots = slots.subspan(group.size());
+    return group;
+}
+
+template <class Holder> Holder part_at(Holder value, std::size_t index) {
+    return value.kind() == Kind::Struct ? value.field(index) : value.element(index);
+}
+
+std::size_t part_count(ValueView value) {
+    return !value ? 0 : (value.kind() == Kind::Struct ? value.type().fields().size() : value.size());
+}
+
+// `value` is what the slots reach after `depth` steps, which they all share.
+bool covers_from(Slots slots, ValueView value, std::size_t depth) {
+    if (!slots.empty() && slots[0]->steps.size() == depth) {
+        return true;
+    }
+    value = unwrapped(value);
+    for (std::size_t i = 0; i < part_count(value); ++i) {
+        if (slots.empty() || slots[0]->steps[depth] != i ||
+            !covers_from(take_group(slots, depth), part_at(value, i), depth + 1)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void copy_from(Slots slots, ValueRef to, ValueView from, std::size_t depth) {
+    if (depth > 0 && (slots[0]->steps.size() == depth || (to.kind() > Kind::Array && covers_from(slots, to, depth)))) {
+        to.assign(from);
+        return;
+    }
+    to = opened(to);
+    from = unwrapped(from);
+    while (!slots.empty()) {
+        const Slots group = take_group(slots, depth);
+        const std::size_t index = group[0]->steps[depth];
+        if (index < part_count(from)) {
+            while (to.kind() == Kind::List && to.size() <= index) {
+                to.append();
+            }
+            copy_from(group, part_at(to, index), part_at(from, index), depth + 1);
+        } else if (index < part_count(to)) {
+            // The cells were blank, so nothing was made to hold them.
+            const Value blank{part_at(to, index).type()};
+            copy_from(group, part_at(to, index), blank, depth + 1);
+        }
+    }
 }
 
 } // namespace
@@ -98,14 +154,12 @@ ValueRef Slot::reach(ValueRef component) const {
     return component;
 }
 
-void Slot::copy(ValueRef to, ValueView from) const {
-    to = opened(to);
-    from = unwrapped(from);
-    for (auto index = steps.begin(); index != steps.end() && to.kind() <= Kind::Array; ++index) {
-        from = to.kind() == Kind::Struct ? from.field(*index) : from.element(*index);
-        to = to.kind() == Kind::Struct ? to.field(*index) : to.element(*index);
-    }
-    to.assign(from);
+bool covers(Slots slots, ValueView component) {
+    return covers_from(slots, component, 0);
+}
+
+void copy_slots(Slots slots, ValueRef to, ValueView from) {
+    copy_from(slots, to, from, 0);
 }
 
 } // namespace oecs::detail

@@ -86,10 +86,7 @@ private slots:
             "\xef\xbb\xbf" + head + body,
             encoded(clean, QStringConverter::Utf16LE, true),
             encoded(clean, QStringConverter::Utf16BE, true),
-            encoded(clean, QStringConverter::Utf16LE, false),
-            encoded(clean, QStringConverter::Utf16BE, false),
             encoded(clean, QStringConverter::Utf32LE, true),
-            encoded(clean, QStringConverter::Latin1, false),
             with("\n", "\r\n"),
             with("\n", "\r"),
             with("\n", "\r\r\n"),
@@ -107,7 +104,7 @@ private slots:
             "id,name,speed,boss,\n" + body,
             head + "1,Orc,1.5,true,\n2,Fée,1200.25,false,",
             "\"id\",\"name\",\"speed\",\"boss\"\n\"1\", \"Orc\",\"1.5\",\"TRUE\"\n\"2\",\"Fée\",\"1,200.25\",\"False\"",
-            "id;name;speed;boss\n1;Orc;1,5;WAHR\n2;Fée;1200,25;FALSCH\n",
+            "id;name;speed;boss\nint;string;float;bool\n1;Orc;1,5;WAHR\n2;Fée;1200,25;FALSCH\n",
             "id;name;speed;boss\n1;Orc;1,50;VRAI\n2;Fée;1\u202f200,25;FAUX\n",
             "id,name,speed,boss\n+1,Orc,\"1,5\",true\n２,Fée,\"1.200,25\",false\n",
             "sep=;\n" + with(",", ";"),
@@ -116,7 +113,8 @@ private slots:
             "Units, second draft\n\n" + head + body,
             "Units,,,\n,,,\n" + head + body,
             "Version,3\nAuthor,Kim\n\n" + head + body,
-            "# Units; do not edit, it's \"generated\n// really\n" + head + "#0,Old,1,true\n" + body + "# end\n",
+            "# Units; do not edit, it's \"generated\n// really\n" + head + "#old,Old\n# new ones,,,\n" + body +
+                "# end\n",
             "```csv\n" + head + body + "```\n",
             "Who,,How,\n" + head + body,
             "1,2,3,4\n" + head + body,
@@ -125,8 +123,13 @@ private slots:
             "编号,名称,速度,首领\nint,string,float,bool\n" + head + body,
             head + "Its number,What it is called,In metres a second,Is it a boss?\nint,string,float,bool\nc,s,cs,cs\n" +
                 body,
-            head + ",,m/s,\n" + body,
-            head + ",,-,\n" + body,
+            head + "#Its number,Its name,In metres a second,Is it a boss?\n" + body,
+            head + "int,string,float,bool\n编号,名称,速度,首领\n" + body,
+            "编号,名称,速度,首领\n" + head + body,
+            head + head + body,
+            head + body + ",,speed,boss\n",
+            "# " + head + "int,string,float,bool\n" + body,
+            "# Who, what, how fast, how big\n" + head + body,
             "#" + head + body,
             "##var," + head +
                 "##type,int,string,float,bool\n##group,,c,,\n##,编号,名称,速度,首领\n,1,Orc,1.5,true\n"
@@ -140,34 +143,96 @@ private slots:
         }
     }
 
-    void oneWordIsEnoughToTellALegacyEncoding() {
+    void textIsUtf8UnlessAMarkOrTheOptionSaysOtherwise() {
+        const std::string remedy = "; name the file's encoding with --encoding, such as Windows-1252, Windows-1250, "
+                                   "Windows-1251, CP850, GBK, Shift-JIS or UTF-16LE";
         const std::tuple<const char*, const char*, const char*> words[] = {
-            {"Windows-1252", "M\xfcller", "Müller"},
-            {"Windows-1252",
-             "Gr\xf6\xdf"
-             "e",
-             "Größe"},
             {"Windows-1252", "don\x92t", "don’t"},
-            {"Windows-1252",
-             "\xc9p\xe9"
-             "e",
-             "Épée"},
-            {"Windows-1252", "a\xe7\xe3o", "ação"},
-            {"Windows-1252", "5 \x80", "5 €"},
-            {"GBK", "\xbd\xa3", "剑"},
+            {"CP850", "K\x94nig", "König"},
+            {"Windows-1250", "Me\xe8", "Meč"},
             {"GBK", "\xb8\xe7\xb2\xbc\xc1\xd6", "哥布林"},
-            {"GBK", "\xca\xb7\xc0\xb3\xc4\xb7", "史莱姆"},
-            {"Shift-JIS", "\x8c\x95", "剣"},
-            {"Shift-JIS", "\x83\x58\x83\x89\x83\x43\x83\x80", "スライム"},
             {"Shift-JIS", "\x83\x5c\x81\x5b\x83\x68\\", "ソード\\"},
-            {"Windows-1251", "\xc4\xf0\xe0\xea\xee\xed", "Дракон"},
-            {"EUC-KR", "\xb8\xb6\xb9\xfd\xbb\xe7", "마법사"},
         };
         for (const auto& [encoding, bytes, text] : words) {
-            const Table table = read("id,name\n1,"s + bytes + '\n');
-            COMPARE_TEXT(table.dialect->encoding + ' ' + table.preview(1)[0][1], encoding + " "s + text);
+            const std::string file = "id,name\n1,\"two\nlines\"\n2,"s + bytes;
+            COMPARE_TEXT(rows(file), "t.csv, row 3 (line 4), column 2: the text is not UTF-8" + remedy);
+            COMPARE_TEXT(read(file, {.encoding = encoding}).preview(2)[1][1], text);
         }
-        COMPARE_TEXT(rows("name\n\xe8\n", {.encoding = "windows-1250"}), "{'name': 'č'}");
+        const std::string wide = encoded("name\nOrc\n", QStringConverter::Utf16LE, false);
+        COMPARE_TEXT(rows(wide), "t.csv, row 1: the text is not UTF-8" + remedy);
+        COMPARE_TEXT(rows(wide, {.encoding = "UTF-16LE"}), "{'name': 'Orc'}");
+        COMPARE_TEXT(rows("\xef\xbb\xbfname\nMeč", {.encoding = "GBK"}), "{'name': 'Meč'}");
+        COMPARE_TEXT(rows("\xef\xbb\xbfname\nMe\xe8"), "t.csv, row 2, column 1: the text is not UTF-8, although the "
+                                                       "file's byte-order mark says so; mend it");
+        QVERIFY(rows("a", {.encoding = "klingon"}).starts_with("t.csv: there is no encoding \"klingon\""));
+        QVERIFY(rows("a\n\xff", {.encoding = "UTF-8//IGNORE"}).starts_with("t.csv: there is no encoding"));
+    }
+
+    void aPreviewShowsWhereTheEncodingIsWrong() {
+        const Table table = read("id,name\n1,K\x94nig\n2,Elf\n3", {.keep_faults = true});
+        QCOMPARE(table.preview(9), (std::vector<std::vector<std::string>>{{"1", "K\ufffdnig"}, {"2", "Elf"}}));
+        QCOMPARE(table.faults.kept().size(), 1U);
+        QVERIFY_THROWS_EXCEPTION(TableError, values_of(table));
+    }
+
+    void aRowThatFillsTheColumnsIsDataWhateverItStartsWith() {
+        const std::string tiles =
+            "{'glyph': '#', 'name': 'wall', 'solid': true} {'glyph': '.', 'name': 'floor', 'solid': false}";
+        COMPARE_TEXT(rows("glyph,name,solid\n#,wall,true\n.,floor,false"), tiles);
+        COMPARE_TEXT(rows("glyph,name,solid\n\"#\",wall,true\n.,floor,false"), tiles);
+        for (const char* first : {"#", "##", "//", "# 1", "#moat", "//server"}) {
+            for (const char* others : {"a,1\n", "1,1\n"}) {
+                const std::string row = first + ",2\n"s;
+                for (const std::string& body : {row + others, others + row}) {
+                    QCOMPARE(read("key,n\n" + body).row_count(), 2U);
+                    QCOMPARE(read("key,n\n" + body, {.text = true}).row_count(), 2U);
+                    QCOMPARE(read("key,n\n" + body, {.comment = first}).row_count(), 1U);
+                    QCOMPARE(read(body, {.header_row = 0}).row_count(), 2U);
+                }
+            }
+        }
+        COMPARE_TEXT(rows("glyph\n#\n.\n##"), "{'glyph': '#'} {'glyph': '.'} {'glyph': '##'}");
+        COMPARE_TEXT(rows("glyph,n\n.,1\n#,"), "{'glyph': '.', 'n': 1} {'glyph': '#', 'n': null}");
+        QVERIFY(rows("glyph,name,n\n.,floor,1\n#,wall").ends_with("add the rest, or give --pad"));
+        QVERIFY(read("id,n\n1,1\n#2,2\n#x,3").summary().find("(see --comment)") != std::string::npos);
+        COMPARE_TEXT(rows("#id,n\n#1,5\n2,6", {.comment = "#"}), "{'id': 2, 'n': 6}");
+        COMPARE_TEXT(rows("--old,sheet\nid,n\n--1,5\n2,6", {.comment = "--"}), "{'id': 2, 'n': 6}");
+    }
+
+    void aRowBelowTheNamesIsSkippedOnlyIfSomethingShowsThatItIsNoData() {
+        const std::string refusal = "t.csv, row 2: the row has no numbers where the rows below have them; give "
+                                    "--first-row 2 if it is data, or --first-row 3 if it holds captions or units";
+        for (const char* head : {"item,cost,weight\n", "Its name,Cost in gold,Weight in kg\n"}) {
+            for (const char* row : {"Excalibur,priceless,varies\n", ",,kg\n", ",-,-\n", "Name,,(kg)\n"}) {
+                const std::string file = head + std::string{row} + "Axe,5,2\n";
+                COMPARE_TEXT(rows(file), refusal);
+                QCOMPARE(read(file, {.first_row = 2}).row_count(), 2U);
+                COMPARE_TEXT(rows(file, {.first_row = 3}), rows(head + "Axe,5,2\n"s));
+            }
+        }
+        QVERIFY(rows("name,hp\nstring,int\nOrc,many\nElf,5").starts_with("t.csv, row 3: the row has no numbers"));
+    }
+
+    void wordsThatNameTypesOrLeaveColumnsUnnamedCostNoRow() {
+        QCOMPARE(read("size\ntiny\nshort\nlong\nhuge").row_count(), 4U);
+        QCOMPARE(read("first,second\nstr,int\ndex,wis").row_count(), 2U);
+        QCOMPARE(read("key,text\nstring,string\nhi,Hello").row_count(), 1U);
+        QCOMPARE(read("key,text,,\nhi,Hello,Hallo,Salut\nbye,Bye,Tschau,Adieu").row_count(), 2U);
+    }
+
+    void aLastRowIsLeftOutOnlyIfItHoldsNothingButSums() {
+        const std::string table = "name,hp,cost,note\nOrc,100000,1.1,\nElf,5,2.2,\n";
+        QCOMPARE(read(table + "Total,100005,3.3,").row_count(), 2U);
+        for (const char* last : {"Total,100005,9,", "Total,100006,3.3,", "Total,100005,3.3,the boss", "Total,,,"}) {
+            QCOMPARE(read(table + last).row_count(), 3U);
+        }
+    }
+
+    void cellsBeyondTheHeaderAreRefusedUnlessTheyGetColumns() {
+        const std::string file = "#key;text;x\nhi;Hello;x\nbye;Bye;;x\n";
+        QVERIFY(rows(file).ends_with("or give --extra-columns"));
+        COMPARE_TEXT(rows(file, {.extra_columns = true}), "{'key': 'hi', 'text': 'Hello', 'x': 'x', 'column4': null} "
+                                                          "{'key': 'bye', 'text': 'Bye', 'x': null, 'column4': 'x'}");
     }
 
     void quotesKeepWhatTheyHold() {
@@ -175,6 +240,7 @@ private slots:
                      R"({'a': 1, 'b': ' x,\ny '} {'a': 2, 'b': 'say \'hi\''})");
         COMPARE_TEXT(rows("a,b\n1,5\" nail\n2,\"Big\" axe\n3,\"a \\\"b\\\", c\""),
                      R"({'a': 1, 'b': '5\' nail'} {'a': 2, 'b': '\'Big\' axe'} {'a': 3, 'b': 'a \'b\', c'})");
+        COMPARE_TEXT(rows("glyph,n\n\" \",1"), "{'glyph': ' ', 'n': 1}");
         COMPARE_TEXT(rows("a,b,c\n007, x ,\n", {.text = true}), "{'a': '007', 'b': ' x ', 'c': ''}");
     }
 
@@ -217,13 +283,25 @@ private slots:
 
     void aCommaIsADecimalMarkOnlyWhereSomethingShowsIt() {
         COMPARE_TEXT(column({"0,7", "1,2"}, ';'), "double 0.7 1.2");
-        COMPARE_TEXT(column({"1,2", "3,4"}, ';', "weight"), "double 1.2 3.4");
+        COMPARE_TEXT(column({"1,2", "3,4"}, ';', "weight"), "doubt 1,2 3,4");
         COMPARE_TEXT(column({"1,2", "3,5"}, ';', "drop_ids"), "string 1,2 3,5");
         COMPARE_TEXT(column({"12,4", "1,2"}, ';'), "double 12.4 1.2");
         COMPARE_TEXT(column({"1,2", "3,4,5"}, ';'), "string 1,2 3,4,5");
-        COMPARE_TEXT(column({"1,250", "30"}), "int32 1250 30");
+        for (const char delimiter : {',', ';', '\t'}) {
+            COMPARE_TEXT(column({"1,250", "30"}, delimiter, "weight"), "doubt 1,250 30");
+            COMPARE_TEXT(column({"1,250", "3000"}, delimiter), "doubt 1,250 3000");
+            COMPARE_TEXT(column({"1,250", "30"}, delimiter, "x", {.decimal = '.'}), "int32 1250 30");
+            COMPARE_TEXT(column({"1,250", "30"}, delimiter, "x", {.decimal = ','}), "double 1.25 30");
+        }
+        COMPARE_TEXT(column({"1,25", "3,4", "2,7"}, '\t'), "doubt 1,25 3,4 2,7");
+        COMPARE_TEXT(column({"1,5", "3,5"}), "doubt 1,5 3,5");
+        COMPARE_TEXT(column({"1,250", "1,000,000"}), "int32 1250 1000000");
+        COMPARE_TEXT(rows("a\tb\n1,250\t0.5"), "{'a': 1250, 'b': 0.5}");
+        COMPARE_TEXT(rows("a\tb\nint\tint\n1,250\t5"), "{'a': 1250, 'b': 5}");
         COMPARE_TEXT(column({"1,250", "30"}, ',', "drops"), "string 1,250 30");
-        COMPARE_TEXT(column({"1.125", "2"}, ';'), "double 1.125 2");
+        COMPARE_TEXT(column({"1.234", "2"}, ';'), "doubt 1.234 2");
+        COMPARE_TEXT(column({"1.234", "2"}, '\t'), "double 1.234 2");
+        COMPARE_TEXT(column({"1.250", "2"}, '\t'), "doubt 1.250 2");
         COMPARE_TEXT(column({"1.250", "2"}, ';'), "doubt 1.250 2");
         COMPARE_TEXT(rows("a;b\n1.250;0,5"), "{'a': 1250, 'b': 0.5}");
         COMPARE_TEXT(rows("a;b\n1,2;0.5"), "{'a': '1,2', 'b': 0.5}");
@@ -254,16 +332,15 @@ private slots:
         COMPARE_TEXT(rows("name,hp\nOrc,many\nElf,5"), "{'name': 'Orc', 'hp': 'many'} {'name': 'Elf', 'hp': '5'}");
         COMPARE_TEXT(rows("#,name\n1,Orc"), "{'#': 1, 'name': 'Orc'}");
         COMPARE_TEXT(rows("colour,n\n#ff8800,1\n#red,2"), "{'colour': '#ff8800', 'n': 1} {'colour': '#red', 'n': 2}");
-        COMPARE_TEXT(rows("键,文本\nkey,text\nhi,你好"), "{'key': 'hi', 'text': '你好'}");
+        QCOMPARE(read("中文,日文\nOK,OK\n是,はい").row_count(), 2U);
         COMPARE_TEXT(rows("a,,a,\"b\nc\"\n1,2,3,4"), "{'a': 1, 'column2': 2, 'a_2': 3, 'b c': 4}");
         COMPARE_TEXT(rows("##var,id,cost,\n##var,,item,count\n,1,7,2"), "{'id': 1, 'cost.item': 7, 'cost.count': 2}");
         QCOMPARE(read("a,b\n").columns.size(), 2U);
         QCOMPARE(read("id,name\nx1,Orc\nx2,Elf\n3,Imp").row_count(), 3U);
         QCOMPARE(read("id,name,hp\nboss,Dragon,\n1,Orc,5").row_count(), 2U);
         QCOMPARE(read("key,value,least\ntitle,a,b\nlives,3,3\nmode,c,d").row_count(), 3U);
-        COMPARE_TEXT(rows("id,text\n编号,文本\n1,a"), "{'id': 1, 'text': 'a'}");
-        COMPARE_TEXT(rows("名字,注释\nkind,\nJade,玉"), "{'kind': 'Jade', 'column2': '玉'}");
-        COMPARE_TEXT(rows("名字,重量\n,kg\n剑,3"), "{'名字': '剑', '重量': 3}");
+        COMPARE_TEXT(rows("id,text\nint,string\n编号,文本\n1,a"), "{'id': 1, 'text': 'a'}");
+        COMPARE_TEXT(rows("名字,重量\n,kg\n剑,3", {.first_row = 3}), "{'名字': '剑', '重量': 3}");
         COMPARE_TEXT(rows("Units\n\nhp\n1"), "{'hp': 1}");
         COMPARE_TEXT(rows("---,Name\nRow1,Axe"), "{'---': 'Row1', 'Name': 'Axe'}");
         COMPARE_TEXT(rows("x,5\n1,6\n2,7"), "{'x': 1, '5': 6} {'x': 2, '5': 7}");
@@ -297,7 +374,8 @@ private slots:
 
     void whatWasDetectedOrSkippedIsSaidInOneLine() {
         COMPARE_TEXT(read("Waffen\nid;name;kg;code;\nint;string;float;any;\n\n1; St\xf6"
-                          "ck ;0,5;007;\n# alt\n")
+                          "ck ;0,5;007;\n# alt\n",
+                          {.encoding = "Windows-1252"})
                          .summary(),
                      "t.csv: 1 row of 4 columns; Windows-1252, semicolons, names in row 2, types in row 3, 1 row above "
                      "the table skipped, 1 blank row skipped, 1 comment row skipped, 1 empty column skipped, 1 cell "
@@ -309,7 +387,7 @@ private slots:
                      "t.csv, row 3 (line 4), column 2 (b): the row has 1 cell, but the header has 2; add the rest, or "
                      "give --pad\n"
                      "t.csv, row 4 (line 5), column 3: the row has 3 cells, but the header has 2; put a cell in quotes "
-                     "if it holds the delimiter\n"
+                     "if it holds the delimiter, or give --extra-columns\n"
                      "t.csv, row 5 (line 6), column 2 (b): the quote that opens this cell is not closed; a quote "
                      "within a cell is written twice");
         std::string ragged = "a,b\n";
@@ -327,13 +405,13 @@ private slots:
     void whatIsNoTableIsRefusedByName() {
         COMPARE_TEXT(rows(" \n\n"), "t.csv: it is empty");
         COMPARE_TEXT(rows("PK\x03\x04..."), "t.csv: it is a workbook or a zip archive; save the sheet as CSV");
-        COMPARE_TEXT(rows("\x7f"
-                          "ELF\x02\x01\x01\x03\x04"),
-                     "t.csv: it is neither text nor a MasterMemory database");
-        COMPARE_TEXT(
-            rows("a\néééééé\n\xff"),
-            "t.csv: line 3 has bytes that are not UTF-8; mend them, or name the right encoding with --encoding");
-        QVERIFY(rows("a", {.encoding = "klingon"}).starts_with("t.csv: there is no encoding \"klingon\""));
+        COMPARE_TEXT(rows(",,\n# soon\n"), "t.csv: it has nothing but blank cells and comments");
+        COMPARE_TEXT(rows(std::string(20'000, ',')), "t.csv: it has more columns than the limit of 4,096");
+        QCOMPARE(read("a,b\n1,2" + std::string(16'382, ',')).row_count(), 1U);
+        COMPARE_TEXT(rows("a,b\n1,2\n" + std::string(20'000, ',')),
+                     "t.csv, row 3, column 3: the row has more cells than the limit of 4,096");
+        COMPARE_ERROR(read_tables("/dev/zero"),
+                      "/dev/zero: it gives more than the limit of 256 MiB for a pipe; save it as a file first");
         COMPARE_TEXT(rows(std::string(5000, ',') + "a"), "t.csv: it has more columns than the limit of 4,096");
     }
 
@@ -348,7 +426,10 @@ private slots:
             for (auto left = random() % 24; left > 0; --left) {
                 bytes += pieces[random() % std::size(pieces)];
             }
-            TableReadOptions options{.pad = seed % 2 == 0, .text = seed % 7 == 0};
+            TableReadOptions options{.pad = seed % 2 == 0,
+                                     .text = seed % 7 == 0,
+                                     .extra_columns = seed % 11 == 0,
+                                     .keep_faults = seed % 3 == 0};
             options.header_row = seed % 5 == 0 ? std::optional{std::size_t{seed % 3}} : std::nullopt;
             try {
                 tables += rows(bytes, options).starts_with('{') ? 1 : 0;
@@ -367,7 +448,8 @@ private slots:
             {"pokeapi_species.csv", 1025, 20},  {"pokeapi_growth_rates.csv", 6, 3}, {"starforce_aircraft.txt", 2, 11},
             {"configgen_jewelry.csv", 100, 11}, {"ayutaz_planets.csv", 5, 9},       {"battlebot_waffen.csv", 30, 11}};
         for (const auto& [name, row_count, column_count] : sizes) {
-            const Table table = outside(QString{"tables/"} + name);
+            const Table table =
+                outside(QString{"tables/"} + name, {.encoding = name == "configgen_jewelry.csv"s ? "GBK" : ""});
             QCOMPARE(table.row_count(), row_count);
             QCOMPARE(table.columns.size(), column_count);
         }
@@ -375,7 +457,7 @@ private slots:
         COMPARE_TEXT(aircraft.columns[0].name + aircraft.preview(2)[0][0] + aircraft.preview(2)[1][0], "Id1000010002");
         const Table planets = outside("tables/ayutaz_planets.csv");
         QCOMPARE(planets.columns.at(planets.find_column("radius").value()).type->kind(), Kind::Double);
-        COMPARE_TEXT(outside("tables/configgen_jewelry.csv").columns[1].caption, "首饰名称");
+        COMPARE_TEXT(outside("tables/configgen_jewelry.csv", {.encoding = "GBK"}).columns[1].caption, "首饰名称");
 
         World world;
         const TableLink link{{"pokeapi_species", "evolves_from_species_id"}, {"pokeapi_species", "id"}};

@@ -4,10 +4,12 @@
 #include <oecs/tables/csv_export.hpp>
 #include <oecs/tables/import.hpp>
 
+#include <QRegularExpression>
 #include <QTemporaryDir>
 
 #include <fstream>
 #include <future>
+#include <random>
 #include <sstream>
 
 using namespace oecs;
@@ -190,6 +192,7 @@ private slots:
             "t.csv, column 4 (bag.GOLD): the column \"Bag.gold\" fills Bag.gold already\n"
             "stats.csv, column 2 (sped): Stats has no field \"sped\"; did you mean \"speed\"?");
         QVERIFY(world.refusal({{"t", "id;Stats.speed\n1;1.250"}}).ends_with("give --decimal . or --decimal ,"));
+        QVERIFY(world.refusal({{"t", "x\tStats.speed\n0.5\t1,5\n0.5\t1,250"}}).ends_with("or --decimal ,"));
         QVERIFY(world.refusal({{"t", "a\n1"}, {"t", "a\n2"}}).starts_with("t.csv: there is a table called \"t\""));
     }
 
@@ -253,6 +256,64 @@ private slots:
         COMPARE_TEXT(support::ids_of(world.import({{"t", "id\n1\n"}}, {.keys = {{"t", "id"}}})[0].entities), "2");
     }
 
+    void anUpdateKeepsWhatTheTableHasNoColumnFor() {
+        Keep world;
+        const auto update = [&](const std::string& columns, const std::string& cells) {
+            world.import({{"t", "id," + columns + "\n1," + cells}}, {.keys = {{"t", "id"}}});
+            return world.text(2);
+        };
+        update("Stats.max_hp,Stats.speed", "30,4");
+        COMPARE_TEXT(update("Stats.max_hp", ""),
+                     "Stats{max_hp: 10, speed: 4, damage: {low: 1, high: 2}, side: Good} t{id: 1}");
+        QVERIFY(update("Stats.max_hp,Stats.speed,Stats.side,Stats.damage.low", ",,,").starts_with("Stats"));
+        COMPARE_TEXT(update("Stats.max_hp,Stats.speed,Stats.side,Stats.damage.high,Stats.damage.low", ",,,,"),
+                     "t{id: 1}");
+
+        update("Bag.items,Bag.rolls", "1|2|3,\"3,4|5,6\"");
+        QVERIFY(update("Bag.items[1],Bag.rolls[0].high", "9,8")
+                    .starts_with("Bag{items: [1, 9, 3], rolls: [{low: 3, high: 8}, {low: 5, high: 6}],"));
+        update("Bag.items[0],Bag.items[1],Bag.items[2],Bag.rolls[1].low", "7,,,");
+        QVERIFY(world.text(2).starts_with("Bag{items: [7], rolls: [{low: 3, high: 8}, {low: 1, high: 6}],"));
+
+        update("Follows.target,Follows.gap", "2:v1,3");
+        QVERIFY(update("Follows.gap", "").find("Follows{source: 2:v1, target: 2:v1, gap: 0}") != std::string::npos);
+        QVERIFY(update("Follows.target", "").find("Follows") == std::string::npos);
+    }
+
+    void anyTextIsExportedAsUtf8WithoutFormulasAndComesBack() {
+        using namespace std::string_literals;
+        const std::string pieces[] = {"=", "＝", "-",  "@", "'",    "'",     "\"",      ";",   "\t", "\n", "\r",
+                                      " ", ",",  "x1", "é", "\xe9", "\\udc", "\\udce9", "\0"s, "\\", "#"};
+        std::mt19937 random{1};
+        Keep from;
+        for (int row = 0; row < 3000; ++row) {
+            std::string text;
+            for (auto left = random() % 7; left > 0; --left) {
+                text += pieces[random() % std::size(pieces)];
+            }
+            from.add(from.create(), keep::Memo{text});
+        }
+        from.add(from.find(2), keep::Bag{.resists = {{"x;=1+1;\xff", 1}}});
+        const std::string csv = from.csv();
+        const QString text = QString::fromStdString(csv);
+        QVERIFY(text.toStdString() == csv);
+        QCOMPARE(QRegularExpression{"[;\t\r\n][ \"]*[-=+@＝]"}.match(text).captured(), "");
+        Keep to;
+        to.import({{"all", csv}});
+        for (const Entity entity : from.entities()) {
+            COMPARE_TEXT(to.text(entity.id()), from.text(entity.id()));
+        }
+    }
+
+    void aHandleThatLeadsOutOfAnExportNeverComesToMeanARow() {
+        Keep world;
+        world.import({{"memos", "entity,Memo.text,Memo.about\n7:v1,a,2:v1\n8:v1,b,7:v1\n"}});
+        COMPARE_TEXT(world.text(2), R"(Memo{text: "a", about: 4:v1})");
+        COMPARE_TEXT(world.text(3), R"(Memo{text: "b", about: 2:v1})");
+        world.destroy(world.find(4));
+        QCOMPARE(world.import({{"memos", world.csv()}}, {.keys = {{"memos", "entity"}}})[0].unchanged, 2U);
+    }
+
     void aTablesOwnComponentGrowsWithIt() {
         Keep first;
         first.import({{"t", "id,hp,gold,code\n1,5,6,x\n2,7,8,y\n"}});
@@ -310,15 +371,10 @@ private slots:
     }
 
     void rowsThatWereAddedToAnExportStandForNoHandle() {
-        // Far enough down for the file to be taken for an export.
-        std::string csv = "entity,Memo.text,Memo.about\n";
-        for (int id = 2; id < 302; ++id) {
-            csv += std::to_string(id) + ":v1,old,\n";
-        }
         Keep world;
-        world.import({{"memos", csv + ",new,2:v1\n"}});
-        COMPARE_TEXT(world.text(2), R"(Memo{text: "old", about: null})");
-        COMPARE_TEXT(world.text(302), R"(Memo{text: "new", about: 2:v1})");
+        world.import({{"memos", "entity,Memo.text,Memo.about\n9:v1,'=old,\n,new,9:v1\n"}});
+        COMPARE_TEXT(world.text(2), R"(Memo{text: "=old", about: null})");
+        COMPARE_TEXT(world.text(3), R"(Memo{text: "new", about: 2:v1})");
     }
 
     void theSlowHalfNeedsNoWorldAndAWriterGetsTheChanges() {

@@ -189,7 +189,8 @@ private slots:
     void textThatBeginsLikeAHeaderIsStillText() {
         // In Shift-JIS these begin with the bytes of a map, a text and an array of two.
         for (const char* start : {"\x82\xA0\x92\x86", "\x82\xA1x\x92\x86", "\x80"}) {
-            QVERIFY(read(std::string{start} + ",b\n1,2\n").at(0).dialect);
+            const std::string file = std::string{start} + ",b\n1,2\n";
+            QVERIFY(oecs::read_tables_from_bytes(file, "t.csv", {.keep_faults = true}).at(0).dialect);
         }
     }
 

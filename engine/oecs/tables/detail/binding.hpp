@@ -25,9 +25,16 @@ struct Slot {
     [[nodiscard]] ValueView in(ValueView component) const;
     /// Fills and lengthens what is on the way.
     [[nodiscard]] ValueRef reach(ValueRef component) const;
-    /// Copies it from one component to another, with the whole of any list or optional that it is in.
-    void copy(ValueRef to, ValueView from) const;
 };
+
+/// The slots of one component that a table has columns for, sorted by their steps.
+using Slots = std::span<const Slot* const>;
+
+/// Whether these slots together hold all that is in `component`.
+[[nodiscard]] bool covers(Slots slots, ValueView component);
+/// Copies these slots from one component to another, and leaves the rest alone. A list or optional that they cover is
+/// copied whole, so that it can shrink.
+void copy_slots(Slots slots, ValueRef to, ValueView from);
 
 struct TableBinding {
     struct Part {

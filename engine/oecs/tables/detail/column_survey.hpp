@@ -44,6 +44,8 @@ struct ColumnSurvey {
         std::size_t round_fractions = 0;
 
         void add(const Numeral& numeral, std::string_view cell, char decimal, const Table::Row& at);
+        /// Whether most fractions are halves, quarters or the like.
+        [[nodiscard]] bool is_mostly_round() const { return 2 * round_fractions > marks; }
     };
 
     /// Whether the file is one of ours, whose numbers are all exact.

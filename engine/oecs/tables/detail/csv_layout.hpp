@@ -12,8 +12,10 @@ namespace oecs::detail {
 std::optional<char> take_separator_line(std::string_view& text);
 [[nodiscard]] char detect_delimiter(std::string_view text);
 
-/// Whether the first cell of a row starts as a comment does. `#ff8800` and `#12` do not.
+/// Whether the first cell of a row starts with `#`, `//` or a Markdown fence, as a comment may.
 [[nodiscard]] bool has_comment_mark(std::string_view cell);
+/// Whether a row's first cell starts with the text that the user gave as the mark of comments, if any.
+[[nodiscard]] bool is_commented_out(const CsvRecord& record, std::string_view mark);
 
 struct CsvLayout {
     /// 0 if there is none.
@@ -27,14 +29,13 @@ struct CsvLayout {
     std::vector<std::string> captions{};
     std::vector<Declared> types{};
     bool exported = false;
-    /// Whether the first column holds no words, so that a mark there cannot be data.
-    bool marks_are_comments = false;
-    /// Whether some column holds numbers or the like, so that a header cannot pass for data.
-    bool has_values = false;
+    /// Whether the first column is there only for marks, as in a sheet whose header starts with Luban's `##var`.
+    bool has_mark_column = false;
+    /// For each column, whether it holds numbers or the like, among which its name cannot pass for data.
+    std::vector<bool> holds_values{};
     std::vector<std::string> notes{};
+    /// The first row that may be either data or part of the header, which the user has to decide.
     std::optional<TableFault> fault{};
-
-    [[nodiscard]] bool is_comment(const CsvRecord& record) const;
 };
 
 /// `given_names` are those of `TableReadOptions::columns` for this table.

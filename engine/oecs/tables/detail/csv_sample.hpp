@@ -58,8 +58,8 @@ struct Contrast {
 /// The first two hundred rows, without blank ones and comments that cannot be part of a header.
 class CsvSample {
 public:
-    /// Starts at the row `header` and keeps it whatever it is, unless that is 0.
-    CsvSample(CsvScanner& scanner, std::size_t header);
+    /// Starts at the row `header` and keeps it whatever it is, unless that is 0. `comment` is the user's mark.
+    CsvSample(CsvScanner& scanner, std::size_t header, std::string_view comment);
 
     [[nodiscard]] const std::vector<SampleRow>& rows() const { return rows_; }
     /// That of most rows.

@@ -22,7 +22,8 @@ struct CsvRecord {
     /// Both from 1.
     std::size_t row = 0;
     std::size_t line = 0;
-    /// At most one more than `max_fields`. That last one is then not blank.
+    /// A row with too many cells keeps one more than `max_fields`. Blank ones at the end are not too many, up to the
+    /// width of a spreadsheet.
     std::vector<CsvField> fields{};
     /// The first field whose quote is never closed. It is read as if the quote were text.
     std::optional<std::size_t> unclosed{};
@@ -41,6 +42,8 @@ public:
 
     /// Null at the end.
     CsvRecord* next();
+    /// The number of bytes of the text that have been read.
+    [[nodiscard]] std::size_t offset() const { return static_cast<std::size_t>(at_ - text_.data()); }
     [[nodiscard]] double share_done() const;
 
 private:

@@ -1,31 +1,27 @@
 #pragma once
 
+// Turning the bytes of a CSV file into UTF-8 text.
+
 #include <string>
 #include <string_view>
 
 namespace oecs::detail {
 
+/// Decoded text has this character wherever its bytes could not be read.
+inline constexpr std::string_view replacement_character = "\ufffd";
+
 struct DecodedText {
-    /// UTF-8, without a byte-order mark.
-    std::string text;
-    std::string encoding;
-};
-
-/// Reads `bytes` in the encoding `wanted` or, if that is empty, in the one that they seem to be in.
-/// Throws TableError if they are not text in it.
-[[nodiscard]] DecodedText decode_text(std::string bytes, const std::string& wanted, const std::string& file);
-
-/// The likeliest legacy encoding of text that is not Unicode; empty if none can read it.
-[[nodiscard]] std::string guess_legacy_encoding(std::string_view bytes);
-
-struct Transcoded {
-    /// As far as the bytes could be read.
+    /// The text is UTF-8, without a byte-order mark.
     std::string text{};
-    bool known_encoding = true;
-    bool complete = false;
+    std::string encoding{};
+    /// Whether a byte-order mark named the encoding.
+    bool marked = false;
+    /// The offset in `text` of the first bytes that could not be read, or `npos` if all could.
+    std::size_t flaw = std::string::npos;
 };
 
-/// The only use of iconv.
-[[nodiscard]] Transcoded to_utf8(std::string_view bytes, const std::string& encoding);
+/// Reads `bytes` in the encoding of their byte-order mark, or else in `wanted`, or as UTF-8 if that is empty.
+/// Throws Error, with the cause alone, if iconv knows no such encoding.
+[[nodiscard]] DecodedText decode_text(std::string bytes, const std::string& wanted);
 
 } // namespace oecs::detail

@@ -110,7 +110,7 @@ struct Resolved {
     std::vector<Entity> entities{};
     /// For each link, the targets of its `open` rows.
     std::vector<std::vector<Entity>> outside{};
-    /// The targets of an export's relationships that are neither rows nor in the world. Empty entities stand in for
+    /// The entities that an export refers to, and that are neither rows nor in the world. Empty entities stand in for
     /// them.
     std::vector<Entity> strangers{};
 };
