@@ -3,7 +3,7 @@
 
 #include <oecs/host/installation.hpp>
 #include <oecs/schema/module.hpp>
-#include <oecs/snapshot/detail/file.hpp>
+#include <oecs/snapshot/detail/output.hpp>
 
 #include <algorithm>
 #include <cstdlib>
@@ -59,7 +59,7 @@ void write_project(const fs::path& folder, const ProjectName& name) {
         for (const ModuleFile& file : this_module().files()) {
             const fs::path path = folder / file.name;
             make_folders(path.parent_path(), made);
-            detail::replace_file(path, renamed(file.content, name));
+            detail::replace_file(path, detail::FileKind::Text, renamed(file.content, name));
             made.push_back(path);
         }
     } catch (...) {

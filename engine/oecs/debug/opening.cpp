@@ -95,8 +95,19 @@ void OpenWorld::choose_game(const SessionSource& source, const std::string& name
 
 void OpenWorld::open_snapshot(const SessionSource& source, const LoadOptions& options) {
     path = file;
+    version = FileVersion{path};
     choose_game(source, read_snapshot_header(path).game, "snapshot");
     warnings = game_ ? load(*game_, path, options) : load(world(), path, options);
+    note_losses(warnings);
+}
+
+void OpenWorld::note_losses(const std::vector<std::string>& lines) {
+    for (const std::string& line : lines) {
+        // Every other warning about a type or a field tells of values that are gone or changed.
+        if (loss.empty() && !line.ends_with("kept as it was saved") && !line.ends_with("compiled again")) {
+            loss = line;
+        }
+    }
 }
 
 void OpenWorld::open_recording(const SessionSource& source, const LoadOptions& options) {

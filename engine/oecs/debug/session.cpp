@@ -6,7 +6,6 @@
 #include <oecs/debug/detail/session_parts.hpp>
 #include <oecs/host/reload.hpp>
 #include <oecs/snapshot/detail/error_context.hpp>
-#include <oecs/snapshot/detail/file.hpp>
 #include <oecs/snapshot/detail/world_writer.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 
@@ -103,7 +102,29 @@ const std::filesystem::path& Session::path() const {
     return parts_->open.path;
 }
 
+std::string Session::loss_on_saving(const std::filesystem::path& file) const {
+    const detail::OpenWorld& open = parts_->open;
+    if (!open.version.is_replaced_by(file)) {
+        return {};
+    }
+    if (!open.version.is_current()) {
+        return "another program has written to it since it was last read or saved here";
+    }
+    return open.loss.empty() ? "" : "it holds what this world has lost (" + open.loss + ')';
+}
+
+void Session::check_save(const std::filesystem::path& file) const {
+    detail::with_context([&] { return "save " + detail::path_text(file); },
+                         [&] {
+                             detail::check_output(file, detail::FileKind::Snapshot);
+                             if (const std::string loss = loss_on_saving(file); !loss.empty()) {
+                                 throw Error{loss + "; choose another name"};
+                             }
+                         });
+}
+
 void Session::save(const std::filesystem::path& file) {
+    check_save(file);
     const PendingSave pending = begin_save(file);
     pending.write();
     end_save(pending);
@@ -120,16 +141,14 @@ PendingSave Session::begin_save(const std::filesystem::path& file) const {
 }
 
 void PendingSave::write(const Progress& progress) const {
-    bool whole = false;
     detail::with_context([&] { return "save " + detail::path_text(file_); },
-                         [&] { whole = detail::replace_file(file_, bytes_, progress); });
-    if (!whole) {
-        throw Cancelled{};
-    }
+                         [&] { detail::replace_file(file_, detail::FileKind::Snapshot, bytes_, progress); });
 }
 
 void Session::end_save(const PendingSave& written) {
     parts_->open.path = written.file_;
+    parts_->open.version = detail::FileVersion{written.file_};
+    parts_->open.loss.clear();
     parts_->editor.history_->mark_saved(written.edit_state_);
 }
 

@@ -101,10 +101,15 @@ public:
 
     /// The snapshot last opened or saved; empty for a new world or a recording.
     [[nodiscard]] const std::filesystem::path& path() const;
-    /// Saves the moment that is shown.
+    /// What a save to that file would lose, if it is that snapshot: values that did not carry over into this world, or
+    /// what another program has written since. Empty if nothing would be lost.
+    [[nodiscard]] std::string loss_on_saving(const std::filesystem::path& file) const;
+    /// Throws what `save` would throw about the file, and changes nothing.
+    void check_save(const std::filesystem::path& file) const;
+    /// Saves the moment that is shown. Throws if that would lose anything, or the file holds anything but a snapshot.
     void save(const std::filesystem::path& file);
     /// The same in three parts, so that the wait for the disk can be on another thread while the session goes on:
-    /// `begin_save`, `PendingSave::write`, and `end_save` if that did not throw.
+    /// `begin_save`, `PendingSave::write`, and `end_save` if that did not throw. Ask `loss_on_saving` first.
     [[nodiscard]] PendingSave begin_save(const std::filesystem::path& file) const;
     void end_save(const PendingSave& written);
     /// Whether there are hand edits that no save holds.
@@ -152,7 +157,7 @@ public:
     [[nodiscard]] bool is_recording() const;
     /// Does nothing if it records already.
     void start_recording();
-    /// Also appends every step to a file, which begins with the history so far.
+    /// Also appends every step to a file, which begins with the history so far. See `Recorder::record_to`.
     void record_to(const std::filesystem::path& file);
     /// For its branches, generation and memory limit.
     [[nodiscard]] const Timeline& timeline() const;
@@ -182,7 +187,8 @@ public:
     /// Writes the steps between two moments as a recording.
     void export_recording(const std::filesystem::path& file, Moment from, Moment to) const;
     /// Writes a snapshot and the console lines that lead on from it, for `oecs run SNAPSHOT -f LINES`. The range is
-    /// widened to the ticks, steps and edits that it cuts. Throws, and writes nothing, if an input has no console line.
+    /// widened to the ticks, steps and edits that it cuts. Throws, and writes nothing, if an input has no console line
+    /// or either file holds something of another kind.
     void export_lines(const std::filesystem::path& snapshot, const std::filesystem::path& lines, Moment from, Moment to,
                       const Progress& progress = {}) const;
 

@@ -13,6 +13,7 @@ ReloadReport Session::Parts::reload(const std::function<ReloadReport()>& action)
         editor.history_->follow_types();
     });
     ++runs;
+    open.note_losses(report.warnings);
     for (const std::string& warning : report.warnings) {
         journal.problems.add(journal.stamped(Problem{ProblemKind::Load, journal.tick(), "reload", warning}, true));
     }

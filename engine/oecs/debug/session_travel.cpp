@@ -5,7 +5,6 @@
 #include <oecs/debug/detail/session_parts.hpp>
 #include <oecs/history/recording_file.hpp>
 #include <oecs/snapshot/detail/error_context.hpp>
-#include <oecs/snapshot/detail/file.hpp>
 
 namespace oecs {
 
@@ -141,6 +140,23 @@ void Session::export_lines(const std::filesystem::path& snapshot, const std::fil
     if (from > to) {
         throw Error{"the range ends before it starts"};
     }
+    const auto naming = [](const std::filesystem::path& file, const auto& action) {
+        detail::with_context([&] { return "export to " + detail::path_text(file); }, action);
+    };
+    std::optional<detail::OutputFile> snapshot_file;
+    std::optional<detail::OutputFile> lines_file;
+    naming(snapshot, [&] {
+        if (const std::string loss = loss_on_saving(snapshot); !loss.empty()) {
+            throw Error{loss + "; choose another name"};
+        }
+        snapshot_file.emplace(snapshot, detail::FileKind::Snapshot);
+    });
+    naming(lines, [&] {
+        if (detail::is_same_file(snapshot, lines)) {
+            throw Error{"the snapshot goes to the same file"};
+        }
+        lines_file.emplace(lines, detail::FileKind::Text);
+    });
     const auto is_between_inputs = [&](Moment moment) { return moment == kept.last() || kept.step(moment).is_input; };
     while (!is_between_inputs(from) && from > kept.first()) {
         --from;
@@ -155,12 +171,11 @@ void Session::export_lines(const std::filesystem::path& snapshot, const std::fil
         }
     }
     const std::string text = detail::input_lines(kept, world(), from, to, std::move(foreign), progress);
-    const auto write = [](const std::filesystem::path& file, const std::string& bytes) {
-        detail::with_context([&] { return "export to " + detail::path_text(file); },
-                             [&] { detail::replace_file(file, bytes); });
-    };
-    write(snapshot, kept.snapshot(from));
-    write(lines, text);
+    // Both are written before either takes its place, so that a full disk leaves the old pair.
+    naming(snapshot, [&] { snapshot_file->write(kept.snapshot(from)); });
+    naming(lines, [&] { lines_file->write(text); });
+    naming(snapshot, [&] { snapshot_file->commit(); });
+    naming(lines, [&] { lines_file->commit(); });
 }
 
 Breakpoints& Session::breakpoints() {

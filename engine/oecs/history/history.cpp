@@ -319,6 +319,7 @@ History History::copy_until(Moment moment, std::shared_ptr<detail::RecordedTypes
     copy.tip_ = std::make_unique<Image>(image(moment, std::move(types)));
     copy.max_bytes_ = max_bytes_;
     copy.first_ = first_;
+    copy.origin = {origin.recording, std::min(origin.last, moment)};
     copy.keyframes_.clear();
     copy.bytes_ = 0;
     for (auto keyframe = keyframes_.begin();; copy.index(steps_[copy.steps_.size()])) {
@@ -332,6 +333,14 @@ History History::copy_until(Moment moment, std::shared_ptr<detail::RecordedTypes
             return copy;
         }
     }
+}
+
+Moment History::last_shared(const History& other) const {
+    Moment moment = std::max(first(), other.first());
+    while (moment < std::min(last(), other.last()) && &step(moment) == &other.step(moment)) {
+        ++moment;
+    }
+    return std::min({moment, last(), other.last()});
 }
 
 std::vector<const Type*> History::types() const {

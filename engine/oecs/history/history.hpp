@@ -10,6 +10,7 @@ namespace detail {
 class Image;
 class RecordedTypes;
 class RowForm;
+struct RecordingOrigin;
 } // namespace detail
 
 /// The steps that a world went through, from which every moment between `first()` and `last()` can be rebuilt.
@@ -105,6 +106,14 @@ public:
     /// Drops every step without the cost of a keyframe. From then on only the tip and the steps that follow it can be
     /// read, and no moment can be rebuilt.
     void forget_steps();
+    /// The last moment that this history and a branch of it have in common.
+    [[nodiscard]] Moment last_shared(const History& other) const;
+
+    /// The file that this history was read from, if any, and the last moment that the two have in common.
+    struct Origin {
+        std::shared_ptr<const detail::RecordingOrigin> recording;
+        Moment last = 0;
+    } origin;
 
 private:
     struct Keyframe {

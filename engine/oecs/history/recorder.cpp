@@ -37,7 +37,13 @@ const std::vector<std::string>& Recorder::left_out() const {
 
 void Recorder::record_to(const std::filesystem::path& file) {
     flush();
-    recording_->file = std::make_unique<detail::RecordingWriter>(file, history());
+    if (!recording_->file || !detail::is_same_file(recording_->file->path(), file)) {
+        recording_->file = std::make_unique<detail::RecordingWriter>(file, history());
+    }
+}
+
+const std::string& Recorder::failure() const {
+    return recording_->failure;
 }
 
 void Recorder::on_step(std::function<void(Moment)> callback) {

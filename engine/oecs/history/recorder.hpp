@@ -45,7 +45,7 @@ struct RecorderOptions {
     /// Components whose changes during ticks are not recorded, by short or qualified name, to reach further back.
     /// The past shows them as they were when last added, loaded or set from outside.
     std::vector<std::string> left_out{};
-    /// If given, every step is also appended to this file as it ends.
+    /// If given, every step is also appended to this file as it ends. See `Recorder::record_to`.
     std::filesystem::path file{};
 };
 
@@ -74,18 +74,22 @@ public:
     void leave_out(std::vector<std::string> types);
     [[nodiscard]] const std::vector<std::string>& left_out() const;
 
-    /// Starts a file with the history so far, and goes on appending to it. Throws if it cannot be written.
+    /// Starts a file with the history so far, and goes on appending to it. If the history was read from a recording,
+    /// the file keeps every tick of that. Throws if it cannot be written, holds anything but a recording, or is another
+    /// recorder's.
     void record_to(const std::filesystem::path& file);
+    /// Why the recording is not whole, such as a full disk; empty while it is.
+    [[nodiscard]] const std::string& failure() const;
 
     /// `callback` gets each step's number as it ends, while the world is as that step left it. It may only read.
     void on_step(std::function<void(Moment number)> callback);
-    /// `callback` takes the place of any earlier one, and may only read.
+    /// `callback` takes the place of any earlier one, and may only read. With none, failures go to standard error.
     void on_finding(std::function<void(const Finding&)> callback);
 
     // ---- For the engine's own use ----
 
-    /// Makes `next` the history, has `change` bring the world to its last moment unrecorded, and returns the old one.
-    /// If `change` throws, the history stays.
+    /// Makes `next`, which is a branch of it, the history, has `change` bring the world to its last moment unrecorded,
+    /// and returns the old one. If `change` throws, the history stays.
     History exchange(History next, const std::function<void()>& change);
 
     /// Runs `replacement` in place of a command that is yet to run, with `amended_sender()` as its sender. `ahead` is

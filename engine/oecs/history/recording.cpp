@@ -6,6 +6,8 @@
 #include <oecs/schema/compare.hpp>
 #include <oecs/snapshot/detail/type_table.hpp>
 
+#include <cstdio>
+
 namespace oecs::detail {
 
 namespace {
@@ -66,10 +68,10 @@ Recording::Recording(World& world, std::optional<History> earlier, RecorderOptio
             enqueued_in_.clear();
             last_writing_.reset();
         }
-        history.set_max_bytes(options.max_bytes);
         if (!options.file.empty()) {
             file = std::make_unique<RecordingWriter>(options.file, history);
         }
+        history.set_max_bytes(options.max_bytes);
     } catch (...) {
         state_.set_listener(nullptr);
         throw;
@@ -89,12 +91,23 @@ Recording::~Recording() {
     }
 }
 
+void Recording::fail(const Type* type, const std::string& message) {
+    // A value that cannot be recorded fails again in every tick, so only the first is printed.
+    if (type == nullptr || failure.empty()) {
+        if (!findings.callback) {
+            std::fprintf(stderr, "oecs: %s\n", message.c_str());
+        }
+        failure = message;
+    }
+    findings.fail(history, type, message);
+}
+
 void Recording::abandon(const std::string& reason) noexcept {
     if (attached_) {
         attached_ = false;
         state_.set_listener(nullptr);
         try {
-            findings.fail(history, nullptr, "the recording has stopped: " + reason);
+            fail(nullptr, "the recording has stopped: " + reason);
         } catch (const std::bad_alloc&) {
             return; // there is no memory even to say so
         }
@@ -128,7 +141,7 @@ void Recording::close(Step step, bool even_if_empty) {
         }
     }
     for (const auto& [type, message] : notes_.failures) {
-        findings.fail(history, type, "a change to " + type->name() + " was not recorded: " + message);
+        fail(type, "a change to " + type->name() + " was not recorded: " + message);
     }
     if (!even_if_empty && step.writes.empty() && !extras_ && !step.error) {
         return;
@@ -159,10 +172,10 @@ void Recording::append(Step step) {
     const Moment number = history.last();
     if (file) {
         try {
-            file->append(step);
+            file->append(step, history);
         } catch (const Error& error) {
             file.reset();
-            findings.fail(history, nullptr, error.what());
+            fail(nullptr, error.what());
         }
     }
     history.append(std::move(step));
@@ -204,6 +217,9 @@ void Recording::interrupt() {
 }
 
 void Recording::flush() {
+    if (!branch_failure_.empty()) {
+        fail(nullptr, std::exchange(branch_failure_, {}));
+    }
     if (!attached_ || !is_outside() || state_.read_only != nullptr) {
         return;
     }
@@ -319,26 +335,29 @@ History Recording::exchange(History next, const std::function<void()>& change) {
         const AtExit end{[&] { state_.set_listener(this); }};
         change();
     }
+    branch_file(next);
     next.set_max_bytes(history.max_bytes());
     std::swap(history, next);
     last_writing_.reset();
     resynchronise();
-    restart_file();
     return next;
 }
 
 History Recording::replace(History next) {
+    branch_file(next);
     next.set_max_bytes(history.max_bytes());
     std::swap(history, next);
-    restart_file();
     return next;
 }
 
-void Recording::restart_file() {
-    if (file) {
-        const std::filesystem::path path = file->path();
+void Recording::branch_file(const History& next) {
+    try {
+        if (file) {
+            file->branch(next, history.last_shared(next));
+        }
+    } catch (const Error& error) {
         file.reset();
-        file = std::make_unique<RecordingWriter>(path, history);
+        branch_failure_ = error.what();
     }
 }
 

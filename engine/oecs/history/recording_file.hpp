@@ -30,7 +30,8 @@ struct OpenedRecording {
                                              const OpenRecordingOptions& options = {});
 
 /// Writes the steps from the moment `from` to the moment `to`, replacing the file atomically. The start is moved back
-/// to the end of the tick before, if it is within one.
+/// to the end of the tick before, if it is within one. Throws if the file holds anything but a recording, is being
+/// recorded to, or is the one that `history` was read from and has earlier ticks than that had room for.
 void save_recording(const History& history, const std::filesystem::path& file, Moment from, Moment to);
 /// The same for all of it.
 void save_recording(const History& history, const std::filesystem::path& file);

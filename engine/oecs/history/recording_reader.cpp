@@ -2,7 +2,7 @@
 
 #include <oecs/core/world.hpp>
 #include <oecs/history/detail/image.hpp>
-#include <oecs/history/detail/step_codec.hpp>
+#include <oecs/history/detail/recording_origin.hpp>
 #include <oecs/snapshot/detail/error_context.hpp>
 #include <oecs/snapshot/detail/file.hpp>
 #include <oecs/snapshot/detail/frame.hpp>
@@ -81,6 +81,11 @@ public:
         return true;
     }
 
+    /// The place after the record that has been read last, if `types` are known by then.
+    [[nodiscard]] detail::RecordPlace end(std::uint32_t types) const {
+        return {offset + detail::record_head_bytes + body.size(), position_, types};
+    }
+
     std::string body;
     std::uint64_t offset = recording_magic.size() + 1;
     bool torn = false;
@@ -117,6 +122,7 @@ private:
 };
 
 OpenedRecording read_recording(const std::filesystem::path& file, const OpenRecordingOptions& options) {
+    detail::RecordingOrigin origin{detail::FileVersion{file}};
     std::ifstream in = detail::open_file(file);
     std::error_code unknown;
     const auto size = static_cast<double>(std::filesystem::file_size(file, unknown));
@@ -128,13 +134,18 @@ OpenedRecording read_recording(const std::filesystem::path& file, const OpenReco
         if (!records.next()) {
             return false;
         }
-        if (std::optional<Step> step = decoder.read(records.body); step && !history) {
+        std::optional<Step> step = decoder.read(records.body);
+        if (!step) {
+            return true;
+        }
+        if (!history) {
             history.emplace(*step, decoder.types()).set_max_bytes(options.max_bytes);
-        } else if (step) {
+        } else {
             step->cause = step->cause < history->last() ? step->cause : std::nullopt;
             history->tip().apply(*step);
             history->append(std::move(*step));
         }
+        origin.places.add(records.end(decoder.types()->size()), history->first());
         return true;
     };
     while (detail::with_context([&] { return "byte " + std::to_string(records.offset); }, read_next)) {
@@ -147,6 +158,8 @@ OpenedRecording read_recording(const std::filesystem::path& file, const OpenReco
     const World scratch;
     detail::Contents check{scratch};
     history->tip().fill(check);
+
+    history->origin = {std::make_shared<const detail::RecordingOrigin>(std::move(origin)), history->last()};
 
     std::vector<std::string> warnings;
     if (records.torn) {

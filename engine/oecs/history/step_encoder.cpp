@@ -165,21 +165,23 @@ std::uint64_t record_checksum(std::string_view body, std::uint64_t position) {
 }
 
 void StepEncoder::append_record(std::string& out, std::string_view body) {
-    if (records_ == 0) {
+    const std::size_t start = out.size();
+    if (place.records == 0) {
         (out += recording_magic) += static_cast<char>(recording_version);
     }
     out += '\x93';
     append_uint64(out, body.size());
-    append_uint64(out, record_checksum(body, records_++));
+    append_uint64(out, record_checksum(body, place.records++));
     out += body;
+    place.bytes += out.size() - start;
 }
 
 void StepEncoder::append(std::string& out, const Step& step, Moment base) {
     body_.clear();
     write_step_record(body_, *types_, step, base);
-    for (; types_written_ < types_->size(); ++types_written_) {
+    for (; place.types < types_->size(); ++place.types) {
         std::string body;
-        write_type_record(body, types_->form(types_written_).type());
+        write_type_record(body, types_->form(place.types).type());
         append_record(out, body);
     }
     append_record(out, body_);

@@ -35,14 +35,6 @@ std::size_t own_bytes(const Branch& branch) {
     return bytes;
 }
 
-Moment last_shared(const History& a, const History& b) {
-    Moment moment = std::max(a.first(), b.first());
-    while (moment < std::min(a.last(), b.last()) && &a.step(moment) == &b.step(moment)) {
-        ++moment;
-    }
-    return std::min({moment, a.last(), b.last()});
-}
-
 } // namespace
 
 Timeline::Timeline(World& world, RecorderOptions options)
@@ -184,7 +176,7 @@ std::vector<std::string> Timeline::take_up(History next, Moment fork) {
 
 void Timeline::keep_branch(History left, Moment fork) {
     for (Branch& branch : branches_) {
-        branch.fork = last_shared(branch.history, history());
+        branch.fork = history().last_shared(branch.history);
     }
     branches_.push_back({++generation_, fork, std::move(left)});
     share_memory();

@@ -1,5 +1,6 @@
 #include <oecs/snapshot/snapshot.hpp>
 
+#include <oecs/snapshot/detail/output.hpp>
 #include <oecs/snapshot/detail/source.hpp>
 #include <oecs/snapshot/detail/world_reader.hpp>
 #include <oecs/snapshot/detail/world_writer.hpp>
@@ -37,7 +38,7 @@ std::string save_to_bytes(const World& world, const SaveOptions& options) {
 void save(const World& world, const std::filesystem::path& path, const SaveOptions& options) {
     detail::require_at_rest(world, "save", true);
     with_context([&] { return "save " + detail::path_text(path); },
-                 [&] { detail::replace_file(path, detail::write_world(world, options)); });
+                 [&] { detail::replace_file(path, detail::FileKind::Snapshot, detail::write_world(world, options)); });
 }
 
 void save(const World& world, std::ostream& out, const SaveOptions& options) {

@@ -13,7 +13,8 @@ namespace oecs {
 class World;
 
 /// Writes all that a run needs to go on. The bytes depend only on the world's state. The file is replaced atomically.
-/// Throws inside a system, command or post, and for a world that `load` would refuse.
+/// Throws inside a system, command or post, for a world that `load` would refuse, and if the file holds anything but a
+/// snapshot.
 void save(const World& world, const std::filesystem::path& path, const SaveOptions& options = {});
 void save(const World& world, std::ostream& out, const SaveOptions& options = {});
 

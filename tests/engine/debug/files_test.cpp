@@ -1,9 +1,11 @@
-// What is on the disk after a save that was killed, had no room or had no right to write.
+// What is on the disk after a save or a recording that was refused, killed, continued or branched, or had no room.
 
 #include <engine/history/arena.hpp>
 #include <oecs/debug/session.hpp>
 #include <oecs/history/recording_file.hpp>
+#include <oecs/history/timeline.hpp>
 #include <support/full_disk.hpp>
+#include <support/outdated_save.hpp>
 
 #include <QDir>
 #include <QTemporaryDir>
@@ -11,6 +13,7 @@
 #include <csignal>
 #include <fcntl.h>
 #include <fstream>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -75,6 +78,13 @@ class FilesTest : public QObject {
     void put(const QByteArray& data) const { std::ofstream{file_, std::ios::binary}.write(data.data(), data.size()); }
     [[nodiscard]] QStringList files() const { return QDir{folder_->path()}.entryList(QDir::Files | QDir::Hidden); }
 
+    /// Fills the file with something of the kind that `saving` writes, and returns that.
+    [[nodiscard]] QByteArray putEarlier(const Save& saving) const {
+        saving(*played(0), file_);
+        fs::remove(file_.string() + ".txt");
+        return content();
+    }
+
     static void addWaysToSave() {
         QTest::addColumn<Save>("saving");
         QTest::addColumn<QString>("verb");
@@ -109,7 +119,7 @@ private Q_SLOTS:
         const QTemporaryDir elsewhere;
         saving(*played(2), elsewhere.filePath("file").toStdString());
         const std::size_t size = fs::file_size(elsewhere.filePath("file").toStdString());
-        put("old");
+        const QByteArray old = putEarlier(saving);
         for (const Then then : {Then::WritesFail, Then::ProcessDies}) {
             for (const std::size_t room : {std::size_t{0}, std::size_t{1}, size / 2, size - 1}) {
                 const QString result = in_child([&] {
@@ -120,7 +130,7 @@ private Q_SLOTS:
                 QCOMPARE(result, then == Then::ProcessDies
                                      ? "killed"
                                      : verb + ' ' + folder_->filePath("file") + ": File too large");
-                QCOMPARE(content(), "old");
+                QCOMPARE(content(), old);
                 if (then == Then::WritesFail || has_unnamed_files(file_.parent_path())) {
                     QCOMPARE(files(), QStringList{"file"});
                 }
@@ -132,7 +142,7 @@ private Q_SLOTS:
     void aReadOnlyFolderOrFileIsRefusedAndLeftAlone() {
         QFETCH(Save, saving);
         QFETCH(QString, verb);
-        put("old");
+        const QByteArray old = putEarlier(saving);
         for (const auto& [of_folder, of_file] : {std::pair{0555, 0666}, std::pair{0777, 0444}}) {
             fs::permissions(file_.parent_path(), static_cast<fs::perms>(of_folder));
             fs::permissions(file_, static_cast<fs::perms>(of_file));
@@ -149,9 +159,226 @@ private Q_SLOTS:
                 QSKIP("root may write anywhere, and cannot become another user here");
             }
             QCOMPARE(result, verb + ' ' + folder_->filePath("file") + ": Permission denied");
-            QCOMPARE(content(), "old");
+            QCOMPARE(content(), old);
             QCOMPARE(files(), QStringList{"file"});
         }
+    }
+
+    void onlyAFileOfTheSameKindIsReplacedByAnyPath_data() { addWaysToSave(); }
+    void onlyAFileOfTheSameKindIsReplacedByAnyPath() {
+        QFETCH(Save, saving);
+        QFETCH(QString, verb);
+        const bool records = verb == "record to";
+        const QByteArray own = putEarlier(saving);
+        put("");
+        const QByteArray other = putEarlier(records ? Save{&Session::save} : Save{&Session::record_to});
+        const fs::path folder = file_.parent_path();
+        fs::create_symlink("file", folder / "link");
+        fs::create_hard_link(file_, folder / "twin");
+        for (const auto& [old, noun] : {std::pair{other, records ? "a snapshot" : "a recording"},
+                                        {"int main() {}", "text"},
+                                        {"\x89PNG\r\n", "a picture"},
+                                        {QByteArray(9, '\0'), "other data"}}) {
+            put(old);
+            for (const fs::path& path : {file_, folder / "link", folder / "twin", folder / "." / "file"}) {
+                QCOMPARE(refusal([&] { saving(*played(1), path); }),
+                         verb + ' ' + path.c_str() + ": it holds " + noun + ", not " +
+                             (records ? "a recording" : "a snapshot") + "; choose another name, or delete it first");
+                QCOMPARE(content(), old);
+                QCOMPARE(files(), (QStringList{"file", "link", "twin"}));
+            }
+        }
+        for (const QByteArray& old : {own, QByteArray{}}) {
+            put(old);
+            saving(*played(0), folder / "link");
+            QCOMPARE(content(), own);
+        }
+    }
+
+    void theOwnerAndGroupAreKept_data() { addWaysToSave(); }
+    void theOwnerAndGroupAreKept() {
+        QFETCH(Save, saving);
+        put("");
+        if (chown(file_.c_str(), 1234, 5678) != 0) {
+            QSKIP("only root can give a file away");
+        }
+        saving(*played(1), file_);
+        struct stat now {};
+        QVERIFY(stat(file_.c_str(), &now) == 0 && now.st_size > 0);
+        QCOMPARE(std::pair(now.st_uid, now.st_gid), std::pair(1234U, 5678U));
+    }
+
+    void anExportWritesNeitherFileIfOneIsRefused() {
+        const auto session = played(2);
+        const fs::path folder = file_.parent_path();
+        const auto exporting = [&](const fs::path& lines) {
+            return refusal([&] { session->export_lines(folder / "a.oecs", lines, 0, session->moment()); });
+        };
+        session->save(file_);
+        QVERIFY(exporting(file_).contains("it holds a snapshot, not text"));
+        QVERIFY(exporting(folder / "." / "a.oecs").endsWith("the snapshot goes to the same file"));
+        put("int main() {}");
+        fs::create_symlink("file", folder / "a.txt");
+        QVERIFY(exporting(folder / "a.txt").contains("holds another kind of text"));
+        QCOMPARE(content(), "int main() {}");
+        QCOMPARE(files(), (QStringList{"a.txt", "file"}));
+    }
+
+    void aSnapshotIsNotSavedOverWithLessThanItHolds() {
+        support::save_outdated(file_, "arena", "arena::Gone");
+        Session::open({.name = file_})->save(file_);
+
+        support::save_outdated(file_, "arena", "arena::Health");
+        const QByteArray old = content();
+        const auto session = Session::open({.name = file_});
+        QVERIFY(
+            refusal([&] { session->save(file_); }).contains("it holds what this world has lost (arena::Health.colour"));
+        QVERIFY(
+            refusal([&] { session->export_lines(file_, file_.string() + ".txt", 0, 0); }).contains("Health.colour"));
+        QCOMPARE(content(), old);
+
+        const PendingSave anyway = session->begin_save(file_);
+        anyway.write();
+        session->end_save(anyway);
+        QCOMPARE(session->loss_on_saving(file_), "");
+    }
+
+    void whatAnotherProgramHasSavedSinceIsNotSavedOver() {
+        played(1)->save(file_);
+        const auto session = Session::open({.name = file_});
+        played(1)->save(file_);
+        session->tick();
+        session->save(file_);
+        session->save(file_);
+
+        played(3)->save(file_);
+        const QByteArray theirs = content();
+        QVERIFY(refusal([&] { session->save(file_); }).contains("another program has written to it"));
+        QCOMPARE(content(), theirs);
+        fs::remove(file_);
+        session->save(file_);
+        QCOMPARE(content(), bytes(session->world()));
+    }
+
+    void aFileThatIsBeingRecordedToTakesNoOtherOutput() {
+        auto first = played(1, file_);
+        const auto second = played(1);
+        QVERIFY(refusal([&] { second->record_to(file_); }).contains("another run is recording to it"));
+        QVERIFY(refusal([&] { save_recording(second->history(), file_); }).contains("another run is recording to it"));
+        QVERIFY(in_child([&] { return played(1, file_), "recorded"; }).contains("another run is recording to it"));
+        first->record_to(file_);
+        first->go_to(0);
+        first->tick();
+        QVERIFY(refusal([&] { second->record_to(file_); }).contains("another run is recording to it"));
+        const History kept = open_recording(file_).history;
+        QCOMPARE(bytes(kept, kept.last()), bytes(first->world()));
+        first.reset();
+        second->record_to(file_);
+        QCOMPARE(open_recording(file_).history.last(), second->history().last());
+    }
+
+    void aRecordingThatFailsToBeginLeavesNoFile() {
+        const auto session = played(1);
+        const FullDisk full{10};
+        QVERIFY(refusal([&] { session->record_to(file_); }).endsWith("File too large"));
+        QCOMPARE(files(), QStringList{});
+    }
+
+    // The twin keeps its whole history in memory.
+    void aFileHoldsThePresentBranchFromItsStartHoweverLittleIsInMemory() {
+        for (std::uint64_t seed = 1; seed < 6; seed += 2) {
+            GameInstance game{game_named("arena"), seed};
+            GameInstance twin{game_named("arena"), seed};
+            Timeline small{game.world(), {.max_bytes = 300'000, .file = file_}};
+            Timeline whole{twin.world()};
+            Random ours{seed};
+            Random theirs{seed};
+            for (int round = 0; round < 12; ++round) {
+                for (int i = 0; i < 60; ++i) {
+                    act(game, ours);
+                    act(twin, theirs);
+                }
+                for (Timeline* timeline : {&small, &whole}) {
+                    timeline->recorder().flush();
+                    timeline->go_to(timeline->history().last() - 20);
+                    (void)timeline->resume();
+                    if (round % 3 == 2) {
+                        (void)timeline->switch_to(timeline->branches().back().number);
+                    }
+                }
+                const auto [kept, warnings] = open_recording(file_);
+                QVERIFY2(warnings.empty() && kept.last() == whole.history().last(),
+                         QByteArray::number(qulonglong{seed}));
+                for (const Moment moment : {Moment{0}, kept.last() / 2, kept.last()}) {
+                    QCOMPARE(bytes(kept, moment), bytes(whole.history(), moment));
+                }
+            }
+            QVERIFY(small.history().first() > 0);
+        }
+    }
+
+    void aContinuedRecordingKeepsTheTicksThatDidNotFitInMemory() {
+        const fs::path copy = file_.string() + "2";
+        for (const fs::path& output : {copy, file_}) {
+            for (const bool branches : {false, true}) {
+                played(200, file_);
+                put(content().chopped(3));
+                const History all = open_recording(file_).history;
+                History tail = open_recording(file_, {.max_bytes = all.bytes() / 4}).history;
+                QVERIFY(tail.first() > 0);
+                QVERIFY(refusal([&] { save_recording(tail, file_); }).contains("did not fit in memory"));
+                const Moment fork = all.end_of_tick(branches ? 195 : 199).value_or(0);
+                GameInstance game{game_named("arena")};
+                load_from_bytes(game, all.snapshot(fork));
+                const Recorder recorder{game.world(), branches ? tail.until(fork) : std::move(tail), {.file = output}};
+                game.world().commands().enqueue(Hurt{game.world().find(2), 1});
+                game.systems().run_logical();
+
+                const auto [kept, warnings] = open_recording(output);
+                QVERIFY(warnings.empty());
+                QCOMPARE(bytes(kept, 0), bytes(all, 0));
+                QCOMPARE(bytes(kept, fork), bytes(all, fork));
+                QCOMPARE(bytes(kept, kept.last()), bytes(game.world()));
+            }
+        }
+    }
+
+    void aRecordingThatHasChangedSinceItWasReadIsNotContinued() {
+        played(2, file_);
+        const auto session = Session::open({.name = file_});
+        played(3, file_);
+        const QByteArray theirs = content();
+        QVERIFY(refusal([&] { session->record_to(file_); }).contains("written to since it was read"));
+        QCOMPARE(content(), theirs);
+    }
+
+    void aBranchThatADeviceCannotFollowIsReportedAndTheRunGoesOn() {
+        const auto session = played(2, "/dev/null");
+        session->go_to_tick(1);
+        session->tick();
+        QCOMPARE(session->world().tick(), 2U);
+        QCOMPARE(session->problems().size(), 1U);
+        QVERIFY(session->problems().begin()->message.ends_with("cannot be cut back to where the run branched"));
+    }
+
+    void aRecorderWithNoCallbackSaysOnceThatTheDiskIsFull() {
+        const QString heard = in_child([&] {
+            int ends[2];
+            if (pipe(ends) != 0 || dup2(ends[1], STDERR_FILENO) < 0) {
+                return QString{"no pipe"};
+            }
+            GameInstance game{game_named("arena"), 1};
+            const Recorder recorder{game.world(), {.file = file_}};
+            const std::string before = recorder.failure();
+            const FullDisk full{fs::file_size(file_)};
+            game.systems().run_logical();
+            game.systems().run_logical();
+            std::fputs("|", stderr);
+            std::string printed(1000, '\0');
+            printed.resize(static_cast<std::size_t>(read(ends[0], printed.data(), printed.size())));
+            return QString::fromStdString(before + printed + recorder.failure());
+        });
+        QCOMPARE(heard, QString{"oecs: %1\n|%1"}.arg("record to " + folder_->filePath("file") + ": File too large"));
     }
 
     void aRunThatIsKilledOrFillsTheDiskLeavesTheStepsBefore() {

@@ -1,6 +1,6 @@
 #include <engine/snapshot/error_of.hpp>
 #include <oecs/snapshot/detail/checksum.hpp>
-#include <oecs/snapshot/detail/file.hpp>
+#include <oecs/snapshot/detail/output.hpp>
 #include <oecs/snapshot/detail/pack_reader.hpp>
 #include <oecs/snapshot/detail/pack_writer.hpp>
 #include <support/full_disk.hpp>
@@ -206,10 +206,10 @@ private slots:
     void replacingAFileKeepsItsLinkAndPermissionsAndLeavesNothingElse() {
         const QTemporaryDir folder;
         const fs::path root = folder.path().toStdString();
-        replace_file(root / "é b", "old");
+        replace_file(root / "é b", FileKind::Text, "old");
         fs::permissions(root / "é b", fs::perms::owner_all);
         fs::create_symlink("é b", root / "link");
-        replace_file(root / "link", "new");
+        replace_file(root / "link", FileKind::Text, "new");
         QCOMPARE(contentOf(root / "é b"), "new");
         QVERIFY(fs::is_symlink(root / "link"));
         QCOMPARE(fs::status(root / "é b").permissions(), fs::perms::owner_all);
@@ -219,11 +219,11 @@ private slots:
     void aWriteThatFailsHalfWayLeavesTheOldFileWhole() {
         const QTemporaryDir folder;
         const fs::path path = folder.filePath("file").toStdString();
-        replace_file(path, "old");
+        replace_file(path, FileKind::Text, "old");
 
         const QString error = errorOf([&] {
             const support::FullDisk full{1000};
-            replace_file(path, std::string(100000, 'x'));
+            replace_file(path, FileKind::Text, std::string(100000, 'x'));
         });
 
         QCOMPARE(error, "File too large");
@@ -236,8 +236,8 @@ private slots:
         const fs::path root = folder.path().toStdString();
         QCOMPARE(errorOf([&] { return open_file(root / "none"); }), "No such file or directory");
         QCOMPARE(errorOf([&] { return open_file(root); }), "Is a directory");
-        QCOMPARE(errorOf([&] { replace_file(root / "none/file", ""); }), "No such file or directory");
-        QCOMPARE(errorOf([&] { replace_file(root, ""); }), "Is a directory");
+        QCOMPARE(errorOf([&] { replace_file(root / "none/file", FileKind::Text, ""); }), "No such file or directory");
+        QCOMPARE(errorOf([&] { replace_file(root, FileKind::Text, ""); }), "Is a directory");
     }
 };
 

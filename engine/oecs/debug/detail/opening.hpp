@@ -2,6 +2,7 @@
 
 #include <oecs/debug/session.hpp>
 #include <oecs/history/history.hpp>
+#include <oecs/snapshot/detail/output.hpp>
 #include <oecs/snapshot/options.hpp>
 #include <oecs/systems/game.hpp>
 
@@ -19,11 +20,17 @@ public:
     [[nodiscard]] SystemGroup& systems() const { return game_ ? game_->systems() : bare_->systems; }
     [[nodiscard]] GameInstance* game() const { return game_.get(); }
 
+    /// Takes note of the warnings of a load or a reload, in case the snapshot holds what the world now lacks.
+    void note_losses(const std::vector<std::string>& lines);
+
     /// The file that the game was loaded from, if any.
     std::filesystem::path module_path;
     /// The snapshot or recording that was opened, and that again if it is a snapshot.
     std::string file;
     std::filesystem::path path;
+    /// That snapshot as it was last read or written, and the first thing in it that did not carry over since.
+    FileVersion version;
+    std::string loss;
     /// The world is at its last moment.
     std::optional<History> recording;
     std::string why_it_cannot_tick;

@@ -44,6 +44,8 @@ public:
     Comparer comparer;
     FindingWatch findings;
     std::unique_ptr<RecordingWriter> file;
+    /// See `Recorder::failure`.
+    std::string failure;
     std::function<void(Moment)> on_step;
     std::uint64_t commands_run = 0;
     /// By the value that `commands_run` will have.
@@ -71,7 +73,10 @@ private:
     void require_outside(const char* operation) const;
     void touch_again(Frame& frame);
     void end_tick();
-    void restart_file();
+    /// Makes the file hold `next`, which is about to take the history's place.
+    void branch_file(const History& next);
+    /// Tells the game that a value of `type` could not be recorded or, given no type, that nothing more can.
+    void fail(const Type* type, const std::string& message);
     void abandon(const std::string& reason) noexcept;
 
     State& state_;
@@ -85,6 +90,8 @@ private:
     std::unordered_map<std::uint64_t, Moment> enqueued_in_;
     std::optional<Moment> last_writing_;
     Comparer::Notes notes_;
+    /// Why the file could not follow a branch. It is told afterwards, so that it belongs to the new branch.
+    std::string branch_failure_;
 };
 
 } // namespace oecs::detail

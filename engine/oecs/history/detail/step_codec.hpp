@@ -4,17 +4,11 @@
 
 #include <oecs/history/detail/row_form.hpp>
 #include <oecs/history/step.hpp>
+#include <oecs/snapshot/detail/output.hpp>
 #include <oecs/snapshot/detail/pack_reader.hpp>
 
 namespace oecs::detail {
 
-/// What every recording begins with. One byte follows, the format's version.
-inline constexpr std::string_view recording_magic{"\x82\xA6"
-                                                  "format"
-                                                  "\xAE"
-                                                  "oecs-recording"
-                                                  "\xA7"
-                                                  "version"};
 inline constexpr int recording_version = 1;
 /// An array's first byte, a record's size as a uint64 and its checksum as another.
 inline constexpr std::size_t record_head_bytes = 19;
@@ -28,6 +22,14 @@ void write_type_record(std::string& bytes, const Type& type);
 /// The type of such a body, in a document of that many bytes: the program's own, if it has one of that name and shape.
 TypeRef read_type_record(PackValue record, std::size_t bytes);
 
+/// A place between two records of a recording, by what comes before it.
+struct RecordPlace {
+    std::uint64_t bytes = 0;
+    std::uint64_t records = 0;
+    /// This counts the entities' own type, which has no record.
+    std::uint32_t types = 1;
+};
+
 /// Turns steps into the bytes of a recording.
 class StepEncoder {
 public:
@@ -37,12 +39,13 @@ public:
     /// `base` is the moment at which the file starts.
     void append(std::string& out, const Step& step, Moment base);
 
+    /// Where the next record goes. Set it to go on with a recording that has been cut there.
+    RecordPlace place;
+
 private:
     void append_record(std::string& out, std::string_view body);
 
     std::shared_ptr<RecordedTypes> types_;
-    std::uint32_t types_written_ = 1;
-    std::uint64_t records_ = 0;
     std::string body_;
 };
 
