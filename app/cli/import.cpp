@@ -115,10 +115,6 @@ void refuse_unknown_tables(const TableReadOptions& options, const std::vector<Ta
 std::vector<std::filesystem::path> input_files(const Arguments& arguments) {
     std::vector<std::filesystem::path> files;
     for (const auto& [name, value] : arguments) {
-        if (std::error_code absent;
-            name == "FILE" && std::filesystem::equivalent(value, arguments.value("-o"), absent)) {
-            throw Error{"-o " + arguments.value("-o") + " would overwrite a table that is being imported"};
-        }
         if (name == "FILE") {
             files.emplace_back(value);
         }
@@ -134,11 +130,13 @@ public:
             Arguments source;
             source.assign({{"SOURCE", *into}, {"--game", arguments.value("--game")}});
             session_ = open_source(source);
+            session_->check_save(arguments.value("-o"));
         } else if (const auto game = arguments.find("--game")) {
             game_ = detail::start_game(detail::choose_game(*game).info);
         }
     }
 
+    void save(const std::string& file) { session_ ? session_->save(file) : oecs::save(world(), file); }
     World& world() { return session_ ? session_->world() : (game_ ? game_->world() : bare_); }
     /// A bare world's built-in components take no columns, so that a table is one component whatever they are called.
     Schema schema() { return session_ || game_ ? world().schema() : Schema{}; }
@@ -153,6 +151,7 @@ Status import(const Arguments& arguments) {
     if (!arguments.has("-o")) {
         throw Error{"-o is required: it names the snapshot to write; see oecs import --help"};
     }
+    check_output(arguments, "-o", detail::FileKind::Snapshot);
     TableReadOptions reading = read_options(arguments);
     const std::vector<std::filesystem::path> files = input_files(arguments);
     Target target{arguments};
@@ -177,7 +176,7 @@ Status import(const Arguments& arguments) {
     for (ImportedTable& table : imported) {
         table.entities = std::vector<Entity>{};
     }
-    save(target.world(), arguments.value("-o"));
+    target.save(arguments.value("-o"));
     for (const ImportedTable& table : imported) {
         std::cerr << "oecs: " + table.summary + '\n';
     }

@@ -1,5 +1,7 @@
 #include "source.hpp"
+#include "stop_request.hpp"
 
+#include <oecs/core/world.hpp>
 #include <oecs/debug/attachment.hpp>
 #include <oecs/debug/console.hpp>
 #include <oecs/debug/detail/console_file.hpp>
@@ -14,6 +16,8 @@ namespace oecs::cli {
 namespace {
 
 constexpr std::chrono::seconds progress_interval{5};
+/// How long ticks run before the program looks whether it has been asked to stop.
+constexpr std::chrono::milliseconds slice{50};
 
 /// The lines of a file, or one line of `-e`.
 struct Script {
@@ -21,7 +25,34 @@ struct Script {
     std::string place;
     std::size_t first_number;
     std::vector<std::string> lines;
+
+    [[nodiscard]] std::string place_of(std::size_t index) const {
+        return place + "line " + std::to_string(first_number + index);
+    }
 };
+
+template <class Action> auto at_place(const std::string& place, Action action) {
+    try {
+        return action();
+    } catch (const TextError& error) {
+        throw Error{place + ", column " + std::to_string(error.column()) + ": " + error.cause()};
+    }
+}
+
+void check_outputs(const Arguments& arguments) {
+    check_output(arguments, "--save", detail::FileKind::Snapshot);
+    check_output(arguments, "--record", detail::FileKind::Recording);
+    const std::pair<std::string, std::string> outputs[] = {{"--save", arguments.value("--save")},
+                                                           {"--record", arguments.value("--record")},
+                                                           {"--dump", arguments.has("--dump") ? "/dev/stdout" : ""}};
+    for (const auto* one = std::begin(outputs); one != std::end(outputs); ++one) {
+        for (const auto* other = one + 1; other != std::end(outputs); ++other) {
+            if (detail::is_same_file(one->second, other->second)) {
+                throw Error{one->first + " and " + other->first + " would both write to " + one->second};
+            }
+        }
+    }
+}
 
 std::vector<Script> read_scripts(const Arguments& arguments) {
     std::vector<Script> scripts;
@@ -44,6 +75,20 @@ bool may_go_back(const std::vector<Script>& scripts) {
         return std::ranges::any_of(script.lines,
                                    [](const std::string& line) { return detail::Scanner{line}.word() == "goto"; });
     });
+}
+
+void check_lines(Session& session, const std::vector<Script>& scripts) {
+    Console console{session};
+    for (const Script& script : scripts) {
+        for (std::size_t i = 0; i < script.lines.size(); ++i) {
+            at_place(script.place_of(i), [&] { console.check(script.lines[i]); });
+        }
+    }
+}
+
+bool runs_systems_or_commands(const std::string& line) {
+    const std::string_view verb = detail::Scanner{line}.word();
+    return verb == "tick" || verb == "step" || verb == "drain";
 }
 
 /// Returns when they are all in the world. If one is not, the run would not be of the code that was asked for.
@@ -74,17 +119,14 @@ public:
     Runner(Session& session, std::ostream& out) : session_(session), console_(session), out_(out) {}
 
     void run(const std::string& line, const std::string& place) {
-        ConsoleResult result;
-        try {
-            result = console_.run(line, progress_interval);
-        } catch (const TextError& error) {
-            throw Error{place + ", column " + std::to_string(error.column()) + ": " + error.cause()};
-        }
-        report_problems(place);
-        while (console_.ticks_left() > 0) {
-            std::cerr << "oecs: " << place << ": " << console_.ticks_left() << " ticks to go\n";
-            console_.resume(progress_interval);
-            report_problems(place);
+        const ConsoleResult result = at_place(place, [&] { return console_.run(line, slice); });
+        auto told = std::chrono::steady_clock::now();
+        for (report_problems(place); console_.ticks_left() > 0 && !has_stopped(); report_problems(place)) {
+            if (const auto now = std::chrono::steady_clock::now(); now - told >= progress_interval) {
+                told = now;
+                std::cerr << "oecs: " << place << ": " << console_.ticks_left() << " ticks to go\n";
+            }
+            console_.resume(slice);
         }
         if (!result.output.empty()) {
             out_ << result.output << '\n';
@@ -101,8 +143,8 @@ public:
     void wait(Attachment& game) {
         const std::string place = game.game().id;
         game.set_paused(false);
-        while (game.state() != Attachment::State::Ended && session_.stopping_hit() == nullptr) {
-            game.wait(progress_interval);
+        while (game.state() != Attachment::State::Ended && !has_stopped()) {
+            game.wait(slice);
             report_problems(place);
         }
         if (const Hit* hit = session_.stopping_hit()) {
@@ -112,6 +154,8 @@ public:
         }
     }
 
+    /// Whether a breakpoint or a signal has ended the run.
+    [[nodiscard]] bool has_stopped() const { return session_.stopping_hit() != nullptr || StopRequest::signal() != 0; }
     [[nodiscard]] Status status() const { return status_; }
 
 private:
@@ -143,37 +187,74 @@ private:
     Status status_ = Status::Success;
 };
 
+/// Runs the lines, and writes the files whether or not a signal cuts that short.
+Status run_and_save(Session& session, const std::vector<Script>& scripts, const Arguments& arguments) {
+    // The file is begun as late as can be, so that an edit or a `goto` which is refused leaves the old one whole.
+    std::optional<std::string> recording = arguments.find("--record");
+    const auto begin_recording = [&] {
+        if (const auto file = std::exchange(recording, std::nullopt)) {
+            session.record_to(*file);
+        }
+    };
+    if (recording) {
+        session.start_recording();
+    }
+    // A dump is all that standard output holds, so that it can be parsed.
+    Runner runner{session, arguments.has("--dump") ? std::cerr : std::cout};
+    for (const Script& script : scripts) {
+        for (std::size_t i = 0; i < script.lines.size() && !runner.has_stopped(); ++i) {
+            if (runs_systems_or_commands(script.lines[i])) {
+                begin_recording();
+            }
+            runner.run(script.lines[i], script.place_of(i));
+        }
+    }
+    begin_recording();
+    if (arguments.has("--wait") && !runner.has_stopped()) {
+        runner.wait(*session.attachment());
+    }
+    if (const auto file = arguments.find("--save")) {
+        session.save(*file);
+    }
+    std::cout.flush();
+    return runner.status();
+}
+
+[[noreturn]] void end_interrupted(std::unique_ptr<Session> session, const Arguments& arguments) {
+    const std::string saved = arguments.has("--save") ? ", and saved to " + arguments.value("--save") : "";
+    // A reader such as `head` closes its pipe on purpose.
+    if (StopRequest::signal() != SIGPIPE || !saved.empty()) {
+        std::cerr << "oecs: interrupted after tick " + std::to_string(session->world().tick()) + saved + '\n';
+    }
+    session.reset();
+    StopRequest::obey();
+}
+
 Status run(const Arguments& arguments) {
-    const std::vector<Script> scripts = read_scripts(arguments);
     const bool attaches = arguments.has("--attach");
     if (!attaches && (!arguments.has("SOURCE") || arguments.has("--wait"))) {
         throw Error{arguments.has("--wait") ? "--wait needs --attach" : "SOURCE is required, or else --attach"};
     }
-    const auto session = attaches ? open_attached(arguments) : open_source(arguments, may_go_back(scripts));
+    check_outputs(arguments);
+    const std::vector<Script> scripts = read_scripts(arguments);
+    auto session = attaches ? open_attached(arguments) : open_source(arguments, may_go_back(scripts));
     if (const auto folder = arguments.find("--scripts")) {
         load_scripts(*session, *folder);
     }
-    if (const auto file = arguments.find("--record")) {
-        session->record_to(*file);
-    }
-    const bool dump = arguments.has("--dump");
-    // A dump is all that standard output holds, so that it can be parsed.
-    Runner runner{*session, dump ? std::cerr : std::cout};
-    for (const Script& script : scripts) {
-        for (std::size_t i = 0; i < script.lines.size() && session->stopping_hit() == nullptr; ++i) {
-            runner.run(script.lines[i], script.place + "line " + std::to_string(script.first_number + i));
-        }
-    }
-    if (arguments.has("--wait") && session->stopping_hit() == nullptr) {
-        runner.wait(*session->attachment());
-    }
     if (const auto file = arguments.find("--save")) {
-        session->save(*file);
+        session->check_save(*file);
     }
-    if (dump) {
+    check_lines(*session, scripts);
+    std::optional<StopRequest> stop{std::in_place};
+    const Status status = run_and_save(*session, scripts, arguments);
+    if (StopRequest::signal() != 0) {
+        end_interrupted(std::move(session), arguments);
+    }
+    stop.reset();
+    if (arguments.has("--dump")) {
         write_world_json(std::cout, session->world(), session->game_name(), TextQuery{session->world(), ""});
     }
-    return runner.status();
+    return status;
 }
 
 std::vector<Parameter> or_attached(std::vector<Parameter> parameters) {

@@ -2,6 +2,7 @@
 
 #include <oecs/history/recording_file.hpp>
 #include <oecs/schema/value_text.hpp>
+#include <oecs/snapshot/detail/error_context.hpp>
 
 #include <iostream>
 
@@ -29,6 +30,12 @@ std::unique_ptr<Session> open_source(const Arguments& arguments, bool record) {
     }
     session->problems().clear();
     return session;
+}
+
+void check_output(const Arguments& arguments, const std::string& option, detail::FileKind kind) {
+    if (const auto file = arguments.find(option)) {
+        detail::with_context([&] { return option + ' ' + *file; }, [&] { detail::check_output(*file, kind); });
+    }
 }
 
 History read_recording(const std::string& file) {

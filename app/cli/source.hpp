@@ -5,6 +5,7 @@
 #include <oecs/debug/session.hpp>
 #include <oecs/history/history.hpp>
 #include <oecs/schema/text_scanner.hpp>
+#include <oecs/snapshot/detail/output.hpp>
 
 namespace oecs::cli {
 
@@ -15,6 +16,9 @@ std::vector<Parameter> source_parameters(const std::vector<Parameter>& others);
 std::unique_ptr<Session> open_source(const Arguments& arguments, bool record = false);
 /// Attaches to the game that `--attach` names, and pauses it.
 std::unique_ptr<Session> open_attached(const Arguments& arguments);
+
+/// Throws unless the file that `option` names, if it is given, can be written with that kind of content.
+void check_output(const Arguments& arguments, const std::string& option, detail::FileKind kind);
 
 /// Reads all of a recording, however long. Its warnings go to standard error.
 History read_recording(const std::string& file);

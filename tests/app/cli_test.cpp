@@ -1,6 +1,7 @@
 #include <oecs/history/recorder.hpp>
 #include <oecs/history/recording_file.hpp>
 #include <oecs/oecs.hpp>
+#include <support/outdated_save.hpp>
 
 #include <QDir>
 #include <QJsonArray>
@@ -10,6 +11,8 @@
 #include <QRegularExpression>
 #include <QTemporaryDir>
 #include <QTest>
+
+#include <csignal>
 
 namespace ledger {
 
@@ -155,14 +158,125 @@ private slots:
     }
 
     void aWrongLineGetsOneMessageAndNothingIsSaved() {
-        write("keep.oecs", "precious");
+        QCOMPARE(run("blackjack", {}, {"--save", "keep.oecs"}).status, 0);
+        const QByteArray precious = read("keep.oecs");
         VERIFY_REFUSED(run("tictactoe", {"tick", "tick", "PlaceMark colum=1"}, {"--save", "keep.oecs", "--dump"}),
                        "line 3, column 11: PlaceMark has no field \"colum\"; did you mean \"column\"?");
         write("lines.txt", "\xEF\xBB\xBF# first\r\n\r\ntick x\r\n");
         VERIFY_REFUSED(run("tictactoe", {}, {"-f", "lines.txt", "--save", "keep.oecs"}), "lines.txt, line 3, column 6");
         VERIFY_REFUSED(run("tictactoe", {}, {"-f", "absent.txt", "--save", "keep.oecs"}), "absent.txt");
         VERIFY_REFUSED(run("tictactoe", {}, {"-f", "."}), "cannot read .");
-        QCOMPARE(read("keep.oecs"), "precious");
+        QCOMPARE(read("keep.oecs"), precious);
+    }
+
+    void outputsThatWouldLoseSomethingAreRefusedBeforeAnythingRuns() {
+        QCOMPARE(run("tictactoe", {"tick"}, {"--save", "a.oecs", "--record", "a.oecsrec"}).status, 0);
+        write("lines.txt", "tick");
+        write("a.csv", "x\n1\n");
+        write("b.csv", "x\n2\n");
+        support::save_outdated(folder->filePath("old.oecs").toStdString(), "tictactoe", "tictactoe::Cell");
+        QCOMPARE(shell("ln -s a.oecsrec link.oecs && ln -s new dangling && ln -s . here").status, 0);
+        const QString listing = "ls -A && cat a.* b.csv lines.txt old.oecs | cksum";
+        const QString before = shell(listing).out;
+        // A run would print the new entity.
+        const std::pair<const char*, const char*> cases[] = {
+            {"run a.oecsrec -e create --save a.oecsrec", "--save a.oecsrec: it holds a recording, not a snapshot"},
+            {"run tictactoe -e create --save link.oecs", "it holds a recording"},
+            {"run a.oecs -e create --record a.oecs", "--record a.oecs: it holds a snapshot, not a recording"},
+            {"run tictactoe -e create -f lines.txt --save lines.txt", "it holds text"},
+            {"run tictactoe -e create --record new --save new", "--save and --record would both write to new"},
+            {"run tictactoe -e create --record dangling --save here/new", "would both write"},
+            {"run tictactoe -e create --save a.oecs --dump >>a.oecs", "--save and --dump would both write"},
+            {"run tictactoe -e create --record a.oecsrec --save nosuch/x.oecs", "nosuch/x.oecs: No such file"},
+            {"run tictactoe -e create --save .", "Is a directory"},
+            {"run tictactoe -e create --save ''", "name is empty"},
+            {"import -o *.csv", "a.csv: it holds text, not a snapshot"},
+            {"import absent.csv -o nosuch/x.oecs", "nosuch/x.oecs: No such file"}};
+        for (const auto& [arguments, cause] : cases) {
+            VERIFY_REFUSED(shell(QString{"oecs "} + arguments), cause);
+        }
+        for (const char* lossy :
+             {"oecs run old.oecs -e create --save old.oecs", "oecs import a.csv --into old.oecs -o ./old.oecs"}) {
+            const Outcome outcome = shell(lossy);
+            QVERIFY2(outcome.err.contains("old.oecs: it holds what this world has lost (tictactoe::Cell.colour"),
+                     qPrintable(outcome.err));
+            QCOMPARE(outcome.out, "");
+            QCOMPARE(outcome.status, 2);
+        }
+        QCOMPARE(shell(listing).out, before);
+        QCOMPARE(shell("oecs run a.oecs -e tick --save a.oecs && oecs run a.oecs --save /dev/stdout | cmp - a.oecs && "
+                       "oecs run a.oecs --save /dev/null --record /dev/null && oecs run old.oecs --save a.oecs")
+                     .status,
+                 0);
+    }
+
+    void aWrongLineLeavesTheOldRecordingWhole() {
+        QCOMPARE(run("blackjack", {"tick"}, {"--record", "bug.oecsrec"}).status, 0);
+        const QByteArray old = read("bug.oecsrec");
+        for (const char* wrong :
+             {"tikc", "tick x", "step dt=-1", "drain 1", "PlaceMark colum=1", "PlaceMark row=x", "set 2 Cel.row=1",
+              "set 2 Cell.row=1e99", "add 2 Mark player=Z", "remove 2 Mrak", "destroy", "create 2",
+              "break Cell.rwo < 0", "break system nosuch", "goto x", "resume 1", "expect 1 Cell.row ==", "help me"}) {
+            VERIFY_REFUSED(run("tictactoe", {"create", "tick", wrong}, {"--record", "bug.oecsrec"}), "line 3");
+        }
+        for (const char* first : {"destroy 999", "set 2 Mark.player=X", "goto 5"}) {
+            VERIFY_REFUSED(run("tictactoe", {first, "tick"}, {"--record", "bug.oecsrec"}), "line 1");
+        }
+        writeLedger();
+        VERIFY_REFUSED(run("ledger.oecs", {"create", "tick"}, {"--record", "bug.oecsrec"}), "cannot tick");
+        QCOMPARE(read("bug.oecsrec"), old);
+    }
+
+    void aLineMayNameWhatEarlierLinesMake() {
+        writeLedger();
+        const Outcome outcome =
+            run("ledger.oecs", {"create", "add 3 Account grid=[[],[],[1,2,3]]", "set 3 Account.grid[2][2]=5",
+                                "expect 1 Account.grid[2][2] == 5", "break change 3 Name", "destroy 3"});
+        QCOMPARE(outcome.err, "");
+        QCOMPARE(outcome.status, 0);
+    }
+
+    void anInterruptedRunSavesAndSaysSo() {
+        const QString autoplay = "set singleton Autoplay.enabled=true";
+        for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+            QFile::remove(folder->filePath("a.oecsrec"));
+            QProcess process;
+            process.setWorkingDirectory(folder->path());
+            process.setChildProcessModifier([signal] { std::signal(signal, SIG_DFL); });
+            process.start(OECS_PROGRAM, {"run", "blackjack", "-e", autoplay, "-e", "tick 100000000", "-e", "create",
+                                         "--record", "a.oecsrec", "--save", "a.oecs"});
+            QTRY_VERIFY_WITH_TIMEOUT(QFileInfo{folder->filePath("a.oecsrec")}.size() > 50'000, 60'000);
+            VERIFY_REFUSED(run("tictactoe", {"tick"}, {"--record", "a.oecsrec"}), "another run is recording to it");
+            kill(static_cast<pid_t>(process.processId()), signal);
+            QVERIFY(process.waitForFinished(120'000));
+            QCOMPARE(process.exitStatus(), QProcess::CrashExit);
+            const Outcome saved = oecs({"dump", "a.oecs"});
+            const QString tick = QString::number(saved.json()["tick"].toInt());
+            QVERIFY(process.readAllStandardError().endsWith(
+                ("oecs: interrupted after tick " + tick + ", and saved to a.oecs\n").toUtf8()));
+            QCOMPARE(process.readAllStandardOutput(), "");
+            QCOMPARE(run("blackjack", {autoplay, "tick " + tick}, {"--dump"}).out, saved.out);
+            QCOMPARE(oecs({"dump", "a.oecsrec"}).out, saved.out);
+        }
+    }
+
+    void aRunWhoseReaderLeavesSaves() {
+        write("lines.txt", "tick 3\n" + QByteArray{"help\n"}.repeated(2000) + "tick 100000000");
+        const Outcome outcome =
+            shell("env --default-signal=PIPE oecs run tictactoe -f lines.txt --save a.oecs | head -1");
+        QCOMPARE(outcome.err, "oecs: interrupted after tick 3, and saved to a.oecs\n");
+        QCOMPARE(oecs({"dump", "a.oecs"}).json()["tick"].toInt(), 3);
+    }
+
+    void aRecordingIsContinuedOrCutAtTheForkInPlace() {
+        QCOMPARE(run("tictactoe", {"PlaceMark", "tick 5"}, {"--record", "a.oecsrec"}).status, 0);
+        const QByteArray start = read("a.oecsrec");
+        QCOMPARE(run("a.oecsrec", {"tick 2"}, {"--record", "a.oecsrec"}).status, 0);
+        QVERIFY(read("a.oecsrec").startsWith(start));
+        QCOMPARE(run("a.oecsrec", {"goto 5", "PlaceMark row=1", "tick"}, {"--record", "a.oecsrec"}).status, 0);
+        QVERIFY(read("a.oecsrec").startsWith(start));
+        QCOMPARE(oecs({"replay", "a.oecsrec"}).out, "no difference up to tick 6\n");
+        QCOMPARE(run("a.oecsrec", {"expect 2 Mark"}).status, 0);
     }
 
     void linesAndFilesRunInTheOrderGiven() {
@@ -423,7 +537,7 @@ private slots:
         VERIFY_REFUSED(oecs({"import", "a.csv", "--pad", "--columns=c=p,q", "-o", "out.oecs"}), "no table \"c\"");
         VERIFY_REFUSED(oecs({"import", "a.csv", "--pad", "--link=a.x", "-o", "out.oecs"}), "TABLE.COLUMN=TABLE.KEY");
         VERIFY_REFUSED(oecs({"import", "absent.csv", "-o", "out.oecs"}), "absent.csv: No such file");
-        VERIFY_REFUSED(oecs({"import", "a.csv", "-o", "a.csv"}), "would overwrite");
+        VERIFY_REFUSED(oecs({"import", "a.csv", "-o", "a.csv"}), "it holds text, not a snapshot");
         VERIFY_REFUSED(oecs({"import", "a.csv"}), "-o is required");
         QCOMPARE(read("out.oecs"), before);
     }

@@ -6,9 +6,12 @@
 #include <oecs/debug/detail/term.hpp>
 #include <oecs/debug/detail/verbs.hpp>
 #include <oecs/debug/detail/watch.hpp>
+#include <oecs/history/history.hpp>
 #include <oecs/schema/detail/suggestion.hpp>
+#include <oecs/schema/module.hpp>
 
 #include <algorithm>
+#include <charconv>
 
 namespace oecs {
 
@@ -102,6 +105,32 @@ Completions complete_condition(Completer& completer, Scanner& in, std::string_vi
     return completer.finish();
 }
 
+void read_and_run(detail::ConsoleLine& line) {
+    const std::size_t from = line.in.start();
+    line.in.blame(from, [&] {
+        const std::string name = line.in.name("a command");
+        if (const Verb* verb = find_verb(line.in.since(from))) {
+            verb->run(line);
+        } else {
+            require_known(line.in, from, name, line.session.world().schema());
+            line.in.move_to(from);
+            detail::send_command(line);
+        }
+    });
+}
+
+/// Whether `word` names an entity or a type that the world lacks, and may have gained by the time that a line runs.
+bool may_appear(const World& world, std::string_view word) {
+    std::uint32_t id = 0;
+    if (const auto [end, fault] = std::from_chars(word.data(), word.data() + word.size(), id);
+        fault == std::errc{} && end == word.data() + word.size()) {
+        return id <= Entity::max_id && !world.find(id);
+    }
+    return std::ranges::any_of(described_types(), [&](const Type* type) {
+        return (type->name() == word || type->short_name() == word) && !world.schema().find(type->name());
+    });
+}
+
 } // namespace
 
 ConsoleResult Console::run(std::string_view text, Duration budget) {
@@ -110,22 +139,39 @@ ConsoleResult Console::run(std::string_view text, Duration budget) {
         return {};
     }
     const std::size_t from = line.in.start();
-    line.in.blame(from, [&] {
-        const std::string name = line.in.name("a command");
-        if (const Verb* verb = find_verb(line.in.since(from))) {
-            verb->run(line);
-        } else {
-            require_known(line.in, from, name, session_.world().schema());
-            line.in.move_to(from);
-            detail::send_command(line);
-        }
-        if (line.ticks > 0) {
-            ticks_left_ = line.ticks;
-            delta_time_ = line.delta_time;
-            resume(budget);
-        }
-    });
+    read_and_run(line);
+    if (line.ticks > 0) {
+        ticks_left_ = line.ticks;
+        delta_time_ = line.delta_time;
+        line.in.blame(from, [&] { resume(budget); });
+    }
     return std::move(line.result);
+}
+
+void Console::check(std::string_view text) {
+    detail::ConsoleLine line{session_, text, false};
+    if (line.in.at_end()) {
+        return;
+    }
+    const Verb* verb = find_verb(Scanner{line.in}.word());
+    const Operands operands = verb != nullptr ? verb->operands : Operands::None;
+    const bool has_query = operands == Operands::CountAndQuery || operands == Operands::Condition;
+    const bool names_components =
+        has_query || operands == Operands::PresentComponent || operands == Operands::AbsentComponent;
+    try {
+        read_and_run(line);
+    } catch (const TextError& error) {
+        // An attached game tells of a type only once it has used it.
+        const bool types_may_change = checked_into_past_ || session_.attachment() != nullptr;
+        const std::string_view word = text.substr(std::min(error.offset(), text.size()), error.length());
+        const bool may_be_entity = has_query || word.empty() || !detail::is_digit(word[0]);
+        if (!(names_components && types_may_change) && !(may_be_entity && may_appear(session_.world(), word))) {
+            throw;
+        }
+    }
+    if (verb != nullptr && verb->name == "goto" && session_.is_recording() && session_.history().origin.recording) {
+        checked_into_past_ = true;
+    }
 }
 
 void Console::resume(Duration budget) {

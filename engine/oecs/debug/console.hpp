@@ -30,6 +30,11 @@ public:
     /// ends it for good; see `Session::stopping_hit`.
     ConsoleResult run(std::string_view line, Duration budget = Duration::max());
 
+    /// Throws the TextError of a line that is wrong whatever runs before it, and changes nothing. It cannot tell
+    /// whether an entity will be alive, or a tick in the history. Give it the lines in the order in which they will
+    /// run.
+    void check(std::string_view line);
+
     /// The ticks that the last line has still to run.
     [[nodiscard]] std::uint64_t ticks_left() const { return ticks_left_; }
     /// Runs at least one of them, and more while `budget` lasts.
@@ -47,6 +52,8 @@ private:
     Session& session_;
     std::uint64_t ticks_left_ = 0;
     std::optional<float> delta_time_;
+    /// Whether a checked line goes into the past of a recording, where types may have had other names and fields.
+    bool checked_into_past_ = false;
 };
 
 /// The command that a line such as `PlaceMark row=1` would send. Throws TextError.

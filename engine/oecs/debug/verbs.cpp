@@ -16,45 +16,71 @@ template <class T> T read(Scanner& in) {
     return value;
 }
 
+/// A line that is only checked may name entities that earlier lines have yet to make.
+EntityResolver resolver_of(const ConsoleLine& line) {
+    if (line.runs) {
+        return entity_resolver(line.session.world());
+    }
+    return [](std::uint32_t id, std::uint32_t version) { return make_entity(id, std::max(version, 1U)); };
+}
+
 Entity read_living_entity(ConsoleLine& line) {
-    const World& world = line.session.world();
     const std::size_t from = line.in.start();
-    const Entity entity = read_entity(line.in, entity_resolver(world));
-    line.in.blame(from, [&] { require_alive(world, entity); });
+    const Entity entity = read_entity(line.in, resolver_of(line));
+    if (line.runs) {
+        line.in.blame(from, [&] { require_alive(line.session.world(), entity); });
+    }
     return entity;
+}
+
+/// Reads `=value` into the part of `whole` that `path`, which was read at `from`, leads to.
+void read_part(ConsoleLine& line, ValueRef whole, const FieldPath& path, std::size_t from) {
+    // How long a list is, and which keys a map has, is known only when the line runs.
+    Value spare = line.runs ? Value{} : Value{path.type()};
+    const ValueRef part = line.runs ? line.in.blame(from, [&] { return path.at(whole); }) : spare.ref();
+    line.in.expect("=");
+    read_value(line.in, part, resolver_of(line));
 }
 
 /// Reads `path=value` up to the end of the line.
 void read_assignments(ConsoleLine& line, ValueRef to) {
     Scanner& in = line.in;
-    const EntityResolver resolve = entity_resolver(line.session.world());
     std::set<std::string> given;
     while (!in.at_end()) {
         const std::size_t from = in.start();
-        const FieldPath path = FieldPath::read(in, to.type(), true, resolve);
+        const FieldPath path = FieldPath::read(in, to.type(), true, resolver_of(line));
         if (!given.insert(path.text()).second) {
             in.fail(from, path.text() + " is given twice");
         }
-        const ValueRef part = in.blame(from, [&] { return path.at(to); });
-        in.expect("=");
-        read_value(in, part, resolve);
+        read_part(line, to, path, from);
     }
 }
 
 /// Reads what follows the name of a component: `.path=value`, `-> target` or nothing, then more assignments.
 void read_component_values(ConsoleLine& line, ValueRef component) {
     Scanner& in = line.in;
-    const EntityResolver resolve = entity_resolver(line.session.world());
     const std::size_t from = in.position();
-    const FieldPath path = FieldPath::read(in, component.type(), false, resolve);
+    const FieldPath path = FieldPath::read(in, component.type(), false, resolver_of(line));
     if (!path.empty() || in.peek() == '=') {
-        const ValueRef part = in.blame(from, [&] { return path.at(component); });
-        in.expect("=");
-        read_value(in, part, resolve);
+        read_part(line, component, path, from);
     } else if (component.type().role() == Role::Relationship && in.accept("->")) {
         component.field("target").set_entity(read_living_entity(line));
     }
     read_assignments(line, component);
+}
+
+/// For a line that is only checked, and so has no component to read into.
+void check_component_values(ConsoleLine& line, TypeId type) {
+    Value spare{line.session.world().schema().type(type)};
+    read_component_values(line, spare.ref());
+}
+
+/// Returns whether the line, which needs the game's code, is to be run. A check refuses it if there is no such code.
+bool runs_game(const ConsoleLine& line) {
+    if (!line.runs && !line.session.why_it_cannot_tick().empty()) {
+        throw Error{line.session.why_it_cannot_tick()};
+    }
+    return line.runs;
 }
 
 void read_delta_time(ConsoleLine& line) {
@@ -77,16 +103,21 @@ void run_tick(ConsoleLine& line) {
     const char first = line.in.peek();
     line.ticks = is_digit(first) || first == '-' || first == '+' ? read<std::uint64_t>(line.in) : 1;
     read_delta_time(line);
+    line.ticks = line.ticks > 0 && runs_game(line) ? line.ticks : 0;
 }
 
 void run_step(ConsoleLine& line) {
     read_delta_time(line);
-    line.session.step(line.delta_time);
+    if (runs_game(line)) {
+        line.session.step(line.delta_time);
+    }
 }
 
 void run_drain(ConsoleLine& line) {
     line.in.expect_end();
-    line.session.drain();
+    if (runs_game(line)) {
+        line.session.drain();
+    }
 }
 
 void run_set(ConsoleLine& line) {
@@ -95,12 +126,20 @@ void run_set(ConsoleLine& line) {
     if (Scanner ahead = line.in; ahead.at_end()) {
         ahead.fail_expecting(".field=value");
     }
+    if (!line.runs) {
+        check_component_values(line, type);
+        return;
+    }
     line.session.edit().change({entity}, type, "", [&](ValueRef value) { read_component_values(line, value); });
 }
 
 void run_add(ConsoleLine& line) {
     const Entity entity = read_living_entity(line);
     const TypeId type = read_type(line.in, line.session.world().schema());
+    if (!line.runs) {
+        check_component_values(line, type);
+        return;
+    }
     line.session.edit().add({entity}, type, [&](ValueRef value) { read_component_values(line, value); });
 }
 
@@ -109,21 +148,25 @@ void run_remove(ConsoleLine& line) {
     const Schema& schema = line.session.world().schema();
     const TypeId type = read_type(line.in, schema);
     line.in.expect_end();
-    if (!line.session.edit().remove({entity}, type)) {
+    if (line.runs && !line.session.edit().remove({entity}, type)) {
         line.result.output = to_string(entity) + " has no " + std::string{schema.display_name(type)};
     }
 }
 
 void run_create(ConsoleLine& line) {
     line.in.expect_end();
-    line.result.entity = line.session.edit().create();
-    line.result.output = entity_text(line.result.entity);
+    if (line.runs) {
+        line.result.entity = line.session.edit().create();
+        line.result.output = entity_text(line.result.entity);
+    }
 }
 
 void run_destroy(ConsoleLine& line) {
     const Entity entity = read_living_entity(line);
     line.in.expect_end();
-    line.session.edit().destroy({entity});
+    if (line.runs) {
+        line.session.edit().destroy({entity});
+    }
 }
 
 /// Gives the rest of the line to a reader of its own, whose faults keep their places.
@@ -139,7 +182,9 @@ template <class Reader> void read_rest(ConsoleLine& line, Reader reader) {
 void run_break(ConsoleLine& line) {
     Breakpoints& breakpoints = line.session.breakpoints();
     if (!line.in.at_end()) {
-        read_rest(line, [&](std::string_view condition) { breakpoints.add(condition); });
+        read_rest(line, [&](std::string_view condition) {
+            line.runs ? void(breakpoints.add(condition)) : void(parse_condition(line.session, condition));
+        });
         return;
     }
     std::string& list = line.result.output;
@@ -154,18 +199,25 @@ void run_break(ConsoleLine& line) {
 void run_goto(ConsoleLine& line) {
     const auto tick = read<std::uint64_t>(line.in);
     line.in.expect_end();
-    line.session.go_to_tick(tick);
+    if (line.runs) {
+        line.session.go_to_tick(tick);
+    }
 }
 
 void run_resume(ConsoleLine& line) {
     line.in.expect_end();
-    line.session.resume();
+    if (line.runs) {
+        line.session.resume();
+    }
 }
 
 void run_expect(ConsoleLine& line) {
     const auto wanted = read<std::uint64_t>(line.in);
     read_rest(line, [&](std::string_view text) {
         const TextQuery query{line.session.world(), text};
+        if (!line.runs) {
+            return;
+        }
         const std::size_t found = query.count() + (singletons_meet(line.session.world(), query) ? 1 : 0);
         if (found != wanted) {
             line.result.failure = "expected " + std::to_string(wanted) + (wanted == 1 ? " entity" : " entities") +
@@ -210,7 +262,10 @@ Value read_command(ConsoleLine& line) {
 }
 
 void send_command(ConsoleLine& line) {
-    line.session.send(read_command(line), "console");
+    const Value command = read_command(line);
+    if (runs_game(line)) {
+        line.session.send(command, "console");
+    }
 }
 
 } // namespace oecs::detail

@@ -11,6 +11,8 @@ namespace oecs::detail {
 struct ConsoleLine {
     Session& session;
     std::string_view text;
+    /// If false, the line is only read, and nothing is asked of the world but its types.
+    bool runs = true;
     Scanner in{text, true};
     ConsoleResult result{};
     /// Ticks for the console to run afterwards.
