@@ -2,8 +2,8 @@
 
 #include <oecs/schema/detail/suggestion.hpp>
 #include <oecs/schema/type_builder.hpp>
+#include <oecs/tables/detail/cell_text.hpp>
 #include <oecs/tables/detail/cell_value.hpp>
-#include <oecs/tables/detail/column_survey.hpp>
 
 #include <algorithm>
 

@@ -1,6 +1,8 @@
 #include <oecs/tables/detail/cell_value.hpp>
 
 #include <oecs/schema/detail/kinds.hpp>
+#include <oecs/schema/std_fields.hpp>
+#include <oecs/schema/type_builder.hpp>
 #include <oecs/schema/value_text.hpp>
 #include <oecs/tables/detail/cell_text.hpp>
 
@@ -304,6 +306,17 @@ ValueRef opened(ValueRef value) {
         value = value.size() == 0 ? value.append() : value.element(0);
     }
     return value;
+}
+
+TypeRef nullable(const Type& element) {
+    for (const Type* compiled : {&type_of<std::optional<bool>>(), &type_of<std::optional<std::int32_t>>(),
+                                 &type_of<std::optional<std::int64_t>>(), &type_of<std::optional<double>>(),
+                                 &type_of<std::optional<std::string>>()}) {
+        if (compiled->element().kind() == element.kind()) {
+            return compiled->share();
+        }
+    }
+    return optional_of(element);
 }
 
 void fill_from_cell(ValueRef to, const Table::Cell& cell, CellStyle style) {

@@ -2,13 +2,11 @@
 
 #include <oecs/tables/detail/column_survey.hpp>
 
-#include <oecs/schema/std_fields.hpp>
 #include <oecs/schema/text_scanner.hpp>
-#include <oecs/schema/type_builder.hpp>
+#include <oecs/tables/detail/cell_value.hpp>
 
 #include <algorithm>
 #include <array>
-#include <limits>
 
 namespace oecs::detail {
 
@@ -89,7 +87,6 @@ public:
             notes_.push_back(counted(more, "more column") + " likewise");
         }
         table_.notes.insert(table_.notes.end(), notes_.begin(), notes_.end());
-        report_misfits();
     }
 
 private:
@@ -102,8 +99,7 @@ private:
             return true;
         }
         // Elsewhere than among semicolons, pairs such as 0,1 are likelier than fractions.
-        const bool shown = semicolons_ ? comma.surely_decimal || comma.is_mostly_round() || comma.falls ||
-                                             (comma.marks >= 12 && !comma.ends_in_zero)
+        const bool shown = semicolons_ ? comma.surely_decimal || comma.is_mostly_round() || comma.falls
                                        : comma.surely_decimal && !comma.ends_in_zero;
         return shown && !names_a_list(table_.columns[index].name);
     }
@@ -242,38 +238,23 @@ private:
             (is_integer(inferred) && declared != Declared::Bool)) {
             return inferred;
         }
-        std::size_t misfits = 0;
+        const std::string wanted =
+            declared == Declared::Bool ? "true or false" : (declared == Declared::Real ? "a number" : "a whole number");
+        TableFaults misfits;
         table_.for_each_row([&](const Table::Row& row) {
-            const std::string_view text = trim(row.cells[index].text);
-            misfits += text.empty() || is_of(declared, text) ? 0 : 1;
+            if (const std::string_view text = trim(row.cells[index].text); !text.empty() && !is_of(declared, text)) {
+                misfits.add(table_.fault(shown_cell(text) + " is not " + wanted +
+                                             ", as the row of types says; mend it, or give --ignore-types",
+                                         index, row.number, row.line));
+            }
             return true;
         });
-        if (misfits == 0) {
-            return declared == Declared::Bool || surveys_[index].filled() == 0 ? plain : inferred;
-        }
-        if (2 * misfits > surveys_[index].filled()) {
+        if (2 * (misfits.kept().size() + misfits.dropped()) > surveys_[index].filled()) {
             notes_.push_back(table_.columns[index].name + " is not of the type that the file gives it");
         } else {
-            broken_.push_back(index);
+            table_.faults.add(misfits);
         }
-        return inferred;
-    }
-
-    void report_misfits() {
-        table_.for_each_row([&](const Table::Row& row) {
-            for (const std::size_t i : broken_) {
-                if (const std::string_view text = trim(row.cells[i].text);
-                    !text.empty() && !is_of(declared_[i], text)) {
-                    const char* wanted = declared_[i] == Declared::Bool
-                                             ? "true or false"
-                                             : (declared_[i] == Declared::Real ? "a number" : "a whole number");
-                    table_.faults.add(table_.fault(shown_cell(text) + " is not " + wanted +
-                                                       ", as the row of types says; mend it, or give --ignore-types",
-                                                   i, row.number, row.line));
-                }
-            }
-            return !broken_.empty();
-        });
+        return misfits.empty() && (declared == Declared::Bool || surveys_[index].filled() == 0) ? plain : inferred;
     }
 
     Table& table_;
@@ -284,7 +265,6 @@ private:
     /// The decimal mark that some column shows and none contradicts, or 0.
     char file_mark_ = 0;
     std::vector<std::string> notes_;
-    std::vector<std::size_t> broken_;
 };
 
 } // namespace
@@ -292,23 +272,6 @@ private:
 void infer_types(Table& table, const std::vector<ColumnSurvey>& surveys, const std::vector<Declared>& declared,
                  std::optional<char> decimal) {
     Inference{table, surveys, declared, decimal}.run();
-}
-
-TypeRef nullable(const Type& element) {
-    switch (element.kind()) {
-    case Kind::Bool:
-        return type_of<std::optional<bool>>().share();
-    case Kind::Int32:
-        return type_of<std::optional<std::int32_t>>().share();
-    case Kind::Int64:
-        return type_of<std::optional<std::int64_t>>().share();
-    case Kind::Double:
-        return type_of<std::optional<double>>().share();
-    case Kind::Text:
-        return type_of<std::optional<std::string>>().share();
-    default:
-        return optional_of(element);
-    }
 }
 
 } // namespace oecs::detail

@@ -124,25 +124,20 @@ bool is_decimal(std::string_view bytes) {
 }
 
 std::string decimal_text(std::string_view bytes) {
-    const auto byte = [&](std::size_t place) { return byte_at(bytes, place); };
-    // After the scale and sign come the high 32 bits of the number, then the low 64.
-    std::array number{byte(7),  byte(6),  byte(5),  byte(4),  byte(15), byte(14),
-                      byte(13), byte(12), byte(11), byte(10), byte(9),  byte(8)};
-    const std::size_t decimals = byte(2);
+    // After the scale and sign come the high 32 bits of the number, then the low 64, both little-endian.
+    __uint128_t number = 0;
+    for (const std::size_t place : {7, 6, 5, 4, 15, 14, 13, 12, 11, 10, 9, 8}) {
+        number = number << 8U | byte_at(bytes, place);
+    }
+    const std::size_t decimals = byte_at(bytes, 2);
     std::string text;
-    while (text.size() <= decimals || number != decltype(number){}) {
-        unsigned rest = 0;
-        for (std::uint8_t& part : number) {
-            rest = rest << 8U | part;
-            part = static_cast<std::uint8_t>(rest / 10);
-            rest %= 10;
-        }
-        text.insert(0, 1, static_cast<char>('0' + rest));
+    for (; text.size() <= decimals || number != 0; number /= 10) {
+        text.insert(0, 1, static_cast<char>('0' + number % 10));
     }
     if (decimals > 0) {
         text.insert(text.size() - decimals, 1, '.');
     }
-    return byte(3) != 0 ? '-' + text : text;
+    return byte_at(bytes, 3) != 0 ? '-' + text : text;
 }
 
 } // namespace oecs::detail

@@ -71,7 +71,7 @@ private:
     [[nodiscard]] bool types_hold(std::size_t index) const {
         const SampleRow& row = rows_[index];
         const auto is_text_type = [](const std::string& cell) {
-            return cell.empty() || (declared_type(cell) == Declared::Text && lower_case(cell) != "str");
+            return cell.empty() || is_among(lower_case(cell), " string text ");
         };
         return !row.mark.empty() || sample_.contrast(index).words > 0 ||
                (row.filled > 1 && (rows_.size() == start_ + 2 || std::ranges::all_of(row.cells, is_text_type)));

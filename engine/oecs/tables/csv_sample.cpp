@@ -21,16 +21,6 @@ bool is_colour_or_rank(std::string_view cell) {
            rest.find_first_not_of(colour ? "0123456789abcdefABCDEF" : "0123456789") == std::string_view::npos;
 }
 
-// The reader checks only the rows of data, and only after these have been gone through many times.
-void refuse_huge_cells(const CsvRecord& record) {
-    for (std::size_t i = 0; i < record.fields.size() && !record.unclosed; ++i) {
-        if (record.fields[i].text.size() > max_cell_bytes) {
-            throw Error{"cell " + std::to_string(i + 1) + " of row " + std::to_string(record.row) +
-                        " is larger than the limit of 64 MiB"};
-        }
-    }
-}
-
 std::size_t mark_length(std::string_view cell) {
     // Luban's ##var, ##type, ##group and the like fill a cell of their own.
     if (cell.starts_with("##") && cell.find(' ') == std::string_view::npos) {
@@ -107,7 +97,8 @@ std::optional<Declared> declared_type(std::string_view cell) {
 SampleRow::SampleRow(const CsvRecord& record, bool follows_blank)
     : number(record.row), line(record.line), after_blank(follows_blank) {
     for (const CsvField& field : record.fields) {
-        std::string_view cell = trim(field.text);
+        // The reader refuses a huge cell, and until then its start tells enough.
+        std::string_view cell = trim(field.text.substr(0, field.text.size() > max_cell_bytes ? 16 : max_cell_bytes));
         if (cells.empty() && has_comment_mark(cell) && !is_colour_or_rank(cell)) {
             mark = cell.substr(0, mark_length(cell));
             cell.remove_prefix(mark.size());
@@ -179,7 +170,6 @@ CsvSample::CsvSample(CsvScanner& scanner, std::size_t header, std::string_view c
     for (const CsvRecord* record = scanner.next(); record != nullptr && rows_.size() < sampled_rows;
          record = scanner.next()) {
         if (record->row >= header && !record->is_blank()) {
-            refuse_huge_cells(*record);
             SampleRow row{*record, after_blank};
             const bool remark = !row.mark.empty() && row.extent == 1 && row.mark != "#";
             // At the top, a row behind `#` may be the header even if that is the user's mark.

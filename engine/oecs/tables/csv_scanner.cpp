@@ -14,9 +14,12 @@ constexpr std::size_t spreadsheet_columns = 16384;
 
 } // namespace
 
-bool CsvRecord::is_blank() const {
-    return fields.size() <= max_fields &&
-           std::ranges::all_of(fields, [](const CsvField& field) { return trim(field.text).empty(); });
+std::size_t CsvRecord::extent() const {
+    std::size_t count = fields.size();
+    while (count > 0 && count <= max_fields && trim(fields[count - 1].text).empty()) {
+        --count;
+    }
+    return count;
 }
 
 CsvScanner::CsvScanner(std::string_view text, char delimiter, std::size_t first_line)

@@ -3,7 +3,7 @@
 #include <oecs/schema/std_fields.hpp>
 #include <oecs/schema/text_scanner.hpp>
 #include <oecs/schema/type_builder.hpp>
-#include <oecs/tables/detail/column_survey.hpp>
+#include <oecs/tables/detail/cell_value.hpp>
 #include <oecs/tables/detail/csharp_values.hpp>
 
 #include <algorithm>

@@ -132,10 +132,10 @@ Slot Slot::of_field(const Type& root, std::size_t index) {
 ValueView Slot::in(ValueView component) const {
     for (const std::size_t index : steps) {
         component = unwrapped(component);
-        if (!component || (component.kind() != Kind::Struct && index >= component.size())) {
+        if (index >= part_count(component)) {
             return {};
         }
-        component = component.kind() == Kind::Struct ? component.field(index) : component.element(index);
+        component = part_at(component, index);
     }
     return component;
 }
@@ -149,7 +149,7 @@ ValueRef Slot::reach(ValueRef component) const {
         while (component.kind() == Kind::List && component.size() <= index) {
             component.append();
         }
-        component = component.kind() == Kind::Struct ? component.field(index) : component.element(index);
+        component = part_at(component, index);
     }
     return component;
 }

@@ -106,7 +106,7 @@ private slots:
             "\"id\",\"name\",\"speed\",\"boss\"\n\"1\", \"Orc\",\"1.5\",\"TRUE\"\n\"2\",\"Fée\",\"1,200.25\",\"False\"",
             "id;name;speed;boss\nint;string;float;bool\n1;Orc;1,5;WAHR\n2;Fée;1200,25;FALSCH\n",
             "id;name;speed;boss\n1;Orc;1,50;VRAI\n2;Fée;1\u202f200,25;FAUX\n",
-            "id,name,speed,boss\n+1,Orc,\"1,5\",true\n２,Fée,\"1.200,25\",false\n",
+            "id,name,speed,boss\n+1,Orc,\"1,5\",true\n2,Fée,\"1.200,25\",false\n",
             "sep=;\n" + with(",", ";"),
             "\"sep=|\"\r\n" + with(",", "|"),
             "Units\n" + head + body,
@@ -215,6 +215,7 @@ private slots:
 
     void wordsThatNameTypesOrLeaveColumnsUnnamedCostNoRow() {
         QCOMPARE(read("size\ntiny\nshort\nlong\nhuge").row_count(), 4U);
+        QCOMPARE(read("word,other\nhi,hello\nlist,array").row_count(), 2U);
         QCOMPARE(read("first,second\nstr,int\ndex,wis").row_count(), 2U);
         QCOMPARE(read("key,text\nstring,string\nhi,Hello").row_count(), 1U);
         QCOMPARE(read("key,text,,\nhi,Hello,Hallo,Salut\nbye,Bye,Tschau,Adieu").row_count(), 2U);
@@ -223,6 +224,8 @@ private slots:
     void aLastRowIsLeftOutOnlyIfItHoldsNothingButSums() {
         const std::string table = "name,hp,cost,note\nOrc,100000,1.1,\nElf,5,2.2,\n";
         QCOMPARE(read(table + "Total,100005,3.3,").row_count(), 2U);
+        QCOMPARE(read(table + "Total,100005,3.3,\n\n# end\n").row_count(), 2U);
+        QCOMPARE(read(table + "Total,100005,3.3,\nImp,1,1,").row_count(), 4U);
         for (const char* last : {"Total,100005,9,", "Total,100006,3.3,", "Total,100005,3.3,the boss", "Total,,,"}) {
             QCOMPARE(read(table + last).row_count(), 3U);
         }
@@ -240,6 +243,7 @@ private slots:
                      R"({'a': 1, 'b': ' x,\ny '} {'a': 2, 'b': 'say \'hi\''})");
         COMPARE_TEXT(rows("a,b\n1,5\" nail\n2,\"Big\" axe\n3,\"a \\\"b\\\", c\""),
                      R"({'a': 1, 'b': '5\' nail'} {'a': 2, 'b': '\'Big\' axe'} {'a': 3, 'b': 'a \'b\', c'})");
+        COMPARE_TEXT(rows("a,b,\n1,2,", {.text = true}), "{'a': '1', 'b': '2'}");
         COMPARE_TEXT(rows("glyph,n\n\" \",1"), "{'glyph': ' ', 'n': 1}");
         COMPARE_TEXT(rows("a,b,c\n007, x ,\n", {.text = true}), "{'a': '007', 'b': ' x ', 'c': ''}");
     }

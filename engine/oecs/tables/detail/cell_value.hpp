@@ -10,6 +10,9 @@ namespace oecs::detail {
 /// The same, filling empty ones with a default.
 [[nodiscard]] ValueRef opened(ValueRef value);
 
+/// Makes the type of an optional `element`. For the usual ones it is `std::optional`, which holds its value in place.
+[[nodiscard]] TypeRef nullable(const Type& element);
+
 /// What is known about the cells of a column.
 struct CellStyle {
     /// See Table::Column.

@@ -74,7 +74,4 @@ private:
 void infer_types(Table& table, const std::vector<ColumnSurvey>& surveys, const std::vector<Declared>& declared,
                  std::optional<char> decimal);
 
-/// An optional that is held in place where the engine has one for `element`.
-[[nodiscard]] TypeRef nullable(const Type& element);
-
 } // namespace oecs::detail

@@ -42,4 +42,9 @@ struct CsvLayout {
 [[nodiscard]] CsvLayout detect_layout(CsvScanner scanner, const TableReadOptions& options,
                                       const std::vector<std::string>& given_names);
 
+/// Reads the rows of data into `table`, and gives it its columns, notes and faults. `given_names` is the number of
+/// names that the user has for its columns. Throws Error if it has too many rows, or Cancelled.
+void read_rows(Table& table, CsvScanner& scanner, CsvLayout layout, const TableReadOptions& options,
+               std::size_t given_names);
+
 } // namespace oecs::detail

@@ -32,7 +32,9 @@ struct CsvRecord {
     /// Whether a field holds a carriage return.
     bool has_return = false;
 
-    [[nodiscard]] bool is_blank() const;
+    /// The number of fields, without blank ones at the end.
+    [[nodiscard]] std::size_t extent() const;
+    [[nodiscard]] bool is_blank() const { return extent() == 0; }
 };
 
 /// Splits UTF-8 text into records, as RFC 4180 has it but with any line end.
