@@ -117,8 +117,8 @@ if(OECS_TOOLS)
 endif()
 
 # A path among its flags keeps ccache from sharing an object between checkouts, so only these tests are told it.
-foreach(test app_cli compatibility_museum engine_snapshot_msgpack engine_tables_csv engine_tables_master_memory
-             games_every_game games_views window_monkey window_program)
+foreach(test app_cli compatibility_museum engine_snapshot_msgpack engine_tables_csv_reader
+             engine_tables_master_memory_database games_every_game games_views window_monkey window_program)
     if(TARGET ${test}_test)
         target_compile_definitions(${test}_test PRIVATE OECS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     endif()

@@ -4,8 +4,8 @@
 
 #include <oecs/snapshot/detail/pack_writer.hpp>
 #include <oecs/snapshot/detail/value_codec.hpp>
+#include <oecs/tables/csv/detail/encoding.hpp>
 #include <oecs/tables/csv_export.hpp>
-#include <oecs/tables/detail/encoding.hpp>
 #include <oecs/tables/detail/master_memory.hpp>
 #include <oecs/tables/import.hpp>
 #include <oecs/tables/read_tables.hpp>

@@ -39,9 +39,9 @@ TypeRef widened(const Type& field, const Type& column) {
     return loses_null || field.kind() == Kind::Optional ? nullable(held) : held.share();
 }
 
-class Binder {
+class ColumnBinder {
 public:
-    Binder(const Table& table, const Schema& schema, const std::vector<std::size_t>& spared)
+    ColumnBinder(const Table& table, const Schema& schema, const std::vector<std::size_t>& spared)
         : table_(table), schema_(schema), spared_(spared) {
         binding_.columns.resize(table.columns.size());
     }
@@ -265,7 +265,7 @@ const Type* find_component(const Schema& schema, std::string_view name) {
 }
 
 TableBinding bind_columns(const Table& table, const Schema& schema, const std::vector<std::size_t>& spared) {
-    return Binder{table, schema, spared}.bind();
+    return ColumnBinder{table, schema, spared}.bind();
 }
 
 } // namespace oecs::detail

@@ -9,17 +9,17 @@ namespace oecs {
 
 /// One column that `write_csv` writes.
 struct CsvColumn {
-    /// `Position.x`, or just the name of a tag.
+    /// The heading is a field's path, such as `Position.x`, or just the name of a tag.
     std::string heading;
     TypeId type;
     FieldPath path;
 };
 
-/// The components that any of these entities has, in the order of their names.
+/// Returns the components that any of these entities has, in the order of their names.
 [[nodiscard]] std::vector<TypeId> components_of(const World& world, const std::vector<Entity>& entities);
 
-/// A column for each field of these components, with nested structs spread out, and one for each tag.
-/// A relationship's `source` is left out.
+/// Makes a column for each field of these components, with nested structs spread out, and one for each tag. A
+/// relationship's `source` is left out.
 [[nodiscard]] std::vector<CsvColumn> csv_columns(const World& world, const std::vector<TypeId>& types);
 
 /// Writes a row of headings, then a row for each entity: its handle and these columns, as RFC 4180 has it, in UTF-8.

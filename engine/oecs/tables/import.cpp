@@ -83,7 +83,7 @@ std::vector<ImportedTable> TableImport::apply(World& world) {
 }
 
 std::vector<ImportedTable> TableImport::apply(const World& world, ImportWriter& writer, const Progress& progress) {
-    std::vector<detail::Resolved> resolved = detail::resolve_import(parts().staging, world);
+    std::vector<detail::ResolvedRows> resolved = detail::resolve_import(parts().staging, world);
     const std::unique_ptr<Parts> used = std::move(parts_);
     return detail::write_import(used->staging, std::move(resolved), world, writer, progress);
 }

@@ -1,20 +1,20 @@
 #pragma once
 
-// Bringing tables into a world: each row becomes an entity, in order. All or nothing.
+// An import brings tables into a world: each row becomes an entity, in order. It happens whole or not at all.
 
 #include <oecs/schema/schema.hpp>
 #include <oecs/tables/read_tables.hpp>
 
 namespace oecs {
 
-/// Names are matched as by `Table::find_column`.
+/// Names one column of one table. Both names are matched as by `Table::find_column`.
 struct ColumnName {
     std::string table{};
     std::string column{};
 };
 
-/// Makes a relationship, named after the column `from`, to the row that has the same value in the column `to`. That
-/// row may come later, or be in the world already. A blank cell makes none.
+/// A link gives each row a relationship, named after the column `from`, to the row that has the same value in the
+/// column `to`. That row may come later, or be in the world already. A blank cell makes no relationship.
 struct TableLink {
     ColumnName from{};
     ColumnName to{};
@@ -22,11 +22,12 @@ struct TableLink {
 
 /// How rows become entities.
 struct ImportOptions {
-    /// New rows become prefabs, and keys match prefabs alone. Without it too, a prefab comes before its clones.
+    /// If this is set, new rows become prefabs, and keys match prefabs alone. If it is not, a key still finds a prefab
+    /// before that prefab's clones.
     bool prefab = false;
     /// A row updates the entity that has its key, if there is one. Several columns of a table make one key together.
     std::vector<ColumnName> keys{};
-    /// The relationships to make.
+    /// Each of these links makes a relationship for the rows of one table.
     std::vector<TableLink> links{};
     Progress progress{};
 };
@@ -34,19 +35,20 @@ struct ImportOptions {
 /// What an import did with one table.
 struct ImportedTable {
     std::string name;
-    /// Each row's entity.
+    /// The entity that each row became or updated, in the order of the rows.
     std::vector<Entity> entities{};
     std::size_t created = 0;
-    /// Of the rows that found their entity by key: those that changed it, and those that did not.
+    /// These two count the rows that found their entity by key: those that changed it, and those that did not.
     std::size_t updated = 0;
     std::size_t unchanged = 0;
     std::size_t links = 0;
-    /// The table's summary and what became of it, on one line.
+    /// One line for the user that says how the table was read and what became of it.
     std::string summary{};
 };
 
-/// Takes the changes of an import in a world's stead, to make them undoable or send them elsewhere. It is called only
-/// once all is checked: first `use` for each type, then every `create`, then the rest. Nothing is set to what it is.
+/// A writer takes the changes of an import in a world's stead, to make them undoable or send them elsewhere. It is
+/// called only once all is checked: first `use` for each type, then every `create`, then the rest. It is never asked to
+/// set a value that the entity has already.
 class ImportWriter {
 public:
     virtual ~ImportWriter() = default;
@@ -54,7 +56,7 @@ public:
     /// Makes a type known to the world. If the world has another layout under its name, that is a table's own
     /// component which has to gain columns or wider ones, and this takes its place.
     virtual void use(const Type& type) = 0;
-    /// May return a placeholder, which later calls and values then hold.
+    /// Makes an entity for a new row. It may return a placeholder, which later calls and values then hold.
     virtual Entity create() = 0;
     /// Adds or replaces a component or relationship. It may move from `value`.
     virtual void set(Entity entity, ValueRef value) = 0;
@@ -65,9 +67,9 @@ public:
 /// An import in two halves, so that the slow one can run on another thread while the world goes on.
 class TableImport {
 public:
-    /// The slow half: converts every cell, and checks keys and links among the tables. It needs no world, only a copy
-    /// of its schema: columns fill the components that are in it. Move the tables in to free their memory on the way.
-    /// Throws TableError or Cancelled.
+    /// Does the slow half: it converts every cell, and checks keys and links among the tables. It needs no world, only
+    /// a copy of its schema: columns fill the components that are in it. Move the tables in to free their memory on the
+    /// way. Throws TableError or Cancelled.
     TableImport(std::vector<Table> tables, const Schema& schema, const ImportOptions& options = {});
     TableImport(TableImport&& other) noexcept;
     TableImport& operator=(TableImport&& other) noexcept;
@@ -76,11 +78,11 @@ public:
     /// Checks what depends on the world's entities, and changes nothing. Throws TableError.
     void check(const World& world) const;
 
-    /// The quick half: checks, then writes, which uses the import up. It marks its changes and does not post them.
-    /// After a TableError the world and the import are as they were.
+    /// Does the quick half: it checks, then writes, which uses the import up. It marks its changes and does not post
+    /// them. After a TableError the world and the import are as they were.
     std::vector<ImportedTable> apply(World& world);
-    /// The same, but only reads `world`. If `progress` cancels it, the writer has had a part, and the import is used
-    /// up.
+    /// Does the quick half, but only reads `world` and gives the changes to `writer`. If `progress` cancels it, the
+    /// writer has had a part of them, and the import is used up.
     std::vector<ImportedTable> apply(const World& world, ImportWriter& writer, const Progress& progress = {});
 
 private:
@@ -90,8 +92,8 @@ private:
     std::unique_ptr<Parts> parts_;
 };
 
-/// Where each column's cells would go, such as `units.hp` or `Health.value`; empty for a column that is left out.
-/// Throws TableError if a column names a component but none of its fields.
+/// Returns where each column's cells would go, such as `units.hp` or `Health.value`, or an empty text for a column that
+/// is left out. Throws TableError if a column names a component but none of its fields.
 [[nodiscard]] std::vector<std::string> column_destinations(const Table& table, const Schema& schema);
 
 /// Reads the files and imports their tables. Columns fill the components that the world knows; see `World::adopt`.

@@ -71,12 +71,12 @@ public:
         }
     }
 
-    std::vector<Resolved> resolve() {
-        std::vector<Resolved> resolved;
+    std::vector<ResolvedRows> resolve() {
+        std::vector<ResolvedRows> resolved;
         std::size_t alive = world_.size();
         for (const StagedTable& staged : staging_.tables) {
             check_types(staged);
-            Resolved& rows = resolved.emplace_back(find_rows(staged));
+            ResolvedRows& rows = resolved.emplace_back(find_rows(staged));
             for (const StagedLink& link : staged.links) {
                 rows.outside.push_back(find_targets(staged, link));
             }
@@ -119,8 +119,8 @@ private:
         return holder.entity;
     }
 
-    Resolved find_rows(const StagedTable& staged) {
-        Resolved resolved{.entities = std::vector<Entity>(staged.rows)};
+    ResolvedRows find_rows(const StagedTable& staged) {
+        ResolvedRows resolved{.entities = std::vector<Entity>(staged.rows)};
         if (!staged.key_columns.empty()) {
             const WorldKeys keys{world_, staged.key_fields(staged.key_columns), staging_.prefab};
             for (std::size_t row = 0; row < staged.rows; ++row) {
@@ -145,7 +145,7 @@ private:
         return targets;
     }
 
-    void check_targets(const StagedTable& staged, std::size_t part, Resolved& resolved) {
+    void check_targets(const StagedTable& staged, std::size_t part, ResolvedRows& resolved) {
         const auto is_target = [&](const TableBinding::Destination& to) {
             return to.part == part && to.slot.steps == std::vector<std::size_t>{1};
         };
@@ -176,7 +176,7 @@ private:
     }
 
     // Left as it is, a handle from another world could come to mean one of the new rows.
-    void find_strangers(const StagedTable& staged, std::size_t part, Resolved& resolved) {
+    void find_strangers(const StagedTable& staged, std::size_t part, ResolvedRows& resolved) {
         const bool may_have_some = !staged.handles.empty() && staged.binding.parts[part].type->has_entities();
         for (std::size_t row = 0; row < staged.rows && may_have_some; ++row) {
             replace_entities(staged.values[part].at(row), [&](Entity handle) {
@@ -196,7 +196,7 @@ private:
 
 } // namespace
 
-std::vector<Resolved> resolve_import(const Staging& staging, const World& world) {
+std::vector<ResolvedRows> resolve_import(const Staging& staging, const World& world) {
     return Resolver{staging, world}.resolve();
 }
 

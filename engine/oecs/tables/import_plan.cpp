@@ -59,9 +59,9 @@ void refuse_faulty(const std::vector<Table>& tables) {
     faults.throw_if_any();
 }
 
-class Planner {
+class LinkPlanner {
 public:
-    Planner(Staging& staging, const Schema& schema) : staging_(staging), schema_(schema) {}
+    LinkPlanner(Staging& staging, const Schema& schema) : staging_(staging), schema_(schema) {}
 
     void add_link(ColumnIndex from, const std::optional<ColumnIndex>& to, const ColumnName& target) {
         StagedTable& staged = staging_.tables[from.first];
@@ -186,7 +186,7 @@ Staging plan_import(std::vector<Table> tables, const Schema& schema, const Impor
     }
     faults.throw_if_any();
 
-    Planner planner{staging, schema};
+    LinkPlanner planner{staging, schema};
     for (std::size_t i = 0; i < links.size(); ++i) {
         planner.add_link(links[i].first, links[i].second, options.links[i].to);
     }

@@ -18,7 +18,7 @@ namespace {
 
 class TableWriter {
 public:
-    TableWriter(Staging& staging, std::vector<Resolved> resolved, const World& world, ImportWriter& writer,
+    TableWriter(Staging& staging, std::vector<ResolvedRows> resolved, const World& world, ImportWriter& writer,
                 const oecs::Progress& progress)
         : staging_(staging), resolved_(std::move(resolved)), world_(world), writer_(writer), progress_(progress) {
         for (const StagedTable& staged : staging.tables) {
@@ -31,7 +31,7 @@ public:
         for (std::size_t i = 0; i < staging_.tables.size(); ++i) {
             create_entities(staging_.tables[i], resolved_[i]);
         }
-        for (const Resolved& rows : resolved_) {
+        for (const ResolvedRows& rows : resolved_) {
             for (const Entity stranger : rows.strangers) {
                 successors_[stranger] = writer_.create();
             }
@@ -70,7 +70,7 @@ private:
         }
     }
 
-    void create_entities(const StagedTable& staged, Resolved& resolved) {
+    void create_entities(const StagedTable& staged, ResolvedRows& resolved) {
         ImportedTable& report = reports_.emplace_back(ImportedTable{staged.table.name, std::move(resolved.entities)});
         std::vector<bool>& is_new = is_new_.emplace_back(staged.rows);
         for (std::size_t row = 0; row < staged.rows; ++row) {
@@ -218,7 +218,7 @@ private:
     }
 
     Staging& staging_;
-    std::vector<Resolved> resolved_;
+    std::vector<ResolvedRows> resolved_;
     const World& world_;
     ImportWriter& writer_;
     const oecs::Progress& progress_;
@@ -233,7 +233,7 @@ private:
 
 } // namespace
 
-std::vector<ImportedTable> write_import(Staging& staging, std::vector<Resolved> resolved, const World& world,
+std::vector<ImportedTable> write_import(Staging& staging, std::vector<ResolvedRows> resolved, const World& world,
                                         ImportWriter& writer, const oecs::Progress& progress) {
     return TableWriter{staging, std::move(resolved), world, writer, progress}.write();
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// Reading tables from files. It touches no world, so it may run on any thread.
+// These functions read tables from files. They touch no world, so they may run on any thread.
 
 #include <oecs/snapshot/options.hpp>
 #include <oecs/snapshot/progress.hpp>
@@ -17,7 +17,7 @@ struct TableReadOptions {
     /// If it is empty, that is UTF-8.
     std::string encoding{};
     std::optional<char> delimiter{};
-    /// `.` or `,`.
+    /// The decimal mark is `.` or `,`.
     std::optional<char> decimal{};
     /// The row of column names, from 1 as a spreadsheet counts; 0 for none.
     std::optional<std::size_t> header_row{};
@@ -29,31 +29,32 @@ struct TableReadOptions {
     bool ignore_types = false;
     /// Keeps every cell of a CSV file as the text it is: untrimmed, and empty rather than null.
     bool text = false;
-    /// Cells of a CSV file that count as blank, such as `N/A`.
+    /// A cell of a CSV file that has one of these texts, such as `N/A`, counts as blank.
     std::vector<std::string> blanks{};
-    /// Column names by table, as for `Table::name_columns`. Names of tables that the file lacks are ignored.
+    /// New names for the columns of each table, as for `Table::name_columns`. Tables that the file lacks are ignored.
     std::map<std::string, std::vector<std::string>> columns{};
     /// A row of a CSV file whose first cell starts with this text is skipped, even if it fills the columns.
     std::string comment{};
     /// Gives the cells beyond the header's last one columns of their own, instead of refusing their rows.
     bool extra_columns = false;
 
-    /// For a preview: faults that leave something to show go to `Table::faults` instead of being thrown.
+    /// If this is set, faults that leave something to show go to `Table::faults` instead of being thrown. A preview
+    /// needs that.
     bool keep_faults = false;
     /// A larger file, or a table that is larger once decompressed, is refused. A pipe may give at most 256 MiB.
     std::uint64_t max_bytes = default_max_snapshot_bytes;
     Progress progress{};
 };
 
-/// The table of a CSV or TSV file, or the tables of a MasterMemory database, told apart by content.
-/// Throws TableError or Cancelled.
+/// Reads the one table of a CSV or TSV file, or the tables of a MasterMemory database. The file's content tells which
+/// it is. Throws TableError or Cancelled.
 [[nodiscard]] std::vector<Table> read_tables(const std::filesystem::path& file, const TableReadOptions& options = {});
 
-/// The tables of several files, in order. The error has the faults of them all.
+/// Reads the tables of several files, in order. Its TableError has the faults of them all.
 [[nodiscard]] std::vector<Table> read_all_tables(const std::vector<std::filesystem::path>& files,
                                                  const TableReadOptions& options = {});
 
-/// As `read_tables`, in memory. `file` names the table of a CSV file, and the place in messages.
+/// Does what `read_tables` does for bytes in memory. `file` names the table of a CSV file, and the place in messages.
 [[nodiscard]] std::vector<Table> read_tables_from_bytes(std::string bytes, const std::filesystem::path& file,
                                                         const TableReadOptions& options = {});
 

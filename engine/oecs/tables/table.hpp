@@ -13,34 +13,35 @@ class RowBlock;
 
 /// How a CSV file is written.
 struct CsvDialect {
-    /// `UTF-8`, `UTF-16LE`, `Windows-1252`, `GBK`, `Shift-JIS` and so on.
+    /// The encoding that the file was read in, such as `UTF-8` or `Windows-1252`.
     std::string encoding{};
     char delimiter = ',';
     /// The decimal mark: `.` or `,`.
     char decimal = '.';
     /// The row of column names, from 1 as a spreadsheet counts; 0 if there is none.
     std::size_t header_row = 0;
-    /// Whether `write_csv` wrote it, so that its first column holds each row's old entity.
+    /// Whether `write_csv` wrote the file, so that its first column holds each row's old entity.
     bool exported = false;
 };
 
 /// Rows and columns that were read from a file. It belongs to no world or thread, and copies share their rows.
 struct Table {
     struct Column {
-        /// Not empty, and no other column's.
+        /// A column's name is never empty, and no other column has it.
         std::string name;
-        /// Fits every cell, and is an optional if some are blank. It is the type of the column's field, unless the
-        /// column fills a component that exists already.
+        /// This type fits every cell, and is an optional if some are blank. It is the type of the column's field,
+        /// unless the column fills a component that exists already.
         TypeRef type;
-        /// What a row of captions says about it, if there is one.
+        /// What a row of captions says about the column, if the file has such a row.
         std::string caption{};
-        /// Whether the file gave it no name, so that it is `column3` or the like.
+        /// Whether the file gave the column no name, so that it is called `column3` or the like.
         bool unnamed = false;
-        /// Where it is in the file, from 1, if empty columns before it were left out.
+        /// The column's position in a CSV file, from 1. Empty columns, which the table leaves out, count too.
         std::size_t place = 0;
-        /// The decimal mark of its numbers, or 0 if its cells do not tell.
+        /// The decimal mark of the column's numbers, or 0 if the file does not show it.
         char decimal = 0;
-        /// Set if its cells can be read in two ways. It can then be imported only into a field whose type settles that.
+        /// The column has a doubt if its cells can be read in two ways. It can then be imported only into a field whose
+        /// type settles that; otherwise the doubt is the import's fault.
         std::optional<TableFault> doubt{};
     };
 
@@ -54,47 +55,49 @@ struct Table {
         [[nodiscard]] bool is_blank() const { return text.empty() && !value && !literal; }
     };
 
-    /// Lasts only for the call that it is passed to.
+    /// One row of data. It and its cells last only for the call that it is passed to.
     struct Row {
-        /// See TableFault.
+        /// These two place the row in its file, as `TableFault::row` and `TableFault::line` do.
         std::size_t number = 0;
         std::size_t line = 0;
-        /// One for each column.
+        /// The row has one cell for each column.
         std::span<const Cell> cells{};
     };
 
-    /// Names the table's component: the file's stem, or the table's name in a database.
+    /// The name is the file's stem, or the table's name in a database. The table's component is called after it.
     std::string name{};
-    /// For messages.
+    /// The path of the file, as messages show it.
     std::string file{};
     std::vector<Column> columns{};
-    /// What was detected, or set by options. Only a CSV file has one.
+    /// How the file is written, as detected or set by options. Only a CSV file has a dialect.
     std::optional<CsvDialect> dialect{};
-    /// What was detected or skipped, as short phrases: `GBK`, `semicolons`, `3 blank rows skipped`.
+    /// The notes say what was detected or skipped, in short phrases: `semicolons`, `3 blank rows skipped`.
     std::vector<std::string> notes{};
-    /// Empty unless it was read with `keep_faults`. A table with faults cannot be imported.
+    /// A table has faults only if it was read with `keep_faults`. It cannot then be imported.
     TableFaults faults{};
 
-    /// A table with a column for each field of the struct `row_type`, which every row has.
+    /// Makes a table with a column for each field of the struct `row_type`, which is the type of every row.
     [[nodiscard]] static Table of_values(std::string name, std::string file, const Type& row_type,
                                          std::vector<Value> rows);
 
-    /// Rows of data: names, types, captions and blank rows do not count.
+    /// Counts the rows of data. Names, types, captions and blank rows do not count.
     [[nodiscard]] std::size_t row_count() const;
     /// Calls `visit` for each row in order, until it returns false.
     void for_each_row(const std::function<bool(const Row&)>& visit) const;
-    /// The first `rows` rows as their columns' types read them, each cell on one short line. A blank cell is empty.
+    /// Returns the first `rows` rows as their columns' types read them, each cell on one short line. A blank cell is
+    /// empty.
     [[nodiscard]] std::vector<std::vector<std::string>> preview(std::size_t rows) const;
-    /// `units.csv: 30 rows of 11 columns; UTF-8, semicolons, no header, 6 blank rows skipped`.
+    /// Describes the table in one line: `units.csv: 30 rows of 11 columns; UTF-8, semicolons, no header`.
     [[nodiscard]] std::string summary() const;
 
-    /// The column with this name or, failing that, the only one that differs from it in case, spaces or underscores.
+    /// Finds the column with this name or, failing that, the only one that differs from it in case, spaces, underscores
+    /// or hyphens.
     [[nodiscard]] std::optional<std::size_t> find_column(std::string_view column_name) const;
     /// Renames every column; an empty name leaves its column's alone. Throws TableError, and changes nothing, if the
     /// count is wrong or two would share a name.
     void name_columns(const std::vector<std::string>& names);
 
-    /// A fault of this table, with its place filled in. `column` counts from 0.
+    /// Makes a fault of this table, with its place filled in. `column` counts from 0.
     [[nodiscard]] TableFault fault(std::string cause, std::optional<std::size_t> column = {}, std::size_t row = 0,
                                    std::size_t line = 0) const;
     // ---- For the engine's own use ----

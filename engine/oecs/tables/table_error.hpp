@@ -11,39 +11,39 @@ namespace oecs {
 /// One thing that is wrong with a table. Parts of the place that do not apply are empty or 0.
 struct TableFault {
     std::string file{};
-    /// Only where a file holds several tables.
+    /// The table is named only where a file holds several.
     std::string table{};
-    /// From 1. In a CSV file it is the row that a spreadsheet shows, so headers and blank rows count.
+    /// Rows count from 1. In a CSV file this is the row that a spreadsheet shows, so headers and blank rows count.
     std::size_t row = 0;
     /// Where that row starts in a text editor, if quoted line ends make that another number.
     std::size_t line = 0;
-    /// From 1.
+    /// Columns count from 1.
     std::size_t column = 0;
     std::string column_name{};
     std::string cause{};
 };
 
-/// `units.csv, row 7, column 3 (hp): "many" is not a whole number`.
+/// Words a fault with its place: `units.csv, row 7, column 3 (hp): "many" is not a whole number`.
 [[nodiscard]] std::string to_string(const TableFault& fault);
 
-/// Keeps the first twenty faults, and counts the rest.
+/// A list of faults that keeps the first twenty, and counts the rest.
 class TableFaults {
 public:
     static constexpr std::size_t max_kept = 20;
-    /// Once this many more are found, an import may stop looking.
+    /// Once this many faults have been dropped, an import may stop looking for more.
     static constexpr std::size_t max_counted = 1000;
 
-    /// Keeps them while there is room, and otherwise counts them.
+    /// Keeps the faults while there is room, and otherwise counts them.
     void add(TableFault fault);
     void add(const TableFaults& others);
 
     [[nodiscard]] bool empty() const { return kept_.empty(); }
-    /// In the order in which they were added.
+    /// Returns the first faults, in the order in which they were added.
     [[nodiscard]] const std::vector<TableFault>& kept() const { return kept_; }
-    /// How many more there were.
+    /// Returns how many faults there were beyond those that are kept.
     [[nodiscard]] std::size_t dropped() const { return dropped_; }
 
-    /// Throws TableError unless it is empty.
+    /// Throws TableError with these faults, if there are any.
     void throw_if_any() const;
 
 private:
@@ -51,13 +51,13 @@ private:
     std::size_t dropped_ = 0;
 };
 
-/// Bad input to an import. `what()` has a line for each fault.
+/// An import throws this for bad input. `what()` has a line for each fault.
 class TableError : public Error {
 public:
     explicit TableError(TableFaults faults);
     explicit TableError(TableFault fault);
 
-    /// The same, each with its place.
+    /// Returns the faults that `what()` lists, each with its place.
     [[nodiscard]] const TableFaults& faults() const { return faults_; }
 
 private:

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the text of a cell can mean. Nothing here depends on the locale.
+// These functions tell what the text of a cell can mean. Nothing here depends on the locale.
 
 #include <cstdint>
 #include <optional>
@@ -12,16 +12,16 @@ namespace oecs::detail {
 
 [[nodiscard]] std::string_view trim_unicode(std::string_view text);
 
-/// Without blank space at its ends, no-break and zero-width spaces included.
+/// Takes blank space off both ends of the text, no-break and zero-width spaces included.
 [[nodiscard]] inline std::string_view trim(std::string_view text) {
     const auto is_solid = [](char c) { return static_cast<signed char>(c) > ' '; };
     return text.empty() || (is_solid(text.front()) && is_solid(text.back())) ? text : trim_unicode(text);
 }
 
-/// In lower case and without spaces, underscores and hyphens: the form in which names are matched.
+/// Returns the form in which names are matched loosely: in lower case, and without spaces, underscores and hyphens.
 [[nodiscard]] std::string loose_name(std::string_view name);
 
-/// The index of the item with this `name` or, failing that, of the only one whose name is loosely the same.
+/// Finds the index of the item with this `name` or, failing that, of the only one whose name is loosely the same.
 template <class Items> [[nodiscard]] std::optional<std::size_t> find_named(const Items& items, std::string_view name) {
     for (std::size_t i = 0; i < items.size(); ++i) {
         if (items[i].name == name) {
@@ -41,15 +41,15 @@ template <class Items> [[nodiscard]] std::optional<std::size_t> find_named(const
 /// Whether `word` is one of `words`, which have a space before and after each.
 [[nodiscard]] bool is_among(std::string_view word, std::string_view words);
 
-/// `true` and `false` in any case, and what spreadsheets in other languages write for them.
+/// Reads `true` and `false` in any case, and what spreadsheets in other languages write for them.
 [[nodiscard]] std::optional<bool> read_truth(std::string_view text);
-/// Also `1`, `yes`, `x`, `off` and the like, for a cell that is known to hold a bool.
+/// Reads a cell that is known to hold a bool, which may also be `1`, `yes`, `x`, `off` and the like.
 [[nodiscard]] std::optional<bool> read_flag(std::string_view text);
-/// `nan`, `inf`, `-Infinity` and the like.
+/// Reads `nan`, `inf`, `-Infinity` and the like.
 [[nodiscard]] std::optional<double> read_non_finite(std::string_view text);
-/// `N/A`, `-`, `#REF!` and other things that stand where a value is missing.
+/// Whether the text is `N/A`, `-`, `#REF!` or another thing that stands where a value is missing.
 [[nodiscard]] bool is_placeholder(std::string_view text);
-/// `42:v3`.
+/// Whether the text is an entity's handle, such as `42:v3`.
 [[nodiscard]] bool is_handle(std::string_view text);
 
 /// A number as it is written. Its size is `digits` times ten to the power of `exponent`.
@@ -57,18 +57,18 @@ struct Numeral {
     std::uint64_t digits = 0;
     int exponent = 0;
     bool negative = false;
-    /// Digits other than 0 were left out of `digits`.
+    /// Whether digits other than 0 were left out of `digits`, for lack of room.
     bool inexact = false;
     bool has_mark = false;
     bool has_exponent = false;
-    /// As in `007`.
+    /// Whether the number starts with a needless zero, as `007` does.
     bool leading_zero = false;
-    /// The first byte of what separates its thousands, or 0.
+    /// The first byte of the separator of the number's thousands, or 0 if it has none.
     char grouping = 0;
 
-    /// Its size, if that is a whole number of at most 64 bits.
+    /// Returns the number's size, if that is a whole number of at most 64 bits.
     [[nodiscard]] std::optional<std::uint64_t> whole() const;
-    /// The nearest value, or none if it is out of range.
+    /// Returns the nearest double or float, or none if the number is out of range.
     [[nodiscard]] std::optional<double> to_double() const;
     [[nodiscard]] std::optional<float> to_float() const;
 };
@@ -80,7 +80,7 @@ struct Numeral {
 /// needless zero in front, and perhaps one mark among them.
 struct PlainNumber {
     std::uint64_t digits = 0;
-    /// How many of them follow the mark.
+    /// How many of the digits follow the decimal mark.
     std::size_t places = 0;
     bool negative = false;
 
@@ -104,9 +104,9 @@ struct PlainNumber {
     }
 };
 
-/// In quotes and cut short, for a message.
+/// Puts a cell in quotes and cuts it short, for a message.
 [[nodiscard]] std::string shown_cell(std::string_view text);
-/// `1 row`, `1,025 rows`.
+/// Words a count: `1 row`, `1,025 rows`.
 [[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
 
 } // namespace oecs::detail

@@ -4,10 +4,11 @@
 
 namespace oecs::detail {
 
-/// What an optional or managed pointer holds, at any depth; no value if it is empty.
+/// Returns what an optional or managed pointer holds, at any depth, or no value if it is empty. Any other value or type
+/// is returned as it is.
 [[nodiscard]] ValueView unwrapped(ValueView value);
 [[nodiscard]] const Type& unwrapped(const Type& type);
-/// The same, filling empty ones with a default.
+/// Returns what an optional or managed pointer holds, after filling an empty one with a default.
 [[nodiscard]] ValueRef opened(ValueRef value);
 
 /// Makes the type of an optional `element`. For the usual ones it is `std::optional`, which holds its value in place.
@@ -15,7 +16,7 @@ namespace oecs::detail {
 
 /// What is known about the cells of a column.
 struct CellStyle {
-    /// See Table::Column.
+    /// The decimal mark of the cells, or 0 if that is unknown.
     char decimal = 0;
     bool exported = false;
 };

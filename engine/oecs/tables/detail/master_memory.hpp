@@ -1,6 +1,7 @@
 #pragma once
 
-// MasterMemory databases, versions 2 and 3: a map from each table's name to its offset and length, then the tables.
+// A MasterMemory database of version 2 or 3 is a map from each table's name to its offset and length, and then the
+// tables.
 
 #include <oecs/tables/read_tables.hpp>
 
@@ -9,8 +10,8 @@ namespace oecs::detail {
 /// Whether the bytes begin as such a database does, however damaged or short the rest is. No text does.
 [[nodiscard]] bool is_master_memory(std::string_view bytes);
 
-/// Its tables, in the order of its header. Of the options it uses `text`, `keep_faults`, `max_bytes` and `progress`.
-/// Throws TableError, with the faults of all tables, or Cancelled.
+/// Reads a database's tables, in the order of its header. Of the options it uses `text`, `keep_faults`, `max_bytes` and
+/// `progress`. Throws TableError, with the faults of all tables, or Cancelled.
 [[nodiscard]] std::vector<Table> read_master_memory(std::string_view bytes, const std::string& file,
                                                     const TableReadOptions& options);
 

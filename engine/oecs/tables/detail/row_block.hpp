@@ -10,7 +10,7 @@ public:
     virtual ~RowBlock() = default;
 
     [[nodiscard]] virtual std::size_t size() const = 0;
-    /// Returns false as soon as `visit` does.
+    /// Calls `visit` for each row in order, and returns false as soon as that does.
     virtual bool for_each(const std::function<bool(const Table::Row&)>& visit) const = 0;
 };
 
