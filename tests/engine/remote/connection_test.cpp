@@ -280,8 +280,7 @@ private Q_SLOTS:
         oecs::Agent agent{*world, *systems, "one"};
         COMPARE_ERROR(agent.add(*systems), "Agent::add: an agent holds that group already");
         systems->add("polls", [&] { agent.poll(); });
-        QVERIFY(systems->run_logical());
-        COMPARE_TEXT(systems->errors().back().message, "poll: this cannot be done inside a system");
+        COMPARE_ERROR(systems->run_logical(), "poll: this cannot be done inside a system");
         systems.reset();
         agent.poll();
         world.reset();
