@@ -66,10 +66,7 @@ bool Console::run(const QString& line) {
     if (!console_ || line.trimmed().isEmpty()) {
         return true;
     }
-    QStringList lines = history();
-    lines.removeAll(line);
-    lines.prepend(line);
-    inspector_->preferences()->setValue(historyKey, lines.mid(0, longestHistory));
+    inspector_->preferences()->putFirst(historyKey, line, longestHistory);
     stepsBack_ = 0;
 
     const oecs::CommandQueue& queue = inspector_->session()->world().commands();
@@ -121,15 +118,25 @@ void Console::cancel() {
 }
 
 bool Console::runAll(Inspector& inspector, const QStringList& lines) {
-    return std::ranges::all_of(lines, [&](const QString& line) {
-        oecs::ConsoleResult result;
-        const QString error =
-            inspector.attempt([&](oecs::Session& session) { result = oecs::Console(session).run(line.toStdString()); });
-        if (!error.isEmpty() || !result.failure.empty()) {
-            inspector.notices()->show(Notices::Error, line + ": " + error + toQt(result.failure));
-        }
-        return error.isEmpty();
-    });
+    std::optional<oecs::Console> console;
+    // `action` returns why an `expect` failed, which does not stop the other lines.
+    const auto forEachLine = [&](const auto& action) {
+        return std::ranges::all_of(lines, [&](const QString& line) {
+            std::string failure;
+            const QString error = inspector.attempt([&](oecs::Session& session) {
+                failure = action(console ? *console : console.emplace(session), line.toStdString());
+            });
+            if (!error.isEmpty() || !failure.empty()) {
+                inspector.notices()->show(Notices::Error, line + ": " + error + toQt(failure));
+            }
+            return error.isEmpty();
+        });
+    };
+    return forEachLine([](oecs::Console& open, const std::string& line) {
+               open.check(line);
+               return std::string();
+           }) &&
+           forEachLine([](oecs::Console& open, const std::string& line) { return open.run(line).failure; });
 }
 
 void Console::suggest(const QString& start) {

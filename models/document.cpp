@@ -1,14 +1,18 @@
 #include "document.hpp"
 
+#include "file_names.hpp"
 #include "inspector.hpp"
 #include "long_work.hpp"
 #include "notices.hpp"
 #include "preferences.hpp"
 #include "presentation.hpp"
+#include "remote_game.hpp"
 #include "running_games.hpp"
 #include "table_files.hpp"
+#include "transport.hpp"
 
 #include <oecs/debug/session.hpp>
+#include <oecs/history/history.hpp>
 #include <oecs/host/game_modules.hpp>
 #include <oecs/host/scripts.hpp>
 #include <oecs/remote/attach.hpp>
@@ -36,7 +40,7 @@ bool isSample(const QString& source) {
 
 void watchScripts(oecs::Session& session, const QString& folder) {
     if (!folder.isEmpty()) {
-        session.watch_scripts(folder.toStdString())->wait();
+        session.watch_scripts(toPath(folder))->wait();
         session.poll_scripts();
         return;
     }
@@ -62,7 +66,7 @@ struct OpenModule {
     explicit OpenModule(const oecs::Session* session) {
         if (session && !session->module_path().empty()) {
             game = session->game_name();
-            path = toQt(session->module_path().string());
+            path = pathText(session->module_path());
         }
     }
 
@@ -88,7 +92,12 @@ struct OpenModule {
 Document::Document(Inspector* inspector) : QObject(inspector), inspector_(inspector) {
     worker_.setMaxThreadCount(1);
     connect(inspector, &Inspector::frame, this, &Document::changed);
-    connect(inspector, &Inspector::sessionChanged, this, [this] { ++sessionNumber_; });
+    connect(inspector, &Inspector::sessionChanged, this, [this] {
+        ++sessionNumber_;
+        const oecs::Attachment* game = isOpen() ? inspector_->session()->attachment() : nullptr;
+        firstProcess_ = game ? game->game().process : 0;
+        historySavedUntil_.reset();
+    });
 }
 
 Document::~Document() {
@@ -128,6 +137,18 @@ bool Document::isModified() const {
     return isOpen() && inspector_->session()->is_dirty();
 }
 
+bool Document::holdsUnsavedHistory() const {
+    const oecs::Attachment* game = isOpen() ? inspector_->session()->attachment() : nullptr;
+    return game && inspector_->session()->is_recording() &&
+           historySavedUntil_ != inspector_->session()->history().last() &&
+           (inspector_->transport()->remote()->health() != RemoteGame::Sound || game->game().process != firstProcess_);
+}
+
+QString Document::pathOf(const QUrl& url) const {
+    const QByteArray bytes = QByteArray::fromPercentEncoding(url.path(QUrl::FullyEncoded).toLatin1());
+    return url.isLocalFile() ? pathText(bytes.toStdString()) : url.toString();
+}
+
 bool Document::lacksGame() const {
     return isOpen() && !inspector_->session()->game() && !source_.isEmpty();
 }
@@ -143,7 +164,7 @@ QString Document::redoText() const {
 Document::Outcome Document::read(const Request& request, const std::function<bool(double)>& progress) {
     try {
         if (request.attach) {
-            return {oecs::attach(request.source.toStdString(), {}, progress)};
+            return {oecs::attach(toPath(request.source).native(), {}, progress)};
         }
         QString source = request.source;
         // The engine reads real files, not Qt's resources.
@@ -152,7 +173,7 @@ Document::Outcome Document::read(const Request& request, const std::function<boo
             source = folder.emplace().filePath(QFileInfo(source).fileName());
             QFile::copy(request.source, source);
         }
-        auto session = oecs::Session::open({source.toStdString(), request.game.toStdString(), request.seed}, progress);
+        auto session = oecs::Session::open({toPath(source), toPath(request.game), request.seed}, progress);
         watchScripts(*session, request.scripts);
         return {std::move(session)};
     } catch (const std::exception& error) {
@@ -248,7 +269,7 @@ bool Document::adopt(const Request& request, Outcome& outcome) {
         inspector_->notices()->show(Notices::Error, tr("%1 was not opened, as the world is busy").arg(request.source));
         return false;
     }
-    const QString path = toQt(outcome.session->path().string());
+    const QString path = pathText(outcome.session->path());
     source_ = request.attach ? QString() : request.source;
     file_.clear();
     const oecs::GameInfo* game = outcome.session->game();
@@ -271,12 +292,9 @@ bool Document::adopt(const Request& request, Outcome& outcome) {
 
 void Document::useFile(const QString& path) {
     constexpr int mostRecent = 6;
-    file_ = QFileInfo(path).absoluteFilePath();
+    file_ = fullPathText(toPath(path));
     title_ = QFileInfo(path).fileName();
-    QStringList paths = inspector_->preferences()->value(recentKey).toStringList();
-    paths.removeAll(file_);
-    paths.prepend(file_);
-    inspector_->preferences()->setValue(recentKey, paths.mid(0, mostRecent));
+    inspector_->preferences()->putFirst(recentKey, file_, mostRecent);
     Q_EMIT recentChanged();
 }
 
@@ -289,14 +307,22 @@ void Document::close() {
     inspector_->setSession(nullptr);
 }
 
-void Document::saveAs(const QString& path) {
+void Document::saveAs(const QString& path, bool anyway) {
     const auto pending = std::make_shared<oecs::PendingSave>();
-    if (!inspector_->perform([&](oecs::Session& session) { *pending = session.begin_save(path.toStdString()); })) {
-        Q_EMIT saveEnded(false);
+    QString loss;
+    const bool begun = inspector_->perform([&](oecs::Session& session) {
+        // A save that is still under way would look like another program's.
+        loss = anyway || path == saving_ ? QString() : toQt(session.loss_on_saving(toPath(path)));
+        if (loss.isEmpty()) {
+            *pending = session.begin_save(toPath(path));
+        }
+    });
+    if (!begun || !loss.isEmpty()) {
+        Q_EMIT begun ? saveWouldLose(path, loss) : saveEnded(false);
         return;
     }
     const int number = ++savesBegun_;
-    saving_ = QFileInfo(path).fileName();
+    saving_ = path;
     setProgress(0);
     Q_EMIT savingChanged();
     worker_.start([this, number, pending, path, session = sessionNumber_] {

@@ -62,7 +62,7 @@ public:
     QVariantList samples() const;
     QVariantList recent() const;
     QString opening() const { return opening_; }
-    QString saving() const { return saving_; }
+    QString saving() const { return saving_.section('/', -1); }
     double progress() const { return progress_; }
     bool isOpen() const;
     QString title() const { return title_; }
@@ -87,19 +87,26 @@ public:
     Q_INVOKABLE void cancelOpening();
     Q_INVOKABLE void close();
     /// These take the world as it is now, and write it on another thread; saveEnded() follows.
+    /// If the file holds what would be lost, only saveWouldLose() follows, unless `anyway`.
     Q_INVOKABLE void save() { saveAs(file_); }
-    Q_INVOKABLE void saveAs(const QString& path);
+    Q_INVOKABLE void saveAs(const QString& path, bool anyway = false);
     Q_INVOKABLE void cancelSaving() { savesCancelled_ = savesBegun_; }
     Q_INVOKABLE void undo();
     Q_INVOKABLE void redo();
 
-    Q_INVOKABLE QString pathOf(const QUrl& url) const { return url.isLocalFile() ? url.toLocalFile() : url.toString(); }
+    /// Whether the history tells how an attached game ended or hung, and is in no file.
+    Q_INVOKABLE bool holdsUnsavedHistory() const;
+    /// Takes note that a recording has been written up to that moment.
+    void noteHistorySaved(quint64 moment) { historySavedUntil_ = moment; }
+
+    Q_INVOKABLE QString pathOf(const QUrl& url) const;
 
 Q_SIGNALS:
     void recentChanged();
     void openingChanged();
     void savingChanged();
     void saveEnded(bool saved);
+    void saveWouldLose(const QString& path, const QString& why);
     void tableOffered(const QString& path);
     void progressChanged();
     void changed();
@@ -119,7 +126,11 @@ private:
     /// What the open world was read from, if anything.
     QString source_;
     QString opening_;
+    /// The path of the file that is being written.
     QString saving_;
+    /// The process that the session was first attached to.
+    qint64 firstProcess_ = 0;
+    std::optional<quint64> historySavedUntil_;
     int savesBegun_ = 0;
     std::atomic<int> savesCancelled_ = 0;
     int sessionNumber_ = 0;

@@ -1,5 +1,7 @@
 #include "history_export.hpp"
 
+#include "document.hpp"
+#include "file_names.hpp"
 #include "history_reading.hpp"
 #include "long_work.hpp"
 #include "notices.hpp"
@@ -43,8 +45,11 @@ void HistoryExport::write(const QString& from, const QString& to, const QString&
         }
         const auto history = std::make_shared<const oecs::History>(session.history().detached());
         job_->start([this, history, path, range](const BackgroundJob::Progress&) {
-            oecs::save_recording(*history, path.toStdString(), range.first, range.second);
-            return [this, path] { announce(path); };
+            oecs::save_recording(*history, toPath(path), range.first, range.second);
+            return [this, path, end = range.second] {
+                inspector_->document()->noteHistorySaved(end);
+                announce(path);
+            };
         });
     });
     if (!refusal.isEmpty()) {
@@ -55,7 +60,7 @@ void HistoryExport::write(const QString& from, const QString& to, const QString&
 void HistoryExport::writeLines(const QString& path, quint64 from, quint64 to) {
     inspector_->work()->start(tr("Exporting"), [this, path, from, to](const LongWork::Progress& progress) {
         try {
-            inspector_->session()->export_lines(path.toStdString(), path.toStdString() + ".txt", from, to, progress);
+            inspector_->session()->export_lines(toPath(path), toPath(path + ".txt"), from, to, progress);
             announce(tr("%1 and %1.txt").arg(path));
         } catch (const oecs::Cancelled&) {
             Q_EMIT failed(tr("The export was cancelled, and nothing was written."));

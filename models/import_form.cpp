@@ -1,6 +1,7 @@
 // The choices of an import, and the work that follows from them. What is shown is in import_preview.cpp.
 
 #include "import_form.hpp"
+#include "file_names.hpp"
 
 #include "document.hpp"
 #include "notices.hpp"
@@ -78,7 +79,7 @@ void ImportForm::setCurrent(int table) {
 
 void ImportForm::addFiles(const QStringList& paths) {
     for (const QString& given : paths) {
-        const std::string path = QFileInfo(given).absoluteFilePath().toStdString();
+        const std::string path = toPath(fullPathText(toPath(given)));
         const auto present = std::ranges::find(draft_.files, path, &ImportDraft::File::path);
         if (present != draft_.files.end()) {
             present->stale = true;

@@ -1,5 +1,6 @@
 #include "module_reloader.hpp"
 
+#include "file_names.hpp"
 #include "long_work.hpp"
 #include "notices.hpp"
 #include "presentation.hpp"
@@ -9,8 +10,9 @@
 #include <oecs/host/game_modules.hpp>
 #include <oecs/host/reload.hpp>
 
-#include <QDateTime>
 #include <QFileInfo>
+
+#include <sys/stat.h>
 
 namespace {
 
@@ -18,12 +20,10 @@ constexpr int pollMilliseconds = 100;
 
 /// "" while there is no such file, as during a clean build.
 QString versionOf(const QString& path) {
-    const QFileInfo file(path);
-    return !file.isFile() ? QString()
-                          : QString("%1 %2 %3")
-                                .arg(file.size())
-                                .arg(file.lastModified().toMSecsSinceEpoch())
-                                .arg(file.metadataChangeTime().toMSecsSinceEpoch());
+    struct stat file {};
+    return stat(toPath(path).c_str(), &file) != 0 || !S_ISREG(file.st_mode)
+               ? QString()
+               : QString("%1 %2 %3").arg(file.st_size).arg(file.st_ctim.tv_sec).arg(file.st_ctim.tv_nsec);
 }
 
 QVariantMap reportLine(const QString& text, bool lost) {
@@ -67,7 +67,7 @@ void ModuleReloader::follow() {
     next_.reset();
     outcome_.clear();
     report_.clear();
-    path_ = inspector_ && inspector_->session() ? toQt(inspector_->session()->module_path().string()) : QString();
+    path_ = inspector_ && inspector_->session() ? pathText(inspector_->session()->module_path()) : QString();
     loaded_ = seen_ = versionOf(path_);
     path_.isEmpty() ? poller_.stop() : poller_.start();
     Q_EMIT changed();
@@ -89,18 +89,17 @@ void ModuleReloader::reload() {
     }
     loaded_ = seen_ = versionOf(path_);
     next_.reset();
-    job_.start(
-        [this, path = path_.toStdString(), name = std::string(inspector_->session()->game()->name())](const auto&) {
-            return [this, game = std::make_shared<const oecs::GameInfo>(oecs::load_game_module(path, name).info)] {
-                next_ = game;
-                adopt();
-                if (next_) {
-                    inspector_->notices()->show(
-                        Notices::Warning,
-                        tr("%1 has been rebuilt, and is reloaded when this tick has ended").arg(module()));
-                }
-            };
-        });
+    job_.start([this, path = toPath(path_), name = std::string(inspector_->session()->game()->name())](const auto&) {
+        return [this, game = std::make_shared<const oecs::GameInfo>(oecs::load_game_module(path, name).info)] {
+            next_ = game;
+            adopt();
+            if (next_) {
+                inspector_->notices()->show(
+                    Notices::Warning,
+                    tr("%1 has been rebuilt, and is reloaded when this tick has ended").arg(module()));
+            }
+        };
+    });
 }
 
 void ModuleReloader::adopt() {

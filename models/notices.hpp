@@ -25,7 +25,7 @@ public:
     Level level() const { return level_; }
 
     /// Stays until it is dismissed.
-    void show(Level level, const QString& text) {
+    Q_INVOKABLE void show(Level level, const QString& text) {
         constexpr int longest = 2000;
         expiry_.stop();
         level_ = level;

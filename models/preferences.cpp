@@ -19,6 +19,25 @@ void Preferences::setValue(const QString& key, const QVariant& value) {
     }
 }
 
+QStringList Preferences::storedListWithout(const QString& key, const QString& item) const {
+    QStringList list = value(key).toStringList();
+    if (!file_.isEmpty()) {
+        if (const QSettings stored(file_, QSettings::IniFormat); stored.isWritable()) {
+            list = stored.value(key).toStringList();
+        }
+    }
+    list.removeAll(item);
+    return list;
+}
+
+void Preferences::putFirst(const QString& key, const QString& item, qsizetype most) {
+    setValue(key, (QStringList{item} + storedListWithout(key, item)).mid(0, most));
+}
+
+void Preferences::removeFrom(const QString& key, const QString& item) {
+    setValue(key, storedListWithout(key, item));
+}
+
 bool Preferences::dark() const {
     return value("theme").toString() != "light";
 }

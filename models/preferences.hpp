@@ -18,6 +18,9 @@ public:
 
     QVariant value(const QString& key) const { return values_.value(key); }
     void setValue(const QString& key, const QVariant& value);
+    /// These change the list as it is stored now, so that what other windows have added to it stays.
+    void putFirst(const QString& key, const QString& item, qsizetype most = -1);
+    void removeFrom(const QString& key, const QString& item);
 
     bool dark() const;
     void setDark(bool dark);
@@ -30,6 +33,8 @@ Q_SIGNALS:
     void darkChanged();
 
 private:
+    QStringList storedListWithout(const QString& key, const QString& item) const;
+
     QString file_;
     QVariantMap values_;
 };

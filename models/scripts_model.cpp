@@ -1,6 +1,7 @@
 #include "scripts_model.hpp"
 
 #include "code_editor.hpp"
+#include "file_names.hpp"
 #include "long_work.hpp"
 #include "notices.hpp"
 #include "presentation.hpp"
@@ -128,7 +129,7 @@ int ScriptsModel::rowOf(const QString& name) const {
 void ScriptsModel::watch(const QString& folder) {
     const QString path = folder.startsWith("~/") ? QDir::homePath() + folder.mid(1) : folder;
     inspector()->perform([&](oecs::Session& open) {
-        if (!open.watch_scripts(path.toStdString())) {
+        if (!open.watch_scripts(toPath(path))) {
             throw oecs::Error{"This game has no scripts of its own; name a folder"};
         }
     });

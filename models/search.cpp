@@ -34,15 +34,11 @@ QStringList Search::saved() const {
 }
 
 void Search::toggleSaved() {
-    constexpr int mostSaved = 50;
     if (query_.isEmpty() || !inspector_ || !inspector_->session()) {
         return;
     }
-    QStringList queries = saved();
-    if (!queries.removeOne(query_)) {
-        queries.prepend(query_);
-    }
-    inspector_->preferences()->setValue(savedKey(), queries.mid(0, mostSaved));
+    Preferences& preferences = *inspector_->preferences();
+    saved().contains(query_) ? preferences.removeFrom(savedKey(), query_) : preferences.putFirst(savedKey(), query_);
     Q_EMIT savedChanged();
     inspector_->requestFrame();
 }

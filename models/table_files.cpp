@@ -1,11 +1,14 @@
 #include "table_files.hpp"
 
+#include "file_names.hpp"
+
 #include <oecs/history/recording_file.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 #include <oecs/tables/detail/master_memory.hpp>
 
-#include <QFile>
 #include <QFileInfo>
+
+#include <fstream>
 
 namespace {
 
@@ -21,15 +24,17 @@ bool holdsAWorld(const std::filesystem::path& file) {
 } // namespace
 
 bool isTableFile(const QString& path) {
-    constexpr qint64 enoughToTell = 8192;
-    const QFileInfo info(path);
-    const QString suffix = info.suffix().toLower();
-    if (!info.isFile() || suffix == "oecs" || suffix == "oecsrec") {
+    constexpr std::streamsize enoughToTell = 8192;
+    const std::filesystem::path file = toPath(path);
+    const QString suffix = QFileInfo(path).suffix().toLower();
+    if (std::error_code absent;
+        !std::filesystem::is_regular_file(file, absent) || suffix == "oecs" || suffix == "oecsrec") {
         return false;
     }
     if (QStringList{"csv", "tsv", "tab", "txt", "bytes"}.contains(suffix)) {
-        return !holdsAWorld(path.toStdString());
+        return !holdsAWorld(file);
     }
-    QFile file(path);
-    return file.open(QIODevice::ReadOnly) && oecs::detail::is_master_memory(file.read(enoughToTell).toStdString());
+    std::string head(enoughToTell, '\0');
+    head.resize(static_cast<size_t>(std::ifstream(file, std::ios::binary).read(head.data(), enoughToTell).gcount()));
+    return oecs::detail::is_master_memory(head);
 }

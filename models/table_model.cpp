@@ -1,5 +1,6 @@
 #include "table_model.hpp"
 
+#include "file_names.hpp"
 #include "notices.hpp"
 #include "presentation.hpp"
 #include "transport.hpp"
@@ -7,9 +8,9 @@
 #include <oecs/core/world.hpp>
 #include <oecs/debug/detail/live_matches.hpp>
 #include <oecs/debug/session.hpp>
+#include <oecs/snapshot/detail/error_context.hpp>
+#include <oecs/snapshot/detail/output.hpp>
 #include <oecs/tables/csv_export.hpp>
-
-#include <QSaveFile>
 
 #include <bit>
 #include <cmath>
@@ -283,13 +284,11 @@ void TableModel::continueExport() {
 
 SlicedWork TableModel::write(QString path) {
     const quint64 revision = session()->revision();
-    QSaveFile file(path);
-    const auto require = [&](bool done, const QString& cause) {
-        if (!done) {
-            throw oecs::Error(
-                tr("Cannot export to %1: %2").arg(path, cause.isEmpty() ? file.errorString() : cause).toStdString());
-        }
+    const auto naming = [&](const auto& action) {
+        oecs::detail::with_context([&] { return tr("Cannot export to %1").arg(path).toStdString(); }, action);
     };
+    std::optional<oecs::detail::OutputFile> file;
+    naming([&] { file.emplace(toPath(path), oecs::detail::FileKind::Text); });
     std::vector<oecs::CsvColumn> fields;
     for (const Column& column : columns_) {
         if (column.field) {
@@ -299,19 +298,10 @@ SlicedWork TableModel::write(QString path) {
     const auto csvOf = [&](const std::vector<Entity>& entities) {
         std::ostringstream out;
         oecs::write_csv(out, session()->world(), entities, fields);
-        return QByteArray::fromStdString(out.str());
+        return out.str();
     };
-    // A commit notices neither a short write nor that its own flush failed, and would put a cut file in place.
-    require(file.open(QIODevice::WriteOnly | QIODevice::Unbuffered), {});
-    const auto writeAll = [&](QByteArrayView bytes) {
-        while (!bytes.empty()) {
-            const qint64 written = file.write(bytes.data(), bytes.size());
-            require(written > 0, {});
-            bytes = bytes.sliced(written);
-        }
-    };
-    const QByteArray headings = csvOf({});
-    writeAll(headings);
+    const std::string headings = csvOf({});
+    naming([&] { file->write(headings); });
 
     const size_t rowsAtOnce = SlicedWork::stride / (fields.size() + 1) + 1;
     std::vector<Entity> entities;
@@ -319,11 +309,13 @@ SlicedWork TableModel::write(QString path) {
         for (entities.clear(); row < count() && entities.size() < rowsAtOnce; ++row) {
             entities.push_back(lineAt(row).entity);
         }
-        writeAll(csvOf(entities).sliced(headings.size()));
+        naming([&] { file->write(csvOf(entities).substr(headings.size())); });
         exported_ = static_cast<double>(row) / count();
         co_yield SlicedWork::stride;
-        require(revision == session()->revision(), tr("the world changed meanwhile"));
+        if (revision != session()->revision()) {
+            naming([] { throw oecs::Error(tr("the world changed meanwhile").toStdString()); });
+        }
     }
-    require(file.commit(), {});
+    naming([&] { file->commit(); });
     inspector()->notices()->showBriefly(Notices::Done, tr("Exported %1 to %2").arg(summary(), path));
 }

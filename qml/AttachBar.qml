@@ -14,6 +14,8 @@ Rectangle {
     readonly property bool ended: remote.health === RemoteGame.Ended
     readonly property color tint: sound ? Theme.accent : ended ? Theme.removed : Theme.modified
 
+    signal detachWanted()
+
     objectName: "attachBar"
     implicitHeight: Theme.barHeight + 1
     visible: remote.attached
@@ -82,7 +84,7 @@ Rectangle {
             labelled: true
             text: qsTr("Detach")
             tip: qsTr("Close this world and let the game run on")
-            onClicked: bar.inspector.document.close()
+            onClicked: bar.detachWanted()
         }
     }
     Separator {

@@ -54,6 +54,7 @@ Dialog {
         saving: true
         title: dialog.asRecording ? qsTr("Save a recording") : qsTr("Save a snapshot with console lines")
         suffix: dialog.asRecording ? ".oecsrec" : ".oecs"
+        companionSuffix: dialog.asRecording ? "" : ".txt"
         onChosen: path => exporter.write(from.text, to.text, path, dialog.asRecording)
     }
     Column {

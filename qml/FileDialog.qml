@@ -12,10 +12,20 @@ Dialog {
     property bool saving: false
     // Added to the name of a file to save, unless it ends so.
     property string suffix: ".oecs"
-    // The file that the user has been warned is there already.
+    // Added to that name for a second file that is saved with it, if there is one.
+    property string companionSuffix
+    // The warning that the user has been given, of files that are there already.
     property string replacing
 
     signal chosen(string path)
+
+    function warningOf(path: string): string {
+        const companion = companionSuffix !== "" && browser.exists(path + companionSuffix);
+        if (!browser.exists(path))
+            return companion ? qsTr("%1 is there already.").arg(path + companionSuffix) : "";
+        return companion ? qsTr("%1 and its %2 are there already.").arg(path).arg(companionSuffix)
+                         : qsTr("%1 is there already.").arg(path);
+    }
 
     function submit() {
         if (name.text === "" || browser.enter(name.text)) {
@@ -23,8 +33,9 @@ Dialog {
             return;
         }
         const path = browser.pathOf(saving && !name.text.endsWith(suffix) ? name.text + suffix : name.text);
-        if (saving && browser.exists(path) && replacing !== path) {
-            replacing = path;
+        const warning = saving ? warningOf(path) : "";
+        if (warning !== "" && replacing !== warning) {
+            replacing = warning;
             return;
         }
         close();
@@ -137,7 +148,7 @@ Dialog {
             objectName: "replaceWarning"
             Layout.fillWidth: true
             visible: dialog.replacing !== ""
-            text: qsTr("%1 is there already.").arg(dialog.replacing)
+            text: dialog.replacing
             color: Theme.modified
             elide: Text.ElideLeft
         }

@@ -6,7 +6,8 @@ import Oecs.Models
 Item {
     id: flow
 
-    required property Document document
+    required property Inspector inspector
+    readonly property Document document: inspector.document
     // What to do once the open question has been answered.
     property var next: null
     property var afterSave: null
@@ -14,14 +15,15 @@ Item {
     // With no paths, they have yet to be chosen.
     signal importWanted(var paths)
 
-    // Calls `then` unless the user would rather keep their unsaved edits.
+    // Calls `then` unless the user would rather keep their unsaved edits or history.
     function leave(then: var) {
-        if (!document.modified) {
-            then();
-            return;
-        }
         next = then;
-        unsaved.open();
+        if (document.modified)
+            unsaved.open();
+        else if (document.holdsUnsavedHistory())
+            unsavedHistory.open();
+        else
+            proceed();
     }
 
     function proceed() {
@@ -123,6 +125,12 @@ Item {
             flow.importWanted([path]);
         }
 
+        function onSaveWouldLose(path: string, why: string) {
+            overwrite.path = path;
+            overwrite.why = why;
+            overwrite.open();
+        }
+
         function onSaveEnded(saved: bool) {
             const then = flow.afterSave;
             flow.afterSave = null;
@@ -146,42 +154,55 @@ Item {
                 flow.document.cancelOpening();
         }
     }
-    Dialog {
+    Question {
         id: unsaved
 
         objectName: "unsavedDialog"
         title: qsTr("Save your edits?")
-        buttons: [
-            Button {
-                objectName: "discardEdits"
-                text: qsTr("Discard")
-                onClicked: {
-                    unsaved.close();
-                    flow.proceed();
-                }
-            },
-            Button {
-                objectName: "keepEditing"
-                text: qsTr("Cancel")
-                onClicked: unsaved.close()
-            },
-            Button {
-                objectName: "saveEdits"
-                text: qsTr("Save")
-                primary: true
-                focus: true
-                onClicked: {
-                    unsaved.close();
-                    flow.save(flow.next);
-                }
-            }
-        ]
+        text: qsTr("%1 has edits by hand that are in no file.").arg(flow.document.title)
+        subject: "Edits"
+        onSaveChosen: flow.save(flow.next)
+        onDiscardChosen: flow.proceed()
+    }
+    Question {
+        id: unsavedHistory
 
-        Label {
-            width: unsaved.availableWidth
-            text: qsTr("%1 has edits by hand that are in no file.").arg(flow.document.title)
-            color: Theme.muted
-            wrapMode: Text.Wrap
-        }
+        objectName: "unsavedHistoryDialog"
+        title: qsTr("Save the history?")
+        text: qsTr("The history of %1, up to where it stopped, is in no file, and the game cannot give it again.").arg(flow.document.title)
+        subject: "Recording"
+        saveText: qsTr("Save…")
+        onSaveChosen: recordingPicker.open()
+        onDiscardChosen: flow.proceed()
+    }
+    Question {
+        id: overwrite
+
+        property string path
+        property string why
+
+        objectName: "overwriteDialog"
+        title: qsTr("Overwrite this file?")
+        text: qsTr("Saving to %1 would lose something: %2.").arg(path).arg(why)
+        subject: "File"
+        discardText: qsTr("Overwrite")
+        saveText: qsTr("Save as…")
+        onSaveChosen: flow.saveAs(flow.afterSave)
+        onDiscardChosen: flow.document.saveAs(path, true)
+    }
+    FileDialog {
+        id: recordingPicker
+
+        saving: true
+        title: qsTr("Save a recording")
+        suffix: ".oecsrec"
+        onChosen: path => exporter.write("start", "present", path, true)
+    }
+    HistoryExport {
+        id: exporter
+
+        inspector: flow.inspector
+        onWritten: flow.proceed()
+        onFailed: why => flow.inspector.notices.show(Notices.Error, why)
     }
 }

@@ -19,7 +19,7 @@ T.ApplicationWindow {
     font: Theme.font
     onClosing: close => {
         inspector.work.cancel();
-        if (document.modified && !mayClose) {
+        if ((document.modified || document.holdsUnsavedHistory()) && !mayClose) {
             close.accepted = false;
             files.leave(() => {
                 window.mayClose = true;
@@ -103,7 +103,7 @@ T.ApplicationWindow {
         id: files
 
         anchors.fill: parent
-        document: window.document
+        inspector: window.inspector
         onImportWanted: paths => importer.offer(paths)
     }
     ImportDialog {

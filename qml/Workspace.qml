@@ -84,6 +84,7 @@ ColumnLayout {
         Layout.fillWidth: true
         inspector: workspace.inspector
         actions: workspace.actions.time
+        onDetachWanted: workspace.actions.close.trigger()
     }
     SplitView {
         Layout.fillWidth: true

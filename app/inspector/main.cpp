@@ -2,13 +2,17 @@
 
 #include <models/console.hpp>
 #include <models/document.hpp>
+#include <models/file_names.hpp>
 #include <models/notices.hpp>
 #include <models/preferences.hpp>
 #include <models/selection.hpp>
 
+#include <oecs/snapshot/detail/error_context.hpp>
+#include <oecs/snapshot/detail/output.hpp>
+
+#include <QBuffer>
 #include <QCommandLineParser>
 #include <QGuiApplication>
-#include <QSaveFile>
 #include <QStandardPaths>
 
 #include <clocale>
@@ -87,6 +91,10 @@ Options parse(const QStringList& arguments) {
                     .panels = parser.values("panel"),
                     .theme = parser.value("theme"),
                     .screenshot = parser.value("screenshot")};
+    // Unlike a file's name, a line is text.
+    for (QString& line : options.lines) {
+        line = QString::fromStdString(toPath(line));
+    }
     if (options.request.source.isEmpty()) {
         std::swap(options.request.source, options.request.game);
     }
@@ -171,23 +179,36 @@ bool reportFailure(Inspector& inspector) {
     return failed;
 }
 
+template <class Action> void writingTo(const QString& path, Action action) {
+    oecs::detail::with_context([&] { return "cannot write " + toPath(path).native(); }, action);
+}
+
 void write(const QImage& picture, const QString& path) {
-    QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly) || !picture.save(&file, "PNG") || !file.flush() || !file.commit()) {
-        refuse(QString("cannot write %1: %2").arg(path, file.errorString()));
-    }
+    writingTo(path, [&] {
+        QBuffer png;
+        if (!picture.save(&png, "PNG")) {
+            throw oecs::Error("the window gave no picture");
+        }
+        oecs::detail::replace_file(toPath(path), oecs::detail::FileKind::Picture, png.data().toStdString());
+    });
 }
 
 int run(int count, char** arguments) {
-    const Options options = parse(QStringList(arguments, arguments + count));
+    QStringList words;
+    std::transform(arguments, arguments + count, std::back_inserter(words), pathText);
+    const Options options = parse(words);
     if (options.help || options.version) {
         std::fputs(options.help ? help : "oecs-inspector " OECS_VERSION "\n", stdout);
         return 0;
     }
+    const bool interactive = options.screenshot.isEmpty();
+    if (!interactive) {
+        writingTo(options.screenshot,
+                  [&] { oecs::detail::check_output(toPath(options.screenshot), oecs::detail::FileKind::Picture); });
+    }
     int programNameOnly = 1;
     const auto application = startQt(programNameOnly, arguments);
 
-    const bool interactive = options.screenshot.isEmpty();
     const QString settings = QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation);
     Inspector inspector(interactive ? settings + "/oecs/inspector.ini" : QString());
     if (!options.theme.isEmpty()) {

@@ -151,9 +151,10 @@ private slots:
         const oecs::Moment last = session.history().last();
         session.export_lines(file("start.oecs"), file("lines.txt"), random() % last, last);
         const auto again = oecs::Session::open({.name = file("start.oecs"), .record = false});
-        for (const std::string& line : oecs::detail::read_console_file(file("lines.txt"))) {
-            oecs::Console{*again}.run(line);
-        }
+        const std::vector<std::string> lines = oecs::detail::read_console_file(file("lines.txt"));
+        oecs::Console console{*again};
+        std::ranges::for_each(lines, [&](const std::string& line) { console.check(line); });
+        std::ranges::for_each(lines, [&](const std::string& line) { console.run(line); });
         QVERIFY(oecs::save_to_bytes(again->world()) == player.bytes());
 
         session.export_recording(file("end.oecsrec"), random() % last, last);

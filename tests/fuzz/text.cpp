@@ -39,8 +39,12 @@ bool read_lines(std::string_view input) {
             require_within(console.complete(line, cursor), cursor);
         }
         const std::string before = oecs::save_to_bytes(session->world());
+        const bool is_sound = succeeds([&] { console.check(line); });
+        require(oecs::save_to_bytes(session->world()) == before, "a check changes nothing");
         // With no time to spend, `tick N` runs one.
-        if (!succeeds([&] { console.run(line, {}); })) {
+        if (succeeds([&] { console.run(line, {}); })) {
+            require(is_sound, "a check refuses no line that runs");
+        } else {
             require(oecs::save_to_bytes(session->world()) == before, "a refused line changes nothing");
             all_ran = false;
         }

@@ -7,6 +7,8 @@
 
 #include <oecs/debug/session.hpp>
 
+#include <QTemporaryDir>
+
 #include <list>
 
 namespace simulation {
@@ -97,6 +99,8 @@ private:
     std::size_t copied_fields_ = 0;
     /// Of the present history, in order; and of each branch, the last being its end.
     Checkpoints checkpoints_;
+    /// Holds the recording that grows with the session, once that has been opened for the first time.
+    QTemporaryDir folder_;
     std::map<std::uint64_t, Checkpoints> branches_;
 };
 

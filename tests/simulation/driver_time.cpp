@@ -192,8 +192,11 @@ void Driver::replay() {
 void Driver::open_recording() {
     real_.count("open the recording");
     remember();
-    const QTemporaryDir folder;
-    const std::string file = folder.filePath("run.oecsrec").toStdString();
+    const std::string growing = folder_.filePath("growing.oecsrec").toStdString();
+    session_->record_to(growing);
+    const oecs::History grown = oecs::open_recording(growing).history;
+    expect(grown.snapshot(grown.last()) == checkpoints_.back().bytes, "the end of the file that is recorded to");
+    const std::string file = folder_.filePath("run.oecsrec").toStdString();
     session_->export_recording(file, session_->history().first(), session_->history().last());
     const oecs::History opened = oecs::open_recording(file).history;
     expect(opened.snapshot(opened.last()) == checkpoints_.back().bytes, "the end of the recording");

@@ -9,11 +9,7 @@
 #include <type_traits>
 
 /// As if they were dragged there from a file manager.
-inline void dropFiles(QWindow& window, const QStringList& paths) {
-    QList<QUrl> urls;
-    for (const QString& path : paths) {
-        urls << QUrl::fromLocalFile(path);
-    }
+inline void dropUrls(QWindow& window, const QList<QUrl>& urls) {
     QMimeData data;
     data.setUrls(urls);
     // Newer versions of Qt take a QPointF, and warn of a QPoint.
@@ -23,4 +19,12 @@ inline void dropFiles(QWindow& window, const QStringList& paths) {
     QCoreApplication::sendEvent(&window, &enter);
     QDropEvent release(place, Qt::CopyAction, &data, Qt::LeftButton, {});
     QCoreApplication::sendEvent(&window, &release);
+}
+
+inline void dropFiles(QWindow& window, const QStringList& paths) {
+    QList<QUrl> urls;
+    for (const QString& path : paths) {
+        urls << QUrl::fromLocalFile(path);
+    }
+    dropUrls(window, urls);
 }

@@ -148,6 +148,27 @@ private Q_SLOTS:
         window.click("reconnect");
         QTRY_COMPARE_WITH_TIMEOUT(window.text("state"), "RUNNING", patience);
         QCOMPARE(QString::fromStdString(window.game().game().id), again.id);
+        window.click("detach");
+        window.click("discardRecording");
+        QVERIFY(window.find("startPage"));
+    }
+
+    void theHistoryOfAGameThatHasDiedIsNotDroppedUnasked() {
+        Fountain game;
+        Attached window;
+        QTRY_VERIFY_WITH_TIMEOUT(window.tick() > 5, patience);
+        game.kill();
+        QTRY_VERIFY_WITH_TIMEOUT(window.find("saveHistory"), patience);
+        const quint64 tick = window.inspector.session()->world().tick();
+        window.press("Ctrl+Q");
+        window.click("keepRecording");
+        QVERIFY(window.view().isVisible());
+        window.press("Ctrl+W");
+        window.click("saveRecording");
+        window.fill("fileName", folder_->filePath("crash"));
+        window.press("Return");
+        QTRY_VERIFY_WITH_TIMEOUT(window.find("startPage"), patience);
+        QCOMPARE(oecs::Session::open({.name = folder_->filePath("crash.oecsrec").toStdString()})->world().tick(), tick);
     }
 };
 

@@ -15,6 +15,7 @@
 #include <models/transport.hpp>
 
 #include <oecs/debug/attachment.hpp>
+#include <oecs/snapshot/snapshot.hpp>
 
 #include <QQmlContext>
 #include <QSignalSpy>
@@ -98,7 +99,7 @@ public:
         layOutFiles();
         fountain_.reset();
         // Each but the last leads on to a dialog that chance alone takes thousands of actions to find.
-        switch (number % 11) {
+        switch (number % 13) {
         case 0:
             playSample();
             return lead({"grow:Bag.prices"});
@@ -133,6 +134,16 @@ public:
             inspector.session()->save(atHome("gameless.oecs"));
             play(QDir::home().filePath("gameless.oecs"), {});
             return lead({"chooseGame"});
+        case 10:
+            play(QDir::home().filePath("tictactoe.oecs"), {});
+            oecs::save(oecs::World{}, atHome("tictactoe.oecs"));
+            return press("Ctrl+S");
+        case 11:
+            attach();
+            fountain_.reset();
+            await([&] { return inspector.document()->holdsUnsavedHistory(); });
+            press("Ctrl+W");
+            return lead({"saveRecording"});
         default:
             fountain_.emplace();
             inspector.document()->close();

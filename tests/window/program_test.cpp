@@ -1,5 +1,11 @@
 #include <support/drop_files.hpp>
+#include <support/outdated_save.hpp>
 #include <support/window_driver.hpp>
+
+#include <models/console.hpp>
+#include <models/file_names.hpp>
+#include <models/search.hpp>
+#include <oecs/debug/session.hpp>
 
 #include <QProcess>
 #include <QTemporaryDir>
@@ -150,7 +156,7 @@ private Q_SLOTS:
         QVERIFY(ui.view().title().startsWith("my wörld #1.oecs *"));
 
         QVERIFY(!ui.view().close());
-        ui.click("keepEditing");
+        ui.click("keepEdits");
         ui.press("Ctrl+W");
         ui.click("saveEdits");
         ui.click("recent:my wörld #1.oecs");
@@ -166,7 +172,7 @@ private Q_SLOTS:
     }
 
     void theFileDialogSavesOpensAndAsksBeforeReplacing() {
-        const QString path = write("board.oecs", "precious");
+        const QString path = write("board.oecs", contentsOf(savedBlackjack));
         WindowDriver ui("tictactoe");
         ui.press("F10");
         ui.press("Ctrl+S");
@@ -175,7 +181,7 @@ private Q_SLOTS:
         ui.type("board");
         ui.press("Return");
         QVERIFY(ui.text("replaceWarning").contains(path));
-        QCOMPARE(contentsOf(path), "precious");
+        QCOMPARE(contentsOf(path), contentsOf(savedBlackjack));
         ui.clickText("Replace");
         QTRY_VERIFY(ui.view().title().startsWith("board.oecs"));
 
@@ -184,6 +190,143 @@ private Q_SLOTS:
         ui.type("board.oecs");
         ui.click("chooseFile");
         QCOMPARE(ui.text("tick"), "1");
+    }
+
+    void savingOverWhatTheLoadDroppedOrAnotherProgramWroteAsksFirst() {
+        const QString path = folder_.filePath("old.oecs");
+        support::save_outdated(path.toStdString(), "tictactoe", "tictactoe::Cell");
+        const QByteArray old = contentsOf(path);
+        WindowDriver ui(path);
+        ui.press("Ctrl+S");
+        QVERIFY(ui.text("question").contains("Cell.colour"));
+        ui.click("keepFile");
+        QCOMPARE(contentsOf(path), old);
+        ui.press("Ctrl+S");
+        ui.clickText("Overwrite");
+        QTRY_VERIFY(ui.inspector.document()->saving().isEmpty());
+        QVERIFY(contentsOf(path) != old);
+
+        write("old.oecs", contentsOf(savedBlackjack));
+        ui.runLine("create");
+        ui.press("Ctrl+W");
+        ui.click("saveEdits");
+        QVERIFY(ui.text("question").contains("another program has written to it"));
+        ui.click("saveFile");
+        ui.fill("fileName", folder_.filePath("mine"));
+        ui.press("Return");
+        QTRY_VERIFY(ui.find("startPage"));
+        QCOMPARE(contentsOf(path), contentsOf(savedBlackjack));
+        QCOMPARE(oecs::read_snapshot_header(folder_.filePath("mine.oecs").toStdString()).game, "tictactoe");
+    }
+
+    void noOutputOfTheWindowReplacesAFileOfAnotherKind() {
+        const QString notes = write("notes.oecs", "precious");
+        const QString table = write("table.csv", contentsOf(savedBlackjack));
+        WindowDriver ui("tictactoe");
+        const auto replace = [&](const QString& path) {
+            ui.fill("fileName", path);
+            ui.press("Return");
+            ui.clickText("Replace");
+        };
+        ui.press("Ctrl+S");
+        replace(notes);
+        QVERIFY(ui.text("noticeText").contains("it holds text, not a snapshot"));
+        ui.click("dismissNotice");
+        ui.click("tab:Table");
+        ui.click("exportTable");
+        replace(table);
+        QVERIFY(ui.text("noticeText").contains("it holds a snapshot, not text"));
+        const Outcome shot = run({table, "--screenshot", table});
+        QVERIFY2(shot.status == 2 && shot.errors.contains("it holds a snapshot, not a picture"),
+                 qPrintable(shot.errors));
+        QCOMPARE(contentsOf(notes), "precious");
+        QCOMPARE(contentsOf(table), contentsOf(savedBlackjack));
+    }
+
+    void exportingOverConsoleLinesAsksFirst() {
+        const QString lines = write("bug.oecs.txt", "expect 1 Mark");
+        WindowDriver ui("tictactoe");
+        ui.press("F10");
+        ui.click("exportRange");
+        ui.item("exportForm").setProperty("currentIndex", 1);
+        ui.click("chooseExport");
+        ui.fill("fileName", folder_.filePath("bug"));
+        ui.press("Return");
+        QCOMPARE(ui.text("replaceWarning"), lines + " is there already.");
+        QCOMPARE(contentsOf(lines), "expect 1 Mark");
+        ui.clickText("Replace");
+        QTRY_VERIFY(contentsOf(lines).endsWith("tick\n"));
+    }
+
+    void aNameThatIsNotUtf8IsListedOpenedSavedAndRemembered() {
+        const QTemporaryDir place;
+        const std::filesystem::path root = place.path().toStdString();
+        const std::filesystem::path file = root / "d\xE9j\xE0" / "K\xF6nig.oecs";
+        std::filesystem::create_directory(file.parent_path());
+        // Qt cannot remove such names.
+        const auto cleanUp = qScopeGuard([&] { std::filesystem::remove_all(file.parent_path()); });
+        oecs::Session::open({.name = "tictactoe"})->save(file);
+        const QString settings = place.filePath("settings.ini");
+        const auto tickAndSave = [&](WindowDriver& ui) {
+            ui.item("tick");
+            ui.press("F10");
+            ui.press("Ctrl+S");
+            QTRY_VERIFY(ui.inspector.document()->saving().isEmpty());
+            ui.press("Ctrl+W");
+        };
+        {
+            WindowDriver ui({}, settings);
+            ui.press("Ctrl+O");
+            ui.type(place.path());
+            for (const char* key : {"Return", "Down", "Return", "Down", "Return"}) {
+                ui.press(key);
+            }
+            tickAndSave(ui);
+        }
+        WindowDriver ui({}, settings);
+        ui.click("recent:" + pathText(file.filename()));
+        tickAndSave(ui);
+        dropUrls(ui.view(), {QUrl("file://" + place.path() + "/d%E9j%E0/K%F6nig.oecs")});
+        tickAndSave(ui);
+        QCOMPARE(oecs::read_snapshot_header(file).tick, 3U);
+
+        QProcess shell;
+        shell.start("sh", {"-c", "cd \"$1\"/d* && \"$0\" K*.oecs --screenshot `printf '\\351.png'`", OECS_INSPECTOR,
+                           place.path()});
+        QVERIFY(shell.waitForFinished(120'000));
+        QVERIFY2(std::filesystem::exists(file.parent_path() / "\xE9.png"), shell.readAllStandardError());
+    }
+
+    void everyNameComesBackFromItsText() {
+        for (const char* name :
+             {"", "/a//b/", "wörld 😀", "\xFF", "é/\xE9", "\xEE\xBE\x80", "\xED\xA0\x80", "\xEF\xBB\xBFx"}) {
+            QCOMPARE(toPath(pathText(name)).native(), name);
+        }
+        QCOMPARE(pathText("wörld 😀"), "wörld 😀");
+    }
+
+    void twoWindowsKeepEachOthersQueriesFilesAndLines() {
+        const QString settings = folder_.filePath("both.ini");
+        WindowDriver first({}, settings);
+        WindowDriver second({}, settings);
+        const auto searchOf = [](WindowDriver& ui) { return ui.view().findChild<Search*>(); };
+        for (const auto& [ui, name] : {std::pair{&first, "Card"}, {&second, "Hand"}}) {
+            QVERIFY(ui->inspector.document()->openNow({.source = write(name, contentsOf(savedBlackjack))}));
+            searchOf(*ui)->setQuery(name);
+            searchOf(*ui)->toggleSaved();
+            Console console;
+            console.setInspector(&ui->inspector);
+            QVERIFY(console.run(QString("# ") + name));
+        }
+        WindowDriver third("blackjack", settings);
+        QCOMPARE(searchOf(third)->saved(), (QStringList{"Hand", "Card"}));
+        QCOMPARE(third.inspector.document()->recent().size(), 2);
+        Console console;
+        console.setInspector(&third.inspector);
+        QCOMPARE(console.earlier({}), "# Hand");
+        QCOMPARE(console.earlier({}), "# Card");
+        searchOf(first)->toggleSaved();
+        QCOMPARE(searchOf(first)->saved(), QStringList{"Hand"});
     }
 
     void sizeSplittersThemeAndFilesAreRemembered() {

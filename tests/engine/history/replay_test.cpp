@@ -327,8 +327,10 @@ private Q_SLOTS:
         write("id,name\n1,sword\n2,shield\n3,a long enough line\n");
         QCOMPARE(opening(), "open run.oecsrec: this is not an oecs recording");
         QVERIFY(!is_recording(file_));
+        write("");
         save(World{}, file_);
         QCOMPARE(opening(), "open run.oecsrec: this is a snapshot, not a recording");
+        write("");
         save_recording(History{}, file_);
         QVERIFY(is_recording(file_));
         write(content().replace("version\x01", "version\x02"));
