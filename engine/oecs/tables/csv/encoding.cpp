@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <functional>
 #include <memory>
+#include <numeric>
 
 #include <iconv.h>
 
@@ -21,6 +23,12 @@ DecodedText decode_text(std::string bytes, const std::string& wanted) {
     const auto* mark = std::ranges::find_if(marks, [&](const auto& known) { return bytes.starts_with(known.first); });
     DecodedText decoded{.marked = mark != std::end(marks)};
     decoded.encoding = decoded.marked ? mark->second : (wanted.empty() ? "UTF-8" : wanted);
+
+    // ASCII is UTF-8 as it stands, and copying it would make a large import a sixth slower.
+    if (decoded.encoding == "UTF-8" && (std::reduce(bytes.begin(), bytes.end(), 0, std::bit_or{}) & 0x80) == 0) {
+        decoded.text = std::move(bytes);
+        return decoded;
+    }
 
     // iconv's own Shift-JIS turns each backslash into a yen sign, and a suffix such as //IGNORE would lose text.
     const std::string loose = loose_name(decoded.encoding);

@@ -2,6 +2,7 @@
 
 #include <oecs/tables/csv/detail/layout.hpp>
 
+#include <oecs/schema/text_scanner.hpp>
 #include <oecs/tables/csv/detail/sample.hpp>
 #include <oecs/tables/csv/detail/text_guard.hpp>
 #include <oecs/tables/csv/detail/text_rows.hpp>
@@ -191,7 +192,9 @@ private:
         }
         for (std::size_t i = 0; i < row.cells.size(); ++i) {
             // Even where every cell is kept as text, an unnamed column of empty ones is left out.
-            surveys_[i].add(options_.text && trim(row.cells[i].text).empty() ? Table::Cell{} : row.cells[i], row);
+            if (!options_.text || !trim(row.cells[i].text).empty()) {
+                surveys_[i].add(row.cells[i], row);
+            }
         }
         rows_.add(row);
     }
