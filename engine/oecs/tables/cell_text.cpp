@@ -91,6 +91,15 @@ template <class Floating> std::optional<Floating> nearest(const Numeral& numeral
     return numeral.negative ? -size : size;
 }
 
+// Digits as they come from a Chinese or Japanese keyboard. The result is empty if the text has anything else.
+std::string from_full_width(std::string_view text) {
+    std::string narrow;
+    for (; text.size() >= 3 && text.starts_with("\xef\xbc"); text.remove_prefix(3)) {
+        narrow += static_cast<char>(text[2] - '\x90' + '0');
+    }
+    return text.empty() ? narrow : "";
+}
+
 } // namespace
 
 std::string_view trim_unicode(std::string_view text) {
@@ -209,6 +218,9 @@ bool read_numeral(std::string_view text, char decimal, Numeral& numeral) {
     numeral = {};
     if (text.empty()) {
         return false;
+    }
+    if (text[0] == '\xef') {
+        return read_numeral(from_full_width(text), decimal, numeral);
     }
     if (!is_digit(text[0])) {
         const std::size_t sign = text[0] == '-' || text[0] == '+' ? 1 : (text.starts_with(minus_sign) ? 3 : 0);

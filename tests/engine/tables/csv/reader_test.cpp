@@ -106,7 +106,7 @@ private slots:
             "\"id\",\"name\",\"speed\",\"boss\"\n\"1\", \"Orc\",\"1.5\",\"TRUE\"\n\"2\",\"Fée\",\"1,200.25\",\"False\"",
             "id;name;speed;boss\nint;string;float;bool\n1;Orc;1,5;WAHR\n2;Fée;1200,25;FALSCH\n",
             "id;name;speed;boss\n1;Orc;1,50;VRAI\n2;Fée;1\u202f200,25;FAUX\n",
-            "id,name,speed,boss\n+1,Orc,\"1,5\",true\n2,Fée,\"1.200,25\",false\n",
+            "id,name,speed,boss\n+1,Orc,\"1,5\",true\n２,Fée,\"1.200,25\",false\n",
             "sep=;\n" + with(",", ";"),
             "\"sep=|\"\r\n" + with(",", "|"),
             "Units\n" + head + body,
