@@ -299,7 +299,7 @@ private Q_SLOTS:
 
     void everyNameComesBackFromItsText() {
         for (const char* name :
-             {"", "/a//b/", "wörld 😀", "\xFF", "é/\xE9", "\xEE\xBE\x80", "\xED\xA0\x80", "\xEF\xBB\xBFx"}) {
+             {"", "/a//b/", "wörld 😀", "\xFF", "é/\xE9", "\xF4\x8F\xBA\x80", "\xED\xA0\x80", "\xEF\xBB\xBFx"}) {
             QCOMPARE(toPath(pathText(name)).native(), name);
         }
         QCOMPARE(pathText("wörld 😀"), "wörld 😀");
