@@ -146,6 +146,10 @@ class FilesTest(ProgramTest):
             self.assertTrue(oecs_reader.read(self.folder / "b.oecs") == oecs_reader.read(snapshot), name)
             self.assertTrue(oecs_reader.read(self.folder / name) == oecs_reader.read(snapshot), name)
 
+        later = (self.folder / "a.oecs").read_bytes()
+        self.assertIn("a newer oecs has added", self.attempt("run", "a.oecs", "--save", "a.oecs").stderr)
+        self.assertEqual((self.folder / "a.oecs").read_bytes(), later)
+
     def test_a_newer_version_is_refused_as_such(self):
         for name, noun, place in [("museum.oecs", "snapshot", 30), ("museum.oecsrec", "recording", 31)]:
             start = (FIXTURES / "1.0" / name).read_bytes()[:place]

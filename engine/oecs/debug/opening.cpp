@@ -4,7 +4,10 @@
 #include <oecs/host/detail/starting.hpp>
 #include <oecs/host/game_modules.hpp>
 #include <oecs/schema/value_text.hpp>
+#include <oecs/snapshot/detail/frame.hpp>
 #include <oecs/snapshot/game_snapshot.hpp>
+
+#include <fstream>
 
 namespace oecs::detail {
 
@@ -99,6 +102,12 @@ void OpenWorld::open_snapshot(const SessionSource& source, const LoadOptions& op
     choose_game(source, read_snapshot_header(path).game, "snapshot");
     warnings = game_ ? load(*game_, path, options) : load(world(), path, options);
     note_losses(warnings);
+    std::string head;
+    std::ifstream in = detail::open_file(path);
+    append_from(in, 1, head);
+    if (has_later_additions(head)) {
+        note_losses({"the parts that a newer oecs has added"});
+    }
 }
 
 void OpenWorld::note_losses(const std::vector<std::string>& lines) {

@@ -141,6 +141,10 @@ bool starts_as_snapshot(std::string_view bytes) {
     return !bytes.empty() && bytes.substr(1).starts_with(signature);
 }
 
+bool has_later_additions(std::string_view bytes) {
+    return !bytes.starts_with(six_entries);
+}
+
 std::string read_frame(std::istream& in, const LoadOptions& options) {
     constexpr std::uint64_t step = std::uint64_t{16} << 20U;
     std::string bytes;

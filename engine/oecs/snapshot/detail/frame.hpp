@@ -22,6 +22,10 @@ void report_progress(const LoadOptions& options, double done);
 /// Whether the bytes begin as a snapshot of any version does. 32 bytes are enough to tell.
 [[nodiscard]] bool starts_as_snapshot(std::string_view bytes);
 
+/// Whether the frame of a sound snapshot has more entries than this program writes, which is how a later writer tells
+/// that it has added something. The first byte is enough.
+[[nodiscard]] bool has_later_additions(std::string_view bytes);
+
 /// Reads the bytes of one snapshot, and none after them. Reports progress up to one half.
 [[nodiscard]] std::string read_frame(std::istream& in, const LoadOptions& options);
 
