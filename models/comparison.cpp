@@ -44,22 +44,23 @@ private:
 
 void findDivergence(std::array<Side, 2>& sides, Comparison& result, const BackgroundJob::Progress& progress) {
     result.ofRuns = true;
-    result.divergence = oecs::first_divergence(*sides[0].history, *sides[1].history, {}, progress);
-    if (!result.divergence) {
+    const auto found = oecs::first_divergence(*sides[0].history, *sides[1].history, {}, progress);
+    if (!found) {
         return;
     }
-    const std::array steps{result.divergence->step_a, result.divergence->step_b};
+    for (const std::string& omitted : found->not_compared) {
+        result.notCompared << toQt(omitted);
+    }
+    if (!found->has_difference()) {
+        return;
+    }
+    result.divergence = found;
+    const std::array steps{found->step_a, found->step_b};
+    const std::array ends{found->end_a, found->end_b};
     for (size_t which = 0; which < sides.size(); ++which) {
-        Side& side = sides.at(which);
-        const std::optional<Moment> step = steps.at(which);
-        const std::optional<Moment> other = steps.at(1 - which);
-        // An input between two ticks counts towards the next.
-        side.moment = step ? side.history->next_tick(*step) : side.history->end_of_tick(result.divergence->tick);
-        if (const Side& twin = sides.at(1 - which); !step && other) {
-            side.moment = side.history->end_of_tick(twin.history->tick_at(twin.history->next_tick(*other)));
-        }
-        if (side.isOwn) {
-            result.divergentMoment = step ? *step + 1 : side.moment.value_or(side.history->last());
+        sides.at(which).moment = ends.at(which);
+        if (const std::optional<Moment> step = steps.at(which); sides.at(which).isOwn) {
+            result.divergentMoment = step ? *step + 1 : ends.at(which);
         }
     }
 }
@@ -88,6 +89,7 @@ Side chooseSide(const oecs::Timeline& timeline, const QString& text) {
 
 Comparison compareSides(std::array<Side, 2> sides, const BackgroundJob::Progress& progress) {
     Comparison result;
+    oecs::DiffOptions options{.max_differences = Comparison::mostDifferences};
     for (Side& side : sides) {
         if (!side.history && oecs::is_recording(side.file)) {
             oecs::OpenedRecording opened = oecs::open_recording(side.file, {.progress = progress});
@@ -100,6 +102,15 @@ Comparison compareSides(std::array<Side, 2> sides, const BackgroundJob::Progress
     if (std::ranges::all_of(sides, [](const Side& side) { return side.history && !side.moment; })) {
         findDivergence(sides, result, progress);
     }
+    for (const Side& side : sides) {
+        if (side.history && !result.ofRuns) {
+            for (const std::string& type : side.history->left_out_at(side.moment.value_or(side.history->last()))) {
+                result.notCompared << QObject::tr("%1, which was left out of the history").arg(toQt(type));
+                options.ignore.push_back(type);
+            }
+        }
+    }
+    result.notCompared.removeDuplicates();
 
     const Stage a(sides[0], progress);
     const Stage b(sides[1], progress);
@@ -118,8 +129,10 @@ Comparison compareSides(std::array<Side, 2> sides, const BackgroundJob::Progress
     if (result.divergence) {
         result.divergentLabel = labelOf(result.divergence->difference.entity);
     }
-    for (oecs::Difference& difference :
-         oecs::diff(a.world(), b.world(), {.max_differences = Comparison::mostDifferences})) {
+    if (result.ofRuns && !result.divergence) {
+        return result;
+    }
+    for (oecs::Difference& difference : oecs::diff(a.world(), b.world(), options)) {
         QString label = labelOf(difference.entity);
         result.lines.push_back({std::move(difference), std::move(label)});
     }

@@ -34,7 +34,10 @@ struct Comparison {
 
     /// Whether two runs were compared. The lines are then those at the end of the tick in which they first differ.
     bool ofRuns = false;
+    /// The first difference of two runs, if they have one.
     std::optional<oecs::Divergence> divergence{};
+    /// A phrase for each thing that could not be compared.
+    QStringList notCompared{};
     QString divergentLabel{};
     /// What each side turned out to be, such as "tick 12".
     std::array<QString, 2> titles{};

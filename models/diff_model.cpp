@@ -83,12 +83,23 @@ QString DiffModel::summary() const {
     }
     const size_t lines = result_->lines.size();
     const QString number = QLocale(QLocale::English).toString(qulonglong{lines});
-    QStringList parts{result_->ofRuns && !result_->divergence && lines == 0 ? tr("The two runs agree")
-                      : lines == 0                                          ? tr("No differences")
-                      : lines == 1                                          ? tr("1 difference")
-                      : lines == Comparison::mostDifferences                ? tr("The first %1 differences").arg(number)
-                                                                            : tr("%1 differences").arg(number)};
-    return (parts << result_->warnings).join(" · ");
+    if (lines > 0) {
+        return lines == 1                             ? tr("1 difference")
+               : lines == Comparison::mostDifferences ? tr("The first %1 differences").arg(number)
+                                                      : tr("%1 differences").arg(number);
+    }
+    return result_->divergence               ? tr("The two worlds are alike at that point")
+           : !result_->notCompared.isEmpty() ? tr("Not everything could be compared")
+           : result_->ofRuns                 ? tr("The two runs agree")
+                                             : tr("No differences");
+}
+
+QString DiffModel::caveats() const {
+    QStringList lines = result_ ? result_->warnings : QStringList{};
+    if (result_ && !result_->notCompared.isEmpty()) {
+        lines << tr("Not compared: %1").arg(result_->notCompared.join("; "));
+    }
+    return lines.join('\n');
 }
 
 QVariantList DiffModel::sides() const {
@@ -113,6 +124,7 @@ QVariantMap DiffModel::divergence() const {
             {"label", result_->divergentLabel},
             {"change",
              tr("%1: %2 in A, %3 in B").arg(toQt(difference.subject), sideText(difference.a), sideText(difference.b))},
-            {"inputs", first.inputs.empty() ? tr("The inputs were the same up to there.")
-                                            : tr("The inputs differed: %1").arg(toQt(first.inputs))}};
+            {"inputs", !first.inputs.empty()        ? tr("The inputs differed: %1").arg(toQt(first.inputs))
+                       : first.not_compared.empty() ? tr("The inputs were the same up to there.")
+                                                    : tr("The inputs that could be compared were the same.")}};
 }

@@ -15,6 +15,8 @@ class DiffModel : public RowModel {
     Q_PROPERTY(QString error READ error NOTIFY compared)
     /// How many differences there are; "" until something has been compared.
     Q_PROPERTY(QString summary READ summary NOTIFY compared)
+    /// What could not be read or compared, as lines of text; "" if everything was.
+    Q_PROPERTY(QString caveats READ caveats NOTIFY compared)
     /// For A and B, {title, moment}. The moment is -1 unless it is one of the open run.
     Q_PROPERTY(QVariantList sides READ sides NOTIFY compared)
     /// Where two runs first part, as {tick, moment, writer, entity, label, change, inputs}; or empty.
@@ -27,6 +29,7 @@ public:
     BackgroundJob* job() const { return job_; }
     QString error() const { return error_; }
     QString summary() const;
+    QString caveats() const;
     QVariantList sides() const;
     QVariantMap divergence() const;
 

@@ -175,6 +175,15 @@ Panel {
                 }
             }
         }
+        Paragraph {
+            objectName: "diffCaveats"
+            Layout.fillWidth: true
+            Layout.margins: 3 * Theme.gap
+            Layout.topMargin: 0
+            text: differences.caveats
+            color: Theme.modified
+            maximumLineCount: 3
+        }
         Row {
             Layout.leftMargin: 3 * Theme.gap
             visible: differences.count > 0

@@ -55,7 +55,7 @@ Subcommand diff_subcommand() {
     return {"diff",
             "List every difference of two snapshots, or find the first of two recordings",
             {{"A", "", "A snapshot or a recording"}, {"B", "", "Another of the same kind"}},
-            R"(Exit status: 0 if they are the same; 1 if they differ.
+            R"(Exit status: 0 if they are the same; 1 if they differ, or if part of a recording could not be compared.
 
 Example, which checks that a game is deterministic:
   oecs run blackjack -e "PlaceBet amount=10" -e "tick 5" --record a.oecsrec

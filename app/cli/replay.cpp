@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <iostream>
+#include <set>
 #include <sstream>
 
 namespace oecs::cli {
@@ -61,10 +62,21 @@ public:
         }
     }
 
+    /// Whether a command has crashed in a way that no step of the recording has. That is no difference between the
+    /// runs if the recording breaks off just before it, as it does when the same crash ended the game.
+    [[nodiscard]] bool has_new_crash(const History& recording) const {
+        std::set<std::string> unknown = crashes_;
+        for (Moment number = recording.first(); number < recording.last(); ++number) {
+            unknown.erase(recording.step(number).error.value_or(""));
+        }
+        return !unknown.empty();
+    }
+
 private:
     // A command that only throws has been refused by the game's rules, and has no stack.
     void note(const CommandReport& report) {
         if (std::string stack = barrier_.take_command_stack(); !stack.empty()) {
+            crashes_.insert(report.message);
             print({ProblemKind::Command, systems_.world().tick(), std::string{report.command.value.type().short_name()},
                    report.message, std::move(stack)});
         }
@@ -78,6 +90,7 @@ private:
 
     SystemGroup& systems_;
     std::string file_;
+    std::set<std::string> crashes_;
     FaultBarrier barrier_;
     Subscription commands_;
 };
@@ -96,15 +109,18 @@ Status replay_file(const Arguments& arguments) {
     if (update) {
         save_recording(result.history, file);
     }
+    const bool passes = !result.divergence && !failures.has_new_crash(recording);
     if (result.divergence) {
         std::cout << to_string(*result.divergence) << '\n';
+    } else if (!passes) {
+        std::cout << "today's code crashes in a command, and the recording has no such failure\n";
     } else {
         std::cout << "no difference up to tick " << std::to_string(recording.tick_at(recording.last())) << '\n';
     }
     if (update) {
         std::cout << file << " now holds today's run\n";
     }
-    return result.divergence && !update ? Status::Finding : Status::Success;
+    return passes || update ? Status::Success : Status::Finding;
 }
 
 } // namespace
@@ -117,7 +133,8 @@ Subcommand replay_subcommand() {
              {"--only", "TYPES", "Compare only these components, separated by commas", true},
              {"--ignore", "TYPES", "Do not compare these components", true},
              {"--update", "", "Replace the recording with today's run"}},
-            R"(Exit status: 0 if nothing differs or the recording was updated; 1 at a difference.
+            R"(Exit status: 0 if nothing differs or the recording was updated; 1 at a difference, or if something
+could not be compared.
 
 Examples:
   oecs run blackjack -e "set singleton Autoplay.enabled=true" -e "tick 50" --record table.oecsrec

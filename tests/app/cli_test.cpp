@@ -478,6 +478,25 @@ private slots:
         VERIFY_REFUSED(oecs({"history", "a.oecsrec", "2", "Cell.rwo"}), "did you mean \"row\"?");
     }
 
+    void replayAndDiffNameWhatTheyCouldNotCompare() {
+        QCOMPARE(run("tictactoe", {}, {"--save", "start.oecs"}).status, 0);
+        {
+            oecs::World world;
+            oecs::load(world, folder->filePath("start.oecs").toStdString());
+            const oecs::Recorder recorder{world, {.file = folder->filePath("gap.oecsrec").toStdString()}};
+            const oecs::WriterScope gap{world, oecs::detail::gap_writer()};
+            QCOMPARE(run("tictactoe", {"tick 3"}, {"--save", "later.oecs", "--record", "whole.oecsrec"}).status, 0);
+            oecs::load(world, folder->filePath("later.oecs").toStdString());
+        }
+        const Outcome replayed = oecs({"replay", "gap.oecsrec"});
+        QCOMPARE(replayed.out, "not everything could be compared up to tick 3\n"
+                               "not compared: the gap in the recording from tick 0 to tick 3\n");
+        QCOMPARE(replayed.status, 1);
+        const Outcome compared = oecs({"diff", "whole.oecsrec", "gap.oecsrec"});
+        QVERIFY2(compared.out.endsWith("not compared: the gap in B from tick 0 to tick 3\n"), qPrintable(compared.out));
+        QCOMPARE(compared.status, 1);
+    }
+
     void replayReportsWhatTodaysCodeDoesOtherwiseUntilUpdated() {
         QCOMPARE(run("tictactoe", {}, {"--save", "start.oecs"}).status, 0);
         {

@@ -249,6 +249,17 @@ private Q_SLOTS:
         const QVariantMap first = diff.divergence();
         QCOMPARE(first["tick"].toString() + first["writer"].toString() + first["label"].toString(), "3HurtAnn");
         QVERIFY(first["inputs"].toString().startsWith("The inputs differed"));
+
+        const oecs::History& history = past.timeline().history();
+        const QString tail = folder.filePath("tail.oecsrec");
+        oecs::save_recording(history, tail.toStdString(), history.end_of_tick(3).value_or(0), history.last());
+        QCOMPARE(compared(tail, "this run"), "");
+        QCOMPARE(diff.summary(), "Not everything could be compared");
+        QCOMPARE(diff.caveats(), "Not compared: the ticks up to 3, as A starts after tick 3 and B after tick 0");
+        past.run({"tick"});
+        QCOMPARE(compared(tail, "this run"), "");
+        QCOMPARE(diff.divergence()["change"], "last tick: 5 in A, 6 in B");
+        QCOMPARE(diff.summary(), "The two worlds are alike at that point");
     }
 
     void aRangeIsExportedInBothForms() {

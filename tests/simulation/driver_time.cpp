@@ -203,8 +203,11 @@ void Driver::open_recording() {
     if (!real_.scenario.meddling) {
         BareWorld other{real_.scenario};
         const oecs::ReplayResult result = oecs::replay(opened, other.world);
-        expect(!result.divergence,
-               result.divergence ? "the replay diverged: " + to_string(result.divergence->difference) : "");
+        // The other world's stock lacks the columns that imports gave this one's before the recording or a load.
+        const oecs::Divergence found = result.divergence.value_or(oecs::Divergence{});
+        const auto is_imported = [](const std::string& omitted) { return omitted.starts_with("stock.extra"); };
+        expect(!found.has_difference() && std::ranges::all_of(found.not_compared, is_imported),
+               "the replay diverged: " + to_string(found));
         expect_same(other.real.picture(), twin_.state());
     }
 }

@@ -141,6 +141,48 @@ void ChangeHub::clear_marks() {
     marked_types_.clear();
 }
 
+std::vector<ChangeRun> ChangeHub::take_unrecorded(bool all) {
+    const std::size_t recorded = std::exchange(pending_->recorded_runs, pending_->seal());
+    const Span<const ChangeRun> runs = pending().runs();
+    const auto is_of_game = [](const auto& member) { return !member->info.tool; };
+    std::vector<ChangeRun> heard;
+    const std::size_t end = std::ranges::any_of(members_, is_of_game) ? runs.size() : 0;
+    for (std::size_t index = all ? 0 : recorded; index < end; ++index) {
+        if (std::ranges::any_of(members_, [&](const auto& member) {
+                return is_of_game(member) && member->start <= index && member->hears(runs[index].type());
+            })) {
+            heard.push_back(runs[index]);
+        }
+    }
+    return heard;
+}
+
+std::unique_ptr<ChangeStore> ChangeHub::withhold(const std::function<void()>& write) {
+    auto withheld = std::make_unique<ChangeStore>();
+    {
+        std::swap(pending_, withheld);
+        const AtExit end{[&] { std::swap(pending_, withheld); }};
+        write();
+    }
+    for (const ChangeRun& run : withheld->batch().runs()) {
+        if (run.kind() == ChangeKind::ComponentModified) {
+            open_marks(run.type()).erase_word(run.word(), run.bits());
+        }
+    }
+    return withheld;
+}
+
+void ChangeHub::announce(const Change& change) {
+    if (!(change.type ? wants(change.type) : wants_entities())) {
+        return;
+    }
+    if (change.kind == ChangeKind::ComponentModified && state_.tables.entities.is_alive(change.entity)) {
+        open_marks(change.type).insert(change.entity.id());
+    }
+    change.last_value != nullptr ? pending_->add(change, change.last_value->type(), change.last_value->data())
+                                 : add(change);
+}
+
 void ChangeHub::prepare(Member& member, ChangeStore& store, const Tables& tables, bool restored) const {
     const Span<const ChangeRun> all = store.batch().runs();
     const std::size_t start = member.start;

@@ -39,6 +39,7 @@ ChangeRun ChangeStore::run(Change change, std::uint32_t word, std::uint64_t bits
 
 void ChangeStore::clear() {
     batch_.clear();
+    recorded_runs = 0;
     memory_.reset();
     chunk_ = chunk_end_ = nullptr;
     small_types_.clear();

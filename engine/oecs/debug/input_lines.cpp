@@ -5,6 +5,7 @@
 #include <oecs/core/world.hpp>
 #include <oecs/debug/labels.hpp>
 #include <oecs/history/detail/image.hpp>
+#include <oecs/history/detail/write_order.hpp>
 #include <oecs/history/recorder.hpp>
 #include <oecs/history/value_diff.hpp>
 #include <oecs/schema/compare.hpp>
@@ -93,7 +94,6 @@ private:
 
     void add_writes(Moment number) {
         std::vector<Write> writes;
-        std::set<Entity> destroyed;
         const std::vector<WriteGroup>& groups = history_.step(number).writes;
         // One import may be most of the work. Each write is visited twice.
         double visits = 0;
@@ -105,19 +105,26 @@ private:
             for (std::size_t index = 0; index < groups[group].count; ++index) {
                 note_visit();
                 writes.push_back(history_.write(number, group, index));
-                if (groups[group].kind == ChangeKind::EntityRemoved) {
-                    destroyed.insert(writes.back().entity);
-                }
             }
         }
-        // Links go first, so that no `destroy` takes with it an entity that has a line of its own.
-        std::ranges::stable_partition(writes,
-                                      [](const Write& write) { return write.kind == ChangeKind::ComponentRemoved; });
+        std::set<Entity> destroyed;
+        for (const Write& write : writes) {
+            if (write.kind == ChangeKind::EntityRemoved) {
+                destroyed.insert(write.entity);
+            }
+        }
+        if (!sort_as_made(writes, history_, number)) {
+            refuse(history_.step(number), "repeat a write that the same step took back");
+        }
         for (const Write& write : writes) {
             note_visit();
             if (write.type != nullptr && undefined_.contains(write.type->name())) {
                 refuse(history_.step(number),
                        "define the type " + quote(write.type->name()) + ", which came with a table");
+            }
+            if (write.kind == ChangeKind::EntityAdded &&
+                history_.entity_at(number, write.entity.id()) == write.entity) {
+                refuse(history_.step(number), "bring back the destroyed entity " + entity_text(write.entity));
             }
             if (write.type == nullptr) {
                 add((write.kind == ChangeKind::EntityAdded ? "create # " : "destroy ") + entity_text(write.entity));

@@ -43,16 +43,34 @@ Comparer::Known& Comparer::known(Image& image, TypeId type) {
     known_.resize(std::max<std::size_t>(known_.size(), type.index() + 1));
     Known& entry = known_[type.index()];
     if (const Type& now = state_.schema.type(type); entry.type != &now) {
-        const auto is_named = [&](const std::string& name) { return name == now.name() || name == now.short_name(); };
-        // A link that was left out would come to point at a dead entity.
-        const bool skipped = now.role() == Role::Component && std::ranges::any_of(left_out, is_named);
-        entry = {&now, image.types()->number(now), std::make_unique<RowForm>(now), skipped};
+        entry = {&now, image.types()->number(now), std::make_unique<RowForm>(now), leaves_out(now)};
     }
     return entry;
 }
 
 std::uint32_t Comparer::number(Image& image, TypeId type) {
     return known(image, type).number;
+}
+
+bool Comparer::leaves_out(const Type& type) const {
+    const auto is_named = [&](const std::string& name) { return name == type.name() || name == type.short_name(); };
+    // A link that was left out would come to point at a dead entity.
+    return type.role() == Role::Component && std::ranges::any_of(left_out, is_named);
+}
+
+UnpostedRun Comparer::describe(Image& image, const ChangeRun& run) {
+    UnpostedRun described{run.kind(), run.type() ? number(image, run.type()) : 0, run.writer(), run.word(), run.bits()};
+    IdSet::for_each_bit(0, run.bits(), [&](std::uint32_t position) {
+        described.versions += static_cast<char>(run.at(position).entity.version());
+    });
+    if (const ValueView* last = run.at(lowest_bit(run.bits())).last_value) {
+        try {
+            known(image, run.type()).form->pack(last->data(), described.last_row.emplace());
+        } catch (const Error&) {
+            described.last_row.reset(); // it is too large for a file, so a replay takes the row that it has
+        }
+    }
+    return described;
 }
 
 void Comparer::touch_everything(Image& image) {

@@ -3,12 +3,14 @@
 #include <oecs/core/detail/state.hpp>
 #include <oecs/history/value_diff.hpp>
 #include <oecs/schema/compare.hpp>
+#include <oecs/schema/module.hpp>
 #include <oecs/schema/value_text.hpp>
 
 namespace oecs {
 
 using detail::Pool;
 using detail::State;
+using detail::Tables;
 
 namespace {
 
@@ -21,6 +23,26 @@ std::string named(const Value& value) {
     return std::string{value.type().short_name()} + ' ' + to_json(value);
 }
 
+// Turns `Bag.items[3].weight` into `Bag.items[].weight`.
+std::string without_indices(std::string_view subject) {
+    std::string text;
+    bool is_inside = false;
+    for (const char c : subject) {
+        is_inside = is_inside && c != ']';
+        text.append(is_inside ? 0 : 1, c);
+        is_inside = is_inside || c == '[';
+    }
+    return text;
+}
+
+std::string unread_count(const State& side, const detail::SystemRecord& system) {
+    std::ptrdiff_t count = 0;
+    for (const std::vector<detail::StoredEvent>& events : side.progress.events) {
+        count += events.end() - std::ranges::lower_bound(events, system.next_event, {}, &detail::StoredEvent::serial);
+    }
+    return std::to_string(count);
+}
+
 struct PoolPair {
     const Pool* a = nullptr;
     const Pool* b = nullptr;
@@ -29,39 +51,82 @@ struct PoolPair {
 
 class Differ {
 public:
-    Differ(const State& a, const State& b, const DiffOptions& options) : a_(a), b_(b), options_(options) {
-        for (const State* side : {&a, &b}) {
-            for (const TypeId id : side->schema.ids()) {
-                const Pool& pool = side->tables.pool(id);
-                if (pool.size() > 0 && options.compares(pool.type().name())) {
-                    (side == &a ? pools_[pool.type().name()].a : pools_[pool.type().name()].b) = &pool;
-                }
-            }
-        }
-        for (auto& [name, pair] : pools_) {
-            pair.alike = pair.a != nullptr && pair.b != nullptr && same_layout(pair.a->type(), pair.b->type());
-        }
-    }
+    Differ(const State& a, const State& b, const DiffOptions& options) : a_(a), b_(b), options_(options) {}
 
     std::vector<Difference> run() {
-        IdSet words = a_.tables.entities.alive();
-        b_.tables.entities.alive().for_each_word(
-            [&](std::uint32_t word, std::uint64_t bits) { words.insert_word(word, bits); });
-        words.for_each_word([&](std::uint32_t word, std::uint64_t bits) {
-            IdSet::for_each_bit(word, is_full() ? 0 : suspects(word, bits), [&](std::uint32_t id) { compare_id(id); });
-        });
+        compare_tables(a_.tables, b_.tables);
         if (options_.only.empty()) {
             compare_run();
             compare_systems();
+            compare_previous();
         }
         found_.resize(std::min(found_.size(), options_.max_differences));
         return std::move(found_);
     }
 
 private:
+    void pair_pools(const Tables& in_a, const Tables& in_b) {
+        pools_.clear();
+        for (const Tables* side : {&in_a, &in_b}) {
+            for (std::uint32_t index = 0; index < side->pool_count(); ++index) {
+                const Pool& pool = side->pool(TypeId{index});
+                if (pool.size() > 0 && options_.compares(pool.type().name())) {
+                    (side == &in_a ? pools_[pool.type().name()].a : pools_[pool.type().name()].b) = &pool;
+                }
+            }
+        }
+        for (auto& [name, pair] : pools_) {
+            for (auto old = pools_.begin(); pair.a == nullptr && pair.b != nullptr && old != pools_.end(); ++old) {
+                if (PoolPair& other = old->second;
+                    other.a != nullptr && other.b == nullptr && detail::is_successor(pair.b->type(), other.a->type())) {
+                    std::swap(pair.a, other.a);
+                }
+            }
+            pair.alike = pair.a != nullptr && pair.b != nullptr && same_layout(pair.a->type(), pair.b->type());
+        }
+    }
+
+    void compare_tables(const Tables& in_a, const Tables& in_b) {
+        pair_pools(in_a, in_b);
+        entities_a_ = &in_a.entities;
+        entities_b_ = &in_b.entities;
+        IdSet words = in_a.entities.alive();
+        in_b.entities.alive().for_each_word(
+            [&](std::uint32_t word, std::uint64_t bits) { words.insert_word(word, bits); });
+        words.for_each_word([&](std::uint32_t word, std::uint64_t bits) {
+            IdSet::for_each_bit(word, is_full() ? 0 : suspects(word, bits), [&](std::uint32_t id) { compare_id(id); });
+        });
+    }
+
+    // In the middle of a tick, a group that reads the previous tick has a copy of it, which a snapshot holds too.
+    void compare_previous() {
+        const auto has_copy = [](const State& side) {
+            return side.progress.previous && !side.progress.clock.next_system.empty();
+        };
+        if (has_copy(a_) && has_copy(b_) && !options_.across_versions) {
+            const std::size_t before = found_.size();
+            compare_tables(*a_.progress.previous, *b_.progress.previous);
+            for (std::size_t i = before; i < found_.size(); ++i) {
+                found_[i].subject += " in the previous tick";
+            }
+        }
+    }
+
+    // Whether `across_versions` skips a change, because only one side's code has that field.
+    bool skips(const FieldChange& change, const std::string& subject) const {
+        const bool is_skipped = options_.across_versions && !change.field.empty() && !change.field.ends_with(']') &&
+                                (!change.before || !change.after);
+        if (is_skipped && options_.on_skip) {
+            options_.on_skip(without_indices(subject), static_cast<bool>(change.before));
+        }
+        return is_skipped;
+    }
+
     [[nodiscard]] bool is_full() const { return found_.size() >= options_.max_differences; }
 
-    static Entity occupant(const State& side, std::uint32_t id) { return side.world->find(id); }
+    static Entity occupant(const detail::EntityTable* side, std::uint32_t id) {
+        return side->alive().contains(id) ? side->at(id) : Entity::null;
+    }
 
     static ValueView row(const Pool* pool, std::uint32_t id) {
         return pool != nullptr && pool->contains(id) ? ValueView{pool->type(), pool->row(id)} : ValueView{};
@@ -70,8 +135,9 @@ private:
     // The ids of a word that are not plainly the same on both sides.
     [[nodiscard]] std::uint64_t suspects(std::uint32_t word, std::uint64_t alive) const {
         std::uint64_t bits = 0;
-        IdSet::for_each_bit(
-            word, alive, [&](std::uint32_t id) { bits |= occupant(a_, id) != occupant(b_, id) ? IdSet::bit(id) : 0; });
+        IdSet::for_each_bit(word, alive, [&](std::uint32_t id) {
+            bits |= occupant(entities_a_, id) != occupant(entities_b_, id) ? IdSet::bit(id) : 0;
+        });
         for (const auto& [name, pair] : pools_) {
             const std::uint64_t in_a = pair.a != nullptr ? pair.a->ids().word(word) : 0;
             const std::uint64_t in_b = pair.b != nullptr ? pair.b->ids().word(word) : 0;
@@ -87,8 +153,8 @@ private:
     }
 
     void compare_id(std::uint32_t id) {
-        const Entity in_a = occupant(a_, id);
-        const Entity in_b = occupant(b_, id);
+        const Entity in_a = occupant(entities_a_, id);
+        const Entity in_b = occupant(entities_b_, id);
         if (in_a != in_b && options_.only.empty()) {
             const auto text = [](Entity entity) { return entity ? std::optional{entity_text(entity)} : std::nullopt; };
             found_.push_back({in_a ? in_a : in_b, {}, {}, "entity", text(in_a), text(in_b)});
@@ -97,10 +163,8 @@ private:
             const ValueView value_a = row(pair.a, id);
             const ValueView value_b = row(pair.b, id);
             for (const FieldChange& change : changed_fields(value_a, value_b)) {
-                const bool is_new_field =
-                    !change.field.empty() && !change.field.ends_with(']') && (!change.before || !change.after);
-                if (!(options_.across_versions && is_new_field)) {
-                    const std::string subject = detail::field_text((value_a ? value_a : value_b).type(), change.field);
+                const std::string subject = detail::field_text((value_b ? value_b : value_a).type(), change.field);
+                if (!skips(change, subject)) {
                     found_.push_back({in_a ? in_a : in_b, std::string{name}, change.field, subject,
                                       shown(change.before), shown(change.after)});
                 }
@@ -131,7 +195,7 @@ private:
         };
         for (std::uint32_t id = 0; id < std::max(a_.tables.entities.end(), b_.tables.entities.end()) && !is_full();
              ++id) {
-            if (version(a_, id) != version(b_, id) && !occupant(a_, id) && !occupant(b_, id)) {
+            if (version(a_, id) != version(b_, id) && !occupant(entities_a_, id) && !occupant(entities_b_, id)) {
                 compare_text("version of the dead id " + std::to_string(id), std::to_string(version(a_, id)),
                              std::to_string(version(b_, id)));
             }
@@ -144,12 +208,12 @@ private:
         };
         both("game", [](const detail::Progress& run) { return run.game; });
         both("tick", [](const detail::Progress& run) { return std::to_string(run.clock.tick); });
-        both("tick under way", [](const detail::Progress& run) {
+        both("tick under way", [&](const detail::Progress& run) {
             const std::string type = run.clock.type == TickType::Timed
                                          ? "dt=" + to_field_text(ValueView::of(run.clock.delta_time))
                                          : "logical";
-            return run.clock.next_system.empty() ? std::nullopt
-                                                 : std::optional{type + ", next " + run.clock.next_system};
+            const std::string next = options_.across_versions ? "" : ", next " + run.clock.next_system;
+            return run.clock.next_system.empty() ? std::nullopt : std::optional{type + next};
         });
         if (!options_.across_versions) {
             both("save version", [](const detail::Progress& run) { return std::to_string(run.save_version); });
@@ -164,12 +228,13 @@ private:
             }
             return texts;
         });
-        // Which events are still unread depends on which systems there are.
+    }
+
+    void compare_events() {
         compare_lists("unread event", [&](const State& side) {
             std::vector<std::string> texts;
             for (const TypeId id : side.schema.ids()) {
-                if (id.index() < side.progress.events.size() && !options_.across_versions &&
-                    options_.compares(side.schema.type(id).name())) {
+                if (id.index() < side.progress.events.size() && options_.compares(side.schema.type(id).name())) {
                     std::ranges::transform(side.progress.events[id.index()], std::back_inserter(texts), named,
                                            &detail::StoredEvent::value);
                 }
@@ -187,6 +252,14 @@ private:
                 (side == &a_ ? pair.first : pair.second) = std::move(record);
             }
         }
+        // Which events are still unread depends on which systems there are. A system that the code no longer has is
+        // among the records, but reads nothing.
+        const auto is_on_both = [](const auto& entry) { return entry.second.first && entry.second.second; };
+        const bool compares_events =
+            !options_.across_versions || (std::ranges::all_of(paired, is_on_both) && b_.progress.systems.empty());
+        if (compares_events) {
+            compare_events();
+        }
         for (const auto& [subject, pair] : paired) {
             const auto& [in_a, in_b] = pair;
             const auto status = [](const auto& record) {
@@ -195,16 +268,26 @@ private:
             if ((in_a && in_b) || !options_.across_versions) {
                 compare_text(subject, status(in_a), status(in_b));
             }
-            if (!in_a || !in_b || (in_a->state && !options_.compares(in_a->state.type().name()))) {
-                continue;
+            if (in_a && in_b && in_a->enabled && in_b->enabled && compares_events && options_.ignore.empty()) {
+                compare_text("events unread by " + subject, unread_count(a_, *in_a), unread_count(b_, *in_b));
             }
-            for (const FieldChange& change : changed_fields(in_a->state, in_b->state)) {
-                if ((change.before && change.after) || change.field.ends_with(']') || !options_.across_versions) {
-                    found_.push_back({.field = change.field,
-                                      .subject = subject + '.' + change.field,
-                                      .a = shown(change.before),
-                                      .b = shown(change.after)});
-                }
+            compare_state(subject, in_a ? in_a->state.view() : ValueView{}, in_b ? in_b->state.view() : ValueView{});
+        }
+    }
+
+    void compare_state(const std::string& system, ValueView in_a, ValueView in_b) {
+        if ((!in_a && !in_b) || !options_.compares((in_b ? in_b : in_a).type().name())) {
+            return;
+        }
+        if (options_.across_versions && (!in_a || !in_b)) {
+            options_.on_skip ? options_.on_skip("the fields of " + system, !in_b) : void();
+            return;
+        }
+        for (const FieldChange& change : changed_fields(in_a, in_b)) {
+            if (const std::string subject = system + (change.field.empty() ? "'s fields" : '.' + change.field);
+                !skips(change, subject)) {
+                found_.push_back(
+                    {.field = change.field, .subject = subject, .a = shown(change.before), .b = shown(change.after)});
             }
         }
     }
@@ -212,6 +295,9 @@ private:
     const State& a_;
     const State& b_;
     const DiffOptions& options_;
+    /// Of the tables that are being compared.
+    const detail::EntityTable* entities_a_ = nullptr;
+    const detail::EntityTable* entities_b_ = nullptr;
     std::map<std::string_view, PoolPair> pools_;
     std::vector<Difference> found_;
 };

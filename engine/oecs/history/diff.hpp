@@ -34,6 +34,9 @@ struct DiffOptions {
 
     // ---- For the engine's own use ----
 
+    /// Is told what `across_versions` skips, such as `Purse.gems`, and whether it is A that has it.
+    std::function<void(const std::string& subject, bool in_a)> on_skip{};
+
     [[nodiscard]] bool compares(std::string_view type_name) const;
 };
 

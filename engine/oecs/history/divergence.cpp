@@ -1,11 +1,12 @@
+// Walks two runs side by side. What counts as a difference is in verdict.cpp.
+
 #include <oecs/history/divergence.hpp>
 
 #include <oecs/history/cursor.hpp>
-#include <oecs/schema/value_text.hpp>
+#include <oecs/history/detail/verdict.hpp>
 #include <oecs/snapshot/detail/frame.hpp>
 
 #include <algorithm>
-#include <set>
 
 namespace oecs {
 
@@ -13,226 +14,172 @@ using detail::Stretch;
 
 namespace {
 
-template <class Wanted> std::vector<Moment> steps_in(const Stretch& stretch, Wanted wanted) {
-    std::vector<Moment> numbers;
-    for (Moment number = stretch.from; number < stretch.to; ++number) {
-        if (wanted(stretch.history.step(number))) {
-            numbers.push_back(number);
-        }
-    }
-    return numbers;
-}
-
-std::optional<Moment> at(const std::vector<Moment>& numbers, std::size_t index) {
-    return index < numbers.size() ? std::optional{numbers[index]} : std::nullopt;
-}
-
-std::string describe_input(const History& history, Moment number) {
-    const Step& step = history.step(number);
-    if (step.kind == StepKind::Call) {
-        const bool timed = step.call_tick.type == TickType::Timed;
-        return !step.begins_tick()
-                   ? writer_text(step)
-                   : (timed ? "tick dt=" + to_field_text(ValueView::of(step.call_tick.delta_time)) : "tick");
-    }
-    std::string text;
-    const auto add = [&](const std::string& part) { (text += text.empty() ? "" : "; ") += part; };
-    for (std::size_t group = 0; group < step.writes.size(); ++group) {
-        const Write first = history.write(number, group, 0);
-        const std::size_t others = step.writes[group].count - 1;
-        const char* verbs[] = {"create ", "destroy ", "add ", "remove ", "set "};
-        add(verbs[static_cast<std::size_t>(first.kind)] + entity_text(first.entity) +
-            (first.type != nullptr ? ' ' + std::string{first.type->short_name()} : "") +
-            (first.after ? ' ' + preview(first.after) : "") +
-            (others > 0 ? " and " + std::to_string(others) + " more" : ""));
-    }
-    if (const auto& extras = step.extras; extras && !extras->reset) {
-        for (const QueuedCommand& command : extras->enqueued) {
-            add(std::string{command.value.type().short_name()} + ' ' + to_json(command.value));
-        }
-        for (const detail::StoredEvent& event : extras->emitted) {
-            add("emit " + std::string{event.value.type().short_name()} + ' ' + to_json(event.value));
-        }
-        for (const detail::SystemRecord& system : extras->systems) {
-            add("system " + system.name + (system.enabled ? " on " : " off ") + preview(system.state));
-        }
-        if (!extras->dequeued.empty()) {
-            add("remove " + std::to_string(extras->dequeued.size()) + " pending");
-        }
-    }
-    return text;
-}
-
-// Stepping through a tick is the same input as running it, and the game itself decides whether a post does anything.
-std::string compare_inputs(const Stretch& a, const Stretch& b) {
-    const auto counts = [](const Step& step) {
-        return step.is_input && (step.kind != StepKind::Call || step.begins_tick() || step.call == CallKind::Drain);
+// The next moment at which a run is compared. A load that stays within its tick is none, since the other run may lack
+// it and yet be the same.
+Moment next_comparison(const History& history, Moment moment) {
+    const auto is_passed = [&] {
+        const Step& step = history.step(moment - 1);
+        return step.kind == StepKind::Load && !step.is_gap() && step.clock.tick == history.tick_at(moment - 1);
     };
-    const std::vector<Moment> in_a = steps_in(a, counts);
-    const std::vector<Moment> in_b = steps_in(b, counts);
-    for (std::size_t i = 0; i < std::max(in_a.size(), in_b.size()); ++i) {
-        const std::string text_a = i < in_a.size() ? describe_input(a.history, in_a[i]) : "nothing";
-        const std::string text_b = i < in_b.size() ? describe_input(b.history, in_b[i]) : "nothing";
-        if (text_a != text_b || !std::ranges::equal(a.history.step(in_a[i]).writes, b.history.step(in_b[i]).writes, {},
-                                                    &WriteGroup::count, &WriteGroup::count)) {
-            return "after tick " + std::to_string(a.history.tick_at(a.from)) + ", A had " + text_a + " and B had " +
-                   text_b;
-        }
-    }
-    return {};
+    do {
+        moment = history.next_tick(moment);
+    } while (moment < history.last() && is_passed());
+    return moment;
 }
 
-Divergence blame(const Stretch& a, std::optional<Moment> step_a, const Stretch& b, std::optional<Moment> step_b,
-                 Difference difference) {
-    Divergence found{a.history.tick_at(a.to), step_a, step_b, {}, std::move(difference)};
-    const auto add = [&](const History& history, std::optional<Moment> number) {
-        if (const std::string writer = number ? writer_text(history.step(*number)) : "";
-            number && writer != found.writer) {
-            found.writer += (found.writer.empty() ? "" : " in A and ") + writer + (found.writer.empty() ? "" : " in B");
-            found.tick = history.step(*number).tick;
-        }
-    };
-    add(a.history, step_a);
-    add(b.history, step_b);
-    return found;
-}
+class RunWalk {
+public:
+    RunWalk(const History& a, const History& b, const DiffOptions& options)
+        : a_(a), b_(b), at_a_(a.first()), at_b_(b.first()), verdict_(options, {"A", "B"}) {}
 
-std::optional<Divergence> compare_failures(const Stretch& a, const Stretch& b) {
-    const auto failed = [](const Step& step) { return step.error.has_value(); };
-    const std::vector<Moment> in_a = steps_in(a, failed);
-    const std::vector<Moment> in_b = steps_in(b, failed);
-    for (std::size_t i = 0; i < std::max(in_a.size(), in_b.size()); ++i) {
-        const Step* step_a = i < in_a.size() ? &a.history.step(in_a[i]) : nullptr;
-        const Step* step_b = i < in_b.size() ? &b.history.step(in_b[i]) : nullptr;
-        // A reworded message is not another behaviour.
-        if (step_a == nullptr || step_b == nullptr || step_a->writer != step_b->writer) {
-            return blame(a, at(in_a, i), b, at(in_b, i),
-                         {.subject = "failure",
-                          .a = step_a != nullptr ? step_a->error : std::nullopt,
-                          .b = step_b != nullptr ? step_b->error : std::nullopt});
-        }
-    }
-    return std::nullopt;
-}
-
-bool writes_to(const History& history, Moment number, const Difference& difference) {
-    const std::vector<WriteGroup>& writes = history.step(number).writes;
-    for (std::size_t group = 0; group < writes.size(); ++group) {
-        if ((writes[group].type != nullptr ? writes[group].type->name() : "") == difference.type &&
-            history.index_of(number, group, difference.entity.id())) {
-            return true;
-        }
-    }
-    return false;
-}
-
-// Walks both stretches, one writing step at a time, to the first difference that lasts to their ends.
-std::optional<Divergence> find_guilty_step(const Stretch& a, const Stretch& b, const std::vector<Difference>& lasting,
-                                           const DiffOptions& options) {
-    std::set<std::pair<std::uint32_t, std::string_view>> wanted;
-    for (const Difference& difference : lasting) {
-        if (difference.entity) {
-            wanted.emplace(difference.entity.id(), difference.type);
-        }
-    }
-    const auto writes = [](const Step& step) { return !step.writes.empty(); };
-    const std::vector<Moment> in_a = steps_in(a, writes);
-    const std::vector<Moment> in_b = steps_in(b, writes);
-    HistoryCursor cursor_a{a.history, a.from};
-    HistoryCursor cursor_b{b.history, b.from};
-    const auto is_ahead = [](const History& history, Span<const Moment> numbers, Writer writer) {
-        return std::ranges::any_of(numbers, [&](Moment number) { return history.step(number).writer == writer; });
-    };
-    for (std::size_t i = 0, j = 0; !wanted.empty() && (i < in_a.size() || j < in_b.size());) {
-        std::optional<Moment> step_a = at(in_a, i);
-        std::optional<Moment> step_b = at(in_b, j);
-        // A writer that only one side has goes alone, so that the rest stay paired.
-        if (step_a && step_b && a.history.step(*step_a).writer != b.history.step(*step_b).writer) {
-            (is_ahead(b.history, {&in_b[j], in_b.size() - j}, a.history.step(*step_a).writer) ? step_a : step_b)
-                .reset();
-        }
-        for (i += step_a ? 1 : 0; step_a && cursor_a.moment() <= *step_a; cursor_a.advance()) {
-        }
-        for (j += step_b ? 1 : 0; step_b && cursor_b.moment() <= *step_b; cursor_b.advance()) {
-        }
-        for (const Difference& difference : diff(cursor_a.world(), cursor_b.world(), options)) {
-            const bool written = (step_a && writes_to(a.history, *step_a, difference)) ||
-                                 (step_b && writes_to(b.history, *step_b, difference));
-            if (written && wanted.contains({difference.entity.id(), difference.type})) {
-                return blame(a, step_a, b, step_b, difference);
+    std::optional<Divergence> run(const Progress& progress) {
+        if (find_start()) {
+            verdict_.omit_unrecorded({a_, at_a_, at_a_}, 0);
+            verdict_.omit_unrecorded({b_, at_b_, at_b_}, 1);
+            HistoryCursor cursor_a{a_, at_a_};
+            HistoryCursor cursor_b{b_, at_b_};
+            compare(cursor_a, at_a_, cursor_b, at_b_);
+            while (!verdict_.has_difference() && (at_a_ < a_.last() || at_b_ < b_.last()) &&
+                   advance(cursor_a, cursor_b)) {
+                detail::report_progress({.progress = progress}, static_cast<double>(at_a_ - a_.first()) /
+                                                                    static_cast<double>(a_.last() - a_.first() + 1));
             }
         }
+        std::optional<Divergence> found = verdict_.result();
+        if (found && found->has_difference()) {
+            found->inputs = inputs_;
+        } else if (found) {
+            found = Divergence{.tick = std::min(a_.tick_at(a_.last()), b_.tick_at(b_.last())),
+                               .not_compared = std::move(found->not_compared),
+                               .end_a = a_.last(),
+                               .end_b = b_.last()};
+        }
+        return found;
     }
-    return std::nullopt;
-}
+
+private:
+    // Returns false if the runs have no tick in common.
+    bool find_start() {
+        if (const Moment fork = a_.last_shared(b_); fork > std::max(at_a_, at_b_)) {
+            at_a_ = at_b_ = fork;
+            return true;
+        }
+        const std::uint64_t tick_a = a_.tick_at(at_a_);
+        const std::uint64_t tick_b = b_.tick_at(at_b_);
+        if (tick_a == tick_b) {
+            return true;
+        }
+        const bool have_met = meet();
+        verdict_.omit((have_met ? "the ticks up to " + std::to_string(std::max(tick_a, tick_b)) : "any tick") +
+                      ", as A starts after tick " + std::to_string(tick_a) + " and B after tick " +
+                      std::to_string(tick_b));
+        return have_met;
+    }
+
+    // Moves on to the next end of a tick that both runs hold. Returns false if there is none.
+    bool meet() {
+        const auto to_tick_end = [&](const History& history, Moment& moment, std::size_t side) {
+            while (moment < history.last()) {
+                const Moment from = std::exchange(moment, history.next_tick(moment));
+                verdict_.omit_unrecorded({history, from, moment}, side);
+                if (history.step(moment - 1).kind == StepKind::TickEnd) {
+                    return true;
+                }
+            }
+            return false;
+        };
+        bool is_going = to_tick_end(a_, at_a_, 0) && to_tick_end(b_, at_b_, 1);
+        while (is_going && a_.tick_at(at_a_) != b_.tick_at(at_b_)) {
+            is_going = a_.tick_at(at_a_) < b_.tick_at(at_b_) ? to_tick_end(a_, at_a_, 0) : to_tick_end(b_, at_b_, 1);
+        }
+        return is_going;
+    }
+
+    void compare(HistoryCursor& cursor_a, Moment to_a, HistoryCursor& cursor_b, Moment to_b) {
+        const Stretch a{a_, std::exchange(at_a_, to_a), to_a};
+        const Stretch b{b_, std::exchange(at_b_, to_b), to_b};
+        while (cursor_a.moment() < to_a && cursor_a.advance()) {
+        }
+        while (cursor_b.moment() < to_b && cursor_b.advance()) {
+        }
+        verdict_.compare(a, cursor_a.world(), b, cursor_b.world());
+    }
+
+    void note_other_ends() {
+        const std::uint64_t tick_a = a_.tick_at(a_.last());
+        const std::uint64_t tick_b = b_.tick_at(b_.last());
+        const auto end_text = [&](const History& history) -> std::optional<std::string> {
+            if (tick_a != tick_b) {
+                return std::to_string(history.tick_at(history.last()));
+            }
+            return history.last() > history.first() ? writer_text(history.step(history.last() - 1)) : "the start";
+        };
+        verdict_.blame({a_, at_a_, at_a_}, {}, {b_, at_b_, at_b_}, {},
+                       {.subject = tick_a != tick_b ? "last tick" : "last step", .a = end_text(a_), .b = end_text(b_)});
+        inputs_ = inputs_.empty() ? "one run goes on where the other ends" : inputs_;
+    }
+
+    // Compares one more tick. Returns false if a gap leaves nothing more to compare.
+    bool advance(HistoryCursor& cursor_a, HistoryCursor& cursor_b) {
+        if ((at_a_ == a_.last() && b_.tick_at(b_.last()) > b_.tick_at(at_b_)) ||
+            (at_b_ == b_.last() && a_.tick_at(a_.last()) > a_.tick_at(at_a_))) {
+            note_other_ends();
+            return true;
+        }
+        const Stretch a{a_, at_a_, next_comparison(a_, at_a_)};
+        const Stretch b{b_, at_b_, next_comparison(b_, at_b_)};
+        const bool has_gap_in_a = verdict_.omit_unrecorded(a, 0);
+        if (verdict_.omit_unrecorded(b, 1) || has_gap_in_a) {
+            const bool have_met = meet();
+            have_met ? compare(cursor_a, at_a_, cursor_b, at_b_) : void();
+            return have_met;
+        }
+        // A run that breaks off inside a tick is compared with as much of the other.
+        const bool end_alike = a.to == a_.last() && b.to == b_.last() && a_.tick_at(a.to) == b_.tick_at(b.to) &&
+                               a_.next_system_at(a.to) == b_.next_system_at(b.to);
+        const std::optional<Moment> cut_a = !end_alike && b.to == b_.last() ? breaking_point(b, a) : std::nullopt;
+        const std::optional<Moment> cut_b = !end_alike && a.to == a_.last() ? breaking_point(a, b) : std::nullopt;
+        const Stretch part_a{a_, a.from, cut_a.value_or(a.to)};
+        const Stretch part_b{b_, b.from, cut_b.value_or(b.to)};
+        compare(cursor_a, part_a.to, cursor_b, part_b.to);
+        if ((cut_a || cut_b) && !verdict_.has_difference()) {
+            note_other_ends();
+        } else if (inputs_.empty()) {
+            inputs_ = compare_inputs(part_a, part_b);
+        }
+        return true;
+    }
+
+    const History& a_;
+    const History& b_;
+    /// The moments up to which the runs have been compared.
+    Moment at_a_;
+    Moment at_b_;
+    detail::Verdict verdict_;
+    std::string inputs_;
+};
 
 } // namespace
 
-std::optional<Divergence> detail::find_divergence(const Stretch& a, const World& end_a, const Stretch& b,
-                                                  const World& end_b, const DiffOptions& options) {
-    DiffOptions bounded = options;
-    bounded.max_differences = 10'000;
-    const std::vector<Difference> lasting = diff(end_a, end_b, bounded);
-    std::optional<Divergence> failure = options.only.empty() ? compare_failures(a, b) : std::nullopt;
-    if (lasting.empty()) {
-        return failure;
-    }
-    std::optional<Divergence> guilty = find_guilty_step(a, b, lasting, bounded);
-    const auto precedes = [](std::optional<Moment> x, std::optional<Moment> y) { return x && y && *x < *y; };
-    if (guilty &&
-        !(failure && !precedes(guilty->step_a, failure->step_a) && !precedes(guilty->step_b, failure->step_b))) {
-        return guilty;
-    }
-    return failure ? failure : blame(a, {}, b, {}, lasting.front());
-}
-
 std::optional<Divergence> first_divergence(const History& a, const History& b, const DiffOptions& options,
                                            const Progress& progress) {
-    const auto start_of = [tick = std::max(a.tick_at(a.first()), b.tick_at(b.first()))](const History& history) {
-        Moment moment = history.first();
-        while (moment < history.last() && history.tick_at(moment) < tick) {
-            moment = history.next_tick(moment);
-        }
-        return moment;
-    };
-    HistoryCursor cursor_a{a, start_of(a)};
-    HistoryCursor cursor_b{b, start_of(b)};
-    std::string inputs;
-    for (Moment from_a = cursor_a.moment(), from_b = cursor_b.moment();;) {
-        const Stretch stretch_a{a, from_a, cursor_a.moment()};
-        const Stretch stretch_b{b, from_b, cursor_b.moment()};
-        inputs = inputs.empty() ? compare_inputs(stretch_a, stretch_b) : inputs;
-        if (auto found = detail::find_divergence(stretch_a, cursor_a.world(), stretch_b, cursor_b.world(), options)) {
-            found->inputs = inputs;
-            return found;
-        }
-        from_a = cursor_a.moment();
-        from_b = cursor_b.moment();
-        if (from_a == a.last() && from_b == b.last()) {
-            return std::nullopt;
-        }
-        if ((from_a == a.last() && b.tick_at(b.last()) > b.tick_at(from_b)) ||
-            (from_b == b.last() && a.tick_at(a.last()) > a.tick_at(from_a))) {
-            const Difference length{.subject = "last tick",
-                                    .a = std::to_string(a.tick_at(a.last())),
-                                    .b = std::to_string(b.tick_at(b.last()))};
-            return Divergence{.tick = a.tick_at(from_a),
-                              .difference = length,
-                              .inputs = inputs.empty() ? "one run goes on where the other ends" : inputs};
-        }
-        detail::report_progress({.progress = progress}, static_cast<double>(from_a - a.first()) /
-                                                            static_cast<double>(a.last() - a.first() + 1));
-        for (const Moment end = a.next_tick(from_a); cursor_a.moment() < end; cursor_a.advance()) {
-        }
-        for (const Moment end = b.next_tick(from_b); cursor_b.moment() < end; cursor_b.advance()) {
-        }
-    }
+    return RunWalk{a, b, options}.run(progress);
 }
 
 std::string to_string(const Divergence& divergence) {
-    return "tick " + std::to_string(divergence.tick) + (divergence.writer.empty() ? "" : ", " + divergence.writer) +
-           ": " + to_string(divergence.difference) +
-           (divergence.inputs.empty() ? "\nthe inputs were the same" : "\nthe inputs differed: " + divergence.inputs);
+    std::string text = "tick " + std::to_string(divergence.tick);
+    if (divergence.has_difference()) {
+        const char* same = divergence.not_compared.empty() ? "the inputs were the same"
+                                                           : "the inputs that could be compared were the same";
+        text += (divergence.writer.empty() ? "" : ", " + divergence.writer) + ": " + to_string(divergence.difference) +
+                '\n' + (divergence.inputs.empty() ? same : "the inputs differed: " + divergence.inputs);
+    } else {
+        text = "not everything could be compared up to " + text;
+    }
+    for (const std::string& omitted : divergence.not_compared) {
+        text += "\nnot compared: " + omitted;
+    }
+    return text;
 }
 
 } // namespace oecs

@@ -6,41 +6,37 @@
 
 namespace oecs {
 
-/// Where two runs, A and B, first part.
+/// Why two runs, A and B, cannot be called the same: the place where they first part, or else what could not be
+/// compared.
 struct Divergence {
+    /// The tick in which they part. If no difference was found, it is the last that was compared.
     std::uint64_t tick = 0;
     /// The step that made the difference on each side, if that side has one.
     std::optional<Moment> step_a{};
     std::optional<Moment> step_b{};
-    /// Who took it; empty if the runs differ from the start, or one just ends.
+    /// Who took that step; empty if the runs differ from the start, or one just ends.
     std::string writer{};
     Difference difference{};
     /// How their inputs first differed, up to that tick; empty if they did not.
     std::string inputs{};
+    /// A phrase for each part of the runs that could not be compared, such as a gap or a field that only one has.
+    std::vector<std::string> not_compared{};
+    /// The moment of each run at which the comparison stopped, which is usually the end of that tick.
+    Moment end_a = 0;
+    Moment end_b = 0;
+
+    /// False if the runs agree in all that could be compared, so that only `not_compared` has something to say.
+    [[nodiscard]] bool has_difference() const { return !difference.subject.empty(); }
 };
 
-/// Two lines: `tick 12, Payout: 5:v1 Chips.amount: 110 -> 90`, and whether the inputs differed.
+/// Describes a divergence in lines: `tick 12, Payout: 5:v1 Chips.amount: 110 -> 90`, whether the inputs differed, and
+/// what was not compared.
 [[nodiscard]] std::string to_string(const Divergence& divergence);
 
-/// Compares two runs from the first tick that both hold, at the end of each, and then finds the step that made the
-/// first difference. One that is gone again by the end of its tick does not count; a failure on one side does.
-/// Throws Cancelled.
+/// Compares two runs at the end of each tick, and then finds the step that made the first difference. One that is gone
+/// again by the end of its tick does not count; a failure on one side does. Returns nothing only if all of both runs
+/// was compared and agrees. Throws Cancelled.
 [[nodiscard]] std::optional<Divergence>
 first_divergence(const History& a, const History& b, const DiffOptions& options = {}, const Progress& progress = {});
-
-namespace detail {
-
-/// Some steps of a history.
-struct Stretch {
-    const History& history;
-    Moment from;
-    Moment to;
-};
-
-/// Given the worlds at the ends of two stretches that began alike.
-std::optional<Divergence> find_divergence(const Stretch& a, const World& end_a, const Stretch& b, const World& end_b,
-                                          const DiffOptions& options);
-
-} // namespace detail
 
 } // namespace oecs

@@ -19,11 +19,6 @@ std::uint32_t target_of(const Pool& pool, std::uint32_t id) {
     return end_of(pool.type(), pool.row(id), End::Target).id();
 }
 
-bool is_alive_in(const Image& image, Entity entity) {
-    return entity == Entity::singleton ||
-           (image.find(0)->ids().contains(entity.id()) && image.version(entity.id()) == entity.version());
-}
-
 // Only a damaged history has a link with a wrong end. `written` are the rows of `links` that `column` has anew.
 bool keeps_its_ends(const Pool& links, const Column* column, const IdSet& written, const IdSet& gone,
                     const EntityTable& before, const Image& image) {
@@ -38,7 +33,7 @@ bool keeps_its_ends(const Pool& links, const Column* column, const IdSet& writte
         if (column->ids().contains(id)) {
             column->form().unpack(column->at(id), link.data());
             kept = kept && end_of(link.type(), link.data(), End::Source) == make_entity(id, image.version(id)) &&
-                   is_alive_in(image, end_of(link.type(), link.data(), End::Target));
+                   image.has(end_of(link.type(), link.data(), End::Target), 0);
         }
     });
     return kept && std::ranges::all_of(sources, [&](Entity source) { return written.contains(source.id()); });
@@ -69,6 +64,8 @@ void WorldFollower::note(const Step& step, const RecordedTypes& types) {
             }
         }
     }
+    // The copy of the previous tick goes when the tick ends.
+    progressed_ = progressed_ || (state_.progress.previous && step.clock.next_system.empty());
     if (step.extras) {
         progressed_ = true;
         const auto renames = [&](const auto& entry) { return takes_a_name(state_.schema, entry.value); };
@@ -277,10 +274,12 @@ void renumber(Step& step, const RecordedTypes& from, RecordedTypes& to) {
     }
     StepExtras extras = *step.extras;
     if (extras.reset) {
-        for (auto& [type, base] : extras.reset->bases) {
+        Setting setting = *extras.reset;
+        for (auto& [type, base] : setting.bases) {
             turn(type);
             turn(base);
         }
+        extras.reset = std::make_shared<const Setting>(std::move(setting));
     }
     if (extras.previous) {
         std::ranges::for_each(*extras.previous, turn);
@@ -290,6 +289,9 @@ void renumber(Step& step, const RecordedTypes& from, RecordedTypes& to) {
     }
     for (StepFinding& finding : extras.findings) {
         turn(finding.number);
+    }
+    for (UnpostedRun& run : extras.unposted) {
+        turn(run.number);
     }
     if (extras.loaded_previous) {
         Step previous = *extras.loaded_previous;

@@ -67,6 +67,9 @@ std::size_t bytes_of(const detail::StepExtras& extras) {
     for (const detail::StepFinding& finding : extras.findings) {
         bytes += sizeof finding + finding.field.size();
     }
+    for (const detail::UnpostedRun& run : extras.unposted) {
+        bytes += sizeof run + run.versions.size() + (run.last_row ? run.last_row->size() : 0);
+    }
     return bytes + (extras.loaded_previous ? detail::bytes_of(*extras.loaded_previous) : 0);
 }
 
@@ -226,6 +229,18 @@ Image History::image(Moment moment, std::shared_ptr<detail::RecordedTypes> types
         rebuilt.apply(*steps_[number - first_]);
     }
     return rebuilt;
+}
+
+std::vector<std::string> History::left_out_at(Moment moment) const {
+    for (require(moment);; --moment) {
+        const auto& extras = leading_to(moment).extras;
+        if (extras && extras->left_out) {
+            return *extras->left_out;
+        }
+        if (moment == first() || (extras && extras->reset)) {
+            return {};
+        }
+    }
 }
 
 std::string History::snapshot(Moment moment) const {

@@ -76,6 +76,10 @@ public:
     /// The types that it holds values of, by name. A name appears once for each shape it has had.
     [[nodiscard]] std::vector<const Type*> types() const;
 
+    /// The qualified names of the components whose values at that moment are out of date, because the recorder was
+    /// leaving them out.
+    [[nodiscard]] std::vector<std::string> left_out_at(Moment moment) const;
+
     /// The bytes that `save` would have written at that moment.
     [[nodiscard]] std::string snapshot(Moment moment) const;
 

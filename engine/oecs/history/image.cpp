@@ -67,6 +67,12 @@ Column& Image::column(std::uint32_t number) {
     return *columns_[number];
 }
 
+bool Image::has(Entity entity, std::uint32_t number) const {
+    const auto has_row = [&](std::uint32_t of) { return find(of) != nullptr && find(of)->ids().contains(entity.id()); };
+    const bool is_alive = entity == Entity::singleton || (has_row(0) && version(entity.id()) == entity.version());
+    return is_alive && (number == 0 || has_row(number));
+}
+
 std::size_t Image::bytes() const {
     std::size_t total = versions_.size();
     for (const auto& held : columns_) {
@@ -106,6 +112,9 @@ void Image::apply_rest(const Step& step) {
             });
         }
     }
+    if (step.posts()) {
+        unposted_.clear();
+    }
     if (step.extras) {
         apply_extras(*step.extras);
     }
@@ -119,8 +128,11 @@ void Image::apply_extras(const StepExtras& extras) {
         commands_.clear();
         events_.clear();
         systems_.clear();
+        unposted_.clear();
         previous_.reset();
     }
+    left_out_ = extras.left_out || extras.reset ? extras.left_out : left_out_;
+    unposted_.insert(unposted_.end(), extras.unposted.begin(), extras.unposted.end());
     for (const DeadRun& run : extras.dead) {
         set_version(run.first + run.count - 1, run.version);
         std::fill_n(versions_.begin() + run.first, run.count, run.version);
@@ -159,7 +171,10 @@ void Image::apply_extras(const StepExtras& extras) {
 }
 
 Step Image::progress() const {
-    StepExtras extras{.reset = setting_, .emitted = {events_.begin(), events_.end()}};
+    StepExtras extras{.reset = std::make_shared<const Setting>(setting_),
+                      .emitted = {events_.begin(), events_.end()},
+                      .unposted = unposted_,
+                      .left_out = left_out_};
     for (const auto& [serial, command] : commands_) {
         extras.enqueued.push_back(command);
     }

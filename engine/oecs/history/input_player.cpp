@@ -40,16 +40,11 @@ void assign_changed(ValueRef to, ValueView before, ValueView after) {
 } // namespace
 
 InputPlayer::InputPlayer(const History& history, Moment from, World& world, Recorder& recorder)
+    : InputPlayer(history, from, world, &recorder) {}
+
+InputPlayer::InputPlayer(const History& history, Moment from, World& world, Recorder* recorder)
     : load([&world](const std::string& bytes) { load_from_bytes(world, bytes); }), history_(history), moment_(from),
       image_(history.image(from)), world_(world), state_(state_of(world)), recorder_(recorder) {}
-
-template <class Action> void InputPlayer::attempt(Action action) {
-    try {
-        action();
-    } catch (const Error& error) {
-        skipped.add("tick " + std::to_string(image_.clock().tick) + ": " + error.what());
-    }
-}
 
 Entity InputPlayer::live(Entity recorded) const {
     const auto found = renamed_.find(recorded);
@@ -96,13 +91,13 @@ void InputPlayer::call(Moment number) {
         if (const auto amended = amendments.find(next); amended != amendments.end()) {
             // It may have been made while the past was shown, in the types of that time.
             const bool is_known = static_cast<bool>(state_.schema.find(amended->second.type().name()));
-            recorder_.amend_command(commands, is_known ? present_value(amended->second) : amended->second);
+            recorder_->amend_command(commands, is_known ? present_value(amended->second) : amended->second);
         } else if (result.sender == Recorder::amended_sender() && result.command) {
-            recorder_.amend_command(commands, live_value(result.command));
+            recorder_->amend_command(commands, live_value(result.command));
         }
         ++commands;
     }
-    const AtExit withdraw{[&] { recorder_.amend_command(0, {}); }};
+    const AtExit withdraw{[&] { recorder_->amend_command(0, {}); }};
     if (step.call >= CallKind::Drain) {
         step.call == CallKind::Drain ? world_.execute_commands() : world_.post_changes();
         return;
@@ -113,7 +108,9 @@ void InputPlayer::call(Moment number) {
     }
     // Today's code may have more systems or fewer, so a step runs on to the system at which the recording paused.
     const bool counts = state_.counting_group == group;
-    const std::string& pause = history_.next_system_at(next);
+    // A run cannot pause after its last system, where only a recording that breaks off can end.
+    const std::string& next_system = history_.next_system_at(next);
+    const std::string pause = next_system == "(end of the tick)" ? "" : next_system;
     // A tick that was run whole pauses too, if a branch began in the middle of it.
     const bool one_system = counts ? !pause.empty() && (step.call == CallKind::Step || next < history_.last())
                                    : step.call == CallKind::Step;
@@ -136,13 +133,13 @@ void InputPlayer::call(Moment number) {
     }
 }
 
-void InputPlayer::feed_entities(const WriteGroup& group, bool same_ids) {
+void InputPlayer::feed_entities(const WriteGroup& group, bool same_ids, const std::vector<std::uint8_t>& before) {
     for_each_id(group, image_, [&](std::uint32_t id) {
         const Entity recorded = make_entity(id, image_.version(id));
         if (same_ids && !world_.find(id)) {
             state_.tables.entities.put(id, image_.version(id), true);
             note_entity(state_, recorded, ChangeKind::EntityAdded);
-        } else {
+        } else if (id >= before.size() || before[id] != recorded.version() || !revive(state_, live(recorded))) {
             renamed_[recorded] = world_.create();
         }
     });
@@ -197,10 +194,6 @@ void InputPlayer::feed_components(const WriteGroup& group, const OldRows& before
 }
 
 void InputPlayer::feed_extras(const StepExtras& extras, std::vector<std::uint64_t> queue) {
-    for (const auto& [number, ids] : extras.marks) {
-        const TypeId type = live_type(image_.types()->form(number).type());
-        std::ranges::for_each(ids, [&](std::uint32_t id) { attempt([&] { world_.mark_modified(live(id), type); }); });
-    }
     for (const QueuedCommand& command : extras.enqueued) {
         world_.commands().enqueue(live_value(command.value));
         queue.push_back(command.serial);
@@ -270,26 +263,14 @@ void InputPlayer::spare_retargeted(const Step& step) {
     }
 }
 
-void InputPlayer::feed(const Step& step) {
+void InputPlayer::feed_writes(const Step& step) {
     const EntityTable& table = state_.tables.entities;
     const auto is_of_entities = [](const WriteGroup& group) { return group.type == nullptr; };
+    const bool uses_ids =
+        std::ranges::any_of(step.writes, is_of_entities) || (step.extras && !step.extras->dead.empty());
     const bool same_ids =
-        (std::ranges::any_of(step.writes, is_of_entities) || (step.extras && !step.extras->dead.empty())) &&
-        std::ranges::equal(image_.versions(), Span<const std::uint8_t>{table.versions(), table.end()});
-    std::vector<std::uint64_t> queue;
-    if (step.extras && !step.extras->dequeued.empty()) {
-        std::ranges::transform(image_.commands(), std::back_inserter(queue),
-                               [](const auto& entry) { return entry.first; });
-    }
-    std::vector<SystemRecord> systems;
-    if (step.extras && !step.extras->systems.empty()) {
-        std::ranges::transform(image_.systems(), std::back_inserter(systems),
-                               [](const auto& entry) { return entry.second; });
-    }
-    std::optional<WriterScope> writer;
-    if (step.writer != Writer{}) {
-        writer.emplace(world_, step.writer);
-    }
+        uses_ids && std::ranges::equal(image_.versions(), Span<const std::uint8_t>{table.versions(), table.end()});
+    const std::vector<std::uint8_t> versions = uses_ids && !same_ids ? image_.versions() : std::vector<std::uint8_t>{};
     attempt([&] { spare_retargeted(step); });
     // Removals name the entities of before the step, and the rest those of after it.
     for (const WriteGroup& group : step.writes) {
@@ -314,9 +295,31 @@ void InputPlayer::feed(const Step& step) {
     }
     for (const WriteGroup& group : step.writes) {
         if (!is_removal(group.kind)) {
-            group.type == nullptr ? feed_entities(group, same_ids) : feed_components(group, before);
+            group.type == nullptr ? feed_entities(group, same_ids, versions) : feed_components(group, before);
         }
     }
+    for (const auto& [number, ids] : step.extras ? step.extras->marks : decltype(step.extras->marks){}) {
+        const TypeId type = live_type(image_.types()->form(number).type());
+        std::ranges::for_each(ids, [&](std::uint32_t id) { attempt([&] { world_.mark_modified(live(id), type); }); });
+    }
+}
+
+void InputPlayer::feed(const Step& step) {
+    std::vector<std::uint64_t> queue;
+    if (step.extras && !step.extras->dequeued.empty()) {
+        std::ranges::transform(image_.commands(), std::back_inserter(queue),
+                               [](const auto& entry) { return entry.first; });
+    }
+    std::vector<SystemRecord> systems;
+    if (step.extras && !step.extras->systems.empty()) {
+        std::ranges::transform(image_.systems(), std::back_inserter(systems),
+                               [](const auto& entry) { return entry.second; });
+    }
+    std::optional<WriterScope> writer;
+    if (step.writer != Writer{}) {
+        writer.emplace(world_, step.writer);
+    }
+    step.extras && !step.extras->unposted.empty() ? feed_in_order(step) : feed_writes(step);
     if (step.extras) {
         feed_extras(*step.extras, std::move(queue));
         feed_events(*step.extras);
@@ -329,7 +332,7 @@ void InputPlayer::play_to(Moment moment) {
         const Step& step = history_.step(moment_);
         if (step.is_input && step.kind != StepKind::Call && step.kind != StepKind::Load) {
             feed(step);
-            recorder_.flush();
+            recorder_->flush();
             continue;
         }
         image_.apply(step);
@@ -340,7 +343,7 @@ void InputPlayer::play_to(Moment moment) {
             retyped_.emplace(retyped_by(step.writer));
             std::ranges::for_each(step.writes, [&](const WriteGroup& group) { follow_layout(group); });
         } else if (step.is_input && step.kind == StepKind::Load) {
-            load(history_.snapshot(moment_ + 1));
+            restore(history_, moment_ + 1, world_, load);
             renamed_.clear();
         } else if (step.is_input) {
             call(moment_);

@@ -7,6 +7,7 @@
 #include <oecs/snapshot/detail/type_table.hpp>
 
 #include <cstdio>
+#include <numeric>
 
 namespace oecs::detail {
 
@@ -24,7 +25,11 @@ bool same_records(const SystemRecord& a, const SystemRecord& b) {
 bool same_progress(const Step& a, const Step& b) {
     const StepExtras& x = *a.extras;
     const StepExtras& y = *b.extras;
-    return a.clock == b.clock && a.next_event == b.next_event && x.reset == y.reset &&
+    const auto changes = [](const StepExtras& extras) {
+        return std::transform_reduce(extras.unposted.begin(), extras.unposted.end(), std::size_t{0}, std::plus{},
+                                     [](const UnpostedRun& run) { return run.versions.size(); });
+    };
+    return a.clock == b.clock && a.next_event == b.next_event && *x.reset == *y.reset && changes(x) == changes(y) &&
            std::ranges::equal(x.systems, y.systems, same_records) &&
            std::ranges::equal(x.enqueued, y.enqueued, same_values, &QueuedCommand::value, &QueuedCommand::value) &&
            std::ranges::equal(x.emitted, y.emitted, same_values, &StoredEvent::value, &StoredEvent::value);
@@ -63,6 +68,7 @@ Recording::Recording(World& world, std::optional<History> earlier, RecorderOptio
         } else {
             // The world as it is makes the first moment, not a step.
             describe_everything();
+            note_unposted(true);
             close(begin_step(StepKind::Load, {}), true);
             history = History{history.step(0), history.tip().types()};
             enqueued_in_.clear();
@@ -140,6 +146,10 @@ void Recording::close(Step step, bool even_if_empty) {
             extras().marks = std::move(found.marks);
         }
     }
+    // A tick posts after each system, so only what it leaves over is noted, when its call ends.
+    if (step.kind != StepKind::Load && (calls_.empty() || !is_tick(calls_.front()))) {
+        note_unposted(false);
+    }
     for (const auto& [type, message] : notes_.failures) {
         fail(type, "a change to " + type->name() + " was not recorded: " + message);
     }
@@ -182,6 +192,12 @@ void Recording::append(Step step) {
     findings.note_step(history);
     if (on_step) {
         on_step(number);
+    }
+}
+
+void Recording::note_unposted(bool all) {
+    for (const ChangeRun& run : state_.changes.take_unrecorded(all)) {
+        extras().unposted.push_back(comparer.describe(history.tip(), run));
     }
 }
 
@@ -274,7 +290,9 @@ void Recording::describe_everything() {
     enqueued_in_.clear();
     frames_.front().handed.clear();
     const Progress& progress = state_.progress;
-    extras_ = StepExtras{.reset = setting(), .enqueued = progress.commands, .systems = state_.system_records()};
+    extras_ = StepExtras{.reset = std::make_shared<const Setting>(setting()),
+                         .enqueued = progress.commands,
+                         .systems = state_.system_records()};
     for (const std::vector<StoredEvent>& events : progress.events) {
         extras_->emitted.insert(extras_->emitted.end(), events.begin(), events.end());
     }
@@ -286,6 +304,7 @@ void Recording::describe_everything() {
 
 void Recording::resynchronise() {
     describe_everything();
+    note_unposted(true);
     Step step = begin_step(StepKind::Load, {});
     StepExtras found;
     comparer.compare(history.tip(), step, found, notes_);

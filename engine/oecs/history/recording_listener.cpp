@@ -94,8 +94,9 @@ void Recording::previous_copied() {
 void Recording::call_begins(Call call, const std::string& group, Tick tick) {
     is_outside() ? flush() : interrupt();
     Step step = begin_step(StepKind::Call, {});
-    const bool idle =
-        call == Call::Drain ? state_.queue.empty() : call == Call::Post && !state_.changes.post_may_write();
+    const bool idle = call == Call::Drain
+                          ? state_.queue.empty()
+                          : call == Call::Post && !state_.changes.post_may_write() && history.tip().unposted().empty();
     if (call == Call::Post) {
         findings.note_post(history);
         std::ranges::for_each(frames_, [](Frame& frame) { frame.handed.clear(); });
@@ -111,12 +112,24 @@ void Recording::call_begins(Call call, const std::string& group, Tick tick) {
     }
 }
 
-void Recording::end_tick() {
-    // Whoever holds a managed object's pointer can change it without asking the world.
+// Whoever holds a managed object's pointer can change it without asking the world.
+void Recording::touch_managed() {
     for (std::uint32_t index = 0; index < state_.schema.size(); ++index) {
         if (Pool& pool = state_.tables.pool(TypeId{index}); pool.type().kind() == Kind::Managed) {
             pool.ids().for_each_word([&](std::uint32_t word, std::uint64_t bits) { state_.touch(pool, word, bits); });
         }
+    }
+}
+
+void Recording::end_tick() {
+    std::vector<std::string> left_out;
+    for (std::uint32_t index = 0; !comparer.left_out.empty() && index < state_.schema.size(); ++index) {
+        if (const Type& type = state_.schema.type(TypeId{index}); comparer.leaves_out(type)) {
+            left_out.push_back(type.name());
+        }
+    }
+    if (const auto& known = history.tip().left_out(); known ? *known != left_out : !left_out.empty()) {
+        extras().left_out = std::make_shared<const std::vector<std::string>>(std::move(left_out));
     }
     close(begin_step(StepKind::TickEnd, {}), true);
 }
@@ -126,13 +139,22 @@ void Recording::call_ends() noexcept {
         return;
     }
     try {
-        const Clock& clock = state_.progress.clock;
-        if (is_tick(calls_.back()) && clock.next_system.empty() && (clock != history.tip().clock() || extras_)) {
-            end_tick();
-        } else if (is_tick(calls_.back()) && clock != history.tip().clock()) {
-            Step step = begin_step(StepKind::Call, {});
-            step.continues = true;
-            close(std::move(step), true);
+        if (is_tick(calls_.back())) {
+            const Clock& clock = state_.progress.clock;
+            const bool has_moved = clock != history.tip().clock();
+            const bool ends_tick = clock.next_system.empty() && (has_moved || extras_);
+            // The world may be saved now, whether the tick has ended or paused.
+            touch_managed();
+            if (calls_.size() == 1) {
+                note_unposted(false);
+            }
+            if (ends_tick) {
+                end_tick();
+            } else {
+                Step step = begin_step(StepKind::Call, {});
+                step.continues = true;
+                close(std::move(step), has_moved);
+            }
         }
     } catch (...) {
         abandon(exception_message());

@@ -2,12 +2,15 @@
 
 #include <oecs/history/cursor.hpp>
 #include <oecs/history/detail/input_player.hpp>
+#include <oecs/history/detail/verdict.hpp>
 #include <oecs/schema/detail/suggestion.hpp>
 #include <oecs/snapshot/detail/frame.hpp>
 #include <oecs/snapshot/game_snapshot.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 
 namespace oecs {
+
+using detail::Stretch;
 
 namespace {
 
@@ -31,39 +34,61 @@ void check_names(const History& recording, const World& world, const ReplayOptio
     }
 }
 
+// Whether the recording breaks off in the middle of a call, which today's run has taken to its end.
+bool is_cut_off(const HistoryCursor& recorded, const Step& last, const World& today) {
+    const bool ends_whole = last.is_input ? last.kind != StepKind::Call : last.kind == StepKind::TickEnd;
+    return !ends_whole && (today.tick() != last.clock.tick || today.next_system() != last.clock.next_system ||
+                           (today.commands().empty() && !recorded.world().commands().empty()));
+}
+
+void compare_cut_off(detail::Verdict& verdict, const Stretch& then, const World& end, const Stretch& now) {
+    const std::optional<Moment> cut = breaking_point(then, now);
+    if (!cut) {
+        verdict.omit("tick " + std::to_string(then.history.step(then.to - 1).tick) +
+                     ", in which the recording ends and today's code takes other steps");
+        return;
+    }
+    verdict.compare(then, end, {now.history, now.from, *cut}, HistoryCursor{now.history, *cut}.world());
+    // The recording may end because the game crashed there, and then the replay must not pass until it is mended.
+    for (Moment number = *cut; number < now.to && !verdict.has_difference(); ++number) {
+        if (const Step& step = now.history.step(number); step.error && step.kind == StepKind::System) {
+            verdict.blame(then, {}, now, number, {.subject = "failure", .b = step.error});
+        }
+    }
+}
+
 ReplayResult run(const History& recording, World& world, const Load& load, const ReplayOptions& options) {
     check_names(recording, world, options);
-    ReplayResult result{{}, {}, load(recording.snapshot(recording.first()))};
+    ReplayResult result;
+    detail::InputPlayer::restore(recording, recording.first(), world,
+                                 [&](const std::string& bytes) { result.warnings = load(bytes); });
     Recorder recorder{world, {.max_bytes = recording.max_bytes()}};
+    const History& today = recorder.history();
     detail::InputPlayer player{recording, recording.first(), world, recorder};
     player.load = load;
     HistoryCursor expected{recording, recording.first()};
-    const DiffOptions compared{options.only, options.ignore, true};
-    while (player.moment() < recording.last() && (!result.divergence || options.to_the_end)) {
-        const detail::Stretch then{recording, player.moment(),
-                                   recording.rest_from(recording.next_tick(player.moment()))};
-        const Moment from = recorder.history().last();
+    detail::Verdict verdict{{options.only, options.ignore, true}, {"the recording", "today's code"}};
+    do {
+        const Stretch then{recording, player.moment(), recording.rest_from(recording.next_tick(player.moment()))};
+        const Moment from = today.last();
         player.play_to(then.to);
-        while (!result.divergence && expected.moment() < then.to) {
-            expected.advance();
-        }
-        // A run that was cut off inside a tick has nothing to compare the rest of that tick with.
-        const Step& last = recording.step(then.to - 1);
-        const bool ends_whole = last.is_input ? last.kind != StepKind::Call : last.kind == StepKind::TickEnd;
-        const bool cut_off = then.to == recording.last() && !ends_whole &&
-                             (world.tick() != last.clock.tick || world.next_system() != last.clock.next_system);
-        if (cut_off) {
-            result.warnings.push_back("the recording ends inside tick " + std::to_string(last.tick) +
-                                      ", which was run but not compared");
-        } else if (!result.divergence) {
-            const detail::Stretch now{recorder.history(), std::max(from, recorder.history().first()),
-                                      recorder.history().last()};
-            result.divergence = find_divergence(then, expected.world(), now, world, compared);
+        if (!verdict.has_difference()) {
+            while (expected.moment() < then.to && expected.advance()) {
+            }
+            verdict.omit_unrecorded(then, 0);
+            const Stretch now{today, std::max(from, today.first()), today.last()};
+            if (then.to == recording.last() && then.to > then.from &&
+                is_cut_off(expected, recording.step(then.to - 1), world)) {
+                compare_cut_off(verdict, then, expected.world(), now);
+            } else {
+                verdict.compare(then, expected.world(), now, world);
+            }
         }
         detail::report_progress({.progress = options.progress},
-                                static_cast<double>(then.to - recording.first()) /
-                                    static_cast<double>(recording.last() - recording.first()));
-    }
+                                static_cast<double>(then.to - recording.first() + 1) /
+                                    static_cast<double>(recording.last() - recording.first() + 1));
+    } while (player.moment() < recording.last() && (!verdict.has_difference() || options.to_the_end));
+    result.divergence = verdict.result();
     result.warnings.insert(result.warnings.end(), player.skipped.begin(), player.skipped.end());
     result.history = recorder.history().until(recorder.history().last());
     return result;

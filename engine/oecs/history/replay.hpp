@@ -18,7 +18,8 @@ struct ReplayOptions {
 
 /// What a replay found.
 struct ReplayResult {
-    /// The first difference, with the recording as A and today's run as B.
+    /// The first difference, with the recording as A and today's run as B, or else what could not be compared. It is
+    /// empty only if everything was compared and agrees.
     std::optional<Divergence> divergence;
     /// Today's run.
     History history;
@@ -27,8 +28,8 @@ struct ReplayResult {
 };
 
 /// Loads a recording's first moment into a game, feeds it the recorded inputs and compares the two at the end of each
-/// tick. Fields and systems that only one of them has are not compared, and a failure that was recorded too is no
-/// difference. In a test:
+/// tick. A failure that was recorded too is no difference. A field that only one of them has cannot be compared, which
+/// the result says. In a test:
 ///
 ///     oecs::GameInstance game{oecs::game_named("dungeon")};
 ///     const auto result = oecs::replay(oecs::open_recording("bug.oecsrec").history, game);

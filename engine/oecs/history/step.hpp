@@ -70,10 +70,32 @@ struct StepFinding {
     std::uint32_t count = 1;
 };
 
+/// Changes of one kind that the game's subscribers are yet to hear. A step's writes say only what differs afterwards,
+/// so these keep what else a subscriber can tell: the order of the changes, and those that a later one undid.
+struct UnpostedRun {
+    ChangeKind kind = ChangeKind::EntityAdded;
+    /// The number of the recorded type, which is 0 for a change to the entities themselves.
+    std::uint32_t number = 0;
+    Writer writer{};
+    /// The entities' ids, as a word of an IdSet and its bits, and a byte with the version of each.
+    std::uint32_t word = 0;
+    std::uint64_t bits = 0;
+    std::string versions{};
+    /// The packed row that a removal took away, if a subscriber is given that.
+    std::optional<std::string> last_row{};
+
+    template <class Visit> void for_each_entity(Visit visit) const {
+        std::size_t index = 0;
+        IdSet::for_each_bit(word, bits, [&](std::uint32_t id) {
+            visit(make_entity(id, static_cast<std::uint8_t>(versions[index++])));
+        });
+    }
+};
+
 /// What few steps have.
 struct StepExtras {
     /// The commands, events and systems of before are forgotten first.
-    std::optional<Setting> reset{};
+    std::shared_ptr<const Setting> reset{};
     std::vector<DeadRun> dead{};
     std::vector<QueuedCommand> enqueued{};
     std::vector<std::uint64_t> dequeued{};
@@ -89,6 +111,10 @@ struct StepExtras {
     /// For an input: the rows that it marked without changing them, which a replay must mark too.
     std::vector<std::pair<std::uint32_t, std::vector<std::uint32_t>>> marks{};
     std::vector<StepFinding> findings{};
+    /// The changes that the step adds to the next post, in order. Within a tick, only its last step has them.
+    std::vector<UnpostedRun> unposted{};
+    /// The qualified names of the components whose changes during ticks go unrecorded, if that list has changed.
+    std::shared_ptr<const std::vector<std::string>> left_out{};
 };
 
 } // namespace detail
@@ -145,7 +171,11 @@ struct Step {
     [[nodiscard]] bool begins_tick() const {
         return kind == StepKind::Call && !continues && call <= CallKind::Step && clock.next_system.empty();
     }
+
     // ---- For the engine's own use ----
+
+    /// Whether it is a Call that leads to a post, as all do but a drain.
+    [[nodiscard]] bool posts() const { return kind == StepKind::Call && !continues && call != CallKind::Drain; }
 
     /// The world afterwards.
     detail::Clock clock{};

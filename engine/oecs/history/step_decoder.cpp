@@ -5,6 +5,7 @@
 #include <oecs/snapshot/detail/error_context.hpp>
 #include <oecs/snapshot/detail/world_reader.hpp>
 
+#include <bit>
 #include <cmath>
 
 namespace oecs::detail {
@@ -140,10 +141,11 @@ private:
 
     bool read_extra(std::string_view key, PackValue value) {
         if (key == "reset") {
-            Setting& setting = extras_.reset.emplace(Setting{read_text(value.item(0)), read_uint32(value.item(1))});
+            Setting setting{read_text(value.item(0)), read_uint32(value.item(1))};
             list(setting.bases, value.item(2), [&](PackValue item) {
                 return std::pair{component(item.item(0)), component(item.item(1))};
             });
+            extras_.reset = std::make_shared<const Setting>(std::move(setting));
         } else if (key == "dead") {
             list(extras_.dead, value, [&](PackValue item) { return dead_run(item); });
         } else if (key == "enqueued") {
@@ -181,6 +183,12 @@ private:
             });
         } else if (key == "findings") {
             list(extras_.findings, value, [&](PackValue item) { return finding(item); });
+        } else if (key == "left_out") {
+            std::vector<std::string> names;
+            list(names, value, read_text);
+            extras_.left_out = std::make_shared<const std::vector<std::string>>(std::move(names));
+        } else if (key == "unposted") {
+            list(extras_.unposted, value, [&](PackValue item) { return unposted_run(item); });
         } else {
             return false; // a later version's, which an older reader can do without
         }
@@ -195,6 +203,28 @@ private:
                 .number = component(from.item(4)),
                 .field = read_text(from.item(5)),
                 .count = read_uint32(from.item(6), Entity::max_id)};
+    }
+
+    [[nodiscard]] UnpostedRun unposted_run(PackValue from) const {
+        UnpostedRun run{.kind = value_of<ChangeKind>(change_kinds, from.item(0).as_text()),
+                        .writer = read_writer(from.item(2)),
+                        .word = read_uint32(from.item(3), Entity::max_id / 64),
+                        .bits = from.item(4).as_unsigned(),
+                        .versions = read_text(from.item(5))};
+        if (run.kind != ChangeKind::EntityAdded && run.kind != ChangeKind::EntityRemoved) {
+            run.number = component(from.item(1));
+        }
+        if (run.versions.size() != static_cast<std::size_t>(std::popcount(run.bits)) ||
+            run.versions.find('\0') != std::string::npos) {
+            throw Error{"each id needs a version"};
+        }
+        if (run.kind == ChangeKind::ComponentRemoved && !from.item(6).is_nil()) {
+            const std::string& row = run.last_row.emplace(read_text(from.item(6)));
+            if (const RowForm& form = types_.form(run.number); form.is_fixed() && row.size() != form.width()) {
+                throw Error{"a removed row has the wrong size"};
+            }
+        }
+        return run;
     }
 
     // In ascending order, so that a few bytes cannot ask for the same ids to be filled in over and over.

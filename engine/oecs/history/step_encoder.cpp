@@ -93,6 +93,16 @@ void write_extras(MapWriter& map, RecordedTypes& types, const StepExtras& extras
             .text_or_binary(finding.field)
             .unsigned_integer(finding.count);
     });
+    map.list("unposted", extras.unposted, [](PackWriter& out, const UnpostedRun& run) {
+        out.array(7).text(name_of(change_kinds, run.kind)).unsigned_integer(run.number);
+        write_writer(out, run.writer);
+        out.unsigned_integer(run.word).unsigned_integer(run.bits).binary(run.versions);
+        run.last_row ? out.binary(*run.last_row) : out.nil();
+    });
+    if (extras.left_out) {
+        PackWriter& out = map.key("left_out").array(extras.left_out->size());
+        std::ranges::for_each(*extras.left_out, [&](const std::string& name) { out.text_or_binary(name); });
+    }
 }
 
 void append_uint64(std::string& out, std::uint64_t number) {

@@ -166,11 +166,14 @@ void Timeline::follow_branch(History next, Moment fork, std::uint64_t taken) {
     keep_branch(std::move(left), fork);
 }
 
-std::vector<std::string> Timeline::take_up(History next, Moment fork) {
-    const std::string bytes = next.snapshot(next.last());
+std::vector<std::string> Timeline::take_up(History next, Moment fork, bool for_replay) {
     go_to_present();
     std::vector<std::string> warnings;
-    keep_branch(recorder_.exchange(std::move(next), [&] { warnings = load_from_bytes(world_, bytes); }), fork);
+    const auto load = [&](const std::string& bytes) { warnings = load_from_bytes(world_, bytes); };
+    const auto bring_world = [&, bytes = for_replay ? "" : next.snapshot(next.last())] {
+        for_replay ? detail::InputPlayer::restore(history(), fork, world_, load) : load(bytes);
+    };
+    keep_branch(recorder_.exchange(std::move(next), bring_world), fork);
     return warnings;
 }
 
@@ -217,7 +220,7 @@ std::vector<std::string> Timeline::replay_from(Moment from, std::map<Moment, Val
                                                const Progress& progress) {
     from = replay_start(from);
     const History old = history().until(history().last());
-    std::vector<std::string> warnings = take_up(history().until(from), from);
+    std::vector<std::string> warnings = take_up(history().until(from), from, true);
     detail::InputPlayer player{old, from, world_, recorder_};
     player.amendments = std::move(amendments);
     for (Moment number = from; number < old.last(); ++number) {

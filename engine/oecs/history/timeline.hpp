@@ -93,7 +93,7 @@ private:
     struct Past;
 
     void watch();
-    std::vector<std::string> take_up(History next, Moment fork);
+    std::vector<std::string> take_up(History next, Moment fork, bool for_replay = false);
     std::vector<std::string> replay_from(Moment from, std::map<Moment, Value> amendments, const Progress& progress);
     void keep_branch(History left, Moment fork);
     void share_memory();

@@ -14,11 +14,18 @@ namespace {
 using detail::is_sequence;
 using detail::is_wrapper;
 
+bool is_renamed_enumerator(ValueView a, ValueView b) {
+    const auto succeeds = [&](const Enumerator& named) {
+        return named.former_name == to_field_text(a) && named.name == to_field_text(b);
+    };
+    return a.kind() == Kind::Enum && b.kind() == Kind::Enum && std::ranges::any_of(b.type().enumerators(), succeeds);
+}
+
 bool same_leaves(ValueView a, ValueView b) {
     // Enumerators mean their names, and numbers their values, whatever a newer version has made of their types.
     return &a.type() == &b.type() || (a.kind() == b.kind() && a.kind() != Kind::Enum && a.kind() < Kind::Struct)
                ? equal(a, b)
-               : to_json(a) == to_json(b);
+               : to_json(a) == to_json(b) || is_renamed_enumerator(a, b);
 }
 
 // Calls `visit(path, before, after)` for the parts that it cannot take further apart, while that returns true.
@@ -76,11 +83,19 @@ private:
     }
 
     bool walk_fields(ValueView a, ValueView b) {
-        const auto in_b = [&](const Field& named) {
-            return step_into(named.name, field(a, named.name), field(b, named.name));
+        const auto is_renamed = [&](const Field& named) {
+            return !named.former_name.empty() && !field(a, named.name) && !field(b, named.former_name);
         };
-        const auto only_in_a = [&](const Field& named) {
-            return field(b, named.name) || step_into(named.name, field(a, named.name), {});
+        const auto in_b = [&](const Field& named) {
+            return step_into(named.name, field(a, is_renamed(named) ? named.former_name : named.name),
+                             field(b, named.name));
+        };
+        const auto only_in_a = [&](const Field& old) {
+            const auto succeeds = [&](const Field& named) {
+                return named.former_name == old.name && is_renamed(named);
+            };
+            return field(b, old.name) || std::ranges::any_of(b.type().fields(), succeeds) ||
+                   step_into(old.name, field(a, old.name), {});
         };
         return std::ranges::all_of(b.type().fields(), in_b) &&
                (!a || &a.type() == &b.type() || std::ranges::all_of(a.type().fields(), only_in_a));

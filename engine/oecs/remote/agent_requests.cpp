@@ -243,7 +243,10 @@ void Agent::Parts::serve_replay(const Message& request, MapWriter& reply) {
         }
     }
     std::vector<std::string> warnings;
-    load(request.body().at("id").as_unsigned(), history.snapshot(history.first()), warnings);
+    detail::InputPlayer::restore(history, history.first(), world, [&](const std::string& snapshot) {
+        load(request.body().at("id").as_unsigned(), snapshot, warnings);
+    });
+    recorder->flush();
     refusing([&] {
         pilot.replaying = true;
         const detail::AtExit end{[&] { pilot.replaying = false; }};

@@ -339,6 +339,17 @@ private Q_SLOTS:
         COMPARE_TEXT(digest(attached->world()), digest(own->world()));
     }
 
+    void aReplayByTheUnchangedGameDoesNotDifferFromTheRunThatWasLeft() {
+        Running game;
+        const auto session = attach("arena", true);
+        for (const char* line : {"tick 4 dt=0.5", "set 4 Health.value=1", "tick 3 dt=0.5", "goto 2"}) {
+            COMPARE_TEXT(outcome(*session, line), "no error");
+        }
+        session->replay_from_here();
+        const auto found = oecs::first_divergence(session->timeline().branches().at(0).history, session->history());
+        COMPARE_TEXT(found ? to_string(*found) : "none", "none");
+    }
+
     void aNanThatTheGameFindsIsAProblemOfTheSession() {
         Running game;
         const auto session = attach("arena", true);

@@ -54,6 +54,14 @@ public:
         }
     }
 
+    /// The pending changes that a subscriber of the game's own will hear. Unless `all` is set, it leaves out those
+    /// that an earlier call has returned.
+    [[nodiscard]] std::vector<ChangeRun> take_unrecorded(bool all);
+    /// Calls `write`, and returns the changes that it made instead of leaving them pending.
+    std::unique_ptr<ChangeStore> withhold(const std::function<void()>& write);
+    /// Makes a change pending, if anyone wants it. Its last value is copied.
+    void announce(const Change& change);
+
     void post();
     /// Returns what it delivered. That holds removed objects, whose destructors may write to the world.
     std::unique_ptr<ChangeStore> post_read_only(const char* reason, bool restored = false);

@@ -35,6 +35,9 @@ public:
 
     void clear();
 
+    /// How many of the batch's runs a recorder has been given.
+    std::size_t recorded_runs = 0;
+
 private:
     /// At most `chunk_bytes`, aligned to 8.
     std::byte* take(std::size_t bytes) {

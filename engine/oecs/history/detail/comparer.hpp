@@ -26,6 +26,10 @@ public:
 
     /// The recorded type that a world's type is.
     std::uint32_t number(Image& image, TypeId type);
+    /// The recorded form of changes that the world has pending.
+    UnpostedRun describe(Image& image, const ChangeRun& run);
+    /// Whether `left_out` names a world's type.
+    [[nodiscard]] bool leaves_out(const Type& type) const;
     /// To be called when the world's types or the image's have been replaced.
     void forget_types() { known_.clear(); }
 

@@ -25,6 +25,12 @@ public:
     [[nodiscard]] const Clock& clock() const { return clock_; }
     [[nodiscard]] const std::map<std::uint64_t, QueuedCommand>& commands() const { return commands_; }
     [[nodiscard]] const std::map<SystemKey, SystemRecord>& systems() const { return systems_; }
+    /// The changes that the game's subscribers will hear at the next post.
+    [[nodiscard]] const std::vector<UnpostedRun>& unposted() const { return unposted_; }
+    /// The components whose changes during ticks go unrecorded. Null stands for none.
+    [[nodiscard]] const std::shared_ptr<const std::vector<std::string>>& left_out() const { return left_out_; }
+    /// Whether the entity is alive and has a row of that recorded type. Every living entity has one of type 0.
+    [[nodiscard]] bool has(Entity entity, std::uint32_t number) const;
 
     /// Whether it is in the middle of a tick that reads a copy of the previous one.
     [[nodiscard]] bool holds_previous() const { return previous_ && !clock_.next_system.empty(); }
@@ -64,6 +70,8 @@ private:
     std::deque<StoredEvent> events_;
     std::uint64_t next_event_ = 0;
     std::map<SystemKey, SystemRecord> systems_;
+    std::vector<UnpostedRun> unposted_;
+    std::shared_ptr<const std::vector<std::string>> left_out_;
     std::unique_ptr<Image> previous_;
     Forms buffer_;
 };

@@ -14,6 +14,11 @@ public:
     /// The world is as the history has it at `from`, and `recorder` records it.
     InputPlayer(const History& history, Moment from, World& world, Recorder& recorder);
 
+    using Load = std::function<void(const std::string& snapshot)>;
+    /// Brings a world to a moment of a history by means of `load`. A snapshot does not hold the changes that were
+    /// waiting for a post then, so it loads the world from before them and makes them again.
+    static void restore(const History& history, Moment moment, World& world, const Load& load);
+
     [[nodiscard]] Moment moment() const { return moment_; }
     /// Feeds the inputs before that moment.
     void play_to(Moment moment);
@@ -21,7 +26,7 @@ public:
     /// Runs this in place of the command of that step, whether or not the recorded run did.
     std::map<Moment, Value> amendments;
     /// How a snapshot is loaded; the default is `load_from_bytes` into the world.
-    std::function<void(const std::string& bytes)> load;
+    Load load;
     /// One line for each input that the world could not take, as when its entity is gone.
     Log<std::string> skipped{100};
 
@@ -29,11 +34,23 @@ private:
     /// By the number of the type, and the id.
     using OldRows = std::map<std::pair<std::size_t, std::uint32_t>, Value>;
 
+    struct Heard;
+
+    InputPlayer(const History& history, Moment from, World& world, Recorder* recorder);
+
     void call(Moment number);
     void feed(const Step& step);
+    void feed_writes(const Step& step);
+    /// Feeds the writes, and has subscribers hear of them as they did in the recorded run.
+    void feed_in_order(const Step& step);
+    Heard hear(const UnpostedRun& run, Entity entity);
+    void drop_untrue(std::vector<Heard>& recorded) const;
+    /// Whether the world and the recording agree on whether that entity has a row of the type.
+    [[nodiscard]] bool agrees(const Heard& heard) const;
     /// Destroying an entity must not take along a link that the step pointed elsewhere, nor that link's source.
     void spare_retargeted(const Step& step);
-    void feed_entities(const WriteGroup& group, bool same_ids);
+    /// Unless the world has the `same_ids` as the recording, `before` holds the recorded versions before the step.
+    void feed_entities(const WriteGroup& group, bool same_ids, const std::vector<std::uint8_t>& before);
     /// A type whose columns an import has changed is as the recording has it, and not as today's code does.
     void follow_layout(const WriteGroup& group);
     OldRows rows_before_edit(const Step& step) const;
@@ -41,7 +58,13 @@ private:
     void feed_extras(const StepExtras& extras, std::vector<std::uint64_t> queue);
     void feed_events(const StepExtras& extras);
     void feed_systems(const StepExtras& extras, const std::vector<SystemRecord>& before);
-    template <class Action> void attempt(Action action);
+    template <class Action> void attempt(Action action) {
+        try {
+            action();
+        } catch (const Error& error) {
+            skipped.add("tick " + std::to_string(image_.clock().tick) + ": " + error.what());
+        }
+    }
     [[nodiscard]] Entity live(Entity recorded) const;
     [[nodiscard]] Entity live(std::uint32_t id) const { return live(make_entity(id, image_.version(id))); }
     TypeId live_type(const Type& recorded);
@@ -53,7 +76,7 @@ private:
     Image image_;
     World& world_;
     State& state_;
-    Recorder& recorder_;
+    Recorder* recorder_;
     Converter converter_;
     /// Entities that an input made under another handle than in the recording.
     std::unordered_map<Entity, Entity> renamed_;

@@ -72,6 +72,9 @@ private:
     void notice_systems();
     void require_outside(const char* operation) const;
     void touch_again(Frame& frame);
+    /// Gives the open step the changes that wait for the next post: `all` of them, or those that no step has yet.
+    void note_unposted(bool all);
+    void touch_managed();
     void end_tick();
     /// Makes the file hold `next`, which is about to take the history's place.
     void branch_file(const History& next);
