@@ -269,6 +269,9 @@ class Playback:
             self.commands.pop(serial, None)
         rest.events += [(event[0], self.typed(event[1])) for event in step.get("emitted", [])]
         rest.events = [event for event in rest.events if event[0] >= step.get("events_dropped", 0)]
+        for last in step.get("events_trimmed", []):
+            trimmed = dict(rest.events)[last]["type"]
+            rest.events = [event for event in rest.events if event[0] > last or event[1]["type"] != trimmed]
         for group, name, enabled, unread, state, *_ in step.get("systems", []):
             rest.systems[text(group), text(name)] = (enabled, unread, state and self.typed(state))
         for group, name, *_ in step.get("removed_systems", []):

@@ -30,7 +30,7 @@ void Driver::load() {
         const bool same_types = saved_->stock_fields == real_.stock_fields();
         const std::vector<std::string> warnings = oecs::load_from_bytes(real_.world, saved_->bytes);
         expect(warnings.empty() || !same_types, "a load warned");
-        twin_.restore(saved_->state);
+        twin_.restore(Twin::reloaded(saved_->state));
     });
     expect_bytes(real_.world, *saved_);
 }
@@ -62,6 +62,12 @@ void Driver::fork() {
     BareWorld other{real_.scenario};
     other.systems.set_threads(1 + static_cast<unsigned>(random_.below(2)));
     oecs::load_from_bytes(other.world, oecs::save_to_bytes(real_.world));
+    expect_same(other.real.picture(), Twin::reloaded(twin_.state()));
+    // The load has given the failed systems another chance, which they now get here too.
+    for (const std::size_t system : std::set{twin_.state().faulted}) {
+        real_.enable(system, true);
+        twin_.enable(system, true);
+    }
     const bool timed = one_in(random_, 2);
     quietly([&] {
         for (Stage* stage : std::initializer_list<Stage*>{&other.real, &real_, &twin_}) {

@@ -162,7 +162,7 @@ void Driver::edit_queue_or_systems() {
     const bool on = !one_in(random_, 8);
     const bool differs = twin_.state().enabled[system] != on;
     expect(session_->edit().set_system_enabled(system_names[system], on) == differs, "whether a system was switched");
-    twin_.enable(system, on);
+    differs ? twin_.enable(system, on) : void();
     differs ? twin_.post() : void();
 }
 

@@ -210,7 +210,7 @@ void Twin::replace_rows(Rows rows) {
 
 void Twin::adopt(const Picture& picture) {
     for (std::size_t system = 0; system < system_count; ++system) {
-        enable(system, picture.enabled[system]);
+        state_.enabled[system] != picture.enabled[system] ? enable(system, picture.enabled[system]) : void();
     }
     state_.queue = picture.queue;
     replace_rows(picture.rows);

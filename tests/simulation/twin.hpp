@@ -18,6 +18,8 @@ public:
         std::set<std::tuple<Entity, Part, Entity>> links;
         /// The sum of the events that Listen has yet to see.
         std::uint64_t unheard = 0;
+        /// The systems that are disabled because they failed, and that a snapshot holds as enabled.
+        std::set<std::size_t> faulted;
         /// Of the tick that is under way.
         bool timed = false;
         std::map<Entity, std::uint32_t> previous_health;
@@ -28,6 +30,8 @@ public:
     [[nodiscard]] const State& state() const { return state_; }
     /// As a load, after which subscribers have heard all.
     void restore(State state);
+    /// Returns the state that a save and a load would make of this one.
+    [[nodiscard]] static State reloaded(State state);
     /// Takes the place of the rows. New entities must have been created first; those that are left out are destroyed.
     void replace_rows(Rows rows);
     /// Takes the rest of a picture too.

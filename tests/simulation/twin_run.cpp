@@ -19,6 +19,13 @@ void Twin::restore(State state) {
     }
 }
 
+Twin::State Twin::reloaded(State state) {
+    for (const std::size_t system : std::exchange(state.faulted, {})) {
+        state.enabled.at(system) = true;
+    }
+    return state;
+}
+
 std::vector<Note> Twin::batch_for(const Member& member) const {
     const std::optional<Part>& component = member.listener.interest.component;
     std::vector<Note> batch;
@@ -109,6 +116,7 @@ void Twin::drain() {
 
 void Twin::enable(std::size_t system, bool on) {
     state_.enabled.at(system) = on;
+    state_.faulted.erase(system);
     state_.unheard = state_.enabled[listen_system] ? state_.unheard : 0;
 }
 
@@ -176,7 +184,9 @@ void Twin::advance(bool one_system, bool timed) {
                 next = system_count;
                 throw;
             }
+            const bool was_on = state_.enabled[next];
             enable(next, false);
+            was_on ? void(state_.faulted.insert(next)) : void();
         }
         drain();
         post();

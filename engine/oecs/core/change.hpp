@@ -26,7 +26,8 @@ struct Change {
     TypeId type{};
     /// Who made it.
     Writer writer{};
-    /// In a removal that `observe_component` reports, the value that was removed. It lasts as long as the callback.
+    /// In a removal that `observe_component` reports, this is the value that was removed. In a restored modification
+    /// of a component with transient members, it is the value that was replaced. It lasts as long as the callback.
     const ValueView* last_value = nullptr;
 
     /// `last_value` as its C++ type. Throws if there is none.

@@ -31,6 +31,8 @@ struct SystemRecord {
     std::uint64_t next_event = 0;
     /// Its described fields, as a run-time struct; empty if it has none.
     Value state{};
+    /// Whether it is disabled because it failed, and not because someone switched it off.
+    bool faulted = false;
 };
 
 /// A group of live systems, as its world sees it.
@@ -42,8 +44,6 @@ public:
     /// record goes back to how it was added.
     virtual std::function<void()> prepare_import(std::vector<SystemRecord>& records, std::uint64_t next_event,
                                                  Converter& converter) = 0;
-    /// The lowest `next_event` among its enabled systems, or the greatest number if it has none.
-    [[nodiscard]] virtual std::uint64_t first_unread_event() const = 0;
 
 protected:
     ~SystemHost() = default;

@@ -1,6 +1,7 @@
 #include <oecs/core/copy_policies.hpp>
 
 #include <oecs/core/detail/state.hpp>
+#include <oecs/schema/detail/value_copy.hpp>
 
 #include <algorithm>
 
@@ -28,7 +29,8 @@ void detail::apply_policy(CopyPolicy policy, ValueRef row, const char* operation
     }
     const Type& type = row.type();
     if (type.detail().container->clone == nullptr) {
-        State::refuse(operation, nullptr, type.name() + " cannot be cloned; give it a copy constructor or a clone()");
+        row.assign(detached_copy(row));
+        return;
     }
     type.detail().container->clone(type, row.data(), row.data());
     if (row.size() == 0) {

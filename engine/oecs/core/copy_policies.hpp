@@ -19,8 +19,8 @@ private:
 };
 
 namespace detail {
-/// Applies a policy to a row that shares its object with the original. Throws if the object cannot be cloned, or its
-/// clone is null.
+/// Applies a policy to a row that shares its object with the original. The clone of a move-only object has its
+/// described members, and defaults for the rest. Throws if the object's own `clone()` returns null.
 void apply_policy(CopyPolicy policy, ValueRef row, const char* operation);
 } // namespace detail
 

@@ -94,6 +94,16 @@ bool has_same_types(const Schema& schema, const Schema& source, const std::vecto
     return bases == 0;
 }
 
+bool clones_objects(const State& source, const CopyPolicies& policies) {
+    for (std::uint32_t index = 0; index < source.tables.pool_count(); ++index) {
+        const detail::Pool& pool = source.tables.pool(TypeId{index});
+        if (pool.size() > 0 && pool.type().kind() == Kind::Managed && policies.of(pool.type()) == CopyPolicy::Clone) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void fill(detail::Tables& tables, detail::Progress& progress, const Schema& schema, const State& source,
           const std::vector<TypeId>& ids, const CopyPolicies& policies) {
     copy_tables(tables, source.tables, ids);
@@ -126,33 +136,29 @@ void World::copy_from(const World& source, const CopyPolicies& policies) {
         throw Error{"copy_from: this cannot be done inside a query loop"};
     }
     detail::Converter converter;
-    // With nobody to tell the difference, there is no need to keep the old contents until the new are whole.
-    const bool in_place = !state.changes.has_subscribers() && state.listener == nullptr && state.groups.empty() &&
-                          has_same_types(state.schema, from.schema, state.copied_ids);
-    std::optional<detail::Contents> contents;
-    if (!in_place) {
-        contents.emplace(*this);
-        state.copied_ids.clear();
-    }
-    std::vector<TypeId> ids =
-        in_place ? std::vector<TypeId>{} : detail::merge_schema(contents->schema, from.schema, false);
-    try {
-        if (in_place) {
+    // A clone may fail, and subscribers must be told the difference. With neither, the old contents need not be kept
+    // until the new are whole.
+    if (!state.changes.has_subscribers() && state.listener == nullptr && state.groups.empty() &&
+        has_same_types(state.schema, from.schema, state.copied_ids) && !clones_objects(from, policies)) {
+        try {
             release_objects(state);
             restamp(state);
             fill(state.tables, state.progress, state.schema, from, state.copied_ids, policies);
-            for (QueuedCommand& command : state.progress.commands) {
-                command.serial = ++state.last_command;
-            }
-            return;
+        } catch (...) {
+            detail::restore(*this, detail::Contents{*this}, converter, "copy_from");
+            throw;
         }
-        contents->tables.add_pools(contents->schema);
-        fill(contents->tables, contents->progress, contents->schema, from, ids, policies);
-    } catch (...) {
-        detail::restore(*this, detail::Contents{*this}, converter, "copy_from");
-        throw;
+        for (QueuedCommand& command : state.progress.commands) {
+            command.serial = ++state.last_command;
+        }
+        return;
     }
-    detail::restore(*this, std::move(*contents), converter, "copy_from");
+    detail::Contents contents{*this};
+    state.copied_ids.clear();
+    std::vector<TypeId> ids = detail::merge_schema(contents.schema, from.schema, false);
+    contents.tables.add_pools(contents.schema);
+    fill(contents.tables, contents.progress, contents.schema, from, ids, policies);
+    detail::restore(*this, std::move(contents), converter, "copy_from");
     state.copied_ids = std::move(ids);
 }
 

@@ -39,10 +39,10 @@ struct detail::RecordedEdits {
             world.destroy(entity);
             break;
         case Verb::Add:
-            world.add(entity, edit.value);
+            world.add(entity, std::move(edit.value));
             break;
         case Verb::Set:
-            world.set(entity, edit.value);
+            world.set(entity, std::move(edit.value));
             break;
         case Verb::Remove:
             world.remove(entity, world.register_type(*edit.type));
@@ -114,16 +114,16 @@ void EditBuffer::add(Entity entity, Value value) {
     recorded_->record(Verb::Add, entity, std::move(value));
 }
 
-void EditBuffer::add_copy(Entity entity, const Type& type, const void* value) {
-    add(entity, Value{ValueView{type, value}});
+void EditBuffer::add_moved(Entity entity, const Type& type, void* value) {
+    add(entity, Value::moved_from(type, value));
 }
 
 void EditBuffer::set(Entity entity, Value value) {
     recorded_->record(Verb::Set, entity, std::move(value));
 }
 
-void EditBuffer::set_copy(Entity entity, const Type& type, const void* value) {
-    set(entity, Value{ValueView{type, value}});
+void EditBuffer::set_moved(Entity entity, const Type& type, void* value) {
+    set(entity, Value::moved_from(type, value));
 }
 
 void EditBuffer::remove(Entity entity, const Type& type) {
@@ -132,6 +132,10 @@ void EditBuffer::remove(Entity entity, const Type& type) {
 
 std::size_t EditBuffer::size() const {
     return recorded_->edits.size();
+}
+
+bool EditBuffer::has_placeholders() const {
+    return recorded_->placeholders > 0;
 }
 
 void EditBuffer::clear() {

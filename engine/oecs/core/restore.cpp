@@ -3,6 +3,7 @@
 #include <oecs/core/detail/copying.hpp>
 #include <oecs/core/detail/structure.hpp>
 #include <oecs/schema/compare.hpp>
+#include <oecs/schema/hidden_parts.hpp>
 
 #include <algorithm>
 #include <iterator>
@@ -78,19 +79,28 @@ private:
                 store_.add(removal, word, gone, before_.entities.versions());
                 return;
             }
-            IdSet::for_each_bit(word, gone, [&](std::uint32_t id) {
-                removal.entity = before_.entities.at(id);
-                store_.add(removal, old.type(), old.row(id));
-            });
+            add_with_last_values(removal, old, word, gone);
+        });
+    }
+
+    // The old tables outlast the delivery, so their rows are lent. Managed objects are let go before it, so the batch
+    // takes a share of those.
+    void add_with_last_values(Change made, const Pool& old, std::uint32_t word, std::uint64_t bits) {
+        IdSet::for_each_bit(word, bits, [&](std::uint32_t id) {
+            made.entity = before_.entities.at(id);
+            old.type().kind() == Kind::Managed ? store_.add(made, old.type(), old.row(id))
+                                               : store_.add_lent(made, {old.type(), old.row(id)});
         });
     }
 
     void arrivals(const Pool* old, const Pool& now) {
         const Type& type = now.type();
-        // A managed object is another object afterwards, however alike, and a transient component has its defaults.
-        const bool opaque = type.kind() == Kind::Managed || (type.fields().empty() && type.size() > 0);
-        const bool comparable = old != nullptr && same_layout(old->type(), type) && !opaque;
-        const bool bytes_decide = type.is_trivial() && described_bytes(type) == type.size();
+        // What is not described can be compared only as bytes, and a managed object is another one however alike.
+        const bool is_managed = old != nullptr && old->type().kind() == Kind::Managed;
+        const bool hides = old != nullptr && !is_managed && has_hidden_parts(old->type());
+        const bool comparable = old != nullptr && !is_managed && same_layout(old->type(), type);
+        const bool bytes_decide = hides || (type.is_trivial() && described_bytes(type) == type.size());
+        const bool brings_last = hides && state_.changes.wants_last_value(now.id());
         now.ids().for_each_word([&](std::uint32_t word, std::uint64_t bits) {
             const std::uint64_t kept = old != nullptr ? bits & old->ids().word(word) & staying_.word(word) : 0;
             std::uint64_t modified = kept;
@@ -101,7 +111,9 @@ private:
                 }
             });
             store_.add(change(ChangeKind::ComponentAdded, now.id()), word, bits & ~kept, after_.entities.versions());
-            store_.add(change(ChangeKind::ComponentModified, now.id()), word, modified, after_.entities.versions());
+            const Change modification = change(ChangeKind::ComponentModified, now.id());
+            brings_last ? add_with_last_values(modification, *old, word, modified)
+                        : store_.add(modification, word, modified, after_.entities.versions());
         });
     }
 

@@ -36,12 +36,14 @@ void RunContext::commit_commands(State& state) {
     for (Value& command : commands) {
         state.queue.enqueue(std::move(command));
     }
+    commands.clear();
 }
 
 void RunContext::commit_events(State& state) {
     for (Value& event : events) {
         state.world->emit(std::move(event));
     }
+    events.clear();
 }
 
 void RunContext::discard() {

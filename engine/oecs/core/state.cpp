@@ -138,7 +138,9 @@ void State::touch_marked(const Pool& pool, std::uint32_t word, std::uint64_t bit
 void State::mark(Pool& pool, std::uint32_t word, std::uint64_t bits) {
     const bool wanted = changes.wants(pool.id());
     if (restricted) {
-        if (wanted || listener != nullptr) {
+        // The marks also tell where a system may have stored a placeholder of its EditBuffer.
+        if (wanted || listener != nullptr ||
+            (pool.type().has_entities() && restricted_context("mark_modified").permissions->defers)) {
             append(restricted_context("mark_modified").marks, pool, word, bits, true);
         }
         return;

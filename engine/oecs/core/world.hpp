@@ -21,7 +21,7 @@ inline Core& core_of(const World& world);
 
 /// Whether the engine can hand out a row for the caller to copy a T into.
 template <class T>
-concept CopiedInPlace = std::is_trivially_copyable_v<T> && !RelationshipComponent<T>;
+concept CopiedInPlace = CopiedAsBytes<T> && !RelationshipComponent<T>;
 
 template <class T> T& copy_into(void* row, const T& value) {
     if constexpr (std::is_empty_v<T>) {
@@ -92,8 +92,8 @@ public:
 
     /// Destroys every entity, removes the singletons and drops pending commands and events. Old handles stay dead.
     void clear();
-    /// Becomes a copy of `source`, as a load would make it, but in memory and reusing its own. If a clone throws or
-    /// returns null, this world is left empty.
+    /// Becomes a copy of `source`, as a load would make it, but in memory and reusing its own. If the `clone()` of a
+    /// managed object throws or returns null, this world is left as it was.
     void copy_from(const World& source, const CopyPolicies& policies = {});
 
     // ---- Components ----
@@ -112,6 +112,7 @@ public:
     }
     void add(Entity entity, TypeId type);
     void add(Entity entity, ValueView value);
+    void add(Entity entity, Value&& value);
 
     /// Adds or replaces, and marks.
     template <PlainComponent T> void set(Entity entity, T value = T()) {
@@ -123,6 +124,7 @@ public:
     }
     template <Managed T> void set(Entity entity, std::shared_ptr<T> object) { put(pool<T>(), entity, &object, "set"); }
     void set(Entity entity, ValueView value);
+    void set(Entity entity, Value&& value);
 
     /// Returns false, and marks nothing, if the entity has none.
     template <Component T> bool remove(Entity entity) { return erase(pool<T>(), entity, "remove"); }

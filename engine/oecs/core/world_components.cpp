@@ -227,13 +227,19 @@ void World::add(Entity entity, TypeId type) {
 }
 
 void World::add(Entity entity, ValueView value) {
-    Value copy{value};
-    insert(pool_for(state_of(*this), value, "add"), entity, copy.data(), "add");
+    add(entity, Value{value});
+}
+
+void World::add(Entity entity, Value&& value) {
+    insert(pool_for(state_of(*this), value, "add"), entity, value.data(), "add");
 }
 
 void World::set(Entity entity, ValueView value) {
-    Value copy{value};
-    put(pool_for(state_of(*this), value, "set"), entity, copy.data(), "set");
+    set(entity, Value{value});
+}
+
+void World::set(Entity entity, Value&& value) {
+    put(pool_for(state_of(*this), value, "set"), entity, value.data(), "set");
 }
 
 bool World::remove(Entity entity, TypeId type) {

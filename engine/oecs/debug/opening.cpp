@@ -1,5 +1,6 @@
 #include <oecs/debug/detail/opening.hpp>
 
+#include <oecs/core/detail/state.hpp>
 #include <oecs/history/recording_file.hpp>
 #include <oecs/host/detail/starting.hpp>
 #include <oecs/host/game_modules.hpp>
@@ -123,7 +124,7 @@ void OpenWorld::open_recording(const SessionSource& source, const LoadOptions& o
     OpenedRecording opened = oecs::open_recording(file, {.progress = options.progress});
     choose_game(source, opened.history.game(), "recording");
     try {
-        const std::string last = opened.history.snapshot(opened.history.last());
+        const std::string last = opened.history.exact_snapshot(opened.history.last());
         warnings = game_ ? load_from_bytes(*game_, last) : load_from_bytes(world(), last);
     } catch (const Error& error) {
         throw Error{"load " + file + ": " + error.what()};
@@ -132,6 +133,12 @@ void OpenWorld::open_recording(const SessionSource& source, const LoadOptions& o
     for (const Type* type : opened.history.types()) {
         if (!game_ && type->role() != Role::System && !world().schema().find(type->name())) {
             world().register_type(*type);
+        }
+    }
+    for (const detail::SystemRecord& system : detail::state_of(world()).system_records()) {
+        if (system.faulted && game_) {
+            warnings.push_back("system \"" + system.name +
+                               "\" failed in this recording and is still disabled; enable it to run it again");
         }
     }
     warnings.insert(warnings.begin(), opened.warnings.begin(), opened.warnings.end());

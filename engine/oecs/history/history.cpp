@@ -4,7 +4,7 @@
 
 #include <oecs/core/world.hpp>
 #include <oecs/history/detail/image.hpp>
-#include <oecs/snapshot/snapshot.hpp>
+#include <oecs/snapshot/detail/world_writer.hpp>
 
 namespace oecs {
 
@@ -244,12 +244,20 @@ std::vector<std::string> History::left_out_at(Moment moment) const {
 }
 
 std::string History::snapshot(Moment moment) const {
+    return write_snapshot(moment, detail::SavedFaults::Forgotten);
+}
+
+std::string History::exact_snapshot(Moment moment) const {
+    return write_snapshot(moment, detail::SavedFaults::Kept);
+}
+
+std::string History::write_snapshot(Moment moment, detail::SavedFaults faults) const {
     World world;
     detail::Contents contents{world};
     moment == last() ? tip_->fill(contents) : image(moment).fill(contents);
     detail::Converter converter;
     restore(world, std::move(contents), converter, "snapshot");
-    return save_to_bytes(world);
+    return detail::write_world(world, {}, faults);
 }
 
 void History::index(std::shared_ptr<const Step> step) {

@@ -7,6 +7,7 @@
 namespace oecs {
 
 namespace detail {
+enum class SavedFaults : std::uint8_t;
 class Image;
 class RecordedTypes;
 class RowForm;
@@ -82,6 +83,8 @@ public:
 
     /// The bytes that `save` would have written at that moment.
     [[nodiscard]] std::string snapshot(Moment moment) const;
+    /// The bytes that put a world back at that moment exactly: a system that a fault had disabled stays disabled.
+    [[nodiscard]] std::string exact_snapshot(Moment moment) const;
 
     // ---- Memory and branches ----
 
@@ -126,6 +129,7 @@ private:
     };
 
     void require(Moment moment) const;
+    [[nodiscard]] std::string write_snapshot(Moment moment, detail::SavedFaults faults) const;
     [[nodiscard]] detail::Image image(Moment moment, std::shared_ptr<detail::RecordedTypes> types) const;
     [[nodiscard]] History copy_until(Moment moment, std::shared_ptr<detail::RecordedTypes> types) const;
     [[nodiscard]] const Step& leading_to(Moment moment) const;

@@ -150,6 +150,14 @@ void Image::apply_extras(const StepExtras& extras) {
     while (!events_.empty() && events_.front().serial < extras.events_dropped_until) {
         events_.pop_front();
     }
+    for (const std::uint64_t serial : extras.events_trimmed) {
+        if (const auto last = std::ranges::find(events_, serial, &StoredEvent::serial); last != events_.end()) {
+            const auto is_trimmed = [type = last->value.type().name()](const StoredEvent& event) {
+                return event.value.type().name() == type;
+            };
+            events_.erase(std::remove_if(events_.begin(), last + 1, is_trimmed), last + 1);
+        }
+    }
     for (const SystemRecord& record : extras.systems) {
         systems_[{record.group, record.name}] = record;
     }

@@ -199,7 +199,7 @@ void InputPlayer::restore(const History& history, Moment moment, World& world, c
     InputPlayer player{history, moment, world, nullptr};
     const std::vector<UnpostedRun> unposted = player.image_.unposted();
     if (unposted.empty()) {
-        load(history.snapshot(moment));
+        load(history.exact_snapshot(moment));
         return;
     }
     World earlier;

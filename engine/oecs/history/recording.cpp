@@ -18,7 +18,8 @@ bool same_values(const Value& a, const Value& b) {
 }
 
 bool same_records(const SystemRecord& a, const SystemRecord& b) {
-    return a.enabled == b.enabled && a.next_event == b.next_event && same_values(a.state, b.state);
+    return a.enabled == b.enabled && a.faulted == b.faulted && a.next_event == b.next_event &&
+           same_values(a.state, b.state);
 }
 
 // Whether two steps that each say all about the commands, events and systems say the same, but for commands' serials.

@@ -78,6 +78,10 @@ void Recording::events_dropped(std::uint64_t until) {
     extras().events_dropped_until = until;
 }
 
+void Recording::events_trimmed(std::uint64_t last) {
+    extras().events_trimmed.push_back(last);
+}
+
 void Recording::previous_copied() {
     std::vector<std::uint32_t>& numbers = extras().previous.emplace();
     const Tables& copy = *state_.progress.previous;

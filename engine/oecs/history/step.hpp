@@ -101,6 +101,8 @@ struct StepExtras {
     std::vector<std::uint64_t> dequeued{};
     std::vector<StoredEvent> emitted{};
     std::uint64_t events_dropped_until = 0;
+    /// The serials of events that are gone, each with the earlier ones of its type.
+    std::vector<std::uint64_t> events_trimmed{};
     std::vector<SystemRecord> systems{};
     /// The group and name of each system that is gone.
     std::vector<std::pair<std::string, std::string>> removed_systems{};

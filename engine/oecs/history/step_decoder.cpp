@@ -161,11 +161,17 @@ private:
             });
         } else if (key == "events_dropped") {
             extras_.events_dropped_until = value.as_unsigned();
+        } else if (key == "events_trimmed") {
+            list(extras_.events_trimmed, value, [](PackValue item) { return item.as_unsigned(); });
         } else if (key == "systems") {
             list(extras_.systems, value, [&](PackValue item) {
-                return SystemRecord{read_text(item.item(0)), read_text(item.item(1)), item.item(2).as_bool(),
+                return SystemRecord{read_text(item.item(0)),
+                                    read_text(item.item(1)),
+                                    item.item(2).as_bool(),
                                     item.item(3).as_unsigned(),
-                                    item.item(4).is_nil() ? Value{} : typed(item.item(4), Role::System)};
+                                    item.item(4).is_nil() ? Value{} : typed(item.item(4), Role::System),
+                                    item.items().size() > 5 && item.item(5).kind() == PackKind::Bool &&
+                                        item.item(5).as_bool() && !item.item(2).as_bool()};
             });
         } else if (key == "removed_systems") {
             list(extras_.removed_systems, value, [](PackValue item) {

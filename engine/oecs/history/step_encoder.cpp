@@ -66,13 +66,18 @@ void write_extras(MapWriter& map, RecordedTypes& types, const StepExtras& extras
     if (extras.events_dropped_until != 0) {
         map.key("events_dropped").unsigned_integer(extras.events_dropped_until);
     }
+    map.list("events_trimmed", extras.events_trimmed,
+             [](PackWriter& out, std::uint64_t serial) { out.unsigned_integer(serial); });
     map.list("systems", extras.systems, [&](PackWriter& out, const SystemRecord& system) {
-        out.array(5)
+        out.array(system.faulted ? 6 : 5)
             .text_or_binary(system.group)
             .text_or_binary(system.name)
             .boolean(system.enabled)
             .unsigned_integer(system.next_event);
         write_typed(out, types, system.state);
+        if (system.faulted) {
+            out.boolean(true);
+        }
     });
     map.list("removed_systems", extras.removed_systems, [](PackWriter& out, const auto& key) {
         out.array(2).text_or_binary(key.first).text_or_binary(key.second);

@@ -170,7 +170,7 @@ std::vector<std::string> Timeline::take_up(History next, Moment fork, bool for_r
     go_to_present();
     std::vector<std::string> warnings;
     const auto load = [&](const std::string& bytes) { warnings = load_from_bytes(world_, bytes); };
-    const auto bring_world = [&, bytes = for_replay ? "" : next.snapshot(next.last())] {
+    const auto bring_world = [&, bytes = for_replay ? "" : next.exact_snapshot(next.last())] {
         for_replay ? detail::InputPlayer::restore(history(), fork, world_, load) : load(bytes);
     };
     keep_branch(recorder_.exchange(std::move(next), bring_world), fork);

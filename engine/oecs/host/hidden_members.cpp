@@ -9,32 +9,16 @@ namespace oecs::detail {
 
 namespace {
 
-bool is_transient_component(const Type& type) {
-    return type.kind() == Kind::Struct && type.role() != Role::Value && type.fields().empty() && type.size() > 0;
-}
-
 bool same_hidden_parts(const Type& a, const Type& b) {
     const auto facts = [](const Entry* entry) {
         return std::tuple{std::string_view{entry->name}, entry->offset, entry->size};
     };
     const bool same_object =
         a.kind() != Kind::Managed || (a.is_compiled() && b.is_compiled() && declared_size(a) == declared_size(b));
-    return same_object && std::ranges::equal(transient_members(a), transient_members(b), {}, facts, facts);
-}
-
-bool has_hidden_parts(const Type& type, std::vector<const Type*>& seen) {
-    if (!type.is_compiled() || std::ranges::find(seen, &type) != seen.end()) {
-        return false;
-    }
-    seen.push_back(&type);
-    const auto hides = [&](const Type* part) { return part != nullptr && has_hidden_parts(*part, seen); };
-    return is_transient_component(type) || !transient_members(type).empty() || hides(type.detail().element) ||
-           hides(type.detail().key) || std::ranges::any_of(type.fields(), hides, &Field::type);
-}
-
-bool has_hidden_parts(const Type& type) {
-    std::vector<const Type*> seen;
-    return has_hidden_parts(type, seen);
+    // A value with virtual functions points at the code that made it, so other code has to make it anew.
+    const bool has_virtuals = a.is_compiled() && a.detail().compiled->is_polymorphic;
+    return same_object && !has_virtuals &&
+           std::ranges::equal(transient_members(a), transient_members(b), {}, facts, facts);
 }
 
 // Whether it may own memory that is not described, in which a pointer to code could not be found.
@@ -152,17 +136,6 @@ private:
 };
 
 } // namespace
-
-std::vector<const Entry*> transient_members(const Type& type) {
-    std::vector<const Entry*> found;
-    const TypeDescription* described = type.kind() == Kind::Struct ? type.detail().compiled : nullptr;
-    for (std::size_t i = 0; described != nullptr && i < described->entry_count; ++i) {
-        if (const Entry& entry = described->entries[i]; entry.name != nullptr && entry.type == nullptr) {
-            found.push_back(&entry);
-        }
-    }
-    return found;
-}
 
 bool is_interchangeable(const Type& a, const Type& b) {
     return same_layout(a, b) && all_parts_agree(a, b, same_hidden_parts);

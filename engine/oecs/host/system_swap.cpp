@@ -43,8 +43,9 @@ SystemSwap::SystemSwap(State& state) : state_(state), records_(state.system_reco
             const auto is_its = [&](const SystemRecord& record) {
                 return record.group == host->group_name() && record.name == slot->name();
             };
-            if (SystemRecord& record = *std::ranges::find_if(records_, is_its); slot->last_error && !slot->enabled) {
+            if (SystemRecord& record = *std::ranges::find_if(records_, is_its); record.faulted) {
                 record.enabled = true;
+                record.faulted = false;
                 record.next_event = state.progress.next_event;
             }
         }

@@ -67,13 +67,19 @@ private:
                 throw Error{owner_name(first) + " and " + owner_name(*type) + " describe " + type->name() +
                             " differently; rename one, or share it through a header"};
             }
+            check_same_file(first, *type);
         }
     }
 
     void check_other_users(const Type& type) {
         for (const auto& [other, version] : state_.versions) {
-            if (!(version.is_named || version.is_scripted) || other->name() != type.name() || leaves(*other) ||
-                same_layout(*other, type)) {
+            if (!(version.is_named || version.is_scripted) || other->name() != type.name() || leaves(*other)) {
+                continue;
+            }
+            if (same_layout(*other, type)) {
+                if (!plan_.succession.is_game) {
+                    check_same_file(*other, type);
+                }
                 continue;
             }
             const std::string clash = type.name() + " has other fields in " + owner_name(*other);

@@ -187,7 +187,7 @@ void Mirror::rewind(const Rewind& how) {
     if (!pending.branch) {
         throw Error{"there is no branch " + std::to_string(how.branch)};
     }
-    const std::string snapshot = how.replays ? "" : pending.branch->snapshot(pending.branch->last());
+    const std::string snapshot = how.replays ? "" : pending.branch->exact_snapshot(pending.branch->last());
     const auto fill = [&](MapWriter& body) {
         if (!how.replays) {
             write_pieces(body.key("snapshot"), snapshot);

@@ -3,6 +3,9 @@
 #include <oecs/schema/detail/loaded_code.hpp>
 #include <oecs/schema/detail/type_store.hpp>
 #include <oecs/schema/value.hpp>
+#include <oecs/types/span.hpp>
+
+#include <algorithm>
 
 namespace oecs::detail {
 
@@ -21,6 +24,36 @@ std::string text_of(const char* text) {
     return text != nullptr ? text : "";
 }
 
+// Each compiler has its own spelling of an unnamed namespace.
+constexpr const char* unnamed_scopes[] = {"{anonymous}::", "(anonymous namespace)::", "`anonymous-namespace'::"};
+
+// Finishes the check that member_check.hpp could not make at compile time.
+void refuse_unlisted_member(const TypeDescription& description) {
+    std::vector<unsigned char> memory(description.size + description.alignment);
+    void* aligned = memory.data();
+    std::size_t room = memory.size();
+    auto* const bytes = static_cast<unsigned char*>(std::align(description.alignment, description.size, aligned, room));
+    description.mark_members(bytes);
+    const Span<const Entry> entries{description.entries, description.entry_count};
+    for (const Entry& entry : entries) {
+        std::fill_n(bytes + entry.offset, entry.size, 0);
+    }
+    const auto unlisted = static_cast<std::size_t>(
+        std::find_if(bytes, bytes + description.size, [](unsigned char byte) { return byte != 0; }) - bytes);
+    if (unlisted == description.size) {
+        return;
+    }
+    const Entry* before = nullptr;
+    for (const Entry& entry : entries) {
+        if (entry.name != nullptr && entry.offset < unlisted && (before == nullptr || entry.offset > before->offset)) {
+            before = &entry;
+        }
+    }
+    throw Error{"type " + qualified_name(description) + ": its describing macro does not list " +
+                (before != nullptr ? "the member after \"" + std::string{before->name} + '"' : "its first member") +
+                "; list it there, as OECS_TRANSIENT(member) if it is not to be saved"};
+}
+
 class Builder {
 public:
     explicit Builder(LoadedCode* code) : code_(code), known_(LoadedCode::types_of(code).known) {}
@@ -37,6 +70,9 @@ public:
         // With the engine's own numbers and text, a run-time type that is made of them holds no library.
         if (code_ != nullptr && (description.kind <= Kind::Entity || description.kind == Kind::Text)) {
             return type_of(description.kind);
+        }
+        if (description.mark_members != nullptr) {
+            refuse_unlisted_member(description);
         }
         Type& type = store->add(outline(description));
         added[&description] = &type;
@@ -64,7 +100,7 @@ private:
             is_text(description.kind) && description.kind != Kind::Text ? description.size : description.length;
         data.size = description.size;
         data.alignment = description.alignment;
-        data.trivial = description.lifecycle.can_make() && description.lifecycle.copy == nullptr;
+        data.trivial = description.lifecycle.can_make() && description.lifecycle.move == nullptr;
         data.container = description.container;
         data.compiled = &description;
         if (description.execute != nullptr) {
@@ -112,11 +148,22 @@ std::string qualified_name(const TypeDescription& description) {
     // The signature is that of <namespaces>::oecs_describe(...), in the compiler's own spelling.
     std::string scope{description.signature};
     scope.resize(scope.find("oecs_describe("));
-    for (const char* anonymous : {"{anonymous}::", "(anonymous namespace)::", "`anonymous-namespace'::"}) {
-        scope = without(scope, anonymous);
+    for (const char* unnamed : unnamed_scopes) {
+        scope = without(scope, unnamed);
     }
     scope.erase(0, scope.find_last_of(" &") + 1);
     return name.starts_with(scope) ? name : scope + name;
+}
+
+bool is_in_unnamed_namespace(const Type& type) {
+    const TypeDescription* description = type.detail().compiled;
+    if (description == nullptr || description->signature == nullptr) {
+        return false;
+    }
+    const std::string_view signature = description->signature;
+    const std::size_t scope_end = signature.find("oecs_describe(");
+    return std::ranges::any_of(unnamed_scopes,
+                               [&](const char* unnamed) { return signature.find(unnamed) < scope_end; });
 }
 
 const Type& intern(const TypeDescription& description) {

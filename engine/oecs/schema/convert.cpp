@@ -3,6 +3,7 @@
 #include <oecs/schema/detail/kinds.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace oecs::detail {
@@ -22,6 +23,36 @@ template <class Named> const Named* find_successor(const std::vector<Named>& mem
     const auto renamed = std::ranges::find(members, old.name, &Named::former_name);
     const auto found = same != members.end() ? same : renamed;
     return found != members.end() ? &*found : nullptr;
+}
+
+// An enumerator's bits, without those that a negative value gains beyond the enum's own size.
+std::uint64_t bits_of(const Type& type, std::int64_t value) {
+    return static_cast<std::uint64_t>(value) & (~std::uint64_t{0} >> (64 - 8 * type.size()));
+}
+
+void set_bits(ValueRef to, std::uint64_t bits) {
+    const std::size_t spare = 64 - 8 * to.type().size();
+    is_unsigned(to.type()) ? to.set_uint(bits) : to.set_int(static_cast<std::int64_t>(bits << spare) >> spare);
+}
+
+// The bits that have an enumerator to themselves, if every other enumerator combines those; otherwise 0.
+std::uint64_t flags_of(const Type& type) {
+    std::uint64_t flags = 0;
+    std::uint64_t used = 0;
+    for (const Enumerator& enumerator : type.enumerators()) {
+        const std::uint64_t bits = bits_of(type, enumerator.value);
+        flags |= std::has_single_bit(bits) ? bits : 0;
+        used |= bits;
+    }
+    return used == flags ? flags : 0;
+}
+
+// Whether the enumerators have consecutive values, as those of a plain list do.
+bool counts_up(const Type& type) {
+    const auto skips = [](const Enumerator& a, const Enumerator& b) {
+        return static_cast<std::uint64_t>(a.value) + 1 != static_cast<std::uint64_t>(b.value);
+    };
+    return std::ranges::adjacent_find(type.enumerators(), skips) == type.enumerators().end();
 }
 
 // Returns false if the value is rounded, and throws if it does not fit.
@@ -184,11 +215,43 @@ void Converter::convert_map(ValueRef to, ValueView from, Place place) {
 void Converter::convert_enumerator(ValueRef to, ValueView from, Place place) {
     const Enumerator* old = from.type().find_enumerator(from.as_int());
     if (old == nullptr) {
-        convert_number(to, from, place);
+        convert_unnamed(to, from, place);
     } else if (const Enumerator* found = find_successor(to.type().enumerators(), *old)) {
         is_unsigned(to.type()) ? to.set_uint(static_cast<std::uint64_t>(found->value)) : to.set_int(found->value);
     } else {
         warn(place, Loss::UnknownEnumerator, to.type(), from.type(), old->name);
+    }
+}
+
+// A value without an enumerator is a combination of flags, or else a number that only the game understands.
+void Converter::convert_unnamed(ValueRef to, ValueView from, Place place) {
+    const Type& old = from.type();
+    const Type& now = to.type();
+    const std::uint64_t bits = bits_of(old, from.as_int());
+    std::uint64_t named = 0;
+    std::uint64_t carried = 0;
+    bool moved = false;
+    std::vector<std::string_view> lost;
+    for (const Enumerator& flag : old.enumerators()) {
+        if (const std::uint64_t bit = bits_of(old, flag.value); std::has_single_bit(bit) && (bits & bit) != 0) {
+            const Enumerator* heir = find_successor(now.enumerators(), flag);
+            named |= bit;
+            carried |= heir != nullptr ? bits_of(now, heir->value) : 0;
+            moved = moved || heir == nullptr || bits_of(now, heir->value) != bit;
+            heir == nullptr ? lost.push_back(flag.name) : void();
+        }
+    }
+    const bool are_flags = flags_of(old) != 0 && flags_of(now) != 0 && !(counts_up(old) && counts_up(now));
+    if (are_flags && bits == named) {
+        set_bits(to, carried);
+        for (const std::string_view name : lost) {
+            warn(place, Loss::UnknownFlag, now, old, name);
+        }
+        return;
+    }
+    convert_number(to, from, place);
+    if (moved || now.find_enumerator(from.as_int()) != nullptr || (are_flags && (bits & ~named & flags_of(now)) != 0)) {
+        warn(place, Loss::Renumbered, now, old);
     }
 }
 
@@ -229,6 +292,13 @@ void Converter::warn(Place place, Loss loss, const Type& to, const Type& from, s
         break;
     case Loss::UnknownEnumerator:
         text += to.name() + " no longer has \"" + std::string{detail} + "\", so the field has its default";
+        break;
+    case Loss::UnknownFlag:
+        text += to.name() + " no longer has \"" + std::string{detail} + "\", so that flag is dropped";
+        break;
+    case Loss::Renumbered:
+        text += "the enumerators of " + to.name() +
+                " have changed, so a value that had no name keeps its number, and may now mean something else";
         break;
     }
     warnings_.emplace_back(std::move(text), count_);

@@ -9,7 +9,8 @@ namespace oecs::detail {
 /// Carries values from one version of a type to another, and gathers what did not carry over.
 ///
 /// Fields and enumerators match by name, then by former name. A new field keeps what `to` had. Numbers convert if
-/// they fit, texts if they fit, arrays and lists into each other, and a value into or out of an optional.
+/// they fit, texts if they fit, arrays and lists into each other, and a value into or out of an optional. An enum's
+/// value that combines flags is carried over flag by flag.
 class Converter {
 public:
     /// Never throws for a value that does not fit: that part of `to` is left alone and a warning says so.
@@ -20,7 +21,16 @@ public:
     [[nodiscard]] std::vector<std::string> warnings() const;
 
 private:
-    enum class Loss : std::uint8_t { Dropped, Retyped, Unfit, Rounded, Shortened, UnknownEnumerator };
+    enum class Loss : std::uint8_t {
+        Dropped,
+        Retyped,
+        Unfit,
+        Rounded,
+        Shortened,
+        UnknownEnumerator,
+        UnknownFlag,
+        Renumbered
+    };
     /// The field being converted.
     struct Place {
         const Type* owner;
@@ -33,6 +43,7 @@ private:
     void convert_sequence(ValueRef to, ValueView from, Place place);
     void convert_map(ValueRef to, ValueView from, Place place);
     void convert_enumerator(ValueRef to, ValueView from, Place place);
+    void convert_unnamed(ValueRef to, ValueView from, Place place);
     void convert_number(ValueRef to, ValueView from, Place place);
     const Pairing& pairing(const Type& to, const Type& from);
     void warn(Place place, Loss loss, const Type& to, const Type& from, std::string_view detail = {});

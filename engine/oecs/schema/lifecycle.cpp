@@ -62,6 +62,33 @@ const Lifecycle& lifecycle(const Type& type) {
     return description.lifecycle;
 }
 
+// Fills a new value of a move-only type with what is described in `from`.
+void copy_described(ValueRef to, ValueView from) {
+    if (to.kind() == Kind::Struct) {
+        for (std::size_t i = 0; i < to.type().fields().size(); ++i) {
+            to.field(i).assign(from.field(i));
+        }
+    } else if (to.kind() == Kind::Map) {
+        for (const auto& [key, value] : from.entries()) {
+            to.insert(key).assign(value);
+        }
+    } else {
+        for (std::size_t i = 0; i < from.size(); ++i) {
+            (to.kind() == Kind::Array ? to.element(i) : to.append()).assign(from.element(i));
+        }
+    }
+}
+
+void copy_move_only(const Type& type, void* place, const void* from) {
+    construct(type, place);
+    try {
+        copy_described({type, place}, {type, from});
+    } catch (...) {
+        destroy_object(type, place);
+        throw;
+    }
+}
+
 } // namespace
 
 void construct(const Type& type, void* place) {
@@ -105,7 +132,7 @@ void copy_object(const Type& type, void* place, const void* from) {
     if (type.is_compiled()) {
         const Lifecycle& made = lifecycle(type);
         if (type.size() > 0) {
-            made.copy(place, from);
+            made.copy != nullptr ? made.copy(place, from) : copy_move_only(type, place, from);
         }
     } else if (type.kind() > Kind::Array) {
         copy_dynamic_container(type, place, from);

@@ -67,8 +67,7 @@ std::vector<RegisteredRow> rows_near(const void* address) {
     std::vector<RegisteredRow> rows;
     Registration::visit_all(
         [](void* into, const Registration& row) {
-            static_cast<decltype(&rows)>(into)->push_back(
-                {row.module, row.type, row.type_size, row.type_spelling, row.game, row.file});
+            static_cast<decltype(&rows)>(into)->push_back({row.module, row.type, row.sighting, row.game, row.file});
         },
         &rows);
     const LoadedCode* const wanted = LoadedCode::find(address);
@@ -87,7 +86,7 @@ std::vector<RegisteredRow> rows_near(const void* address) {
 std::size_t declared_size(const Type& type) {
     for (const RegisteredRow& row : rows_near(type.detail().compiled)) {
         if (row.type != nullptr && &row.type() == type.detail().compiled) {
-            return row.type_size;
+            return row.sighting.size;
         }
     }
     return type.size();

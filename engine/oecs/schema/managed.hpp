@@ -37,7 +37,7 @@ template <class T> struct ManagedLayout {
             made.clone = [](const Type&, void* to, const void* from) {
                 *static_cast<Pointer*>(to) = pointer(from)->clone();
             };
-        } else if constexpr (std::is_copy_constructible_v<T>) {
+        } else if constexpr (is_copyable<T>()) {
             made.clone = [](const Type&, void* to, const void* from) {
                 *static_cast<Pointer*>(to) = std::make_shared<T>(*pointer(from));
             };

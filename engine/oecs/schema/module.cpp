@@ -1,9 +1,11 @@
 #include <oecs/schema/module.hpp>
 
+#include <oecs/schema/compare.hpp>
 #include <oecs/schema/detail/loaded_code.hpp>
 #include <oecs/types/error.hpp>
 
 #include <algorithm>
+#include <filesystem>
 #include <map>
 
 namespace oecs {
@@ -12,19 +14,35 @@ namespace {
 
 using detail::LoadedCode;
 using detail::RegisteredRow;
+using detail::Sighting;
 
 struct Row {
     const void* module;
     const Type* type; ///< null if the description is faulty
-    std::size_t size;
-    std::string_view spelling;
+    Sighting seen;
     std::string fault;
 };
 
 using Table = std::multimap<std::string, Row, std::less<>>;
 
+// Source files may reach one header by different paths, so only the ends of the paths are compared.
+bool same_place(const Sighting& a, const Sighting& b) {
+    if (a.line != b.line || std::string_view{a.file} == b.file) {
+        return a.line == b.line;
+    }
+    const std::string x = std::filesystem::path{a.file}.lexically_normal().generic_string();
+    const std::string y = std::filesystem::path{b.file}.lexically_normal().generic_string();
+    const auto [in_x, in_y] = std::mismatch(x.rbegin(), x.rend(), y.rbegin(), y.rend());
+    const auto is_whole = [](const std::string& rest) { return rest.find_first_not_of("./") == std::string::npos; };
+    return is_whole({x.begin(), in_x.base()}) || is_whole({y.begin(), in_y.base()});
+}
+
+bool same_outline(const Sighting& a, const Sighting& b) {
+    return a.size == b.size && std::string_view{a.spelling} == b.spelling;
+}
+
 void add_row(Table& table, const RegisteredRow& registration) {
-    Row row{registration.module, nullptr, registration.type_size, registration.type_spelling, {}};
+    Row row{registration.module, nullptr, registration.sighting, {}};
     try {
         row.type = &detail::intern(registration.type());
     } catch (const Error& fault) {
@@ -35,7 +53,7 @@ void add_row(Table& table, const RegisteredRow& registration) {
     const auto [first, last] = table.equal_range(name);
     if (std::none_of(first, last, [&](const auto& known) {
             return known.second.module == row.module && known.second.type == row.type &&
-                   known.second.size == row.size && known.second.spelling == row.spelling;
+                   same_outline(known.second.seen, row.seen) && same_place(known.second.seen, row.seen);
         })) {
         table.emplace(name, std::move(row));
     }
@@ -72,8 +90,32 @@ std::shared_ptr<const Table> current_table(const void* address = nullptr) {
     return cache.table;
 }
 
-[[noreturn]] void refuse_layouts(const std::string& name) {
-    throw Error{"two different types are both described as " + name + "; rename one, or move it to a namespace"};
+// Where a type is described. A run-time type has no file.
+Sighting sighting_of(const Type& type) {
+    const auto table = current_table(type.detail().compiled);
+    const auto [first, last] = table->equal_range(type.name());
+    const auto found = std::find_if(first, last, [&](const auto& entry) { return entry.second.type == &type; });
+    return found != last ? found->second.seen : Sighting{};
+}
+
+[[noreturn]] void refuse_namesakes(const std::string& name, const Sighting& a, const Sighting& b) {
+    std::string places;
+    if (a.file != nullptr && b.file != nullptr) {
+        const auto text = [](const Sighting& seen) { return seen.file + (':' + std::to_string(seen.line)); };
+        places = ", at " + std::min(text(a), text(b)) + " and " + std::max(text(a), text(b));
+    }
+    throw Error{"two different types are both described as " + name + places +
+                "; rename one, or move it to a namespace"};
+}
+
+// Whether two rows of one module and one name can stand for the same C++ type.
+bool are_one_type(const Row& a, const Row& b) {
+    if (a.type != b.type) {
+        return same_layout(*a.type, *b.type) && same_place(a.seen, b.seen);
+    }
+    const bool has_defaults = a.seen.defaults != nullptr && b.seen.defaults != nullptr && a.type->is_trivial();
+    return same_outline(a.seen, b.seen) &&
+           (!has_defaults || &a == &b || equal({*a.type, a.seen.defaults}, {*a.type, b.seen.defaults}));
 }
 
 const Type& checked_type(const Table& table, const Row& row) {
@@ -87,10 +129,11 @@ const Type& checked_type(const Table& table, const Row& row) {
         if (other.module != row.module || other.type == nullptr) {
             continue;
         }
-        if (other.type == row.type && (other.size != row.size || other.spelling != row.spelling)) {
-            refuse_layouts(row.type->name());
+        if (it->first != row.type->name()) {
+            detail::check_compatible(*row.type, *other.type);
+        } else if (!are_one_type(row, other)) {
+            refuse_namesakes(it->first, row.seen, other.seen);
         }
-        detail::check_compatible(*row.type, *other.type);
     }
     return *row.type;
 }
@@ -168,10 +211,27 @@ void detail::check_unique(const Type& type) {
     }
 }
 
+void detail::check_same_file(const Type& a, const Type& b) {
+    if (!is_in_unnamed_namespace(a) && !is_in_unnamed_namespace(b)) {
+        return;
+    }
+    // Another build of the file may have had it in another folder, and the type on another line.
+    const auto file_name = [](const Sighting& seen) { return std::filesystem::path{seen.file}.filename(); };
+    const Sighting x = sighting_of(a);
+    const Sighting y = sighting_of(b);
+    if (x.file != nullptr && y.file != nullptr && file_name(x) != file_name(y)) {
+        refuse_namesakes(a.name(), x, y);
+    }
+}
+
 void detail::check_compatible(const Type& a, const Type& b) {
     if (a.name() == b.name()) {
         if (!same_layout(a, b)) {
-            refuse_layouts(a.name());
+            refuse_namesakes(a.name(), sighting_of(a), sighting_of(b));
+        }
+        // Code that can be reloaded is judged when it arrives, since its types may then have moved to other files.
+        if ((is_in_unnamed_namespace(a) || is_in_unnamed_namespace(b)) && !code_of(a) && !code_of(b)) {
+            check_same_file(a, b);
         }
     } else if (same_identity(a, b)) {
         const bool guid = !a.guid().empty() && a.guid() == b.guid();

@@ -14,7 +14,7 @@ struct ModuleFile {
 /// The table that the describing macros of one program or shared library have filled.
 class Module {
 public:
-    /// Its described types, by name. Throws if two of them have one name but different layouts, or one GUID or id.
+    /// Its described types, by name. Throws if two different types have one name, GUID or id.
     [[nodiscard]] std::vector<const Type*> types() const;
     /// Its files, by name.
     [[nodiscard]] std::vector<ModuleFile> files() const;
@@ -51,10 +51,12 @@ const Type* find_described_type(std::string_view qualified_name);
 std::vector<const Type*> described_types();
 
 namespace detail {
-/// Throws if a module that describes `type` has another layout under its name, or another type with its GUID or id.
+/// Throws if a module that describes `type` has another type with its name, GUID or id.
 void check_unique(const Type& type);
-/// Throws if the two have one name but different layouts, or different names but one GUID or id.
+/// Throws if the two are different types of one name, or have different names but one GUID or id.
 void check_compatible(const Type& a, const Type& b);
+/// Takes two types of one name from different modules, and throws if one is private to a file that the other is not in.
+void check_same_file(const Type& a, const Type& b);
 /// Whether `type` is `saved` under a new name, going by GUID, explicit id or former name.
 bool is_successor(const Type& type, const Type& saved);
 } // namespace detail

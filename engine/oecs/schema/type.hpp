@@ -175,7 +175,10 @@ const Type& type_of(Kind kind);
 
 namespace detail {
 
+/// The name of a described type with its namespaces, of which unnamed ones are left out.
 std::string qualified_name(const TypeDescription& description);
+/// Whether the type is compiled, and is private to its source file.
+bool is_in_unnamed_namespace(const Type& type);
 /// `Card` for `blackjack::Card`.
 std::string_view short_name_of(std::string_view qualified_name);
 

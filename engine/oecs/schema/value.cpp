@@ -30,6 +30,12 @@ Value::Value(ValueView from) {
     }
 }
 
+Value Value::moved_from(const Type& type, void* from) {
+    Value value;
+    value.make(type, [&](void* place) { detail::move_construct(type, place, from); });
+    return value;
+}
+
 Value::Value(const Value& other) : Value(other.view()) {}
 
 Value::Value(Value&& other) noexcept {

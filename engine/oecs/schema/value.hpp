@@ -139,6 +139,8 @@ public:
 
     /// A copy of a C++ value.
     template <class T> static Value of(const T& value) { return Value{ValueView::of(value)}; }
+    /// Moves the value of `type` at `from` into a new Value, which keeps even the members that cannot be copied.
+    static Value moved_from(const Type& type, void* from);
 
     explicit operator bool() const { return type_ != nullptr; }
     /// Throws if it holds nothing.

@@ -259,6 +259,9 @@ void WorldReader::read_systems() {
     for (const PackValue system : frame_.world().at("systems").items()) {
         SystemRecord record{std::string{system.at("group").as_bytes()}, std::string{system.at("name").as_bytes()},
                             system.at("enabled").as_bool(), system.at("next_event").as_unsigned(progress.next_event)};
+        if (const auto faulted = system.find("faulted")) {
+            record.faulted = faulted->as_bool() && !record.enabled;
+        }
         if (const auto state = system.find("state")) {
             record.state = with_context([&] { return record.name; },
                                         [&] { return values_.read(types_.at(state->item(0)), state->item(1)); });

@@ -18,10 +18,18 @@ bool has_rows(const Tables* tables, TypeId id) {
 
 class WorldWriter {
 public:
-    WorldWriter(const State& state, const SaveOptions& options)
+    WorldWriter(const State& state, const SaveOptions& options, SavedFaults faults)
         : state_(state), progress_(state.progress), options_(options), budget_(options.max_bytes),
           previous_(progress_.clock.next_system.empty() ? nullptr : progress_.previous.get()),
-          systems_(state.system_records()), saved_(types_in_use()) {}
+          systems_(state.system_records()), saved_(types_in_use()) {
+        for (SystemRecord& system : systems_) {
+            if (system.faulted && faults == SavedFaults::Forgotten) {
+                system.enabled = true;
+                system.faulted = false;
+                system.next_event = progress_.next_event;
+            }
+        }
+    }
 
     std::string write() {
         for (const TypeId id : saved_) {
@@ -164,12 +172,15 @@ private:
     void write_systems() {
         out_.text("systems").array(systems_.size());
         for (const SystemRecord& system : systems_) {
-            out_.map(system.state ? 5 : 4)
+            out_.map((system.state ? 5 : 4) + (system.faulted ? 1 : 0))
                 .text("group")
                 .text_or_binary(system.group)
                 .text("name")
                 .text_or_binary(system.name);
             out_.text("enabled").boolean(system.enabled).text("next_event").unsigned_integer(system.next_event);
+            if (system.faulted) {
+                out_.text("faulted").boolean(true);
+            }
             if (system.state) {
                 out_.text("state").array(2);
                 write_type(system.state.type());
@@ -207,8 +218,8 @@ private:
 
 } // namespace
 
-std::string write_world(const World& world, const SaveOptions& options) {
-    return WorldWriter{state_of(world), options}.write();
+std::string write_world(const World& world, const SaveOptions& options, SavedFaults faults) {
+    return WorldWriter{state_of(world), options, faults}.write();
 }
 
 } // namespace oecs::detail

@@ -8,7 +8,6 @@
 #include <oecs/systems/detail/system_order.hpp>
 
 #include <algorithm>
-#include <limits>
 
 namespace oecs::detail {
 
@@ -188,20 +187,13 @@ std::function<void()> Scheduler::prepare_import(std::vector<SystemRecord>& recor
         own_previous_.reset();
         for (std::size_t i = 0; i < order_.size(); ++i) {
             order_[i]->enabled = migrated[i].enabled;
+            order_[i]->faulted = migrated[i].faulted;
             order_[i]->next_event = migrated[i].next_event;
         }
         for (auto& [field, next] : fields) {
             move_assign(field.type(), field.data(), next.data());
         }
     };
-}
-
-std::uint64_t Scheduler::first_unread_event() const {
-    std::uint64_t first = std::numeric_limits<std::uint64_t>::max();
-    for (const SystemSlot* reader : order_) {
-        first = reader->enabled ? std::min(first, reader->next_event) : first;
-    }
-    return first;
 }
 
 Scheduler* find_group(const State& state, std::string_view name) {

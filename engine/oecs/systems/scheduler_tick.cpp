@@ -2,6 +2,8 @@
 
 #include <oecs/systems/detail/scheduler.hpp>
 
+#include <oecs/systems/detail/event_backlog.hpp>
+
 #include <algorithm>
 #include <cmath>
 
@@ -27,20 +29,6 @@ void run_job(void* context, std::size_t index) {
     (void)job.started.load(std::memory_order_acquire);
     SystemSlot::run(*(*job.parts)[index], job.tick, *job.trace);
     job.ended.fetch_add(1, std::memory_order_release);
-}
-
-void drop_seen_events(State& state) {
-    std::uint64_t until = state.progress.next_event;
-    for (const SystemHost* group : state.groups) {
-        until = std::min(until, group->first_unread_event());
-    }
-    bool dropped = false;
-    for (std::vector<StoredEvent>& events : state.progress.events) {
-        dropped = std::erase_if(events, [&](const StoredEvent& event) { return event.serial < until; }) > 0 || dropped;
-    }
-    if (dropped && state.listener != nullptr) {
-        state.listener->events_dropped(until);
-    }
 }
 
 void settle(State& state) {
@@ -155,7 +143,8 @@ void Scheduler::finish_system(SystemSlot& finished, Tick tick, std::exception_pt
         }
         finished.last_error = error;
         if (keeps_errors || (keeps_error_in && keeps_error_in(finished.entry_point()))) {
-            finished.enabled = false;
+            // A system that switched itself off before it failed stays off.
+            finished.faulted = std::exchange(finished.enabled, false);
             errors.add(std::move(error));
         } else if (!escaping) {
             escaping = failed->failure;

@@ -81,8 +81,9 @@ void SystemGroup::set_enabled(std::string_view name, bool enabled) {
     const detail::State& state = scheduler_->world();
     state.require_exclusive("set_enabled");
     detail::SystemSlot& slot = scheduler_->slot(name, "set_enabled");
-    if (slot.enabled != enabled) {
+    if (slot.enabled != enabled || slot.faulted) {
         slot.enabled = enabled;
+        slot.faulted = false;
         slot.next_event = state.progress.next_event;
         scheduler_->note_change(slot);
     }

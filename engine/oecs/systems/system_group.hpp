@@ -107,8 +107,9 @@ public:
 
     // ---- Errors ----
 
-    /// From now on a system that throws is disabled, its error is kept, and the tick goes on. `trace` is called in
-    /// the handler, on the thread that threw, and returns the exception's stack.
+    /// From now on a system that throws is disabled, its error is kept, and the tick goes on. A save holds such a
+    /// system as enabled. `trace` is called in the handler, on the thread that threw, and returns the exception's
+    /// stack.
     void keep_errors(std::function<std::string()> trace = {});
     /// Lets exceptions reach the caller again, as they do at first.
     void throw_errors();

@@ -183,12 +183,15 @@ const SystemSlot::Part* SystemSlot::commit(const std::function<std::string()>& t
         const Span<const std::unique_ptr<Part>> kept{
             parts.data(),
             failed != nullptr ? static_cast<std::size_t>(first_failed - parts.begin()) + 1 : parts.size()};
+        const auto play_back_all = [&] { std::ranges::for_each(parts, [&](const auto& part) { play_back(*part); }); };
+        if (failed == nullptr &&
+            std::ranges::any_of(parts, [](const auto& part) { return sends_placeholder(*part); })) {
+            play_back_all();
+        }
         std::ranges::for_each(kept, [&](const auto& part) { part->context.commit_commands(world_); });
         std::ranges::for_each(kept, [&](const auto& part) { part->context.commit_events(world_); });
-        for (std::size_t i = 0; failed == nullptr && i < parts.size(); ++i) {
-            if (!parts[i]->context.edits.empty()) {
-                parts[i]->context.edits.play_back(*world_.world);
-            }
+        if (failed == nullptr) {
+            play_back_all();
         }
     } catch (...) {
         if (failed == nullptr) {

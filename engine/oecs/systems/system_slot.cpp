@@ -122,6 +122,7 @@ void SystemSlot::plan(bool reads_previous) {
             permissions_.raise(type, is_write(use) ? Permissions::Write : Permissions::Read);
         }
         permissions_.enqueues = permissions_.enqueues || use == Use::Enqueue;
+        permissions_.defers = permissions_.defers || use == Use::Defer;
         // Parts may run in any order only if no row's tick can see what another's wrote.
         const bool sees_other_rows = use == Use::ReadAny || use == Use::ReadAnyCurrent;
         if (use == Use::WriteAny || use == Use::WriteSingleton || use == Use::WholeWorld ||
@@ -196,13 +197,14 @@ Value SystemSlot::state_value() const {
 }
 
 SystemRecord SystemSlot::record(const std::string& group) const {
-    return {group, name_, enabled, next_event, state_value()};
+    return {group, name_, enabled, next_event, state_value(), faulted};
 }
 
 SystemRecord SystemSlot::migrate(const SystemRecord* saved, std::uint64_t next, Converter& converter) const {
     SystemRecord migrated{.enabled = saved == nullptr || saved->enabled,
                           .next_event = saved != nullptr ? saved->next_event : next,
-                          .state = initial_state_};
+                          .state = initial_state_,
+                          .faulted = saved != nullptr && saved->faulted};
     if (saved != nullptr && saved->state) {
         // A system that no longer describes any state has its saved fields reported as dropped.
         const auto store = std::make_shared<TypeStore>();
@@ -214,6 +216,7 @@ SystemRecord SystemSlot::migrate(const SystemRecord* saved, std::uint64_t next, 
 
 void SystemSlot::apply(const SystemRecord& migrated) {
     enabled = migrated.enabled;
+    faulted = migrated.faulted;
     next_event = migrated.next_event;
     if (state_type_) {
         assign_fields(state(), migrated.state);

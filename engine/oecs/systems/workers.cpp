@@ -4,6 +4,7 @@
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
 #endif
 
 #include <algorithm>
@@ -23,9 +24,12 @@ Workers::Workers(unsigned threads) : threads_(static_cast<unsigned>(tbb::info::d
 }
 
 void Workers::run(std::size_t count, void (*task)(void*, std::size_t), void* context) {
-    arena_->arena.execute([=] {
+    // The arena would give every thread, this one too, the floating-point mode of its first run.
+    tbb::task_group_context callers_mode{tbb::task_group_context::isolated, tbb::task_group_context::fp_settings};
+    arena_->arena.execute([=, &callers_mode] {
         tbb::parallel_for(
-            std::size_t{0}, count, [=](std::size_t index) { task(context, index); }, tbb::simple_partitioner{});
+            std::size_t{0}, count, [=](std::size_t index) { task(context, index); }, tbb::simple_partitioner{},
+            callers_mode);
     });
 }
 

@@ -86,6 +86,15 @@ template <class T> void execute(const void* command, World& world) {
 #define OECS_DETAIL_EXECUTE(Type) oecs_result.execute = ::oecs::detail::execute<Type>
 #endif
 
+/// Only a component, and what is nested in one, may be move-only. The other roles are handed about as copies.
+template <class T, Role role> constexpr bool suits_its_role() {
+    if constexpr (role == Role::Component || role == Role::Value) {
+        return true;
+    } else {
+        return is_copyable<T>();
+    }
+}
+
 template <class T> constexpr Describe describe_if_supported() {
     if constexpr (is_field_type<T>) {
         return description_of<T>;
@@ -100,7 +109,10 @@ template <class T> constexpr Describe describe_if_supported() {
 // offsetof is only promised for standard-layout types, but works for all that have no virtual base.
 #define OECS_DETAIL_QUIET _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Winvalid-offsetof\"")
 #define OECS_DETAIL_LOUD _Pragma("GCC diagnostic pop")
+// Unlike the alignment of the member's type, this honours an alignas on the member.
+#define OECS_DETAIL_ALIGNMENT(member) __alignof__(member)
 #else
+#define OECS_DETAIL_ALIGNMENT(member) alignof(decltype(member))
 #define OECS_DETAIL_QUIET
 #define OECS_DETAIL_LOUD
 #endif
@@ -111,24 +123,38 @@ template <class T> constexpr Describe describe_if_supported() {
     }                                          \
     static_assert(true)
 
-#define OECS_DETAIL_VALUE(Type, role, plain_only, extra, ...)                                                   \
-    OECS_DETAIL_BEGIN(Type, role, plain_only, __VA_ARGS__)                                                      \
-    static_assert(__is_constructible(Type) && __is_constructible(Type, const Type&),                            \
-                  #Type " must be default-constructible and copyable");                                         \
-    static_assert(::oecs::detail::lists_every_member<Type, 0 OECS_DETAIL_EACH(OECS_DETAIL_COUNT, __VA_ARGS__)>( \
-                      oecs_entries, sizeof oecs_entries / sizeof *oecs_entries,                                 \
-                      []<class OecsType, class... OecsMore>(::oecs::detail::Tag<OecsType>, OecsMore...) {       \
-                          return requires {                                                                     \
-                              OecsType{OECS_DETAIL_EACH(OECS_DETAIL_BRACES, __VA_ARGS__){}, {OecsMore{}}...};   \
-                          };                                                                                    \
-                      },                                                                                        \
-                      []([[maybe_unused]] const auto& oecs_value, [[maybe_unused]] const void* oecs_member) {   \
-                          return OECS_DETAIL_EACH(OECS_DETAIL_IS, __VA_ARGS__) false;                           \
-                      }),                                                                                       \
-                  #Type " has a member that its describing macro does not list");                               \
-    OECS_DETAIL_FINISH(Type, ::oecs::detail::layout_of<Type>(::oecs::Kind::Struct), extra)                      \
-    }                                                                                                           \
+#define OECS_DETAIL_VALUE(Type, role, plain_only, extra, ...)                                                      \
+    OECS_DETAIL_BEGIN(Type, role, plain_only, __VA_ARGS__)                                                         \
+    static_assert(__is_constructible(Type) && __is_constructible(Type, Type&&),                                    \
+                  #Type " must be default-constructible and movable; OECS_MANAGED takes a type that cannot move"); \
+    static_assert(::oecs::detail::suits_its_role<Type, ::oecs::Role::role>(),                                      \
+                  #Type " must be copyable, as every relationship, command and event must");                       \
+    constexpr auto oecs_listed =                                                                                   \
+        ::oecs::detail::survey_members(oecs_entries, sizeof oecs_entries / sizeof *oecs_entries, sizeof(Type),     \
+                                       alignof(Type), __is_standard_layout(Type));                                 \
+    constexpr auto oecs_members =                                                                                  \
+        ::oecs::detail::judge_members<Type, oecs_listed.count, oecs_listed.has_gap, oecs_listed.has_wide_gap>(     \
+            OECS_DETAIL_TRIAL(OECS_DETAIL_EACH(OECS_DETAIL_BRACES, __VA_ARGS__)),                                  \
+            []([[maybe_unused]] const auto& oecs_value, [[maybe_unused]] const void* oecs_member) {                \
+                return OECS_DETAIL_EACH(OECS_DETAIL_IS, __VA_ARGS__) false;                                        \
+            });                                                                                                    \
+    static_assert(oecs_members != ::oecs::detail::MemberVerdict::OneMissing,                                       \
+                  #Type " has a member that its describing macro does not list");                                  \
+    OECS_DETAIL_FINISH(Type, (::oecs::detail::struct_layout_of<Type, oecs_members>()), extra)                      \
+    }                                                                                                              \
     OECS_DETAIL_LOUD OECS_DETAIL_REGISTER(Type, #__VA_ARGS__)
+
+// The arguments are a `{},` for each listed member.
+#define OECS_DETAIL_TRIAL(...)                                                          \
+    []<class OecsType, class... OecsMore>(::oecs::detail::Tag<OecsType>, OecsMore...) { \
+        return ::oecs::detail::InitialiserTrial{requires {OecsType{__VA_ARGS__};        \
+    },                                                                                  \
+        requires { OecsType{__VA_ARGS__ ::oecs::detail::AnyValue{}}; }, requires {      \
+            OecsType{__VA_ARGS__{}, {OecsMore{}}...};                                   \
+        }                                                                               \
+    }                                                                                   \
+    ;                                                                                   \
+    }
 
 #define OECS_DETAIL_INDIRECT(Type, role, layout, ...)                  \
     constexpr bool oecs_indirect(::oecs::detail::Tag<Type> /*type*/) { \
@@ -164,9 +190,11 @@ template <class T> constexpr Describe describe_if_supported() {
     }(OECS_DETAIL_SIGNATURE);                                                                            \
     return oecs_description;
 
-#define OECS_DETAIL_REGISTER(Type, spelling)                                                         \
-    static const ::oecs::detail::Registration OECS_DETAIL_JOIN(oecs_registration_, __COUNTER__) {    \
-        &::oecs::detail::module_anchor, ::oecs::detail::description_of<Type>, sizeof(Type), spelling \
+#define OECS_DETAIL_REGISTER(Type, spelling)                                                      \
+    static const ::oecs::detail::Registration OECS_DETAIL_JOIN(oecs_registration_, __COUNTER__) { \
+        &::oecs::detail::module_anchor, ::oecs::detail::description_of<Type>, {                   \
+            __FILE__, __LINE__, sizeof(Type), spelling, ::oecs::detail::local_defaults<Type>()    \
+        }                                                                                         \
     }
 
 #define OECS_DETAIL_CHECK_PLAIN(member)                                                                         \
@@ -187,7 +215,7 @@ template <class T> constexpr Describe describe_if_supported() {
      describe,                                            \
      offsetof(OecsSelf, member),                          \
      sizeof(decltype(OecsSelf::member)),                  \
-     alignof(decltype(OecsSelf::member))},
+     OECS_DETAIL_ALIGNMENT(OecsSelf::member)},
 #define OECS_DETAIL_FIELD_PLAIN(member) OECS_DETAIL_FIELD_RENAMED(member, nullptr)
 #define OECS_DETAIL_FIELD_SKIPPED(member) OECS_DETAIL_FIELD_ENTRY(member, nullptr, nullptr)
 #define OECS_DETAIL_FIELD_RENAMED(member, former) \
@@ -198,11 +226,6 @@ template <class T> constexpr Describe describe_if_supported() {
 #define OECS_DETAIL_ENUMERATOR_RENAMED(value, former) \
     {.name = #value, .former_name = (former), .number = static_cast<int64_t>(OecsSelf::value)},
 #define OECS_DETAIL_ENUMERATOR_CONFIGURED OECS_DETAIL_FIELD_CONFIGURED
-
-#define OECS_DETAIL_COUNT_PLAIN(...) +1
-#define OECS_DETAIL_COUNT_SKIPPED(...) +1
-#define OECS_DETAIL_COUNT_RENAMED(...) +1
-#define OECS_DETAIL_COUNT_CONFIGURED(...)
 
 #define OECS_DETAIL_BRACES_PLAIN(...) {},
 #define OECS_DETAIL_BRACES_SKIPPED(...) {},

@@ -3,6 +3,7 @@
 // The constant tables that the describing macros write, and from which schema/ builds its types.
 
 #include <oecs/types/asset_ref.hpp>
+#include <oecs/types/copyable.hpp>
 #include <oecs/types/entity.hpp>
 #include <oecs/types/fixed_string.hpp>
 
@@ -40,7 +41,7 @@ enum class Role : uint8_t { Value, Component, Relationship, Command, Event, Syst
 /// What `World::copy_from` does with a managed object.
 enum class CopyPolicy : uint8_t {
     Reference, ///< Both worlds share the object.
-    Clone,     ///< The copy gets what `clone()` returns or, if there is no such member, a copy-constructed object.
+    Clone,     ///< The copy gets what `clone()` returns or, if there is no such member, a copy of the object.
     Skip,      ///< The copy has the component, and it is null.
 };
 
@@ -83,8 +84,9 @@ struct Entry {
     TypeOptions (*options)() = nullptr;
 };
 
-/// A new value is a copy of `defaults` or, if that is null, made by `construct`. The others are null for a trivially
-/// copyable type. All are null for a system, which is never made.
+/// How to make and end the values of a type. A new value is a copy of `defaults` or, if that is null, is made by
+/// `construct`. The other functions are null for a type that is copied as bytes, and `copy` alone is null for a
+/// move-only type. All are null for a system, which is never made.
 struct Lifecycle {
     const void* defaults = nullptr;
     void (*construct)(void* place) = nullptr;
@@ -98,6 +100,7 @@ struct Lifecycle {
 struct TypeDescription {
     Kind kind = Kind::Struct;
     Role role = Role::Value;
+    bool is_polymorphic = false;
     size_t size = 0; ///< 0 for an empty struct
     size_t alignment = 1;
     Lifecycle lifecycle{};
@@ -111,6 +114,9 @@ struct TypeDescription {
     const ContainerOperations* container = nullptr;
     const BehaviourDescription* behaviour = nullptr;
     void (*execute)(const void* command, World& world) = nullptr;
+    /// This is set if the compiler could not prove that every member is listed. Given zeroed memory for one value, it
+    /// makes at least one byte of each member non-zero.
+    void (*mark_members)(unsigned char* bytes) = nullptr;
 };
 
 template <class T>
@@ -121,7 +127,7 @@ template <bool> struct Constant {};
 /// Data compiles far more quickly than a function does.
 template <class T>
 concept HasConstantDefaults =
-    __is_trivially_copyable(T) && sizeof(T) <= 1024 && requires { typename Constant<((void)T(), true)>; };
+    CopiedAsBytes<T> && sizeof(T) <= 1024 && requires { typename Constant<((void)T(), true)>; };
 template <class T> inline const T defaults_of = T();
 
 template <class T> constexpr Lifecycle lifecycle_of() {
@@ -131,9 +137,11 @@ template <class T> constexpr Lifecycle lifecycle_of() {
     } else {
         lifecycle.construct = [](void* place) { new (Place{place}) T(); };
     }
-    if constexpr (!__is_trivially_copyable(T)) {
-        lifecycle.destroy = [](void* value) { static_cast<T*>(value)->~T(); };
-        lifecycle.copy = [](void* place, const void* from) { new (Place{place}) T(*static_cast<const T*>(from)); };
+    if constexpr (!CopiedAsBytes<T>) {
+        lifecycle.destroy = [](void* value) { static_cast<T*>(value)->T::~T(); };
+        if constexpr (is_copyable<T>()) {
+            lifecycle.copy = [](void* place, const void* from) { new (Place{place}) T(*static_cast<const T*>(from)); };
+        }
         lifecycle.move = [](void* place, void* from) {
             new (Place{place}) T(static_cast<T&&>(*static_cast<T*>(from)));
         };
@@ -142,8 +150,11 @@ template <class T> constexpr Lifecycle lifecycle_of() {
 }
 
 template <class T> constexpr TypeDescription layout_of(Kind kind) {
-    return {
-        .kind = kind, .size = __is_empty(T) ? 0 : sizeof(T), .alignment = alignof(T), .lifecycle = lifecycle_of<T>()};
+    return {.kind = kind,
+            .is_polymorphic = __is_polymorphic(T),
+            .size = __is_empty(T) ? 0 : sizeof(T),
+            .alignment = alignof(T),
+            .lifecycle = lifecycle_of<T>()};
 }
 
 /// Specialised for every type that can be a field and has no describing macro. Each has `supported` and `make()`.

@@ -15,7 +15,8 @@ template <class Operation> struct Deferred;
 /// Records changes to make to a world later, in order: the way to change structure from a behaviour or a chunk loop.
 ///
 /// `create` returns a placeholder. Playback replaces it with the real entity wherever this buffer holds it: as a
-/// subject, and in any entity field of a value. A placeholder means nothing to a world or to another buffer.
+/// subject, and in any entity field of a value. The buffer that a system takes as a parameter also replaces it in the
+/// components, commands, events and state that the system wrote. Anywhere else a placeholder names no entity.
 class EditBuffer {
 public:
     /// Turns placeholders into the entities that have been made for them so far.
@@ -40,26 +41,26 @@ public:
     EditBuffer& operator=(const EditBuffer& other);
     ~EditBuffer();
 
-    /// These record the world's verbs of the same names. Values are copied now; entities are checked at playback.
+    /// These record the world's verbs of the same names. Values are taken now; entities are checked at playback.
     Entity create();
     void destroy(Entity entity);
 
     template <class T>
         requires(!Managed<T>)
-    void add(Entity entity, const T& value = T()) {
-        add_copy(entity, component_type<typename detail::StoredAs<T>::Type>(), &value);
+    void add(Entity entity, T value = T()) {
+        add_moved(entity, component_type<typename detail::StoredAs<T>::Type>(), &value);
     }
-    template <Managed T> void add(Entity entity, const Stored<T>& object = detail::Storage<T>::make()) {
-        add_copy(entity, type_of<T>(), &object);
+    template <Managed T> void add(Entity entity, Stored<T> object = detail::Storage<T>::make()) {
+        add_moved(entity, type_of<T>(), &object);
     }
     void add(Entity entity, Value value);
 
     template <class T>
         requires(!Managed<T>)
-    void set(Entity entity, const T& value = T()) {
-        set_copy(entity, component_type<typename detail::StoredAs<T>::Type>(), &value);
+    void set(Entity entity, T value = T()) {
+        set_moved(entity, component_type<typename detail::StoredAs<T>::Type>(), &value);
     }
-    template <Managed T> void set(Entity entity, const Stored<T>& object) { set_copy(entity, type_of<T>(), &object); }
+    template <Managed T> void set(Entity entity, Stored<T> object) { set_moved(entity, type_of<T>(), &object); }
     void set(Entity entity, Value value);
 
     template <class T> void remove(Entity entity) { remove(entity, component_type<T>()); }
@@ -82,14 +83,19 @@ public:
     /// playback.
     const Entities& play_back(World& world);
 
+    // ---- For the engine's own use ----
+
+    /// Whether `create` has been called since the buffer was last empty.
+    [[nodiscard]] bool has_placeholders() const;
+
 private:
     template <class T> static const Type& component_type() {
         static_assert(Component<T>, "describe the component with OECS_COMPONENT or the like");
         return type_of<T>();
     }
 
-    void add_copy(Entity entity, const Type& type, const void* value);
-    void set_copy(Entity entity, const Type& type, const void* value);
+    void add_moved(Entity entity, const Type& type, void* value);
+    void set_moved(Entity entity, const Type& type, void* value);
 
     detail::RecordedEdits* recorded_;
     Entities entities_;

@@ -1,6 +1,7 @@
 #pragma once
 
-// Proves at compile time that a describing macro lists every member, and names one that it does not.
+// Checks that a describing macro lists every member. Most types are judged at compile time. In the others a member
+// could hide where padding might be, so their description gets a function that shows it when the type is first used.
 
 #include <oecs/types/description.hpp>
 
@@ -80,34 +81,54 @@ template <auto member> struct UnlistedMember {
                                        "OECS_TRANSIENT(member) if it is not to be saved");
 };
 
-template <class T, class Listed, size_t count, size_t index = 0> constexpr void name_unlisted_member() {
+template <class T, class IsListed, size_t count, size_t index = 0> constexpr void name_unlisted_member() {
     if constexpr (index < count && count <= 32) {
         constexpr auto member = member_at<index>(object<T>.value, Count<count>{});
-        if constexpr (Listed{}(object<T>.value, member.address)) {
-            name_unlisted_member<T, Listed, count, index + 1>();
+        if constexpr (IsListed{}(object<T>.value, member.address)) {
+            name_unlisted_member<T, IsListed, count, index + 1>();
         } else {
             (void)UnlistedMember<member>{};
         }
     }
 }
 
-struct AnyValue {
-    template <class T> operator T() const;
+/// Says which initialisers an aggregate takes. Each begins with a `{}` for every listed member.
+struct InitialiserTrial {
+    bool takes_listed;
+    bool takes_one_more;
+    /// The initialiser goes on with one more `{}`, and then with each value that the trial was given, in braces.
+    bool takes_braces;
 };
 
-/// `Takes` says whether T can be built from the listed members, one more, and the given values.
-template <class T, class Takes, class... More> constexpr size_t count_further_members() {
-    if constexpr (sizeof...(More) < 32 && Takes{}(Tag<T>{}, More{}..., AnyValue{})) {
-        return count_further_members<T, Takes, More..., AnyValue>();
+template <class T, class Try, class... More> constexpr size_t count_further_members() {
+    if constexpr (sizeof...(More) < 32 && Try{}(Tag<T>{}, More{}..., AnyValue{}).takes_braces) {
+        return count_further_members<T, Try, More..., AnyValue>();
     } else {
         return sizeof...(More);
     }
 }
 
-/// Whether the listed members fill the type, but for padding. All that can be known of a class with constructors.
-template <class T> constexpr bool fills(const Entry* entries, size_t count) {
+/// Says how the listed members of a type lie in it.
+struct ListedMembers {
+    size_t count = 0;
+    /// Whether some bytes belong to none of them.
+    bool has_gap = false;
+    /// Whether a gap is too wide to be padding.
+    bool has_wide_gap = false;
+};
+
+/// Measures the gaps between the listed members. Outside the standard layout, a member may also follow the padding at
+/// the end of a base.
+constexpr ListedMembers survey_members(const Entry* entries, size_t count, size_t size, size_t alignment,
+                                       bool is_standard_layout) {
+    ListedMembers listed;
     size_t end = 0;
+    const auto skip_to = [&](size_t offset, size_t aligned) {
+        listed.has_gap = listed.has_gap || offset > end;
+        listed.has_wide_gap = listed.has_wide_gap || offset - end >= (is_standard_layout ? aligned : alignment);
+    };
     for (size_t step = 0; step < count; ++step) {
+        listed.count += entries[step].size > 0 ? 1 : 0;
         // An index, since GCC cannot compare an address with null at compile time under UBSan or a script's flags.
         size_t next = count;
         for (size_t index = 0; index < count; ++index) {
@@ -116,24 +137,91 @@ template <class T> constexpr bool fills(const Entry* entries, size_t count) {
                 next = index;
             }
         }
-        if (next == count || entries[next].offset - end >= entries[next].alignment) {
-            break;
+        if (next < count) {
+            skip_to(entries[next].offset, entries[next].alignment);
+            end = entries[next].offset + entries[next].size;
         }
-        end = entries[next].offset + entries[next].size;
     }
-    return __is_empty(T) || sizeof(T) - end < alignof(T);
+    skip_to(size, alignment);
+    return listed;
 }
 
-template <class T, size_t listed_count, class Takes, class Listed>
-constexpr bool lists_every_member(const Entry* entries, size_t count, Takes /*takes*/, Listed /*listed*/) {
-    if constexpr (!FlatAggregate<T>) {
-        return fills<T>(entries, count);
-    } else if constexpr (Takes{}(Tag<T>{})) {
-        name_unlisted_member<T, Listed, listed_count + 1 + count_further_members<T, Takes>()>();
-        return false;
+enum class MemberVerdict : uint8_t { AllListed, OneMissing, Unknown };
+
+template <class T, size_t count, bool has_gap, bool has_wide_gap, class Try, class IsListed>
+constexpr MemberVerdict judge_members(Try /*trial*/, IsListed /*is_listed*/) {
+    if constexpr (!has_gap || (__is_empty(T) && count == 0)) {
+        return MemberVerdict::AllListed;
+    } else if constexpr (!FlatAggregate<T> || !Try{}(Tag<T>{}).takes_listed) {
+        return has_wide_gap && !__is_polymorphic(T) ? MemberVerdict::OneMissing : MemberVerdict::Unknown;
+    } else if constexpr (Try{}(Tag<T>{}).takes_one_more) {
+        name_unlisted_member<T, IsListed, count + 1 + count_further_members<T, Try>()>();
+        return MemberVerdict::OneMissing;
     } else {
-        return true;
+        return has_wide_gap ? MemberVerdict::OneMissing : MemberVerdict::AllListed;
     }
+}
+
+#if defined(__clang__) && __clang_major__ >= 15
+/// The compiler passes each member, or its address if it has no format for it, as the last argument of a call.
+template <class T> void mark_members(unsigned char* bytes) {
+    const auto mark = [bytes](const volatile void* member) {
+        if (const size_t at = reinterpret_cast<uintptr_t>(member) - reinterpret_cast<uintptr_t>(bytes);
+            at < sizeof(T)) {
+            bytes[at] = 1;
+        }
+    };
+    const auto mark_one = [&]<class Argument>(Argument&& argument) {
+        if constexpr (is_same<Argument, Bare<Argument>> && requires { mark(argument); }) {
+            mark(argument);
+        } else {
+            mark(__builtin_addressof(argument));
+        }
+    };
+    const auto print = [&]<class... Arguments>(Arguments&&... arguments) {
+        (mark_one(static_cast<Arguments&&>(arguments)), ...);
+    };
+    __builtin_dump_struct(reinterpret_cast<const T*>(bytes), print);
+}
+#elif defined(__GNUC__) && !defined(__clang__)
+/// A pointer to virtual functions is no member. One starts the object, and one each base that has such functions.
+template <class T, class... Parts> struct TablePointers {
+    template <class Part> static void unmark_in(T* object) {
+        // The cast rules out a virtual base, which cannot be found in an object that was never constructed.
+        if constexpr (__is_polymorphic(Part) && requires(Part* part) { static_cast<T*>(part); }) {
+            __builtin_memset(static_cast<void*>(static_cast<Part*>(object)), 0, sizeof(void*));
+        }
+    }
+    static void unmark(unsigned char* bytes) { (unmark_in<Parts>(reinterpret_cast<T*>(bytes)), ...); }
+};
+
+template <class T> void mark_members(unsigned char* bytes) {
+    if constexpr (__is_trivially_copyable(T)) {
+        __builtin_memset(bytes, 0xFF, sizeof(T));
+        __builtin_clear_padding(reinterpret_cast<T*>(bytes));
+    } else {
+        // For such a type the compiler wants a variable, and a union gives one without running a constructor.
+        union Unmade {
+            Unmade() {}
+            ~Unmade() {}
+            T value;
+        } unmade;
+        __builtin_memset(static_cast<void*>(&unmade), 0xFF, sizeof(T));
+        __builtin_clear_padding(&unmade);
+        __builtin_memcpy(bytes, static_cast<void*>(&unmade), sizeof(T));
+        TablePointers<T, T, __bases(T)...>::unmark(bytes);
+    }
+}
+#else
+template <class T> void mark_members(unsigned char* /*bytes*/) {}
+#endif
+
+template <class T, MemberVerdict members> constexpr TypeDescription struct_layout_of() {
+    TypeDescription description = layout_of<T>(Kind::Struct);
+    if constexpr (members == MemberVerdict::Unknown) {
+        description.mark_members = mark_members<T>;
+    }
+    return description;
 }
 
 } // namespace oecs::detail

@@ -111,6 +111,7 @@ public:
 
     /// Returns false if the entity is dead or has none.
     bool try_set(Entity entity, const Stored<T>& value) const {
+        static_assert(detail::is_copyable<Stored<T>>(), "a move-only component is set as lookup[entity] = value");
         if (!has(entity)) {
             return false;
         }

@@ -23,8 +23,8 @@ struct Lock {
 
 } // namespace
 
-Registration::Registration(const void* owner, Describe describe, size_t size, const char* spelling) noexcept
-    : module(owner), type(describe), type_size(size), type_spelling(spelling) {
+Registration::Registration(const void* owner, Describe describe, const Sighting& seen) noexcept
+    : module(owner), type(describe), sighting(seen) {
     link();
 }
 

@@ -42,12 +42,36 @@ struct FileDescription {
 
 struct GameDescription;
 
+/// A type as one source file saw it. This tells two types of one name apart, even after the linker has merged their
+/// descriptions.
+struct Sighting {
+    /// Where the describing macro stands.
+    const char* file = nullptr;
+    int line = 0;
+    size_t size = 0;
+    /// The macro's arguments, as text.
+    const char* spelling = nullptr;
+    /// The default value, or null if that is no constant.
+    const void* defaults = nullptr;
+
+    bool operator==(const Sighting&) const = default;
+};
+
+// These two are static so that each source file has its own, which the linker cannot merge.
+template <class T> static const T local_defaults_of = T();
+template <class T> static constexpr const void* local_defaults() {
+#if !defined(OECS_DETAIL_RELOADED)
+    if constexpr (HasConstantDefaults<T>) {
+        return __builtin_addressof(local_defaults_of<T>);
+    }
+#endif
+    return nullptr;
+}
+
 /// One row of a module's table. It is listed from when the module is loaded until it is unloaded.
 class Registration {
 public:
-    /// `size` and `spelling` are the type's as this source file saw it, which tells two layouts with one name apart
-    /// even after the linker has merged their descriptions.
-    Registration(const void* owner, Describe describe, size_t size, const char* spelling) noexcept;
+    Registration(const void* owner, Describe describe, const Sighting& seen) noexcept;
     Registration(const void* owner, const GameDescription& described) noexcept;
     Registration(const void* owner, const FileDescription& described) noexcept;
     Registration(const Registration&) = delete;
@@ -61,8 +85,7 @@ public:
 
     const void* module;
     Describe type = nullptr;
-    size_t type_size = 0;
-    const char* type_spelling = nullptr;
+    Sighting sighting;
     const GameDescription* game = nullptr;
     const FileDescription* file = nullptr;
 

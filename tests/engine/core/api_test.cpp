@@ -4,7 +4,11 @@
 #include <QTemporaryDir>
 #include <QTest>
 
+#include "api_shared.hpp"
+
 #include <support/checks.hpp>
+
+#include <QRegularExpression>
 
 #pragma GCC diagnostic ignored "-Wunused-variable"
 #pragma GCC diagnostic ignored "-Wunused-but-set-variable"
@@ -35,12 +39,36 @@ void Push::execute(oecs::World& world) const {
     world.get<Position>(who).x += dx;
 }
 
-// api_other_source.cpp describes another type under this name.
+// api_other_source.cpp describes other types under the first two names, and the same type under the last.
 namespace {
 struct Twice {
     int number = 0;
 };
 OECS_COMPONENT(Twice, number);
+
+struct Timer {
+    float left = 0;
+};
+OECS_COMPONENT(Timer, left);
+} // namespace
+
+struct Repeated {
+    int number = 7;
+};
+OECS_COMPONENT(Repeated, number);
+
+namespace {
+
+// The error that `action` throws, without the folders and lines of the places that it names.
+template <class Action> QString error_by_file(Action action) {
+    return support::shown(support::error_of(action)).replace(QRegularExpression{R"([./][^:]*/(\w+\.cpp):\d+)"}, "\\1");
+}
+
+QString clash(const QString& name) {
+    return "two different types are both described as " + name +
+           ", at api_other_source.cpp and api_test.cpp; rename one, or move it to a namespace";
+}
+
 } // namespace
 
 class ApiTest : public QObject {
@@ -89,14 +117,36 @@ private slots:
     }
 
     void twoLayoutsUnderOneNameAreAnErrorWhereverTheTypeIsUsed() {
-        const char* const clash =
-            "two different types are both described as Twice; rename one, or move it to a namespace";
         oecs::World world;
         const oecs::Entity entity = world.create();
-        COMPARE_ERROR(world.add<Twice>(entity), clash);
-        COMPARE_ERROR(world.type_id("Twice"), clash);
-        COMPARE_ERROR(world.adopt(oecs::this_module()), clash);
+        QCOMPARE(error_by_file([&] { world.add<Twice>(entity); }), clash("Twice"));
+        QCOMPARE(error_by_file([&] { (void)world.type_id("Twice"); }), clash("Twice"));
         COMPARE_ERROR(world.add<Frozen>(entity), "no error");
+    }
+
+    void typesOfTwoUnnamedNamespacesAreNotMergedHoweverAlike() {
+        oecs::World world;
+        QCOMPARE(error_by_file([&] { world.create<Timer>(); }), clash("Timer"));
+        QCOMPARE(error_by_file([&] { world.adopt(oecs::this_module()); }), clash("Timer"));
+        QCOMPARE(world.size(), 0U);
+    }
+
+    void oneTypeMayBeSeenByTwoSourceFiles() {
+        oecs::World world;
+        const oecs::Entity entity = world.create<Shared, Repeated>();
+        COMPARE_TEXT(support::names_of(world, world.components(entity)), "Repeated Shared");
+    }
+
+    void typesThatTheLinkerMergedAreToldApartByTheirDefaults() {
+        // This is the row that a second source file, with another `Repeated`, would add.
+        const Repeated other{60};
+        const oecs::detail::Registration row{&oecs::detail::module_anchor,
+                                             oecs::detail::description_of<Repeated>,
+                                             {"/game/zoo.cpp", 3, sizeof other, "number", &other}};
+        oecs::World world;
+        const QString error = error_by_file([&] { world.create<Repeated>(); });
+        QVERIFY2(error.startsWith("two different types are both described as Repeated") && error.contains("zoo.cpp"),
+                 qPrintable(error));
     }
 };
 

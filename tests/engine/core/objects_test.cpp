@@ -194,7 +194,7 @@ private slots:
         COMPARE_ERROR(world.copy_from(world), "copy_from: a world cannot be copied onto itself");
     }
 
-    void aCloneThatFailsLeavesTheCopyEmptyAndTheSourceWhole() {
+    void aCloneThatFailsLeavesBothWorldsAsTheyWere() {
         World world;
         const Entity entity = spawn(world, Health{}, std::make_shared<Brain>(Brain{1}));
         for (const bool copied_before : {false, true}) {
@@ -204,9 +204,10 @@ private slots:
                 copied_before ? copy.copy_from(world) : void(copy.create());
                 world.get<Brain>(entity)->mood = mood;
                 const std::string before = save_to_bytes(world);
+                const std::string copy_before = save_to_bytes(copy);
                 COMPARE_ERROR(copy.copy_from(world),
                               mood < 0 ? "too grumpy" : "copy_from: sample::Brain::clone returned null");
-                QVERIFY(copy.size() == 0 && !copy.has<Health>(entity));
+                QVERIFY(copy.size() == 1 && save_to_bytes(copy) == copy_before);
                 QVERIFY(save_to_bytes(world) == before && world.get<Brain>(entity).use_count() == 1);
             }
         }
@@ -283,8 +284,6 @@ private slots:
         const Entity keeper = spawn(world, std::make_shared<Guard>());
         COMPARE_ERROR(CopyPolicies{}.set(type_of<Position>(), CopyPolicy::Skip),
                       "CopyPolicies::set: sample::Position is not a managed component");
-        COMPARE_ERROR(World{}.copy_from(world, CopyPolicies{}.set(type_of<Guard>(), CopyPolicy::Clone)),
-                      "copy_from: sample::Guard cannot be cloned; give it a copy constructor or a clone()");
         COMPARE_ERROR(world.clone(Entity::singleton), "clone: Entity(1:v1) carries the singletons");
         COMPARE_ERROR((world.register_component<Position, Follows>()),
                       "register_component<Position>: sample::Follows cannot be part of an archetype: it is not a "

@@ -49,6 +49,14 @@ QString fault_in_replay(const std::function<void(World&, SystemGroup&)>& inputs)
     return result.warnings.empty() ? text(result.divergence) : QString::fromStdString(result.warnings.front());
 }
 
+struct Hovered {
+    int x = 0;
+};
+OECS_EVENT(Hovered, x);
+
+struct Clicked {};
+OECS_EVENT(Clicked);
+
 struct PartOf {
     Entity source{}, target{};
 };
@@ -341,6 +349,66 @@ private Q_SLOTS:
         QVERIFY(refusal([&] { Recorder{world, {.file = file_ / "inside"}}; }).startsWith("record to "));
         const Recorder afterwards{world};
         QCOMPARE(refusal([&] { Recorder{world}; }), "this world is already being recorded");
+    }
+
+    void aSystemThatFailedStaysDisabledInItsHistoryButNotInASave() {
+        const auto add_faulty = [](SystemGroup& systems) {
+            systems.keep_errors();
+            systems.add("faulty", [] { throw Error{"oops"}; });
+        };
+        World world;
+        SystemGroup systems{world};
+        add_faulty(systems);
+        systems.run_logical();
+        Timeline timeline{world, {.file = file_}};
+        systems.run_logical();
+        const Moment middle = timeline.history().last();
+        const std::string saved = save_to_bytes(world);
+        systems.run_logical();
+        timeline.go_to(middle);
+        QVERIFY(!systems.is_enabled("faulty") && save_to_bytes(world) == saved);
+        timeline.resume();
+        systems.run_logical();
+        QVERIFY(!systems.is_enabled("faulty") && systems.errors().size() == 1);
+
+        const History opened = open_recording(file_).history;
+        QVERIFY(opened.snapshot(middle) == saved);
+        World today;
+        SystemGroup group{today};
+        add_faulty(group);
+        QCOMPARE(text(replay(opened, today).divergence), "none");
+        QVERIFY(!group.is_enabled("faulty"));
+        load_from_bytes(today, saved);
+        QVERIFY(group.is_enabled("faulty"));
+    }
+
+    void theEventsThatAPausedGroupMissesLeaveTheHistoryToo() {
+        struct Groups {
+            Groups() {
+                frame.add("hover", [](Emitter<Hovered> out) {
+                    for (int x = 0; x < 300; ++x) {
+                        out.emit({x});
+                    }
+                });
+                paused.add("wait", [](Events<Clicked> /*clicks*/) {});
+            }
+            World world;
+            SystemGroup frame{world};
+            SystemGroup paused{world, "paused"};
+        };
+        Groups then;
+        {
+            const Recorder recorder{then.world, {.file = file_}};
+            then.world.emit(Clicked{});
+            for (int tick = 0; tick < 10; ++tick) {
+                then.frame.run_logical();
+            }
+        }
+        QVERIFY(then.world.events<Hovered>().size() <= 1300 && then.world.events<Clicked>().size() == 1);
+        const History opened = open_recording(file_).history;
+        QVERIFY(opened.snapshot(opened.last()) == save_to_bytes(then.world));
+        Groups now;
+        QCOMPARE(text(replay(opened, now.world).divergence), "none");
     }
 };
 

@@ -53,6 +53,38 @@ class ScriptsTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void aTypeInAnUnnamedNamespaceMayBeReloadedButNotMergedWithAnotherScripts() {
+        const std::string script =
+            "#include <oecs/script.hpp>\nnamespace { struct Timer { int left = 5; }; OECS_COMPONENT(Timer, left); }\n";
+        Workshop shop;
+        shop.save("a.cpp", script);
+        shop.save("a.cpp", "\n" + script);
+        shop.save("b.cpp", script);
+        COMPARE_TEXT(shop.states(), "a.cpp running; b.cpp failed");
+        QCOMPARE(shop.status().reloads, 2U);
+        const std::string& error = shop.status(1).diagnostics.at(0).message;
+        QVERIFY(has(error, "a.cpp:3 and ") && has(error, "b.cpp:2; rename one"));
+    }
+
+    void aComponentWithVirtualFunctionsCallsTheCodeOfTheLastSave() {
+        const auto script = [](const std::string& step) {
+            return counter("", "int count = 0;", "count",
+                           "struct Gear { int turns = 0; virtual int step() const { return " + step +
+                               "; } };\n"
+                               "OECS_COMPONENT(Gear, turns);\n"
+                               "struct Crank { void tick(Gear& gear) const { gear.turns += gear.step(); } };\n"
+                               "OECS_BEHAVIOUR(Crank);");
+        };
+        Workshop shop;
+        shop.start(script("1"));
+        shop.run("add 2 Gear");
+        shop.run("add 2 Crank");
+        shop.session.tick();
+        shop.save("counter.cpp", script("10"));
+        shop.session.tick();
+        COMPARE_TEXT(shop.value("Gear"), R"({"turns": 11})");
+    }
+
     void aSaveChangesBehaviourKeepsStateAndUnloadsTheOldCode() {
         Workshop shop;
         shop.start(counter("count += 1;"));

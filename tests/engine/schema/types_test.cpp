@@ -71,6 +71,14 @@ std::string converted(const Type& from, std::string_view text, const Type& to) {
     return preview(after.view().field(0)) + (warnings.empty() ? "" : " | " + warnings.front());
 }
 
+TypeRef enumeration(std::initializer_list<std::pair<const char*, int>> enumerators, Kind integer = Kind::Int32) {
+    TypeBuilder builder = TypeBuilder::enumeration("E", integer);
+    for (const auto& [name, value] : enumerators) {
+        builder.enumerator(name, value);
+    }
+    return builder.build();
+}
+
 } // namespace
 
 class TypesTest : public QObject {
@@ -222,6 +230,29 @@ private slots:
         QCOMPARE(converter.warnings().size(), 1U);
         COMPARE_TEXT(converter.warnings()[0],
                      "deck::Card.rank: the field no longer exists, so its value is dropped (2 values)");
+    }
+
+    void combinedFlagsMoveByName() {
+        const TypeRef old = enumeration({{"Fire", 1}, {"Ice", 2}, {"Shock", 4}});
+        const TypeRef shifted = enumeration({{"Acid", 1}, {"Fire", 2}, {"Ice", 4}, {"Shock", 8}, {"All", 15}});
+        COMPARE_TEXT(converted(*old, "3", *shifted), "6");
+        COMPARE_TEXT(converted(*old, "0", *shifted), "0");
+        COMPARE_TEXT(converted(*old, "5", *enumeration({{"Fire", 1}, {"Shock", -128}}, Kind::Int8)), "-127");
+        COMPARE_TEXT(converted(*old, "7", *enumeration({{"Shock", 1}, {"Fire", 4}})),
+                     R"(5 | T.f: E no longer has "Ice", so that flag is dropped)");
+    }
+
+    void anyOtherUnnamedValueKeepsItsNumberAndIsReportedIfThatMayMeanSomethingElse() {
+        const std::string doubt = " | T.f: the enumerators of E have changed, so a value that had no name keeps its "
+                                  "number, and may now mean something else";
+        const TypeRef old = enumeration({{"Rat", 0}, {"Bat", 1}, {"Orc", 2}});
+        const TypeRef longer = enumeration({{"Rat", 0}, {"Imp", 1}, {"Bat", 2}, {"Orc", 3}});
+        COMPARE_TEXT(converted(*old, "300", *longer), "300");
+        COMPARE_TEXT(converted(*old, "3", *longer), "Orc" + doubt);
+        const TypeRef flags = enumeration({{"Fire", 1}, {"Ice", 4}});
+        COMPARE_TEXT(converted(*flags, "17", *enumeration({{"Fire", 2}, {"Ice", 4}})), "17" + doubt);
+        COMPARE_TEXT(converted(*flags, "17", *enumeration({{"Fire", 1}, {"Ice", 16}})), "17" + doubt);
+        COMPARE_TEXT(converted(*flags, "17", *enumeration({{"Fire", 1}, {"Ice", 8}})), "17");
     }
 
     void aRetypedValueIsConvertedOrReported() {

@@ -2,6 +2,7 @@
 
 #include <support/components.hpp>
 
+#include <cfenv>
 #include <chrono>
 #include <condition_variable>
 #include <mutex>
@@ -45,6 +46,15 @@ struct Guest {
     void tick() const { meeting->attend(); }
 };
 OECS_BEHAVIOUR(Guest, OECS_TRANSIENT(meeting));
+
+struct Nest {
+    Entity egg{};
+    void tick(Entity self, EditBuffer& edits) {
+        egg = edits.create();
+        edits.add(egg, ChildOf{.target = self});
+    }
+};
+OECS_BEHAVIOUR(Nest, egg);
 
 struct Drift {
     static void tick(Position& p, const Velocity& v, Tick t) { p.x += v.x * t.delta_time; }
@@ -186,6 +196,45 @@ class SchedulerTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void everyThreadWorksInTheCallersFloatingPointMode() {
+        World world;
+        SystemGroup systems{world};
+        systems.set_threads(2);
+        if (systems.threads() < 2) {
+            QSKIP("there is only one thread");
+        }
+        std::optional<Meeting> meeting;
+        int modes[2] = {};
+        for (int& mode : modes) {
+            systems.add("look" + std::to_string(systems.size()), Access{}, [&meeting, &mode] {
+                meeting->attend();
+                mode = std::fegetround();
+            });
+        }
+        for (const int mode : {FE_TONEAREST, FE_DOWNWARD, FE_TONEAREST}) {
+            meeting.emplace();
+            std::fesetround(mode);
+            systems.run_logical();
+            const int after = std::fegetround();
+            std::fesetround(FE_TONEAREST);
+            QVERIFY(meeting->took_place() && modes[0] == mode && modes[1] == mode && after == mode);
+        }
+    }
+
+    void aPlaceholderInARowBecomesThatRowsOwnEntityOnAnyThread() {
+        World world;
+        for (int i = 0; i < 5000; ++i) {
+            world.create<Nest>();
+        }
+        SystemGroup systems{world};
+        systems.set_threads(2);
+        systems.add<Nest>();
+        systems.run_logical();
+        for (auto [entity, nest] : world.select<const Nest>()) {
+            QCOMPARE(world.read<ChildOf>(nest.egg).target, entity);
+        }
+    }
+
     void resultsAndTheOrderOfChangesAreThoseOfASerialRun() {
         REQUIRE_THREADS()
         for (int seed = 1; seed <= std::max(12, qEnvironmentVariableIntValue("OECS_TEST_SEEDS")); ++seed) {

@@ -55,6 +55,23 @@ struct Spawner {
 };
 OECS_SYSTEM(Spawner, made);
 
+struct Bell {
+    Entity ringer{};
+};
+OECS_EVENT(Bell, ringer);
+
+struct Midwife {
+    Entity newest{};
+    void run(Lookup<Relay> relays, Commands commands, Emitter<Bell> bells, EditBuffer& edits) {
+        const Entity child = edits.create();
+        edits.add(child, Health{});
+        relays[std::exchange(newest, child)].next = child;
+        commands.enqueue(Hurt{child});
+        bells.emit({child});
+    }
+};
+OECS_SYSTEM(Midwife, newest);
+
 class Sandbox : public Game {
     void add_systems(SystemGroup& systems) override { systems.add<Spawner>(); }
     void populate(World& world, std::uint64_t seed) override { world.set_singleton(Random{seed}); }
@@ -244,6 +261,88 @@ private slots:
         const SystemError& error = systems.errors()[0];
         COMPARE_TEXT(error.system + ", " + error.message + ", " + error.stack, "faulty, oops, the stack");
         QCOMPARE(error.tick, 1U);
+    }
+
+    void onlyASystemThatWasSwitchedOffIsSavedAsOff() {
+        World world;
+        SystemGroup systems{world};
+        systems.keep_errors();
+        systems.add("shout", [](Emitter<Noise> out) { out.emit({}); });
+        for (const char* name : {"failed", "failed, then switched", "switched"}) {
+            systems.add(name, [] { throw Error{"oops"}; });
+        }
+        systems.set_enabled("switched", false);
+        systems.run_logical();
+        systems.run_logical();
+        systems.set_enabled("failed, then switched", false);
+        const std::string bytes = save_to_bytes(world);
+        QVERIFY(!systems.is_enabled("failed"));
+
+        World later;
+        SystemGroup mended{later};
+        Trace ran;
+        for (const char* name : {"failed", "failed, then switched", "switched"}) {
+            mended.add(name, [&, name](Events<Noise> missed) { ran.add(name + std::to_string(missed.size())); });
+        }
+        QVERIFY(load_from_bytes(later, bytes).empty() && save_to_bytes(later) == bytes);
+        mended.run_logical();
+        COMPARE_TEXT(ran.take(), "failed0");
+    }
+
+    void aGroupThatIsNotRunHoldsFewOfTheEventsThatItDoesNotTake() {
+        World world;
+        SystemGroup frame{world};
+        SystemGroup paused{world, "paused"};
+        std::size_t heard = 0;
+        std::size_t bells = 0;
+        frame.add("listen", [&](Events<Noise> noises) { heard += noises.size(); });
+        frame.add("shout", [](Emitter<Noise> noises, Emitter<Bell> out) {
+            for (int i = 0; i < 100; ++i) {
+                noises.emit({i});
+                out.emit({});
+            }
+        });
+        paused.add("count", [&](Events<Bell> rung) { bells += rung.size(); });
+        for (int tick = 0; tick < 100; ++tick) {
+            frame.run_logical();
+            QVERIFY(world.events<Noise>().size() <= 1100);
+        }
+        paused.run_logical();
+        QVERIFY(heard == 9900 && bells == 10'000);
+    }
+
+    void aGroupThatIsNotRunHoldsManyEventsForASystemThatTakesTheWorld() {
+        World world;
+        SystemGroup frame{world};
+        SystemGroup paused{world, "paused"};
+        std::size_t heard = 0;
+        int newest = 0;
+        paused.add("listen", [&](World& w) {
+            heard = w.events<Noise>().size();
+            newest = w.events<Noise>()[heard - 1].level;
+        });
+        for (const int count : {100'000, 100'001}) {
+            for (int i = 1; i <= count; ++i) {
+                world.emit(Noise{i});
+            }
+            frame.run_logical();
+            paused.run_logical();
+            QCOMPARE(heard, count == 100'000 ? 100'000U : 50'000U);
+            QCOMPARE(newest, count);
+        }
+    }
+
+    void aPlaceholderIsReplacedWhereverItsSystemWroteIt() {
+        World world;
+        const Entity parent = spawn(world, Relay{});
+        SystemGroup systems{world};
+        const Midwife& midwife = systems.add("deliver", Midwife{parent});
+        Entity announced;
+        systems.add("listen", [&](Events<Bell> bells) { announced = bells[0].ringer; });
+        systems.run_logical();
+        const Entity child = world.find(3);
+        QVERIFY(world.read<Relay>(parent).next == child && midwife.newest == child && announced == child);
+        QCOMPARE(world.read<Health>(child).points, 99);
     }
 
     void aGroupCannotBeChangedOrRunFromInsideOrAfterItsWorld() {

@@ -25,6 +25,12 @@ public:
         add(change);
     }
 
+    /// Adds a change whose last value is not copied, and so must outlast the batch's delivery.
+    void add_lent(Change change, ValueView last_value) {
+        change.last_value = new (take(sizeof(ValueView))) ValueView{last_value};
+        add(change);
+    }
+
     /// The same change to each id of a word. `versions` are those of all ids.
     void add(const Change& change, std::uint32_t word, std::uint64_t bits, const std::uint8_t* versions) {
         batch_.push_back(run(change, word, bits, versions));

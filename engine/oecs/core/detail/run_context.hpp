@@ -26,6 +26,8 @@ struct Permissions {
     /// Emitting an event counts as writing its type.
     std::vector<Level> levels;
     bool enqueues = false;
+    /// Whether it takes an EditBuffer.
+    bool defers = false;
 };
 
 /// Some ids of one word of one pool.

@@ -66,6 +66,8 @@ public:
     virtual void call_ends() noexcept = 0;
     /// The events before this serial have been seen by all, and are gone.
     virtual void events_dropped(std::uint64_t until) = 0;
+    /// The event with this serial and the earlier ones of its type are gone, unseen by a group that is not being run.
+    virtual void events_trimmed(std::uint64_t last) = 0;
     /// A system has run, or was switched on or off, or its state was edited.
     virtual void system_changes(const SystemRecord& record) = 0;
     /// The counting group has taken its copy of the previous tick.

@@ -32,6 +32,7 @@ public:
     void queue_changes(CommandStatus status, const QueuedCommand& command) override;
     void event_emitted(const StoredEvent& event) override;
     void events_dropped(std::uint64_t until) override;
+    void events_trimmed(std::uint64_t last) override;
     void system_changes(const SystemRecord& record) override;
     void call_begins(Call call, const std::string& group, Tick tick) override;
     void call_ends() noexcept override;

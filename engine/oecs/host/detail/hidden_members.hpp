@@ -4,11 +4,9 @@
 
 #include <oecs/core/detail/state.hpp>
 #include <oecs/schema/detail/loaded_code.hpp>
+#include <oecs/schema/hidden_parts.hpp>
 
 namespace oecs::detail {
-
-/// The transient members of a compiled struct.
-std::vector<const Entry*> transient_members(const Type& type);
 
 /// Whether a value of one type is a value of the other as it stands, its hidden parts included.
 bool is_interchangeable(const Type& a, const Type& b);

@@ -58,8 +58,7 @@ CodeRef code_of(const Type& type);
 struct RegisteredRow {
     const void* module;
     Describe type;
-    std::size_t type_size;
-    const char* type_spelling;
+    Sighting sighting;
     const GameDescription* game;
     const FileDescription* file;
 

@@ -24,6 +24,8 @@ public:
     /// Throws, suggesting the nearest name.
     [[nodiscard]] SystemSlot& slot(std::string_view name, const char* operation) const;
     [[nodiscard]] const std::vector<SystemSlot*>& order() const { return order_; }
+    /// Whether one of its ticks is on the call stack.
+    [[nodiscard]] bool is_running() const { return running_; }
     void note_change(const SystemSlot& changed) const;
     void replan();
 
@@ -50,7 +52,6 @@ public:
     void export_records(std::vector<SystemRecord>& records) const override;
     std::function<void()> prepare_import(std::vector<SystemRecord>& records, std::uint64_t next_event,
                                          Converter& converter) override;
-    [[nodiscard]] std::uint64_t first_unread_event() const override;
 
     /// Takes the program's calls in the place of `advance`, so that a debugger can hold a tick back or cut it short.
     std::function<bool(Tick begin_with, bool one_system, const char* operation)> driver;

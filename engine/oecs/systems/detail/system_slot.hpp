@@ -72,6 +72,8 @@ public:
     void apply(const SystemRecord& migrated);
 
     bool enabled = true;
+    /// Whether it is disabled because it failed, and not because someone switched it off.
+    bool faulted = false;
     std::uint64_t next_event = 0;
     std::optional<SystemError> last_error;
     /// Set if it only stands for a system of another process: what that process says about it.
@@ -83,6 +85,10 @@ private:
     void split(std::size_t most);
     void bind_arguments(Part& part) const;
     void run_behaviour(Part& part, Tick tick) const;
+    /// Whether a command or event that the part has yet to send names an entity that its buffer has yet to create.
+    [[nodiscard]] static bool sends_placeholder(const Part& part);
+    /// Plays back the part's buffer, and replaces its placeholders in all that the part wrote.
+    void play_back(Part& part);
 
     /// Outlasts the rest, since even the exception that a part keeps may need this code to be destroyed.
     CodeRef code_;

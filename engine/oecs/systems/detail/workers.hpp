@@ -18,6 +18,7 @@ public:
     [[nodiscard]] unsigned threads() const { return threads_; }
 
     /// Calls `task(context, i)` for each i below `count`, on this thread and the others, and waits for all.
+    /// Every call has this thread's floating-point mode, such as its rounding and flush-to-zero.
     void run(std::size_t count, void (*task)(void* context, std::size_t index), void* context);
 
 private:
