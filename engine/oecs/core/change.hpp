@@ -20,17 +20,17 @@ enum class ChangeKind : std::uint8_t {
 struct Change {
     Entity entity{};
     ChangeKind kind = ChangeKind::EntityAdded;
-    /// Whether a load, copy or rewind made it.
+    /// Whether a load, copy or rewind made the change.
     bool restored = false;
-    /// Empty for EntityAdded and EntityRemoved.
+    /// The component that changed. It is empty for EntityAdded and EntityRemoved.
     TypeId type{};
-    /// Who made it.
+    /// The system, command, subscriber or tool that made the change.
     Writer writer{};
     /// In a removal that `observe_component` reports, this is the value that was removed. In a restored modification
     /// of a component with transient members, it is the value that was replaced. It lasts as long as the callback.
     const ValueView* last_value = nullptr;
 
-    /// `last_value` as its C++ type. Throws if there is none.
+    /// Returns `last_value` as its C++ type. Throws if there is none.
     template <class T> [[nodiscard]] const Stored<T>& last() const {
         return (last_value != nullptr ? *last_value : ValueView{}).as<T>();
     }
@@ -62,12 +62,12 @@ class ChangeStore;
 /// Changes of one kind, type and writer to entities with nearby ids. Marking a whole query makes one for every 64.
 class ChangeRun {
 public:
-    /// What its changes share.
+    /// All the changes of a run have this kind, type and writer.
     [[nodiscard]] ChangeKind kind() const { return static_cast<ChangeKind>(key_ >> kind_shift & 0xFFU); }
     [[nodiscard]] TypeId type() const { return TypeId{static_cast<std::uint32_t>(key_ >> type_shift) - 1}; }
     [[nodiscard]] Writer writer() const { return writer_; }
 
-    /// The ids, as a word of an IdSet and its bits.
+    /// These give the ids of the run's entities, as the index of a word of an IdSet and its bits.
     [[nodiscard]] std::uint32_t word() const { return static_cast<std::uint32_t>(key_) >> 14U; }
     [[nodiscard]] std::uint64_t bits() const { return bits_; }
 
@@ -89,10 +89,11 @@ public:
         : bits_(std::uint64_t{1} << (change.entity.id() % 64)), writer_(change.writer), extra_(change.last_value),
           key_(key_of(change, change.entity.bits() & ~position_bits)) {}
 
-    /// For the ids in one word of an IdSet. `versions` holds those of the word's 64 ids, and outlasts the run.
+    /// Makes a run for the ids in one word of an IdSet. `versions` holds those of the word's 64 ids, and outlasts the
+    /// run.
     ChangeRun(const Change& change, std::uint32_t word, std::uint64_t bits, const std::uint8_t* versions)
         : bits_(bits), writer_(change.writer), extra_(versions), key_(key_of(change, word << 14U)) {}
-    /// The same for only some of `bits()`, and of another kind.
+    /// Returns a run like this one, but for only the ids in `kept`, and of the kind `as`.
     [[nodiscard]] ChangeRun narrowed(std::uint64_t kept, ChangeKind as) const {
         ChangeRun run = *this;
         run.bits_ = kept;
@@ -116,8 +117,8 @@ private:
     std::uint64_t bits_ = 0;
     Writer writer_;
     const void* extra_ = nullptr; ///< with one version, a single change's last value; otherwise the 64 versions
-    /// The handle of the word's first id, with the version that the run's entities share or 0; and what else they
-    /// share.
+    /// The low half is the handle of the word's first id, with the version that the run's entities share or 0. The high
+    /// half holds the kind, the type and whether the changes are restored.
     std::uint64_t key_ = 0;
 };
 
@@ -159,17 +160,17 @@ public:
 
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] bool empty() const { return size_ == 0; }
-    /// Whether a load, copy or rewind made it. The world is read-only while such a batch is delivered.
+    /// Whether a load, copy or rewind made the batch. The world is read-only while such a batch is delivered.
     [[nodiscard]] bool restored() const { return !empty() && (*begin()).restored; }
 
     [[nodiscard]] Iterator begin() const { return {runs().begin(), runs().end()}; }
     [[nodiscard]] Iterator end() const { return {runs().end(), runs().end()}; }
-    /// The same changes, for those who can handle 64 at a time.
+    /// Returns the batch's changes as runs, for a subscriber that can handle 64 at a time.
     [[nodiscard]] Span<const ChangeRun> runs() const { return {runs_.data(), run_count_}; }
 
     // ---- For the engine's own use ----
 
-    /// A change that only goes on from the last, to a higher id nearby, joins its run.
+    /// Appends a change. If it differs from the last one only in having a higher id nearby, it joins that one's run.
     OECS_DETAIL_INLINE void push_back(const Change& change) {
         const ChangeRun run{change};
         if (run.key_ == open_key_ && run.extra_ == nullptr && run.bits_ > runs_[run_count_ - 1].bits_ &&

@@ -16,7 +16,7 @@ struct QueuedCommand {
     /// Counts a world's commands from 1. It is not saved: a load numbers the pending commands anew.
     std::uint64_t serial = 0;
     Value value{};
-    /// Who enqueued it. It is not saved either.
+    /// The writer who enqueued the command. It is not saved either.
     Writer sender{};
 };
 
@@ -32,7 +32,7 @@ enum class CommandStatus : std::uint8_t {
 struct CommandReport {
     CommandStatus status = CommandStatus::Enqueued;
     QueuedCommand command{};
-    /// Why it failed.
+    /// If the command failed, this is the message of its exception.
     std::string message{};
 };
 
@@ -41,7 +41,7 @@ struct CommandError {
     Value command{};
     std::string message{};
     Writer sender{};
-    /// The world's tick count at the time.
+    /// The world's tick count when the command threw.
     std::uint64_t tick = 0;
 };
 
@@ -54,20 +54,20 @@ public:
     CommandQueue(const CommandQueue&) = delete;
     CommandQueue& operator=(const CommandQueue&) = delete;
 
-    /// One enqueued during a drain runs in the same drain.
+    /// Adds a command to the end of the queue. One that is enqueued during a drain runs in the same drain.
     template <class T> void enqueue(const T& command) {
         static_assert(Command<T>, "describe the command with OECS_COMMAND");
         enqueue(Value::of(command));
     }
     void enqueue(Value command);
 
-    /// How many are pending.
+    /// Counts the commands that wait to run.
     [[nodiscard]] std::size_t size() const { return pending().size(); }
     [[nodiscard]] bool empty() const { return pending().empty(); }
-    /// In order; good until the queue changes.
+    /// Returns the commands that wait to run, in order. The span is valid until the queue changes.
     [[nodiscard]] Span<const QueuedCommand> pending() const;
 
-    /// Returns false if no pending command has that serial.
+    /// Takes a command out of the queue without running it. Returns false if no pending command has that serial.
     bool remove(std::uint64_t serial);
     /// Removes the pending commands without running them.
     void clear();

@@ -29,7 +29,7 @@ struct SystemRecord {
     bool enabled = true;
     /// The serial of the first event that it has not seen.
     std::uint64_t next_event = 0;
-    /// Its described fields, as a run-time struct; empty if it has none.
+    /// The system's described fields, as a run-time struct. The value is empty if it has none.
     Value state{};
     /// Whether it is disabled because it failed, and not because someone switched it off.
     bool faulted = false;
@@ -58,17 +58,18 @@ struct Progress {
     /// The events that some system has yet to see, by TypeId index, each list in the order of its serials.
     std::vector<std::vector<StoredEvent>> events;
     std::uint64_t next_event = 0;
-    /// In a live world, only the systems that no group has: use `State::system_records` for all.
+    /// In a live world, these are only the systems that were loaded and that no group has. `State::system_records`
+    /// gives all.
     std::vector<SystemRecord> systems;
-    /// For a group that reads the previous tick: the entities, and the pools that it reads, as its tick began. It has
-    /// the world's TypeIds. It is part of a snapshot only if `clock.next_system` is not empty.
+    /// A group that reads the previous tick keeps here the entities, and the pools that it reads, as its tick began.
+    /// The copy has the world's TypeIds. It is part of a snapshot only if `clock.next_system` is not empty.
     std::unique_ptr<Tables> previous;
 };
 
 /// A whole world in the making, for `restore`.
 struct Contents {
-    /// Empty, with a copy of the world's schema. Add or replace types in it, call `tables.add_pools(schema)`, fill the
-    /// rest, and call `tables.finish()`.
+    /// New contents are empty, with a copy of the world's schema. Add or replace types in that, call
+    /// `tables.add_pools(schema)`, fill the rest, and call `tables.finish()`.
     explicit Contents(const World& world);
 
     Schema schema;
@@ -89,13 +90,14 @@ void restore(World& world, Contents&& contents, Converter& converter, const char
 /// exactly as it was, down to its managed objects and the changes that its game has yet to hear.
 class Detour {
 public:
-    /// `reason` completes "the world is read-only while". Throws unless the world is at rest.
+    /// Begins a detour. Errors say "the world is read-only while" and then `reason`. Throws unless the world is at
+    /// rest.
     Detour(World& world, const char* reason);
     Detour(const Detour&) = delete;
     Detour& operator=(const Detour&) = delete;
     ~Detour();
 
-    /// Empty contents with the world's own types, whatever is being shown.
+    /// Returns empty contents with the world's own types, whatever is being shown.
     [[nodiscard]] Contents blank() const;
     void show(Contents&& contents);
 

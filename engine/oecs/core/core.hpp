@@ -6,8 +6,8 @@
 
 namespace oecs::detail {
 
-/// Changes with every change of structure. It has a type of its own so that the compiler can see that a loop which
-/// only writes components leaves it alone.
+/// A world's stamp changes whenever an entity or component is added or removed. It has a type of its own so that the
+/// compiler can see that a loop which only writes components leaves it alone.
 enum class Stamp : std::uint64_t {};
 
 /// A number for each C++ type, under which each world remembers that type's pool. 0 until first used.

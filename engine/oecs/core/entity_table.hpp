@@ -14,7 +14,7 @@ public:
 
     EntityTable();
 
-    /// Throws if every id is in use.
+    /// Makes the lowest free id alive at its next version. Throws if every id is in use.
     Entity create() {
         std::uint32_t id = end_;
         if (free_count_ > 0) {
@@ -33,7 +33,7 @@ public:
         ++size_;
         return make_entity(id, ++versions_[id]);
     }
-    /// `id` is alive.
+    /// Makes a live id dead.
     void destroy(std::uint32_t id) noexcept {
         alive_.erase_reserved(id);
         --size_;
@@ -53,10 +53,10 @@ public:
 
     /// One more than the highest id ever used.
     [[nodiscard]] std::uint32_t end() const { return end_; }
-    /// By id. Zeros follow `end()` up to a whole word of 64.
+    /// Returns the versions, indexed by id. Zeros follow `end()` up to a whole word of 64.
     [[nodiscard]] const std::uint8_t* versions() const { return versions_.data(); }
     [[nodiscard]] const IdSet& alive() const { return alive_; }
-    /// Without the singleton entity.
+    /// Counts the live entities, without the singleton entity.
     [[nodiscard]] std::size_t size() const { return size_; }
 
     /// Becomes a table with these versions, by id from 0, and these ids alive (with or without id 1). Throws if no

@@ -13,13 +13,13 @@ public:
     /// What `next` and `next_word` return at the end.
     static constexpr std::uint32_t none = ~std::uint32_t{0};
 
-    /// Any id may be asked about.
+    /// Whether the set has the id, which may be any number.
     [[nodiscard]] bool contains(std::uint32_t id) const { return covers(id / 64) && contains_reserved(id); }
     [[nodiscard]] bool empty() const { return next_word(0) == none; }
-    /// Counts, so it takes time in step with the words that are not empty.
+    /// Counts the ids, which takes time in step with the words that are not empty.
     [[nodiscard]] std::size_t count() const;
 
-    /// These return whether the set changed.
+    /// These add or remove one id, and return whether the set changed.
     bool insert(std::uint32_t id) {
         reserve(id);
         const bool had = contains_reserved(id);
@@ -33,18 +33,18 @@ public:
         }
         return had;
     }
-    /// Keeps its memory.
+    /// Empties the set, and keeps its memory.
     void clear();
 
-    /// The lowest id from `id` on.
+    /// Returns the lowest id in the set from `id` on, or `none`.
     [[nodiscard]] std::uint32_t next(std::uint32_t id) const;
 
     /// The ids from `index * 64` to `index * 64 + 63`, as bits.
     [[nodiscard]] std::uint64_t word(std::uint32_t index) const { return covers(index) ? words_[index] : 0; }
-    /// The first word from `index` on that is not empty.
+    /// Returns the index of the first word from `index` on that is not empty, or `none`.
     [[nodiscard]] std::uint32_t next_word(std::uint32_t index) const;
 
-    /// Returns those of `bits` that are new.
+    /// Adds the ids of one word, and returns those of `bits` that are new.
     std::uint64_t insert_word(std::uint32_t index, std::uint64_t bits) {
         if (bits == 0) {
             return 0;
@@ -55,7 +55,7 @@ public:
         summary_[index / 64] |= bit(index);
         return added;
     }
-    /// Takes those of `bits` out that it has.
+    /// Removes those ids of one word that are set in `bits`.
     void erase_word(std::uint32_t index, std::uint64_t bits) {
         if (index < words_.size() && (words_[index] &= ~bits) == 0) {
             summary_[index / 64] &= ~bit(index);
@@ -89,13 +89,13 @@ public:
     [[nodiscard]] Span<const std::uint64_t> words() const { return words_; }
     /// A bit for each word that is not empty.
     [[nodiscard]] Span<const std::uint64_t> summary() const { return summary_; }
-    /// After this, inserting `id` does not allocate.
+    /// Makes room, so that inserting `id` does not allocate.
     void reserve(std::uint32_t id) {
         if (!covers(id / 64)) [[unlikely]] {
             grow(id / 64);
         }
     }
-    /// Quicker, for an id that has been reserved or has been in the set.
+    /// These are quicker forms for an id that has been reserved or has been in the set.
     [[nodiscard]] bool contains_reserved(std::uint32_t id) const { return (words_[id / 64] >> (id % 64) & 1U) != 0; }
     void insert_reserved(std::uint32_t id) noexcept {
         words_[id / 64] |= bit(id);

@@ -18,20 +18,21 @@ struct LoopRequest {
     std::uint64_t writable = 0;
     /// Whether structural change throws while the loop lasts.
     bool locks_structure = false;
-    /// The words of ids to visit: whole pages.
+    /// The loop visits this range of words of ids, which covers whole pages.
     std::uint32_t first_word = 0;
     std::uint32_t end_word = IdSet::none;
 };
 
-/// Some of `rows`, all of which match.
+/// A run of neighbours within `rows`, all of which match.
 struct RowRun {
     const Rows* rows = nullptr;
     std::uint32_t begin = 0;
     std::uint32_t end = 0;
 };
 
-/// What a loop visits next: `rows`; or else the ids that wait in `count` words, which the caller takes out as it goes,
-/// looks up in `pools` and, unless the world still has the stamp `at_start`, judges anew; or at the end, neither.
+/// What a loop visits next. Usually that is `rows`. Otherwise it is the ids that wait in `count` words: the caller
+/// takes each out as it goes, looks it up in `pools`, and checks again that it matches unless the world still has the
+/// stamp `at_start`. At the end of the loop there are neither.
 struct Stride {
     const Rows* rows = nullptr;
     const std::uint32_t* indices = nullptr;
@@ -62,11 +63,11 @@ public:
     }
     ~Loop() { end(); }
 
-    /// The next rows, or null at the end. They are good until the world's structure changes.
+    /// Returns the next rows, or null at the end. They are valid until the world's structure changes.
     const Rows* advance() { return next_rows(*frame_); }
-    /// Instead of `advance`: the next run of neighbours, whose `rows` are null at the end.
+    /// A caller may use this instead of `advance`, to get the next run of neighbours. Its `rows` are null at the end.
     RowRun advance_run() { return next_run(*frame_); }
-    /// Instead of either.
+    /// A caller may use this instead of `advance` or `advance_run`, to get the next Stride.
     Stride advance_stride() { return next_stride(*frame_); }
     [[nodiscard]] bool still_matches(std::uint32_t id) const { return detail::still_matches(*frame_, id); }
     /// Says that the structure changed when the rows had been visited up to and including `id`.
@@ -135,7 +136,7 @@ private:
         }
     }
 
-    /// Returns the id at which the structure changed, or 0.
+    /// Calls the body for each of `rows`. Returns the id at which it changed the world's structure, or 0 if it did not.
     OECS_DETAIL_INLINE static std::uint32_t straight(const Core& core, const Rows& rows, Body& body) {
         // A body that writes no row is adding something up, which is quickest where its sums are: in the caller.
         if constexpr (may_widen && !(std::is_const_v<Referred<T>> && ...)) {

@@ -40,7 +40,7 @@ public:
                         info_);
     }
 
-    /// The items for which `keep` returns true.
+    /// Returns a source of the items for which `keep` returns true.
     template <class Keep> [[nodiscard]] Observable filter(Keep keep) const {
         return derive<Item>([keep = std::move(keep)](const Item& item, const auto& next) mutable {
             if (keep(item)) {
@@ -49,14 +49,14 @@ public:
         });
     }
 
-    /// What `convert` returns for each item.
+    /// Returns a source of what `convert` makes of each item.
     template <class Convert> [[nodiscard]] auto map(Convert convert) const {
         using Result = std::remove_cvref_t<std::invoke_result_t<Convert&, const Item&>>;
         return derive<Result>(
             [convert = std::move(convert)](const Item& item, const auto& next) mutable { next(convert(item)); });
     }
 
-    /// Names its subscriptions, in errors and in the inspector.
+    /// Returns this source with a name for its subscriptions, which errors and the inspector show.
     [[nodiscard]] Observable named(std::string name) const {
         Observable copy = *this;
         copy.info_.name = std::move(name);
@@ -71,7 +71,8 @@ public:
         return copy;
     }
 
-    /// Read-only, and not part of the game: a debugger's subscribers do not make a forgotten mark a problem.
+    /// Returns this source for a tool, whose subscribers are read-only and are no part of the game. A forgotten mark
+    /// that only they would have heard of is not reported as a problem.
     [[nodiscard]] Observable as_tool() const {
         Observable copy = read_only();
         copy.info_.tool = true;

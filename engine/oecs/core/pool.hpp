@@ -37,12 +37,12 @@ public:
     [[nodiscard]] bool contains(std::uint32_t id) const { return ids_.contains(id); }
     /// Whether its rows are mere bytes: no destructor, and no link.
     [[nodiscard]] bool is_plain() const { return plain_; }
-    /// Null unless the type is a relationship.
+    /// Returns the index from targets to sources, or null unless the type is a relationship.
     [[nodiscard]] ReverseIndex* links() const { return links_.get(); }
 
     /// The row of an id that the pool contains.
     [[nodiscard]] void* row(std::uint32_t id) const { return row(id, stride_); }
-    /// The same, for callers that know the type's size at compile time.
+    /// Finds a row as above, for callers that know the type's size at compile time.
     [[nodiscard]] void* row(std::uint32_t id, std::size_t stride) const {
         const Page& page = pages_[id / page_ids];
         if (page.index != nullptr) [[unlikely]] {
@@ -65,7 +65,7 @@ public:
     void* insert_default(std::uint32_t id);
     void* insert_copy(std::uint32_t id, const void* from);
     void* insert_moved(std::uint32_t id, void* from);
-    /// For a trivial type: the caller fills the row in.
+    /// Adds a row of a trivial type, which the caller fills in.
     void* insert_blank(std::uint32_t id) {
         if (id / page_ids < pages_.size()) [[likely]] {
             if (Page& page = pages_[id / page_ids]; page.home != nullptr && page.index == nullptr && leftovers_ == 0)
@@ -95,9 +95,9 @@ public:
     Leftover detach(std::uint32_t id);
     void release(const Leftover& leftover) noexcept;
 
-    /// Keeps its memory.
+    /// Removes all rows, and keeps the pool's memory.
     void clear() noexcept;
-    /// Clears it, and takes it out of its directory.
+    /// Clears the pool, and takes it out of its directory.
     void withdraw() noexcept;
     /// Replaces the rows, and the links, with copies of those of a pool of the same layout, reusing memory.
     void copy_from(const Pool& other);
@@ -110,8 +110,8 @@ private:
         std::byte* home = nullptr;
         std::uint32_t* index = nullptr; ///< for each id, its number among the packed rows, or 0 if it is at home
         std::uint32_t rows = 0;
-        std::uint32_t seat = 0; ///< in the directory
-        bool listed = false;    ///< there
+        std::uint32_t seat = 0; ///< the pool's seat in this page of the directory
+        bool listed = false;    ///< whether the directory lists the pool for this page
     };
 
     template <class Make> void* insert(std::uint32_t id, Make make);
@@ -177,11 +177,11 @@ private:
     std::vector<std::uint32_t> packed_free_;
     std::vector<std::uint32_t*> spare_indices_;
 
-    IdSet occupied_homes_;       ///< by leftovers
+    IdSet occupied_homes_;       ///< the ids whose place at home a leftover still takes up
     IdSet unsettled_pages_;      ///< those that may be ready to do without their index
-    std::size_t held_bytes_ = 0; ///< in homes and indices
+    std::size_t held_bytes_ = 0; ///< the memory of all homes and indices
     std::size_t held_after_sweep_ = 0;
-    std::uint32_t peak_size_ = 0; ///< at any tidying since the last sweep
+    std::uint32_t peak_size_ = 0; ///< the most rows at any tidying since the last sweep
     bool thin_ = false;           ///< a sweep has had to pack pages
 };
 

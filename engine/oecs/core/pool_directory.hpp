@@ -16,7 +16,7 @@ public:
 
     /// Lists a pool in a page. Returns its seat, or 0 if it needs none.
     std::uint32_t join(Pool& pool, std::uint32_t page);
-    /// The pool has no rows in the page.
+    /// Takes a pool off the list of a page in which it has no rows left.
     void leave(const Pool& pool, std::uint32_t page, std::uint32_t seat) noexcept;
     /// Says that the pool in a seat has gained or lost the row of `id`.
     void flip(std::uint32_t seat, std::uint32_t id) noexcept {

@@ -7,13 +7,13 @@ namespace oecs {
 
 /// What an entity must be like to match.
 struct QueryTerms {
-    /// It has all of these,
+    /// A match has all of these components.
     std::vector<TypeId> with{};
-    /// none of these,
+    /// A match has none of these components.
     std::vector<TypeId> without{};
-    /// and at least one from each of these groups.
+    /// A match has at least one component from each of these groups.
     std::vector<std::vector<TypeId>> any{};
-    /// Whether it may be a prefab.
+    /// Whether a match may be a prefab.
     bool prefabs = false;
 };
 
@@ -23,7 +23,7 @@ class Query {
 public:
     Query() = default;
 
-    /// Each type appears once in a list, however often it was given.
+    /// Returns the query's terms. Each type appears once in a list, however often it was given.
     [[nodiscard]] const QueryTerms& terms() const;
 
     // ---- For the engine's own use ----
@@ -38,7 +38,7 @@ private:
     std::shared_ptr<const Built> built_;
 };
 
-/// Made by `World::query()`.
+/// Gathers the terms of a query. `World::query()` makes one.
 class QueryBuilder {
 public:
     explicit QueryBuilder(const World& world) : world_(&world) {}
@@ -52,10 +52,10 @@ public:
         (without(id(type_of<T>())), ...);
         return *this;
     }
-    /// Each call adds a group of its own.
+    /// Requires at least one of these components. Each call adds a group of its own.
     template <Component... T> QueryBuilder& any() { return any({id(type_of<T>())...}); }
 
-    /// The same by TypeId. They throw for a type that is no component.
+    /// These add the same terms by TypeId. They throw for a type that is no component.
     QueryBuilder& with(TypeId type);
     QueryBuilder& without(TypeId type);
     QueryBuilder& any(std::vector<TypeId> types);
@@ -63,7 +63,7 @@ public:
     /// Lets prefabs match too. Naming `Prefab` in `with` or `any` does the same.
     QueryBuilder& include_prefabs();
 
-    /// The builder can be used again.
+    /// Returns the query so far. The builder can be used again.
     [[nodiscard]] Query build() const;
 
 private:

@@ -14,7 +14,7 @@ public:
     /// What an iterator equals once its loop is over.
     struct End {};
 
-    /// Can be moved but not copied.
+    /// An iterator holds the running loop, so it can be moved but not copied.
     class Iterator {
     public:
         using difference_type = std::ptrdiff_t;

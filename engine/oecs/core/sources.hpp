@@ -8,7 +8,7 @@ namespace oecs {
 /// has since died or been pointed elsewhere is skipped at its turn, so the world may change freely meanwhile.
 class Sources {
 public:
-    /// Good for as long as its range, which must not outlast its world.
+    /// An iterator is valid for as long as its range is, and the range must not outlast its world.
     class Iterator {
     public:
         using difference_type = std::ptrdiff_t;
@@ -41,7 +41,7 @@ public:
 
     [[nodiscard]] Iterator begin() const { return {*this, 0}; }
     [[nodiscard]] Iterator end() const { return {*this, size_}; }
-    /// How many there were when it was made.
+    /// Counts the sources that there were when the range was made.
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] bool empty() const { return size_ == 0; }
 

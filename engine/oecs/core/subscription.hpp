@@ -9,13 +9,13 @@ namespace oecs {
 
 /// What is known about one subscription.
 struct SubscriptionInfo {
-    /// Given by `Observable::named`; otherwise the same as `subject`.
+    /// The name that `Observable::named` gave the subscription, or else its `subject`.
     std::string name{};
-    /// What it observes, such as `query Position, !Frozen`.
+    /// What the subscription observes, such as `query Position, !Frozen`.
     std::string subject{};
-    /// How many items it has been offered.
+    /// How many items the subscriber has been offered.
     std::uint64_t deliveries = 0;
-    /// Set by `Observable::read_only` and `as_tool`.
+    /// `Observable::read_only` sets the first of these flags, and `as_tool` sets both.
     bool read_only = false;
     bool tool = false;
 };
@@ -24,7 +24,7 @@ struct SubscriptionInfo {
 struct SubscriberError {
     std::string subscriber;
     std::string message;
-    /// The world's tick count at the time.
+    /// The world's tick count when the subscriber threw.
     std::uint64_t tick = 0;
 };
 
@@ -39,14 +39,14 @@ struct Subscriber {
     Subscriber& operator=(const Subscriber&) = delete;
     virtual ~Subscriber() = default;
 
-    /// Takes it off the list of whatever it observes.
+    /// Takes the subscriber off the list of whatever it observes.
     virtual void leave() noexcept = 0;
     /// Adds the exception being handled to the world's subscriber errors.
     void report_exception() const;
 
     SubscriptionInfo info;
     Writer writer;
-    /// False once it is cancelled or its world is gone.
+    /// A subscriber is active until it is cancelled or its world is gone.
     bool active = false;
     State* home = nullptr;
 };
@@ -60,7 +60,7 @@ std::string exception_message();
 /// world is gone.
 class [[nodiscard]] Subscription {
 public:
-    /// Not subscribed to anything.
+    /// The default Subscription is not subscribed to anything.
     Subscription() = default;
     explicit Subscription(std::shared_ptr<detail::Subscriber> subscriber) : subscriber_(std::move(subscriber)) {}
     Subscription(Subscription&& other) noexcept = default;
@@ -69,7 +69,7 @@ public:
 
     /// Stops the deliveries, as dropping it would.
     void reset() noexcept;
-    /// False after `reset`, and after the world is gone.
+    /// Whether deliveries go on. They end with `reset`, and with the world.
     [[nodiscard]] bool is_active() const { return subscriber_ && subscriber_->active; }
 
 private:

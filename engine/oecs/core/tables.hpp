@@ -32,11 +32,12 @@ public:
         return has(pool, entity) ? pool.row(entity.id(), stride) : nullptr;
     }
 
-    /// For tables filled row by row: checks that every row's entity is alive, fills in each relationship's source
-    /// and builds the reverse indices. Throws, naming the type and entity, if a row or a target is of a dead entity.
+    /// Completes tables that were filled row by row: checks that every row's entity is alive, fills in each
+    /// relationship's source and builds the reverse indices. Throws, naming the type and entity, if a row or a target
+    /// is of a dead entity.
     void finish();
 
-    /// Becomes as a new world's, keeping the pools and their memory.
+    /// Empties the tables, keeping the pools and their memory.
     void clear();
     void tidy();
 

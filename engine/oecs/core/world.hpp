@@ -48,11 +48,13 @@ public:
 
     /// The types that the world knows so far.
     [[nodiscard]] const Schema& schema() const;
-    /// A described type needs no registering: its first use does it.
+    /// Returns this world's id for T. A described type needs no registering, because its first use does that.
     template <class T> [[nodiscard]] TypeId type_id() const { return pool<T>().id(); }
-    /// By qualified name, or by short name if that is unambiguous; among the world's types, then the program's.
+    /// Finds a type by its qualified name, or by its short name if that is unambiguous. It looks among the world's
+    /// types, then among the program's, and throws if there is none.
     [[nodiscard]] TypeId type_id(std::string_view name) const;
-    /// Throws if the world has another layout under that name, or another type with that GUID or id.
+    /// Makes a type known to the world, and returns its id. Throws if the world has another type with that name, GUID
+    /// or id.
     TypeId register_type(const Type& type);
     /// Registers the components, commands and events among these, or in a module: all or, if one clashes, none.
     void adopt(std::vector<const Type*> types);
@@ -68,21 +70,22 @@ public:
 
     // ---- Entities ----
 
-    /// Takes the lowest free id, with its version raised.
+    /// Creates an entity with no components. It takes the lowest free id, with its version raised.
     Entity create();
-    /// An entity with the default values of these components and of their bases.
+    /// Creates an entity with the default values of these components and of their bases.
     template <Component First, Component... Rest> Entity create() {
         const TypeId types[] = {type_id<First>(), type_id<Rest>()...};
         return create_with({types, 1 + sizeof...(Rest)});
     }
     Entity create(const std::vector<TypeId>& types) { return create_with(types); }
-    /// Removes the relationships that point at it, then its components. Sources die too only if their kind says so.
+    /// Destroys an entity: first the relationships that point at it go, then its components. Their sources die too only
+    /// if the relationship is `destroy_with_target`.
     void destroy(Entity entity);
-    /// False for null, and for an old handle of an id that is in use again.
+    /// Whether the entity exists. It is false for null, and for an old handle of an id that is in use again.
     [[nodiscard]] bool is_alive(Entity entity) const { return core_->tables.entities.is_alive(entity); }
     /// The live entity with this id, or null.
     [[nodiscard]] Entity find(std::uint32_t id) const;
-    /// How many are alive, with prefabs and without the singleton entity.
+    /// Counts the live entities, with prefabs and without the singleton entity.
     [[nodiscard]] std::size_t size() const { return core_->tables.entities.size(); }
 
     /// Copies an entity and its children: the sources of relationships that are `destroy_with_target`, at any depth.
@@ -98,7 +101,8 @@ public:
 
     // ---- Components ----
 
-    /// Throws if the entity has one already. A relationship's `source` is filled in, and its `target` must be alive.
+    /// Adds a component, and throws if the entity has one already. A relationship's `source` is filled in, and its
+    /// `target` must be alive.
     template <PlainComponent T> Referred<T>& add(Entity entity, T value = T()) {
         if constexpr (detail::CopiedInPlace<T>) {
             return detail::copy_into(insert_blank(pool<T>(), entity, "add"), value);
@@ -106,7 +110,7 @@ public:
             return *static_cast<T*>(insert(pool<T>(), entity, &value, "add"));
         }
     }
-    /// A null object is legal, and counts as present.
+    /// Adds a managed component. A null object is legal, and counts as present.
     template <Managed T> std::shared_ptr<T>& add(Entity entity, std::shared_ptr<T> object = std::make_shared<T>()) {
         return *static_cast<std::shared_ptr<T>*>(insert(pool<T>(), entity, &object, "add"));
     }
@@ -114,7 +118,7 @@ public:
     void add(Entity entity, ValueView value);
     void add(Entity entity, Value&& value);
 
-    /// Adds or replaces, and marks.
+    /// Adds the component or replaces its value, and marks it.
     template <PlainComponent T> void set(Entity entity, T value = T()) {
         if constexpr (detail::CopiedInPlace<T>) {
             detail::copy_into(put_blank(pool<T>(), entity, "set"), value);
@@ -126,30 +130,32 @@ public:
     void set(Entity entity, ValueView value);
     void set(Entity entity, Value&& value);
 
-    /// Returns false, and marks nothing, if the entity has none.
+    /// Removes a component. Returns false, and marks nothing, if the entity has none.
     template <Component T> bool remove(Entity entity) { return erase(pool<T>(), entity, "remove"); }
     bool remove(Entity entity, TypeId type);
 
-    /// False if the entity is dead.
+    /// Whether the entity is alive and has the component.
     template <Component T> [[nodiscard]] bool has(Entity entity) const { return core_->tables.has(pool<T>(), entity); }
     [[nodiscard]] bool has(Entity entity, TypeId type) const;
 
-    /// Throws if the entity has none. It does not mark: call `mark_modified` after a write, or use `patch`.
+    /// Returns the entity's component, and throws if it has none. Nothing is marked: call `mark_modified` after a
+    /// write, or use `patch`.
     template <Component T> Referred<T>& get(Entity entity) { return *row<Referred<T>, T>(entity, "get"); }
     template <Component T> [[nodiscard]] const Stored<T>& get(Entity entity) const {
         return *row<const Stored<T>, T>(entity, "get");
     }
-    /// Throws for a relationship, which only `set` and `patch` may change.
+    /// Returns the entity's component by TypeId. Throws for a relationship, which only `set` and `patch` may change.
     ValueRef get(Entity entity, TypeId type);
 
-    /// Null if the entity is dead or has none.
+    /// Returns the entity's component without marking it, or null if the entity is dead or has none.
     template <Component T> [[nodiscard]] Referred<T>* try_get(Entity entity) {
         return row<Referred<T>, T>(entity, nullptr);
     }
     template <Component T> [[nodiscard]] const Stored<T>* try_get(Entity entity) const { return try_read<T>(entity); }
     [[nodiscard]] ValueRef try_get(Entity entity, TypeId type);
 
-    /// Like `get` and `try_get`, for reading only. Prefer them: a recorder has to compare what `get` hands out.
+    /// These work as `get` and `try_get` do, for reading only. Prefer them, because a recorder has to compare whatever
+    /// `get` hands out.
     template <PlainComponent T> [[nodiscard]] const T& read(Entity entity) const {
         return *row<const T, T>(entity, "read");
     }
@@ -181,20 +187,20 @@ public:
     template <Component T> void mark_modified(const Query& query) { mark_modified(query, type_id<T>()); }
     void mark_modified(const Query& query, TypeId type);
 
-    /// In the order of their names.
+    /// These list the types of an entity's components, or of its tags alone, in the order of their names.
     [[nodiscard]] std::vector<TypeId> components(Entity entity) const;
     [[nodiscard]] std::vector<TypeId> tags(Entity entity) const;
 
     // ---- Singletons: the components of `Entity::singleton`, through which they are reached by TypeId ----
 
-    /// Adds or replaces, and marks. The others are as their namesakes for any entity.
+    /// Adds or replaces a singleton, and marks it. The functions below work as their namesakes for any entity do.
     template <PlainComponent T> void set_singleton(T value = T()) {
         put(pool<T>(), Entity::singleton, &value, "set_singleton");
     }
     template <Managed T> void set_singleton(std::shared_ptr<T> object) {
         put(pool<T>(), Entity::singleton, &object, "set_singleton");
     }
-    /// Marks it.
+    /// Returns a singleton for writing, and marks it. Throws if there is none.
     template <Component T> Referred<T>& get_singleton() {
         return *static_cast<Referred<T>*>(marked_row(pool<T>(), Entity::singleton, "get_singleton"));
     }
@@ -214,7 +220,7 @@ public:
         return sources(target, type_id<T>());
     }
     [[nodiscard]] Sources sources(Entity target, TypeId kind) const;
-    /// How many there are, in constant time.
+    /// Counts the sources that point at `target`, in constant time.
     [[nodiscard]] std::size_t count_sources(Entity target, TypeId kind) const;
     /// The sources of `root`, each followed by its own, without `root` itself even if they lead back to it.
     template <RelationshipComponent T> [[nodiscard]] std::vector<Entity> descendants(Entity root) const {
@@ -240,7 +246,7 @@ public:
     }
     template <Component... T, class Body> void for_each(Body&& body) const { for_each<T...>(Query{}, body); }
 
-    /// The same as a range: `for (auto [entity, p, v] : world.select<Position, const Velocity>())`.
+    /// Gives the loop of `for_each` as a range: `for (auto [entity, p, v] : world.select<Position, const Velocity>())`.
     template <Component... T> [[nodiscard]] Selection<T...> select(Query query = {}) {
         return {*core_, std::move(query)};
     }
@@ -257,24 +263,25 @@ public:
         detail::run_chunks<T...>(loop, body, detail::MakeIndices<sizeof...(T)>{});
     }
     template <Component... T, class Body> void for_each_chunk(Body&& body) { for_each_chunk<T...>(Query{}, body); }
-    /// By TypeId, for reading. `first` views each column's first row; the others follow `Type::size()` bytes apart.
+    /// Visits chunks by TypeId, for reading. `first` views each column's first row; the others follow `Type::size()`
+    /// bytes apart.
     void for_each_chunk(const Query& query, const std::vector<TypeId>& columns,
                         const std::function<void(EntitySpan entities, Span<const ValueView> first)>& body) const;
 
-    /// Throws if the entity is dead.
+    /// Whether the entity matches the query. Throws if the entity is dead.
     [[nodiscard]] bool matches(const Query& query, Entity entity) const;
-    /// How many match. It makes no list.
+    /// Counts the entities that match, without making a list of them.
     [[nodiscard]] std::size_t count(const Query& query) const;
-    /// The matches, in ascending id.
+    /// Returns the entities that match, in ascending id.
     [[nodiscard]] std::vector<Entity> entities(const Query& query = {}) const;
-    /// Their ids, at one bit each.
+    /// Returns the ids of the entities that match, at one bit each.
     [[nodiscard]] IdSet ids(const Query& query) const;
 
     // ---- Changes ----
 
-    /// Every change to every entity and to its components.
+    /// Observes every change to every entity and to its components.
     [[nodiscard]] Observable<Change> observe_entities() const;
-    /// The changes to one component, the singleton included. A removal brings the last value.
+    /// Observes the changes to one component, the singleton included. A removal brings the last value.
     template <Component T> [[nodiscard]] Observable<Change> observe_component() const {
         return observe_component(type_id<T>());
     }
@@ -285,17 +292,17 @@ public:
 
     /// Delivers what has been marked since the last post. Throws inside a loop or another post.
     void post_changes();
-    /// What has been marked and not yet posted. With no subscriber, nothing is stored.
+    /// Returns the changes that have been marked and not yet posted. With no subscriber, nothing is stored.
     [[nodiscard]] const ChangeBatch& pending_changes() const;
 
-    /// Those that are active, and what their subscribers have thrown.
+    /// These return the active subscriptions, and the exceptions that subscribers have thrown.
     [[nodiscard]] std::vector<SubscriptionInfo> subscriptions() const;
     [[nodiscard]] const Log<SubscriberError>& subscriber_errors() const;
     void clear_subscriber_errors();
 
     // ---- Commands and events ----
 
-    /// The queue lasts as long as the world.
+    /// Returns the world's queue of commands, which lasts as long as the world.
     [[nodiscard]] CommandQueue& commands();
     [[nodiscard]] const CommandQueue& commands() const;
     /// Runs the queue until it is empty. A command's exception goes to `commands().errors()`.
@@ -303,11 +310,11 @@ public:
     /// Reports each command as it is enqueued and as it ends, without waiting for a post.
     [[nodiscard]] Observable<CommandReport> observe_commands() const;
 
-    /// Every enabled system can read the event once, through `events`.
+    /// Emits an event, which every enabled system can read once through `events`.
     template <Event T> void emit(const T& event) { emit(Value::of(event)); }
     void emit(Value event);
-    /// In a system: the events emitted since it last began to run, so that it sees each once. Elsewhere: all that some
-    /// system has yet to see. A disabled system misses what is emitted meanwhile.
+    /// In a system, this returns the events emitted since that system last began to run, so that it sees each once.
+    /// Elsewhere it returns all that some system has yet to see. A disabled system misses what is emitted meanwhile.
     template <Event T> [[nodiscard]] Events<T> events() const { return Events<T>{event_window(type_id<T>())}; }
     [[nodiscard]] Events<Value> events(TypeId type) const { return Events<Value>{event_window(type)}; }
     /// Reports each event as it is emitted.
@@ -319,7 +326,7 @@ public:
     [[nodiscard]] std::uint64_t tick() const;
     /// The system that runs next, if a tick is part done; otherwise empty.
     [[nodiscard]] const std::string& next_system() const;
-    /// Who is writing now.
+    /// Returns the system, command, subscriber or tool to which writes are attributed at this moment.
     [[nodiscard]] Writer writer() const;
 
     /// The game that the world belongs to, if any, and the version of that game's saves.
@@ -332,7 +339,7 @@ private:
 
     template <class T> [[nodiscard]] detail::Pool& pool() const { return detail::pool_of<T>(*core_); }
 
-    /// Without an operation to name in an error, it returns null instead.
+    /// Finds an entity's row. If there is none it throws, naming the operation, or returns null if `operation` is null.
     template <class Row, class T> Row* row(Entity entity, const char* operation) const {
         detail::Pool& rows = pool<T>();
         if (!core_->supervised) [[likely]] {

@@ -7,11 +7,11 @@ namespace oecs {
 /// An entity together with its world, which must outlast it. Each verb is the world's own of the same name.
 class WorldEntity {
 public:
-    /// Of no world: never alive, and any other use throws.
+    /// The default belongs to no world. It is never alive, and any other use throws.
     WorldEntity() = default;
     WorldEntity(World& world, Entity entity) : world_(&world), entity_(entity) {}
 
-    /// Throws if it has none.
+    /// Returns the entity's world. Throws if it has none.
     [[nodiscard]] World& world() const {
         if (world_ == nullptr) {
             throw Error{"WorldEntity: it is not bound to a world"};

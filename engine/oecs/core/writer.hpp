@@ -19,7 +19,7 @@ enum class WriterKind : std::uint8_t {
 /// Who changes a world. It is as cheap to copy and compare as a pointer, and stays valid when the world is gone.
 class Writer {
 public:
-    /// Outside.
+    /// The default writer is the program's own code, whose kind is Outside.
     Writer() = default;
     /// Each distinct name is kept until the program ends, so name the actor ("console"), not the act.
     Writer(WriterKind kind, std::string_view name);

@@ -13,24 +13,24 @@ struct ContainerOperations {
     std::size_t (*size)(const void* container) = nullptr;
     void (*clear)(const Type& type, void* container) = nullptr;
 
-    // All but Map.
+    // Every kind but Map has the next two.
     const void* (*at)(const Type& type, const void* container, std::size_t index) = nullptr;
     /// Adds a default element and returns it.
     void* (*append)(const Type& type, void* container) = nullptr;
     /// Only std::vector<bool> has this; its `at` and `append` return constants that must not be written.
     void (*set_bit)(void* container, std::size_t index, bool bit) = nullptr;
 
-    // Map.
+    // Only a Map has the next two.
     using Visit = void (*)(void* context, const void* key, const void* value);
     void (*visit)(const void* container, Visit visit, void* context) = nullptr;
     /// Returns the key's value, which is a default one if the key is new.
     void* (*insert)(const Type& type, void* container, const void* key) = nullptr;
 
-    // Managed. Null if the object cannot be cloned.
+    // Only a Managed pointer has this, and only if its object has a `clone()` or can be copied.
     void (*clone)(const Type& type, void* to, const void* from) = nullptr;
 };
 
-/// The address of a `true` or of a `false`.
+/// Returns the address of a constant that equals `bit`.
 const bool* constant_bit(bool bit);
 
 } // namespace oecs::detail

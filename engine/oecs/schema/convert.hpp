@@ -13,11 +13,11 @@ namespace oecs::detail {
 /// value that combines flags is carried over flag by flag.
 class Converter {
 public:
-    /// Never throws for a value that does not fit: that part of `to` is left alone and a warning says so.
-    /// `from` may stand for `count` values that lose the same.
+    /// Writes what carries over from `from` into `to`. A value that does not fit never throws: that part of `to` is
+    /// left alone, and a warning says so. `from` may stand for `count` values that lose the same.
     void convert(ValueRef to, ValueView from, std::size_t count = 1);
 
-    /// One line for each field and cause, in the order met, with the number of values if that is more than one.
+    /// Returns one line for each field and cause, in the order met, with the number of values if that is more than one.
     [[nodiscard]] std::vector<std::string> warnings() const;
 
 private:

@@ -6,7 +6,7 @@
 
 namespace oecs {
 
-/// `Entity(42:v3)`, or `Entity(null)`.
+/// Returns a handle as `Entity(42:v3)`, or as `Entity(null)`.
 std::string to_string(Entity entity);
 
 } // namespace oecs

@@ -8,25 +8,26 @@ namespace oecs {
 /// A step into an optional or a managed object goes to what it holds. The empty path leads to the value itself.
 class FieldPath {
 public:
-    /// Throws TextError, suggesting the nearest name, unless values of `root` can have such a part.
+    /// Reads a path from `text`. Throws TextError, suggesting the nearest name, unless values of `root` can have such a
+    /// part.
     explicit FieldPath(const Type& root, std::string_view text = {}, const EntityResolver& resolve = {});
 
-    /// The type that it starts from.
+    /// Returns the type that the path starts from.
     [[nodiscard]] const Type& root() const { return *root_; }
-    /// The type of the part.
+    /// Returns the type of the part that the path leads to.
     [[nodiscard]] const Type& type() const { return *type_; }
     /// Whether it leads to the value itself.
     [[nodiscard]] bool empty() const { return steps_.empty(); }
-    /// In its usual spelling.
+    /// Returns the path as text, in its usual spelling.
     [[nodiscard]] const std::string& text() const { return text_; }
-    /// The same after a name: `Bag.items[2]`.
+    /// Returns the path as it is written after a name, such as `Bag.items[2]`.
     [[nodiscard]] std::string text_after(std::string_view name) const;
     /// Where the part lies within the root's own bytes, if it does.
     [[nodiscard]] std::optional<std::size_t> offset() const { return offset_; }
 
-    /// The part, or no value if a list is too short, a key is absent or an optional is empty.
+    /// Returns that part of `value`, or no value if a list is too short, a key is absent or an optional is empty.
     [[nodiscard]] ValueView find(ValueView value) const;
-    /// The part. Throws if `find` would give no value.
+    /// Returns that part of `value`, for writing. Throws if `find` would give no value.
     [[nodiscard]] ValueRef at(ValueRef value) const;
 
     // ---- For the engine's own use ----
@@ -35,7 +36,7 @@ public:
     static FieldPath read(detail::Scanner& in, const Type& root, bool bare, const EntityResolver& resolve);
 
 private:
-    /// The container or struct that it is taken in tells what it means.
+    /// One step of a path. Whether it names a field, an element or a key depends on the type that it is taken in.
     struct Step {
         std::size_t index = 0;
         Value key{};

@@ -14,9 +14,10 @@ struct ModuleFile {
 /// The table that the describing macros of one program or shared library have filled.
 class Module {
 public:
-    /// Its described types, by name. Throws if two different types have one name, GUID or id.
+    /// Returns the module's described types, in the order of their names. Throws if two different types have one name,
+    /// GUID or id.
     [[nodiscard]] std::vector<const Type*> types() const;
-    /// Its files, by name.
+    /// Returns the module's built-in files, in the order of their names.
     [[nodiscard]] std::vector<ModuleFile> files() const;
 
     friend bool operator==(Module, Module) = default;

@@ -10,11 +10,11 @@ namespace oecs {
 /// about other worlds or other runs.
 class TypeId {
 public:
-    /// No type.
+    /// The default id names no type, and is false.
     constexpr TypeId() = default;
     constexpr explicit TypeId(std::uint32_t index) : number_(index + 1) {}
 
-    /// Counts from 0, without gaps.
+    /// The indices of a world's types count from 0, without gaps.
     [[nodiscard]] constexpr std::uint32_t index() const { return number_ - 1; }
     constexpr explicit operator bool() const { return number_ != 0; }
     friend constexpr auto operator<=>(TypeId, TypeId) = default;
@@ -26,14 +26,14 @@ private:
 /// The components, relationships, commands and events that one world knows.
 class Schema {
 public:
-    /// A world refuses more.
+    /// A world refuses to know more types than this.
     static constexpr std::size_t max_types = 65535;
 
     [[nodiscard]] std::size_t size() const { return entries_.size(); }
     /// All types, in the order of their names.
     [[nodiscard]] std::vector<TypeId> ids() const;
 
-    /// Throws if `id` is not of this schema.
+    /// Returns the type with that id. Throws if `id` is not of this schema.
     [[nodiscard]] const Type& type(TypeId id) const { return *entry(id).type; }
     /// The component that `id` was registered as being based on, if any.
     [[nodiscard]] TypeId base(TypeId id) const { return entry(id).base; }

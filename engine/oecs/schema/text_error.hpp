@@ -16,7 +16,7 @@ public:
     /// The bytes of the text that are at fault.
     [[nodiscard]] std::size_t offset() const { return offset_; }
     [[nodiscard]] std::size_t length() const { return length_; }
-    /// Counts characters, from 1.
+    /// Returns the column of the fault, counting characters from 1.
     [[nodiscard]] std::size_t column() const { return column_; }
     /// The message without its place.
     [[nodiscard]] const char* cause() const { return cause_.what(); }

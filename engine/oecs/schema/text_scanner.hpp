@@ -7,13 +7,13 @@
 
 namespace oecs::detail {
 
-/// `text` if it has at most `limit` bytes; otherwise its whole characters within the limit, and `…`.
+/// Returns `text` if it has at most `limit` bytes, and otherwise its whole characters within the limit followed by `…`.
 [[nodiscard]] std::string shorten(std::string_view text, std::size_t limit);
 void append_quoted(std::string& out, std::string_view text);
 void append_utf8(std::string& out, char32_t code);
-/// The bytes of the valid character that `text` starts with, or 0.
+/// Returns how many bytes the first character of `text` has, or 0 if it is not valid UTF-8.
 [[nodiscard]] std::size_t utf8_length(std::string_view text);
-/// `text` with A to Z in lower case.
+/// Returns `text` with A to Z in lower case.
 [[nodiscard]] std::string lower_case(std::string_view text);
 
 constexpr bool is_digit(char c) {
@@ -49,19 +49,22 @@ public:
     void expect(std::string_view token);
     void expect_end();
 
-    /// An identifier, which may hold `::`, or text in quotes. `what` says what is missing if there is neither.
+    /// Reads an identifier, which may hold `::`, or text in quotes. If there is neither, the error says that `what` is
+    /// missing.
     std::string name(std::string_view what);
-    /// A number, enumerator, entity or the like: name characters and `+-.:`. Empty if there is none.
+    /// Reads a number, enumerator, entity or the like, which is made of name characters and `+-.:`. The result is empty
+    /// if there is none.
     std::string_view word();
-    /// A JSON string.
+    /// Reads a JSON string, and returns it without its quotes and escapes.
     std::string string();
 
-    /// Blames the text from `from` to the position.
+    /// Throws a TextError that points at the text from `from` to the present position.
     [[noreturn]] void fail(std::size_t from, const std::string& cause) const;
-    /// Blames the next token: `expected WHAT, not "token"`.
+    /// Throws a TextError that points at the next token, and says `expected WHAT, not "token"`.
     [[noreturn]] void fail_expecting(std::string_view what);
 
-    /// Runs `action`, and blames the text since `from` for an Error that has no place yet.
+    /// Runs `action`. If that throws an Error with no place, it becomes a TextError that points at the text since
+    /// `from`.
     template <class Action> decltype(auto) blame(std::size_t from, Action action) const {
         try {
             return action();

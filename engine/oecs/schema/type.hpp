@@ -31,7 +31,7 @@ struct Field {
     const Type* type = nullptr;
     std::size_t offset = 0;
     std::string former_name{};
-    /// In a run-time type, the value it starts with, if that is not its type's default.
+    /// In a run-time type, this is the value that the field starts with, if that is not its type's default.
     std::shared_ptr<const Value> initial{};
 };
 
@@ -47,7 +47,7 @@ namespace detail {
 
 class TypeStore;
 
-/// All that a type is. Those who fill one for a TypeStore leave the members after `execute` to it.
+/// The data behind a Type. Whoever fills one in for a TypeStore leaves the members after `execute` to the store.
 struct TypeData {
     std::string name{};
     Kind kind = Kind::Struct;
@@ -56,7 +56,7 @@ struct TypeData {
     std::vector<Enumerator> enumerators{};
     const Type* element = nullptr;
     const Type* key = nullptr;
-    std::size_t length = 0; ///< of an Array; the bytes of a FixedText or Asset
+    std::size_t length = 0; ///< the elements of an Array, or the bytes of a FixedText or Asset
     std::string former_name{};
     std::string guid{};
     std::uint64_t id = 0;
@@ -83,20 +83,21 @@ public:
     Type(const Type&) = delete;
     Type& operator=(const Type&) = delete;
 
-    /// `blackjack::Card` for a described type; `int32`, `list<string>` and the like for the others.
+    /// Returns the qualified name: `blackjack::Card` for a described type, and `int32`, `list<string>` and the like for
+    /// the others.
     [[nodiscard]] const std::string& name() const { return data_.name; }
     /// The name without its namespaces.
     [[nodiscard]] std::string_view short_name() const;
     [[nodiscard]] Kind kind() const { return data_.kind; }
     [[nodiscard]] Role role() const { return data_.role; }
 
-    /// In bytes; 0 for a tag.
+    /// Returns the size of one value in bytes, which is 0 for a tag.
     [[nodiscard]] std::size_t size() const { return data_.size; }
     [[nodiscard]] std::size_t alignment() const { return data_.alignment; }
 
     /// Whether an entity can have it. Relationships are components too.
     [[nodiscard]] bool is_component() const { return role() == Role::Component || role() == Role::Relationship; }
-    /// A component with no bytes.
+    /// Whether the type is a tag, which is a component with no bytes.
     [[nodiscard]] bool is_tag() const { return role() == Role::Component && size() == 0; }
     /// Whether a value can be copied as bytes.
     [[nodiscard]] bool is_trivial() const { return data_.trivial; }
@@ -107,25 +108,26 @@ public:
     /// Whether a value can hold an Entity, at any depth.
     [[nodiscard]] bool has_entities() const { return data_.has_entities; }
 
-    /// Of a Struct. A relationship's first two are `source` and `target`.
+    /// Returns the fields of a Struct. A relationship's first two are `source` and `target`.
     [[nodiscard]] const std::vector<Field>& fields() const { return data_.fields; }
     [[nodiscard]] std::optional<std::size_t> find_field(std::string_view field_name) const;
-    /// Like `find_field`, but throws, suggesting the nearest name.
+    /// Returns the index of the field with that name. Throws if there is none, suggesting the nearest name.
     [[nodiscard]] std::size_t field_index(std::string_view field_name) const;
 
-    /// Of an Enum. The finders return null if there is none.
+    /// These give the enumerators of an Enum. `find_enumerator` returns null if none has that name or value.
     [[nodiscard]] const std::vector<Enumerator>& enumerators() const { return data_.enumerators; }
     [[nodiscard]] const Enumerator* find_enumerator(std::string_view enumerator_name) const;
     [[nodiscard]] const Enumerator* find_enumerator(std::int64_t value) const;
 
-    /// What an Array, List or Optional holds, a Map's values, an Enum's integer, a Managed component's object.
+    /// Returns the type of an Array's, List's or Optional's elements, a Map's values, an Enum's integer or a Managed
+    /// component's object. Throws for any other kind.
     [[nodiscard]] const Type& element() const;
-    /// Of a Map.
+    /// Returns the type of a Map's keys. Throws for any other kind.
     [[nodiscard]] const Type& key() const;
-    /// Of an Array.
+    /// Returns the number of elements in an Array.
     [[nodiscard]] std::size_t length() const { return data_.length; }
 
-    /// See TypeOptions.
+    /// These return what OECS_OPTIONS said about the type; TypeOptions explains each.
     [[nodiscard]] const std::string& former_name() const { return data_.former_name; }
     [[nodiscard]] const std::string& guid() const { return data_.guid; }
     [[nodiscard]] std::uint64_t id() const { return data_.id; }
@@ -136,7 +138,7 @@ public:
     /// Whether it is a command with code. One read from a snapshot of an unknown game has none.
     [[nodiscard]] bool can_execute() const { return static_cast<bool>(data_.execute); }
 
-    /// A reference that keeps the type alive.
+    /// Returns a reference that keeps the type alive.
     [[nodiscard]] TypeRef share() const;
 
     // ---- For the engine's own use ----
@@ -150,7 +152,7 @@ private:
     detail::TypeData data_;
 };
 
-/// The families of kinds. Bool and Enum are in none of them.
+/// These sort kinds into families. Bool and Enum are in none of them.
 constexpr bool is_signed_integer(Kind kind) {
     return kind >= Kind::Int8 && kind <= Kind::Int64;
 }
@@ -170,7 +172,7 @@ constexpr bool is_text(Kind kind) {
 /// Whether a value of one type can be used as a value of the other, byte for byte and name for name.
 bool same_layout(const Type& a, const Type& b);
 
-/// The type of a kind from Bool to Entity, or Text. Throws for the others, which are not one type each.
+/// Returns the type of a kind from Bool to Entity, or of Text. Throws for the other kinds, which are not one type each.
 const Type& type_of(Kind kind);
 
 namespace detail {
@@ -179,7 +181,7 @@ namespace detail {
 std::string qualified_name(const TypeDescription& description);
 /// Whether the type is compiled, and is private to its source file.
 bool is_in_unnamed_namespace(const Type& type);
-/// `Card` for `blackjack::Card`.
+/// Returns a name without its namespaces: `Card` for `blackjack::Card`.
 std::string_view short_name_of(std::string_view qualified_name);
 
 } // namespace detail

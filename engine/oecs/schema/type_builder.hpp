@@ -11,24 +11,24 @@ class TypeBuilder {
 public:
     /// Each of these starts a type with that qualified name.
     static TypeBuilder component(std::string name);
-    /// Starts with the fields `source` and `target`.
+    /// A relationship starts with the fields `source` and `target`.
     static TypeBuilder relationship(std::string name);
     static TypeBuilder command(std::string name, std::function<void(ValueView command, World& world)> execute);
     static TypeBuilder event(std::string name);
-    /// A value to nest in the others.
+    /// A structure is a value to nest in the other types.
     static TypeBuilder structure(std::string name);
     static TypeBuilder enumeration(std::string name, Kind integer = Kind::Int32);
 
-    /// A field that starts as its type's default.
+    /// Adds a field that starts as its type's default.
     TypeBuilder& field(std::string name, const Type& type, std::string former_name = {});
-    /// A field of the type of `initial`, that starts as it.
+    /// Adds a field that has the type of `initial`, and starts as that value.
     TypeBuilder& field(std::string name, Value initial, std::string former_name = {});
-    /// For an enumeration.
+    /// Adds a named value to an enumeration.
     TypeBuilder& enumerator(std::string name, std::int64_t value, std::string former_name = {});
-    /// As OECS_OPTIONS. Its texts are copied.
+    /// Sets the type's options, as OECS_OPTIONS does. Their texts are copied.
     TypeBuilder& options(const TypeOptions& given);
 
-    /// Throws, naming the type, if a name is missing or used twice, or a limit is passed.
+    /// Returns the finished type. Throws, naming the type, if a name is missing or used twice, or a limit is passed.
     [[nodiscard]] TypeRef build() const;
 
 private:
@@ -38,7 +38,7 @@ private:
     std::vector<TypeRef> used_;
 };
 
-/// Containers for the fields of run-time types.
+/// These make container types for the fields of run-time types.
 TypeRef array_of(const Type& element, std::size_t length);
 TypeRef list_of(const Type& element);
 TypeRef optional_of(const Type& element);

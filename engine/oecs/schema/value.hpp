@@ -15,7 +15,7 @@ class ValueRef;
 class ValueView {
 public:
     ValueView() = default;
-    /// `data` holds a value of `type`. Both must outlast the view.
+    /// Views the value of `type` at `data`. The type and the value must both outlast the view.
     ValueView(const Type& type, const void* data) : type_(&type), data_(data) {}
 
     /// Views a C++ value.
@@ -23,7 +23,7 @@ public:
     template <Managed T> static ValueView of(const std::shared_ptr<T>& value) { return {type_of<T>(), &value}; }
 
     explicit operator bool() const { return type_ != nullptr; }
-    /// Throws if it views nothing.
+    /// Returns the value's type. Throws if the view is of nothing.
     [[nodiscard]] const Type& type() const;
     [[nodiscard]] Kind kind() const { return type().kind(); }
     [[nodiscard]] const void* data() const { return data_; }
@@ -34,25 +34,27 @@ public:
         return *static_cast<const Stored<T>*>(data_);
     }
 
-    /// Of a Bool.
+    /// Reads a Bool.
     [[nodiscard]] bool as_bool() const;
-    /// Of an integer or enum. A uint64 above the range of int64 wraps round, and so does a negative one in `as_uint`.
+    /// These two read an integer or enum. A uint64 above the range of int64 wraps round in `as_int`, and so does a
+    /// negative number in `as_uint`.
     [[nodiscard]] std::int64_t as_int() const;
     [[nodiscard]] std::uint64_t as_uint() const { return static_cast<std::uint64_t>(as_int()); }
-    /// Of any number, enum or bool.
+    /// Reads any number, enum or bool.
     [[nodiscard]] double as_double() const;
-    /// Of an Entity.
+    /// Reads an Entity.
     [[nodiscard]] Entity as_entity() const;
-    /// Of a Text, FixedText or Asset.
+    /// Reads a Text, FixedText or Asset.
     [[nodiscard]] std::string_view as_text() const;
 
-    /// Of a Struct.
+    /// These view one field of a Struct.
     [[nodiscard]] ValueView field(std::size_t index) const;
     [[nodiscard]] ValueView field(std::string_view name) const { return field(type().field_index(name)); }
 
-    /// The elements of an Array, List or Map; 0 or 1 for an Optional or a Managed pointer.
+    /// Counts the elements of an Array, List or Map. An Optional or a Managed pointer has 0 or 1.
     [[nodiscard]] std::size_t size() const;
-    /// For a Map, this is the value of the entry at `index`, and takes time in step with its size.
+    /// Views the element at `index`. For a Map, this is the value of that entry, and finding it takes time in step with
+    /// the map's size.
     [[nodiscard]] ValueView element(std::size_t index) const;
     /// A Map's keys and values, in order.
     [[nodiscard]] std::vector<std::pair<ValueView, ValueView>> entries() const;
@@ -84,17 +86,17 @@ public:
 
     /// Each setter is for the kinds of the `as_` function of the same name.
     void set_bool(bool value);
-    /// Of an integer or enum.
+    /// These two write an integer or enum.
     void set_int(std::int64_t value);
     void set_uint(std::uint64_t value);
-    /// Of a Float, which rounds, or a Double.
+    /// Writes a Double, or a Float, for which the value is rounded.
     void set_double(double value);
     void set_entity(Entity value);
     void set_text(std::string_view value);
     /// Copies a value of the same layout, as C++ would: transient members too, and a managed object is shared.
     void assign(ValueView from);
 
-    /// As in ValueView, but writable.
+    /// These give a field or an element as those of ValueView do, but for writing.
     [[nodiscard]] ValueRef field(std::size_t index) const;
     [[nodiscard]] ValueRef field(std::string_view name) const { return field(type().field_index(name)); }
     [[nodiscard]] ValueRef element(std::size_t index) const;
@@ -103,13 +105,13 @@ public:
     void clear();
     /// Adds a default element to a List, or puts a new one in an Optional or Managed pointer.
     ValueRef append();
-    /// The value of `key` in a Map, which is a default one if the key is new.
+    /// Returns the value of `key` in a Map, after adding a default one if the key is new.
     ValueRef insert(ValueView key);
     /// Takes an element out of a List or Map.
     void erase(std::size_t index);
 
 private:
-    /// Set for an element of a std::vector<bool>, which has no address.
+    /// An element of a std::vector<bool> has no address, so it is found by its list and index.
     struct Bit {
         const detail::ContainerOperations* operations = nullptr;
         void* list = nullptr;
@@ -125,11 +127,11 @@ private:
 /// Owns a value, and keeps its type alive. Small values need no heap memory.
 class Value {
 public:
-    /// Holds nothing, and is false.
+    /// The default Value holds nothing, and is false.
     Value() = default;
-    /// The type's default value.
+    /// Makes the default value of a type.
     explicit Value(const Type& type);
-    /// A copy.
+    /// Makes a copy of the viewed value.
     explicit Value(ValueView from);
     Value(const Value& other);
     Value(Value&& other) noexcept;
@@ -137,23 +139,23 @@ public:
     Value& operator=(Value&& other) noexcept;
     ~Value();
 
-    /// A copy of a C++ value.
+    /// Makes a copy of a C++ value.
     template <class T> static Value of(const T& value) { return Value{ValueView::of(value)}; }
     /// Moves the value of `type` at `from` into a new Value, which keeps even the members that cannot be copied.
     static Value moved_from(const Type& type, void* from);
 
     explicit operator bool() const { return type_ != nullptr; }
-    /// Throws if it holds nothing.
+    /// Returns the value's type. Throws if the Value holds nothing.
     [[nodiscard]] const Type& type() const { return view().type(); }
     [[nodiscard]] const void* data() const { return heap_ != nullptr ? heap_ : small_; }
     [[nodiscard]] void* data() { return heap_ != nullptr ? heap_ : small_; }
 
-    /// Good until the value is moved, assigned to or destroyed.
+    /// A view or reference is valid until the Value is moved, assigned to or destroyed.
     [[nodiscard]] ValueView view() const { return type_ ? ValueView{*type_, data()} : ValueView{}; }
     [[nodiscard]] ValueRef ref() { return type_ ? ValueRef{*type_, data()} : ValueRef{}; }
     operator ValueView() const { return view(); }
 
-    /// As in ValueView and ValueRef.
+    /// These are short for the members of `view()` and `ref()` that have the same names.
     template <class T> [[nodiscard]] const Stored<T>& as() const { return view().as<T>(); }
     [[nodiscard]] ValueView field(std::string_view name) const { return view().field(name); }
     [[nodiscard]] ValueRef field(std::string_view name) { return ref().field(name); }

@@ -11,7 +11,7 @@
 
 namespace oecs {
 
-/// On one line. Throws if the value nests deeper than `max_nesting`.
+/// Returns the value as JSON on one line. Throws if the value nests deeper than `max_nesting`.
 [[nodiscard]] std::string to_json(ValueView value);
 void append_json(std::string& out, ValueView value);
 
@@ -23,13 +23,14 @@ void append_json(std::string& out, ValueView value);
 /// cost no more than short ones. Empty if there is no value.
 [[nodiscard]] std::string preview(ValueView value, std::size_t limit = 120);
 
-/// `text` as a JSON string. A byte that is not UTF-8 becomes an escape from `\udc80` to `\udcff`, which reads back.
+/// Returns `text` as a JSON string. A byte that is not UTF-8 becomes an escape from `\udc80` to `\udcff`, which reads
+/// back.
 [[nodiscard]] std::string quote(std::string_view text);
 
 /// The name of a type or field as it must be typed: in quotes unless it is a plain identifier.
 [[nodiscard]] std::string quote_name(std::string_view name);
 
-/// `42:v3`, or `null`.
+/// Returns a handle as `42:v3`, or as `null`.
 [[nodiscard]] std::string entity_text(Entity entity);
 
 /// Turns a typed entity into a handle, or throws. `version` is 0 if the text gave only an id.
@@ -49,7 +50,7 @@ void parse_value(ValueRef to, std::string_view text, const EntityResolver& resol
 void parse_field_text(ValueRef to, std::string_view text, const EntityResolver& resolve = {});
 
 namespace detail {
-/// These read the next tokens. After a failure `to` may be partly written.
+/// These read an entity or a value from the scanner's next tokens. After a failure `to` may be partly written.
 Entity read_entity(Scanner& in, const EntityResolver& resolve);
 void read_value(Scanner& in, ValueRef to, const EntityResolver& resolve);
 /// Reads `{key: ..., key: ...}`. `member` gets each key and where it starts, and reads its value.

@@ -11,27 +11,27 @@ namespace oecs {
 /// whether an entity is alive or has a component, and read events.
 class Access {
 public:
-    /// It may read these components of any entity.
+    /// Declares that the system may read these components of any entity.
     template <Component... T> Access& reads() {
         (reads(type_of<T>()), ...);
         return *this;
     }
-    /// Writing includes reading.
+    /// Declares that the system may read and write these components of any entity.
     template <Component... T> Access& writes() {
         (writes(type_of<T>()), ...);
         return *this;
     }
-    /// It may emit these events.
+    /// Declares that the system may emit these events.
     template <Event... T> Access& emits() {
         (emits(type_of<T>()), ...);
         return *this;
     }
 
-    /// The same for run-time types.
+    /// These make the same declarations for run-time types.
     Access& reads(const Type& component) { return add(detail::Use::ReadRow, component.share()); }
     Access& writes(const Type& component) { return add(detail::Use::WriteAny, component.share()); }
     Access& emits(const Type& event) { return add(detail::Use::Emit, event.share()); }
-    /// It may enqueue any command.
+    /// Declares that the system may enqueue any command.
     Access& enqueues() { return add(detail::Use::Enqueue, nullptr); }
 
     // ---- For the engine's own use ----

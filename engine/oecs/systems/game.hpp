@@ -29,16 +29,17 @@ public:
     Game& operator=(const Game&) = delete;
     virtual ~Game() = default;
 
-    /// Adds its systems, and subscribes whatever it must. The behaviours that it does not add are added after it.
+    /// Adds the game's systems, and subscribes whatever the game must. Behaviours that this does not add are added
+    /// afterwards.
     virtual void add_systems(SystemGroup& systems) = 0;
     /// Fills a new world. The same seed must give the same world.
     virtual void populate(World& world, std::uint64_t seed) = 0;
 
-    /// For the inspector's start page. Without a title, the game's name is shown.
+    /// The inspector's start page shows this title and description. Without a title, it shows the game's name.
     [[nodiscard]] virtual std::string title() const { return {}; }
     [[nodiscard]] virtual std::string description() const { return {}; }
 
-    /// Raise it when old saves need more than matching fields by name.
+    /// Returns the version of the game's saves. Raise it when old saves need more than matching fields by name.
     [[nodiscard]] virtual std::uint32_t save_version() const { return 0; }
     /// Brings a snapshot with a lower save version up to date, before it is loaded.
     virtual void upgrade(WorldSnapshot& /*snapshot*/) const {}
@@ -58,16 +59,16 @@ class GameInfo {
 public:
     GameInfo(const detail::GameDescription& described, Module module);
 
-    /// As OECS_GAME gave it.
+    /// Returns the name that OECS_GAME gave the game.
     [[nodiscard]] std::string_view name() const { return described_->name; }
-    /// The game's own, or its name if it has none.
+    /// Returns the game's title, or its name if it has none.
     [[nodiscard]] std::string title() const;
     [[nodiscard]] std::string description() const { return make()->description(); }
-    /// The program or shared library that it is in, which also has its view among its files.
+    /// Returns the program or shared library that the game is in, which also has the game's view among its files.
     [[nodiscard]] Module module() const { return module_; }
-    /// The types of its module, but for those in the namespace of another game there.
+    /// Returns the types of the game's module, except those in the namespace of another game there.
     [[nodiscard]] std::vector<const Type*> types() const;
-    /// A new object of the game's class. It must not outlast this.
+    /// Makes a new object of the game's class, which must not outlast this GameInfo.
     [[nodiscard]] std::unique_ptr<Game> make() const { return described_->make(); }
 
 private:
@@ -82,21 +83,21 @@ private:
 std::vector<GameInfo> games(Module module);
 /// The games of all the modules that the program is linked with, by name.
 std::vector<GameInfo> games();
-/// The one of `games()` with that name, if any.
+/// Returns the linked game with that name, if there is one.
 std::optional<GameInfo> find_game(std::string_view name);
-/// Like `find_game`, but throws, suggesting the nearest name.
+/// Returns the linked game with that name. Throws if there is none, suggesting the nearest name.
 GameInfo game_named(std::string_view name);
 
 /// A game with a world and its systems.
 class GameInstance {
 public:
-    /// With its systems and an empty world, ready for a load.
+    /// Starts the game with its systems and an empty world, ready for a load.
     explicit GameInstance(const GameInfo& info);
-    /// With a new world.
+    /// Starts the game with a new world, which it populates from the seed.
     GameInstance(const GameInfo& info, std::uint64_t seed);
     GameInstance(std::string_view name, std::uint64_t seed) : GameInstance(game_named(name), seed) {}
 
-    /// Each lasts as long as the instance.
+    /// What these return lasts as long as the instance.
     [[nodiscard]] const GameInfo& info() const { return info_; }
     [[nodiscard]] Game& game() const { return *game_; }
     [[nodiscard]] World& world() { return world_; }

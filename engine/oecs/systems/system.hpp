@@ -7,10 +7,10 @@ namespace oecs {
 
 /// How to add a system.
 struct SystemOptions {
-    /// By default the system's own `phase` member, or `Update`.
+    /// The phase in which the system runs. By default it is the system's own `phase` member, or `Update`.
     std::optional<Phase> phase{};
-    /// The entities it is about: it may take this as a parameter, and the inspector explains it. For a behaviour, it
-    /// narrows those that are ticked.
+    /// The entities that the system is about. It may take this query as a parameter, and the inspector explains it. For
+    /// a behaviour, the query narrows the entities that are ticked.
     std::optional<Query> query{};
     std::optional<Access> access{};
 };
@@ -19,7 +19,7 @@ struct SystemOptions {
 struct SystemError {
     std::string system;
     std::string message;
-    /// One call on each line, innermost first. Empty if nothing could trace it.
+    /// The stack has one call on each line, innermost first. It is empty if nothing could trace it.
     std::string stack;
     /// The number of the tick that it was thrown in.
     std::uint64_t tick = 0;
@@ -34,7 +34,8 @@ struct SystemInfo {
     /// Whether it declares its access. If not, `reads` and `writes` are what it was seen to use while recorded.
     bool declares = false;
     std::optional<Query> query;
-    /// In the order of their names. A type that it writes, or emits, is not among those that it reads.
+    /// These list the types that the system uses, in the order of their names. A type that it writes, or emits, is not
+    /// among those that it reads.
     std::vector<TypeId> reads;
     std::vector<TypeId> writes;
     bool enqueues = false;
@@ -49,7 +50,7 @@ namespace detail {
 
 /// A system without its C++ type.
 struct SystemBody {
-    /// Null for a behaviour.
+    /// The function object that `call` runs. Both are null for a behaviour.
     std::shared_ptr<void> object;
     void (*call)(void* object, void* const* arguments, Tick tick) = nullptr;
     Span<const ParameterDescription> parameters;

@@ -20,7 +20,7 @@ public:
     SystemGroup& operator=(const SystemGroup&) = delete;
     ~SystemGroup();
 
-    /// Throws, as most members do, if the world is gone.
+    /// Returns the group's world. Like most members, it throws if the world is gone.
     [[nodiscard]] World& world() const;
     [[nodiscard]] const std::string& name() const;
 
@@ -59,22 +59,22 @@ public:
     /// Adds those of these behaviours that it does not have yet, by phase and then by name. Other types are skipped.
     void add_behaviours(std::vector<const Type*> types);
 
-    /// Returns false if there is none of that name.
+    /// Removes a system. Returns false if there is none of that name.
     bool remove(std::string_view name);
     template <class T> bool remove() { return remove(name_of(type_of<T>())); }
 
-    /// Disabled systems count too.
+    /// Counts the group's systems, disabled ones included.
     [[nodiscard]] std::size_t size() const;
     [[nodiscard]] bool contains(std::string_view name) const;
-    /// In the order in which they run.
+    /// Describes the group's systems, in the order in which they run.
     [[nodiscard]] std::vector<SystemInfo> systems() const;
 
-    /// These throw if there is no system of that name.
+    /// These switch a system on or off, and say whether it is on. They throw if there is no system of that name.
     void set_enabled(std::string_view name, bool enabled);
     [[nodiscard]] bool is_enabled(std::string_view name) const;
-    /// The fields that OECS_SYSTEM describes; an empty view for any other system.
+    /// Views the fields of a system that OECS_SYSTEM describes. For any other system the view is empty.
     [[nodiscard]] ValueView state(std::string_view name) const;
-    /// Calls `change` with those fields.
+    /// Calls `change` with a system's described fields, for writing. Throws if it has none.
     void patch_state(std::string_view name, const std::function<void(ValueRef)>& change);
 
     // ---- Running ----
@@ -84,7 +84,8 @@ public:
     bool run_timed(float delta_time);
     bool run_logical();
 
-    /// The same, but stops after one enabled system. Returns true if that ended the tick.
+    /// These run as `run_timed` and `run_logical` do, but stop after one enabled system. They return true if that ended
+    /// the tick.
     bool step_timed(float delta_time);
     bool step_logical();
 
@@ -113,15 +114,15 @@ public:
     void keep_errors(std::function<std::string()> trace = {});
     /// Lets exceptions reach the caller again, as they do at first.
     void throw_errors();
-    /// What has been kept.
+    /// Returns the errors that the group has kept.
     [[nodiscard]] const Log<SystemError>& errors() const;
     void clear_errors();
 
     // ---- Threads ----
 
-    /// With more than one, systems that declare their access and do not conflict run side by side, and behaviours are
-    /// split. The results are those of a serial run, unless a system throws: then what ran beside it has run too.
-    /// 0 asks for one for each processor. Without oneTBB there is always one.
+    /// Sets how many threads the group uses. With more than one, systems that declare their access and do not conflict
+    /// run side by side, and behaviours are split. The results are those of a serial run, unless a system throws: then
+    /// what ran beside it has run too. 0 asks for one thread for each processor. Without oneTBB there is always one.
     void set_threads(unsigned count);
     [[nodiscard]] unsigned threads() const;
 

@@ -13,7 +13,7 @@ using AssetName = FixedString<128>;
 /// into the asset is the game's job. T may be incomplete.
 template <class T> class AssetRef {
 public:
-    /// Names nothing.
+    /// The default reference names no asset.
     constexpr AssetRef() = default;
 
     /// Throws if `name` is longer than 127 bytes, because a cut name would be that of another asset.
@@ -23,7 +23,7 @@ public:
         }
     }
 
-    /// Empty, and the reference is false, if it names nothing.
+    /// If the reference names no asset, its name is empty and it is false.
     [[nodiscard]] constexpr const char* name() const { return name_.c_str(); }
     constexpr explicit operator bool() const { return !name_.empty(); }
 

@@ -15,14 +15,14 @@
 
 namespace oecs {
 
-/// As a parameter of `tick`: skip the entities that have T.
+/// A behaviour whose `tick` takes this parameter skips the entities that have T.
 template <class T> struct Without {};
 
-/// As a parameter of a system: the singleton T, which must exist. `Singleton<const T>` reads it; `Singleton<T>`
-/// writes and marks it, and keeps a behaviour on one thread.
+/// A system takes this parameter to reach the singleton T, which must exist. `Singleton<const T>` reads it;
+/// `Singleton<T>` writes and marks it, and keeps a behaviour on one thread.
 template <class T> class Singleton {
 public:
-    /// The scheduler makes them; a test that calls `tick` itself can too.
+    /// The scheduler makes this parameter, and so can a test that calls `tick` itself.
     explicit Singleton(T& value) : value_(&value) {}
 
     T& operator*() const { return *value_; }
@@ -34,7 +34,7 @@ private:
 
 namespace detail {
 
-/// What a parameter declares.
+/// The access to a world that one parameter of a system declares.
 enum class Use : uint8_t {
     Nothing,
     ReadRow,
@@ -58,7 +58,8 @@ struct ParameterDescription {
     Describe type = nullptr;
 };
 
-/// The first parameter is the behaviour itself. `rows.columns` has an argument for each.
+/// How to run a behaviour. Its first parameter is the behaviour itself, and `rows.columns` has an argument for each
+/// parameter.
 struct BehaviourDescription {
     Phase phase;
     const ParameterDescription* parameters;
@@ -66,7 +67,8 @@ struct BehaviourDescription {
     void (*run)(const Rows& rows, Tick tick);
 };
 
-/// Specialised for each type that a system can take. `fetch` makes the parameter from what the scheduler prepared.
+/// This is specialised for each type that a system can take. `fetch` makes the parameter from what the scheduler
+/// prepared.
 template <class P> struct Parameter {
     static_assert(sizeof(Tag<P>) == 0, "a system cannot take this parameter; take a component as T& or const T&");
 };
@@ -75,7 +77,7 @@ template <Use use, class T> struct TypedParameter {
     static constexpr ParameterDescription description{use, description_of<Bare<T>>};
 };
 
-/// True for the parameters that are no components, and so mean the same when taken by const reference.
+/// Whether T is a parameter that is no component, and so means the same when it is taken by const reference.
 template <class T> inline constexpr bool is_passed_by_value = false;
 
 template <class T>

@@ -17,7 +17,7 @@ concept HasRole = Described<Bare<T>> && oecs_role(Tag<Bare<T>>{}) == role;
 template <class T> struct Storage {
     using Type = T;
 };
-/// The reverse of Storage.
+/// StoredAs finds the component from what a world stores for it, which is the reverse of Storage.
 template <class T> struct StoredAs {
     using Type = T;
 };
@@ -31,7 +31,7 @@ template <class T> using Stored = typename detail::Storage<T>::Type;
 // methods may do with their own type is checked in function bodies, which are compiled later, and a relationship is
 // first told by its members.
 
-/// Described by OECS_RELATIONSHIP or OECS_RELATIONSHIP_ALIAS.
+/// A type described by OECS_RELATIONSHIP or OECS_RELATIONSHIP_ALIAS.
 template <class T>
 concept RelationshipComponent =
     requires(T link) { link.source == link.target; } && detail::HasRole<T, Role::Relationship>;
@@ -44,11 +44,11 @@ concept Component = detail::HasRole<T, Role::Component> || RelationshipComponent
 template <class T>
 concept PlainComponent = Component<T> && !Managed<T>;
 
-/// Described by OECS_COMMAND.
+/// A type described by OECS_COMMAND.
 template <class T>
 concept Command = detail::HasRole<T, Role::Command>;
 
-/// Described by OECS_EVENT.
+/// A type described by OECS_EVENT.
 template <class T>
 concept Event = detail::HasRole<T, Role::Event>;
 

@@ -57,7 +57,8 @@
                          (::oecs::detail::TypeDescription{.size = sizeof(Type), .alignment = alignof(Type)}), \
                          __VA_ARGS__)
 
-/// For a type that you do not own, such as `glm::vec3`. These go in the global namespace and take the qualified name.
+/// These macros describe a type that you do not own, such as `glm::vec3`. They go in the global namespace and take the
+/// qualified name.
 #define OECS_EXTERNAL_STRUCT(Type, ...) OECS_DETAIL_EXTERNAL(OECS_STRUCT, Type, __VA_ARGS__)
 #define OECS_EXTERNAL_COMPONENT(Type, ...) OECS_DETAIL_EXTERNAL(OECS_COMPONENT, Type, __VA_ARGS__)
 #define OECS_EXTERNAL_ENUM(Type, ...) OECS_DETAIL_EXTERNAL(OECS_ENUM, Type, __VA_ARGS__)
@@ -66,7 +67,7 @@
 #define OECS_TRANSIENT(member) (_SKIPPED, member)
 /// A member or enumerator that older snapshots hold under another name.
 #define OECS_FORMERLY(member, former_name) (_RENAMED, member, former_name)
-/// Members of `oecs::TypeOptions`, as in `OECS_OPTIONS(.former_name = "Hp", .single_writer = true)`.
+/// Sets members of `oecs::TypeOptions`, as in `OECS_OPTIONS(.former_name = "Hp", .single_writer = true)`.
 #define OECS_OPTIONS(...) (_CONFIGURED, __VA_ARGS__)
 
 // ---- What the macros above expand to ----

@@ -47,17 +47,17 @@ enum class CopyPolicy : uint8_t {
 
 /// What OECS_OPTIONS can say about a type, in the order in which it must say it.
 struct TypeOptions {
-    /// The name, short or qualified, under which older snapshots hold the type.
+    /// This is the name, short or qualified, under which older snapshots hold the type.
     const char* former_name = nullptr;
-    /// Identifies the type in snapshots whatever it is called. Two types with one GUID are an error.
+    /// A GUID identifies the type in snapshots whatever it is called. Two types with one GUID are an error.
     const char* guid = nullptr;
-    /// The same, as a number other than 0.
+    /// A number other than 0 identifies the type as a GUID does.
     uint64_t id = 0;
     /// A group refuses a second system that declares a write to the component.
     bool single_writer = false;
-    /// For a relationship: destroying the target destroys the source.
+    /// If this is set on a relationship, destroying the target destroys the source.
     bool destroy_with_target = false;
-    /// For a managed component.
+    /// The policy says what a copy or clone does with the object of a managed component.
     CopyPolicy copy = CopyPolicy::Reference;
 };
 
@@ -105,10 +105,10 @@ struct TypeDescription {
     size_t alignment = 1;
     Lifecycle lifecycle{};
     const char* name = nullptr;      ///< as written in the macro
-    const char* signature = nullptr; ///< of a function in the type's namespace
+    const char* signature = nullptr; ///< the signature of a function in the type's namespace, which names that
     const Entry* entries = nullptr;
     size_t entry_count = 0;
-    Describe element = nullptr; ///< of a container; an enum's integer; a managed component's object
+    Describe element = nullptr; ///< a container's element, an enum's integer or a managed component's object
     Describe key = nullptr;
     size_t length = 0;
     const ContainerOperations* container = nullptr;
@@ -124,7 +124,8 @@ concept Described = requires { oecs_role(Tag<T>{}); };
 
 template <bool> struct Constant {};
 
-/// Data compiles far more quickly than a function does.
+/// Whether a type's default value is a small constant. Such data compiles far more quickly than a function that
+/// constructs it.
 template <class T>
 concept HasConstantDefaults =
     CopiedAsBytes<T> && sizeof(T) <= 1024 && requires { typename Constant<((void)T(), true)>; };
@@ -157,7 +158,8 @@ template <class T> constexpr TypeDescription layout_of(Kind kind) {
             .lifecycle = lifecycle_of<T>()};
 }
 
-/// Specialised for every type that can be a field and has no describing macro. Each has `supported` and `make()`.
+/// This is specialised for every type that can be a field and has no describing macro. Each specialisation has
+/// `supported` and `make()`.
 template <class T> struct FieldType {
     static constexpr bool supported = false;
 };
@@ -223,7 +225,7 @@ template <class T, size_t length> struct FieldType<T[length]> {
     }
 };
 
-/// The one Type of a description. Throws if the description is faulty.
+/// Returns the Type that is built, once, from a description. Throws if the description is faulty.
 const Type& intern(const TypeDescription& description);
 
 } // namespace detail

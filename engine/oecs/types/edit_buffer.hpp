@@ -8,7 +8,7 @@ class Value;
 
 namespace detail {
 struct RecordedEdits;
-/// Defined in core/edit_buffer.hpp, which `EditBuffer::defer` needs.
+/// This is defined in core/edit_buffer.hpp, which a caller of `EditBuffer::defer` must therefore include.
 template <class Operation> struct Deferred;
 } // namespace detail
 
@@ -25,7 +25,7 @@ public:
         Entities(const Entities&) = delete;
         Entities& operator=(const Entities&) = delete;
 
-        /// Any other entity is returned as it is.
+        /// Returns the entity that was made for a placeholder. Any other entity is returned as it is.
         Entity operator()(Entity entity) const;
 
     private:
@@ -72,7 +72,7 @@ public:
         detail::Deferred<Operation>::record(*recorded_, static_cast<Operation&&>(operation));
     }
 
-    /// How many edits wait.
+    /// Returns how many edits wait to be played back.
     [[nodiscard]] size_t size() const;
     [[nodiscard]] bool empty() const { return size() == 0; }
     /// Forgets the edits and releases the objects that they hold.

@@ -27,10 +27,10 @@ public:
     /// An id is used again once its entity is gone, with a higher version.
     [[nodiscard]] constexpr uint32_t id() const { return bits_ >> 8U; }
     [[nodiscard]] constexpr uint32_t version() const { return bits_ & max_version; }
-    /// `id * 256 + version`.
+    /// Returns the whole handle as one number, `id * 256 + version`.
     [[nodiscard]] constexpr uint32_t bits() const { return bits_; }
 
-    /// False for `Entity::null`. Whether the entity is alive is a question for its world.
+    /// A handle is true unless it is `Entity::null`. Whether the entity is alive is a question for its world.
     constexpr explicit operator bool() const { return bits_ != 0; }
 
     /// Handles are ordered by id, then by version.

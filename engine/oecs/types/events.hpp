@@ -18,7 +18,7 @@ struct EventWindow {
     size_t first = 0;
     size_t count = 0;
 
-    /// These throw if a tick, load or copy has taken the event away.
+    /// These return the event at an index, and throw if a tick, load or copy has taken it away.
     [[nodiscard]] ValueView view(size_t index) const;
     [[nodiscard]] const void* at(size_t index, const Type& wanted) const;
 };
@@ -35,7 +35,7 @@ template <class T> struct EventCopy {
 /// Value for one that is asked for by TypeId.
 template <class T> class Events {
 public:
-    /// Good for as long as its range.
+    /// An iterator is valid for as long as its range is.
     class Iterator {
     public:
         using difference_type = ptrdiff_t;
@@ -61,13 +61,13 @@ public:
 
     explicit Events(detail::EventWindow window) : window_(window) {}
 
-    /// What is emitted after the range was made is not in it.
+    /// Counts the events in the range. What is emitted after the range was made is not in it.
     [[nodiscard]] size_t size() const { return window_.count; }
     [[nodiscard]] bool empty() const { return size() == 0; }
     [[nodiscard]] Iterator begin() const { return {*this, 0}; }
     [[nodiscard]] Iterator end() const { return {*this, size()}; }
 
-    /// Throws if a tick, load or copy has taken the event away.
+    /// Returns a copy of the event at an index. Throws if a tick, load or copy has taken it away.
     T operator[](size_t index) const { return detail::EventCopy<T>::at(window_, index); }
 
 private:

@@ -10,7 +10,7 @@ public:
     /// The most bytes of text it holds; one more is the terminating zero.
     static constexpr size_t capacity = bytes - 1;
 
-    /// Empty, or as much of the text as fits.
+    /// A new string is empty, or holds as much of the given text as fits.
     constexpr FixedString() = default;
     constexpr FixedString(const char* text) { append(text); }
     constexpr FixedString(const char* text, size_t size) { append(text, size); }
@@ -37,7 +37,7 @@ public:
         return whole;
     }
 
-    /// As `append`, without saying whether the text was cut.
+    /// Appends as much of the text as fits, without saying whether it was cut.
     constexpr FixedString& operator+=(const char* text) {
         append(text);
         return *this;
@@ -55,7 +55,7 @@ public:
         return length;
     }
     [[nodiscard]] constexpr bool empty() const { return text_[0] == 0; }
-    /// Always ends with a zero.
+    /// Returns the text, which always ends with a zero.
     [[nodiscard]] constexpr const char* c_str() const { return text_; }
 
     friend constexpr bool operator==(const FixedString&, const FixedString&) = default;

@@ -11,7 +11,8 @@ struct quaternion {
     float x = 0, y = 0, z = 0, w = 1;
     bool operator==(const quaternion&) const = default;
 
-    /// Anticlockwise when `axis` points at the viewer. `axis` may have any length but 0.
+    /// Returns the rotation by `angle` about `axis`, which is anticlockwise when the axis points at the viewer. `axis`
+    /// may have any length but 0.
     static quaternion from_axis_angle(float3 axis, float angle);
 };
 OECS_DETAIL_PREBUILT_STRUCT(quaternion);
@@ -22,7 +23,7 @@ float3 operator*(quaternion rotation, float3 vector);
 float dot(quaternion a, quaternion b);
 quaternion inverse(quaternion rotation);
 quaternion normalise(quaternion rotation);
-/// From `a` to `b` along the shorter arc at a steady speed, as `t` goes from 0 to 1.
+/// Turns from `a` to `b` along the shorter arc at a steady speed, as `t` goes from 0 to 1.
 quaternion slerp(quaternion a, quaternion b, float t);
 
 /// A transform held as four columns, of which `w` is the translation. The default is the identity.
@@ -43,7 +44,7 @@ float3 transform_point(const float4x4& matrix, float3 point);
 float3 transform_direction(const float4x4& matrix, float3 direction);
 float4x4 transpose(const float4x4& matrix);
 float determinant(const float4x4& matrix);
-/// Not finite if the determinant is 0.
+/// Returns the inverse matrix, which is not finite if the determinant is 0.
 float4x4 inverse(const float4x4& matrix);
 
 } // namespace oecs

@@ -11,7 +11,7 @@ template <class T> struct Holder {
     T value;
 };
 
-/// Never defined: only the addresses of its members are used, and only to fail the compilation.
+/// This object is never defined. Only the addresses of its members are used, so that an error can name one.
 template <class T> extern const Holder<T> object;
 
 template <class T> struct AnyBaseOf {

@@ -23,13 +23,13 @@ class Tables;
 /// What the scheduler prepares for one parameter.
 struct Binding {
     World* world = nullptr;
-    /// The live ones, or the previous tick's.
+    /// These are the world's live tables, or the copy of the previous tick's.
     const Tables* tables = nullptr;
     const Pool* pool = nullptr;
     EditBuffer* edits = nullptr;
     const Query* query = nullptr;
 
-    /// These two give null if the entity is dead or has none.
+    /// These two return the entity's component, or null if the entity is dead or has none.
     [[nodiscard]] const void* find(Entity entity) const noexcept;
     [[nodiscard]] void* find_and_mark(Entity entity) const;
     [[noreturn]] void refuse(Entity entity) const;
@@ -45,7 +45,7 @@ struct Binding {
 /// Which values a ReadOnlyLookup gives in a group that reads the previous tick.
 enum class Reads : uint8_t {
     AsTheGroup,
-    /// The live ones. Its system runs after those of its phase that write the type.
+    /// The lookup reads live values, and its system runs after those of its phase that write the type.
     CurrentTick,
 };
 
@@ -56,15 +56,15 @@ public:
         static_assert(Component<T>, "a lookup is of a component");
     }
 
-    /// False if the entity is dead.
+    /// Whether the entity is alive and has the component.
     [[nodiscard]] bool has(Entity entity) const { return try_get(entity) != nullptr; }
 
-    /// Null if the entity is dead or has none.
+    /// Returns the entity's component, or null if the entity is dead or has none.
     [[nodiscard]] const Stored<T>* try_get(Entity entity) const {
         return static_cast<const Stored<T>*>(binding_->find(entity));
     }
 
-    /// Throws if the entity is dead or has none.
+    /// Returns the entity's component. Throws if the entity is dead or has none.
     const Stored<T>& operator[](Entity entity) const {
         const Stored<T>* found = try_get(entity);
         if (found == nullptr) {
@@ -85,10 +85,11 @@ public:
         static_assert(Component<T>, "a lookup is of a component");
     }
 
-    /// False if the entity is dead. It does not mark.
+    /// Whether the entity is alive and has the component. Nothing is marked.
     [[nodiscard]] bool has(Entity entity) const { return binding_->find(entity) != nullptr; }
 
-    /// Null if the entity is dead or has none.
+    /// Returns the entity's component and marks it, or returns null if the entity is dead or has none. A relationship
+    /// is read-only, and is not marked.
     [[nodiscard]] Referred<T>* try_get(Entity entity) const {
         if constexpr (RelationshipComponent<T>) {
             return static_cast<const T*>(binding_->find(entity));
@@ -97,7 +98,7 @@ public:
         }
     }
 
-    /// Throws if the entity is dead or has none.
+    /// Returns the entity's component as `try_get` does, but throws if the entity is dead or has none.
     Referred<T>& operator[](Entity entity) const {
         Referred<T>* found = try_get(entity);
         if (found == nullptr) {
@@ -106,10 +107,10 @@ public:
         return *found;
     }
 
-    /// Like the index, without marking.
+    /// Returns the entity's component without marking it. Throws if the entity is dead or has none.
     [[nodiscard]] const Stored<T>& read(Entity entity) const { return ReadOnlyLookup<T>{*binding_}[entity]; }
 
-    /// Returns false if the entity is dead or has none.
+    /// Replaces the entity's component and marks it. Returns false if the entity is dead or has none.
     bool try_set(Entity entity, const Stored<T>& value) const {
         static_assert(detail::is_copyable<Stored<T>>(), "a move-only component is set as lookup[entity] = value");
         if (!has(entity)) {
@@ -119,7 +120,7 @@ public:
         return true;
     }
 
-    /// Throws if the entity is dead or has none.
+    /// Replaces the entity's component and marks it. Throws if the entity is dead or has none.
     void set(Entity entity, const Stored<T>& value) const {
         if (!try_set(entity, value)) {
             binding_->refuse(entity);
@@ -130,12 +131,12 @@ private:
     const detail::Binding* binding_;
 };
 
-/// Enqueues commands, which run when the system has.
+/// A system takes this parameter to enqueue commands, which run when the system has finished.
 class Commands {
 public:
     explicit Commands(const detail::Binding& binding) : binding_(&binding) {}
 
-    /// As `CommandQueue::enqueue`, with the system as the sender.
+    /// Adds a command to the world's queue, with the system as its sender.
     template <class T> void enqueue(const T& command) const {
         static_assert(Command<T>, "describe the command with OECS_COMMAND");
         binding_->enqueue(type_of<T>(), &command);
@@ -151,7 +152,7 @@ template <Event T> class Emitter {
 public:
     explicit Emitter(const detail::Binding& binding) : binding_(&binding) {}
 
-    /// As `World::emit`, with the system as the sender.
+    /// Emits an event, with the system as its sender.
     void emit(const T& event) const { binding_->emit(&event); }
 
 private:
@@ -198,7 +199,7 @@ template <class T> struct Parameter<Events<T>> : TypedParameter<Use::ReadEvents,
     }
 };
 
-/// Played back when the system has run.
+/// A system's buffer is played back when the system has finished.
 template <> struct Parameter<EditBuffer&> {
     static constexpr ParameterDescription description{Use::Defer};
     static EditBuffer& fetch(void* argument, const Rows& /*rows*/, size_t /*index*/, Tick /*tick*/) {

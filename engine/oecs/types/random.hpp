@@ -10,7 +10,7 @@ namespace oecs {
 struct Random {
     uint64_t state = 0;
 
-    /// Any 64 bits. The sequence of a seed is the same in every version.
+    /// Returns 64 random bits. The sequence of a seed is the same in every version.
     constexpr uint64_t next() {
         state += 0x9E3779B97F4A7C15U;
         uint64_t mixed = (state ^ (state >> 30U)) * 0xBF58476D1CE4E5B9U;
@@ -18,7 +18,7 @@ struct Random {
         return mixed ^ (mixed >> 31U);
     }
 
-    /// Each of 0 to `bound - 1` equally often. Throws if `bound` is 0.
+    /// Returns each number from 0 to `bound - 1` equally often. Throws if `bound` is 0.
     constexpr uint64_t below(uint64_t bound) {
         if (bound == 0) {
             throw Error{"Random::below: the bound is 0"};
@@ -31,9 +31,9 @@ struct Random {
         return value % bound;
     }
 
-    /// At least 0 and less than 1.
+    /// Returns a number that is at least 0 and less than 1.
     constexpr float unit() { return static_cast<float>(next() >> 40U) * 0x1p-24F; }
-    /// From `low` to `high`.
+    /// Returns a number from `low` to `high`, evenly spread.
     constexpr float between(float low, float high) { return low + (high - low) * unit(); }
 };
 OECS_COMPONENT(Random, state);

@@ -30,7 +30,7 @@ __asm__(".pushsection .note.oecs, \"a\", %note\n"
 
 namespace oecs::detail {
 
-/// Its address identifies the program or shared library that the code was linked into.
+/// The address of this variable identifies the program or shared library that the code was linked into.
 OECS_DETAIL_PER_MODULE inline char module_anchor = 0;
 
 /// A file that is built into a module, such as a game's view.
@@ -80,7 +80,7 @@ public:
 
     /// Calls `visit(context, row)` for the rows of all loaded modules, in no particular order.
     static void visit_all(void (*visit)(void* context, const Registration& row), void* context);
-    /// Changes whenever a row comes or goes.
+    /// Returns a number that changes whenever a row comes or goes.
     static uint64_t revision();
 
     const void* module;

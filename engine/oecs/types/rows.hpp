@@ -46,12 +46,13 @@ struct Rows {
     }
 };
 
-/// Row `index` of a column. All rows of a tag are one empty object.
+/// Returns row `index` of a column. All rows of a tag are one empty object.
 template <class T> OECS_DETAIL_INLINE T& row_of(void* column, size_t index) {
     return static_cast<T*>(column)[__is_empty(T) ? 0 : index];
 }
 
-/// A loop for each run pays off until there are so many runs that the loops' ends are mispredicted.
+/// Whether the set bits of a word form few runs. A loop for each run pays off until there are so many that the loops'
+/// ends are mispredicted.
 constexpr bool has_few_runs(uint64_t word) {
     uint64_t starts = word & ~(word << 1U);
     for (int run = 0; run < 4; ++run) {

@@ -15,10 +15,10 @@ extern "C" double sqrt(double);
 
 namespace oecs::math {
 
-/// The nearest float.
+/// This is the float that is nearest to pi.
 inline constexpr float pi = 3.14159265358979323846F;
 
-/// As their namesakes in the standard library. If either of the first two is a NaN, `min` and `max` give `a`.
+/// These work as their namesakes in the standard library do. If `a` or `b` is a NaN, `min` and `max` give `a`.
 constexpr float min(float a, float b) {
     return b < a ? b : a;
 }
@@ -28,7 +28,7 @@ constexpr float max(float a, float b) {
 constexpr float clamp(float value, float low, float high) {
     return min(max(value, low), high);
 }
-/// `a` where `t` is 0 and `b` where it is 1.
+/// Interpolates linearly, giving `a` where `t` is 0 and `b` where it is 1.
 constexpr float lerp(float a, float b, float t) {
     return a * (1 - t) + b * t;
 }
@@ -36,7 +36,7 @@ constexpr float abs(float value) {
     return value <= 0 ? 0 - value : value;
 }
 
-/// Correctly rounded; a NaN for a negative value.
+/// Returns the correctly rounded square root, or a NaN for a negative value.
 inline float sqrt(float value) {
 #if defined(__GNUC__)
     return __builtin_sqrtf(value);

@@ -19,7 +19,7 @@ public:
     constexpr Span(Container&& values) // NOLINT(bugprone-forwarding-reference-overload)
         : data_(values.data()), size_(values.size()) {}
 
-    /// The values must outlast the view.
+    /// The members below work as those of std::span do. The values must outlast the view.
     [[nodiscard]] constexpr T* data() const { return data_; }
     [[nodiscard]] constexpr size_t size() const { return size_; }
     [[nodiscard]] constexpr bool empty() const { return size_ == 0; }
@@ -36,7 +36,7 @@ private:
 class EntitySpan {
 public:
     [[nodiscard]] constexpr size_t size() const { return size_; }
-    /// The index is unchecked.
+    /// Returns the entity at an index, which is not checked.
     constexpr Entity operator[](size_t index) const {
         return detail::make_entity(first_id_ + static_cast<uint32_t>(index), versions_[index]);
     }

@@ -31,7 +31,7 @@ template <class T> class TempList {
 
 public:
     TempList() = default;
-    /// Holds `size` default values.
+    /// Makes a list of `size` default values.
     explicit TempList(size_t size) { resize(size); }
     TempList(TempList&& other) noexcept : block_(other.block_), size_(other.size_) {
         other.block_ = {};
@@ -45,7 +45,7 @@ public:
         }
     }
 
-    /// These three are as for std::vector, so growing ends references and pointers into the list.
+    /// These three work as those of std::vector do, so growing ends references and pointers into the list.
     void reserve(size_t count) {
         if (count > ~size_t{0} / 4 / sizeof(T)) {
             throw Error{"TempList: more values than memory can hold"};
@@ -68,7 +68,7 @@ public:
         return *new (detail::Place{data() + size_++}) T(value);
     }
 
-    /// Throws if the list is empty.
+    /// Removes the last value. Throws if the list is empty.
     void pop_back() { size_ = checked(size_ - 1); }
     void clear() { size_ = 0; }
 
@@ -83,7 +83,7 @@ public:
     [[nodiscard]] const T* begin() const { return data(); }
     [[nodiscard]] const T* end() const { return data() + size_; }
 
-    /// These throw if there is no such value.
+    /// These return one of the values, and throw if there is no such value.
     T& operator[](size_t index) { return data()[checked(index)]; }
     const T& operator[](size_t index) const { return data()[checked(index)]; }
     T& front() { return (*this)[0]; }

@@ -10,7 +10,7 @@ enum class TickType : uint8_t { Timed, Logical };
 /// What a system is told about the tick that it runs in.
 struct Tick {
     TickType type = TickType::Logical;
-    /// Seconds of game time; 0 in a logical tick.
+    /// The seconds of game time that pass in this tick, which are 0 in a logical one.
     float delta_time = 0;
     /// What `World::tick()` will be when this tick has ended. The first is 1.
     uint64_t number = 0;

@@ -50,7 +50,7 @@ template <class, size_t... indices> struct IndicesOf {
 template <size_t count> using MakeIndices = typename __make_integer_seq<IndicesOf, size_t, count>::Type;
 #endif
 
-/// The position of the lowest set bit. `word` is not 0.
+/// Returns the position of the lowest set bit of `word`, which must not be 0.
 constexpr uint32_t lowest_bit(uint64_t word) {
 #if defined(__GNUC__)
     return static_cast<uint32_t>(__builtin_ctzll(word));

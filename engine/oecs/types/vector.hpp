@@ -25,21 +25,21 @@ struct float2 {
 };
 OECS_DETAIL_PREBUILT_STRUCT(float2);
 
-/// Twelve bytes, with no padding.
+/// A vector of three floats takes twelve bytes, with no padding.
 struct float3 {
     float x = 0, y = 0, z = 0;
     bool operator==(const float3&) const = default;
 };
 OECS_DETAIL_PREBUILT_STRUCT(float3);
 
-/// Its arithmetic uses one vector register.
+/// A vector of four floats does its arithmetic in one vector register.
 struct float4 {
     float x = 0, y = 0, z = 0, w = 0;
     bool operator==(const float4&) const = default;
 };
 OECS_DETAIL_PREBUILT_STRUCT(float4);
 
-/// What the functions below take.
+/// The vector types that the functions below take.
 template <class V>
 concept FloatVector = detail::is_one_of<V, float2, float3, float4>;
 
@@ -122,7 +122,7 @@ template <FloatVector V> constexpr V operator-(V a) {
     return -0.0F - a;
 }
 
-/// Member by member.
+/// These functions work on each member of a vector separately.
 template <FloatVector V> constexpr V min(V a, V b) {
     return detail::each(a, b, math::min);
 }
@@ -139,7 +139,7 @@ template <FloatVector V> constexpr V lerp(V a, V b, float t) {
     return a * (1 - t) + b * t;
 }
 
-/// Products are summed from x to w.
+/// Returns the dot product, whose terms are summed in order from x to w.
 template <FloatVector V> constexpr float dot(V a, V b) {
     const V products = a * b;
     float sum = products.x + products.y;
@@ -152,12 +152,12 @@ template <FloatVector V> constexpr float dot(V a, V b) {
     return sum;
 }
 
-/// Right-handed: x cross y is z.
+/// Returns the right-handed cross product: x cross y is z.
 constexpr float3 cross(float3 a, float3 b) {
     return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
-/// Euclidean.
+/// These functions measure Euclidean lengths and distances.
 template <FloatVector V> constexpr float length_squared(V a) {
     return dot(a, a);
 }
@@ -168,13 +168,13 @@ template <FloatVector V> float distance(V a, V b) {
     return length(a - b);
 }
 
-/// The same direction with length 1. A vector of length 0 stays as it is.
+/// Returns the vector of length 1 in the same direction. A vector of length 0 stays as it is.
 template <FloatVector V> V normalise(V a) {
     const float size = length(a);
     return a / (size > 0 ? size : 1);
 }
 
-/// `a` bounced off a surface whose `normal` has length 1.
+/// Returns `a` bounced off a surface whose `normal` has length 1.
 template <FloatVector V> constexpr V reflect(V a, V normal) {
     return a - normal * (2 * dot(a, normal));
 }

@@ -63,12 +63,13 @@ public:
     void announce(const Change& change);
 
     void post();
-    /// Returns what it delivered. That holds removed objects, whose destructors may write to the world.
+    /// Posts while the world is read-only, and returns what it delivered. That holds removed objects, whose destructors
+    /// may write to the world.
     std::unique_ptr<ChangeStore> post_read_only(const char* reason, bool restored = false);
     /// Delivers a batch of restored changes, with the world read-only. What is pending is dropped.
     void post_restored(std::unique_ptr<ChangeStore> restored);
-    /// The same for a batch that leads to `after`, which `install` makes the world's tables. Nothing after that call
-    /// can throw, and what throws before its end leaves the subscribers as they were.
+    /// Delivers a batch of restored changes that leads to `after`, which `install` makes the world's tables. Nothing
+    /// after that call can throw, and what throws before its end leaves the subscribers as they were.
     void post_restored(std::unique_ptr<ChangeStore> restored, const Tables& after,
                        const std::function<void()>& install);
 

@@ -13,7 +13,7 @@ namespace oecs::detail {
 class ChangeStore {
 public:
     [[nodiscard]] const ChangeBatch& batch() const { return batch_; }
-    /// Returns the number of runs. No later change joins one of them.
+    /// Closes the batch's runs, so that no later change joins one of them, and returns how many there are.
     std::size_t seal() { return batch_.seal(); }
 
     OECS_DETAIL_INLINE void add(const Change& change) { batch_.push_back(change); }
@@ -31,12 +31,12 @@ public:
         add(change);
     }
 
-    /// The same change to each id of a word. `versions` are those of all ids.
+    /// Adds the same change for each id of a word. `versions` are those of all ids.
     void add(const Change& change, std::uint32_t word, std::uint64_t bits, const std::uint8_t* versions) {
         batch_.push_back(run(change, word, bits, versions));
     }
 
-    /// A run that is not added, and lasts as long as the batch.
+    /// Makes a run without adding it to the batch. It lasts as long as the batch.
     ChangeRun run(Change change, std::uint32_t word, std::uint64_t bits, const std::uint8_t* versions);
 
     void clear();
@@ -45,7 +45,7 @@ public:
     std::size_t recorded_runs = 0;
 
 private:
-    /// At most `chunk_bytes`, aligned to 8.
+    /// Hands out at most `chunk_bytes` of the store's memory, aligned to 8.
     std::byte* take(std::size_t bytes) {
         bytes = (bytes + 7) / 8 * 8;
         if (bytes > static_cast<std::size_t>(chunk_end_ - chunk_)) [[unlikely]] {
@@ -66,7 +66,7 @@ private:
     std::byte* chunk_end_ = nullptr;
     /// By TypeId: the types whose removed values are copied as bytes, held for as long as those are.
     std::vector<TypeRef> small_types_;
-    /// The other removed values.
+    /// The removed values that cannot be copied as bytes are kept here.
     std::deque<Value> values_;
     std::size_t value_count_ = 0; ///< the others are empty, and kept for their memory
 };

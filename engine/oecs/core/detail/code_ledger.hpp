@@ -18,7 +18,7 @@ struct CodeLedger {
         bool is_scripted = false;
     };
 
-    /// Lists it if it is new.
+    /// Returns the entry for a module's description of a type, after adding it if it is new.
     Version& version_of(const Type& type) { return versions.try_emplace(&type, Version{type.share()}).first->second; }
 
     std::map<const Type*, Version> versions;

@@ -10,7 +10,7 @@ namespace oecs::detail {
 /// error, unless `overrule` is set or that type is a stand-in.
 std::vector<TypeId> merge_schema(Schema& into, const Schema& from, bool overrule);
 
-/// Managed objects end up shared.
+/// Replaces the entities and rows of `into` with copies of those of `from`. Managed objects end up shared.
 void copy_tables(Tables& into, const Tables& from, const std::vector<TypeId>& ids);
 void copy_progress(Progress& into, const Progress& from, const Schema& schema, const std::vector<TypeId>& ids);
 

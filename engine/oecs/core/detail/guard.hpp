@@ -18,7 +18,7 @@ class GuardedCall {
 public:
     enum class Kind : std::uint8_t { Behaviour, System, Command };
 
-    /// `code` is any address in the library whose code `body` calls.
+    /// Prepares a call of `body`. `code` is any address in the library whose code `body` calls.
     template <class Body>
     GuardedCall(State& state, Kind kind, const void* code, const Body& body)
         : GuardedCall(state, kind, code, &body, [](const void* data) { (*static_cast<const Body*>(data))(); }) {}
@@ -27,8 +27,8 @@ public:
     [[nodiscard]] Kind kind() const { return kind_; }
     [[nodiscard]] const void* code() const { return code_; }
 
-    /// False while the call is inside a drain, post or WriterScope of its own, which nothing could finish for it.
-    /// Safe in a signal handler.
+    /// Whether the call can be cut short. It cannot while it is inside a drain, post or WriterScope of its own, which
+    /// nothing could finish for it. This is safe in a signal handler.
     [[nodiscard]] bool can_abandon() const noexcept;
     /// Ends the query loops that the call left open.
     void abandon() const noexcept;

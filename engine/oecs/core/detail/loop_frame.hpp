@@ -21,7 +21,7 @@ struct LoopFrame {
     /// The words that may have had a match at the start, and the bits in each that are still to be visited.
     std::vector<std::uint32_t> indices;
     std::vector<std::uint64_t> waiting;
-    std::size_t count = 0; ///< of those in use
+    std::size_t count = 0; ///< how many of those entries are in use
     std::size_t cursor = 0;
     /// Entries before this one are visited one entity at a time.
     std::size_t careful_until = 0;

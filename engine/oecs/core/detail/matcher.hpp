@@ -11,7 +11,8 @@ inline constexpr TypeId prefab_type{0};
 /// Evaluates a query 64 ids at a time. It lasts until the tables' pools are replaced.
 class Matcher {
 public:
-    /// Reuses its memory. `also` are required besides the query's own terms.
+    /// Starts on another query, reusing the matcher's memory. A match must have a row in each of `also`, besides
+    /// meeting the terms.
     void reset(const Tables& tables, const QueryTerms& terms, Span<Pool* const> also = {});
 
     /// Which ids of a word match now.

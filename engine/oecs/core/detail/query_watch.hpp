@@ -32,7 +32,7 @@ private:
 
     // For one batch.
     Matcher matcher_;
-    IdSet destroyed_; ///< of the members
+    IdSet destroyed_; ///< the members that the batch destroyed
     IdSet entered_;
     std::vector<IdSet> reported_; ///< for each reported type
 };

@@ -12,14 +12,14 @@ class ReverseIndex {
 public:
     ReverseIndex();
 
-    /// `source` has no link to `target`. Throws only if memory runs out, and then changes nothing.
+    /// Adds a link that is not there yet. Throws only if memory runs out, and then changes nothing.
     void link(std::uint32_t source, std::uint32_t target);
     void unlink(std::uint32_t source, std::uint32_t target) noexcept;
-    /// `target` has a source.
+    /// Removes all the links to a target that has some.
     void unlink_all(std::uint32_t target) noexcept;
-    /// The two targets differ. Like `link`, it changes nothing if it throws.
+    /// Moves a link to a different target. Like `link`, it changes nothing if it throws.
     void retarget(std::uint32_t source, std::uint32_t from, std::uint32_t to);
-    /// How often that has been done.
+    /// Counts the calls of `retarget`.
     [[nodiscard]] const std::uint64_t& retargets() const { return retargets_; }
 
     [[nodiscard]] std::uint32_t count(std::uint32_t target) const {
@@ -27,7 +27,7 @@ public:
     }
     /// Writes the `count(target)` sources of a target that has some.
     void write_sources(std::uint32_t target, const EntityTable& entities, Entity* sources) const;
-    /// Appends them.
+    /// Appends the sources of a target to `sources`.
     void collect(std::uint32_t target, const EntityTable& entities, std::vector<Entity>& sources) const;
     /// The ids that have a source.
     [[nodiscard]] const IdSet& targets() const { return targets_.ids(); }
@@ -37,8 +37,9 @@ public:
     void tidy();
 
 private:
-    /// At grade 0 the one source is `place` itself. Grades 1 to 3 are that place in `Store::ids`, with room for 4, 16
-    /// and 64. Beyond that, the sources are the crowd with that number, in blocks that keep each change short.
+    /// Says where a target's sources are kept, which depends on how many it has. At grade 0 the one source is `place`
+    /// itself. At grades 1 to 3 they are at that place in `Store::ids`, with room for 4, 16 and 64. Beyond that they
+    /// are the crowd with that number, which holds them in blocks to keep each change short.
     struct List {
         std::uint32_t place;
         std::uint32_t count : 28;
@@ -67,7 +68,7 @@ private:
     void grow(List& list);
     void give_back(const List& list) noexcept;
 
-    Pool targets_; ///< of List
+    Pool targets_; ///< holds a List for each target
     Store store_;
     std::uint64_t retargets_ = 0;
 };

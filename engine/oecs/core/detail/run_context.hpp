@@ -23,10 +23,10 @@ struct Permissions {
         }
     }
 
-    /// Emitting an event counts as writing its type.
+    /// The levels are indexed by TypeId. Emitting an event counts as writing its type.
     std::vector<Level> levels;
     bool enqueues = false;
-    /// Whether it takes an EditBuffer.
+    /// Whether the system takes an EditBuffer.
     bool defers = false;
 };
 
@@ -53,7 +53,7 @@ struct RunContext {
         RunContext* previous_;
     };
 
-    /// This thread's, or null.
+    /// Returns this thread's context, or null if it is running no system.
     static RunContext* current();
 
     [[noreturn]] void refuse(const std::string& operation, const std::string& undeclared) const;
@@ -64,7 +64,7 @@ struct RunContext {
     void discard();
 
     const Core* world = nullptr;
-    /// Null for a system that declares nothing.
+    /// What the system has declared, or null if it declares nothing.
     const Permissions* permissions = nullptr;
     Writer writer;
     std::uint64_t events_from = 0;

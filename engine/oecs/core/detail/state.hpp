@@ -39,34 +39,34 @@ struct State : CodeLedger, Core, std::enable_shared_from_this<State> {
             refuse_dead(entity, operation, type);
         }
     }
-    /// Values may be written.
+    /// Requires that the world is not read-only.
     void require_writable(const char* operation, const Type* type = nullptr) const;
-    /// No system that declares its access is running.
+    /// Requires that no system which declares its access is running.
     void require_unrestricted(const char* operation, const Type* type = nullptr) const;
-    /// Both of the above.
+    /// Requires that the world is both writable and unrestricted.
     void require_exclusive(const char* operation, const Type* type = nullptr) const;
-    /// Entities and components may be added and removed.
+    /// Requires that entities and components may be added and removed.
     void require_structure(const char* operation, const Type* type = nullptr) const {
         if (read_only != nullptr || restricted || structure_locks > 0) [[unlikely]] {
             refuse_structure(operation, type);
         }
     }
-    /// The running system, if it declares its access, has declared this.
+    /// Requires that the running system, if it declares its access, has declared this use of the pool.
     void require_declared(const Pool& pool, bool writes, const char* operation) const;
     [[nodiscard]] std::string why_not_alive(Entity entity) const;
 
     /// This thread's context, if it is running a system of this world.
     [[nodiscard]] RunContext* context() const;
-    /// The same while `restricted`, when there must be one.
+    /// Returns this thread's context while the world is `restricted`, and throws if it has none.
     [[nodiscard]] RunContext& restricted_context(const char* operation) const;
 
     // ---- Notices ----
 
-    /// Some rows were handed out writable.
+    /// Notes that some rows were handed out writable.
     void touch(Pool& pool, std::uint32_t word, std::uint64_t bits);
-    /// Some rows were marked, added or removed while a listener is attached.
+    /// Notes that some rows were marked, added or removed while a listener is attached.
     void touch_marked(const Pool& pool, std::uint32_t word, std::uint64_t bits);
-    /// Some rows were marked modified.
+    /// Notes that some rows were marked modified.
     void mark(Pool& pool, std::uint32_t word, std::uint64_t bits);
     void set_listener(WriteListener* heard);
     void set_restricted(bool on);
@@ -91,10 +91,10 @@ struct State : CodeLedger, Core, std::enable_shared_from_this<State> {
     Writer writer;
     WriteListener* listener = nullptr;
     Touched touched;
-    /// While a listener is attached: what the running system, which declares nothing, is seen to use.
+    /// While a listener is attached, this gathers what the running system is seen to use, if it declares nothing.
     Permissions* observed = nullptr;
 
-    /// If there is one, systems and commands run through it.
+    /// If the world has a guard, systems and commands run through it.
     Guard* guard = nullptr;
 
     std::vector<SystemHost*> groups;
@@ -109,7 +109,8 @@ struct State : CodeLedger, Core, std::enable_shared_from_this<State> {
     int running_systems = 0;
     int structure_locks = 0;
 
-    /// While there are any, removed rows keep their values and no row moves. Each loop is one.
+    /// This counts the open query loops and Holds. While there are any, removed rows keep their values and no row
+    /// moves.
     int holds = 0;
     std::vector<LoopFrame*> loops;
     std::vector<Pool::Leftover> leftovers;

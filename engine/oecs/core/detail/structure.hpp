@@ -42,7 +42,7 @@ OECS_DETAIL_INLINE void note_entity(State& state, Entity entity, ChangeKind kind
 
 /// Removes the row of an entity that has one, but leaves the reverse index to the caller, who has a Hold.
 void remove_value(State& state, Pool& pool, Entity entity);
-/// The same, with its link.
+/// Removes a row as `remove_value` does, and takes a relationship out of the reverse index too.
 void remove_row(State& state, Pool& pool, Entity entity);
 
 /// Whether `remove_at_once` will do for trivial rows: nobody records, and no loop can be left with a reference.

@@ -6,7 +6,7 @@
 
 namespace oecs::detail {
 
-/// Fills in the size, alignment and operations.
+/// Fills in the size, alignment and operations of a run-time container type.
 void lay_out_dynamic_container(TypeData& type);
 
 void construct_dynamic_container(const Type& type, void* place);

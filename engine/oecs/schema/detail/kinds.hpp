@@ -4,12 +4,12 @@
 
 namespace oecs::detail {
 
-/// Holds one value or none.
+/// Whether a value of this kind holds one value or none.
 constexpr bool is_wrapper(Kind kind) {
     return kind == Kind::Optional || kind == Kind::Managed;
 }
 
-/// Holds values by position.
+/// Whether a value of this kind holds values by position.
 constexpr bool is_sequence(Kind kind) {
     return kind == Kind::Array || kind == Kind::List;
 }

@@ -13,7 +13,7 @@ void destroy_object(const Type& type, void* value) noexcept;
 void copy_object(const Type& type, void* place, const void* from);
 void move_object(const Type& type, void* place, void* from);
 
-/// As memcpy, but without a call for the usual sizes.
+/// Copies bytes as memcpy does, but without a call for the usual sizes.
 inline void* copy_bytes(void* place, const void* from, std::size_t size) noexcept {
     auto* const to = static_cast<std::byte*>(place);
     const auto both_ends = [&](auto piece) {
@@ -49,7 +49,7 @@ inline void move_construct(const Type& type, void* place, void* from) {
     }
 }
 
-/// Replaces a live value. `from` is not part of it.
+/// Replaces a live value by moving from `from`, which must not be part of it.
 inline void move_assign(const Type& type, void* value, void* from) noexcept {
     destroy(type, value);
     move_construct(type, value, from);

@@ -11,7 +11,7 @@ namespace oecs::detail {
 struct CompiledTypes {
     std::unordered_map<const TypeDescription*, const Type*> known;
     std::vector<std::shared_ptr<TypeStore>> stores;
-    /// What module.cpp has made of its rows.
+    /// module.cpp keeps its table of this code's described types here.
     std::shared_ptr<void> table;
 };
 
@@ -24,21 +24,23 @@ public:
     LoadedCode& operator=(const LoadedCode&) = delete;
     virtual ~LoadedCode() = default;
 
-    /// To be called before any of its code runs, once a shared_ptr holds it.
+    /// Adds the library to the list of loaded code. Call it before any of the library's code runs, once a shared_ptr
+    /// holds this object.
     void enlist();
-    /// To be called once it is unloaded, and before it is destroyed.
+    /// Takes the library off that list. Call it once the library is unloaded, and before this object is destroyed.
     void delist();
 
-    /// Called with `mutex()` locked.
+    /// Whether the address lies in this library. It is called with `mutex()` locked.
     [[nodiscard]] virtual bool contains(const void* address) const = 0;
-    /// For messages.
+    /// Returns the name by which messages refer to the library.
     [[nodiscard]] virtual const std::string& name() const = 0;
 
-    /// Guards the list of them and all CompiledTypes. No share of a library is let go while it is locked.
+    /// This mutex guards the list of loaded code and all CompiledTypes. No share of a library is let go while it is
+    /// locked.
     static std::recursive_mutex& mutex();
-    /// The one that has this address, or null. The caller has locked `mutex()`.
+    /// Returns the library that contains this address, or null. The caller has locked `mutex()`.
     static LoadedCode* find(const void* address);
-    /// Its own, or given null those of the code that stays for as long as the program does.
+    /// Returns the types of that library or, given null, those of the code that stays for as long as the program does.
     static CompiledTypes& types_of(LoadedCode* code);
     static std::size_t count();
 
@@ -49,9 +51,9 @@ private:
 /// Keeps a library loaded.
 using CodeRef = std::shared_ptr<const LoadedCode>;
 
-/// The library that this address of code or constant data is in. Null for code that is never unloaded.
+/// Returns the library that this address of code or constant data is in, or null for code that is never unloaded.
 CodeRef code_at(const void* address);
-/// The same for a type's description. Null for a run-time type too.
+/// Returns the library that describes a type, or null for a run-time type and for code that is never unloaded.
 CodeRef code_of(const Type& type);
 
 /// What a Registration says, copied so that it can be read while others come and go.
@@ -69,7 +71,8 @@ struct RegisteredRow {
 /// never unloaded.
 std::vector<RegisteredRow> rows_near(const void* address);
 
-/// `sizeof` the C++ type that a compiled type describes, which for a managed component is that of its object.
+/// Returns the size of the C++ type that a compiled type describes, which for a managed component is that of its
+/// object.
 std::size_t declared_size(const Type& type);
 
 } // namespace oecs::detail

@@ -25,7 +25,8 @@ public:
     /// Checks the types, names the unnamed ones, lays out the run-time ones and takes a share of the types from
     /// other stores that they use. Throws, naming the type, if one is malformed or past a limit.
     void finish();
-    /// Makes a share of one of its types a share of `owner`, which holds the store. With null, a share holds nothing.
+    /// From now on, `share()` on one of the store's types keeps `owner` alive, which in turn holds the store. If
+    /// `owner` is null, a share holds nothing.
     void belong_to(const std::shared_ptr<const void>& owner);
 
 private:

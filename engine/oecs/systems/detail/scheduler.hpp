@@ -13,15 +13,15 @@ public:
     Scheduler& operator=(const Scheduler&) = delete;
     ~Scheduler();
 
-    /// Throws if the world is gone.
+    /// Returns the state of the group's world. Throws if the world is gone.
     [[nodiscard]] State& world() const;
-    /// Throws unless the group may be changed or run now.
+    /// Returns the state of the group's world, but throws unless the group may be changed or run now.
     State& idle_world(const char* operation) const;
 
     void add(std::string name, SystemBody body, SystemOptions options);
     bool remove(std::string_view name);
     [[nodiscard]] SystemSlot* find(std::string_view name) const;
-    /// Throws, suggesting the nearest name.
+    /// Returns the system with that name. Throws if there is none, suggesting the nearest name.
     [[nodiscard]] SystemSlot& slot(std::string_view name, const char* operation) const;
     [[nodiscard]] const std::vector<SystemSlot*>& order() const { return order_; }
     /// Whether one of its ticks is on the call stack.
@@ -30,7 +30,7 @@ public:
     void replan();
 
     using Slots = std::vector<std::unique_ptr<SystemSlot>>;
-    /// In the order in which they were added.
+    /// Returns the systems in the order in which they were added.
     [[nodiscard]] const Slots& slots() const { return added_; }
     /// Gives the group other systems, unchecked, and returns those that it had.
     Slots exchange_slots(Slots slots);
@@ -39,7 +39,8 @@ public:
     /// Drops the copy of the previous tick, which is taken again when it is next needed.
     void forget_previous() { previous().reset(); }
 
-    /// Returns whether the tick has ended.
+    /// Runs the rest of the tick, or one system of it, and returns whether the tick has ended. If no tick is part done,
+    /// it begins `begin_with`.
     bool advance(Tick begin_with, bool one_system, const char* operation);
     /// What a call from the program does: `advance`, unless there is a driver.
     bool run(Tick begin_with, bool one_system, const char* operation) {
@@ -68,7 +69,8 @@ private:
     [[nodiscard]] std::unique_ptr<Tables>& previous();
     void copy_previous();
     [[nodiscard]] std::size_t next_enabled(std::size_t position) const;
-    /// Of the first enabled system from that position on. Where there is none, it is a name that no system has.
+    /// Returns the name of the first enabled system from that position on or, if there is none, a name that no system
+    /// has.
     [[nodiscard]] std::string_view name_at(std::size_t position) const;
     void gather_wave(std::size_t position, bool one_system);
     void run_parts(Tick tick);
@@ -90,7 +92,7 @@ private:
 
     std::vector<std::size_t> wave_;
     std::vector<SystemSlot::Part*> parts_;
-    FrameAllocator frame_; ///< for commands and subscribers
+    FrameAllocator frame_; ///< serves the TempLists of commands and subscribers
 };
 
 /// The world's group of that name, or null.

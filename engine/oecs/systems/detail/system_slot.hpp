@@ -40,7 +40,7 @@ public:
     [[nodiscard]] Phase phase() const { return phase_; }
     [[nodiscard]] Writer writer() const { return writer_; }
     [[nodiscard]] bool declares() const { return declares_; }
-    /// Its parameters in order, then its Access.
+    /// Returns what the system uses: its parameters in order, and then its Access.
     [[nodiscard]] const std::vector<Need>& needs() const { return needs_; }
     [[nodiscard]] bool writes(TypeId type) const;
     [[nodiscard]] SystemInfo info() const;
@@ -48,7 +48,7 @@ public:
     [[nodiscard]] const CodeRef& code() const { return code_; }
     /// The address of the function through which the system is run.
     [[nodiscard]] const void* entry_point() const;
-    /// What it was added with, in the types that its world has now.
+    /// Returns the options that the system was added with, in the types that its world has now.
     [[nodiscard]] SystemOptions options() const;
 
     /// Works out what it may touch, which depends on whether lookups read the previous tick.
@@ -59,7 +59,7 @@ public:
 
     /// Appends up to `most` parts that together make one run. `previous` is null unless lookups read it.
     void prepare(std::size_t most, const Tables* previous, std::vector<Part*>& parts);
-    /// Keeps an exception in the part. Parts of systems that declare their access may run side by side.
+    /// Runs one part, and keeps any exception in it. Parts of systems that declare their access may run side by side.
     static void run(Part& part, Tick tick, const std::function<std::string()>& trace) noexcept;
     /// Hands the parts' output to the world in order, and returns the part that failed, if any.
     const Part* commit(const std::function<std::string()>& trace);
@@ -76,7 +76,7 @@ public:
     bool faulted = false;
     std::uint64_t next_event = 0;
     std::optional<SystemError> last_error;
-    /// Set if it only stands for a system of another process: what that process says about it.
+    /// If the slot only stands for a system of another process, this is what that process says about the system.
     std::optional<SystemInfo> reported;
 
 private:
@@ -90,7 +90,8 @@ private:
     /// Plays back the part's buffer, and replaces its placeholders in all that the part wrote.
     void play_back(Part& part);
 
-    /// Outlasts the rest, since even the exception that a part keeps may need this code to be destroyed.
+    /// The library must outlast the other members, since even the exception that a part keeps may need its code to be
+    /// destroyed.
     CodeRef code_;
     State& world_;
     std::string name_;
@@ -111,7 +112,7 @@ private:
     std::vector<Pool*> columns_;
     std::vector<std::unique_ptr<Part>> parts_;
     std::size_t part_count_ = 0;
-    /// Where a part of this run that has failed began.
+    /// If a part of this run has failed, this is the word of ids at which that part began.
     std::atomic<std::uint32_t> failed_word_{IdSet::none};
     std::uint64_t runs_ = 0;
     double seconds_ = 0;

@@ -8,13 +8,13 @@ namespace oecs::detail {
 /// The threads of one group. This is the only place that knows the task library.
 class Workers {
 public:
-    /// 0 asks for one for each processor.
+    /// Starts that many threads, or one for each processor if `threads` is 0.
     explicit Workers(unsigned threads);
     Workers(const Workers&) = delete;
     Workers& operator=(const Workers&) = delete;
     ~Workers();
 
-    /// 1 in a build without oneTBB.
+    /// Returns the number of threads, which is 1 in a build without oneTBB.
     [[nodiscard]] unsigned threads() const { return threads_; }
 
     /// Calls `task(context, i)` for each i below `count`, on this thread and the others, and waits for all.

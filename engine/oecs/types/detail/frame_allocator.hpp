@@ -29,7 +29,7 @@ public:
     void give_back(void* data, size_t bytes) noexcept;
     void reset() noexcept;
 
-    /// Changes with every reset.
+    /// Returns a number that changes with every reset.
     [[nodiscard]] uint64_t generation() const { return generation_; }
 
 private:
