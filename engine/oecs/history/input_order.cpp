@@ -3,7 +3,7 @@
 #include <oecs/history/detail/input_player.hpp>
 
 #include <oecs/history/detail/follower.hpp>
-#include <oecs/snapshot/snapshot.hpp>
+#include <oecs/snapshot/detail/world_writer.hpp>
 
 #include <unordered_set>
 
@@ -211,7 +211,7 @@ void InputPlayer::restore(const History& history, Moment moment, World& world, c
     for (auto run = unposted.rbegin(); run != unposted.rend(); ++run) {
         run->for_each_entity([&](Entity entity) { take_back(earlier, *run, entity, posted); });
     }
-    load(save_to_bytes(earlier));
+    load(write_world(earlier, {}, SavedFaults::Kept));
 
     const Recorder of_earlier{earlier};
     Image rewound = history.image(moment);

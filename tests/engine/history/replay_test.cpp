@@ -382,6 +382,23 @@ private Q_SLOTS:
         QVERIFY(group.is_enabled("faulty"));
     }
 
+    void aReplayThatBeginsWithUnpostedChangesKeepsAFailedSystemDisabled() {
+        World world;
+        SystemGroup systems{world};
+        systems.keep_errors();
+        systems.add("faulty", [] { throw Error{"oops"}; });
+        const Subscription watch = world.observe_entities().subscribe([](const Change& /*change*/) {});
+        Timeline timeline{world};
+        systems.run_logical();
+        world.create();
+        timeline.recorder().flush();
+        const Moment before_tick = timeline.history().last();
+        systems.run_logical();
+        timeline.go_to(before_tick);
+        timeline.replay_from_here();
+        QVERIFY(world.tick() == 2 && !systems.is_enabled("faulty") && systems.errors().size() == 1);
+    }
+
     void theEventsThatAPausedGroupMissesLeaveTheHistoryToo() {
         struct Groups {
             Groups() {
