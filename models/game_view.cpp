@@ -5,25 +5,13 @@
 #include <oecs/debug/session.hpp>
 #include <oecs/systems/game.hpp>
 
-#include <QCryptographicHash>
-#include <QDir>
 #include <QFile>
 #include <QQmlComponent>
 #include <QQmlEngine>
-#include <QStandardPaths>
 
 namespace {
 
 constexpr const char* entryFile = "View.qml";
-
-/// Qt would keep each of these files in the user's QML cache for good, under a hash of its path.
-void removeFromCache(const QDir& folder) {
-    const QDir cache(QStandardPaths::writableLocation(QStandardPaths::CacheLocation) + "/qmlcache");
-    for (const QFileInfo& file : folder.entryInfoList(QDir::Files)) {
-        const QByteArray hash = QCryptographicHash::hash(file.filePath().toUtf8(), QCryptographicHash::Sha1).toHex();
-        QFile::remove(cache.filePath(hash + '.' + file.completeSuffix() + 'c'));
-    }
-}
 
 } // namespace
 
@@ -93,7 +81,6 @@ void GameView::load() {
         root.reset(component.createWithInitialProperties(
             {{"game", QVariant::fromValue(context_.get())}, {"width", width()}, {"height", height()}}));
     }
-    removeFromCache(folder_->path());
     if (auto* item = qobject_cast<QQuickItem*>(root.get())) {
         item->setParentItem(this);
         view_.reset(static_cast<QQuickItem*>(root.release()));

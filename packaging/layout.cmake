@@ -25,6 +25,10 @@ function(oecs_install_binary target folder)
     endif()
     # For a Qt that is not the system's.
     set_target_properties(${target} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+    # CMake would pad the build tree's search path with empty entries, which the loader takes for the working folder.
+    if("${CMAKE_LIBRARY_OUTPUT_DIRECTORY} ${CMAKE_INSTALL_BINDIR}" STREQUAL "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR} bin")
+        set_target_properties(${target} PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
+    endif()
     install(TARGETS ${target} ${ARGN} DESTINATION "${folder}")
 endfunction()
 

@@ -11,6 +11,12 @@
 
 Q_IMPORT_QML_PLUGIN(Oecs_ModelsPlugin)
 
+namespace {
+// Qt would look for the cache of qrc:/X.qml at the relative path ":/X.qmlc", and so run code from the working folder.
+// It reads this variable once, so it is set before any engine exists. The window starts as quickly without a cache.
+const bool isCacheOff = qputenv("QML_DISABLE_DISK_CACHE", "1");
+} // namespace
+
 Window::Window(Inspector& inspector) {
     QQuickWindow::setTextRenderType(QQuickWindow::NativeTextRendering);
     engine_.addImportPath(":/qt/qml");

@@ -7,6 +7,9 @@
 
 #include <oecs/debug/session.hpp>
 
+#include <QLibraryInfo>
+#include <QProcess>
+#include <QScopeGuard>
 #include <QTemporaryDir>
 
 namespace {
@@ -25,6 +28,19 @@ private Q_SLOTS:
     void init() {
         folder_.emplace();
         build("orchard_1");
+    }
+
+    void noPartOfTheWindowComesFromTheWorkingFolder() {
+        const auto goBack = qScopeGuard([before = QDir::currentPath()] { QDir::setCurrent(before); });
+        QDir::setCurrent(folder_->path());
+        fixtures::write("./:/qt/qml/Oecs/Kit/Planted.qml",
+                        R"(import QtQuick; Rectangle { objectName: "planted"; property bool vertical })");
+        QCOMPARE(QProcess::execute(QLibraryInfo::path(QLibraryInfo::LibraryExecutablesPath) + "/qmlcachegen",
+                                   {"./:/qt/qml/Oecs/Kit/Planted.qml", "-o", "./:/qt/qml/Oecs/Kit/Separator.qmlc"}),
+                 0);
+        WindowDriver ui(module());
+        QVERIFY(ui.find("orchardView"));
+        QVERIFY(!ui.find("planted"));
     }
 
     void aRebuiltModuleIsReloadedWithTheWorldSelectionAndHistoryKept() {
