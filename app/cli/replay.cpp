@@ -54,12 +54,27 @@ class FailureReport {
 public:
     FailureReport(GameInstance& game, std::string file)
         : systems_(game.systems()), file_(std::move(file)), barrier_(systems_),
-          commands_(game.world().observe_commands().subscribe([this](const CommandReport& report) { note(report); })) {}
+          commands_(game.world().observe_commands().as_tool().subscribe(
+              [this](const CommandReport& report) { note(report); })) {}
 
-    void print_systems() {
+    /// Prints the failures of systems and subscribers. Returns whether one is new, whichever types are compared.
+    bool print_the_rest(const History& recording) {
+        std::set<std::pair<std::uint64_t, std::string>> recorded;
+        for (Moment number = recording.first(); !systems_.errors().empty() && number < recording.last(); ++number) {
+            if (const Step& step = recording.step(number); step.error) {
+                recorded.emplace(step.tick, step.writer.name());
+            }
+        }
+        bool has_new = false;
         for (const SystemError& error : systems_.errors()) {
             print({ProblemKind::System, error.tick, error.system, error.message, error.stack});
+            has_new = has_new || !recorded.contains({error.tick, error.system});
         }
+        for (const SubscriberError& error : systems_.world().subscriber_errors()) {
+            print({ProblemKind::Subscriber, error.tick, error.subscriber, error.message, error.stack});
+            has_new = has_new || !error.stack.empty();
+        }
+        return has_new;
     }
 
     /// Whether a command has crashed in a way that no step of the recording has. That is no difference between the
@@ -104,14 +119,16 @@ Status replay_file(const Arguments& arguments) {
     const auto game = detail::start_game(game_for(arguments, recording));
     FailureReport failures{*game, file};
     const ReplayResult result = replay(recording, *game, options);
-    failures.print_systems();
+    const bool has_failed = failures.print_the_rest(recording);
     warn(file, result.warnings);
     if (update) {
         save_recording(result.history, file);
     }
-    const bool passes = !result.divergence && !failures.has_new_crash(recording);
+    const bool passes = !result.divergence && !has_failed && !failures.has_new_crash(recording);
     if (result.divergence) {
         std::cout << to_string(*result.divergence) << '\n';
+    } else if (has_failed) {
+        std::cout << "today's code fails in a system or subscriber, and the recording has no such failure\n";
     } else if (!passes) {
         std::cout << "today's code crashes in a command, and the recording has no such failure\n";
     } else {

@@ -124,8 +124,35 @@ private Q_SLOTS:
         QVERIFY2(run.startsWith("1 ") && run.contains(report), qPrintable(run));
         const QString fresh = oecs({"replay", "good.oecsrec", "--game", "libfair.so"});
         QVERIFY2(fresh.startsWith("1 ") && fresh.contains(report) && fresh.contains("fair.cpp:"), qPrintable(fresh));
+        QVERIFY(oecs({"replay", "good.oecsrec", "--game", "libfair.so", "--only", "Purse"}).startsWith("1 "));
         const QString known = oecs({"replay", "bad.oecsrec", "--game", "libfair.so"});
         QVERIFY2(known.startsWith("0 ") && known.contains(report), qPrintable(known));
+    }
+
+    void aCrashInAnUpgradeIsARefusalWhereverAFileIsOpened() {
+        fixtures::install("fair_1", at("libfair.so"));
+        QCOMPARE(oecs({"run", "libfair.so", "--game", "darts", "--save", "old.oecs", "--record", "old.oecsrec"}), "0 ");
+        environment_.insert("FAIR_UPGRADES", "yes");
+        environment_.insert("FAIR", "upgrade:crash");
+        for (const QString line : {"run old.oecs", "dump old.oecsrec", "replay old.oecsrec"}) {
+            const QString outcome = oecs(line.split(' ') + QStringList{"--game", "libfair.so"});
+            QVERIFY2(outcome.startsWith("2 ") &&
+                         outcome.contains("upgrade from save version 0: null pointer access\nat fair::mishap("),
+                     qPrintable(outcome));
+        }
+    }
+
+    // So it is in a program that has oecs::debug only through a library of its own.
+    void errorsAreThrownWithTheStandardLibraryInFrontOfOurs() {
+        environment_.insert("LD_PRELOAD", "libstdc++.so.6");
+        QCOMPARE(oecs({"run", "missing.so"}), "2 oecs: load missing.so: No such file or directory");
+    }
+
+    void noLibraryComesFromTheWorkingFolder() {
+        for (const char* name : {"libstdc++.so.6", "libm.so.6", "libdw.so.1", "liblz4.so.1", "libtbb.so.12"}) {
+            fixtures::write(at(name), "not a library");
+        }
+        QCOMPARE(oecs({"run", "liborchard.so", "-e", "tick"}), "0 ");
     }
 
     void aBuiltInGameIsAModuleLikeAnyOther() {

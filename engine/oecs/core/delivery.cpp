@@ -1,5 +1,6 @@
 #include <oecs/core/detail/delivery.hpp>
 
+#include <oecs/core/detail/guard.hpp>
 #include <oecs/core/detail/state.hpp>
 
 namespace oecs::detail {
@@ -22,7 +23,8 @@ State& enlist(const std::weak_ptr<State>& world, const std::shared_ptr<Subscribe
 }
 
 DeliveryScope::DeliveryScope(const Subscriber& subscriber)
-    : state_(*subscriber.home), read_only_before_(state_.read_only) {
+    : subscriber_(subscriber), state_(*subscriber.home), is_guarded_(state_.guard != nullptr && !subscriber.info.tool),
+      read_only_before_(state_.read_only) {
     if (state_.read_only != nullptr) {
         return;
     }
@@ -30,6 +32,15 @@ DeliveryScope::DeliveryScope(const Subscriber& subscriber)
         state_.read_only = "a read-only subscriber is being called";
     } else {
         writer_.emplace(*state_.world, subscriber.writer);
+    }
+}
+
+void DeliveryScope::run_guarded(const std::function<void()>& body) const {
+    try {
+        state_.guard->run({state_, GuardedCall::Kind::System, nullptr, body});
+    } catch (const Error& fault) {
+        state_.subscriber_errors.add(
+            {subscriber_.info.name, fault.what(), state_.progress.clock.tick, state_.guard->current_stack()});
     }
 }
 

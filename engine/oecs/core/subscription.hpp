@@ -26,6 +26,8 @@ struct SubscriberError {
     std::string message;
     /// The world's tick count when the subscriber threw.
     std::uint64_t tick = 0;
+    /// Where the subscriber was, if it crashed under a FaultBarrier. It is empty if the subscriber only threw.
+    std::string stack{};
 };
 
 namespace detail {

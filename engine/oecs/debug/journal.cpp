@@ -308,7 +308,8 @@ void Journal::collect_errors() {
         problems.add(stamped(Problem{ProblemKind::System, error.tick, error.system, error.message, error.stack}, true));
     });
     world_.subscriber_errors().for_each_new(subscriber_errors_seen_, [&](const SubscriberError& error) {
-        problems.add(stamped(Problem{ProblemKind::Subscriber, tick(), error.subscriber, error.message}, true));
+        problems.add(
+            stamped(Problem{ProblemKind::Subscriber, tick(), error.subscriber, error.message, error.stack}, true));
     });
 }
 

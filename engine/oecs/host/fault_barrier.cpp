@@ -42,6 +42,7 @@ std::string game_frames(std::vector<detail::StackFrame> trace) {
         return frame.file.ends_with("oecs/systems/system.hpp") || frame.file.ends_with("oecs/types/behaviour.hpp") ||
                frame.file.ends_with("oecs/types/describe.hpp") || frame.file.ends_with("oecs/core/detail/guard.hpp") ||
                frame.file.ends_with("oecs/systems/system_run.cpp") ||
+               frame.file.ends_with("oecs/core/detail/delivery.hpp") ||
                frame.function.starts_with("oecs::detail::SystemSlot::") ||
                frame.function.starts_with("oecs::detail::run_guarded(");
     };

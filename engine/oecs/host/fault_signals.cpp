@@ -14,6 +14,7 @@
 #include <string_view>
 
 #include <cxxabi.h>
+#include <dlfcn.h>
 #include <unistd.h>
 
 namespace oecs::detail {
@@ -29,6 +30,16 @@ struct Landing {
     std::atomic<bool> jumping{false};
     const char* cause = nullptr;
     Interruption place;
+    /// The locks of the function-local statics that the call has begun to initialise.
+    std::array<abi::__guard*, 16> statics;
+    std::size_t static_count = 0;
+
+    /// Forgets the statics that are whole, which the first byte of a lock tells.
+    void keep_unfinished_statics() {
+        const auto is_whole = [](const abi::__guard* lock) { return *reinterpret_cast<const char*>(lock) != 0; };
+        static_count = static_cast<std::size_t>(
+            std::remove_if(statics.data(), statics.data() + static_count, is_whole) - statics.data());
+    }
 };
 
 namespace {
@@ -266,6 +277,8 @@ std::optional<Fault> run_guarded(const GuardedCall& call, std::chrono::milliseco
         thread.restart_clock();
     }
     std::memcpy(exceptions, &exceptions_before, sizeof exceptions_before);
+    landing.keep_unfinished_statics();
+    std::for_each_n(landing.statics.begin(), landing.static_count, abi::__cxa_guard_abort);
     call.abandon();
     Fault fault{landing.cause};
     fault.addresses.assign(landing.place.addresses.data(), landing.place.addresses.data() + landing.place.depth);
@@ -273,3 +286,27 @@ std::optional<Fault> run_guarded(const GuardedCall& call, std::chrono::milliseco
 }
 
 } // namespace oecs::detail
+
+// A static whose initialiser is jumped out of would stay locked, and the next call would wait for it for ever. So this
+// stands in front of the C++ library's function, and notes each lock that it takes.
+int __cxxabiv1::__cxa_guard_acquire(__guard* lock) {
+    using namespace oecs::detail;
+    using Acquire = int (*)(__guard*);
+    // A static that needs initialising would come back here.
+    static constinit std::atomic<Acquire> real{nullptr};
+    if (real == nullptr) {
+        // The lock must be taken by the library that will release it, which is the first that has these functions.
+        const auto first = reinterpret_cast<Acquire>(dlsym(RTLD_DEFAULT, "__cxa_guard_acquire"));
+        real =
+            first != __cxa_guard_acquire ? first : reinterpret_cast<Acquire>(dlsym(RTLD_NEXT, "__cxa_guard_acquire"));
+    }
+    const int is_due = real.load()(lock);
+    const GuardedThread* const thread = is_due != 0 ? GuardedThread::current() : nullptr;
+    if (Landing* const landing = thread != nullptr ? thread->landing.load() : nullptr) {
+        landing->keep_unfinished_statics();
+        if (landing->static_count < landing->statics.size()) {
+            landing->statics[landing->static_count++] = lock;
+        }
+    }
+    return is_due;
+}

@@ -56,7 +56,13 @@ std::unique_ptr<GameInstance> start_game(const GameInfo& game, std::optional<std
     std::unique_ptr<GameInstance> started;
     run_starting(game, nullptr, [&] {
         started = seed ? std::make_unique<GameInstance>(game, *seed) : std::make_unique<GameInstance>(game);
+        // Tools ask for these later, where nothing would guard them.
+        (void)(started->game().title() + started->game().description());
     });
+    started->upgrade = [](const GameInstance& instance, WorldSnapshot& snapshot) {
+        run_contained({.code = instance.info().module().detail(), .may_be_slow = true},
+                      [&] { instance.game().upgrade(snapshot); });
+    };
     return started;
 }
 

@@ -102,7 +102,11 @@ std::string to_string(const std::vector<StackFrame>& trace) {
 // Stands in front of the C++ library's function, which it then calls. So does a sanitiser's, in either order.
 void __cxxabiv1::__cxa_throw(void* object, std::type_info* type, void (*destroy)(void*)) {
     using Thrower = void (*)(void*, std::type_info*, void (*)(void*));
-    static const auto next = reinterpret_cast<Thrower>(dlsym(RTLD_NEXT, "__cxa_throw"));
+    static const auto next = [] {
+        // A program that has this library only through one of its own has the C++ library in front of it.
+        void* const behind = dlsym(RTLD_NEXT, "__cxa_throw");
+        return reinterpret_cast<Thrower>(behind != nullptr ? behind : dlsym(RTLD_DEFAULT, "__cxa_throw"));
+    }();
     oecs::detail::note_throw(object);
     next(object, type, destroy);
     std::abort();

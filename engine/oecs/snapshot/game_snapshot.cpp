@@ -23,7 +23,7 @@ std::vector<std::string> load_game(GameInstance& instance, const detail::Frame& 
     }
     WorldSnapshot snapshot{frame, options};
     try {
-        instance.game().upgrade(snapshot);
+        instance.upgrade(instance, snapshot);
     } catch (const std::exception& cause) {
         throw Error{"upgrade from save version " + std::to_string(saved.save_version) + ": " + cause.what()};
     }

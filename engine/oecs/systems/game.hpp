@@ -105,6 +105,13 @@ public:
     [[nodiscard]] SystemGroup& systems() { return systems_; }
     [[nodiscard]] const SystemGroup& systems() const { return systems_; }
 
+    // ---- For the engine's own use ----
+
+    /// A load calls `Game::upgrade` through this, which a tool replaces in order to survive a crash there.
+    void (*upgrade)(const GameInstance&, WorldSnapshot&) = [](const GameInstance& instance, WorldSnapshot& snapshot) {
+        instance.game().upgrade(snapshot);
+    };
+
 private:
     friend class detail::GameReload;
 

@@ -277,7 +277,7 @@ int act_out(std::string_view scenario) {
             child == 0 ? faulty::writes_to_null() : _exit(end_of(child));
         } else if (scenario == "own post") {
             const auto watch =
-                world.observe_entities().subscribe([](const oecs::Change&) { faulty::writes_to_null(); });
+                world.observe_entities().as_tool().subscribe([](const oecs::Change&) { faulty::writes_to_null(); });
             (void)world.create();
             world.post_changes();
         }
@@ -427,6 +427,37 @@ private Q_SLOTS:
         COMPARE_TEXT(oecs::to_string(f.problem()), "tick 0: Strike failed: null pointer access");
         QVERIFY2(f.problem().stack.starts_with("at faulty::writes_to_null() ("), f.problem().stack.c_str());
         COMPARE_TEXT(f.steps(), "50 0 0 ");
+    }
+
+    void aSubscriberThatFaultsFailsWithItsStackAndTheOthersAreTold() {
+        Fixture f;
+        int told = 0;
+        const auto first =
+            f.world.observe_entities().named("first").subscribe([](const oecs::Change&) { faulty::writes_to_null(); });
+        const auto second = f.world.observe_entities().subscribe([&](const oecs::Change&) { ++told; });
+        f.session.drain();
+        told = 0;
+        f.systems.add("spawn", [](oecs::World& world) { (void)world.create(); });
+        f.session.tick();
+        COMPARE_TEXT(f.problem().source + ": " + f.problem().message, "first: null pointer access");
+        QVERIFY2(f.problem().stack.starts_with("at faulty::writes_to_null() ("), f.problem().stack.c_str());
+        QCOMPARE(told, 1);
+        QVERIFY(f.systems.is_enabled("spawn"));
+    }
+
+    void aStaticWhoseInitialiserFaultedIsInitialisedByTheNextRun() {
+        Fixture f;
+        int seen = 0;
+        f.systems.add("lazy", [&] {
+            static const int value = (faulty::chosen(), 7);
+            seen = value;
+        });
+        faulty::chosen = faulty::writes_to_null;
+        f.session.tick();
+        faulty::chosen = [] {};
+        f.systems.set_enabled("lazy", true);
+        f.session.tick();
+        QCOMPARE(seen, 7);
     }
 
     void linesAreFoundAfterTheTick() {

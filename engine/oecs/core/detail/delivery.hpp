@@ -5,6 +5,7 @@
 #include <oecs/core/observable.hpp>
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 
 namespace oecs::detail {
@@ -20,8 +21,15 @@ public:
     DeliveryScope& operator=(const DeliveryScope&) = delete;
     ~DeliveryScope();
 
+    /// Runs `body`, which calls the subscriber. If the world's guard cuts that short, it is the subscriber's error.
+    template <class Body> void run(const Body& body) const { is_guarded_ ? run_guarded(std::cref(body)) : body(); }
+
 private:
+    void run_guarded(const std::function<void()>& body) const;
+
+    const Subscriber& subscriber_;
     State& state_;
+    bool is_guarded_;
     const char* read_only_before_;
     std::optional<WriterScope> writer_;
 };
@@ -39,16 +47,18 @@ template <class Item> void deliver(Subscriber& subscriber, const Receiver<Item>&
             subscriber.report_exception();
         }
     };
-    if (receiver.batch) {
-        call(receiver.batch, batch);
-        return;
-    }
-    for (auto it = batch.begin(), end = batch.end(); it != end && subscriber.active; ++it) {
-        call(receiver.item, *it);
-    }
-    if (receiver.done && subscriber.active) {
-        call(receiver.done);
-    }
+    scope.run([&] {
+        if (receiver.batch) {
+            call(receiver.batch, batch);
+            return;
+        }
+        for (auto it = batch.begin(), end = batch.end(); it != end && subscriber.active; ++it) {
+            call(receiver.item, *it);
+        }
+        if (receiver.done && subscriber.active) {
+            call(receiver.done);
+        }
+    });
 }
 
 /// A source whose items are delivered as they happen, without waiting for a post. What a subscriber causes is
