@@ -51,6 +51,7 @@ endfunction()
 # again: with the target's include paths, definitions, options and precompiled headers. Do not install that file.
 function(oecs_add_scripts target folder)
     set(lines "compiler ${CMAKE_CXX_COMPILER}\n")
+    set(scripts "")
     if(NOT folder STREQUAL "")
         cmake_path(ABSOLUTE_PATH folder NORMALIZE)
         if(NOT IS_DIRECTORY "${folder}")
@@ -61,9 +62,6 @@ function(oecs_add_scripts target folder)
         list(FILTER scripts EXCLUDE REGEX "/\\.[^/]*$")
         target_sources(${target} PRIVATE ${scripts})
         string(APPEND lines "folder ${folder}\n")
-        foreach(script IN LISTS scripts)
-            string(APPEND lines "built ${script}\n")
-        endforeach()
     endif()
 
     get_target_property(type ${target} TYPE)
@@ -94,8 +92,34 @@ function(oecs_add_scripts target folder)
         set(values "$<TARGET_PROPERTY:${target},${CMAKE_MATCH_1}>")
         string(APPEND lines "$<$<BOOL:${values}>:${CMAKE_MATCH_2}$<JOIN:${values},\n${CMAKE_MATCH_2}>\n>")
     endforeach()
-    file(GENERATE OUTPUT "$<TARGET_FILE:${target}>.scripts" CONTENT "${lines}"
-         CONDITION "$<COMPILE_LANGUAGE:CXX>" TARGET ${target})
+
+    # Each script is noted whenever it is compiled, and the notes join the file when the target is linked. CMake allows
+    # that only in the target's own folder. A script without a note is compiled again as soon as it is watched.
+    set(options "$<TARGET_FILE:${target}>.scripts")
+    get_target_property(home ${target} SOURCE_DIR)
+    if(scripts AND CMAKE_SYSTEM_NAME STREQUAL Linux AND home STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+        set(stem "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.notes/$<CONFIG>-")
+        set(options "${stem}options")
+        set(noting "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/note_script.cmake")
+        set(notes "")
+        foreach(script IN LISTS scripts)
+            cmake_path(GET script FILENAME name)
+            set(note "${stem}${name}.note")
+            add_custom_command(OUTPUT "${note}"
+                               COMMAND "${CMAKE_COMMAND}" "-DSCRIPT=${script}" "-DOPTIONS=${options}" "-DOUTPUT=${note}"
+                                       "-DENGINE=$<TARGET_PROPERTY:oecs::engine,INTERFACE_INCLUDE_DIRECTORIES>"
+                                       -P "${noting}"
+                               DEPENDS "${script}" "${options}" DEPFILE "${note}.d"
+                               COMMENT "Noting the contents of ${name}"
+                               VERBATIM)
+            list(APPEND notes "${note}")
+        endforeach()
+        target_sources(${target} PRIVATE ${notes})
+        add_custom_command(TARGET ${target} POST_BUILD
+                           COMMAND "${CMAKE_COMMAND}" -E cat "${options}" ${notes} > "$<TARGET_FILE:${target}>.scripts"
+                           VERBATIM)
+    endif()
+    file(GENERATE OUTPUT "${options}" CONTENT "${lines}" CONDITION "$<COMPILE_LANGUAGE:CXX>" TARGET ${target})
 endfunction()
 
 # oecs_link_games(TARGET PRIVATE|PUBLIC|INTERFACE game...) links game modules so that they register when the program

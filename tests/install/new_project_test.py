@@ -74,6 +74,29 @@ class NewProjectTest(unittest.TestCase):
         (self.folder / "CMakeLists.txt").write_text(parent)
         run("cmake", "-S", self.folder, "-B", self.folder / "build", f"-DCMAKE_PREFIX_PATH={BUILD}")
 
+    def test_the_contents_of_a_script_and_its_headers_decide_which_code_runs(self):
+        project = self.folder / "Zoë's $5 game [2]"
+        run(OECS, "new", project)
+        script, header = project / "scripts/gravity.cpp", project / "pull.hpp"
+        header.write_text("// As built.\n")
+        script.write_text(script.read_text() + '#include "../pull.hpp"\n')
+        run("cmake", "-S", project, "-B", project / "build", f"-DCMAKE_PREFIX_PATH={BUILD}", "-DCMAKE_BUILD_TYPE=Debug")
+        run("cmake", "--build", project / "build", "--target", "Zoe_s_5_game_2")
+
+        def play(**variables):
+            return attempt(OECS, "run", project / "build/libZoe_s_5_game_2.so", "--scripts", project / "scripts",
+                           "-e", "tick", env=os.environ | variables)
+
+        os.utime(script)
+        self.assertEqual(play(OECS_CXX="no-compiler-is-needed").returncode, 0)
+        for changed in (header, script):
+            built = changed.read_text()
+            changed.write_text(built + "#error changed\n")
+            os.utime(changed, (0, 0))
+            self.assertRegex(play().stderr, rf"{changed.name}:\d+:\d+: error: #error changed")
+            changed.write_text(built)
+        self.assertIn("behaviour Gravity\n", (project / "build/libZoe_s_5_game_2.so.scripts").read_text())
+
     def test_a_path_that_cmake_cannot_build_in_is_warned_of(self):
         for name, warned in (("a;b", True), ("c#/game", True), ("it's [1] é", False)):
             result = attempt(OECS, "new", name, cwd=self.folder)

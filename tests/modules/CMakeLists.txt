@@ -15,6 +15,15 @@ foreach(fixture IN ITEMS fair_1 fair_2 orchard_1 orchard_2 mover_1 mover_2 mover
     oecs_warnings(${fixture})
     add_dependencies(module_fixtures ${fixture})
 endforeach()
+add_library(ballast SHARED fixtures/ballast.cpp)
+oecs_add_game(laden SOURCES fixtures/mover.cpp)
+target_compile_definitions(laden PRIVATE EDITION=1)
+target_compile_options(laden PRIVATE -O0)
+oecs_link_games(laden PRIVATE ballast)
+# The empty entry is as CMake leaves one in a library that it will install.
+set_target_properties(ballast laden PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${folder} SKIP_BUILD_RPATH ON)
+target_link_options(laden PRIVATE "LINKER:-rpath,:.:${folder}/../links")
+add_dependencies(module_fixtures laden)
 # As a build that knows nothing of oecs_add_game would make it.
 set_target_properties(mover_2 PROPERTIES CXX_VISIBILITY_PRESET default VISIBILITY_INLINES_HIDDEN OFF)
 target_compile_options(mover_2 PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fgnu-unique>)

@@ -9,6 +9,7 @@
 #include <oecs/host/reload.hpp>
 #include <oecs/schema/value_text.hpp>
 
+#include <QDir>
 #include <QTemporaryDir>
 
 #include <future>
@@ -87,7 +88,7 @@ private Q_SLOTS:
 
     void aGameThatFailsToStartIsRefused_data() {
         add_mishaps({"constructor:throw", "constructor:crash", "add_systems:throw", "add_systems:crash",
-                     "populate:throw", "populate:crash"});
+                     "populate:throw", "populate:crash", "title:crash"});
     }
 
     void aGameThatFailsToStartIsRefused() {
@@ -120,6 +121,35 @@ private Q_SLOTS:
         session->reload(fair(2, "darts"));
         session->tick();
         COMPARE_TEXT(value_of(*session, "Thrower"), "{darts: 4}");
+    }
+
+    void aLinkedLibraryIsNeverFatalStaleOrFromTheWorkingFolder() {
+        const auto load = [] { (void)Library::load(fixtures::path_of("laden")); };
+        const auto refusal = [&] { return support::shown(support::error_of(load)).section("libladen.so: ", 1); };
+        const std::filesystem::path linked = std::filesystem::path{OECS_FIXTURES}.parent_path() / "links/libballast.so";
+        std::filesystem::create_directories(linked.parent_path());
+        std::filesystem::remove(linked);
+        const QString working = QDir::currentPath();
+        QDir::setCurrent(OECS_FIXTURES);
+        const QString missing = refusal();
+        QDir::setCurrent(working);
+        QVERIFY2(missing.startsWith("libballast.so: cannot open"), qPrintable(missing));
+
+        fixtures::install("ballast", linked);
+        const QString fatal = "loading libballast.so, which it links to, would end this program";
+        qputenv("BALLAST", "exit");
+        QCOMPARE(refusal(), fatal + ": the ballast must come first");
+        qputenv("BALLAST", "crash");
+        QCOMPARE(refusal(), fatal + " with SIGSEGV");
+        qunsetenv("BALLAST");
+        COMPARE_ERROR(load(), "no error");
+
+        std::filesystem::remove(linked);
+        fixtures::install("ballast", linked);
+        COMPARE_ERROR(load(), "no error");
+        std::ofstream{linked, std::ios::app} << "another build";
+        QCOMPARE(refusal(), "it links to " + support::shown(linked.string()) +
+                                ", of which this program has loaded another build; save, and start the program again");
     }
 
     void aStackNamesAModuleBeforeItsLinesAreFound() {

@@ -51,7 +51,7 @@ std::vector<std::string> child_environment() {
 }
 
 /// Returns an error number, or 0.
-int spawn(pid_t& id, const std::vector<std::string>& arguments, int input, int output) {
+int spawn(pid_t& id, const std::vector<std::string>& arguments, const std::string& folder, int input, int output) {
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     posix_spawn_file_actions_init(&actions);
@@ -65,6 +65,9 @@ int spawn(pid_t& id, const std::vector<std::string>& arguments, int input, int o
     posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
     // It may wait for hours, and must not keep the game's sockets and pipes open meanwhile.
     posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+    if (!folder.empty()) {
+        posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
+    }
     sigset_t none;
     sigemptyset(&none);
     posix_spawnattr_setsigmask(&attributes, &none);
@@ -75,7 +78,7 @@ int spawn(pid_t& id, const std::vector<std::string>& arguments, int input, int o
 
 } // namespace
 
-ChildProcess::ChildProcess(const std::vector<std::string>& arguments) {
+ChildProcess::ChildProcess(const std::vector<std::string>& arguments, const std::string& folder) {
     std::array<int, 2> input{-1, -1};
     std::array<int, 2> output{-1, -1};
     const AtExit end{[&] {
@@ -83,7 +86,7 @@ ChildProcess::ChildProcess(const std::vector<std::string>& arguments) {
         std::ranges::for_each(output, close_once);
     }};
     const bool piped = pipe2(input.data(), O_CLOEXEC) == 0 && pipe2(output.data(), O_CLOEXEC) == 0;
-    if (const int failure = piped ? spawn(id_, arguments, input[0], output[1]) : errno; failure != 0) {
+    if (const int failure = piped ? spawn(id_, arguments, folder, input[0], output[1]) : errno; failure != 0) {
         throw Error{"cannot run " + arguments.front() + ": " + std::generic_category().message(failure)};
     }
     input_pipe_ = std::exchange(input[1], -1);

@@ -105,9 +105,16 @@ ElfFacts take_dynamic(std::string& bytes, const Section& dynamic, std::string_vi
             facts.needed.emplace_back(text);
             continue;
         }
+        // CMake pads this list with empty entries, each of which the loader would take for the working folder.
+        std::string kept;
         for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
             end = std::min(text.find(':', start), text.size());
-            facts.search_path.emplace_back(text.substr(start, end - start));
+            if (text[start] == '/' || text[start] == '$') {
+                kept += (kept.empty() ? "" : ":") + facts.search_path.emplace_back(text.substr(start, end - start));
+            }
+        }
+        if (kept.size() < text.size()) {
+            std::memcpy(bytes.data() + (text.data() - bytes.data()), kept.c_str(), kept.size() + 1);
         }
     }
     return facts;
@@ -144,6 +151,27 @@ void weaken_unique_symbols(std::string& bytes, const Section& symbols) {
     }
 }
 
+bool protects_relocations(std::string_view bytes, const Header& header) {
+    for (std::uint64_t i = 0; i < header.e_phnum; ++i) {
+        if (read<ElfW(Phdr)>(bytes, header.e_phoff + i * sizeof(ElfW(Phdr))).p_type == PT_GNU_RELRO) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void list_imports(std::string_view relocations, std::string_view symbols, std::string_view names, ElfFacts& facts) {
+    for (std::size_t at = 0; at < relocations.size(); at += sizeof(ElfW(Rela))) {
+        const auto relocation = read<ElfW(Rela)>(relocations, at);
+        const auto symbol = read<ElfW(Sym)>(symbols, ELF64_R_SYM(relocation.r_info) * sizeof(ElfW(Sym)));
+        if (symbol.st_name != 0 && symbol.st_shndx == SHN_UNDEF && ELF64_ST_TYPE(symbol.st_info) != STT_TLS) {
+            const std::string_view name = names.substr(std::min<std::size_t>(symbol.st_name, names.size()));
+            facts.imports.push_back(
+                {std::string{name.substr(0, name.find('\0'))}, relocation.r_offset, relocation.r_addend});
+        }
+    }
+}
+
 } // namespace
 
 bool is_elf(std::string_view bytes) {
@@ -151,18 +179,23 @@ bool is_elf(std::string_view bytes) {
 }
 
 ElfFacts prepare_image(std::string& bytes) {
-    const std::vector<Section> sections = read_sections(bytes, read_header(bytes));
+    const Header header = read_header(bytes);
+    const std::vector<Section> sections = read_sections(bytes, header);
     const auto dynamic = std::ranges::find(sections, ElfW(Word){SHT_DYNAMIC}, &Section::sh_type);
     if (dynamic == sections.end() || dynamic->sh_link >= sections.size()) {
         refuse_incomplete();
     }
-    ElfFacts facts = take_dynamic(bytes, *dynamic, content(bytes, sections[dynamic->sh_link]));
+    const std::string_view names = content(bytes, sections[dynamic->sh_link]);
+    ElfFacts facts = take_dynamic(bytes, *dynamic, names);
+    const bool is_script = facts.needed.empty() && !protects_relocations(bytes, header);
     std::size_t stamps = 0;
     for (const Section& section : sections) {
         if (section.sh_type == SHT_NOTE) {
             stamps += check_stamps(content(bytes, section), section.sh_addralign == 8 ? 8 : 4);
         } else if (section.sh_type == SHT_DYNSYM) {
             weaken_unique_symbols(bytes, section);
+        } else if (section.sh_type == SHT_RELA && is_script && section.sh_link < sections.size()) {
+            list_imports(content(bytes, section), content(bytes, sections[section.sh_link]), names, facts);
         }
     }
     if (stamps == 0) {

@@ -49,11 +49,21 @@ bool FileWatch::watch(const std::set<std::filesystem::path>& folders) {
     Watches next;
     for (const std::filesystem::path& folder : folders) {
         const auto known = folders_.find(folder);
-        next[folder] =
-            known != folders_.end() ? known->second : inotify_add_watch(events_, folder.c_str(), wanted_events);
+        next[folder] = known != folders_.end() ? known->second : add(folder);
     }
     replace(std::move(next));
     return std::ranges::none_of(folders_, [](const auto& folder) { return folder.second < 0; });
+}
+
+int FileWatch::add(const std::filesystem::path& folder) const {
+    const int number = inotify_add_watch(events_, folder.c_str(), wanted_events);
+    return number >= 0 ? number : -errno;
+}
+
+std::error_code FileWatch::failure(const std::filesystem::path& folder) const {
+    const auto found = folders_.find(folder);
+    const int error = found != folders_.end() ? -found->second : 0;
+    return {error > 0 && error != ENOENT && error != ENOTDIR ? error : 0, std::generic_category()};
 }
 
 void FileWatch::replace(Watches next) {
@@ -71,7 +81,7 @@ std::set<std::filesystem::path> FileWatch::changes() {
     std::set<std::filesystem::path> changed;
     Watches next;
     for (const auto& [folder, number] : folders_) {
-        if ((next[folder] = inotify_add_watch(events_, folder.c_str(), wanted_events)) != number) {
+        if ((next[folder] = add(folder)) != number) {
             changed.insert(folder);
         }
     }

@@ -1,6 +1,7 @@
 #include <oecs/host/library.hpp>
 
 #include <oecs/host/detail/elf_image.hpp>
+#include <oecs/host/detail/linked_libraries.hpp>
 #include <oecs/host/detail/starting.hpp>
 #include <oecs/schema/detail/loaded_code.hpp>
 #include <oecs/snapshot/detail/error_context.hpp>
@@ -8,9 +9,9 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstring>
 #include <fstream>
 
-#include <cxxabi.h>
 #include <dlfcn.h>
 #include <link.h>
 #include <sys/mman.h>
@@ -28,43 +29,6 @@ std::recursive_mutex& loading_mutex() {
 
 [[noreturn]] void refuse_copy() {
     throw Error{"it cannot be copied into memory: " + std::generic_category().message(errno)};
-}
-
-// Each thread has a dlerror of its own, whose text lasts only until its next call of the loader.
-std::string loader_error(const std::string& path) {
-    const char* given = dlerror();
-    std::string text = given != nullptr ? given : "the system's loader refused it";
-    if (text.starts_with(path + ": ")) {
-        text.erase(0, path.size() + 2);
-    }
-    constexpr std::string_view missing = "undefined symbol: ";
-    if (!text.starts_with(missing)) {
-        return text;
-    }
-    const std::string symbol = text.substr(missing.size());
-    const std::unique_ptr<char, decltype(&std::free)> readable{
-        symbol.starts_with("_Z") ? abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr) : nullptr,
-        &std::free};
-    return "it uses " + (readable ? readable.get() : symbol) + ", which nothing defines";
-}
-
-// Libraries that a module links to are not reloaded, and few are written to be unloaded.
-bool keep_for_ever(const std::string& library, int flags = 0) {
-    void* const handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE | flags);
-    return handle != nullptr && dlclose(handle) == 0;
-}
-
-// To the loader, the copy's $ORIGIN is a folder in /proc.
-void load_neighbours(const detail::ElfFacts& facts, const std::filesystem::path& folder) {
-    for (const std::string& needed : facts.needed) {
-        bool loaded = folder.empty() || keep_for_ever(needed, RTLD_NOLOAD);
-        for (const std::string& place : facts.search_path) {
-            for (const std::string_view origin : {"$ORIGIN", "${ORIGIN}"}) {
-                loaded = loaded || (place.starts_with(origin) &&
-                                    keep_for_ever(folder.string() + place.substr(origin.size()) + '/' + needed));
-            }
-        }
-    }
 }
 
 class MemoryCopy final : public detail::LoadedCode {
@@ -97,13 +61,17 @@ public:
         path_ = "/proc/" + (unknown ? "self" : process.string()) + "/fd/" + std::to_string(descriptor_);
     }
 
-    /// Runs none of its code. With RTLD_NOW a missing symbol is refused here, and does not end the program in a tick.
-    void open() {
-        handle_ = dlopen(path_.c_str(), RTLD_NOW | RTLD_LOCAL);
-        if (handle_ == nullptr) {
-            throw Error{loader_error(path_)};
-        }
+    /// Runs none of its own code.
+    void open(const detail::ElfFacts& facts, const std::filesystem::path& folder) {
+        handle_ = detail::open_with_linked_libraries(path_, facts, folder);
         dl_iterate_phdr(locate, this);
+        // The loader gives a script the oldest version of a function such as `log`, where a built game has the newest.
+        for (const auto& [symbol, at, addend] : facts.imports) {
+            if (const auto* const newest = static_cast<const char*>(dlsym(RTLD_DEFAULT, symbol.c_str()))) {
+                const char* const address = newest + addend;
+                std::memcpy(reinterpret_cast<void*>(base_ + at), &address, sizeof address);
+            }
+        }
         enlist();
     }
 
@@ -154,7 +122,7 @@ private:
             dlclose(copy->handle_);
             // A thread_local with a destructor keeps a library loaded. It must then keep its types, and also its
             // descriptor, or else the next library to get that number would be taken for this one.
-            if (keep_for_ever(copy->path_, RTLD_NOLOAD)) {
+            if (detail::keep_if_loaded(copy->path_)) {
                 return;
             }
         }
@@ -180,9 +148,7 @@ Library::Library(std::string name, std::string bytes, const std::filesystem::pat
     copy->write(bytes);
     {
         const std::scoped_lock lock{loading_mutex()};
-        load_neighbours(facts, folder);
-        copy->open();
-        std::ranges::for_each(facts.needed, [](const std::string& needed) { keep_for_ever(needed, RTLD_NOLOAD); });
+        copy->open(facts, folder);
     }
     detail::with_context([] { return "a static initialiser failed"; }, [&] { copy->initialise(facts); });
     const std::vector<detail::RegisteredRow> rows = detail::rows_near(copy->somewhere());

@@ -112,7 +112,8 @@ private:
 
 ReloadReport reload(SystemGroup& systems, const std::vector<CodeChange>& changes) {
     detail::Succession succession;
-    for (const auto& [from, to] : changes) {
+    for (const auto& [from, to, built_in] : changes) {
+        succession.outdated_behaviours.insert(succession.outdated_behaviours.end(), built_in.begin(), built_in.end());
         if (from && from != to) {
             succession.leaving.push_back(detail::code_at(from->module().detail()));
         }

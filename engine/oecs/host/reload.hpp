@@ -16,6 +16,9 @@ struct CodeChange {
     std::shared_ptr<const Library> from{};
     /// Null for a deleted one.
     std::shared_ptr<const Library> to{};
+    /// The short names of the behaviours that the game was built with from this script. Their systems are removed,
+    /// unless a script has taken them over.
+    std::vector<std::string> built_in{};
 };
 
 /// What a reload did, in lines for people.

@@ -20,6 +20,8 @@ constexpr auto longest_absence = 300ms;
 /// Lets the world swap a script in and tick before the next compiler is started beside it.
 constexpr auto rest_after_build = 60ms;
 
+constexpr auto look_interval = 1s;
+
 bool is_hidden(const fs::path& file) {
     return file.filename().native().starts_with('.');
 }
@@ -59,7 +61,49 @@ void ScriptBuilder::mark_due(const fs::path& file, Script& script) {
     script.outcome.reset();
 }
 
+bool ScriptBuilder::is_script(const fs::path& file) const {
+    return file.parent_path() == options_.folder && file.extension() == ".cpp" && !is_hidden(file);
+}
+
+std::set<fs::path> ScriptBuilder::scripts_in_folder() const {
+    std::set<fs::path> files;
+    std::error_code missing;
+    for (fs::directory_iterator entry{options_.folder, missing}; entry != fs::directory_iterator{};
+         entry.increment(missing)) {
+        if (is_script(entry->path())) {
+            files.insert(entry->path());
+        }
+    }
+    return files;
+}
+
+// Times prove nothing: a file that is moved in, or unpacked, keeps its old one.
+bool ScriptBuilder::is_as_built(const fs::path& file, Script& script) {
+    const auto built = options_.built_in.find(file);
+    if (built == options_.built_in.end() || built->second.sums.empty()) {
+        return false;
+    }
+    std::string sums;
+    for (const auto& [source, sum] : built->second.sums) {
+        sums += sum + "  " + source.native() + '\n';
+        std::error_code missing;
+        if (const fs::path real = fs::weakly_canonical(source, missing); real != file) {
+            script.headers.insert(real);
+            poll_.follow(real, true);
+        }
+    }
+    try {
+        ChildProcess check{{"sha256sum", "--check", "--quiet", "--strict"}};
+        check.feed(sums);
+        return check.wait() && check.output().empty();
+    } catch (const Error&) {
+        return false;
+    }
+}
+
 void ScriptBuilder::read(const fs::path& file, bool may_be_built_in) {
+    poll_.follow(file, true);
+    poll_.accept(file);
     std::error_code missing;
     std::string text;
     std::string failure;
@@ -86,8 +130,9 @@ void ScriptBuilder::read(const fs::path& file, bool may_be_built_in) {
     if (real != file && !missing) {
         script.headers.insert(real);
     }
-    if (may_be_built_in && options_.built_in.contains(real) && !written_since({real}, options_.built_at)) {
+    if (may_be_built_in && is_as_built(file, script)) {
         script.is_built_in = true;
+        script.knows_headers = true;
         tell_({{News::BuiltIn, file}});
         return;
     }
@@ -99,19 +144,13 @@ void ScriptBuilder::read(const fs::path& file, bool may_be_built_in) {
 }
 
 void ScriptBuilder::notice(const fs::path& changed) {
-    std::set<fs::path> files{changed};
-    std::error_code missing;
+    poll_.accept(changed);
     if (changed == options_.folder) {
+        std::set<fs::path> files = scripts_in_folder();
         std::ranges::copy(std::views::keys(scripts_), std::inserter(files, files.end()));
-        for (fs::directory_iterator entry{changed, missing}; entry != fs::directory_iterator{};
-             entry.increment(missing)) {
-            files.insert(entry->path());
-        }
-    }
-    for (const fs::path& file : files) {
-        if (file.parent_path() == options_.folder && file.extension() == ".cpp" && !is_hidden(file)) {
-            read(file, !has_begun_);
-        }
+        std::ranges::for_each(files, [&](const fs::path& file) { read(file, !has_begun_); });
+    } else if (is_script(changed)) {
+        read(changed, false);
     }
     bool is_header = may_be_header(changed);
     for (auto& [file, script] : scripts_) {
@@ -128,7 +167,7 @@ void ScriptBuilder::notice(const fs::path& changed) {
 
 void ScriptBuilder::start(Script& script) {
     script.is_due = false;
-    script.started = fs::file_time_type::clock::now();
+    script.started = std::chrono::system_clock::now();
     script.compilation = standby().take(script.preamble());
     if (!script.compilation) {
         script.compilation = std::make_unique<Compilation>(
@@ -146,7 +185,7 @@ void ScriptBuilder::finish(const fs::path& file, Script& script) {
     }
     ScriptNews news{News::Failed, file, nullptr, ended->diagnostics(file), script.saved};
     std::set<fs::path> headers = ended->headers();
-    script.is_due = written_since(headers, script.started);
+    script.is_due = changed_since(headers, script.started);
     script.knows_headers = ended->process().succeeded();
     if (std::error_code missing; fs::is_symlink(file, missing)) {
         headers.insert(fs::weakly_canonical(file, missing));
@@ -238,7 +277,7 @@ void ScriptBuilder::warm_up() {
     }
     try {
         for (const Script& script : std::views::values(scripts_)) {
-            if (script.is_built_in && !script.knows_headers && !standby().is_full()) {
+            if (script.is_built_in && !standby().is_full()) {
                 standby().expect(script.preamble());
             }
         }
@@ -247,33 +286,62 @@ void ScriptBuilder::warm_up() {
         // Without a compiler the game runs as it was built. A save will say what is wrong.
     }
     is_warm_ = warming_ < 0;
+}
+
+void ScriptBuilder::watch_folders() {
+    const auto folders_of = [&](const Script& script) {
+        std::set<fs::path> folders{options_.folder};
+        std::ranges::transform(script.headers, std::inserter(folders, folders.end()), &fs::path::parent_path);
+        return folders;
+    };
+    std::set<fs::path> all{options_.folder};
+    for (const Script& script : std::views::values(scripts_)) {
+        all.merge(folders_of(script));
+        std::ranges::for_each(script.headers, [&](const fs::path& header) { poll_.follow(header, true); });
+    }
+    watch_.watch(all);
     for (auto& [file, script] : scripts_) {
-        const auto* headers = standby_ && script.is_built_in ? standby_->headers_of(script.preamble()) : nullptr;
-        if (headers != nullptr && !std::exchange(script.knows_headers, true)) {
-            script.headers.insert(headers->begin(), headers->end());
-            if (written_since(*headers, options_.built_at)) {
-                mark_due(file, script);
+        std::vector<Diagnostic> warnings;
+        for (const fs::path& folder : folders_of(script)) {
+            if (const std::error_code failure = watch_.failure(folder)) {
+                warnings.push_back(
+                    {.file = file,
+                     .is_warning = true,
+                     .message = "saves in " + folder.native() +
+                                " are noticed seconds late, because it cannot be watched: " + failure.message() +
+                                "; check its permissions, and the limit fs.inotify.max_user_watches"});
             }
+        }
+        if (std::exchange(script.watch_warnings, warnings) != warnings) {
+            tell_({{News::Watching, file, nullptr, std::move(warnings)}});
         }
     }
 }
 
-void ScriptBuilder::watch_folders() {
-    std::set<fs::path> folders{options_.folder};
-    for (const Script& script : std::views::values(scripts_)) {
-        std::ranges::transform(script.headers, std::inserter(folders, folders.end()), &fs::path::parent_path);
+void ScriptBuilder::look_for_missed_changes() {
+    if (Clock::now() < next_look_) {
+        return;
     }
-    watch_.watch(folders);
+    next_look_ = Clock::now() + look_interval;
+    std::ranges::for_each(scripts_in_folder(), [&](const fs::path& file) { poll_.follow(file, false); });
+    std::ranges::for_each(poll_.look(), [&](const fs::path& changed) { notice(changed); });
 }
 
 void ScriptBuilder::work() {
     if (!has_begun_) {
+        // A script of the game's that is gone by now has been deleted like any other.
+        for (const fs::path& file : std::views::keys(options_.built_in)) {
+            if (is_script(file)) {
+                scripts_.try_emplace(file);
+            }
+        }
         notice(options_.folder);
         has_begun_ = true;
     }
     for (const fs::path& changed : watch_.changes()) {
         notice(changed);
     }
+    look_for_missed_changes();
     compile();
     tell_outcomes();
     warm_up();

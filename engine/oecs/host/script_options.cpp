@@ -31,12 +31,12 @@ std::string without_brackets(const std::string& header) {
 
 } // namespace
 
-// engine/cmake/add_game.cmake writes the file: a key, a space and a value on each line.
+// add_game.cmake and note_script.cmake write the file: a key, a space and a value on each line.
 ScriptOptions script_options_of(const std::filesystem::path& binary) {
     ScriptOptions options;
     std::error_code missing;
     const std::filesystem::path real = std::filesystem::weakly_canonical(binary, missing);
-    options.built_at = std::filesystem::last_write_time(real, missing);
+    BuiltScript* script = nullptr;
     std::ifstream in{real.native() + ".scripts"};
     for (std::string line; std::getline(in, line);) {
         const std::size_t space = line.find(' ');
@@ -53,8 +53,16 @@ ScriptOptions script_options_of(const std::filesystem::path& binary) {
             add_flag(options.flags, value);
         } else if (key == "header") {
             options.flags.insert(options.flags.end(), {"-include", without_brackets(value)});
-        } else if (key == "built") {
-            options.built_in.insert(std::filesystem::weakly_canonical(value, missing));
+        } else if (key == "script") {
+            // The script itself may be a link.
+            const std::filesystem::path file{value};
+            script =
+                &options.built_in[std::filesystem::weakly_canonical(file.parent_path(), missing) / file.filename()];
+        } else if (key == "behaviour" && script != nullptr) {
+            script->behaviours.push_back(value);
+        } else if (const std::size_t end = value.find(' ');
+                   key == "sum" && script != nullptr && end != std::string::npos) {
+            script->sums[value.substr(end + 1)] = value.substr(0, end);
         }
     }
     return options;

@@ -1,11 +1,19 @@
 #pragma once
 
 #include <filesystem>
-#include <set>
+#include <map>
 #include <string>
 #include <vector>
 
 namespace oecs {
+
+/// What a script was when it was compiled into its game.
+struct BuiltScript {
+    /// The SHA-256 sum, in hexadecimal, of the script and of each of the game's headers that it included.
+    std::map<std::filesystem::path, std::string> sums{};
+    /// The names of the behaviours that it described, without their namespaces.
+    std::vector<std::string> behaviours{};
+};
 
 /// Where scripts are, and how to compile them.
 struct ScriptOptions {
@@ -13,11 +21,10 @@ struct ScriptOptions {
     std::filesystem::path folder{};
     /// GCC or Clang, by path or name. The environment variable OECS_CXX overrules it.
     std::string compiler = "c++";
-    /// Include paths, definitions and other options, one argument each.
+    /// Include paths, definitions and other options, one argument each. The paths in them must be absolute.
     std::vector<std::string> flags{};
-    /// The scripts that were compiled into the game, and when. They are left alone until they or their headers change.
-    std::set<std::filesystem::path> built_in{};
-    std::filesystem::file_time_type built_at{};
+    /// The scripts that were compiled into the game. One is left alone while it and its headers have the same contents.
+    std::map<std::filesystem::path, BuiltScript> built_in{};
 };
 
 /// The options that CMake's `oecs_add_game` or `oecs_add_scripts` left beside a program or a game module, in a file

@@ -43,6 +43,7 @@ struct Scripts::Parts {
         /// may be what it was waiting for.
         std::optional<News> waiting;
         bool was_refused = false;
+        std::vector<Diagnostic> watch_warnings;
         std::string faulted_system;
         std::uint64_t verdict_checked = 0;
     };
@@ -65,6 +66,9 @@ struct Scripts::Parts {
             script.status.state = ScriptState::BuiltIn;
         } else if (news.kind == News::Kind::Compiling) {
             script.status.state = ScriptState::Compiling;
+        } else if (news.kind == News::Kind::Watching) {
+            script.watch_warnings = std::move(news.diagnostics);
+            script.status.verdict = ++verdicts;
         } else if (news.kind == News::Kind::Failed) {
             script.waiting.reset();
             set_verdict(script, ScriptState::Failed, std::move(news.diagnostics));
@@ -102,8 +106,13 @@ struct Scripts::Parts {
     std::optional<std::string> try_swap(const std::vector<Script*>& together) {
         std::vector<CodeChange> changes;
         for (const Script* script : together) {
-            if (script->running || script->waiting->library) {
-                changes.push_back({script->running, script->waiting->library});
+            CodeChange change{script->running, script->waiting->library};
+            if (const auto built = options.built_in.find(script->status.file);
+                built != options.built_in.end() && script->status.reloads == 0) {
+                change.built_in = built->second.behaviours;
+            }
+            if (change.from || change.to || !change.built_in.empty()) {
+                changes.push_back(std::move(change));
             }
         }
         ReloadReport report{};
@@ -233,7 +242,8 @@ bool Scripts::poll(bool may_swap) {
         ++parts.revision;
         parts.statuses.clear();
         for (const auto& [file, script] : parts.scripts) {
-            parts.statuses.push_back(script.status);
+            std::vector<Diagnostic>& told = parts.statuses.emplace_back(script.status).diagnostics;
+            told.insert(told.end(), script.watch_warnings.begin(), script.watch_warnings.end());
         }
     }
     return swapped;

@@ -1,5 +1,7 @@
 #include <oecs/host/detail/standby.hpp>
 
+#include <oecs/host/detail/file_poll.hpp>
+
 #include <algorithm>
 
 namespace oecs::detail {
@@ -13,12 +15,11 @@ constexpr std::size_t most_preambles = 6;
 
 } // namespace
 
-bool written_since(const std::set<fs::path>& files, fs::file_time_type then) {
+bool changed_since(const std::set<fs::path>& files, std::chrono::system_clock::time_point then) {
     return std::ranges::any_of(files, [&](const fs::path& file) {
-        std::error_code missing;
-        const fs::file_time_type written = fs::last_write_time(file, missing);
-        // A time in the future would be news for ever.
-        return !missing && written > then && written <= fs::file_time_type::clock::now();
+        const auto changed = time_of_change(file);
+        // The clock of another machine may give a time in the future, which would be news for ever.
+        return changed > then && changed <= std::chrono::system_clock::now();
     });
 }
 
@@ -62,7 +63,7 @@ std::unique_ptr<Compilation> Standby::take(const Preamble& preamble) {
         return nullptr;
     }
     // A header may have changed before its folder was watched.
-    if (written_since(entry->headers, entry->started)) {
+    if (changed_since(entry->headers, entry->started)) {
         *entry = {preamble};
         return nullptr;
     }
@@ -89,7 +90,7 @@ int Standby::advance() {
     for (Entry& entry : entries_) {
         if (entry.stage == Stage::Wanted) {
             entry.stage = Stage::Failed; // if it throws
-            entry.started = fs::file_time_type::clock::now();
+            entry.started = std::chrono::system_clock::now();
             entry.header = std::make_shared<Compilation>(
                 toolchain_,
                 Compilation::Options{.makes_header = true, .game_runs_commands = entry.preamble.game_runs_commands});
@@ -108,11 +109,6 @@ int Standby::advance() {
         }
     }
     return -1;
-}
-
-const std::set<fs::path>* Standby::headers_of(const Preamble& preamble) {
-    const Entry* entry = find(preamble);
-    return entry != nullptr && entry->stage == Stage::Ready ? &entry->headers : nullptr;
 }
 
 } // namespace oecs::detail

@@ -14,6 +14,12 @@ bool is_behaviour(const SystemSlot& slot) {
     return slot.type() != nullptr && slot.type()->is_behaviour();
 }
 
+bool is_outdated(const State& state, const Type& behaviour, const Succession& succession) {
+    const auto version = state.versions.find(&behaviour);
+    return std::ranges::count(succession.outdated_behaviours, behaviour.short_name()) > 0 &&
+           (version == state.versions.end() || !version->second.is_scripted);
+}
+
 // Its code was compiled for the layouts that the world had.
 void check_still_fits(const SystemSlot& slot, const Schema& before, const Schema& after) {
     for (const auto& [use, type] : slot.needs()) {
@@ -69,9 +75,10 @@ void SystemSwap::follow(const Schema& before, const TypePlan& plan) {
             const bool leaves = plan.succession.leaves(slot->code());
             const TypeId id = is_behaviour(*slot) ? before.find(slot->type()->name()) : TypeId{};
             const Type* now = id ? &plan.schema.type(plan.successor(id)) : nullptr;
-            if (!leaves && (now == nullptr || now == &before.type(id))) {
+            const bool keeps_code = !leaves && (now == nullptr || now == &before.type(id));
+            if (keeps_code && (now == nullptr || !is_outdated(state_, *now, plan.succession))) {
                 check_still_fits(*slot, before, plan.schema);
-            } else if (now != nullptr && now->is_behaviour() && !plan.succession.is_game) {
+            } else if (!keeps_code && now != nullptr && now->is_behaviour() && !plan.succession.is_game) {
                 const bool renamed = now->name() != slot->type()->name() && !has_name(group.next, now->short_name());
                 slot = make(group, renamed ? std::string{now->short_name()} : slot->name(), *now, slot->options());
             } else {

@@ -61,7 +61,8 @@ void remove_abandoned(const fs::path& temporary) {
 
 std::string compiler_of(const ScriptOptions& options) {
     const char* chosen = std::getenv("OECS_CXX");
-    return chosen != nullptr && *chosen != 0 ? chosen : options.compiler;
+    const fs::path compiler = chosen != nullptr && *chosen != 0 ? chosen : options.compiler;
+    return compiler.has_parent_path() ? fs::absolute(compiler) : compiler;
 }
 
 std::string ask(const std::string& compiler, const char* question) {
@@ -192,7 +193,8 @@ Compilation::Compilation(Toolchain& toolchain, Options options)
     }
     append(arguments, {"-MMD", "-MF", file(".d"), "-c", toolchain.folder_.path() / "script.cpp", "-o",
                        file(options_.makes_header ? ".hpp.gch" : ".o")});
-    process_ = std::make_unique<ChildProcess>(arguments);
+    // A compiler looks for the file of an `-include` in its working folder first.
+    process_ = std::make_unique<ChildProcess>(arguments, toolchain.folder_.path());
 }
 
 Compilation::~Compilation() {
@@ -236,9 +238,10 @@ std::set<fs::path> Compilation::headers() const {
 }
 
 // The compiler would take three times as long over this, reading libraries that the program has loaded already.
+// Library binds the symbols instead, for which their addresses have to stay writable.
 std::string Compilation::link() const {
-    ChildProcess linker{{toolchain_.linker_, "-shared", "--eh-frame-hdr", "-z", "noexecstack", toolchain_.first_object_,
-                         file(".o"), toolchain_.last_object_, "-o", file(".so")}};
+    ChildProcess linker{{toolchain_.linker_, "-shared", "--eh-frame-hdr", "-z", "noexecstack", "-z", "norelro",
+                         toolchain_.first_object_, file(".o"), toolchain_.last_object_, "-o", file(".so")}};
     if (!linker.wait()) {
         throw Error{"it cannot be linked: " + linker.output()};
     }

@@ -9,8 +9,9 @@ namespace oecs::detail {
 /// A program started without a shell, in the C locale, whose output and errors are collected together.
 class ChildProcess {
 public:
-    /// The first argument is looked for on the PATH. Throws Error if it cannot be started.
-    explicit ChildProcess(const std::vector<std::string>& arguments);
+    /// Starts the first argument, which is looked for on the PATH, in `folder` or else in this program's working
+    /// folder. Throws Error if it cannot be started.
+    explicit ChildProcess(const std::vector<std::string>& arguments, const std::string& folder = {});
     ChildProcess(const ChildProcess&) = delete;
     ChildProcess& operator=(const ChildProcess&) = delete;
     /// Kills it, and whatever it has started, if it has not ended.

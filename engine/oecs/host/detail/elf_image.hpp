@@ -15,6 +15,16 @@ struct ElfFacts {
     /// Its static initialisers: where their list is from its start in memory, and the bytes of that.
     std::uint64_t initialisers_at = 0;
     std::uint64_t initialisers_size = 0;
+
+    /// A word that the loader fills with the address of a symbol from another library.
+    struct Import {
+        std::string symbol;
+        /// The distance of the word from the library's start in memory.
+        std::uint64_t at = 0;
+        std::int64_t addend = 0;
+    };
+    /// Listed only for a script, which links to no library and so does not say which version of a symbol it means.
+    std::vector<Import> imports;
 };
 
 /// Whether these are the first bytes of an ELF file.
@@ -22,7 +32,8 @@ struct ElfFacts {
 
 /// Checks, without running any of it, that `bytes` are a whole shared library for this machine and this oecs; if not,
 /// throws the reason. Makes its GNU-unique symbols weak: they would be shared with its other versions, and would keep
-/// it loaded for ever. Hides its static initialisers from the loader, so the caller has to run them.
+/// it loaded for ever. Takes the working folder off its search path. Hides its static initialisers from the loader, so
+/// the caller has to run them.
 ElfFacts prepare_image(std::string& bytes);
 
 } // namespace oecs::detail

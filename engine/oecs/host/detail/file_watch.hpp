@@ -22,6 +22,9 @@ public:
     /// Such a folder, and one that is deleted or moved away later, is tried again whenever `changes` is called.
     bool watch(const std::set<std::filesystem::path>& folders);
 
+    /// Why a folder that exists is not being watched, or nothing if it is.
+    [[nodiscard]] std::error_code failure(const std::filesystem::path& folder) const;
+
     /// The files that have changed since the last call, as their folder was given followed by their name. A folder
     /// stands for all of its files: it has come or gone, or there were too many changes to keep. Never waits.
     [[nodiscard]] std::set<std::filesystem::path> changes();
@@ -32,9 +35,10 @@ public:
     void wake() const;
 
 private:
-    /// The number of each folder's watch, or -1. Two paths to one folder have the same.
+    /// The number of each folder's watch, or an error's number negated. Two paths to one folder have the same.
     using Watches = std::map<std::filesystem::path, int>;
 
+    [[nodiscard]] int add(const std::filesystem::path& folder) const;
     /// Ends the watches that `next` does not have.
     void replace(Watches next);
 

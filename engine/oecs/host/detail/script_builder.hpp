@@ -1,6 +1,7 @@
 #pragma once
 
 #include <oecs/host/detail/compiler_text.hpp>
+#include <oecs/host/detail/file_poll.hpp>
 #include <oecs/host/detail/file_watch.hpp>
 #include <oecs/host/detail/standby.hpp>
 
@@ -15,7 +16,8 @@ namespace oecs::detail {
 
 /// What has become of one script.
 struct ScriptNews {
-    enum class Kind : std::uint8_t { BuiltIn, Compiling, Compiled, Failed, Deleted };
+    /// Watching brings the warnings about the folders that cannot be watched for it, which replace the last such.
+    enum class Kind : std::uint8_t { BuiltIn, Compiling, Compiled, Failed, Deleted, Watching };
 
     Kind kind = Kind::Compiling;
     std::filesystem::path file{};
@@ -57,15 +59,19 @@ private:
         bool knows_headers = false;
         std::set<std::filesystem::path> headers;
         Clock::time_point saved;
-        std::filesystem::file_time_type started;
+        std::chrono::system_clock::time_point started;
         std::optional<Clock::time_point> missing_since;
         std::unique_ptr<Compilation> compilation;
         /// Kept back while others are compiled.
         std::optional<ScriptNews> outcome;
+        std::vector<Diagnostic> watch_warnings;
 
         [[nodiscard]] Preamble preamble() const { return {text.preamble, game_runs_commands}; }
     };
 
+    [[nodiscard]] bool is_script(const std::filesystem::path& file) const;
+    [[nodiscard]] std::set<std::filesystem::path> scripts_in_folder() const;
+    bool is_as_built(const std::filesystem::path& file, Script& script);
     void notice(const std::filesystem::path& changed);
     void read(const std::filesystem::path& file, bool may_be_built_in);
     void mark_due(const std::filesystem::path& file, Script& script);
@@ -75,10 +81,13 @@ private:
     void tell_outcomes();
     void warm_up();
     void watch_folders();
+    void look_for_missed_changes();
     Standby& standby();
 
     ScriptOptions options_;
     FileWatch& watch_;
+    FilePoll poll_;
+    Clock::time_point next_look_;
     Tell tell_;
     /// Made when first needed, so that a compiler that is installed later is found.
     std::optional<Toolchain> toolchain_;

@@ -32,8 +32,6 @@ public:
 
     /// Goes on with the work without waiting. Returns a descriptor that is readable when there is more, or -1.
     int advance();
-    /// The user's headers that a preamble reads, or null until it has been precompiled.
-    [[nodiscard]] const std::set<std::filesystem::path>* headers_of(const Preamble& preamble);
 
 private:
     enum class Stage : std::uint8_t { Wanted, Precompiling, Ready, Failed };
@@ -41,7 +39,7 @@ private:
     struct Entry {
         Preamble preamble;
         Stage stage = Stage::Wanted;
-        std::filesystem::file_time_type started{};
+        std::chrono::system_clock::time_point started{};
         std::shared_ptr<Compilation> header{};
         std::set<std::filesystem::path> headers{};
         std::unique_ptr<Compilation> waiting{};
@@ -54,8 +52,9 @@ private:
     std::list<Entry> entries_;
 };
 
-/// Whether one of the files has been written between then and now.
-[[nodiscard]] bool written_since(const std::set<std::filesystem::path>& files, std::filesystem::file_time_type then);
+/// Whether one of the files has changed between then and now.
+[[nodiscard]] bool changed_since(const std::set<std::filesystem::path>& files,
+                                 std::chrono::system_clock::time_point then);
 /// Whether `changed` is one of the files, or the folder of one.
 [[nodiscard]] bool concerns(const std::set<std::filesystem::path>& files, const std::filesystem::path& changed);
 

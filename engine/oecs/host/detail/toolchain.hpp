@@ -5,6 +5,7 @@
 #include <oecs/host/script_status.hpp>
 
 #include <memory>
+#include <set>
 
 namespace oecs::detail {
 

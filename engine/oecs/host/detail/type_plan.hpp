@@ -11,6 +11,8 @@ struct Succession {
     std::vector<const Type*> arriving;
     /// Whether they are the whole game's, which scripts give way to, rather than scripts'.
     bool is_game = false;
+    /// The short names of the game's behaviours that were built from scripts which have changed since.
+    std::vector<std::string> outdated_behaviours{};
 
     [[nodiscard]] bool leaves(const CodeRef& code) const;
 };

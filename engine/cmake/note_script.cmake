@@ -1,0 +1,46 @@
+# Run by oecs_add_scripts: writes to OUTPUT what SCRIPT is as it is compiled into its game, which is its behaviours and
+# the sums of its file and its headers. OPTIONS is the file with the game's compiler and flags. The headers in the
+# folders ENGINE are left out, as are those of the system.
+cmake_minimum_required(VERSION 3.25)
+
+set(flags -std=c++20)
+foreach(folder IN LISTS ENGINE)
+    list(APPEND flags -isystem "${folder}")
+endforeach()
+file(STRINGS "${OPTIONS}" lines ENCODING UTF-8)
+foreach(line IN LISTS lines)
+    if(line MATCHES "^compiler (.+)")
+        set(compiler "${CMAKE_MATCH_1}")
+    elseif(line MATCHES "^flag SHELL:(.+)")
+        separate_arguments(words UNIX_COMMAND "${CMAKE_MATCH_1}")
+        list(APPEND flags ${words})
+    elseif(line MATCHES "^flag (.+)")
+        list(APPEND flags "${CMAKE_MATCH_1}")
+    elseif(line MATCHES "^header [<\"]?([^>\"]+)")
+        list(APPEND flags -include "${CMAKE_MATCH_1}")
+    endif()
+endforeach()
+
+set(note "script ${SCRIPT}\n")
+file(READ "${SCRIPT}" text)
+string(REGEX MATCHALL "\n[ \t]*OECS_BEHAVIOUR\\([ \t\r\n]*[A-Za-z0-9_]+" behaviours "${text}")
+list(TRANSFORM behaviours REPLACE "^[^(]+\\([ \t\r\n]*(.+)" "behaviour \\1\n")
+string(APPEND note ${behaviours})
+
+# If this fails, the compiler is about to say why. A note without sums is never taken for the script as it is.
+execute_process(COMMAND "${compiler}" ${flags} -MM -MQ "${OUTPUT}" "${SCRIPT}" OUTPUT_VARIABLE rule ERROR_QUIET
+                RESULT_VARIABLE failed)
+if(failed)
+    set(rule "")
+endif()
+file(WRITE "${OUTPUT}.d" "${rule}")
+string(REPLACE "\\\n" " " rule "${rule}")
+string(REGEX MATCHALL "(\\\\.|[^ \n\\\\])+" files "${rule}")
+list(POP_FRONT files)
+foreach(file IN LISTS files)
+    string(REGEX REPLACE "[\\\\$](.)" "\\1" file "${file}")
+    cmake_path(ABSOLUTE_PATH file)
+    file(SHA256 "${file}" sum)
+    string(APPEND note "sum ${sum} ${file}\n")
+endforeach()
+file(WRITE "${OUTPUT}" "${note}")
