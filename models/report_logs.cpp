@@ -6,7 +6,7 @@
 
 #include <oecs/debug/labels.hpp>
 #include <oecs/debug/session.hpp>
-#include <oecs/host/script_status.hpp>
+#include <oecs/host/scripts/script_status.hpp>
 
 EventLogModel::EventLogModel(QObject* parent)
     : LogModel({"tick", "sender", "event", "future", "entity", "label"}, 3, parent) {}

@@ -1,7 +1,7 @@
 #include "source.hpp"
 
-#include <oecs/host/detail/starting.hpp>
 #include <oecs/host/game_modules.hpp>
+#include <oecs/host/modules/game_start.hpp>
 #include <oecs/schema/detail/suggestion.hpp>
 #include <oecs/schema/value_text.hpp>
 #include <oecs/snapshot/game_snapshot.hpp>

@@ -1,9 +1,10 @@
 #include "subcommand.hpp"
 
-#include <oecs/host/detail/child_process.hpp>
-#include <oecs/host/detail/lint.hpp>
-#include <oecs/host/detail/toolchain.hpp>
 #include <oecs/host/installation.hpp>
+#include <oecs/host/scripts/child_process.hpp>
+#include <oecs/host/scripts/gameplay_checks.hpp>
+#include <oecs/host/scripts/script_options.hpp>
+#include <oecs/host/scripts/work_folder.hpp>
 
 #include <algorithm>
 #include <fstream>

@@ -3,9 +3,9 @@
 #include <oecs/debug/session.hpp>
 #include <oecs/history/recording_file.hpp>
 #include <oecs/history/replay.hpp>
-#include <oecs/host/detail/starting.hpp>
 #include <oecs/host/fault_barrier.hpp>
 #include <oecs/host/game_modules.hpp>
+#include <oecs/host/modules/game_start.hpp>
 #include <oecs/schema/value_text.hpp>
 
 #include <algorithm>

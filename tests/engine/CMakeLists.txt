@@ -3,8 +3,9 @@ oecs_add_tests(types/*_test.cpp schema/*_test.cpp core/*_test.cpp systems/*_test
 if(OECS_TOOLS)
     oecs_add_tests(tables/*_test.cpp history/*_test.cpp host/*_test.cpp debug/*_test.cpp remote/*_test.cpp
                    LINK oecs::debug oecs::tables LABEL engine)
-    # A fault skips destructors, so this test leaks by design.
-    set_property(TEST engine_host_fault_barrier_test APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+    # A fault skips destructors, so these tests leak by design.
+    set_property(TEST engine_host_faults_fault_barrier_test engine_host_modules_starting_test
+                 APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
     target_sources(engine_debug_out_of_memory_test PRIVATE ../support/heap.cpp)
 endif()
 target_sources(engine_core_api_test PRIVATE core/api_other_source.cpp)

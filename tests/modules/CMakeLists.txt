@@ -1,3 +1,4 @@
+# The modules that tests load, and the tests that open them in our programs. The engine's are in engine/host/modules/.
 # Each fixture is built once for each of its editions, which stand for a programmer's successive builds.
 set(folder ${PROJECT_BINARY_DIR}/tests/modules/built)
 add_custom_target(module_fixtures)
@@ -28,10 +29,8 @@ add_dependencies(module_fixtures laden)
 set_target_properties(mover_2 PROPERTIES CXX_VISIBILITY_PRESET default VISIBILITY_INLINES_HIDDEN OFF)
 target_compile_options(mover_2 PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fgnu-unique>)
 
-oecs_add_tests(reload_test.cpp starting_test.cpp with_scripts_test.cpp LINK oecs::debug LABEL engine)
-# A fault skips destructors, so this test leaks by design.
-set_property(TEST modules_starting_test APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
-target_compile_definitions(modules_reload_test PRIVATE OECS_ABI_VERSION="${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}")
+target_compile_definitions(engine_host_modules_reload_test
+                           PRIVATE OECS_ABI_VERSION="${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}")
 oecs_add_tests(sources_test.cpp LINK oecs::debug LABEL app)
 target_compile_definitions(modules_sources_test PRIVATE OECS_PROGRAM="$<TARGET_FILE:oecs>"
                            OECS_BUILT_IN_GAME="$<TARGET_FILE:tictactoe>" OECS_OTHER_LIBRARY="$<TARGET_FILE:Qt6::Core>")
@@ -43,7 +42,8 @@ target_link_libraries(oecs-bench-reload PRIVATE oecs::debug)
 oecs_warnings(oecs-bench-reload)
 add_dependencies(benchmarks oecs-bench-reload)
 
-set(tests modules_reload_test modules_starting_test modules_with_scripts_test modules_sources_test oecs-bench-reload)
+set(tests engine_host_modules_reload_test engine_host_modules_starting_test engine_host_modules_with_scripts_test
+          modules_sources_test oecs-bench-reload)
 if(TARGET oecs_window)
     oecs_add_tests(window_test.cpp LINK oecs_window LABEL window)
     list(APPEND tests modules_window_test window_monkey_test)

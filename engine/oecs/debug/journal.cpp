@@ -5,7 +5,7 @@
 #include <oecs/history/detail/findings.hpp>
 #include <oecs/history/timeline.hpp>
 #include <oecs/host/fault_barrier.hpp>
-#include <oecs/host/script_status.hpp>
+#include <oecs/host/scripts/script_status.hpp>
 #include <oecs/schema/compare.hpp>
 
 namespace oecs {

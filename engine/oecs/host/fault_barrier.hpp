@@ -10,14 +10,16 @@ namespace oecs {
 class SystemGroup;
 class World;
 
-/// While one exists, a system or command of its world that crashes or never ends fails as if it had thrown, on
-/// whichever thread it ran. What it had written stays, and the destructors of its local variables do not run.
+/// While a barrier exists, a system, command or subscriber of its world that crashes or never ends fails as if it had
+/// thrown, on whichever thread it ran. What it had written stays, and the destructors of its local variables do not
+/// run.
 ///
-/// It handles SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT and SIGURG for the process, and passes those that are not its
-/// own to the handlers that were there before. Use it on the thread that owns the world, outside any tick.
+/// The barrier handles SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT and SIGURG for the process, and passes those that are
+/// not its own to the handlers that were there before. Use it on the thread that owns the world, outside any tick.
 class FaultBarrier {
 public:
-    /// Also makes `systems` keep errors, with their stacks. Throws if the world has a barrier already.
+    /// Guards the world of `systems`, and makes that group keep its errors, with their stacks. Throws if the world has
+    /// a barrier already.
     explicit FaultBarrier(SystemGroup& systems);
     FaultBarrier(const FaultBarrier&) = delete;
     FaultBarrier& operator=(const FaultBarrier&) = delete;
@@ -46,11 +48,12 @@ public:
 
     /// Gives the errors that the world's groups keep their files and lines.
     void complete_errors();
-    /// The same for a copy of an error's stack. Returns false if it should be asked again later.
+    /// Gives a copy of an error's stack its files and lines. Returns false if they are not known yet.
     bool complete(std::string& stack, bool may_wait = true);
-    /// Whether those two wait for the other thread, as they do at first. A program that draws frames does not wait.
+    /// Sets whether `complete` and `complete_errors` wait for files and lines, as they do at first. A program that
+    /// draws frames does not wait.
     void set_waits_for_stacks(bool waits);
-    /// Whether the other thread has work left.
+    /// Whether the files and lines of some stack are still being looked up.
     [[nodiscard]] bool is_finding_lines() const;
 
     /// The stack of the command that has just failed, for a subscriber of `observe_commands`; empty if it only threw.

@@ -2,7 +2,7 @@
 
 // Finding a game that may not be part of this program: by its name, or by the path of its module.
 
-#include <oecs/host/library.hpp>
+#include <oecs/host/modules/library.hpp>
 
 namespace oecs {
 
@@ -28,7 +28,7 @@ struct FoundGame {
 [[nodiscard]] FoundGame load_game_module(const std::filesystem::path& file, std::string_view name = {});
 
 namespace detail {
-/// `; did you mean "swarm"?` or nothing. It loads no module.
+/// Returns a hint for a mistyped name, such as `; did you mean "swarm"?`, or nothing. It loads no module.
 [[nodiscard]] std::string suggest_game(std::string_view name);
 /// Whether a file is called as a shared library is: `.so`, perhaps with a version after it.
 [[nodiscard]] bool is_module_name(const std::filesystem::path& file);

@@ -6,17 +6,17 @@ namespace oecs {
 
 /// The folders of an installed oecs, or of a build tree, which is laid out alike. All are absolute.
 struct Installation {
-    /// Holds `oecs` and `oecs-inspector`.
+    /// The folder of `oecs` and `oecs-inspector`.
     std::filesystem::path programs;
     /// What a compiler needs on its include path for `<oecs/oecs.hpp>`.
     std::filesystem::path headers;
-    /// Holds the engine's shared libraries.
+    /// The folder of the engine's shared libraries.
     std::filesystem::path libraries;
-    /// Holds what the tools load for their own use.
+    /// The folder of the plugins that the tools load, such as the gameplay checks.
     std::filesystem::path plugins;
-    /// Holds the modules of the games that came with it.
+    /// The folder of the games that came with oecs.
     std::filesystem::path games;
-    /// Holds what `find_package(oecs)` reads; the value for `oecs_DIR`.
+    /// The folder that `find_package(oecs)` reads, and so the value for `oecs_DIR`.
     std::filesystem::path package;
 };
 

@@ -6,15 +6,15 @@
 // members and its managed objects. A type that is gone keeps its values, as one known only from a snapshot does.
 // Pending changes are posted first, and then one restored batch. A Recorder gets one step, which replays skip.
 
-#include <oecs/host/library.hpp>
+#include <oecs/host/modules/library.hpp>
 
 namespace oecs {
 
 /// A script's library and the one that takes its place.
 struct CodeChange {
-    /// Null for a new script.
+    /// The library that runs now, or null for a new script.
     std::shared_ptr<const Library> from{};
-    /// Null for a deleted one.
+    /// The library that takes its place, or null for a deleted script.
     std::shared_ptr<const Library> to{};
     /// The short names of the behaviours that the game was built with from this script. Their systems are removed,
     /// unless a script has taken them over.
@@ -38,9 +38,10 @@ struct ReloadReport {
 /// another layout. So scripts that share a changed header must be in one call.
 ReloadReport reload(SystemGroup& systems, const std::vector<CodeChange>& changes);
 
-/// Replaces a game that came from a Library by another build of it. Its systems are added anew, and take over the
-/// state of those with their names. A higher save version has the world upgraded. A script that has another layout
-/// of one of the game's types is dropped. Throws, and changes nothing, as above or if the new game fails to start.
+/// Replaces a game that came from a Library by another build of it. Its systems are added anew, and take over the state
+/// of those with their names. A higher save version has the world upgraded. A script that has another layout of one of
+/// the game's types is dropped. Throws, and changes nothing, where a reload of scripts would, and if the new game fails
+/// to start.
 ReloadReport reload(GameInstance& game, const GameInfo& next);
 
 namespace detail {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <oecs/host/script_options.hpp>
-#include <oecs/host/script_status.hpp>
+#include <oecs/host/scripts/script_options.hpp>
+#include <oecs/host/scripts/script_status.hpp>
 
 #include <functional>
 #include <memory>
@@ -18,7 +18,7 @@ struct ReloadReport;
 /// Call its members on the world's thread. Code that has been swapped in stays in the world when this object goes.
 class Scripts {
 public:
-    /// Makes the changes in the world, all or none. See `oecs::reload`, which is the default.
+    /// A function that makes the changes in the world, all or none. The default is `oecs::reload`.
     using Swap = std::function<ReloadReport(const std::vector<CodeChange>& changes)>;
 
     /// New behaviours are added to `systems`, which must outlive this. Throws if the folder cannot be watched. A
@@ -33,11 +33,11 @@ public:
     bool poll(bool may_swap = true);
     /// Has the next `poll` try again the saves that the world refused, as is due once its game has been reloaded.
     void retry_refused();
-    /// Takes all their code out of the world, as if the files had been deleted. Throws as a reload does.
+    /// Takes the code of all scripts out of the world, as if the files had been deleted. Throws as a reload does.
     void unload();
     /// Waits until all that has been saved so far is compiled, so that the next `poll` deals with it.
     void wait();
-    /// The same, and also until the next save would be as quick as it can be.
+    /// Waits as `wait` does, and also until the compilers are ready to make the next save as quick as it can be.
     void wait_until_warm();
     /// `wake` is called, on another thread, whenever `poll` has something to do.
     void on_news(std::function<void()> wake);
@@ -47,11 +47,11 @@ public:
     /// Waits for the checks of the saves that `poll` has dealt with, so that the next `poll` brings their findings.
     void wait_for_checks();
 
-    /// By file name.
+    /// The status of each script, in the order of their file names.
     [[nodiscard]] const std::vector<ScriptStatus>& statuses() const;
-    /// Rises whenever they change.
+    /// A number that rises whenever `statuses` changes.
     [[nodiscard]] std::uint64_t revision() const;
-    /// The folder is canonical.
+    /// The options that were given, with the folder made canonical.
     [[nodiscard]] const ScriptOptions& options() const;
 
     // ---- For the engine's own use ----

@@ -4,7 +4,7 @@
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/console.hpp>
-#include <oecs/host/library.hpp>
+#include <oecs/host/modules/library.hpp>
 #include <oecs/host/scripts.hpp>
 
 #include <fstream>

@@ -3,11 +3,12 @@
 #include <games/swarm/flocks.hpp>
 
 #include <oecs/history/diff.hpp>
-#include <oecs/host/detail/toolchain.hpp>
 #include <oecs/host/scripts.hpp>
+#include <oecs/host/scripts/child_process.hpp>
 #include <oecs/systems/game.hpp>
 
 #include <fstream>
+#include <sstream>
 
 namespace bench {
 
@@ -35,7 +36,7 @@ Steering::Steering() {
     fs::create_directory(folder());
     const fs::path swarm = fs::path{OECS_SOURCE_DIR} / "games/swarm";
     fs::copy_file(swarm / "components.hpp", root_ / "components.hpp");
-    original_ = oecs::detail::read_whole(swarm / "scripts/steering.cpp");
+    original_ = (std::ostringstream{} << std::ifstream{swarm / "scripts/steering.cpp"}.rdbuf()).str();
     save(0);
 }
 

@@ -7,8 +7,8 @@
 
 #undef slots // the scheduler has a member of that name
 
-#include <oecs/host/detail/reloading.hpp>
 #include <oecs/host/fault_barrier.hpp>
+#include <oecs/host/modules/succession.hpp>
 #include <oecs/remote/agent.hpp>
 #include <oecs/remote/attach.hpp>
 #include <oecs/schema/type_builder.hpp>
@@ -110,9 +110,7 @@ private:
                                            .build();
             oecs::detail::Succession types;
             types.arriving = {next.get()};
-            oecs::detail::Reloading reloading{world, types};
-            reloading.prepare([](const oecs::Schema& /*before*/) {});
-            reloading.commit([] {});
+            oecs::detail::reload_types(game_.systems(), types);
         } else if (order == "late") {
             late_.emplace(world, "late").add("tidy", [] {});
             late_->add("count", [](oecs::World& own) { own.get_singleton<oecs::Random>().next(); });

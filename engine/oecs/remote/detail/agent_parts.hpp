@@ -1,7 +1,7 @@
 #pragma once
 
 #include <oecs/host/fault_barrier.hpp>
-#include <oecs/host/fork_witness.hpp>
+#include <oecs/host/faults/fork_witness.hpp>
 #include <oecs/host/scripts.hpp>
 #include <oecs/remote/detail/edit_codec.hpp>
 #include <oecs/remote/detail/news_codec.hpp>
