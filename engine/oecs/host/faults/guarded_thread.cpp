@@ -27,7 +27,18 @@ struct Registry {
 };
 
 Registry& registry() {
-    static auto* const all = new Registry; // never destroyed, for threads that outlast main
+    static auto* const all = [] {
+        // The child of a guarded call must die of its faults, and not come back to play its parent's game.
+        const auto begin_child = [] {
+            registry().mutex.unlock();
+            if (this_thread != nullptr) {
+                this_thread->landing = nullptr;
+            }
+        };
+        // The watchdog must not hold the lock during a fork, because the child has no watchdog to release it.
+        pthread_atfork([] { registry().mutex.lock(); }, [] { registry().mutex.unlock(); }, begin_child);
+        return new Registry; // never destroyed, for threads that outlast main
+    }();
     return *all;
 }
 
@@ -47,12 +58,6 @@ GuardedThread& GuardedThread::enrol() {
         static const pthread_key_t key = [] {
             pthread_key_t made{};
             pthread_key_create(&made, [](void* /*unused*/) { delete this_thread; });
-            // The child of a guarded call must die of its faults, and not come back to play its parent's game.
-            pthread_atfork(nullptr, nullptr, [] {
-                if (this_thread != nullptr) {
-                    this_thread->landing = nullptr;
-                }
-            });
             return made;
         }();
         this_thread = new GuardedThread;
