@@ -1,5 +1,6 @@
 #include "comparison.hpp"
 
+#include "file_names.hpp"
 #include "history_reading.hpp"
 #include "presentation.hpp"
 
@@ -9,7 +10,6 @@
 #include <oecs/history/timeline.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 
-#include <QFileInfo>
 #include <QRegularExpression>
 
 using oecs::Moment;
@@ -80,11 +80,11 @@ Side chooseSide(const oecs::Timeline& timeline, const QString& text) {
         }
         return {.history = copyOf(found->history)};
     }
-    if (!QFileInfo(text).isFile()) {
+    if (std::error_code absent; !std::filesystem::is_regular_file(toPath(text), absent)) {
         refuse(
             QObject::tr("\"%1\" is no tick, branch or file; the arrow beside the field lists the choices").arg(text));
     }
-    return {.file = text.toStdString()};
+    return {.file = toPath(text)};
 }
 
 Comparison compareSides(std::array<Side, 2> sides, const BackgroundJob::Progress& progress) {
