@@ -151,7 +151,7 @@ Status import(const Arguments& arguments) {
     if (!arguments.has("-o")) {
         throw Error{"-o is required: it names the snapshot to write; see oecs import --help"};
     }
-    check_output(arguments, "-o", detail::FileKind::Snapshot);
+    check_output("-o", arguments.find("-o"), detail::FileKind::Snapshot);
     TableReadOptions reading = read_options(arguments);
     const std::vector<std::filesystem::path> files = input_files(arguments);
     Target target{arguments};

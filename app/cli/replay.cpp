@@ -115,13 +115,20 @@ Status replay_file(const Arguments& arguments) {
     const bool update = arguments.has("--update");
     const ReplayOptions options{type_names(arguments, "--only"), type_names(arguments, "--ignore"), update,
                                 progress_of("replaying " + file)};
+    const detail::FileVersion version{file};
     const History recording = read_recording(file);
+    if (update) {
+        check_output("--update", file, detail::FileKind::Recording);
+    }
     const auto game = detail::start_game(game_for(arguments, recording));
     FailureReport failures{*game, file};
     const ReplayResult result = replay(recording, *game, options);
     const bool has_failed = failures.print_the_rest(recording);
     warn(file, result.warnings);
     if (update) {
+        if (version.is_replaced_by(file) && !version.is_current()) {
+            throw Error{"--update " + file + ": another program has written to it since it was read"};
+        }
         save_recording(result.history, file);
     }
     const bool passes = !result.divergence && !has_failed && !failures.has_new_crash(recording);

@@ -40,8 +40,8 @@ template <class Action> auto at_place(const std::string& place, Action action) {
 }
 
 void check_outputs(const Arguments& arguments) {
-    check_output(arguments, "--save", detail::FileKind::Snapshot);
-    check_output(arguments, "--record", detail::FileKind::Recording);
+    check_output("--save", arguments.find("--save"), detail::FileKind::Snapshot);
+    check_output("--record", arguments.find("--record"), detail::FileKind::Recording);
     const std::pair<std::string, std::string> outputs[] = {{"--save", arguments.value("--save")},
                                                            {"--record", arguments.value("--record")},
                                                            {"--dump", arguments.has("--dump") ? "/dev/stdout" : ""}};

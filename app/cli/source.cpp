@@ -32,8 +32,8 @@ std::unique_ptr<Session> open_source(const Arguments& arguments, bool record) {
     return session;
 }
 
-void check_output(const Arguments& arguments, const std::string& option, detail::FileKind kind) {
-    if (const auto file = arguments.find(option)) {
+void check_output(const std::string& option, const std::optional<std::string>& file, detail::FileKind kind) {
+    if (file) {
         detail::with_context([&] { return option + ' ' + *file; }, [&] { detail::check_output(*file, kind); });
     }
 }

@@ -17,8 +17,8 @@ std::unique_ptr<Session> open_source(const Arguments& arguments, bool record = f
 /// Attaches to the game that `--attach` names, and pauses it.
 std::unique_ptr<Session> open_attached(const Arguments& arguments);
 
-/// Throws unless the file that `option` names, if it is given, can be written with that kind of content.
-void check_output(const Arguments& arguments, const std::string& option, detail::FileKind kind);
+/// Throws unless the file, if `option` has named one, can be written with that kind of content.
+void check_output(const std::string& option, const std::optional<std::string>& file, detail::FileKind kind);
 
 /// Reads all of a recording, however long. Its warnings go to standard error.
 History read_recording(const std::string& file);

@@ -507,6 +507,8 @@ private slots:
             systems.add("Rename", [](oecs::World& in) { in.set(in.find(2), oecs::Name{"Renamed"}); });
             const oecs::Recorder recorder{world, {.file = folder->filePath("old.oecsrec").toStdString()}};
             systems.run_logical();
+            VERIFY_REFUSED(oecs({"replay", "old.oecsrec", "--update"}),
+                           "--update old.oecsrec: another run is recording");
         }
         const Outcome differs = oecs({"replay", "old.oecsrec"});
         QVERIFY2(differs.out.startsWith("tick 1, Rename: 2:v1 Name.text: "), qPrintable(differs.out + differs.err));
