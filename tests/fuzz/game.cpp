@@ -199,7 +199,7 @@ std::span<const Action> actions() {
 const std::vector<std::vector<std::size_t>>& plays() {
     static const std::vector<std::vector<std::size_t>> all{
         {0, 2},      {2, 3, 1, 1}, {4, 5, 6},       {7, 8, 6}, {9, 10, 2, 11},
-        {12, 13, 6}, {14, 0, 0},   {0, 15, 16, 18}, {0, 17},   {20, 21, 0, 19},
+        {12, 13, 6}, {14, 0, 0},   {0, 15, 16, 18}, {0, 17},   {20, 21, 0, 19, 0},
     };
     return all;
 }

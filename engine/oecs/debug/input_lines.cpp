@@ -88,7 +88,7 @@ private:
             tick_time_ = time;
             ++ticks_;
         } else if (step.call != CallKind::Post) {
-            add(step.call == CallKind::Step ? "step" + time : "drain");
+            add(step.call == CallKind::OneSystem ? "step" + time : "drain");
         }
     }
 

@@ -36,9 +36,9 @@ std::string_view take_text(std::string_view& in) {
     return text;
 }
 
-void append_side(std::string& out, const RowForm& form, FormsView side, std::uint32_t count) {
-    if (form.is_fixed()) {
-        out.append(reinterpret_cast<const char*>(side.lanes), count * form.width());
+void append_side(std::string& out, const RowCodec& codec, PackedRowsView side, std::uint32_t count) {
+    if (codec.is_fixed()) {
+        out.append(reinterpret_cast<const char*>(side.lanes), count * codec.width());
         return;
     }
     for (const std::string& text : Span<const std::string>{side.texts, count}) {
@@ -49,8 +49,8 @@ void append_side(std::string& out, const RowForm& form, FormsView side, std::uin
 
 } // namespace
 
-void write_chunk(WriteGroup& group, const RowForm& form, const PageIds& ids, const std::uint8_t* versions,
-                 FormsView before, FormsView after) {
+void write_chunk(WriteGroup& group, const RowCodec& codec, const PageIds& ids, const std::uint8_t* versions,
+                 PackedRowsView before, PackedRowsView after) {
     const std::uint32_t count = ids.count();
     std::string& out = group.bytes;
     group.chunks.push_back({ids.page, count, out.size()});
@@ -68,19 +68,19 @@ void write_chunk(WriteGroup& group, const RowForm& form, const PageIds& ids, con
         append(out, ids.words);
     }
     const bool modifies = group.kind == ChangeKind::ComponentModified;
-    const FormsView last = is_removal(group.kind) ? before : after;
-    if (form.is_fixed() && count > small_rows) {
-        write_planes(out, last.lanes, modifies ? before.lanes : nullptr, count, form.width() / 4);
+    const PackedRowsView last = is_removal(group.kind) ? before : after;
+    if (codec.is_fixed() && count > small_rows) {
+        write_planes(out, last.lanes, modifies ? before.lanes : nullptr, count, codec.width() / 4);
         return;
     }
     if (modifies) {
-        append_side(out, form, before, count);
+        append_side(out, codec, before, count);
     }
-    append_side(out, form, last, count);
+    append_side(out, codec, last, count);
 }
 
-ChunkReader::ChunkReader(const WriteGroup& group, const RowForm& form, std::size_t index)
-    : form_(form), modifies_(group.kind == ChangeKind::ComponentModified), count_(group.chunks[index].count),
+ChunkReader::ChunkReader(const WriteGroup& group, const RowCodec& codec, std::size_t index)
+    : codec_(codec), modifies_(group.kind == ChangeKind::ComponentModified), count_(group.chunks[index].count),
       ids_{group.chunks[index].page} {
     const std::size_t begin = group.chunks[index].offset;
     const std::size_t end = index + 1 < group.chunks.size() ? group.chunks[index + 1].offset : group.bytes.size();
@@ -98,7 +98,7 @@ ChunkReader::ChunkReader(const WriteGroup& group, const RowForm& form, std::size
     } else {
         ids_.words.fill(~std::uint64_t{0});
     }
-    if (form.is_fixed() && !has_planes() && values_.size() != count_ * form.width() * (modifies_ ? 2 : 1)) {
+    if (codec.is_fixed() && !has_planes() && values_.size() != count_ * codec.width() * (modifies_ ? 2 : 1)) {
         throw Error{"a chunk is not as long as its rows"};
     }
 }
@@ -112,7 +112,7 @@ std::optional<std::size_t> ChunkReader::find(const WriteGroup& group, std::uint3
 }
 
 bool ChunkReader::has_planes() const {
-    return form_.is_fixed() && count_ > small_rows;
+    return codec_.is_fixed() && count_ > small_rows;
 }
 
 bool ChunkReader::is_relative() const {
@@ -123,50 +123,50 @@ std::uint32_t ChunkReader::version(std::uint32_t id) const {
     return listed_.empty() ? 0 : load<std::uint8_t>(listed_, ids_.count_before(id % Pool::page_ids) * listed_bytes + 2);
 }
 
-void ChunkReader::read_after(Forms& forms) const {
-    const std::size_t bytes = count_ * form_.width();
-    if (form_.is_fixed()) {
+void ChunkReader::read_after(PackedRows& packed) const {
+    const std::size_t bytes = count_ * codec_.width();
+    if (codec_.is_fixed()) {
         // Each lane takes at least a byte, so no room is made for rows that the chunk cannot hold.
-        if (values_.size() < form_.width() / 4) {
+        if (values_.size() < codec_.width() / 4) {
             throw Error{"a chunk ends early"};
         }
-        forms.make_room(bytes);
+        packed.make_room(bytes);
         if (has_planes()) {
-            read_planes(values_, forms.lanes.data(), count_, form_.width() / 4,
+            read_planes(values_, packed.lanes.data(), count_, codec_.width() / 4,
                         modifies_ ? PlaneUse::Add : PlaneUse::Set);
         } else {
-            values_.copy(forms.bytes(), bytes, modifies_ ? bytes : 0);
+            values_.copy(packed.bytes(), bytes, modifies_ ? bytes : 0);
         }
         return;
     }
-    forms.texts.resize(count_);
+    packed.texts.resize(count_);
     std::string_view rest = values_;
     for (std::uint32_t i = 0; modifies_ && i < count_; ++i) {
         take_text(rest);
     }
-    for (std::string& text : forms.texts) {
+    for (std::string& text : packed.texts) {
         text = take_text(rest);
     }
 }
 
-void ChunkReader::read_row(std::uint32_t id, bool after, std::string& form) const {
+void ChunkReader::read_row(std::uint32_t id, bool after, std::string& packed) const {
     const std::size_t index = ids_.count_before(id % Pool::page_ids);
     const std::size_t position = index + (modifies_ && after ? count_ : 0);
     if (has_planes()) {
-        std::vector<std::uint32_t> lanes(form_.width() / 4);
-        form.resize(form_.width());
-        form.copy(reinterpret_cast<char*>(lanes.data()), form.size());
+        std::vector<std::uint32_t> lanes(codec_.width() / 4);
+        packed.resize(codec_.width());
+        packed.copy(reinterpret_cast<char*>(lanes.data()), packed.size());
         const PlaneUse use = !modifies_ ? PlaneUse::Set : (after ? PlaneUse::Add : PlaneUse::Subtract);
         read_plane_row(values_, lanes.data(), index, count_, lanes.size(), use);
-        std::copy_n(reinterpret_cast<const char*>(lanes.data()), form.size(), form.data());
-    } else if (form_.is_fixed()) {
-        form = values_.substr(position * form_.width(), form_.width());
+        std::copy_n(reinterpret_cast<const char*>(lanes.data()), packed.size(), packed.data());
+    } else if (codec_.is_fixed()) {
+        packed = values_.substr(position * codec_.width(), codec_.width());
     } else {
         std::string_view rest = values_;
         for (std::size_t i = 0; i < position; ++i) {
             take_text(rest);
         }
-        form = take_text(rest);
+        packed = take_text(rest);
     }
 }
 

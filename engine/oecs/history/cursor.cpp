@@ -16,7 +16,7 @@ void HistoryCursor::refill() {
     // Every type is known from the start, so that a query can name one that no entity has yet.
     std::vector<std::uint32_t> numbers;
     for (std::uint32_t number = 1; number < image_->types()->size(); ++number) {
-        const Type& type = image_->types()->form(number).type();
+        const Type& type = image_->types()->codec(number).type();
         if (type.role() != Role::System && !world_.schema().find(type.name())) {
             numbers.push_back(number);
         }

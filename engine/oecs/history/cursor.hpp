@@ -16,14 +16,15 @@ public:
     HistoryCursor(const History& history, Moment moment);
     ~HistoryCursor();
 
-    /// The one that its world holds.
+    /// The moment that the cursor's world holds.
     [[nodiscard]] Moment moment() const { return moment_; }
-    /// For reading. Its TypeIds are its own, and its subscribers hear of each move as a restored batch.
+    /// The cursor's world, for reading. It numbers its types itself, and its subscribers hear of each move as a
+    /// restored batch.
     [[nodiscard]] const World& world() const { return world_; }
 
     /// Takes one step. Returns false at the history's last moment.
     bool advance();
-    /// Forwards or backwards. Throws if the moment is not kept.
+    /// Moves forwards or backwards to that moment. Throws if the history does not keep it.
     void go_to(Moment moment);
 
     // ---- For the engine's own use ----

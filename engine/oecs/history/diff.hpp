@@ -6,11 +6,11 @@ namespace oecs {
 
 /// One way in which two worlds, A and B, differ.
 struct Difference {
-    /// Null if it is not about an entity: the tick, a pending command, an event or a system.
+    /// The entity that differs. It is null for a difference in the tick, a pending command, an event or a system.
     Entity entity{};
-    /// The component's qualified name; empty if it is about the entity itself, or about none.
+    /// The qualified name of the component that differs. It is empty for a difference in the entity itself, or in none.
     std::string type{};
-    /// As FieldPath spells it; empty for the whole component.
+    /// The path of the field that differs, such as `items[2].count`. It is empty if the whole component does.
     std::string field{};
     /// What differs, such as `Chips.amount`, `entity` or `pending command 1`.
     std::string subject{};
@@ -19,29 +19,30 @@ struct Difference {
     std::optional<std::string> b{};
 };
 
-/// `42:v3 Chips.amount: 90 -> 110`.
+/// Describes a difference on one line, such as `42:v3 Chips.amount: 90 -> 110`.
 [[nodiscard]] std::string to_string(const Difference& difference);
 
 /// What `diff` and `first_divergence` compare.
 struct DiffOptions {
-    /// Short or qualified names. With any in `only`, nothing but the values of those types is compared.
+    /// The types to compare, by short or qualified name. If any are given, nothing but their values is compared.
     std::vector<std::string> only{};
     std::vector<std::string> ignore{};
     /// Skips the fields and the systems that only one side's code has.
     bool across_versions = false;
-    /// It stops after this many.
+    /// The comparison stops when it has found this many differences.
     std::size_t max_differences = ~std::size_t{0};
 
     // ---- For the engine's own use ----
 
-    /// Is told what `across_versions` skips, such as `Purse.gems`, and whether it is A that has it.
+    /// This is called with each thing that `across_versions` skips, such as `Purse.gems`, and whether A is the side
+    /// that has it.
     std::function<void(const std::string& subject, bool in_a)> on_skip{};
 
     [[nodiscard]] bool compares(std::string_view type_name) const;
 };
 
-/// The differences in all that a snapshot holds: the entities in ascending id, each with its components by name, then
-/// the rest. Types and fields are paired by name.
+/// Lists the differences between two worlds in all that a snapshot holds: the entities in ascending id, each with its
+/// components by name, and then the rest. Types and fields are paired by name, or by the former name of B's.
 [[nodiscard]] std::vector<Difference> diff(const World& a, const World& b, const DiffOptions& options = {});
 
 } // namespace oecs

@@ -10,7 +10,7 @@ std::optional<Finding> finding_of(const History& history, Moment holder, const S
     }
     const Moment number = holder - kept.steps_back;
     const Step& step = history.step(number);
-    const Type& type = history.tip().types()->form(kept.number).type();
+    const Type& type = history.tip().types()->codec(kept.number).type();
     const std::string place = field_text(type, kept.field) + " of " +
                               (kept.entity == Entity::singleton ? "the singleton" : to_string(kept.entity)) +
                               (kept.count > 1 ? " and " + std::to_string(kept.count - 1) + " more" : "");
@@ -39,7 +39,7 @@ void FindingWatch::note_marks() {
     }
 }
 
-std::vector<StepFinding> FindingWatch::take(const History& history, const Step& step, const Comparer::Notes& notes) {
+std::vector<StepFinding> FindingWatch::take(const History& history, const Step& step, const WriteFinder::Notes& notes) {
     for (const auto& [type, ids] : notes.suspect_nans) {
         const Pool& pool = state_.tables.pool(type);
         PageIds suspects{ids.page};
@@ -65,15 +65,15 @@ void FindingWatch::find_nans(const Image& tip, const WriteGroup& group, const Pa
     if (!index) {
         return;
     }
-    const RowForm& form = tip.types()->form(group.number);
-    const ChunkReader chunk{group, form, *index};
+    const RowCodec& codec = tip.types()->codec(group.number);
+    const ChunkReader chunk{group, codec, *index};
     (chunk.ids() & suspects).for_each([&](std::uint32_t id) {
         std::string row{tip.find(group.number)->at(id)};
-        const Value after = form.value(row);
+        const Value after = codec.value(row);
         Value before;
         if (!is_addition(group.kind)) {
             chunk.read_row(id, false, row);
-            before = form.value(row);
+            before = codec.value(row);
         }
         const std::optional<std::string> field = find_new_nan(before, after);
         if (!field) {

@@ -2,7 +2,7 @@
 
 #include <oecs/core/detail/reverse_index.hpp>
 #include <oecs/core/detail/structure.hpp>
-#include <oecs/history/detail/comparer.hpp>
+#include <oecs/history/detail/write_finder.hpp>
 #include <oecs/snapshot/detail/type_table.hpp>
 
 #include <cstring>
@@ -28,10 +28,10 @@ bool keeps_its_ends(const Pool& links, const Column* column, const IdSet& writte
         IdSet::for_each_bit(word, bits & links.links()->targets().word(word),
                             [&](std::uint32_t id) { links.links()->collect(id, before, sources); });
     });
-    Value link = column != nullptr ? Value{column->form().type()} : Value{};
+    Value link = column != nullptr ? Value{column->codec().type()} : Value{};
     written.for_each([&](std::uint32_t id) {
         if (column->ids().contains(id)) {
-            column->form().unpack(column->at(id), link.data());
+            column->codec().unpack(column->at(id), link.data());
             kept = kept && end_of(link.type(), link.data(), End::Source) == make_entity(id, image.version(id)) &&
                    image.has(end_of(link.type(), link.data(), End::Target), 0);
         }
@@ -58,7 +58,7 @@ void WorldFollower::note(const Step& step, const RecordedTypes& types) {
             numbers_.push_back(group.number);
         }
         for (std::size_t index = 0; index < group.chunks.size(); ++index) {
-            const PageIds ids = ChunkReader{group, types.form(group.number), index}.ids();
+            const PageIds ids = ChunkReader{group, types.codec(group.number), index}.ids();
             for (std::uint32_t word = 0; word < Pool::page_words; ++word) {
                 written_[group.number].ids.insert_word(ids.page * Pool::page_words + word, ids.words[word]);
             }
@@ -120,14 +120,14 @@ void WorldFollower::fill_progress(const Image& image) {
 bool WorldFollower::find_pools(const Image& image) {
     return std::ranges::all_of(numbers_, [&](std::uint32_t number) {
         Written& written = written_[number];
-        const Type& recorded = image.types()->form(number).type();
+        const Type& recorded = image.types()->codec(number).type();
         const TypeId type = state_.schema.find(recorded.name());
         if (!type) {
             return false;
         }
         written.pool = &state_.tables.pool(type);
-        if (!written.form || &written.form->type() != &written.pool->type()) {
-            written.form = std::make_unique<RowForm>(written.pool->type());
+        if (!written.codec || &written.codec->type() != &written.pool->type()) {
+            written.codec = std::make_unique<RowCodec>(written.pool->type());
             return same_shape(written.pool->type(), recorded);
         }
         return true;
@@ -155,7 +155,7 @@ void WorldFollower::remove_rows(const Written& written, const Column& column, co
 void WorldFollower::put_rows(const Written& written, const Column& column, ChangeStore& changes) const {
     Pool& pool = *written.pool;
     const EntityTable& entities = state_.tables.entities;
-    const bool plain = written.form->takes_any_bytes() && pool.links() == nullptr;
+    const bool plain = written.codec->takes_any_bytes() && pool.links() == nullptr;
     written.ids.for_each_word([&](std::uint32_t word, std::uint64_t bits) {
         const std::uint64_t present = bits & column.ids().word(word) & entities.alive().word(word);
         const std::uint64_t kept = present & pool.ids().word(word);
@@ -168,7 +168,7 @@ void WorldFollower::put_rows(const Written& written, const Column& column, Chang
             if (had && pool.links() != nullptr) {
                 pool.links()->unlink(id, target_of(pool, id));
             }
-            written.form->unpack(column.at(id), had ? pool.row(id) : pool.insert_default(id));
+            written.codec->unpack(column.at(id), had ? pool.row(id) : pool.insert_default(id));
             if (pool.links() != nullptr) {
                 pool.links()->link(id, target_of(pool, id));
             }
@@ -251,10 +251,10 @@ Step load_step(Image& tip, const Image& next) {
 
     extras = *step.extras;
     step.is_input = true;
-    Comparer comparer{state_of(scratch)};
-    Comparer::Notes notes;
-    comparer.touch_everything(tip);
-    comparer.compare(tip, step, extras, notes);
+    WriteFinder write_finder{state_of(scratch)};
+    WriteFinder::Notes notes;
+    write_finder.touch_everything(tip);
+    write_finder.compare(tip, step, extras, notes);
     step.extras = std::make_shared<const StepExtras>(std::move(extras));
     tip.apply_rest(step);
     return step;
@@ -264,10 +264,10 @@ void renumber(Step& step, const RecordedTypes& from, RecordedTypes& to) {
     if (&from == &to) {
         return;
     }
-    const auto turn = [&](std::uint32_t& number) { number = number == 0 ? 0 : to.number(from.form(number).type()); };
+    const auto turn = [&](std::uint32_t& number) { number = number == 0 ? 0 : to.number(from.codec(number).type()); };
     for (WriteGroup& group : step.writes) {
         turn(group.number);
-        group.type = group.number == 0 ? nullptr : &to.form(group.number).type();
+        group.type = group.number == 0 ? nullptr : &to.codec(group.number).type();
     }
     if (!step.extras) {
         return;

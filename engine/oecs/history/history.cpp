@@ -21,7 +21,7 @@ std::size_t work_of(const Step& step, const detail::RecordedTypes& types) {
     std::size_t work = work_per_step;
     for (const WriteGroup& group : step.writes) {
         work += group.chunks.size() * work_per_chunk +
-                std::max(group.bytes.size(), group.count * (types.form(group.number).width() + 2));
+                std::max(group.bytes.size(), group.count * (types.codec(group.number).width() + 2));
     }
     return work;
 }
@@ -369,7 +369,7 @@ Moment History::last_shared(const History& other) const {
 std::vector<const Type*> History::types() const {
     std::vector<const Type*> all;
     for (std::uint32_t number = 1; number < tip_->types()->size(); ++number) {
-        all.push_back(&tip_->types()->form(number).type());
+        all.push_back(&tip_->types()->codec(number).type());
     }
     std::ranges::stable_sort(all, {}, &Type::name);
     return all;

@@ -10,7 +10,7 @@ namespace detail {
 enum class SavedFaults : std::uint8_t;
 class Image;
 class RecordedTypes;
-class RowForm;
+class RowCodec;
 struct RecordingOrigin;
 } // namespace detail
 
@@ -20,10 +20,10 @@ struct RecordingOrigin;
 /// or a step's number throw if it is not kept.
 class History {
 public:
-    /// 512 MiB.
+    /// A history takes up to 512 MiB unless it is given another limit.
     static constexpr std::size_t default_max_bytes = std::size_t{512} << 20U;
 
-    /// Of a new world to which nothing has happened.
+    /// Makes the history of a new world to which nothing has happened.
     History();
     History(History&& other); // NOLINT(performance-noexcept-move-constructor): moving a deque takes memory
     History& operator=(History&& other) noexcept;
@@ -40,16 +40,19 @@ public:
 
     // ---- Finding moments ----
 
-    /// What `World::tick()` and `World::next_system()` were.
+    /// These return what `World::tick()` and `World::next_system()` did at that moment.
     [[nodiscard]] std::uint64_t tick_at(Moment moment) const;
     [[nodiscard]] const std::string& next_system_at(Moment moment) const;
-    /// When that tick ended, or the world was loaded or first recorded at it. If it did so more than once, the latest.
+    /// The moment at which that tick ended, or at which the world was loaded or first recorded at that tick. If there
+    /// are several, it is the latest.
     [[nodiscard]] std::optional<Moment> end_of_tick(std::uint64_t tick) const;
-    /// The nearest moment before or after this one at which a tick ended; or else `first()` or `last()`.
+    /// These find the nearest moment before or after this one at which a tick ended, or else return `first()` or
+    /// `last()`.
     [[nodiscard]] Moment previous_tick(Moment moment) const;
     [[nodiscard]] Moment next_tick(Moment moment) const;
 
-    /// Whether a run can go on from there. It cannot from the middle of a drain or post.
+    /// Whether a moment is at rest, which means that a run can go on from it. One in the middle of a drain or post is
+    /// not.
     [[nodiscard]] bool is_at_rest(Moment moment) const;
     /// The nearest moment at rest, from this one on.
     [[nodiscard]] Moment rest_from(Moment moment) const;
@@ -63,18 +66,18 @@ public:
     [[nodiscard]] Write write(Moment number, std::size_t group, std::size_t index) const;
     /// The ids that a group wrote to.
     [[nodiscard]] IdSet ids(Moment number, std::size_t group) const;
-    /// Where an id is among them, if it is.
+    /// The index of the write to `id` in one group of a step, if the group has one.
     [[nodiscard]] std::optional<std::size_t> index_of(Moment number, std::size_t group, std::uint32_t id) const;
 
     /// Calls `visit` for the writes to one entity, alive or dead, from the newest back, until it returns false.
     /// `type` is a qualified name; without one, all its components are included, and its creation and destruction.
     void visit_writes(Entity entity, std::string_view type, const std::function<bool(const Write&)>& visit) const;
-    /// The same as a list, oldest first.
+    /// Lists the writes that `visit_writes` would visit, oldest first.
     [[nodiscard]] std::vector<Write> writes_to(Entity entity, std::string_view type = {}) const;
     /// The latest entity to have had this id by then, alive or not; or null.
     [[nodiscard]] Entity entity_at(Moment moment, std::uint32_t id) const;
 
-    /// The types that it holds values of, by name. A name appears once for each shape it has had.
+    /// The types that the history holds values of, sorted by name. A name appears once for each shape that it has had.
     [[nodiscard]] std::vector<const Type*> types() const;
 
     /// The qualified names of the components whose values at that moment are out of date, because the recorder was
@@ -88,13 +91,13 @@ public:
 
     // ---- Memory and branches ----
 
-    /// About how much memory its steps take. It also holds one copy of the world, which this does not count.
+    /// About how much memory the steps take. The history also holds one copy of the world, which is not counted.
     [[nodiscard]] std::size_t bytes() const { return bytes_; }
-    /// Past this, the oldest ticks are dropped. The latest is always kept.
+    /// Sets the memory limit, past which the oldest ticks are dropped. The latest tick is always kept.
     void set_max_bytes(std::size_t max_bytes);
     [[nodiscard]] std::size_t max_bytes() const { return max_bytes_; }
 
-    /// A copy that ends at that moment. The two share their steps.
+    /// Returns a copy of the history that ends at that moment. The two share their steps.
     [[nodiscard]] History until(Moment moment) const;
     /// A whole copy that another thread may read while this one goes on being recorded. They share their steps too.
     [[nodiscard]] History detached() const;
@@ -108,7 +111,7 @@ public:
     [[nodiscard]] detail::Image& tip() const { return *tip_; }
     /// The step that enqueued a command which is pending at the last moment, if that is kept.
     [[nodiscard]] std::optional<Moment> enqueuing_step(std::uint64_t serial) const;
-    /// Adds a step that has been applied to the tip.
+    /// Adds a step that has been applied to the tip, which is the image of the last moment.
     void append(Step step);
     /// Drops every step without the cost of a keyframe. From then on only the tip and the steps that follow it can be
     /// read, and no moment can be rebuilt.
@@ -136,7 +139,7 @@ private:
     [[nodiscard]] bool ends_tick(Moment moment) const;
     void index(std::shared_ptr<const Step> step);
     void drop_oldest();
-    [[nodiscard]] std::string form_at(Moment moment, std::uint32_t number, std::uint32_t id) const;
+    [[nodiscard]] std::string packed_at(Moment moment, std::uint32_t number, std::uint32_t id) const;
     [[nodiscard]] const std::deque<Moment>& steps_of(std::uint32_t number) const;
 
     Moment first_ = 0;

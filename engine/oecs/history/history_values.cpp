@@ -7,7 +7,7 @@
 namespace oecs {
 
 using detail::ChunkReader;
-using detail::RowForm;
+using detail::RowCodec;
 
 namespace {
 
@@ -15,7 +15,7 @@ namespace {
 class RowTrail {
 public:
     RowTrail(const History& history, const std::deque<Moment>& numbers, std::uint32_t type, std::uint32_t id)
-        : history_(&history), numbers_(&numbers), form_(&history.tip().types()->form(type)), type_(type), id_(id),
+        : history_(&history), numbers_(&numbers), codec_(&history.tip().types()->codec(type)), type_(type), id_(id),
           left_(numbers.size()) {
         if (const detail::Column* column = history.tip().find(type); column != nullptr && column->ids().contains(id)) {
             before = column->at(id);
@@ -40,8 +40,8 @@ public:
     }
 
     [[nodiscard]] Write write(Entity entity) const {
-        const auto value = [&](bool has, const std::string& form) {
-            return has && type_ != 0 ? form_->value(form) : Value{};
+        const auto value = [&](bool has, const std::string& packed) {
+            return has && type_ != 0 ? codec_->value(packed) : Value{};
         };
         return {step,
                 entity,
@@ -64,7 +64,7 @@ private:
         if (!index) {
             return false;
         }
-        const ChunkReader chunk{*group, *form_, *index};
+        const ChunkReader chunk{*group, *codec_, *index};
         if (!chunk.ids().contains(id_)) {
             return false;
         }
@@ -75,7 +75,7 @@ private:
 
     const History* history_;
     const std::deque<Moment>* numbers_;
-    const RowForm* form_;
+    const RowCodec* codec_;
     std::uint32_t type_;
     std::uint32_t id_;
     std::size_t left_;
@@ -83,8 +83,8 @@ private:
     std::size_t group_index_ = 0;
 };
 
-std::uint32_t version_in(const std::string& form) {
-    return form.empty() ? 0 : static_cast<std::uint8_t>(form[0]);
+std::uint32_t version_in(const std::string& packed) {
+    return packed.empty() ? 0 : static_cast<std::uint8_t>(packed[0]);
 }
 
 const WriteGroup& group_of(const Step& step, std::size_t group) {
@@ -101,7 +101,7 @@ const std::deque<Moment>& History::steps_of(std::uint32_t number) const {
     return number < by_type_.size() ? by_type_[number] : none;
 }
 
-std::string History::form_at(Moment moment, std::uint32_t number, std::uint32_t id) const {
+std::string History::packed_at(Moment moment, std::uint32_t number, std::uint32_t id) const {
     RowTrail trail{*this, steps_of(number), number, id};
     while (trail.back(moment)) {
     }
@@ -131,8 +131,8 @@ Write History::write(Moment number, std::size_t group, std::size_t index) const 
     for (; index >= writes.chunks[chunk_index].count; ++chunk_index) {
         index -= writes.chunks[chunk_index].count;
     }
-    const RowForm& form = tip_->types()->form(writes.number);
-    const ChunkReader chunk{writes, form, chunk_index};
+    const RowCodec& codec = tip_->types()->codec(writes.number);
+    const ChunkReader chunk{writes, codec, chunk_index};
     std::uint32_t id = 0;
     chunk.ids().for_each(
         [&, position = std::size_t{0}](std::uint32_t next) mutable { id = position++ == index ? next : id; });
@@ -141,16 +141,16 @@ Write History::write(Moment number, std::size_t group, std::size_t index) const 
     const Entity entity = chunk.version(id) != 0 ? detail::make_entity(id, chunk.version(id))
                                                  : entity_at(removes ? number : number + 1, id);
     Write found{number, entity, writes.kind, writes.marked, writes.type};
-    std::string bytes = chunk.is_relative() ? form_at(number + 1, writes.number, id) : std::string{};
+    std::string bytes = chunk.is_relative() ? packed_at(number + 1, writes.number, id) : std::string{};
     if (writes.type != nullptr && !removes) {
         if (!chunk.is_relative()) {
             chunk.read_row(id, true, bytes);
         }
-        found.after = form.value(bytes);
+        found.after = codec.value(bytes);
     }
     if (writes.type != nullptr && !detail::is_addition(writes.kind)) {
         chunk.read_row(id, false, bytes);
-        found.before = form.value(bytes);
+        found.before = codec.value(bytes);
     }
     return found;
 }
@@ -159,7 +159,7 @@ IdSet History::ids(Moment number, std::size_t group) const {
     const WriteGroup& writes = group_of(step(number), group);
     IdSet all;
     for (std::size_t index = 0; index < writes.chunks.size(); ++index) {
-        const ChunkReader chunk{writes, tip_->types()->form(writes.number), index};
+        const ChunkReader chunk{writes, tip_->types()->codec(writes.number), index};
         for (std::uint32_t word = 0; word < detail::Pool::page_words; ++word) {
             all.insert_word(chunk.ids().page * detail::Pool::page_words + word, chunk.ids().words[word]);
         }
@@ -173,7 +173,7 @@ std::optional<std::size_t> History::index_of(Moment number, std::size_t group, s
     if (!found) {
         return std::nullopt;
     }
-    const ChunkReader chunk{writes, tip_->types()->form(writes.number), *found};
+    const ChunkReader chunk{writes, tip_->types()->codec(writes.number), *found};
     if (!chunk.ids().contains(id)) {
         return std::nullopt;
     }

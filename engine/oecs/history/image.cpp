@@ -21,7 +21,7 @@ void check_owners(const Image& image, const WriteGroup& group) {
         for (std::uint32_t number = adds_rows ? group.number : 1; number < end; ++number) {
             const Column* column = image.find(number);
             if (column != nullptr && !(PageIds::of(column->ids(), page) - owners).empty()) {
-                throw Error{column->form().type().name() + " has a value for an id that is not alive"};
+                throw Error{column->codec().type().name() + " has a value for an id that is not alive"};
             }
         }
     }
@@ -59,10 +59,10 @@ Image::Image(std::shared_ptr<RecordedTypes> types) : types_(std::move(types)) {
 }
 
 Column& Image::column(std::uint32_t number) {
-    const RowForm& form = types_->form(number);
+    const RowCodec& codec = types_->codec(number);
     columns_.resize(std::max<std::size_t>(columns_.size(), number + 1));
     if (!columns_[number]) {
-        columns_[number] = std::make_unique<Column>(form);
+        columns_[number] = std::make_unique<Column>(codec);
     }
     return *columns_[number];
 }
@@ -101,7 +101,7 @@ void Image::apply(const Step& step) {
 void Image::apply_rest(const Step& step) {
     for (const WriteGroup& group : step.writes) {
         for (std::size_t index = 0; group.kind == ChangeKind::EntityAdded && index < group.chunks.size(); ++index) {
-            ChunkReader{group, types_->form(0), index}.ids().for_each([&](std::uint32_t id) {
+            ChunkReader{group, types_->codec(0), index}.ids().for_each([&](std::uint32_t id) {
                 const auto version =
                     static_cast<std::uint8_t>(columns_[0]->ids().contains(id) ? columns_[0]->at(id)[0] : 0);
                 if (id < EntityTable::first_id || version == 0) {
@@ -198,7 +198,7 @@ Step Image::progress() const {
 
 Step Image::keyframe() const {
     Step step = progress();
-    Forms buffer;
+    PackedRows buffer;
     for (std::uint32_t number = 0; number < columns_.size(); ++number) {
         const Column* whole = find(number);
         if (whole == nullptr || whole->rows().size() == 0) {
@@ -206,11 +206,11 @@ Step Image::keyframe() const {
         }
         WriteGroup& group = step.writes.emplace_back(
             WriteGroup{.kind = number == 0 ? ChangeKind::EntityAdded : ChangeKind::ComponentAdded,
-                       .type = number == 0 ? nullptr : &whole->form().type(),
+                       .type = number == 0 ? nullptr : &whole->codec().type(),
                        .number = number});
         for_each_page(whole->ids(), [&](std::uint32_t page) {
             const PageIds ids = PageIds::of(whole->ids(), page);
-            write_chunk(group, whole->form(), ids, versions_.data(), {}, whole->view(ids, buffer));
+            write_chunk(group, whole->codec(), ids, versions_.data(), {}, whole->view(ids, buffer));
         });
         group.bytes.shrink_to_fit();
     }
@@ -228,7 +228,7 @@ Step Image::keyframe() const {
 }
 
 TypeId Image::admit(Schema& schema, std::uint32_t number) const {
-    const Type& type = types_->form(number).type();
+    const Type& type = types_->codec(number).type();
     const TypeId id = schema.find(type.name());
     if (!id) {
         return schema.add(type, !type.is_compiled());
@@ -248,8 +248,8 @@ void Image::fill_tables(Tables& tables, Schema& schema) const {
     tables.entities.assign(versions_, columns_[0]->ids());
     for (std::uint32_t number = 1; number < columns_.size(); ++number) {
         if (const Column* whole = find(number); whole != nullptr && whole->rows().size() > 0) {
-            Pool& pool = tables.pool(schema.find(whole->form().type().name()));
-            if (pool.size() > 0 || !pool.type().is_component() || !same_shape(pool.type(), whole->form().type())) {
+            Pool& pool = tables.pool(schema.find(whole->codec().type().name()));
+            if (pool.size() > 0 || !pool.type().is_component() || !same_shape(pool.type(), whole->codec().type())) {
                 throw Error{"there are two kinds of " + pool.type().name() + " at once"};
             }
             whole->fill(pool);

@@ -84,7 +84,7 @@ void unmake(World& world, Entity entity) {
 // Takes back one change in a world that nobody observes. A modification can stay: it is told again whatever the value.
 // A removed row comes from `posted` if the change does not hold it, and is never made up.
 void take_back(World& world, const UnpostedRun& run, Entity entity, const Image& posted) {
-    const RowForm& form = posted.types()->form(run.number);
+    const RowCodec& codec = posted.types()->codec(run.number);
     EntityTable& entities = state_of(world).tables.entities;
     const bool is_ordinary = entity.id() >= EntityTable::first_id && entity.id() < entities.end();
     if (is_removal(run.kind) && is_ordinary && !world.is_alive(entity)) {
@@ -100,10 +100,10 @@ void take_back(World& world, const UnpostedRun& run, Entity entity, const Image&
     if (run.kind == ChangeKind::EntityAdded && is_ordinary) {
         unmake(world, entity);
     } else if (run.kind == ChangeKind::ComponentAdded) {
-        world.remove(entity, world.register_type(form.type()));
+        world.remove(entity, world.register_type(codec.type()));
     } else if (run.kind == ChangeKind::ComponentRemoved && (run.last_row || posted.has(entity, run.number))) {
-        Value row = form.value(run.last_row ? *run.last_row : posted.find(run.number)->at(entity.id()));
-        if (form.type().role() == Role::Relationship && !world.is_alive(row.view().field(1).as_entity())) {
+        Value row = codec.value(run.last_row ? *run.last_row : posted.find(run.number)->at(entity.id()));
+        if (codec.type().role() == Role::Relationship && !world.is_alive(row.view().field(1).as_entity())) {
             row.ref().field(1).set_entity(entity);
         }
         world.set(entity, row);
@@ -121,8 +121,8 @@ bool InputPlayer::agrees(const Heard& heard) const {
 }
 
 InputPlayer::Heard InputPlayer::hear(const UnpostedRun& run, Entity entity) {
-    const RowForm& form = image_.types()->form(run.number);
-    const TypeId type = run.number != 0 ? live_type(form.type()) : TypeId{};
+    const RowCodec& codec = image_.types()->codec(run.number);
+    const TypeId type = run.number != 0 ? live_type(codec.type()) : TypeId{};
     Heard heard{.change = {.entity = entity, .kind = run.kind, .type = type, .writer = run.writer},
                 .number = run.number,
                 .was_alive = image_.has(entity, 0),
@@ -133,7 +133,7 @@ InputPlayer::Heard InputPlayer::hear(const UnpostedRun& run, Entity entity) {
         const bool is_unchanged =
             heard.had_row && (!run.last_row || *run.last_row == image_.find(run.number)->at(entity.id()));
         heard.last = is_unchanged ? Value{world_.read(live(entity), type)}
-                                  : live_value(run.last_row ? form.value(*run.last_row) : Value{form.type()});
+                                  : live_value(run.last_row ? codec.value(*run.last_row) : Value{codec.type()});
     }
     return heard;
 }

@@ -22,7 +22,7 @@ bool escaped(const Step& step) {
 
 template <class Visit> void for_each_id(const WriteGroup& group, const Image& image, Visit visit) {
     for (std::size_t index = 0; index < group.chunks.size(); ++index) {
-        ChunkReader{group, image.types()->form(group.number), index}.ids().for_each(visit);
+        ChunkReader{group, image.types()->codec(group.number), index}.ids().for_each(visit);
     }
 }
 
@@ -112,8 +112,8 @@ void InputPlayer::call(Moment number) {
     const std::string& next_system = history_.next_system_at(next);
     const std::string pause = next_system == "(end of the tick)" ? "" : next_system;
     // A tick that was run whole pauses too, if a branch began in the middle of it.
-    const bool one_system = counts ? !pause.empty() && (step.call == CallKind::Step || next < history_.last())
-                                   : step.call == CallKind::Step;
+    const bool one_system = counts ? !pause.empty() && (step.call == CallKind::OneSystem || next < history_.last())
+                                   : step.call == CallKind::OneSystem;
     const bool is_there = world_.next_system().empty() ||
                           (one_system && (world_.next_system() == pause || group->find(pause) == nullptr));
     if (counts && !step.begins_tick() && is_there) {
@@ -160,7 +160,7 @@ InputPlayer::OldRows InputPlayer::rows_before_edit(const Step& step) const {
         if (step.kind == StepKind::Edit && column != nullptr) {
             for_each_id(group, image_, [&](std::uint32_t id) {
                 if (column->ids().contains(id)) {
-                    rows[{group.number, id}] = column->form().value(column->at(id));
+                    rows[{group.number, id}] = column->codec().value(column->at(id));
                 }
             });
         }
@@ -178,7 +178,7 @@ void InputPlayer::feed_components(const WriteGroup& group, const OldRows& before
             if (!column.ids().contains(id)) {
                 return;
             }
-            const Value value = live_value(column.form().value(column.at(id)));
+            const Value value = live_value(column.codec().value(column.at(id)));
             const auto overwrite = [&, old = before.find({group.number, id})](ValueRef row) {
                 old != before.end() ? assign_changed(row, live_value(old->second), value) : assign_fields(row, value);
             };
@@ -255,7 +255,7 @@ void InputPlayer::spare_retargeted(const Step& step) {
             for_each_id(group, image_, [&](std::uint32_t id) {
                 // It points at its own source until the step's other writes give it its new target.
                 if (links->ids().contains(id) && world_.has(live(id), type) &&
-                    destroyed.contains(links->form().value(links->at(id)).view().field(1).as_entity().id())) {
+                    destroyed.contains(links->codec().value(links->at(id)).view().field(1).as_entity().id())) {
                     world_.patch(live(id), type, [&](ValueRef link) { link.field(1).set_entity(live(id)); });
                 }
             });
@@ -299,7 +299,7 @@ void InputPlayer::feed_writes(const Step& step) {
         }
     }
     for (const auto& [number, ids] : step.extras ? step.extras->marks : decltype(step.extras->marks){}) {
-        const TypeId type = live_type(image_.types()->form(number).type());
+        const TypeId type = live_type(image_.types()->codec(number).type());
         std::ranges::for_each(ids, [&](std::uint32_t id) { attempt([&] { world_.mark_modified(live(id), type); }); });
     }
 }

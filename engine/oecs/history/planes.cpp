@@ -172,15 +172,15 @@ public:
             values_ = take(in, mode_ == Raw ? count : std::size_t{mode_});
             return;
         }
-        const auto form = static_cast<std::uint8_t>(take(in, 1)[0]);
-        if (form != masked_bytes && form != masked_nibbles) {
-            positions_ = take(in, std::size_t{form} * 2);
-            values_ = take(in, form);
+        const auto codec = static_cast<std::uint8_t>(take(in, 1)[0]);
+        if (codec != masked_bytes && codec != masked_nibbles) {
+            positions_ = take(in, std::size_t{codec} * 2);
+            values_ = take(in, codec);
             return;
         }
         mask_ = take(in, mask_bytes(count));
         const std::size_t used = bits_before(mask_, count);
-        values_ = form == masked_bytes ? take(in, used) : read_nibbles(in, used);
+        values_ = codec == masked_bytes ? take(in, used) : read_nibbles(in, used);
     }
     Plane(const Plane&) = delete;
     Plane& operator=(const Plane&) = delete;

@@ -1,57 +1,57 @@
 #include <oecs/history/recorder.hpp>
 
-#include <oecs/history/detail/recording.hpp>
+#include <oecs/history/detail/step_maker.hpp>
 
 namespace oecs {
 
 Recorder::Recorder(World& world, RecorderOptions options)
-    : recording_(std::make_unique<detail::Recording>(world, std::nullopt, std::move(options))) {}
+    : step_maker_(std::make_unique<detail::StepMaker>(world, std::nullopt, std::move(options))) {}
 
 Recorder::Recorder(World& world, History earlier, RecorderOptions options)
-    : recording_(std::make_unique<detail::Recording>(world, std::move(earlier), std::move(options))) {}
+    : step_maker_(std::make_unique<detail::StepMaker>(world, std::move(earlier), std::move(options))) {}
 
 Recorder::Recorder(World& world, History first, detail::Followed /*followed*/)
-    : recording_(std::make_unique<detail::Recording>(world, std::move(first))) {}
+    : step_maker_(std::make_unique<detail::StepMaker>(world, std::move(first))) {}
 
 Recorder::~Recorder() = default;
 
 const History& Recorder::history() const {
-    return recording_->history;
+    return step_maker_->history;
 }
 
 void Recorder::flush() {
-    recording_->flush();
+    step_maker_->flush();
 }
 
 void Recorder::set_max_bytes(std::size_t max_bytes) {
-    recording_->history.set_max_bytes(max_bytes);
+    step_maker_->history.set_max_bytes(max_bytes);
 }
 
 void Recorder::leave_out(std::vector<std::string> types) {
-    recording_->leave_out(std::move(types));
+    step_maker_->leave_out(std::move(types));
 }
 
 const std::vector<std::string>& Recorder::left_out() const {
-    return recording_->comparer.left_out;
+    return step_maker_->write_finder.left_out;
 }
 
 void Recorder::record_to(const std::filesystem::path& file) {
     flush();
-    if (!recording_->file || !detail::is_same_file(recording_->file->path(), file)) {
-        recording_->file = std::make_unique<detail::RecordingWriter>(file, history());
+    if (!step_maker_->file || !detail::is_same_file(step_maker_->file->path(), file)) {
+        step_maker_->file = std::make_unique<detail::RecordingWriter>(file, history());
     }
 }
 
 const std::string& Recorder::failure() const {
-    return recording_->failure;
+    return step_maker_->failure;
 }
 
 void Recorder::on_step(std::function<void(Moment)> callback) {
-    recording_->on_step = std::move(callback);
+    step_maker_->on_step = std::move(callback);
 }
 
 void Recorder::on_finding(std::function<void(const Finding&)> callback) {
-    recording_->findings.callback = std::move(callback);
+    step_maker_->findings.callback = std::move(callback);
 }
 
 void Recorder::amend_command(std::size_t ahead, Value replacement) {
@@ -59,9 +59,9 @@ void Recorder::amend_command(std::size_t ahead, Value replacement) {
         throw Error{"amend_command: " + replacement.type().name() + " is not a command"};
     }
     if (replacement) {
-        recording_->amendments[recording_->commands_run + ahead] = std::move(replacement);
+        step_maker_->amendments[step_maker_->commands_run + ahead] = std::move(replacement);
     } else {
-        recording_->amendments.clear();
+        step_maker_->amendments.clear();
     }
 }
 
@@ -70,7 +70,7 @@ Writer Recorder::amended_sender() {
 }
 
 History Recorder::exchange(History next, const std::function<void()>& change) {
-    return recording_->exchange(std::move(next), change);
+    return step_maker_->exchange(std::move(next), change);
 }
 
 } // namespace oecs

@@ -7,8 +7,8 @@
 namespace oecs {
 
 namespace detail {
-class Recording;
-/// Asks for a history whose steps are taken in another process.
+class StepMaker;
+/// A tag that asks for a recorder or timeline whose steps are taken in another process.
 struct Followed {};
 } // namespace detail
 
@@ -34,18 +34,18 @@ struct Finding {
     std::string field{};
     /// How many entities it happened to in that step.
     std::size_t count = 1;
-    /// One line that says all this but the tick.
+    /// One line that describes the whole finding, except for its tick.
     std::string message{};
 };
 
 /// What is recorded, and where.
 struct RecorderOptions {
-    /// Past this, the oldest ticks are dropped from memory. A file keeps them.
+    /// The memory limit, past which the oldest ticks are dropped from memory. A file keeps them.
     std::size_t max_bytes = History::default_max_bytes;
     /// Components whose changes during ticks are not recorded, by short or qualified name, to reach further back.
     /// The past shows them as they were when last added, loaded or set from outside.
     std::vector<std::string> left_out{};
-    /// If given, every step is also appended to this file as it ends. See `Recorder::record_to`.
+    /// If a file is given, every step is also appended to it as it ends. See `Recorder::record_to`.
     std::filesystem::path file{};
 };
 
@@ -56,17 +56,18 @@ struct RecorderOptions {
 /// It changes nothing in the world, which can have one recorder at a time. It may outlast the world.
 class Recorder {
 public:
-    /// Throws inside a system, command or post, and if the file cannot be written.
+    /// Starts to record the world. Throws inside a system, command or post, and if the file cannot be written.
     explicit Recorder(World& world, RecorderOptions options = {});
-    /// Goes on with an earlier history. If the world is not as that ends, the difference is recorded as a load.
+    /// Goes on with an earlier history. If the world is not as that history ends, the difference is recorded as a load.
     Recorder(World& world, History earlier, RecorderOptions options = {});
     Recorder(const Recorder&) = delete;
     Recorder& operator=(const Recorder&) = delete;
     ~Recorder();
 
-    /// It takes in what the program has written since the last tick or edit only at the next, or at `flush`.
+    /// The history so far. The program's own writes since the last tick or edit join it only at the next one, or at
+    /// `flush`.
     [[nodiscard]] const History& history() const;
-    /// Ends the step that the program's own writes are gathering in. Does nothing inside any other.
+    /// Ends the step in which the program's own writes are gathering. Does nothing inside a system, command or edit.
     void flush();
 
     /// These change the options of the same names from now on.
@@ -88,8 +89,8 @@ public:
 
     // ---- For the engine's own use ----
 
-    /// Makes `next`, which is a branch of it, the history, has `change` bring the world to its last moment unrecorded,
-    /// and returns the old one. If `change` throws, the history stays.
+    /// Replaces the history with `next`, which is a branch of it, and returns the old one. `change` is called
+    /// unrecorded, to bring the world to the last moment of `next`. If it throws, the history stays.
     History exchange(History next, const std::function<void()>& change);
 
     /// Runs `replacement` in place of a command that is yet to run, with `amended_sender()` as its sender. `ahead` is
@@ -97,12 +98,12 @@ public:
     void amend_command(std::size_t ahead, Value replacement);
     [[nodiscard]] static Writer amended_sender();
 
-    /// Does not listen to the world: it is given its steps.
+    /// Makes a recorder that does not listen to the world, and is given its steps.
     Recorder(World& world, History first, detail::Followed /*followed*/);
-    [[nodiscard]] detail::Recording& recording() const { return *recording_; }
+    [[nodiscard]] detail::StepMaker& step_maker() const { return *step_maker_; }
 
 private:
-    std::unique_ptr<detail::Recording> recording_;
+    std::unique_ptr<detail::StepMaker> step_maker_;
 };
 
 } // namespace oecs

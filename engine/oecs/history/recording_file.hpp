@@ -9,11 +9,11 @@
 
 namespace oecs {
 
-/// How to `open_recording`.
+/// The limits that `open_recording` works within.
 struct OpenRecordingOptions {
-    /// A larger record is refused before it is read.
+    /// A record that is larger than this is refused before it is read.
     std::uint64_t max_record_bytes = default_max_snapshot_bytes;
-    /// Past this, the file's oldest ticks are left out.
+    /// The memory limit of the history, past which the file's oldest ticks are left out.
     std::size_t max_bytes = History::default_max_bytes;
     Progress progress{};
 };
@@ -21,7 +21,7 @@ struct OpenRecordingOptions {
 /// What `open_recording` has read.
 struct OpenedRecording {
     History history;
-    /// One line if the file's tail is torn, and one if its oldest ticks did not fit.
+    /// There is one warning if the file ends in the middle of a step, and one if its oldest ticks did not fit.
     std::vector<std::string> warnings;
 };
 
@@ -33,7 +33,7 @@ struct OpenedRecording {
 /// to the end of the tick before, if it is within one. Throws if the file holds anything but a recording, is being
 /// recorded to, or is the one that `history` was read from and has earlier ticks than that had room for.
 void save_recording(const History& history, const std::filesystem::path& file, Moment from, Moment to);
-/// The same for all of it.
+/// Writes the whole history, in the same way.
 void save_recording(const History& history, const std::filesystem::path& file);
 
 /// Whether the file begins as a recording of any version does. False if it cannot be read.

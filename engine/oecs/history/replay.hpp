@@ -6,9 +6,9 @@
 
 namespace oecs {
 
-/// How to `replay`.
+/// What `replay` compares, and how far it goes.
 struct ReplayOptions {
-    /// Short or qualified names of types, as in DiffOptions.
+    /// The only types to compare, and those to ignore, by short or qualified name.
     std::vector<std::string> only{};
     std::vector<std::string> ignore{};
     /// Goes on to the end after a difference, so that the new run can take the recording's place.
@@ -21,7 +21,7 @@ struct ReplayResult {
     /// The first difference, with the recording as A and today's run as B, or else what could not be compared. It is
     /// empty only if everything was compared and agrees.
     std::optional<Divergence> divergence;
-    /// Today's run.
+    /// The history of today's run.
     History history;
     /// What did not carry over to today's types, and inputs that today's world could not take.
     std::vector<std::string> warnings;
@@ -36,7 +36,7 @@ struct ReplayResult {
 ///
 /// Throws if the game's world is being recorded, or cannot load the recording's.
 ReplayResult replay(const History& recording, GameInstance& game, const ReplayOptions& options = {});
-/// The same for a world whose groups have their systems.
+/// Replays into a world that is no GameInstance's. Its groups must have their systems already.
 ReplayResult replay(const History& recording, World& world, const ReplayOptions& options = {});
 
 } // namespace oecs

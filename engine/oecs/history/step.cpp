@@ -30,7 +30,7 @@ std::string writer_text(const Step& step) {
     case StepKind::TickEnd:
         return "end of the tick";
     case StepKind::Call:
-        if (step.call <= CallKind::Step) {
+        if (step.call <= CallKind::OneSystem) {
             return step.begins_tick() ? "start of the tick" : "next system";
         }
         return step.call == CallKind::Drain ? "drain" : "post";

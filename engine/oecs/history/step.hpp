@@ -9,9 +9,10 @@ namespace oecs {
 /// A place in a history: the number of steps before it. Step `n` leads from moment `n` to moment `n + 1`.
 using Moment = std::uint64_t;
 
-/// What a Step was.
+/// The kinds of Step that a history holds.
 enum class StepKind : std::uint8_t {
-    Outside, ///< the program's own code wrote, enqueued or emitted between ticks
+    /// The program's own code wrote, enqueued or emitted between ticks.
+    Outside,
     Edit,
     System,
     Command,
@@ -23,8 +24,8 @@ enum class StepKind : std::uint8_t {
     TickEnd,
 };
 
-/// What the program asked for: `run_*`, `step_*`, `execute_commands` or `post_changes`.
-enum class CallKind : std::uint8_t { Tick, Step, Drain, Post };
+/// What the program asked for in a Call step: `run_*`, `step_*`, `execute_commands` or `post_changes`.
+enum class CallKind : std::uint8_t { Tick, OneSystem, Drain, Post };
 
 struct Step;
 
@@ -46,14 +47,14 @@ struct DeadRun {
 
 /// The writer of a reload's step.
 [[nodiscard]] Writer reload_writer();
-/// And of a gap.
+/// The writer of a step that stands for a gap.
 [[nodiscard]] Writer gap_writer();
 
-/// What changes only with a load or a change of program.
+/// The facts about a world that change only with a load or a change of program.
 struct Setting {
     std::string game{};
     std::uint32_t save_version = 0;
-    /// Numbers of recorded types: a component, and its base.
+    /// Each pair has the numbers of two recorded types: a component, and the one that it is based on.
     std::vector<std::pair<std::uint32_t, std::uint32_t>> bases{};
 
     friend bool operator==(const Setting&, const Setting&) = default;
@@ -65,7 +66,7 @@ struct StepFinding {
     /// How many steps before the one that holds it the guilty step came. A mark is missed only at the next post.
     std::uint32_t steps_back = 0;
     Entity entity{};
-    std::uint32_t number = 0; ///< of the recorded type
+    std::uint32_t number = 0; ///< The number of the recorded type.
     std::string field{};
     std::uint32_t count = 1;
 };
@@ -92,9 +93,9 @@ struct UnpostedRun {
     }
 };
 
-/// What few steps have.
+/// The rarely used parts of a step, kept apart so that ordinary steps stay small.
 struct StepExtras {
-    /// The commands, events and systems of before are forgotten first.
+    /// If this is set, the pending commands, the events and the systems are forgotten before the rest is applied.
     std::shared_ptr<const Setting> reset{};
     std::vector<DeadRun> dead{};
     std::vector<QueuedCommand> enqueued{};
@@ -108,9 +109,10 @@ struct StepExtras {
     std::vector<std::pair<std::string, std::string>> removed_systems{};
     /// The recorded types that were copied for lookups of the previous tick.
     std::optional<std::vector<std::uint32_t>> previous{};
-    /// With `reset` in the middle of such a tick: the keyframe of that copy.
+    /// The keyframe of that copy of the previous tick, if the step has a `reset` in the middle of a tick that reads
+    /// one.
     std::shared_ptr<const Step> loaded_previous{};
-    /// For an input: the rows that it marked without changing them, which a replay must mark too.
+    /// The rows that an input marked without changing them, which a replay must mark too.
     std::vector<std::pair<std::uint32_t, std::vector<std::uint32_t>>> marks{};
     std::vector<StepFinding> findings{};
     /// The changes that the step adds to the next post, in order. Within a tick, only its last step has them.
@@ -121,19 +123,20 @@ struct StepExtras {
 
 } // namespace detail
 
-/// What one step did in one way to one type. History::write gives each of its values.
+/// The writes of one kind that one step made to one type. `History::write` gives each of them.
 struct WriteGroup {
     ChangeKind kind = ChangeKind::ComponentModified;
-    /// False for values that were changed through a reference and not marked in the same step.
+    /// Whether the writes were marked. They are not if values were changed through a reference and not marked in the
+    /// same step.
     bool marked = true;
-    /// Null for EntityAdded and EntityRemoved. It lasts as long as the history.
+    /// The component that was written, or null for EntityAdded and EntityRemoved. It lasts as long as the history.
     const Type* type = nullptr;
-    /// How many entities.
+    /// How many entities were written to.
     std::size_t count = 0;
 
     // ---- For the engine's own use ----
 
-    std::uint32_t number = 0; ///< of the recorded type
+    std::uint32_t number = 0; ///< The number of the recorded type.
     std::vector<detail::Chunk> chunks{};
     std::string bytes{};
 };
@@ -149,18 +152,19 @@ struct Step {
     Writer writer{};
     /// The tick that was under way or, between ticks, the last that had ended.
     std::uint64_t tick = 0;
-    /// Removals, then additions, then modifications; within each, by the name of the type.
+    /// The step's writes: removals, then additions, then modifications, and within each by the name of the type.
     std::vector<WriteGroup> writes{};
     /// What it threw, if it failed.
     std::optional<std::string> error{};
 
-    /// For a Command: its value, who enqueued it and, if that was recorded, in which step.
+    /// The command that a Command step ran, and who enqueued it.
     Value command{};
     Writer sender{};
-    /// For a Subscriber, this is the last step before it that wrote anything.
+    /// The step that set this one off, if that was recorded: the one that enqueued a Command, or the last that wrote
+    /// anything before a Subscriber.
     std::optional<Moment> cause{};
 
-    /// For a Call. `group` is empty but for a named SystemGroup.
+    /// What a Call step asked for. `group` is empty unless the SystemGroup has a name.
     CallKind call = CallKind::Tick;
     Tick call_tick{};
     std::string group{};
@@ -171,7 +175,7 @@ struct Step {
     [[nodiscard]] bool is_gap() const;
     /// Whether it is the Call that begins a tick.
     [[nodiscard]] bool begins_tick() const {
-        return kind == StepKind::Call && !continues && call <= CallKind::Step && clock.next_system.empty();
+        return kind == StepKind::Call && !continues && call <= CallKind::OneSystem && clock.next_system.empty();
     }
 
     // ---- For the engine's own use ----
@@ -179,7 +183,7 @@ struct Step {
     /// Whether it is a Call that leads to a post, as all do but a drain.
     [[nodiscard]] bool posts() const { return kind == StepKind::Call && !continues && call != CallKind::Drain; }
 
-    /// The world afterwards.
+    /// The world's clock after the step, and the serial that its next event will have.
     detail::Clock clock{};
     std::uint64_t next_event = 0;
     std::shared_ptr<const detail::StepExtras> extras{};
@@ -187,19 +191,20 @@ struct Step {
 
 /// One change to one entity.
 struct Write {
-    /// The number of its step.
+    /// The number of the step that made the write.
     Moment step = 0;
     Entity entity{};
     ChangeKind kind = ChangeKind::ComponentModified;
     bool marked = true;
-    /// Null for EntityAdded and EntityRemoved.
+    /// The component that was written, or null for EntityAdded and EntityRemoved.
     const Type* type = nullptr;
     /// `before` is empty for an addition, and `after` for a removal. Transient members are defaults.
     Value before{};
     Value after{};
 };
 
-/// `ScoreHands`, `Hit`, `inspector`, `outside`, `load`, `reload`, `gap`; or for a Call or TickEnd, what it is.
+/// Names who took a step, such as `ScoreHands`, `Hit`, `inspector`, `outside`, `load`, `reload` or `gap`. For a Call or
+/// a TickEnd it says what the step is.
 [[nodiscard]] std::string writer_text(const Step& step);
 
 } // namespace oecs

@@ -50,7 +50,7 @@ public:
             with_context([&] { return key; }, [&] { read_entry(key, entry.value) || read_extra(key, entry.value); });
         }
         step_.kind = value_of<StepKind>(step_kinds, record.at("step").as_text());
-        step_.call_tick.number = step_.call <= CallKind::Step ? step_.tick : 0;
+        step_.call_tick.number = step_.call <= CallKind::OneSystem ? step_.tick : 0;
         if (has_extras_) {
             step_.extras = std::make_shared<const StepExtras>(std::move(extras_));
         }
@@ -60,14 +60,14 @@ public:
 private:
     [[nodiscard]] std::uint32_t component(PackValue from) const {
         const std::uint32_t number = read_uint32(from);
-        if (!types_.form(number).type().is_component()) {
-            throw Error{types_.form(number).type().name() + " is not a component"};
+        if (!types_.codec(number).type().is_component()) {
+            throw Error{types_.codec(number).type().name() + " is not a component"};
         }
         return number;
     }
 
     Value typed(PackValue from, Role role) {
-        const Type& type = types_.form(read_uint32(from.item(0))).type();
+        const Type& type = types_.codec(read_uint32(from.item(0))).type();
         if (type.role() != role) {
             throw Error{"a value of " + type.name() + " does not belong here"};
         }
@@ -81,7 +81,7 @@ private:
         }
         if (made.kind != ChangeKind::EntityAdded && made.kind != ChangeKind::EntityRemoved) {
             made.number = component(from.item(1));
-            made.type = &types_.form(made.number).type();
+            made.type = &types_.codec(made.number).type();
         }
         for (const PackValue piece : from.item(4).items()) {
             made.bytes += piece.as_bytes();
@@ -226,7 +226,7 @@ private:
         }
         if (run.kind == ChangeKind::ComponentRemoved && !from.item(6).is_nil()) {
             const std::string& row = run.last_row.emplace(read_text(from.item(6)));
-            if (const RowForm& form = types_.form(run.number); form.is_fixed() && row.size() != form.width()) {
+            if (const RowCodec& codec = types_.codec(run.number); codec.is_fixed() && row.size() != codec.width()) {
                 throw Error{"a removed row has the wrong size"};
             }
         }

@@ -196,7 +196,7 @@ void StepEncoder::append(std::string& out, const Step& step, Moment base) {
     write_step_record(body_, *types_, step, base);
     for (; place.types < types_->size(); ++place.types) {
         std::string body;
-        write_type_record(body, types_->form(place.types).type());
+        write_type_record(body, types_->codec(place.types).type());
         append_record(out, body);
     }
     append_record(out, body_);

@@ -2,7 +2,7 @@
 
 #include <oecs/history/detail/follower.hpp>
 #include <oecs/history/detail/input_player.hpp>
-#include <oecs/history/detail/recording.hpp>
+#include <oecs/history/detail/step_maker.hpp>
 #include <oecs/schema/value_text.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 #include <oecs/types/describe.hpp>
@@ -141,7 +141,7 @@ void Timeline::go_to_present() {
 
 void Timeline::append(Step step) {
     follower_->note(step, *history().tip().types());
-    recorder_.recording().append(std::move(step));
+    recorder_.step_maker().append(std::move(step));
 }
 
 void Timeline::catch_up() {
@@ -159,7 +159,7 @@ void Timeline::catch_up() {
 
 void Timeline::follow_branch(History next, Moment fork, std::uint64_t taken) {
     go_to_present();
-    History left = recorder_.recording().replace(std::move(next));
+    History left = recorder_.step_maker().replace(std::move(next));
     follower_->start_afresh();
     catch_up();
     std::erase_if(branches_, [&](const Branch& branch) { return branch.number == taken; });

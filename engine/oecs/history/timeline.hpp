@@ -11,7 +11,7 @@ class WorldFollower;
 
 /// A future that was left for another.
 struct Branch {
-    /// Counts a timeline's branches from 1.
+    /// The branch's number. A timeline counts its branches from 1.
     std::uint64_t number = 0;
     /// The last moment that it shares with the timeline's present history.
     Moment fork = 0;
@@ -26,31 +26,35 @@ class Timeline {
 public:
     static constexpr std::size_t max_branches = 16;
 
-    /// The world must outlast it. The memory limit in the options is for all branches together.
+    /// Starts to record the world, which must outlast the timeline. The memory limit in the options is for all branches
+    /// together.
     explicit Timeline(World& world, RecorderOptions options = {});
     Timeline(World& world, History earlier, RecorderOptions options = {});
     Timeline(const Timeline&) = delete;
     Timeline& operator=(const Timeline&) = delete;
     ~Timeline();
 
-    /// For findings, files and types to leave out. Use the timeline's own `on_step` and `set_max_bytes`.
+    /// The timeline's recorder, for findings, files and types to leave out. Use the timeline's own `on_step` and
+    /// `set_max_bytes`, and not the recorder's.
     [[nodiscard]] Recorder& recorder() { return recorder_; }
     [[nodiscard]] const History& history() const { return recorder_.history(); }
-    /// As `Recorder::on_step`.
+    /// `callback` gets each step's number as it ends, while the world is as that step left it. It may only read.
     void on_step(std::function<void(Moment number)> callback) { on_step_ = std::move(callback); }
     /// `callback` runs when `history()` has become another, before any input is replayed into it. It may only read.
     void on_branch(std::function<void(Moment fork)> callback) { on_branch_ = std::move(callback); }
-    /// The memory limit of all branches together.
+    /// Sets the memory limit of all branches together, and goes to the present.
     void set_max_bytes(std::size_t max_bytes);
     [[nodiscard]] std::size_t max_bytes() const { return max_bytes_; }
 
-    /// Rises whenever `history()` becomes another, so that what was read from it no longer holds.
+    /// A number that rises whenever `history()` becomes another history, so that what was read from the old one no
+    /// longer holds.
     [[nodiscard]] std::uint64_t generation() const { return generation_; }
 
     /// The moment that the world shows.
     [[nodiscard]] Moment moment() const { return past_ ? moment_ : history().last(); }
     [[nodiscard]] bool in_past() const { return past_ != nullptr; }
-    /// The last moment is the present. Throws, and stays where it is, if the moment is not kept.
+    /// Shows that moment in the world; the last one is the present. Throws, and stays where it is, if the moment is not
+    /// kept.
     void go_to(Moment moment);
     void go_to_present();
 
@@ -59,8 +63,8 @@ public:
     /// Returns the load's warnings.
     std::vector<std::string> resume();
 
-    /// Oldest first. The oldest go when there are too many or they take half the memory, and one goes when its fork
-    /// does.
+    /// The futures that were left, oldest first. The oldest are dropped when there are too many or they take half the
+    /// memory, and a branch is dropped when its fork is.
     [[nodiscard]] const std::vector<Branch>& branches() const { return branches_; }
     /// Goes to the end of that branch, and makes the present history a branch in its place.
     std::vector<std::string> switch_to(std::uint64_t branch_number);
@@ -79,7 +83,8 @@ public:
     /// What `amend` runs in the place of that step's command. Throws if it refuses.
     [[nodiscard]] Value amendment(Moment command_step, Value replacement) const;
 
-    /// Of a world that mirrors one in another process. Its steps are given to `append`, also while the past is shown.
+    /// Makes the timeline of a world that mirrors one in another process. Its steps are given to `append`, also while
+    /// the past is shown.
     Timeline(World& world, History first, detail::Followed followed);
     /// Takes a step that has been applied to the history's tip. The world stays as it is until `catch_up`.
     void append(Step step);

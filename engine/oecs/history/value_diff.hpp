@@ -6,15 +6,15 @@ namespace oecs {
 
 /// One part in which two values differ. The views are into those values.
 struct FieldChange {
-    /// As FieldPath spells it: `items[2].count`. Empty for the whole value.
+    /// The path of the part, such as `items[2].count`. It is empty for the whole value.
     std::string field;
-    /// Empty where that side has no such part.
+    /// The part on each side. A view is empty where that side has no such part.
     ValueView before;
     ValueView after;
 };
 
-/// The smallest parts in which two values differ, in order, and at most `most` of them. Fields are paired by name, so
-/// the two may be versions of one type. If one is empty, the result is the whole value.
+/// Lists the smallest parts in which two values differ, in order, and at most `most` of them. Fields are paired by name
+/// or former name, so the two may be versions of one type. If one is empty, the result is the whole value.
 [[nodiscard]] std::vector<FieldChange> changed_fields(ValueView before, ValueView after, std::size_t most = max_fields);
 
 namespace detail {
@@ -22,7 +22,7 @@ namespace detail {
 /// Whether a change to the part `changed` is a change to the part `field`: one of them is within the other.
 [[nodiscard]] bool fields_overlap(std::string_view changed, std::string_view field);
 
-/// `Health.value` for the type Health and the field `value`.
+/// Joins a type's short name and a field's path, as in `Health.value`.
 [[nodiscard]] std::string field_text(const Type& type, std::string_view field);
 
 [[nodiscard]] bool has_nan(ValueView value);

@@ -30,7 +30,7 @@ bool rank_heard(std::vector<Ranked>& writes, const RecordedTypes& types, const s
     bool fits = true;
     for (const UnpostedRun& run : unposted) {
         run.for_each_entity([&](Entity entity) {
-            const auto found = by_row.find({entity, run.number != 0 ? &types.form(run.number).type() : nullptr});
+            const auto found = by_row.find({entity, run.number != 0 ? &types.codec(run.number).type() : nullptr});
             if (found != by_row.end() && found->second->write.kind == run.kind && !found->second->rank) {
                 found->second->rank = std::exchange(next, next + 2);
             } else {

@@ -1,6 +1,6 @@
 #include <oecs/remote/agent.hpp>
 
-#include <oecs/history/detail/recording.hpp>
+#include <oecs/history/detail/step_maker.hpp>
 #include <oecs/remote/detail/agent_parts.hpp>
 #include <oecs/snapshot/detail/error_context.hpp>
 
@@ -202,7 +202,7 @@ bool Agent::Parts::drive(Scheduler& group, Tick begin_with, bool one_system, con
     const bool ended = pilot.run(group, &recorder->history(), begin_with, one_system, operation, false);
     guarded([&] { publish(); });
     if (options.history_bytes == 0) {
-        recorder->recording().history.forget_steps();
+        recorder->step_maker().history.forget_steps();
     }
     return ended;
 }
@@ -235,7 +235,7 @@ void Agent::Parts::greet(std::shared_ptr<detail::Connection> connection) {
         if (client) {
             throw Error{"another inspector is attached to it"};
         }
-        if (recorder && !recorder->recording().listens()) {
+        if (recorder && !recorder->step_maker().listens()) {
             recorder.reset();
         }
         is_attended = true;
@@ -265,7 +265,7 @@ void Agent::Parts::detach() {
         recorder.reset();
         findings.clear();
         stacks.clear();
-    } else if (!recorder->left_out().empty() && recorder->recording().listens()) {
+    } else if (!recorder->left_out().empty() && recorder->step_maker().listens()) {
         recorder->leave_out({});
     }
 }
@@ -352,7 +352,7 @@ void Agent::Parts::publish(std::string_view answer) {
 
 void Agent::Parts::poll() {
     follow_fork();
-    if (client && !recorder->recording().listens()) {
+    if (client && !recorder->step_maker().listens()) {
         client->connection->close("the game can no longer be recorded");
     }
     if (client && !client->connection->is_open()) {
@@ -379,7 +379,7 @@ void Agent::Parts::poll() {
     poll_scripts();
     if (client) {
         guarded([&] { publish(); });
-        if (History& history = recorder->recording().history;
+        if (History& history = recorder->step_maker().history;
             options.history_bytes == 0 && history.bytes() > most_unkept_bytes) {
             history.forget_steps();
         }

@@ -193,7 +193,7 @@ void Mirror::take_schema(PackValue body) {
     std::vector<std::uint32_t> numbers;
     for (const PackValue number : body.at("types").items()) {
         const Type& type =
-            decoder_.types()->form(static_cast<std::uint32_t>(number.as_unsigned(~std::uint32_t{0}))).type();
+            decoder_.types()->codec(static_cast<std::uint32_t>(number.as_unsigned(~std::uint32_t{0}))).type();
         if (type.role() == Role::Value || type.role() == Role::System) {
             throw Error{type.name() + " is no component, command or event"};
         }

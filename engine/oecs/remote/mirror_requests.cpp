@@ -19,7 +19,7 @@ void write_records(std::string& out, MapWriter& body, const History& history, Mo
     }
     body.key("records").array(types.size() + (history.last() - from));
     for (std::uint32_t number = 1; number < types.size(); ++number) {
-        write_type_record(out, types.form(number).type());
+        write_type_record(out, types.codec(number).type());
     }
     out += steps;
 }

@@ -35,7 +35,7 @@ void StepStream::insert_types(std::size_t offset) {
     std::string messages;
     for (; types_sent_ < types.size(); ++types_sent_) {
         const std::size_t start = begin_message(messages, "type");
-        write_type_record(messages, types.form(types_sent_).type());
+        write_type_record(messages, types.codec(types_sent_).type());
         end_message(messages, start);
     }
     out_.insert(offset, messages);

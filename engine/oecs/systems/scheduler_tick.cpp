@@ -203,7 +203,7 @@ bool Scheduler::advance(Tick begin_with, bool one_system, const char* operation)
     const bool begins = place.next_system.empty();
     const Tick tick{begins ? begin_with.type : place.type, begins ? begin_with.delta_time : place.delta_time,
                     state_.progress.clock.tick + 1};
-    const CallScope call{state_, one_system ? WriteListener::Call::Step : WriteListener::Call::Tick, name_, tick};
+    const CallScope call{state_, one_system ? WriteListener::Call::OneSystem : WriteListener::Call::Tick, name_, tick};
     const RunContext::Use no_context{nullptr};
     const FrameAllocator::Use frame{frame_};
     running_ = true;

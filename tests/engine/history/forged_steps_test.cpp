@@ -105,7 +105,7 @@ private slots:
             (void)other.number(*type);
         }
         detail::renumber(step, *forgery.recorder->history().tip().types(), other);
-        COMPARE_TEXT(other.form(step.extras->findings.at(0).number).type().name(), "sample::Position");
+        COMPARE_TEXT(other.codec(step.extras->findings.at(0).number).type().name(), "sample::Position");
     }
 
     void idsThatAreSkippedForAMomentAreRefused() {

@@ -61,7 +61,7 @@ public:
     virtual void event_emitted(const StoredEvent& event) = 0;
 
     /// A call from outside, which a replay must repeat, begins or ends.
-    enum class Call : std::uint8_t { Tick, Step, Drain, Post };
+    enum class Call : std::uint8_t { Tick, OneSystem, Drain, Post };
     virtual void call_begins(Call call, const std::string& group, Tick tick) = 0;
     virtual void call_ends() noexcept = 0;
     /// The events before this serial have been seen by all, and are gone.

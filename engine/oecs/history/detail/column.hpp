@@ -4,27 +4,28 @@
 
 namespace oecs::detail {
 
-/// The forms of one recorded type's rows at one moment.
+/// The packed rows of one recorded type at one moment.
 class Column {
 public:
-    /// `form` outlasts it.
-    explicit Column(const RowForm& form);
+    /// Makes an empty column. `codec` must outlast it.
+    explicit Column(const RowCodec& codec);
 
-    [[nodiscard]] const RowForm& form() const { return form_; }
+    [[nodiscard]] const RowCodec& codec() const { return codec_; }
     [[nodiscard]] const Pool& rows() const { return rows_; }
     [[nodiscard]] const IdSet& ids() const { return rows_.ids(); }
-    /// The form of a row that it has.
+    /// The packed row of an id that the column has.
     [[nodiscard]] std::string_view at(std::uint32_t id) const;
 
-    /// The forms of rows that it has, where they lie if they are a whole page, and otherwise copied to `buffer`.
-    [[nodiscard]] FormsView view(const PageIds& ids, Forms& buffer) const;
-    void read(const PageIds& ids, Forms& into) const;
+    /// A view of packed rows that the column has. A whole page is viewed where it lies, and other rows are copied to
+    /// `buffer`.
+    [[nodiscard]] PackedRowsView view(const PageIds& ids, PackedRows& buffer) const;
+    void read(const PageIds& ids, PackedRows& into) const;
 
-    void insert(const PageIds& ids, FormsView forms);
-    void overwrite(const PageIds& ids, FormsView forms);
+    void insert(const PageIds& ids, PackedRowsView packed);
+    void overwrite(const PageIds& ids, PackedRowsView packed);
     void erase(const PageIds& ids);
-    /// Throws if the group does not follow from this column.
-    void apply(const WriteGroup& group, Forms& buffer);
+    /// Makes a group's writes. Throws if the group does not follow from what the column holds.
+    void apply(const WriteGroup& group, PackedRows& buffer);
     void copy_from(const Column& other) { rows_.copy_from(other.rows_); }
     void tidy() { rows_.tidy(); }
 
@@ -32,7 +33,7 @@ public:
     void fill(Pool& pool) const;
 
 private:
-    const RowForm& form_;
+    const RowCodec& codec_;
     Pool rows_;
 };
 

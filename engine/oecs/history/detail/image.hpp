@@ -4,21 +4,21 @@
 
 namespace oecs::detail {
 
-/// A whole world at one moment, in recorded form.
+/// A whole world at one moment, as a history holds it: in packed rows, which need none of the game's code.
 class Image {
 public:
     using SystemKey = std::pair<std::string, std::string>;
 
-    /// Of a new world.
+    /// Makes the image of a new world.
     explicit Image(std::shared_ptr<RecordedTypes> types);
 
     [[nodiscard]] const std::shared_ptr<RecordedTypes>& types() const { return types_; }
-    /// Null if the type has never had a row.
+    /// The column of a recorded type, or null if the type has never had a row.
     [[nodiscard]] const Column* find(std::uint32_t number) const {
         return number < columns_.size() ? columns_[number].get() : nullptr;
     }
     Column& column(std::uint32_t number);
-    /// By id; 0 for one that was never used.
+    /// The version of the latest entity to have had that id, or 0 if the id was never used.
     [[nodiscard]] std::uint8_t version(std::uint32_t id) const { return id < versions_.size() ? versions_[id] : 0; }
     [[nodiscard]] const std::vector<std::uint8_t>& versions() const { return versions_; }
     [[nodiscard]] const Setting& setting() const { return setting_; }
@@ -38,20 +38,21 @@ public:
     /// About how much memory its rows take.
     [[nodiscard]] std::size_t bytes() const;
 
-    /// Throws if the step does not follow from this moment, which only a damaged file brings about.
+    /// Moves on to the moment after a step. Throws if the step does not follow from this moment, which only a damaged
+    /// file brings about.
     void apply(const Step& step);
-    /// The rest of a step whose writes have been made to the columns already.
+    /// Applies the rest of a step whose writes have been made to the columns already.
     void apply_rest(const Step& step);
 
-    /// The step that makes this of a new image.
+    /// Returns a keyframe, which is the step that turns the image of a new world into this one.
     [[nodiscard]] Step keyframe() const;
 
-    /// The same without the entities and their components.
+    /// Returns a keyframe without the entities and their components.
     [[nodiscard]] Step progress() const;
 
     /// Fills empty contents. Their schema gains the types that it lacks, or has in another shape.
     void fill(Contents& contents) const;
-    /// The same for all but the entities and components.
+    /// Fills in all but the entities and their components, and adds to the schema in the same way.
     void fill_progress(Progress& progress, Schema& schema) const;
     /// The id of a recorded type in `schema`, which gains it in the same way.
     TypeId admit(Schema& schema, std::uint32_t number) const;
@@ -73,7 +74,7 @@ private:
     std::vector<UnpostedRun> unposted_;
     std::shared_ptr<const std::vector<std::string>> left_out_;
     std::unique_ptr<Image> previous_;
-    Forms buffer_;
+    PackedRows buffer_;
 };
 
 /// Adds an id to a list of runs, in ascending order.

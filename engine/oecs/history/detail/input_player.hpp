@@ -11,7 +11,7 @@ namespace oecs::detail {
 /// Feeds the inputs of a history to a live world, which its game's code then carries on from.
 class InputPlayer {
 public:
-    /// The world is as the history has it at `from`, and `recorder` records it.
+    /// The world must be as the history has it at the moment `from`, and `recorder` must be recording it.
     InputPlayer(const History& history, Moment from, World& world, Recorder& recorder);
 
     using Load = std::function<void(const std::string& snapshot)>;
@@ -23,7 +23,7 @@ public:
     /// Feeds the inputs before that moment.
     void play_to(Moment moment);
 
-    /// Runs this in place of the command of that step, whether or not the recorded run did.
+    /// The commands to run in place of the recorded ones, by the number of the step that ran each.
     std::map<Moment, Value> amendments;
     /// How a snapshot is loaded; the default is `load_from_bytes` into the world.
     Load load;
@@ -31,7 +31,7 @@ public:
     Log<std::string> skipped{100};
 
 private:
-    /// By the number of the type, and the id.
+    /// The rows before an edit, by the number of their type and their id.
     using OldRows = std::map<std::pair<std::size_t, std::uint32_t>, Value>;
 
     struct Heard;
@@ -47,11 +47,13 @@ private:
     void drop_untrue(std::vector<Heard>& recorded) const;
     /// Whether the world and the recording agree on whether that entity has a row of the type.
     [[nodiscard]] bool agrees(const Heard& heard) const;
-    /// Destroying an entity must not take along a link that the step pointed elsewhere, nor that link's source.
+    /// Keeps the destruction of an entity from taking along a link that the step pointed elsewhere, or that link's
+    /// source.
     void spare_retargeted(const Step& step);
     /// Unless the world has the `same_ids` as the recording, `before` holds the recorded versions before the step.
     void feed_entities(const WriteGroup& group, bool same_ids, const std::vector<std::uint8_t>& before);
-    /// A type whose columns an import has changed is as the recording has it, and not as today's code does.
+    /// Gives a type whose columns an import has changed the layout that the recording has, and not that of today's
+    /// code.
     void follow_layout(const WriteGroup& group);
     OldRows rows_before_edit(const Step& step) const;
     void feed_components(const WriteGroup& group, const OldRows& before);

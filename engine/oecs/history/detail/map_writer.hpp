@@ -16,7 +16,7 @@ public:
         return out_.text(name);
     }
 
-    /// Leaves an empty list out.
+    /// Writes a list under that key, unless it is empty.
     template <class List, class WriteItem> void list(std::string_view name, const List& items, WriteItem write_item) {
         if (!items.empty()) {
             key(name).array(items.size());

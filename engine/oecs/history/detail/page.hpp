@@ -29,7 +29,7 @@ struct PageIds {
     }
     void insert(std::uint32_t id) { words[id % Pool::page_ids / 64] |= IdSet::bit(id); }
 
-    /// How many are below this position in the page.
+    /// How many of the ids are below this position in the page.
     [[nodiscard]] std::uint32_t count_before(std::uint32_t position) const {
         // Counted in bytes side by side: without a processor flag, std::popcount is a call for each word.
         std::uint64_t bytes = 0;
@@ -63,7 +63,7 @@ struct PageIds {
         }
     }
 
-    /// The same for consecutive ids.
+    /// Calls `visit(first_id, count)` for each run of consecutive ids.
     template <class Visit> void for_each_run(Visit&& visit) const {
         const auto run = [&](std::size_t begin, std::size_t end) {
             visit(first_id() + static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end - begin));
@@ -103,11 +103,12 @@ template <class Visit> void for_each_page(const IdSet& ids, Visit&& visit) {
     }
 }
 
-/// The forms of some rows, in the order of their ids: end to end if they are fixed, and otherwise one in each text.
-struct Forms {
+/// Some packed rows, in the order of their ids: end to end in `lanes` if their type is of fixed size, and otherwise one
+/// in each text.
+struct PackedRows {
     [[nodiscard]] char* bytes() { return reinterpret_cast<char*>(lanes.data()); }
     [[nodiscard]] const char* bytes() const { return reinterpret_cast<const char*>(lanes.data()); }
-    /// Never shrinks, so that a reused buffer is not filled with zeros again.
+    /// Makes `lanes` large enough. It never shrinks, so that a reused buffer is not filled with zeros again.
     void make_room(std::size_t byte_count) { lanes.resize(std::max(lanes.size(), byte_count / 4 + 1)); }
 
     std::vector<std::uint32_t> lanes;

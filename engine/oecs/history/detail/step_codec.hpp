@@ -2,7 +2,7 @@
 
 // Steps and types as the records of a recording hold them. See docs/formats.md.
 
-#include <oecs/history/detail/row_form.hpp>
+#include <oecs/history/detail/row_codec.hpp>
 #include <oecs/history/step.hpp>
 #include <oecs/snapshot/detail/output.hpp>
 #include <oecs/snapshot/detail/pack_reader.hpp>
@@ -10,23 +10,24 @@
 namespace oecs::detail {
 
 inline constexpr int recording_version = 1;
-/// An array's first byte, a record's size as a uint64 and its checksum as another.
+/// The size of a record's head: an array's first byte, the body's size as a uint64 and its checksum as another.
 inline constexpr std::size_t record_head_bytes = 19;
 
-/// Ties a record to its place, so that one which is missing or moved is noticed.
+/// The checksum of a record. It depends on the record's position, so that one which is missing or moved is noticed.
 std::uint64_t record_checksum(std::string_view body, std::uint64_t position);
 
 /// These append the body of one record. A step may add to `types`; `base` is the moment that its cause counts from.
 void write_step_record(std::string& bytes, RecordedTypes& types, const Step& step, Moment base);
 void write_type_record(std::string& bytes, const Type& type);
-/// The type of such a body, in a document of that many bytes: the program's own, if it has one of that name and shape.
+/// Reads the type from the body of a type record, in a document of that many bytes. It returns the program's own type
+/// if that has the same name and shape.
 TypeRef read_type_record(PackValue record, std::size_t bytes);
 
 /// A place between two records of a recording, by what comes before it.
 struct RecordPlace {
     std::uint64_t bytes = 0;
     std::uint64_t records = 0;
-    /// This counts the entities' own type, which has no record.
+    /// How many types have been written, counting the entities' own, which has no record.
     std::uint32_t types = 1;
 };
 
@@ -54,9 +55,10 @@ class StepDecoder {
 public:
     [[nodiscard]] const std::shared_ptr<RecordedTypes>& types() const { return types_; }
 
-    /// Nothing for a record that is no step. Throws, naming the part, for what no encoder writes.
+    /// Reads a step, or returns nothing for a record that is no step. Throws, naming the part, for what no encoder
+    /// writes.
     std::optional<Step> read(std::string_view body);
-    /// The same for a body within a document of that many bytes.
+    /// Reads a body that lies within a document of that many bytes, in the same way.
     std::optional<Step> read(PackValue body, std::size_t bytes);
 
 private:

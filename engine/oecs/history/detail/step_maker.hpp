@@ -5,15 +5,15 @@
 
 namespace oecs::detail {
 
-/// All that is behind a Recorder: it turns what the world tells its listener into steps.
-class Recording final : public WriteListener {
+/// The listener behind a Recorder, which turns what the world tells it into the steps of a history.
+class StepMaker final : public WriteListener {
 public:
-    Recording(World& world, std::optional<History> earlier, RecorderOptions options);
-    /// One that is given its steps, and does not listen.
-    Recording(World& world, History first);
-    Recording(const Recording&) = delete;
-    Recording& operator=(const Recording&) = delete;
-    ~Recording();
+    StepMaker(World& world, std::optional<History> earlier, RecorderOptions options);
+    /// Makes one that is given its steps, and does not listen to the world.
+    StepMaker(World& world, History first);
+    StepMaker(const StepMaker&) = delete;
+    StepMaker& operator=(const StepMaker&) = delete;
+    ~StepMaker();
 
     void flush();
     void leave_out(std::vector<std::string> types);
@@ -22,7 +22,7 @@ public:
     void append(Step step);
     /// Swaps the history for another without a look at the world, and returns the old one.
     History replace(History next);
-    /// False once it has had to give up, and if it is given its steps.
+    /// Whether it listens to the world. It does not once it has had to give up, nor if it is given its steps.
     [[nodiscard]] bool listens() const { return attached_; }
 
     void step_begins(Writer writer) override;
@@ -42,25 +42,25 @@ public:
     void world_ends() noexcept override;
 
     History history;
-    Comparer comparer;
+    WriteFinder write_finder;
     FindingWatch findings;
     std::unique_ptr<RecordingWriter> file;
-    /// See `Recorder::failure`.
+    /// Why the recording is not whole; empty while it is.
     std::string failure;
     std::function<void(Moment)> on_step;
     std::uint64_t commands_run = 0;
-    /// By the value that `commands_run` will have.
+    /// The commands to run in place of others, by the value that `commands_run` will have then.
     std::map<std::uint64_t, Value> amendments;
 
 private:
     /// A step that has begun and not ended. The first is the program's own, and never ends.
     struct Frame {
         Step step;
-        /// What it was handed before another step interrupted it, and may still write to until the next post.
+        /// The rows that the step was handed before another interrupted it, and may still write to until the next post.
         std::vector<std::pair<TypeId, IdSet>> handed{};
     };
 
-    static bool is_tick(Call call) { return call == Call::Tick || call == Call::Step; }
+    static bool is_tick(Call call) { return call == Call::Tick || call == Call::OneSystem; }
     [[nodiscard]] bool is_outside() const { return calls_.empty() && frames_.size() == 1; }
     [[nodiscard]] Setting setting();
     [[nodiscard]] Step begin_step(StepKind kind, Writer writer) const;
@@ -88,12 +88,12 @@ private:
     std::vector<Frame> frames_;
     std::vector<Call> calls_;
     std::optional<StepExtras> extras_;
-    std::uint64_t tick_ = 0; ///< under way, while `calls_` has a tick
+    std::uint64_t tick_ = 0; ///< The tick under way, while `calls_` has one.
     std::optional<QueuedCommand> next_command_;
     /// For each pending command, the step that enqueued it.
     std::unordered_map<std::uint64_t, Moment> enqueued_in_;
     std::optional<Moment> last_writing_;
-    Comparer::Notes notes_;
+    WriteFinder::Notes notes_;
     /// Why the file could not follow a branch. It is told afterwards, so that it belongs to the new branch.
     std::string branch_failure_;
 };

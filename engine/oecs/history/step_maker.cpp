@@ -1,6 +1,6 @@
-// Makes steps of what has changed. When that is done is in recording_listener.cpp.
+// Makes steps of what has changed. step_maker_listener.cpp decides when.
 
-#include <oecs/history/detail/recording.hpp>
+#include <oecs/history/detail/step_maker.hpp>
 
 #include <oecs/core/detail/copying.hpp>
 #include <oecs/schema/compare.hpp>
@@ -44,25 +44,25 @@ std::shared_ptr<const Step> keyframe_of(const Tables& tables, const Schema& sche
     state.tables.add_pools(state.schema);
     copy_tables(state.tables, tables, ids);
     Image image{std::move(types)};
-    Comparer comparer{state};
-    comparer.touch_everything(image);
+    WriteFinder write_finder{state};
+    write_finder.touch_everything(image);
     Step step{.kind = StepKind::Load};
     StepExtras extras;
-    Comparer::Notes notes;
-    comparer.compare(image, step, extras, notes);
+    WriteFinder::Notes notes;
+    write_finder.compare(image, step, extras, notes);
     step.extras = std::make_shared<const StepExtras>(std::move(extras));
     return std::make_shared<const Step>(std::move(step));
 }
 
 } // namespace
 
-Recording::Recording(World& world, std::optional<History> earlier, RecorderOptions options)
-    : comparer(state_of(world)), findings(state_of(world)), state_(state_of(world)) {
+StepMaker::StepMaker(World& world, std::optional<History> earlier, RecorderOptions options)
+    : write_finder(state_of(world)), findings(state_of(world)), state_(state_of(world)) {
     require_at_rest(world, "Recorder");
     state_.set_listener(this);
     try {
         frames_.push_back({begin_step(StepKind::Outside, {})});
-        comparer.left_out = std::move(options.left_out);
+        write_finder.left_out = std::move(options.left_out);
         if (earlier) {
             history = std::move(*earlier);
             resynchronise();
@@ -85,11 +85,11 @@ Recording::Recording(World& world, std::optional<History> earlier, RecorderOptio
     }
 }
 
-Recording::Recording(World& world, History first)
-    : history(std::move(first)), comparer(state_of(world)), findings(state_of(world)), state_(state_of(world)),
+StepMaker::StepMaker(World& world, History first)
+    : history(std::move(first)), write_finder(state_of(world)), findings(state_of(world)), state_(state_of(world)),
       attached_(false) {}
 
-Recording::~Recording() {
+StepMaker::~StepMaker() {
     if (attached_) {
         on_step = {};
         findings.callback = {};
@@ -98,7 +98,7 @@ Recording::~Recording() {
     }
 }
 
-void Recording::fail(const Type* type, const std::string& message) {
+void StepMaker::fail(const Type* type, const std::string& message) {
     // A value that cannot be recorded fails again in every tick, so only the first is printed.
     if (type == nullptr || failure.empty()) {
         if (!findings.callback) {
@@ -109,7 +109,7 @@ void Recording::fail(const Type* type, const std::string& message) {
     findings.fail(history, type, message);
 }
 
-void Recording::abandon(const std::string& reason) noexcept {
+void StepMaker::abandon(const std::string& reason) noexcept {
     if (attached_) {
         attached_ = false;
         state_.set_listener(nullptr);
@@ -121,16 +121,16 @@ void Recording::abandon(const std::string& reason) noexcept {
     }
 }
 
-Step Recording::begin_step(StepKind kind, Writer writer) const {
+Step StepMaker::begin_step(StepKind kind, Writer writer) const {
     const bool reacts = kind == StepKind::Subscriber || (!frames_.empty() && !frames_.back().step.is_input);
     return {.kind = kind, .is_input = calls_.empty() && !reacts, .writer = writer};
 }
 
-StepExtras& Recording::extras() {
+StepExtras& StepMaker::extras() {
     return extras_ ? *extras_ : extras_.emplace();
 }
 
-void Recording::close(Step step, bool even_if_empty) {
+void StepMaker::close(Step step, bool even_if_empty) {
     Touched& touched = state_.touched;
     Image& tip = history.tip();
     notes_.suspect_nans.clear();
@@ -140,7 +140,7 @@ void Recording::close(Step step, bool even_if_empty) {
         if (step.kind != StepKind::Load) { // which counts every row as marked
             findings.note_marks();
         }
-        comparer.compare(tip, step, found, notes_);
+        write_finder.compare(tip, step, found, notes_);
         touched.clear();
         if (!found.dead.empty() || !found.marks.empty()) {
             extras().dead = std::move(found.dead);
@@ -179,7 +179,7 @@ void Recording::close(Step step, bool even_if_empty) {
     append(std::move(step));
 }
 
-void Recording::append(Step step) {
+void StepMaker::append(Step step) {
     const Moment number = history.last();
     if (file) {
         try {
@@ -196,13 +196,13 @@ void Recording::append(Step step) {
     }
 }
 
-void Recording::note_unposted(bool all) {
+void StepMaker::note_unposted(bool all) {
     for (const ChangeRun& run : state_.changes.take_unrecorded(all)) {
-        extras().unposted.push_back(comparer.describe(history.tip(), run));
+        extras().unposted.push_back(write_finder.describe(history.tip(), run));
     }
 }
 
-void Recording::touch_again(Frame& frame) {
+void StepMaker::touch_again(Frame& frame) {
     for (const auto& [type, ids] : frame.handed) {
         ids.for_each_word([&rows = state_.touched.of(type).rows](std::uint32_t word, std::uint64_t bits) {
             rows.insert_word(word, bits);
@@ -212,7 +212,7 @@ void Recording::touch_again(Frame& frame) {
 }
 
 // Ends the running step for now, so that what comes next is not taken for its work.
-void Recording::interrupt() {
+void StepMaker::interrupt() {
     Frame& frame = frames_.back();
     Touched& touched = state_.touched;
     // The program's own code does not run during a call that it made.
@@ -233,7 +233,7 @@ void Recording::interrupt() {
     frame.step.continues = frames_.size() > 1 && (frame.step.continues || history.last() != before);
 }
 
-void Recording::flush() {
+void StepMaker::flush() {
     if (!branch_failure_.empty()) {
         fail(nullptr, std::exchange(branch_failure_, {}));
     }
@@ -247,18 +247,19 @@ void Recording::flush() {
     }
 }
 
-Setting Recording::setting() {
+Setting StepMaker::setting() {
     Setting now{state_.progress.game, state_.progress.save_version};
     for (std::uint32_t index = 0; index < state_.schema.size(); ++index) {
         if (const TypeId base = state_.schema.base(TypeId{index})) {
-            now.bases.emplace_back(comparer.number(history.tip(), TypeId{index}), comparer.number(history.tip(), base));
+            now.bases.emplace_back(write_finder.number(history.tip(), TypeId{index}),
+                                   write_finder.number(history.tip(), base));
         }
     }
     std::ranges::sort(now.bases);
     return now;
 }
 
-void Recording::system_changes(const SystemRecord& record) {
+void StepMaker::system_changes(const SystemRecord& record) {
     const auto is_named = [&](const SystemRecord& other) {
         return other.group == record.group && other.name == record.name;
     };
@@ -273,7 +274,7 @@ void Recording::system_changes(const SystemRecord& record) {
 }
 
 // The program may add and remove systems, and change their objects, without the world hearing of it.
-void Recording::notice_systems() {
+void StepMaker::notice_systems() {
     std::vector<SystemRecord> records = state_.system_records();
     std::ranges::for_each(records, [&](const SystemRecord& record) { system_changes(record); });
     const auto key_of = [](const SystemRecord& record) { return std::tie(record.group, record.name); };
@@ -284,9 +285,9 @@ void Recording::notice_systems() {
     }
 }
 
-void Recording::describe_everything() {
-    comparer.forget_types();
-    comparer.touch_everything(history.tip());
+void StepMaker::describe_everything() {
+    write_finder.forget_types();
+    write_finder.touch_everything(history.tip());
     findings.reset();
     enqueued_in_.clear();
     frames_.front().handed.clear();
@@ -303,12 +304,12 @@ void Recording::describe_everything() {
     }
 }
 
-void Recording::resynchronise() {
+void StepMaker::resynchronise() {
     describe_everything();
     note_unposted(true);
     Step step = begin_step(StepKind::Load, {});
     StepExtras found;
-    comparer.compare(history.tip(), step, found, notes_);
+    write_finder.compare(history.tip(), step, found, notes_);
     state_.touched.clear();
     extras_->dead = std::move(found.dead);
     const Step was = history.tip().progress();
@@ -332,7 +333,7 @@ void Recording::resynchronise() {
     }
 }
 
-void Recording::require_outside(const char* operation) const {
+void StepMaker::require_outside(const char* operation) const {
     if (!attached_ || !is_outside()) {
         State::refuse(operation, nullptr,
                       attached_ ? "this cannot be done inside a step" : "the recording has stopped");
@@ -340,14 +341,14 @@ void Recording::require_outside(const char* operation) const {
     state_.require_writable(operation);
 }
 
-void Recording::leave_out(std::vector<std::string> types) {
+void StepMaker::leave_out(std::vector<std::string> types) {
     require_outside("leave_out");
     flush();
-    comparer.left_out = std::move(types);
+    write_finder.left_out = std::move(types);
     resynchronise();
 }
 
-History Recording::exchange(History next, const std::function<void()>& change) {
+History StepMaker::exchange(History next, const std::function<void()>& change) {
     require_outside("exchange");
     flush();
     state_.set_listener(nullptr);
@@ -363,14 +364,14 @@ History Recording::exchange(History next, const std::function<void()>& change) {
     return next;
 }
 
-History Recording::replace(History next) {
+History StepMaker::replace(History next) {
     branch_file(next);
     next.set_max_bytes(history.max_bytes());
     std::swap(history, next);
     return next;
 }
 
-void Recording::branch_file(const History& next) {
+void StepMaker::branch_file(const History& next) {
     try {
         if (file) {
             file->branch(next, history.last_shared(next));

@@ -7,9 +7,9 @@ namespace oecs::detail {
 
 /// Finds what a step really wrote, by comparing what the world handed out with an image of it, which it brings up to
 /// date. Its cost follows what was handed out.
-class Comparer {
+class WriteFinder {
 public:
-    /// What it noticed besides the writes.
+    /// What a comparison has noticed besides the writes.
     struct Notes {
         /// Rows that may have gained a NaN.
         std::vector<std::pair<TypeId, PageIds>> suspect_nans;
@@ -17,20 +17,21 @@ public:
         std::vector<std::pair<const Type*, std::string>> failures;
     };
 
-    explicit Comparer(State& state) : state_(state) {}
+    explicit WriteFinder(State& state) : state_(state) {}
 
     /// Compares `state.touched` with `image`, and fills in the step's writes and the dead ids and marks of `extras`.
     void compare(Image& image, Step& step, StepExtras& extras, Notes& notes);
     /// Touches all that the world or the image has, and removes the rows of types that the world no longer has.
     void touch_everything(Image& image);
 
-    /// The recorded type that a world's type is.
+    /// The number under which a world's type is recorded.
     std::uint32_t number(Image& image, TypeId type);
-    /// The recorded form of changes that the world has pending.
+    /// Describes changes that the world has pending, for a step to keep.
     UnpostedRun describe(Image& image, const ChangeRun& run);
     /// Whether `left_out` names a world's type.
     [[nodiscard]] bool leaves_out(const Type& type) const;
-    /// To be called when the world's types or the image's have been replaced.
+    /// Forgets which recorded type each of the world's is. Call it when the world's types or the image's have been
+    /// replaced.
     void forget_types() { known_.clear(); }
 
     /// Types whose modifications are not recorded, by qualified or short name.
@@ -40,10 +41,10 @@ private:
     struct Known {
         const Type* type = nullptr;
         std::uint32_t number = 0;
-        std::unique_ptr<RowForm> form; ///< in the world's own layout
+        std::unique_ptr<RowCodec> codec; ///< It packs the type as the world lays it out.
         bool left_out = false;
     };
-    /// The groups of one type.
+    /// The groups of writes that one type can have in a step.
     struct Groups {
         WriteGroup removed;
         WriteGroup added;
@@ -58,16 +59,16 @@ private:
     void compare_type(Image& image, TypeId type, Step& step, StepExtras& extras, Notes& notes);
     void drop_stale_types(Image& image, Step& step);
     void record_removals(WriteGroup& group, Column& column, const PageIds& ids, const Image& image);
-    FormsView pack(const Pool& pool, const RowForm& form, const PageIds& ids);
-    PageIds find_changed(const Pool& pool, const RowForm& form, const Column& column, const PageIds& ids);
+    PackedRowsView pack(const Pool& pool, const RowCodec& codec, const PageIds& ids);
+    PageIds find_changed(const Pool& pool, const RowCodec& codec, const Column& column, const PageIds& ids);
 
     State& state_;
     std::vector<Known> known_;
     /// Ids that were alive before the step and are now another entity's.
     IdSet replaced_;
     bool whole_ = false;
-    Forms before_;
-    Forms after_;
+    PackedRows before_;
+    PackedRows after_;
     std::string text_;
     std::vector<std::string> buffers_;
 };

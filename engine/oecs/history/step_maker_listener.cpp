@@ -1,6 +1,6 @@
-// What a recording does when the world tells it of steps, calls, commands, events and loads.
+// What a StepMaker does when the world tells it of steps, calls, commands, events and loads.
 
-#include <oecs/history/detail/recording.hpp>
+#include <oecs/history/detail/step_maker.hpp>
 
 namespace oecs::detail {
 
@@ -14,7 +14,7 @@ StepKind kind_of(Writer writer) {
 
 } // namespace
 
-void Recording::step_begins(Writer writer) {
+void StepMaker::step_begins(Writer writer) {
     is_outside() ? flush() : interrupt();
     Step step = begin_step(kind_of(writer), writer);
     if (step.kind == StepKind::Subscriber) {
@@ -32,11 +32,11 @@ void Recording::step_begins(Writer writer) {
     frames_.push_back({std::move(step)});
 }
 
-void Recording::step_fails(const std::string& message) {
+void StepMaker::step_fails(const std::string& message) {
     frames_.back().step.error = message;
 }
 
-void Recording::step_ends() noexcept {
+void StepMaker::step_ends() noexcept {
     // A scope may have been opened before the recorder was.
     if (frames_.size() == 1) {
         return;
@@ -53,7 +53,7 @@ void Recording::step_ends() noexcept {
     }
 }
 
-void Recording::command_begins(const QueuedCommand& command) {
+void StepMaker::command_begins(const QueuedCommand& command) {
     if (auto amendment = amendments.extract(commands_run++)) {
         const auto waiting = state_.progress.commands.end() - static_cast<std::ptrdiff_t>(state_.queue.size());
         waiting->value = std::move(amendment.mapped());
@@ -62,7 +62,7 @@ void Recording::command_begins(const QueuedCommand& command) {
     next_command_ = command;
 }
 
-void Recording::queue_changes(CommandStatus status, const QueuedCommand& command) {
+void StepMaker::queue_changes(CommandStatus status, const QueuedCommand& command) {
     if (status == CommandStatus::Enqueued) {
         extras().enqueued.push_back(command);
     } else if (status == CommandStatus::Removed) {
@@ -70,24 +70,24 @@ void Recording::queue_changes(CommandStatus status, const QueuedCommand& command
     }
 }
 
-void Recording::event_emitted(const StoredEvent& event) {
+void StepMaker::event_emitted(const StoredEvent& event) {
     extras().emitted.push_back(event);
 }
 
-void Recording::events_dropped(std::uint64_t until) {
+void StepMaker::events_dropped(std::uint64_t until) {
     extras().events_dropped_until = until;
 }
 
-void Recording::events_trimmed(std::uint64_t last) {
+void StepMaker::events_trimmed(std::uint64_t last) {
     extras().events_trimmed.push_back(last);
 }
 
-void Recording::previous_copied() {
+void StepMaker::previous_copied() {
     std::vector<std::uint32_t>& numbers = extras().previous.emplace();
     const Tables& copy = *state_.progress.previous;
     for (std::uint32_t index = 0; index < copy.pool_count(); ++index) {
         if (copy.pool(TypeId{index}).size() > 0) {
-            numbers.push_back(comparer.number(history.tip(), TypeId{index}));
+            numbers.push_back(write_finder.number(history.tip(), TypeId{index}));
         }
     }
     Step step = begin_step(StepKind::Call, {});
@@ -95,7 +95,7 @@ void Recording::previous_copied() {
     close(std::move(step), true);
 }
 
-void Recording::call_begins(Call call, const std::string& group, Tick tick) {
+void StepMaker::call_begins(Call call, const std::string& group, Tick tick) {
     is_outside() ? flush() : interrupt();
     Step step = begin_step(StepKind::Call, {});
     const bool idle = call == Call::Drain
@@ -117,7 +117,7 @@ void Recording::call_begins(Call call, const std::string& group, Tick tick) {
 }
 
 // Whoever holds a managed object's pointer can change it without asking the world.
-void Recording::touch_managed() {
+void StepMaker::touch_managed() {
     for (std::uint32_t index = 0; index < state_.schema.size(); ++index) {
         if (Pool& pool = state_.tables.pool(TypeId{index}); pool.type().kind() == Kind::Managed) {
             pool.ids().for_each_word([&](std::uint32_t word, std::uint64_t bits) { state_.touch(pool, word, bits); });
@@ -125,10 +125,10 @@ void Recording::touch_managed() {
     }
 }
 
-void Recording::end_tick() {
+void StepMaker::end_tick() {
     std::vector<std::string> left_out;
-    for (std::uint32_t index = 0; !comparer.left_out.empty() && index < state_.schema.size(); ++index) {
-        if (const Type& type = state_.schema.type(TypeId{index}); comparer.leaves_out(type)) {
+    for (std::uint32_t index = 0; !write_finder.left_out.empty() && index < state_.schema.size(); ++index) {
+        if (const Type& type = state_.schema.type(TypeId{index}); write_finder.leaves_out(type)) {
             left_out.push_back(type.name());
         }
     }
@@ -138,7 +138,7 @@ void Recording::end_tick() {
     close(begin_step(StepKind::TickEnd, {}), true);
 }
 
-void Recording::call_ends() noexcept {
+void StepMaker::call_ends() noexcept {
     if (calls_.empty()) {
         return;
     }
@@ -166,7 +166,7 @@ void Recording::call_ends() noexcept {
     calls_.pop_back();
 }
 
-void Recording::restore_begins() {
+void StepMaker::restore_begins() {
     try {
         is_outside() ? flush() : interrupt();
     } catch (const std::bad_alloc&) {
@@ -176,7 +176,7 @@ void Recording::restore_begins() {
     }
 }
 
-void Recording::restore_ends() {
+void StepMaker::restore_ends() {
     try {
         describe_everything();
         close(begin_step(StepKind::Load, state_.writer), true);
@@ -185,7 +185,7 @@ void Recording::restore_ends() {
     }
 }
 
-void Recording::world_ends() noexcept {
+void StepMaker::world_ends() noexcept {
     try {
         flush();
     } catch (...) {

@@ -1,4 +1,4 @@
-#include <oecs/history/detail/comparer.hpp>
+#include <oecs/history/detail/write_finder.hpp>
 
 #include <oecs/history/detail/fresh_copy.hpp>
 #include <oecs/history/detail/row_scan.hpp>
@@ -16,9 +16,9 @@ int rank(const WriteGroup& group) {
 } // namespace
 
 // Groups grow in buffers that are used again and again, and are copied out at their exact size.
-WriteGroup Comparer::open_group(ChangeKind kind, const Column& column, std::uint32_t number, bool marked) {
+WriteGroup WriteFinder::open_group(ChangeKind kind, const Column& column, std::uint32_t number, bool marked) {
     WriteGroup group{
-        .kind = kind, .marked = marked, .type = number == 0 ? nullptr : &column.form().type(), .number = number};
+        .kind = kind, .marked = marked, .type = number == 0 ? nullptr : &column.codec().type(), .number = number};
     if (!buffers_.empty()) {
         group.bytes = std::move(buffers_.back());
         buffers_.pop_back();
@@ -26,7 +26,7 @@ WriteGroup Comparer::open_group(ChangeKind kind, const Column& column, std::uint
     return group;
 }
 
-void Comparer::close_group(WriteGroup& group, Step& step) {
+void WriteFinder::close_group(WriteGroup& group, Step& step) {
     constexpr std::size_t largest_kept = std::size_t{32} << 20U;
     std::string buffer = std::exchange(group.bytes, {});
     if (group.count > 0) {
@@ -39,33 +39,33 @@ void Comparer::close_group(WriteGroup& group, Step& step) {
     }
 }
 
-Comparer::Known& Comparer::known(Image& image, TypeId type) {
+WriteFinder::Known& WriteFinder::known(Image& image, TypeId type) {
     known_.resize(std::max<std::size_t>(known_.size(), type.index() + 1));
     Known& entry = known_[type.index()];
     if (const Type& now = state_.schema.type(type); entry.type != &now) {
-        entry = {&now, image.types()->number(now), std::make_unique<RowForm>(now), leaves_out(now)};
+        entry = {&now, image.types()->number(now), std::make_unique<RowCodec>(now), leaves_out(now)};
     }
     return entry;
 }
 
-std::uint32_t Comparer::number(Image& image, TypeId type) {
+std::uint32_t WriteFinder::number(Image& image, TypeId type) {
     return known(image, type).number;
 }
 
-bool Comparer::leaves_out(const Type& type) const {
+bool WriteFinder::leaves_out(const Type& type) const {
     const auto is_named = [&](const std::string& name) { return name == type.name() || name == type.short_name(); };
     // A link that was left out would come to point at a dead entity.
     return type.role() == Role::Component && std::ranges::any_of(left_out, is_named);
 }
 
-UnpostedRun Comparer::describe(Image& image, const ChangeRun& run) {
+UnpostedRun WriteFinder::describe(Image& image, const ChangeRun& run) {
     UnpostedRun described{run.kind(), run.type() ? number(image, run.type()) : 0, run.writer(), run.word(), run.bits()};
     IdSet::for_each_bit(0, run.bits(), [&](std::uint32_t position) {
         described.versions += static_cast<char>(run.at(position).entity.version());
     });
     if (const ValueView* last = run.at(lowest_bit(run.bits())).last_value) {
         try {
-            known(image, run.type()).form->pack(last->data(), described.last_row.emplace());
+            known(image, run.type()).codec->pack(last->data(), described.last_row.emplace());
         } catch (const Error&) {
             described.last_row.reset(); // it is too large for a file, so a replay takes the row that it has
         }
@@ -73,7 +73,7 @@ UnpostedRun Comparer::describe(Image& image, const ChangeRun& run) {
     return described;
 }
 
-void Comparer::touch_everything(Image& image) {
+void WriteFinder::touch_everything(Image& image) {
     whole_ = true;
     Touched& touched = state_.touched;
     const auto end = std::max(state_.tables.entities.end(), static_cast<std::uint32_t>(image.versions().size()));
@@ -96,20 +96,20 @@ void Comparer::touch_everything(Image& image) {
     }
 }
 
-void Comparer::record_removals(WriteGroup& group, Column& column, const PageIds& ids, const Image& image) {
+void WriteFinder::record_removals(WriteGroup& group, Column& column, const PageIds& ids, const Image& image) {
     if (!ids.empty()) {
-        write_chunk(group, column.form(), ids, image.versions().data(), column.view(ids, before_), {});
+        write_chunk(group, column.codec(), ids, image.versions().data(), column.view(ids, before_), {});
         column.erase(ids);
     }
 }
 
-void Comparer::drop_stale_types(Image& image, Step& step) {
+void WriteFinder::drop_stale_types(Image& image, Step& step) {
     for (std::uint32_t stale = 1; stale < image.types()->size(); ++stale) {
         if (image.find(stale) == nullptr || image.find(stale)->rows().size() == 0) {
             continue;
         }
         Column& column = image.column(stale);
-        if (const TypeId type = state_.schema.find(column.form().type().name());
+        if (const TypeId type = state_.schema.find(column.codec().type().name());
             !type || number(image, type) != stale) {
             WriteGroup removed = open_group(ChangeKind::ComponentRemoved, column, stale);
             for_each_page(column.ids(), [&](std::uint32_t page) {
@@ -120,7 +120,7 @@ void Comparer::drop_stale_types(Image& image, Step& step) {
     }
 }
 
-void Comparer::compare_entities(Image& image, Step& step, StepExtras& extras) {
+void WriteFinder::compare_entities(Image& image, Step& step, StepExtras& extras) {
     const EntityTable& table = state_.tables.entities;
     Column& column = image.column(0);
     WriteGroup removed = open_group(ChangeKind::EntityRemoved, column, 0);
@@ -148,7 +148,7 @@ void Comparer::compare_entities(Image& image, Step& step, StepExtras& extras) {
         });
         record_removals(removed, column, gone, image);
         if (!born.empty()) {
-            write_chunk(added, column.form(), born, table.versions(), {}, after_);
+            write_chunk(added, column.codec(), born, table.versions(), {}, after_);
             column.insert(born, after_);
         }
     });
@@ -157,38 +157,38 @@ void Comparer::compare_entities(Image& image, Step& step, StepExtras& extras) {
     close_group(added, step);
 }
 
-FormsView Comparer::pack(const Pool& pool, const RowForm& form, const PageIds& ids) {
-    if (!form.is_fixed()) {
+PackedRowsView WriteFinder::pack(const Pool& pool, const RowCodec& codec, const PageIds& ids) {
+    if (!codec.is_fixed()) {
         after_.texts.resize(ids.count());
         std::string* next = after_.texts.data();
-        ids.for_each([&](std::uint32_t id) { form.pack(pool.row(id), *next++); });
+        ids.for_each([&](std::uint32_t id) { codec.pack(pool.row(id), *next++); });
         return after_;
     }
     if (const void* straight = pool.straight_row(ids.first_id());
-        straight != nullptr && form.is_verbatim() && ids.is_full()) {
-        return FormsView{straight};
+        straight != nullptr && codec.is_verbatim() && ids.is_full()) {
+        return PackedRowsView{straight};
     }
-    after_.make_room(ids.count() * form.width());
+    after_.make_room(ids.count() * codec.width());
     char* next = after_.bytes();
-    if (form.is_verbatim()) {
+    if (codec.is_verbatim()) {
         ids.for_each_run(pool, [&](std::uint32_t id, std::uint32_t count) {
-            next = std::copy_n(static_cast<const char*>(pool.row(id)), count * form.width(), next);
+            next = std::copy_n(static_cast<const char*>(pool.row(id)), count * codec.width(), next);
         });
     } else {
-        ids.for_each([&](std::uint32_t id) { form.pack(pool.row(id), std::exchange(next, next + form.width())); });
+        ids.for_each([&](std::uint32_t id) { codec.pack(pool.row(id), std::exchange(next, next + codec.width())); });
     }
     return after_;
 }
 
-PageIds Comparer::find_changed(const Pool& pool, const RowForm& form, const Column& column, const PageIds& ids) {
+PageIds WriteFinder::find_changed(const Pool& pool, const RowCodec& codec, const Column& column, const PageIds& ids) {
     PageIds changed{ids.page};
     const void* now = pool.straight_row(ids.first_id());
     const void* before = column.rows().straight_row(ids.first_id());
-    if (form.is_verbatim() && now != nullptr && before != nullptr) {
-        find_changed_rows(now, before, form.width() / 4, ids, changed);
-    } else if (!form.is_fixed() || form.width() > 0) {
+    if (codec.is_verbatim() && now != nullptr && before != nullptr) {
+        find_changed_rows(now, before, codec.width() / 4, ids, changed);
+    } else if (!codec.is_fixed() || codec.width() > 0) {
         ids.for_each([&](std::uint32_t id) {
-            form.pack(pool.row(id), text_);
+            codec.pack(pool.row(id), text_);
             if (text_ != column.at(id)) {
                 changed.insert(id);
             }
@@ -197,9 +197,9 @@ PageIds Comparer::find_changed(const Pool& pool, const RowForm& form, const Colu
     return changed;
 }
 
-void Comparer::compare_type(Image& image, TypeId type, Step& step, StepExtras& extras, Notes& notes) {
+void WriteFinder::compare_type(Image& image, TypeId type, Step& step, StepExtras& extras, Notes& notes) {
     const Known& entry = known(image, type);
-    const RowForm& form = *entry.form;
+    const RowCodec& codec = *entry.codec;
     const Pool& pool = state_.tables.pool(type);
     const Touched::OfType& touched = state_.touched.by_type[type.index()];
     Column& column = image.column(entry.number);
@@ -214,13 +214,13 @@ void Comparer::compare_type(Image& image, TypeId type, Step& step, StepExtras& e
             return;
         }
         const bool adds = group.kind == ChangeKind::ComponentAdded;
-        const FormsView after = pack(pool, form, ids);
-        if (!whole_ && form.may_hold_floats() &&
-            (!form.is_fixed() || may_hold_nan(after.lanes, ids.count() * form.width() / 4))) {
+        const PackedRowsView after = pack(pool, codec, ids);
+        if (!whole_ && codec.may_hold_floats() &&
+            (!codec.is_fixed() || may_hold_nan(after.lanes, ids.count() * codec.width() / 4))) {
             notes.suspect_nans.emplace_back(type, ids);
         }
-        write_chunk(group, column.form(), ids, state_.tables.entities.versions(),
-                    adds ? FormsView{} : column.view(ids, before_), after);
+        write_chunk(group, column.codec(), ids, state_.tables.entities.versions(),
+                    adds ? PackedRowsView{} : column.view(ids, before_), after);
         adds ? column.insert(ids, after) : column.overwrite(ids, after);
     };
     for_each_page(touched.rows, [&](std::uint32_t page) {
@@ -233,7 +233,7 @@ void Comparer::compare_type(Image& image, TypeId type, Step& step, StepExtras& e
         try {
             record(groups.added, is - kept);
             const PageIds changed =
-                entry.left_out && !whole_ && !step.is_input ? PageIds{page} : find_changed(pool, form, column, kept);
+                entry.left_out && !whole_ && !step.is_input ? PageIds{page} : find_changed(pool, codec, column, kept);
             record(groups.marked, changed & marked);
             record(groups.unmarked, changed - marked);
             if (step.is_input && !whole_) {
@@ -252,7 +252,7 @@ void Comparer::compare_type(Image& image, TypeId type, Step& step, StepExtras& e
     }
 }
 
-void Comparer::compare(Image& image, Step& step, StepExtras& extras, Notes& notes) {
+void WriteFinder::compare(Image& image, Step& step, StepExtras& extras, Notes& notes) {
     const Touched& touched = state_.touched;
     if (whole_) {
         drop_stale_types(image, step);

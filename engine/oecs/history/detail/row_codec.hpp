@@ -7,34 +7,34 @@
 
 namespace oecs::detail {
 
-/// How a history holds the values of one type: by their described fields alone, whatever their layout in memory.
-/// A type of fixed size is its numbers and fixed texts end to end, filled up to whole lanes of four bytes. Any other
-/// is MessagePack.
-class RowForm {
+/// Packs the values of one type into the rows that a history holds, and unpacks them. A packed row has the described
+/// fields alone, whatever their layout in memory. For a type of fixed size it is the numbers and fixed texts end to
+/// end, filled up to whole lanes of four bytes. For any other it is MessagePack.
+class RowCodec {
 public:
-    explicit RowForm(const Type& type);
+    explicit RowCodec(const Type& type);
 
     [[nodiscard]] const Type& type() const { return *type_; }
     [[nodiscard]] bool is_fixed() const { return fixed_; }
-    /// Of a fixed form, in bytes.
+    /// The size of a packed row in bytes, if the type is of fixed size.
     [[nodiscard]] std::size_t width() const { return width_; }
-    /// Whether a value's own bytes are its form.
+    /// Whether a value's own bytes are its packed row.
     [[nodiscard]] bool is_verbatim() const { return verbatim_; }
-    /// Whether, besides, any bytes make a valid value.
+    /// Whether the type is verbatim and any bytes at all make a valid value of it.
     [[nodiscard]] bool takes_any_bytes() const {
         return verbatim_ && bools_.empty() && text_ends_.empty() && type_->is_trivial();
     }
     [[nodiscard]] bool may_hold_floats() const { return floats_; }
 
-    /// Of a fixed form.
-    void pack(const void* value, char* form) const;
-    void pack(const void* value, std::string& form) const;
-    /// Overwrites the described fields. Throws if the form is not one of this type.
-    void unpack(std::string_view form, void* value) const;
-    [[nodiscard]] Value value(std::string_view form) const;
+    /// Packs a value of a type of fixed size into `width()` bytes.
+    void pack(const void* value, char* packed) const;
+    void pack(const void* value, std::string& packed) const;
+    /// Overwrites the described fields of a value. Throws if `packed` is no row of this type.
+    void unpack(std::string_view packed, void* value) const;
+    [[nodiscard]] Value value(std::string_view packed) const;
 
 private:
-    /// Returns false if the part has no fixed size.
+    /// Adds one part of the type to the plan. Returns false if the part has no fixed size.
     bool plan(const Type& leaf, std::size_t offset);
 
     TypeRef type_;
@@ -53,16 +53,16 @@ class RecordedTypes {
 public:
     RecordedTypes();
 
-    [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(forms_.size()); }
-    /// Throws if there is no such number.
-    [[nodiscard]] const RowForm& form(std::uint32_t number) const;
+    [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(codecs_.size()); }
+    /// The codec of a recorded type. Throws if there is no such number.
+    [[nodiscard]] const RowCodec& codec(std::uint32_t number) const;
     /// The number of the type of this name and shape, which is added if it is new.
     std::uint32_t number(const Type& type);
     /// All the numbers that this name has had.
     [[nodiscard]] std::vector<std::uint32_t> named(std::string_view name) const;
 
 private:
-    std::deque<RowForm> forms_;
+    std::deque<RowCodec> codecs_;
     std::multimap<std::string, std::uint32_t, std::less<>> by_name_;
 };
 
