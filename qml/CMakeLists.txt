@@ -1,7 +1,13 @@
-# oecs_add_qml_files(TARGET URI) makes a module of the QML files in the current folder. They are compiled when the
-# window starts, which takes a moment; compiling them ahead would add a C++ file for each.
-function(oecs_add_qml_files target uri)
-    file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.qml)
+# oecs_add_qml_files(TARGET URI PATTERN) makes a module of the QML files that match, outside kit/. They are compiled
+# when the window starts, which takes a moment; compiling them ahead would add a C++ file for each.
+function(oecs_add_qml_files target uri pattern)
+    file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${pattern})
+    list(FILTER files EXCLUDE REGEX "^kit/")
+    # The module itself is flat, so that a file can use a type of another feature's folder without an import.
+    foreach(file IN LISTS files)
+        cmake_path(GET file FILENAME name)
+        set_source_files_properties(${file} PROPERTIES QT_RESOURCE_ALIAS ${name})
+    endforeach()
     qt_add_library(${target} STATIC)
     set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)
     qt_add_qml_module(${target} URI ${uri} VERSION 1.0 RESOURCE_PREFIX /qt/qml NO_PLUGIN NO_CACHEGEN
@@ -13,7 +19,7 @@ function(oecs_add_qml_files target uri)
 endfunction()
 
 add_subdirectory(kit)
-oecs_add_qml_files(oecs_qml Oecs.Window)
+oecs_add_qml_files(oecs_qml Oecs.Window */*.qml)
 target_link_libraries(oecs_qml PUBLIC oecs_kit)
 
 file(GLOB game_views CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/games/*/*.qml)

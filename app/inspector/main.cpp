@@ -1,11 +1,11 @@
 #include "window.hpp"
 
-#include <models/console.hpp>
-#include <models/document.hpp>
-#include <models/file_names.hpp>
-#include <models/notices.hpp>
-#include <models/preferences.hpp>
-#include <models/selection.hpp>
+#include <models/shell/console.hpp>
+#include <models/shell/document.hpp>
+#include <models/shell/file_names.hpp>
+#include <models/shell/notices.hpp>
+#include <models/shell/preferences.hpp>
+#include <models/shell/selection.hpp>
 
 #include <oecs/snapshot/detail/error_context.hpp>
 #include <oecs/snapshot/detail/output.hpp>

@@ -1,6 +1,6 @@
 #include "window.hpp"
 
-#include <models/inspector.hpp>
+#include <models/shell/inspector.hpp>
 
 #include <QEventLoop>
 #include <QIcon>

@@ -1,6 +1,6 @@
 // The games, played by clicks on their views in the real window. Any QML warning fails a test.
 
-#include <models/console.hpp>
+#include <models/shell/console.hpp>
 #include <support/window_driver.hpp>
 
 namespace {

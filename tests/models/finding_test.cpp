@@ -2,13 +2,13 @@
 #include <support/sample_world.hpp>
 #include <support/tested_model.hpp>
 
-#include <models/entity_list_model.hpp>
-#include <models/graph_model.hpp>
-#include <models/match_model.hpp>
-#include <models/notices.hpp>
-#include <models/presentation.hpp>
-#include <models/selection.hpp>
-#include <models/table_model.hpp>
+#include <models/entities/entity_list_model.hpp>
+#include <models/entities/match_model.hpp>
+#include <models/graph/graph_model.hpp>
+#include <models/shell/notices.hpp>
+#include <models/shell/presentation.hpp>
+#include <models/shell/selection.hpp>
+#include <models/table/table_model.hpp>
 
 #include <oecs/schema/value_text.hpp>
 

@@ -1,15 +1,15 @@
 #include <support/sample_world.hpp>
 #include <support/tested_model.hpp>
 
-#include <models/change_log_model.hpp>
-#include <models/entity_list_model.hpp>
-#include <models/game_context.hpp>
-#include <models/notices.hpp>
-#include <models/presentation.hpp>
-#include <models/reference_model.hpp>
-#include <models/scatter.hpp>
-#include <models/selection.hpp>
-#include <models/session_logs.hpp>
+#include <models/entities/entity_list_model.hpp>
+#include <models/entities/reference_model.hpp>
+#include <models/logs/change_log_model.hpp>
+#include <models/logs/session_logs.hpp>
+#include <models/scene/game_context.hpp>
+#include <models/scene/scatter.hpp>
+#include <models/shell/notices.hpp>
+#include <models/shell/presentation.hpp>
+#include <models/shell/selection.hpp>
 
 #include <QQuickWindow>
 #include <QSignalSpy>

@@ -1,18 +1,18 @@
 #include <support/sample_world.hpp>
 #include <support/tested_model.hpp>
 
-#include <models/activity.hpp>
-#include <models/breakpoint_model.hpp>
-#include <models/diff_model.hpp>
-#include <models/history_export.hpp>
-#include <models/history_settings.hpp>
-#include <models/last_writers.hpp>
-#include <models/long_work.hpp>
-#include <models/notices.hpp>
-#include <models/selection.hpp>
-#include <models/time_travel.hpp>
-#include <models/transport.hpp>
-#include <models/write_history_model.hpp>
+#include <models/breakpoints/breakpoint_model.hpp>
+#include <models/diff/diff_model.hpp>
+#include <models/shell/long_work.hpp>
+#include <models/shell/notices.hpp>
+#include <models/shell/selection.hpp>
+#include <models/shell/transport.hpp>
+#include <models/timeline/activity.hpp>
+#include <models/timeline/history_export.hpp>
+#include <models/timeline/history_settings.hpp>
+#include <models/timeline/time_travel.hpp>
+#include <models/timeline/write_history_model.hpp>
+#include <models/values/last_writers.hpp>
 
 #include <oecs/debug/console.hpp>
 #include <oecs/history/recording_file.hpp>

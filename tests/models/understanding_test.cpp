@@ -1,11 +1,11 @@
 #include <support/sample_world.hpp>
 #include <support/tested_model.hpp>
 
-#include <models/change_log_model.hpp>
-#include <models/observer_models.hpp>
-#include <models/plot_series.hpp>
-#include <models/plots_model.hpp>
-#include <models/report_logs.hpp>
+#include <models/logs/change_log_model.hpp>
+#include <models/logs/report_logs.hpp>
+#include <models/plots/plot_series.hpp>
+#include <models/plots/plots_model.hpp>
+#include <models/systems/observer_models.hpp>
 
 #include <QTest>
 

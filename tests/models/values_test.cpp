@@ -1,12 +1,12 @@
 #include <support/sample_world.hpp>
 #include <support/tested_model.hpp>
 
-#include <models/command_form_model.hpp>
-#include <models/component_tree_model.hpp>
-#include <models/console.hpp>
-#include <models/notices.hpp>
-#include <models/selection.hpp>
-#include <models/transport.hpp>
+#include <models/shell/console.hpp>
+#include <models/shell/notices.hpp>
+#include <models/shell/selection.hpp>
+#include <models/shell/transport.hpp>
+#include <models/values/command_form_model.hpp>
+#include <models/values/component_tree_model.hpp>
 
 #include <QSignalSpy>
 #include <QTest>

@@ -2,8 +2,8 @@
 #include <support/drop_files.hpp>
 #include <support/window_driver.hpp>
 
-#include <models/notices.hpp>
-#include <models/selection.hpp>
+#include <models/shell/notices.hpp>
+#include <models/shell/selection.hpp>
 
 #include <oecs/debug/session.hpp>
 

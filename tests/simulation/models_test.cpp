@@ -5,20 +5,20 @@
 
 #include <support/tested_model.hpp>
 
-#include <models/change_log_model.hpp>
-#include <models/component_tree_model.hpp>
-#include <models/entity_list_model.hpp>
-#include <models/graph_model.hpp>
-#include <models/match_model.hpp>
-#include <models/observer_models.hpp>
-#include <models/presentation.hpp>
-#include <models/reference_model.hpp>
-#include <models/report_logs.hpp>
-#include <models/selection.hpp>
-#include <models/session_logs.hpp>
-#include <models/systems_model.hpp>
-#include <models/table_model.hpp>
-#include <models/write_history_model.hpp>
+#include <models/entities/entity_list_model.hpp>
+#include <models/entities/match_model.hpp>
+#include <models/entities/reference_model.hpp>
+#include <models/graph/graph_model.hpp>
+#include <models/logs/change_log_model.hpp>
+#include <models/logs/report_logs.hpp>
+#include <models/logs/session_logs.hpp>
+#include <models/shell/presentation.hpp>
+#include <models/shell/selection.hpp>
+#include <models/systems/observer_models.hpp>
+#include <models/systems/systems_model.hpp>
+#include <models/table/table_model.hpp>
+#include <models/timeline/write_history_model.hpp>
+#include <models/values/component_tree_model.hpp>
 
 #include <oecs/debug/session.hpp>
 

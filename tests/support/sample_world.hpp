@@ -2,7 +2,7 @@
 
 // A small world with every kind of field, for the tests of models and the window.
 
-#include <models/inspector.hpp>
+#include <models/shell/inspector.hpp>
 
 #include <oecs/debug/session.hpp>
 #include <oecs/oecs.hpp>

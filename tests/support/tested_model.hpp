@@ -1,6 +1,6 @@
 #pragma once
 
-#include <models/row_model.hpp>
+#include <models/shell/row_model.hpp>
 
 #include <QAbstractItemModelTester>
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <app/inspector/window.hpp>
-#include <models/document.hpp>
-#include <models/inspector.hpp>
+#include <models/shell/document.hpp>
+#include <models/shell/inspector.hpp>
 
 #include <QQuickItem>
 #include <QRegularExpression>

@@ -1,9 +1,9 @@
 #include <support/fountain.hpp>
 #include <support/window_driver.hpp>
 
-#include <models/notices.hpp>
-#include <models/remote_game.hpp>
-#include <models/transport.hpp>
+#include <models/shell/notices.hpp>
+#include <models/shell/remote_game.hpp>
+#include <models/shell/transport.hpp>
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/attachment.hpp>

@@ -2,10 +2,10 @@
 #include <support/tested_model.hpp>
 #include <support/window_driver.hpp>
 
-#include <models/notices.hpp>
-#include <models/row_model.hpp>
-#include <models/selection.hpp>
-#include <models/system_state_model.hpp>
+#include <models/shell/notices.hpp>
+#include <models/shell/row_model.hpp>
+#include <models/shell/selection.hpp>
+#include <models/systems/system_state_model.hpp>
 
 #include <QClipboard>
 #include <QGuiApplication>

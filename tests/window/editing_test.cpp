@@ -1,9 +1,9 @@
 #include <support/sample_world.hpp>
 #include <support/window_driver.hpp>
 
-#include <models/notices.hpp>
-#include <models/selection.hpp>
-#include <models/transport.hpp>
+#include <models/shell/notices.hpp>
+#include <models/shell/selection.hpp>
+#include <models/shell/transport.hpp>
 
 #include <QAccessible>
 #include <QClipboard>

@@ -1,6 +1,6 @@
 #include <support/window_driver.hpp>
 
-#include <models/selection.hpp>
+#include <models/shell/selection.hpp>
 
 #include <oecs/debug/session.hpp>
 

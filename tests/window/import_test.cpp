@@ -2,9 +2,9 @@
 #include <support/packed_tables.hpp>
 #include <support/window_driver.hpp>
 
-#include <models/notices.hpp>
-#include <models/preferences.hpp>
-#include <models/presentation.hpp>
+#include <models/shell/notices.hpp>
+#include <models/shell/preferences.hpp>
+#include <models/shell/presentation.hpp>
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>

@@ -7,12 +7,12 @@
 #include <support/sample_world.hpp>
 #include <support/window_driver.hpp>
 
-#include <models/console.hpp>
-#include <models/file_browser.hpp>
-#include <models/notices.hpp>
-#include <models/selection.hpp>
-#include <models/time_travel.hpp>
-#include <models/transport.hpp>
+#include <models/shell/console.hpp>
+#include <models/shell/file_browser.hpp>
+#include <models/shell/notices.hpp>
+#include <models/shell/selection.hpp>
+#include <models/shell/transport.hpp>
+#include <models/timeline/time_travel.hpp>
 
 #include <oecs/debug/attachment.hpp>
 #include <oecs/snapshot/snapshot.hpp>

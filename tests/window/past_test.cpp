@@ -1,11 +1,11 @@
 #include <support/window_driver.hpp>
 
-#include <models/row_model.hpp>
+#include <models/shell/row_model.hpp>
 
-#include <models/preferences.hpp>
-#include <models/selection.hpp>
-#include <models/time_travel.hpp>
-#include <models/transport.hpp>
+#include <models/shell/preferences.hpp>
+#include <models/shell/selection.hpp>
+#include <models/shell/transport.hpp>
+#include <models/timeline/time_travel.hpp>
 
 #include <oecs/debug/session.hpp>
 #include <oecs/history/recording_file.hpp>

@@ -2,9 +2,9 @@
 #include <support/outdated_save.hpp>
 #include <support/window_driver.hpp>
 
-#include <models/console.hpp>
-#include <models/file_names.hpp>
-#include <models/search.hpp>
+#include <models/entities/search.hpp>
+#include <models/shell/console.hpp>
+#include <models/shell/file_names.hpp>
 #include <oecs/debug/session.hpp>
 
 #include <QProcess>

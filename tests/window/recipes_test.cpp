@@ -3,8 +3,8 @@
 #include <support/sample_world.hpp>
 #include <support/window_driver.hpp>
 
-#include <models/long_work.hpp>
-#include <models/selection.hpp>
+#include <models/shell/long_work.hpp>
+#include <models/shell/selection.hpp>
 
 #include <oecs/history/timeline.hpp>
 

@@ -1,7 +1,7 @@
 #include <support/window_driver.hpp>
 
-#include <models/code_editor.hpp>
-#include <models/notices.hpp>
+#include <models/shell/code_editor.hpp>
+#include <models/shell/notices.hpp>
 
 #include <oecs/debug/session.hpp>
 #include <oecs/host/scripts.hpp>

@@ -1,7 +1,7 @@
 #include <support/sample_world.hpp>
 #include <support/window_driver.hpp>
 
-#include <models/selection.hpp>
+#include <models/shell/selection.hpp>
 
 #include <oecs/snapshot/snapshot.hpp>
 

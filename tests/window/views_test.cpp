@@ -3,9 +3,9 @@
 #include <support/sample_world.hpp>
 #include <support/window_driver.hpp>
 
-#include <models/row_model.hpp>
-#include <models/selection.hpp>
-#include <models/transport.hpp>
+#include <models/shell/row_model.hpp>
+#include <models/shell/selection.hpp>
+#include <models/shell/transport.hpp>
 
 #include <QClipboard>
 #include <QDirIterator>

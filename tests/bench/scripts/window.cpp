@@ -3,8 +3,8 @@
 #include <bench/scripts/saves.hpp>
 
 #include <app/inspector/window.hpp>
-#include <models/inspector.hpp>
-#include <models/transport.hpp>
+#include <models/shell/inspector.hpp>
+#include <models/shell/transport.hpp>
 
 #include <oecs/core/world.hpp>
 

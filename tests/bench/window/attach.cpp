@@ -4,8 +4,8 @@
 #include <bench/socket_folder.hpp>
 
 #include <app/inspector/window.hpp>
-#include <models/document.hpp>
-#include <models/inspector.hpp>
+#include <models/shell/document.hpp>
+#include <models/shell/inspector.hpp>
 
 #include <oecs/debug/session.hpp>
 #include <oecs/oecs.hpp>

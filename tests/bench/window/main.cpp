@@ -3,8 +3,8 @@
 #include <bench/measure.hpp>
 
 #include <app/inspector/window.hpp>
-#include <models/inspector.hpp>
-#include <models/selection.hpp>
+#include <models/shell/inspector.hpp>
+#include <models/shell/selection.hpp>
 
 #include <oecs/debug/session.hpp>
 #include <oecs/oecs.hpp>

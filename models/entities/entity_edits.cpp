@@ -1,0 +1,99 @@
+#include "entity_edits.hpp"
+
+#include <models/shell/notices.hpp>
+#include <models/shell/presentation.hpp>
+#include <models/shell/selection.hpp>
+
+#include <oecs/core/world.hpp>
+#include <oecs/debug/session.hpp>
+#include <oecs/debug/world_json.hpp>
+
+#include <QClipboard>
+#include <QGuiApplication>
+
+namespace {
+
+std::string clipboardText() {
+    return QGuiApplication::clipboard()->text().toStdString();
+}
+
+} // namespace
+
+std::vector<oecs::Entity> EntityEdits::selected() const {
+    const std::vector<oecs::Entity> all = inspector_->selection()->entities();
+    std::vector<oecs::Entity> living = all;
+    std::erase_if(living, [this](oecs::Entity entity) { return !inspector_->session()->world().is_alive(entity); });
+    return living.empty() ? all : living;
+}
+
+void EntityEdits::create() {
+    inspector_->perform(
+        [this](oecs::Session& session) { inspector_->selection()->setEntity(session.edit().create()); });
+}
+
+void EntityEdits::duplicate() {
+    inspector_->perform(
+        [this](oecs::Session& session) { inspector_->selection()->setEntities(session.edit().duplicate(selected())); });
+}
+
+void EntityEdits::destroySelected() {
+    inspector_->perform([this](oecs::Session& session) { session.edit().destroy(selected()); });
+}
+
+void EntityEdits::copy() {
+    inspector_->perform([this](oecs::Session& session) {
+        const std::vector<oecs::Entity> entities = selected();
+        QGuiApplication::clipboard()->setText(toQt(oecs::entities_json(session.world(), entities)));
+        inspector_->notices()->showBriefly(Notices::Done, entities.size() == 1
+                                                              ? tr("Copied 1 entity as JSON")
+                                                              : tr("Copied %1 entities as JSON").arg(entities.size()));
+    });
+}
+
+void EntityEdits::paste() {
+    inspector_->perform([this](oecs::Session& session) {
+        inspector_->selection()->setEntities(session.edit().paste(clipboardText()));
+    });
+}
+
+void EntityEdits::pasteOnto() {
+    inspector_->perform([this](oecs::Session& session) { session.edit().paste_onto(selected(), clipboardText()); });
+}
+
+QVariantList EntityEdits::addable() const {
+    if (!inspector_->session()) {
+        return {};
+    }
+    const oecs::World& world = inspector_->session()->world();
+    const std::vector<oecs::Entity> entities = selected();
+    QMap<QString, QVariant> byName;
+    for (const oecs::TypeId id : world.schema().ids()) {
+        const oecs::Type& type = world.schema().type(id);
+        if (!type.is_component() ||
+            std::ranges::all_of(entities, [&](oecs::Entity entity) { return world.has(entity, id); })) {
+            continue;
+        }
+        const bool isRelationship = type.role() == oecs::Role::Relationship;
+        const QString name = toQt(world.schema().display_name(id));
+        QVariantMap offer{{"title", name}, {"icon", "widgets"}, {"isRelationship", isRelationship}};
+        if (isRelationship || type.is_tag()) {
+            offer["detail"] = isRelationship ? tr("relationship") : tr("tag");
+            offer["icon"] = isRelationship ? "link" : "label_outline";
+        }
+        byName.insert(name, offer);
+    }
+    return byName.values();
+}
+
+void EntityEdits::add(const QString& component) {
+    inspector_->perform([&](oecs::Session& session) {
+        session.edit().add(selected(), session.world().schema().resolve(component.toStdString()));
+    });
+}
+
+void EntityEdits::link(const QString& relationship, const QString& target) {
+    inspector_->perform([&](oecs::Session& session) {
+        session.edit().link(selected(), session.world().schema().resolve(relationship.toStdString()),
+                            toEntity(session.world(), target));
+    });
+}

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <models/shell/inspector.hpp>
+
+#include <QVariantList>
+
+/// Edits of whole entities: those that are selected, or new ones, which then are. A refusal becomes a notice.
+class EntityEdits : public QObject {
+    Q_OBJECT
+    QML_ELEMENT
+    Q_PROPERTY(Inspector* inspector MEMBER inspector_ NOTIFY inspectorChanged)
+
+public:
+    explicit EntityEdits(Inspector* inspector = nullptr) : inspector_(inspector) {}
+
+    Q_INVOKABLE void create();
+    Q_INVOKABLE void duplicate();
+    Q_INVOKABLE void destroySelected();
+    /// As JSON, through the clipboard. `paste` makes new entities, and `pasteOnto` gives components to the selected.
+    Q_INVOKABLE void copy();
+    Q_INVOKABLE void paste();
+    Q_INVOKABLE void pasteOnto();
+
+    /// The components and relationships that some selected entity lacks, as {title, detail, icon, isRelationship}.
+    Q_INVOKABLE QVariantList addable() const;
+    Q_INVOKABLE void add(const QString& component);
+    Q_INVOKABLE void link(const QString& relationship, const QString& target);
+
+Q_SIGNALS:
+    void inspectorChanged();
+
+private:
+    /// The living ones; if none is, all of them, so that the editor says what became of them.
+    std::vector<oecs::Entity> selected() const;
+
+    Inspector* inspector_;
+};

@@ -1,0 +1,62 @@
+#include "mismatch.hpp"
+
+#include <models/shell/presentation.hpp>
+#include <models/shell/selection.hpp>
+
+#include <oecs/core/world.hpp>
+#include <oecs/debug/session.hpp>
+#include <oecs/debug/text_query.hpp>
+
+void Mismatch::setSearch(Search* search) {
+    if (search_) {
+        search_->disconnect(this);
+    }
+    search_ = search;
+    if (search) {
+        connect(search, &Search::inspectorChanged, this, &Mismatch::follow);
+        connect(search, &Search::queryChanged, this, &Mismatch::refresh);
+    }
+    follow();
+    Q_EMIT searchChanged();
+}
+
+void Mismatch::follow() {
+    disconnect(frames_);
+    if (search_ && search_->inspector()) {
+        frames_ = connect(search_->inspector(), &Inspector::frame, this, &Mismatch::refresh);
+    }
+    refresh();
+}
+
+void Mismatch::refresh() {
+    if (const QString reason = findReason(); std::exchange(reason_, reason) != reason) {
+        Q_EMIT reasonChanged();
+    }
+}
+
+QString Mismatch::findReason() const {
+    const Inspector* inspector = search_ ? search_->inspector() : nullptr;
+    if (!inspector || !inspector->session() || search_->query().isEmpty()) {
+        return {};
+    }
+    const oecs::World& world = inspector->session()->world();
+    const oecs::Entity entity = inspector->selection()->entity();
+    try {
+        const oecs::TextQuery query(world, search_->query().toStdString(), oecs::UnknownNames::SearchLabels);
+        if (!world.is_alive(entity) || query.named_types().empty()) {
+            return {};
+        }
+        const oecs::Explanation found = query.explain(entity);
+        const auto failed = std::ranges::find_if(
+            found.terms, [](const oecs::TermVerdict& verdict) { return verdict.depth == 0 && !verdict.holds; });
+        if (!found.obstacle.empty() || failed == found.terms.end()) {
+            return toQt(found.obstacle);
+        }
+        // Alone, a group's "0 of 2 hold" would not say which is meant.
+        const bool isGroup = failed + 1 != found.terms.end() && failed[1].depth > 0;
+        return toQt(isGroup ? failed->term + ": " + failed->reason : failed->reason);
+    } catch (const oecs::Error&) {
+        // The query bar says what is wrong.
+        return {};
+    }
+}

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "search.hpp"
+#include <models/shell/inspector.hpp>
+
+/// Why the selected entity is not among the results of the typed query.
+class Mismatch : public QObject {
+    Q_OBJECT
+    QML_ELEMENT
+    Q_PROPERTY(Search* search READ search WRITE setSearch NOTIFY searchChanged)
+    /// What decided the first term that fails, such as "Card.rank is Three". It is "" if the entity matches, and if the
+    /// query only searches labels.
+    Q_PROPERTY(QString reason READ reason NOTIFY reasonChanged)
+
+public:
+    using QObject::QObject;
+
+    Search* search() const { return search_; }
+    void setSearch(Search* search);
+    QString reason() const { return reason_; }
+
+Q_SIGNALS:
+    void searchChanged();
+    void reasonChanged();
+
+private:
+    void follow();
+    void refresh();
+    QString findReason() const;
+
+    QPointer<Search> search_;
+    QMetaObject::Connection frames_;
+    QString reason_;
+};

@@ -1,0 +1,213 @@
+#include "change_log_model.hpp"
+
+#include "change_index.hpp"
+#include "change_text.hpp"
+#include <models/shell/presentation.hpp>
+#include <models/timeline/moments.hpp>
+
+#include <oecs/core/world.hpp>
+#include <oecs/debug/session.hpp>
+#include <oecs/history/timeline.hpp>
+
+using Shape = ChangeIndex::Shape;
+
+/// What holds for one history and one filter.
+struct ChangeLogModel::Reading {
+    ChangeIndex index;
+    quint64 generation = 0;
+    /// For open lines of which the filter keeps only some entities, their writes.
+    std::map<quint64, std::vector<std::uint32_t>> picked{};
+    /// An old value can be far to fetch, and the rows in sight are asked for every frame.
+    std::map<std::pair<quint64, int>, ChangeText> texts{};
+
+    const ChangeText& text(const Inspector& inspector, quint64 number, int part) {
+        constexpr size_t mostKept = 512;
+        if (const auto known = texts.find({number, part}); known != texts.end()) {
+            return known->second;
+        }
+        if (texts.size() == mostKept) {
+            texts.clear();
+        }
+        return texts[{number, part}] = describe(inspector, number, part);
+    }
+
+    ChangeText describe(const Inspector& inspector, quint64 number, int part) const {
+        const oecs::History& history = inspector.session()->history();
+        const ChangeIndex::Line& line = index.line(number);
+        const auto nth = static_cast<size_t>(part);
+        if (line.shape != Shape::Entities) {
+            const oecs::Write write = history.write(line.step, line.group, line.write);
+            return line.shape == Shape::Fields && part < 0
+                       ? describeWrite(inspector, write)
+                       : describeField(inspector, write, part < 0 ? line.number : nth);
+        }
+        if (part < 0) {
+            return {.subject =
+                        subjectOf(inspector.session()->world(), history.step(line.step).writes[line.group].type)};
+        }
+        const size_t write = index.picksEntities() ? picked.at(number).at(nth) : nth;
+        return describeWrite(inspector, history.write(line.step, line.group, write));
+    }
+};
+
+ChangeLogModel::ChangeLogModel(QObject* parent)
+    : LogModel({"tick", "writer", "sign", "subject", "label", "detail", "flag", "entity", "target", "future", "fold"},
+               7, parent) {
+    connect(this, &ChangeLogModel::narrowed, this, [this] {
+        if (reading_) {
+            renumber([this] { readAgain(); });
+            refresh();
+        }
+    });
+    connect(this, &RowModel::inspectorChanged, this, [this] {
+        if (inspector()) {
+            // A filter may hear of the next session before this model does.
+            connect(inspector(), &Inspector::sessionEnding, this, [this] { renumber([this] { reading_.reset(); }); });
+            connect(inspector(), &Inspector::typesChanged, this, [this] {
+                if (reading_ && !query_.trimmed().isEmpty()) {
+                    renumber([this] { readAgain(); });
+                }
+            });
+        }
+    });
+}
+
+ChangeLogModel::~ChangeLogModel() = default;
+
+QStringList ChangeLogModel::kinds() const {
+    return {tr("Any kind"), tr("Added"), tr("Removed"), tr("Modified"), tr("Unmarked"), tr("Created"), tr("Destroyed")};
+}
+
+int ChangeLogModel::bind() {
+    from_ = 0;
+    reading_.reset();
+    writers_.clear();
+    typesKnown_ = 0;
+    return LogModel::bind();
+}
+
+void ChangeLogModel::readAgain() {
+    const oecs::World& world = session()->world();
+    if (reading_) {
+        from_ = std::min<quint64>(from_, lastSharedMoment(session()->timeline(), reading_->generation));
+    }
+    ChangeFilter filter{.kind = static_cast<ChangeFilter::Kind>(kind_), .writer = writer_.toStdString()};
+    error_.clear();
+    try {
+        if (!type_.isEmpty()) {
+            filter.type = world.schema().type(world.schema().resolve(type_.toStdString())).name();
+        }
+        if (!entity_.isEmpty()) {
+            filter.entity = toEntity(world, entity_);
+        }
+        if (!query_.trimmed().isEmpty()) {
+            filter.query.emplace(world, query_.toStdString(), oecs::UnknownNames::SearchLabels);
+        }
+    } catch (const oecs::Error& refusal) {
+        error_ = QString::fromUtf8(refusal.what());
+    }
+    reading_ = std::make_unique<Reading>(ChangeIndex(std::move(filter), from_), session()->timeline().generation());
+    writersKnown_ = 0;
+    Q_EMIT choicesChanged();
+}
+
+void ChangeLogModel::catchUp() {
+    constexpr int sliceMilliseconds = 6;
+    if (!session()->is_recording()) {
+        return;
+    }
+    if (!reading_ || reading_->generation != session()->timeline().generation()) {
+        renumber([this] { readAgain(); });
+    }
+    if (!reading_->index.read(session()->history(), QDeadlineTimer(sliceMilliseconds))) {
+        inspector()->requestFrame();
+    }
+    LogModel::catchUp();
+    std::erase_if(reading_->picked, [this](const auto& entry) { return !isOpen(entry.first); });
+    listChoices();
+}
+
+void ChangeLogModel::listChoices() {
+    const oecs::Schema& schema = session()->world().schema();
+    const std::set<std::string>& seen = reading_->index.writers();
+    if (schema.size() == typesKnown_ && seen.size() == writersKnown_) {
+        return;
+    }
+    typesKnown_ = schema.size();
+    writersKnown_ = seen.size();
+    types_.clear();
+    for (const oecs::TypeId type : schema.ids()) {
+        if (schema.type(type).is_component()) {
+            types_ << toQt(schema.display_name(type));
+        }
+    }
+    for (const std::string& name : seen) {
+        writers_ << toQt(name);
+    }
+    types_.sort(Qt::CaseInsensitive);
+    writers_.removeDuplicates();
+    writers_.sort(Qt::CaseInsensitive);
+    Q_EMIT choicesChanged();
+}
+
+void ChangeLogModel::clearing() {
+    refresh();
+    if (reading_) {
+        from_ = session()->history().last();
+        reading_->index.skipTo(from_);
+    }
+}
+
+LogModel::Extent ChangeLogModel::extent() const {
+    return reading_ ? Extent{reading_->index.begin(), reading_->index.end(), reading_->index.end()} : Extent{};
+}
+
+bool ChangeLogModel::isKept(quint64 number) const {
+    return reading_->generation == session()->timeline().generation() &&
+           reading_->index.line(number).step >= session()->history().first();
+}
+
+int ChangeLogModel::openParts(quint64 number) {
+    const ChangeIndex::Line& line = reading_->index.line(number);
+    if (line.shape == Shape::Field || !isKept(number)) {
+        return 0;
+    }
+    if (line.shape == Shape::Fields || !reading_->index.picksEntities()) {
+        return static_cast<int>(line.number);
+    }
+    reading_->texts.clear();
+    auto& writes = reading_->picked[number];
+    writes = reading_->index.picked(session()->history(), line.step, line.group, std::numeric_limits<size_t>::max());
+    return static_cast<int>(writes.size());
+}
+
+QVariantList ChangeLogModel::part(quint64 number, int index) const {
+    if (!isKept(number)) {
+        return {"", "", "", "", "", "", "", "", "", false, ""};
+    }
+    const ChangeIndex::Line& line = reading_->index.line(number);
+    const oecs::Step& step = session()->history().step(line.step);
+    const oecs::WriteGroup& group = step.writes[line.group];
+    const ChangeText& text = reading_->text(*inspector(), number, index);
+    QString fold = "part";
+    if (index < 0) {
+        fold = line.shape == Shape::Field ? "" : isOpen(number) ? "open" : "closed";
+    }
+    return {QString::number(step.tick),
+            toQt(oecs::writer_text(step)),
+            signOf(group.kind),
+            text.subject,
+            text.entity ? inspector()->label(text.entity) : entitiesText(line.number),
+            text.detail,
+            group.marked ? QString() : tr("unmarked"),
+            toQt(text.entity),
+            toQt(text.target),
+            line.step >= session()->timeline().moment(),
+            fold};
+}
+
+void ChangeLogModel::visit(int row) {
+    if (const auto place = placeOf(row); place && isKept(place->number)) {
+        showMoment(*inspector(), reading_->index.line(place->number).step + 1);
+    }
+}

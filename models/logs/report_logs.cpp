@@ -1,0 +1,113 @@
+#include "report_logs.hpp"
+
+#include <models/shell/code_editor.hpp>
+#include <models/shell/presentation.hpp>
+#include <models/timeline/moments.hpp>
+
+#include <oecs/debug/labels.hpp>
+#include <oecs/debug/session.hpp>
+#include <oecs/host/scripts/script_status.hpp>
+
+EventLogModel::EventLogModel(QObject* parent)
+    : LogModel({"tick", "sender", "event", "future", "entity", "label"}, 3, parent) {}
+
+LogModel::Extent EventLogModel::extent() const {
+    const auto& log = session()->events();
+    return {log.first_serial(), log.end_serial(), log.end_serial(), log.dropped()};
+}
+
+QVariantList EventLogModel::line(quint64 number) const {
+    constexpr size_t longestLine = 400;
+    const oecs::EventEntry& entry = *session()->events().find(number);
+    const oecs::Entity entity = firstEntityIn(entry.value);
+    return {QString::number(entry.tick),
+            toQt(entry.sender),
+            toQt(oecs::command_line(session()->world(), entry.value, longestLine)),
+            isFuture(*session(), entry.step),
+            toQt(entity),
+            entity ? inspector()->label(entity) : QString()};
+}
+
+void EventLogModel::visit(int row) {
+    if (const auto place = placeOf(row)) {
+        showStep(*inspector(), session()->events().find(place->number)->step);
+    }
+}
+
+ProblemLogModel::ProblemLogModel(QObject* parent)
+    : LogModel(
+          {"tick", "kind", "source", "label", "message", "stack", "entity", "failure", "future", "file", "fileLine"}, 6,
+          parent) {}
+
+int ProblemLogModel::bind() {
+    disconnect(frames_);
+    if (session()) {
+        frames_ = connect(inspector(), &Inspector::frame, this, &ProblemLogModel::countThem);
+    }
+    countedFrom_ = countedRevision_ = 0;
+    outdated_ = 0;
+    countThem();
+    return LogModel::bind();
+}
+
+void ProblemLogModel::countThem() {
+    const Extent held = session() ? extent() : Extent{};
+    const quint64 first = std::max(held.begin, countedFrom_);
+    // Only scripts outdate problems, and a long log need not be walked for a game without them.
+    if (session() && (outdated_ > 0 || !session()->script_statuses().empty()) &&
+        std::exchange(countedRevision_, session()->problems().revision()) != session()->problems().revision()) {
+        const oecs::Log<oecs::Problem>& log = session()->problems();
+        const auto outdated = static_cast<int>(std::count_if(log.begin() + static_cast<qsizetype>(first - held.begin),
+                                                             log.end(), std::mem_fn(&oecs::Problem::is_outdated)));
+        if (std::exchange(outdated_, outdated) < outdated) {
+            hideMore();
+        }
+    }
+    const int total = static_cast<int>(held.end - first) - outdated_;
+    if (std::exchange(total_, total) != total) {
+        Q_EMIT totalChanged();
+    }
+}
+
+void ProblemLogModel::clearing() {
+    countedFrom_ = extent().end;
+    outdated_ = 0;
+    countThem();
+}
+
+LogModel::Extent ProblemLogModel::extent() const {
+    const auto& log = session()->problems();
+    return {log.first_serial(), log.end_serial(), log.end_serial(), log.dropped()};
+}
+
+bool ProblemLogModel::isHidden(quint64 number) const {
+    return session()->problems().find(number)->is_outdated;
+}
+
+QVariantList ProblemLogModel::line(quint64 number) const {
+    constexpr size_t longestText = 20'000;
+    constexpr std::array kinds{"command", "system", "subscriber", "load", "NaN", "unmarked", "recording", "script"};
+    const oecs::Problem& problem = *session()->problems().find(number);
+    QString message = toQt(std::string_view(problem.message).substr(0, longestText));
+    if (problem.repeats > 0) {
+        message += tr(" (%1 times, last in tick %2)").arg(problem.repeats + 1).arg(problem.last_tick);
+    }
+    return {QString::number(problem.tick),
+            kinds.at(static_cast<size_t>(problem.kind)),
+            problem.file.empty() ? toQt(problem.source) : placeText(problem.file, problem.line),
+            problem.entity ? inspector()->label(problem.entity) : QString(),
+            message,
+            toQt(std::string_view(problem.stack).substr(0, longestText)),
+            toQt(problem.entity),
+            problem.kind <= oecs::ProblemKind::Subscriber ||
+                (problem.kind == oecs::ProblemKind::Script && !problem.is_warning),
+            isFuture(*session(), problem.step),
+            toQt(problem.file),
+            problem.line};
+}
+
+void ProblemLogModel::visit(int row) {
+    if (const auto place = placeOf(row)) {
+        showStep(*inspector(), session()->problems().find(place->number)->step);
+    }
+}

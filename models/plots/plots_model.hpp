@@ -1,0 +1,44 @@
+#pragma once
+
+#include <models/shell/row_model.hpp>
+
+class PlotSeries;
+
+/// The pinned numbers. Counts are taken at each frame, also while it is inactive.
+/// Roles: `title`, `label`, `entity` and `value`.
+class PlotsModel : public RowModel {
+    Q_OBJECT
+    QML_ELEMENT
+
+public:
+    static constexpr int mostPinned = 12;
+
+    explicit PlotsModel(QObject* parent = nullptr);
+    ~PlotsModel() override;
+
+    /// The numeric fields of an entity, such as `Position.x`, but for those in lists and maps.
+    Q_INVOKABLE QStringList fieldsOf(const QString& entity) const;
+    /// A refusal becomes a notice, and gives false. What is pinned already stays as it is.
+    Q_INVOKABLE bool pinField(const QString& entity, const QString& path);
+    Q_INVOKABLE bool pinCount(const QString& query);
+    Q_INVOKABLE void unpin(int row);
+
+    /// Null if there is no such row.
+    const PlotSeries* series(int row) const;
+
+Q_SIGNALS:
+    void sampled();
+
+private:
+    struct Pin;
+
+    int bind() override;
+    void catchUp() override;
+    Row format(int row) const override;
+
+    void pin(const QString& title, PlotSeries series);
+    void takeCounts();
+
+    std::vector<Pin> pins_;
+    QMetaObject::Connection frames_;
+};

@@ -1,0 +1,309 @@
+#include "scatter.hpp"
+
+#include <models/shell/presentation.hpp>
+#include <models/shell/selection.hpp>
+
+#include <oecs/core/world.hpp>
+#include <oecs/debug/session.hpp>
+#include <oecs/debug/text_query.hpp>
+#include <oecs/schema/field_path.hpp>
+#include <oecs/types/error.hpp>
+
+#include <QPainter>
+#include <QQuickWindow>
+
+#include <cmath>
+#include <cstring>
+
+namespace {
+
+constexpr size_t blockLength = 256;
+using Block = std::array<double, blockLength>;
+
+/// The usual kinds of number are read without a call for each row.
+template <class Number> void readAs(const char* first, size_t stride, size_t count, Block& to) {
+    for (size_t i = 0; i < count; ++i) {
+        Number number{};
+        std::memcpy(&number, first + i * stride, sizeof number);
+        to[i] = number;
+    }
+}
+
+/// One numeric field of a component.
+struct Column {
+    Column(const oecs::World& world, const TypePath& field)
+        : type(field.type), path(world.schema().type(type), field.within) {
+        const oecs::Kind kind = path.type().kind();
+        if (!oecs::is_number(kind) && kind != oecs::Kind::Enum && kind != oecs::Kind::Bool) {
+            throw oecs::Error(path.text_after(path.root().short_name()) + " is not a number");
+        }
+    }
+
+    /// Reads `count` rows from `row` on. A field that a row lacks is NaN.
+    void read(oecs::ValueView first, size_t row, size_t count, Block& to) const {
+        const size_t stride = first.type().size();
+        const char* rows = static_cast<const char*>(first.data()) + row * stride;
+        if (path.offset()) {
+            switch (path.type().kind()) {
+            case oecs::Kind::Float:
+                return readAs<float>(rows + *path.offset(), stride, count, to);
+            case oecs::Kind::Int32:
+                return readAs<std::int32_t>(rows + *path.offset(), stride, count, to);
+            case oecs::Kind::UInt32:
+                return readAs<std::uint32_t>(rows + *path.offset(), stride, count, to);
+            case oecs::Kind::UInt8:
+                return readAs<std::uint8_t>(rows + *path.offset(), stride, count, to);
+            default:
+                break;
+            }
+        }
+        for (size_t i = 0; i < count; ++i, rows += stride) {
+            const oecs::ValueView part =
+                path.offset() ? oecs::ValueView(path.type(), rows + *path.offset()) : path.find({first.type(), rows});
+            to[i] = part ? part.as_double() : std::nan("");
+        }
+    }
+
+    oecs::TypeId type;
+    oecs::FieldPath path;
+};
+
+/// The colours that a colour field's values pick from.
+class Palette {
+public:
+    Palette(const QVariantList& colours, bool gradual, double from, double to) : gradual_(gradual), from_(from) {
+        for (const QVariant& colour : colours.isEmpty() ? QVariantList{QColor(Qt::gray)} : colours) {
+            shades_.push_back(colour.value<QColor>().rgb());
+        }
+        if (gradual) {
+            shades_ = blended(shades_);
+            scale_ = static_cast<double>(shades_.size()) / (to - from);
+        }
+    }
+
+    QRgb shade(double value) const {
+        if (!gradual_) {
+            const double place = std::abs(value);
+            return shades_[place < 4e9 ? static_cast<quint32>(place) % static_cast<quint32>(shades_.size()) : 0];
+        }
+        const double place = (value - from_) * scale_;
+        return shades_[place > 0 ? static_cast<size_t>(std::min(place, static_cast<double>(shades_.size() - 1))) : 0];
+    }
+
+private:
+    static std::vector<QRgb> blended(const std::vector<QRgb>& stops) {
+        constexpr int steps = 64;
+        std::vector<QRgb> shades;
+        for (size_t stop = 0; stop + 1 < stops.size(); ++stop) {
+            for (int step = 0; step < steps; ++step) {
+                const auto mix = [&](int (*channel)(QRgb)) {
+                    return (channel(stops[stop]) * (steps - step) + channel(stops[stop + 1]) * step) / steps;
+                };
+                shades.push_back(qRgb(mix(qRed), mix(qGreen), mix(qBlue)));
+            }
+        }
+        shades.push_back(stops.back());
+        return shades;
+    }
+
+    std::vector<QRgb> shades_;
+    bool gradual_;
+    double from_;
+    double scale_ = 0;
+};
+
+} // namespace
+
+/// The points as the world holds them now: x, y and perhaps a colour.
+struct Scatter::Source {
+    /// Calls `visit(entity, x, y, colour)` for each.
+    template <class Visit> void forEach(Visit visit) const {
+        std::vector<oecs::TypeId> types;
+        for (const Column& column : columns) {
+            types.push_back(column.type);
+        }
+        std::array<Block, 3> blocks{};
+        size_t word = std::numeric_limits<size_t>::max();
+        std::uint64_t matches = 0;
+        world.for_each_chunk({}, types, [&](oecs::EntitySpan entities, oecs::Span<const oecs::ValueView> first) {
+            for (size_t row = 0; row < entities.size(); row += blockLength) {
+                const size_t count = std::min(blockLength, entities.size() - row);
+                for (size_t column = 0; column < columns.size(); ++column) {
+                    columns[column].read(first[column], row, count, blocks[column]);
+                }
+                for (size_t i = 0; i < count; ++i) {
+                    const oecs::Entity entity = entities[row + i];
+                    if (filter && entity.id() / 64 != word) {
+                        word = entity.id() / 64;
+                        matches = filter->match_word(word);
+                    }
+                    if (!filter || (matches >> entity.id() % 64 & 1U) != 0) {
+                        visit(entity, blocks[0][i], blocks[1][i], blocks[2][i]);
+                    }
+                }
+            }
+        });
+    }
+
+    /// `known`, grown with some room to spare if a point lies outside it.
+    QRectF holding(const QRectF& known) const {
+        constexpr double far = std::numeric_limits<double>::infinity();
+        QPointF least(far, far);
+        QPointF most(-far, -far);
+        forEach([&](oecs::Entity, double x, double y, double) {
+            if (std::isfinite(x) && std::isfinite(y)) {
+                least = {std::min(least.x(), x), std::min(least.y(), y)};
+                most = {std::max(most.x(), x), std::max(most.y(), y)};
+            }
+        });
+        if (least.x() > most.x() || (known.contains(least) && known.contains(most))) {
+            return known;
+        }
+        const auto room = [](double span) { return span > 0 ? span / 20 : 1; };
+        const QPointF margin(room(most.x() - least.x()), room(most.y() - least.y()));
+        return known.united({least - margin, most + margin});
+    }
+
+    const oecs::World& world;
+    std::vector<Column> columns{};
+    std::optional<oecs::TextQuery> filter{};
+};
+
+Scatter::Scatter(QQuickItem* parent) : QQuickPaintedItem(parent) {
+    setAcceptedMouseButtons(Qt::LeftButton);
+    connect(this, &Scatter::settingsChanged, this, [this] {
+        fitted_ = {};
+        invalidate();
+    });
+    for (const auto changed : {&Scatter::widthChanged, &Scatter::heightChanged, &Scatter::visibleChanged}) {
+        connect(this, changed, this, &Scatter::invalidate);
+    }
+}
+
+void Scatter::setGame(GameContext* game) {
+    if (game_) {
+        game_->inspector()->disconnect(this);
+    }
+    game_ = game;
+    if (game) {
+        connect(game->inspector(), &Inspector::frame, this, &Scatter::invalidate);
+    }
+    Q_EMIT settingsChanged();
+}
+
+void Scatter::invalidate() {
+    if (isVisible()) {
+        polish();
+    }
+}
+
+Scatter::Source Scatter::source() const {
+    if (!game_ || !game_->inspector()->session()) {
+        throw oecs::Error("there is no world to draw");
+    }
+    Source points{game_->inspector()->session()->world()};
+    points.columns = {{points.world, splitPath(points.world, xField_)},
+                      {points.world, splitPath(points.world, yField_)}};
+    if (!colourField_.isEmpty()) {
+        points.columns.emplace_back(points.world, splitPath(points.world, colourField_));
+    }
+    if (!query_.isEmpty()) {
+        points.filter.emplace(points.world, query_.toStdString());
+    }
+    return points;
+}
+
+void Scatter::updatePolish() {
+    const QSize pixels = (size() * window()->effectiveDevicePixelRatio()).toSize();
+    if (image_.size() != pixels) {
+        image_ = QImage(pixels, QImage::Format_ARGB32_Premultiplied);
+    }
+    image_.fill(0);
+    ring_.reset();
+    count_ = leftOut_ = 0;
+    error_.clear();
+    try {
+        draw(source());
+    } catch (const oecs::Error& error) {
+        error_ = toQt(error.what());
+    }
+    update();
+    Q_EMIT drawn();
+}
+
+void Scatter::draw(const Source& points) {
+    if (bounds_.isEmpty()) {
+        fitted_ = points.holding(fitted_);
+    }
+    const QRectF shown = shownBounds();
+    const int side = std::clamp(qRound(pointSize_ * window()->effectiveDevicePixelRatio()), 1, 64);
+    const int columns = image_.width();
+    const int rows = image_.height();
+    if (shown.isEmpty() || columns < side || rows < side) {
+        return;
+    }
+    const bool gradual = points.columns.size() > 2 && oecs::is_floating(points.columns[2].path.type().kind());
+    const Palette palette(colours_, gradual, colourFrom_, colourTo_);
+    const oecs::Entity selected = game_->inspector()->selection()->entity();
+    const double scaleX = columns / shown.width();
+    const double scaleY = rows / shown.height();
+    auto* const pixels = reinterpret_cast<QRgb*>(image_.bits());
+    int count = 0;
+    points.forEach([&](oecs::Entity entity, double worldX, double worldY, double colour) {
+        const double x = (worldX - shown.x()) * scaleX;
+        const double y = (worldY - shown.y()) * scaleY;
+        // Written so that a NaN is outside.
+        if (!(x >= 0 && x <= columns && y >= 0 && y <= rows)) {
+            ++leftOut_;
+            return;
+        }
+        const std::ptrdiff_t left = std::clamp(static_cast<int>(x) - side / 2, 0, columns - side);
+        const std::ptrdiff_t top = std::clamp(static_cast<int>(y) - side / 2, 0, rows - side);
+        const QRgb shade = palette.shade(colour);
+        for (std::ptrdiff_t line = top; line < top + side; ++line) {
+            std::fill_n(pixels + line * columns + left, side, shade);
+        }
+        ++count;
+        if (entity == selected) {
+            ring_ = QPointF(x * width() / columns, y * height() / rows);
+        }
+    });
+    count_ = count;
+}
+
+void Scatter::paint(QPainter* painter) {
+    painter->drawImage(boundingRect(), image_);
+    if (ring_) {
+        const double radius = pointSize_ + 5;
+        painter->setRenderHint(QPainter::Antialiasing);
+        painter->setPen(QPen(ringColour_, 2));
+        painter->drawEllipse(*ring_, radius, radius);
+    }
+}
+
+QString Scatter::entityAt(double x, double y) const {
+    constexpr double reach = 8;
+    const QRectF shown = shownBounds();
+    oecs::Entity nearest;
+    double least = reach * reach;
+    try {
+        source().forEach([&](oecs::Entity entity, double worldX, double worldY, double) {
+            const double dx = (worldX - shown.x()) * width() / shown.width() - x;
+            const double dy = (worldY - shown.y()) * height() / shown.height() - y;
+            if (dx * dx + dy * dy <= least) {
+                least = dx * dx + dy * dy;
+                nearest = entity;
+            }
+        });
+    } catch (const oecs::Error&) {
+        // `error` says why nothing is drawn.
+        return {};
+    }
+    return toQt(nearest);
+}
+
+void Scatter::mousePressEvent(QMouseEvent* event) {
+    if (const QString entity = entityAt(event->position().x(), event->position().y()); !entity.isEmpty()) {
+        game_->select(entity);
+    }
+}

@@ -1,0 +1,364 @@
+#include "document.hpp"
+
+#include "file_names.hpp"
+#include "inspector.hpp"
+#include "long_work.hpp"
+#include "notices.hpp"
+#include "preferences.hpp"
+#include "presentation.hpp"
+#include "remote_game.hpp"
+#include "running_games.hpp"
+#include "transport.hpp"
+#include <models/import/table_files.hpp>
+
+#include <oecs/debug/session.hpp>
+#include <oecs/history/history.hpp>
+#include <oecs/host/game_modules.hpp>
+#include <oecs/host/scripts.hpp>
+#include <oecs/remote/attach.hpp>
+
+#include <QDir>
+#include <QTemporaryDir>
+
+namespace {
+
+constexpr const char* recentKey = "recentFiles";
+constexpr const char* sampleFolder = ":/oecs/samples/";
+
+QVariantMap offer(const QString& title, const QString& detail, const QString& source) {
+    return {{"title", title}, {"detail", detail}, {"source", source}};
+}
+
+QString titleOfGame(const std::string& name) {
+    const std::optional<oecs::GameInfo> game = oecs::find_game(name);
+    return toQt(game ? game->title() : name);
+}
+
+bool isSample(const QString& source) {
+    return source.startsWith(sampleFolder);
+}
+
+void watchScripts(oecs::Session& session, const QString& folder) {
+    if (!folder.isEmpty()) {
+        session.watch_scripts(toPath(folder))->wait();
+        session.poll_scripts();
+        return;
+    }
+    try {
+        session.watch_scripts();
+    } catch (const oecs::Error& error) {
+        // Nobody asked for them, so the world opens all the same.
+        session.problems().add({.kind = oecs::ProblemKind::Load, .source = "scripts", .message = error.what()});
+    }
+}
+
+} // namespace
+
+struct Document::Outcome {
+    std::unique_ptr<oecs::Session> session{};
+    QString error{};
+};
+
+namespace {
+
+/// The game that is open, if it came from a module.
+struct OpenModule {
+    explicit OpenModule(const oecs::Session* session) {
+        if (session && !session->module_path().empty()) {
+            game = session->game_name();
+            path = pathText(session->module_path());
+        }
+    }
+
+    /// A file of that game goes on with the module that the user has chosen already.
+    template <class Read> auto read(Document::Request request, Read readWith) const {
+        auto outcome = readWith(request);
+        const oecs::Session* opened = outcome.session.get();
+        if (opened && !request.attach && !opened->game() && !path.isEmpty() && opened->game_name() == game) {
+            request.game = path;
+            if (auto resumed = readWith(request); resumed.session) {
+                return resumed;
+            }
+        }
+        return outcome;
+    }
+
+    std::string game;
+    QString path;
+};
+
+} // namespace
+
+Document::Document(Inspector* inspector) : QObject(inspector), inspector_(inspector) {
+    worker_.setMaxThreadCount(1);
+    connect(inspector, &Inspector::frame, this, &Document::changed);
+    connect(inspector, &Inspector::sessionChanged, this, [this] {
+        ++sessionNumber_;
+        const oecs::Attachment* game = isOpen() ? inspector_->session()->attachment() : nullptr;
+        firstProcess_ = game ? game->game().process : 0;
+        historySavedUntil_.reset();
+    });
+}
+
+Document::~Document() {
+    ++requestNumber_;
+    worker_.waitForDone();
+}
+
+QVariantList Document::games() const {
+    QVariantList offers;
+    for (const auto& [game, module] : oecs::available_games()) {
+        offers << offer(toQt(game.title()), toQt(game.description()), toQt(game.name()));
+    }
+    return offers;
+}
+
+QVariantList Document::samples() const {
+    QVariantList offers;
+    for (const QFileInfo& file : QDir(sampleFolder).entryInfoList({"*.oecs", "*.oecsrec"})) {
+        offers << offer(titleOfGame(file.completeBaseName().toStdString()), file.fileName(), file.filePath());
+    }
+    return offers;
+}
+
+QVariantList Document::recent() const {
+    QVariantList offers;
+    for (const QString& path : inspector_->preferences()->value(recentKey).toStringList()) {
+        offers << offer(QFileInfo(path).fileName(), QFileInfo(path).path(), path);
+    }
+    return offers;
+}
+
+bool Document::isOpen() const {
+    return inspector_->session() != nullptr;
+}
+
+bool Document::isModified() const {
+    return isOpen() && inspector_->session()->is_dirty();
+}
+
+bool Document::holdsUnsavedHistory() const {
+    const oecs::Attachment* game = isOpen() ? inspector_->session()->attachment() : nullptr;
+    return game && inspector_->session()->is_recording() &&
+           historySavedUntil_ != inspector_->session()->history().last() &&
+           (inspector_->transport()->remote()->health() != RemoteGame::Sound || game->game().process != firstProcess_);
+}
+
+QString Document::pathOf(const QUrl& url) const {
+    const QByteArray bytes = QByteArray::fromPercentEncoding(url.path(QUrl::FullyEncoded).toLatin1());
+    return url.isLocalFile() ? pathText(bytes.toStdString()) : url.toString();
+}
+
+bool Document::lacksGame() const {
+    return isOpen() && !inspector_->session()->game() && !source_.isEmpty();
+}
+
+QString Document::undoText() const {
+    return isOpen() ? toQt(inspector_->session()->edit().undo_text()) : QString();
+}
+
+QString Document::redoText() const {
+    return isOpen() ? toQt(inspector_->session()->edit().redo_text()) : QString();
+}
+
+Document::Outcome Document::read(const Request& request, const std::function<bool(double)>& progress) {
+    try {
+        if (request.attach) {
+            return {oecs::attach(toPath(request.source).native(), {}, progress)};
+        }
+        QString source = request.source;
+        // The engine reads real files, not Qt's resources.
+        std::optional<QTemporaryDir> folder;
+        if (isSample(source)) {
+            source = folder.emplace().filePath(QFileInfo(source).fileName());
+            QFile::copy(request.source, source);
+        }
+        auto session = oecs::Session::open({toPath(source), toPath(request.game), request.seed}, progress);
+        watchScripts(*session, request.scripts);
+        return {std::move(session)};
+    } catch (const std::exception& error) {
+        return {.error = QString::fromUtf8(error.what())};
+    }
+}
+
+bool Document::isTable(const QString& source) const {
+    return isTableFile(source);
+}
+
+bool Document::offerTable(const Request& request) {
+    if (!request.game.isEmpty() && !openNow({.source = request.game, .seed = request.seed})) {
+        return false;
+    }
+    Q_EMIT tableOffered(request.source);
+    return true;
+}
+
+void Document::start(std::unique_ptr<oecs::Session> session, const QString& title) {
+    close();
+    title_ = title;
+    inspector_->setSession(std::move(session));
+}
+
+bool Document::openNow(const Request& request) {
+    if (!request.attach && isTable(request.source)) {
+        return offerTable(request);
+    }
+    cancelOpening();
+    Outcome outcome =
+        OpenModule(inspector_->session()).read(request, [](const Request& what) { return read(what, {}); });
+    return adopt(request, outcome);
+}
+
+void Document::open(const QString& source) {
+    const bool attach = source.startsWith(RunningGames::prefix);
+    open({.source = source.mid(attach ? RunningGames::prefix.size() : 0), .attach = attach}, {});
+}
+
+void Document::open(const Request& request, const std::function<void(bool)>& then) {
+    if (!request.attach && isTable(request.source)) {
+        const bool offered = offerTable(request);
+        if (then) {
+            then(offered);
+        }
+        return;
+    }
+    const int number = ++requestNumber_;
+    opening_ = QFileInfo(request.source).fileName();
+    setProgress(0);
+    Q_EMIT openingChanged();
+    worker_.start([this, number, request, then, module = OpenModule(inspector_->session())] {
+        const auto progress = [&](double done) {
+            QMetaObject::invokeMethod(this, [this, done] { setProgress(done); });
+            return requestNumber_ == number;
+        };
+        const auto outcome =
+            std::make_shared<Outcome>(module.read(request, [&](const Request& what) { return read(what, progress); }));
+        QMetaObject::invokeMethod(this, [this, number, request, then, outcome] {
+            if (requestNumber_ == number) {
+                cancelOpening();
+                const bool opened = adopt(request, *outcome);
+                if (then) {
+                    then(opened);
+                }
+            }
+        });
+    });
+}
+
+void Document::reopenWith(const QString& game) {
+    open({.source = hasFile() ? file_ : source_, .game = game}, {});
+}
+
+void Document::setProgress(double done) {
+    progress_ = done;
+    Q_EMIT progressChanged();
+}
+
+void Document::cancelOpening() {
+    ++requestNumber_;
+    opening_.clear();
+    Q_EMIT openingChanged();
+}
+
+bool Document::adopt(const Request& request, Outcome& outcome) {
+    if (!outcome.session) {
+        inspector_->notices()->show(Notices::Error, outcome.error);
+        return false;
+    }
+    if (inspector_->work()->holdsWorld()) {
+        inspector_->notices()->show(Notices::Error, tr("%1 was not opened, as the world is busy").arg(request.source));
+        return false;
+    }
+    const QString path = pathText(outcome.session->path());
+    source_ = request.attach ? QString() : request.source;
+    file_.clear();
+    const oecs::GameInfo* game = outcome.session->game();
+    const bool isGame = game && toQt(game->name()) == request.source;
+    title_ = isGame ? toQt(game->title()) : QFileInfo(request.source).fileName();
+    if (request.attach) {
+        title_ = toQt(outcome.session->attachment()->game().name);
+    } else if (path.isEmpty() && !isGame && !isSample(request.source)) {
+        // A recording or a module is never saved over.
+        useFile(request.source);
+        file_.clear();
+    }
+    if (!path.isEmpty() && !isSample(request.source)) {
+        useFile(path);
+    }
+    inspector_->notices()->dismiss();
+    inspector_->setSession(std::move(outcome.session));
+    return true;
+}
+
+void Document::useFile(const QString& path) {
+    constexpr int mostRecent = 6;
+    file_ = fullPathText(toPath(path));
+    title_ = QFileInfo(path).fileName();
+    inspector_->preferences()->putFirst(recentKey, file_, mostRecent);
+    Q_EMIT recentChanged();
+}
+
+void Document::close() {
+    cancelOpening();
+    file_.clear();
+    title_.clear();
+    source_.clear();
+    inspector_->notices()->dismiss();
+    inspector_->setSession(nullptr);
+}
+
+void Document::saveAs(const QString& path, bool anyway) {
+    const auto pending = std::make_shared<oecs::PendingSave>();
+    QString loss;
+    const bool begun = inspector_->perform([&](oecs::Session& session) {
+        // A save that is still under way would look like another program's.
+        loss = anyway || path == saving_ ? QString() : toQt(session.loss_on_saving(toPath(path)));
+        if (loss.isEmpty()) {
+            *pending = session.begin_save(toPath(path));
+        }
+    });
+    if (!begun || !loss.isEmpty()) {
+        Q_EMIT begun ? saveWouldLose(path, loss) : saveEnded(false);
+        return;
+    }
+    const int number = ++savesBegun_;
+    saving_ = path;
+    setProgress(0);
+    Q_EMIT savingChanged();
+    worker_.start([this, number, pending, path, session = sessionNumber_] {
+        QString error;
+        try {
+            pending->write([&](double done) {
+                QMetaObject::invokeMethod(this, [this, done] { setProgress(done); });
+                return savesCancelled_ < number;
+            });
+        } catch (const oecs::Cancelled&) {
+            error = tr("Saving was cancelled, and %1 is as it was").arg(path);
+        } catch (const std::exception& failure) {
+            error = QString::fromUtf8(failure.what());
+        }
+        QMetaObject::invokeMethod(this, [this, number, pending, path, session, error] {
+            if (!error.isEmpty()) {
+                inspector_->notices()->show(Notices::Error, error);
+            } else if (session == sessionNumber_) {
+                inspector_->session()->end_save(*pending);
+                useFile(path);
+                inspector_->notices()->showBriefly(Notices::Done, tr("Saved %1").arg(file_));
+                Q_EMIT changed();
+            }
+            if (number == savesBegun_) {
+                saving_.clear();
+                Q_EMIT savingChanged();
+                Q_EMIT saveEnded(error.isEmpty());
+            }
+        });
+    });
+}
+
+void Document::undo() {
+    inspector_->perform([](oecs::Session& session) { session.edit().undo(); });
+}
+
+void Document::redo() {
+    inspector_->perform([](oecs::Session& session) { session.edit().redo(); });
+}

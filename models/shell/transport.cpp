@@ -1,0 +1,209 @@
+#include "transport.hpp"
+
+#include "inspector.hpp"
+#include "long_work.hpp"
+#include "notices.hpp"
+#include "presentation.hpp"
+#include "remote_game.hpp"
+#include "selection.hpp"
+#include <models/timeline/history_reading.hpp>
+#include <models/timeline/time_travel.hpp>
+
+#include <oecs/core/world.hpp>
+#include <oecs/debug/session.hpp>
+#include <oecs/history/timeline.hpp>
+#include <oecs/schema/value_text.hpp>
+#include <oecs/systems/system_group.hpp>
+
+#include <QDeadlineTimer>
+
+#include <algorithm>
+#include <cmath>
+
+namespace {
+
+constexpr int beatMilliseconds = 16;
+/// A beat is shifted within these bounds to meet the next tick.
+constexpr double shortestBeat = 15;
+constexpr double longestBeat = 32;
+/// How long one beat may go on starting ticks, which leaves the rest of the frame to the window.
+constexpr int tickingMilliseconds = 8;
+constexpr int hurryingMilliseconds = 50;
+
+bool systemFailedSince(oecs::Session& session, quint64 serial) {
+    const oecs::Log<oecs::Problem>& problems = session.problems();
+    for (serial = std::max<quint64>(serial, problems.first_serial()); serial < problems.end_serial(); ++serial) {
+        // A branch lists again the problems that it keeps, under their old generation.
+        const oecs::Problem& problem = *problems.find(serial);
+        if (problem.kind == oecs::ProblemKind::System &&
+            (!session.is_recording() || problem.generation == session.timeline().generation())) {
+            return true;
+        }
+    }
+    return false;
+}
+
+QString nextSystemOf(const oecs::SystemGroup& group) {
+    if (!group.next_system().empty()) {
+        return toQt(group.next_system());
+    }
+    const std::vector<oecs::SystemInfo> systems = group.systems();
+    const auto first = std::ranges::find(systems, true, &oecs::SystemInfo::enabled);
+    return first == systems.end() ? QString() : toQt(first->name);
+}
+
+} // namespace
+
+Transport::Transport(Inspector* inspector)
+    : QObject(inspector), inspector_(inspector), travel_(new TimeTravel(inspector, this)),
+      remote_(new RemoteGame(inspector, this)) {
+    beat_.setTimerType(Qt::PreciseTimer);
+    connect(&beat_, &QTimer::timeout, this, &Transport::play);
+    connect(inspector, &Inspector::frame, this, &Transport::refresh);
+    connect(inspector, &Inspector::sessionChanged, this, [this] {
+        beat_.stop();
+        problemsSeen_ = inspector_->session() ? inspector_->session()->problems().end_serial() : 0;
+        Q_EMIT runningChanged();
+    });
+    connect(remote_, &RemoteGame::runningChanged, this, &Transport::runningChanged);
+}
+
+bool Transport::isRunning() const {
+    return beat_.isActive() || remote_->isRunning();
+}
+
+void Transport::setRunning(bool running) {
+    if (running == isRunning() || (running && !canTick())) {
+        return;
+    }
+    if (remote_->isAttached()) {
+        remote_->setRunning(running);
+        return;
+    }
+    if (running) {
+        hurrying_ = false;
+        owed_ = deltaTime_;
+        clock_.start();
+        beat_.start(beatMilliseconds);
+    } else {
+        beat_.stop();
+    }
+    inspector_->requestFrame();
+    Q_EMIT runningChanged();
+}
+
+QString Transport::deltaTime() const {
+    return toQt(oecs::to_field_text(oecs::ValueView::of(deltaTime_)));
+}
+
+QString Transport::setDeltaTime(const QString& text) {
+    bool valid = false;
+    const float seconds = text.toFloat(&valid);
+    if (!valid || !std::isfinite(seconds) || seconds <= 0) {
+        return tr("dt is a number of seconds above 0, such as 0.016");
+    }
+    deltaTime_ = seconds;
+    Q_EMIT deltaTimeChanged();
+    return {};
+}
+
+void Transport::fastForward() {
+    setRunning(true);
+    hurrying_ = true;
+}
+
+void Transport::stepLogical() {
+    setRunning(false);
+    inspector_->perform([](oecs::Session& session) { session.tick(); });
+}
+
+void Transport::stepTimed() {
+    setRunning(false);
+    inspector_->perform([this](oecs::Session& session) { session.tick(deltaTime_); });
+}
+
+void Transport::stepSystem() {
+    setRunning(false);
+    inspector_->perform([](oecs::Session& session) { session.step(); });
+}
+
+void Transport::drain() {
+    inspector_->perform([](oecs::Session& session) { session.drain(); });
+}
+
+void Transport::play() {
+    owed_ += static_cast<double>(clock_.nsecsElapsed()) / 1e9;
+    clock_.start();
+    // Rounding to the nearest tick keeps one tick to a beat when dt is about a beat long.
+    const auto due = [this] { return hurrying_ || owed_ >= deltaTime_ / 2; };
+    // A fixed beat that is a little shorter than dt would now and then find nothing due, and the game would judder.
+    const double untilNextTick = ((due() ? 2.0 : 1.0) * deltaTime_ - owed_) * 1e3;
+    beat_.setInterval(hurrying_ ? beatMilliseconds : qRound(std::clamp(untilNextTick, shortestBeat, longestBeat)));
+    if (!due() || inspector_->work()->holdsWorld()) {
+        return;
+    }
+    bool stopped = false;
+    const bool ticked = inspector_->perform([&](oecs::Session& session) {
+        const QDeadlineTimer enough(hurrying_ ? hurryingMilliseconds : tickingMilliseconds);
+        do {
+            const quint64 problems = session.problems().end_serial();
+            session.tick(deltaTime_);
+            owed_ -= deltaTime_;
+            stopped = session.stopping_hit() != nullptr || systemFailedSince(session, problems);
+        } while (due() && !stopped && !enough.hasExpired());
+    });
+    if (due()) {
+        owed_ = 0;
+    }
+    if (!ticked || stopped) {
+        setRunning(false);
+    }
+    inspector_->deliverFrame();
+}
+
+void Transport::pointOut(const oecs::Hit& hit, const QString& notice) {
+    if (hit.entity) {
+        inspector_->selection()->setEntity(hit.entity);
+    }
+    inspector_->notices()->show(Notices::Warning, notice.arg(toQt(hit.message)));
+}
+
+void Transport::announceStop() {
+    const oecs::Hit* hit = inspector_->session() ? inspector_->session()->stopping_hit() : nullptr;
+    const auto stop =
+        hit ? std::optional{std::array<quint64, 3>{hit->breakpoint, hit->step, hit->generation}} : std::nullopt;
+    if (std::exchange(stop_, stop) == stop) {
+        return;
+    }
+    if (hit) {
+        setRunning(false);
+        pointOut(*hit, tr("Stopped in %1"));
+        stopNotice_ = inspector_->notices()->text();
+    } else if (inspector_->notices()->text() == stopNotice_) {
+        inspector_->notices()->dismiss();
+    }
+}
+
+void Transport::refresh() {
+    announceStop();
+    if (oecs::Session* session = inspector_->session();
+        session && remote_->isAttached() &&
+        systemFailedSince(*session, std::exchange(problemsSeen_, session->problems().end_serial()))) {
+        setRunning(false);
+    }
+    State now;
+    if (const oecs::Session* session = inspector_->session()) {
+        const oecs::World& world = session->world();
+        const quint64 tick = tickShownAt(session->history(), session->moment());
+        now = {.canTick = session->why_it_cannot_tick().empty(),
+               .whyStill = toQt(session->why_it_cannot_tick()),
+               .tick = tick,
+               .midTick = tick > world.tick(),
+               .nextSystem = isRunning() ? QString() : nextSystemOf(session->systems()),
+               .pendingCommands = static_cast<int>(world.commands().size())};
+    }
+    if (now != state_) {
+        state_ = now;
+        Q_EMIT changed();
+    }
+}

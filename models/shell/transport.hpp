@@ -1,0 +1,103 @@
+#pragma once
+
+#include <QElapsedTimer>
+#include <QObject>
+#include <QTimer>
+#include <QtQml/qqmlregistration.h>
+
+#include <array>
+#include <optional>
+
+namespace oecs {
+struct Hit;
+}
+
+class Inspector;
+class RemoteGame;
+class TimeTravel;
+
+/// Plays and steps the world. A step pauses it first, and so does a breakpoint.
+class Transport : public QObject {
+    Q_OBJECT
+    QML_ELEMENT
+    QML_UNCREATABLE("Use Inspector.transport")
+    Q_MOC_INCLUDE("remote_game.hpp")
+    Q_MOC_INCLUDE("models/timeline/time_travel.hpp")
+    Q_PROPERTY(RemoteGame* remote READ remote CONSTANT)
+    Q_PROPERTY(TimeTravel* travel READ travel CONSTANT)
+    Q_PROPERTY(bool running READ isRunning WRITE setRunning NOTIFY runningChanged)
+    /// The seconds in a timed tick, as exact text.
+    Q_PROPERTY(QString deltaTime READ deltaTime NOTIFY deltaTimeChanged)
+    Q_PROPERTY(bool canTick READ canTick NOTIFY changed)
+    /// Why an open world cannot tick, or "".
+    Q_PROPERTY(QString whyStill READ whyStill NOTIFY changed)
+    /// The tick under way if it is `midTick`, and otherwise the last that has ended.
+    Q_PROPERTY(QString tick READ tick NOTIFY changed)
+    Q_PROPERTY(bool midTick READ isMidTick NOTIFY changed)
+    Q_PROPERTY(QString nextSystem READ nextSystem NOTIFY changed)
+    Q_PROPERTY(int pendingCommands READ pendingCommands NOTIFY changed)
+
+public:
+    explicit Transport(Inspector* inspector);
+
+    TimeTravel* travel() const { return travel_; }
+    RemoteGame* remote() const { return remote_; }
+    bool isRunning() const;
+    void setRunning(bool running);
+    QString deltaTime() const;
+    /// Returns why `text` is refused, or "".
+    Q_INVOKABLE QString setDeltaTime(const QString& text);
+    bool canTick() const { return state_.canTick; }
+    QString whyStill() const { return state_.whyStill; }
+    QString tick() const { return QString::number(state_.tick); }
+    bool isMidTick() const { return state_.midTick; }
+    QString nextSystem() const { return state_.nextSystem; }
+    int pendingCommands() const { return state_.pendingCommands; }
+
+    /// Plays without waiting for the clock, until it is paused. An attached game keeps its own pace.
+    Q_INVOKABLE void fastForward();
+    Q_INVOKABLE void stepLogical();
+    Q_INVOKABLE void stepTimed();
+    Q_INVOKABLE void stepSystem();
+    Q_INVOKABLE void drain();
+
+    /// Selects the culprit, and shows `notice` with the hit's message in place of %1.
+    void pointOut(const oecs::Hit& hit, const QString& notice);
+
+Q_SIGNALS:
+    void runningChanged();
+    void deltaTimeChanged();
+    void changed();
+
+private:
+    struct State {
+        bool canTick = false;
+        QString whyStill;
+        quint64 tick = 0;
+        bool midTick = false;
+        QString nextSystem;
+        int pendingCommands = 0;
+
+        bool operator==(const State&) const = default;
+    };
+
+    void play();
+    void refresh();
+    void announceStop();
+
+    Inspector* inspector_;
+    TimeTravel* travel_;
+    RemoteGame* remote_;
+    /// The serial of the first problem that may yet pause an attached game.
+    quint64 problemsSeen_ = 0;
+    QTimer beat_;
+    QElapsedTimer clock_;
+    /// Seconds of the clock that no tick has covered yet.
+    double owed_ = 0;
+    bool hurrying_ = false;
+    float deltaTime_ = 0.016F;
+    State state_;
+    /// The breakpoint, step and generation of the stop that was last announced, while the world stays there.
+    std::optional<std::array<quint64, 3>> stop_;
+    QString stopNotice_;
+};

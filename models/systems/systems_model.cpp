@@ -1,0 +1,126 @@
+#include "systems_model.hpp"
+
+#include <models/logs/change_text.hpp>
+#include <models/shell/presentation.hpp>
+
+#include <oecs/core/world.hpp>
+#include <oecs/debug/session.hpp>
+#include <oecs/systems/system_group.hpp>
+
+namespace {
+
+QString durationText(double seconds) {
+    if (seconds < 1e-3) {
+        return QString::number(seconds * 1e6, 'f', 1) + " µs";
+    }
+    return seconds < 1 ? QString::number(seconds * 1e3, 'f', 2) + " ms" : QString::number(seconds, 'f', 2) + " s";
+}
+
+QString typesText(const oecs::Schema& schema, const std::vector<oecs::TypeId>& types) {
+    QStringList names;
+    for (const oecs::TypeId type : types) {
+        names << toQt(schema.display_name(type));
+    }
+    return names.join(", ");
+}
+
+} // namespace
+
+struct SystemsModel::Listing {
+    struct Times {
+        quint64 runs = 0;
+        QList<double> seconds;
+    };
+
+    std::vector<oecs::SystemInfo> systems;
+    std::string next;
+    std::map<std::string, Times> times;
+};
+
+SystemsModel::SystemsModel(QObject* parent)
+    : RowModel({"name", "phase", "on", "next", "time", "times", "matched", "query", "reads", "writes", "declares",
+                "error", "stack"},
+               parent) {
+    connect(this, &SystemsModel::chosenChanged, this, &SystemsModel::settled);
+}
+
+SystemsModel::~SystemsModel() = default;
+
+int SystemsModel::bind() {
+    listing_ = std::make_unique<Listing>();
+    disconnect(frames_);
+    if (session()) {
+        frames_ = connect(inspector(), &Inspector::frame, this, &SystemsModel::noteTimes);
+    }
+    return 0;
+}
+
+void SystemsModel::noteTimes() {
+    for (const oecs::SystemInfo& system : session()->systems().systems()) {
+        Listing::Times& times = listing_->times[system.name];
+        if (std::exchange(times.runs, system.runs) != system.runs) {
+            times.seconds << system.seconds;
+            times.seconds.remove(0, std::max<qsizetype>(0, times.seconds.size() - runsKept));
+        }
+    }
+}
+
+void SystemsModel::catchUp() {
+    noteTimes();
+    listing_->systems = session()->systems().systems();
+    listing_->next = session()->world().next_system();
+    const auto first = std::ranges::find(listing_->systems, true, &oecs::SystemInfo::enabled);
+    if (listing_->next.empty() && first != listing_->systems.end()) {
+        listing_->next = first->name;
+    }
+    resizeTo(static_cast<int>(listing_->systems.size()));
+}
+
+RowModel::Row SystemsModel::format(int row) const {
+    if (static_cast<size_t>(row) >= listing_->systems.size()) {
+        return {};
+    }
+    const oecs::World& world = session()->world();
+    const oecs::SystemInfo& system = listing_->systems[static_cast<size_t>(row)];
+    constexpr std::array phases{"PreUpdate", "Update", "PostUpdate"};
+    const oecs::SystemError error = system.last_error.value_or(oecs::SystemError{});
+    return {.key = toQt(system.name),
+            .values = {toQt(system.name), phases.at(static_cast<size_t>(system.phase)), system.enabled,
+                       system.name == listing_->next, system.runs == 0 ? QString() : durationText(system.seconds),
+                       QVariant::fromValue(listing_->times.at(system.name).seconds),
+                       system.query ? entitiesText(world.count(*system.query)) : QString(),
+                       system.query ? toQt(oecs::to_string(*system.query, world.schema())) : QString(),
+                       typesText(world.schema(), system.reads), typesText(world.schema(), system.writes),
+                       system.declares,
+                       system.last_error ? tr("tick %1: %2").arg(error.tick).arg(toQt(error.message)) : QString(),
+                       toQt(error.stack)}};
+}
+
+void SystemsModel::settled() {
+    QVariantMap details;
+    if (const int row = session() ? rowOf(chosen_) : -1; row >= 0) {
+        const QVariantList values = format(row).values;
+        for (int column = 0; column < values.size(); ++column) {
+            details.insert(roleNames().value(Qt::UserRole + column), values[column]);
+        }
+        // These change with every tick, and the row shows them.
+        details.remove("time");
+        details.remove("times");
+    }
+    if (details != details_) {
+        details_ = details;
+        Q_EMIT detailsChanged();
+    }
+}
+
+int SystemsModel::rowOf(const QString& name) const {
+    if (!listing_) {
+        return -1;
+    }
+    const auto found = std::ranges::find(listing_->systems, name.toStdString(), &oecs::SystemInfo::name);
+    return found == listing_->systems.end() ? -1 : static_cast<int>(found - listing_->systems.begin());
+}
+
+void SystemsModel::setEnabled(const QString& name, bool enabled) {
+    inspector()->perform([&](oecs::Session& open) { open.edit().set_system_enabled(name.toStdString(), enabled); });
+}

@@ -1,0 +1,204 @@
+#include "time_travel.hpp"
+
+#include "history_reading.hpp"
+#include "history_settings.hpp"
+#include "moments.hpp"
+#include <models/shell/notices.hpp>
+#include <models/shell/presentation.hpp>
+#include <models/shell/transport.hpp>
+#include <models/values/last_writers.hpp>
+
+#include <oecs/core/world.hpp>
+#include <oecs/debug/console.hpp>
+#include <oecs/debug/labels.hpp>
+#include <oecs/debug/session.hpp>
+#include <oecs/history/timeline.hpp>
+
+using oecs::History;
+using oecs::Moment;
+
+namespace {
+
+constexpr int frameMilliseconds = 16;
+
+Moment toMoment(double number) {
+    return static_cast<Moment>(std::clamp(number, 0.0, 0x1p53));
+}
+
+} // namespace
+
+TimeTravel::TimeTravel(Inspector* inspector, Transport* transport)
+    : QObject(transport), inspector_(inspector), writers_(new LastWriters(inspector, this)) {
+    scrubPause_.setSingleShot(true);
+    scrubPause_.setInterval(frameMilliseconds);
+    connect(&scrubPause_, &QTimer::timeout, this, [this] {
+        if (const std::optional<double> moment = std::exchange(scrubbed_, std::nullopt)) {
+            scrubTo(*moment);
+        }
+    });
+    connect(inspector, &Inspector::frame, this, &TimeTravel::refresh);
+    connect(inspector, &Inspector::sessionChanged, this, [this] {
+        generation_ = 0;
+        scrubbed_.reset();
+        HistorySettings::applyRemembered(*inspector_);
+    });
+}
+
+void TimeTravel::move(const std::function<quint64(const History&, quint64)>& destination) {
+    scrubbed_.reset();
+    inspector_->transport()->setRunning(false);
+    inspector_->perform([&](oecs::Session& session) {
+        const oecs::Timeline& timeline = session.timeline();
+        session.go_to(destination(timeline.history(), timeline.moment()));
+    });
+}
+
+void TimeTravel::goTo(double moment) {
+    scrubbed_.reset();
+    showMoment(*inspector_, toMoment(moment));
+}
+
+void TimeTravel::scrubTo(double moment) {
+    if (scrubPause_.isActive()) {
+        scrubbed_ = moment;
+        return;
+    }
+    move([moment](const History& history, Moment) {
+        return std::clamp(toMoment(moment), history.first(), history.last());
+    });
+    inspector_->deliverFrame();
+    scrubPause_.start();
+}
+
+void TimeTravel::moveByTick(bool forward) {
+    move([forward](const History& history, Moment shown) {
+        return forward ? history.next_tick(shown) : history.previous_tick(shown);
+    });
+}
+
+void TimeTravel::moveBySystem(bool forward) {
+    move([forward](const History& history, Moment shown) {
+        return forward ? history.next_stop(shown) : history.previous_stop(shown);
+    });
+}
+
+void TimeTravel::toStart() {
+    move([](const History& history, Moment) { return history.first(); });
+}
+
+void TimeTravel::toPresent() {
+    move([](const History& history, Moment) { return history.last(); });
+}
+
+void TimeTravel::switchTo(double branch) {
+    inspector_->transport()->setRunning(false);
+    if (inspector_->perform([&](oecs::Session& session) { session.switch_to(toMoment(branch)); })) {
+        news_ = tr("Switched to branch %1.").arg(toMoment(branch));
+    }
+}
+
+QVariantMap TimeTravel::commandAt(double step) const {
+    if (!inspector_->session() || step < 0) {
+        return {};
+    }
+    inspector_->transport()->setRunning(false);
+    const History& history = inspector_->session()->timeline().history();
+    const Moment number = toMoment(step);
+    if (number < history.first() || number >= history.last() || !history.step(number).command) {
+        return {};
+    }
+    return {{"line", toQt(oecs::command_line(inspector_->session()->world(), history.step(number).command))},
+            {"cause", causeChain(history, number)}};
+}
+
+QString TimeTravel::amend(double step, const QString& line) {
+    inspector_->transport()->setRunning(false);
+    oecs::Value command;
+    QString refusal = inspector_->attempt([&](oecs::Session& session) {
+        command = line.trimmed().isEmpty() ? oecs::Value{} : oecs::parse_command(session, line.toStdString());
+        (void)session.timeline().amendment(toMoment(step), command);
+    });
+    if (refusal.isEmpty()) {
+        inspector_->work()->start(tr("Replaying"), [this, step, command](const LongWork::Progress& progress) {
+            replay(command ? tr("Replayed with that command changed.") : tr("Replayed without that command."),
+                   [&](oecs::Session& session) { session.amend(toMoment(step), command, progress); });
+        });
+    }
+    return refusal;
+}
+
+void TimeTravel::replayFromHere() {
+    inspector_->transport()->setRunning(false);
+    inspector_->work()->start(tr("Replaying"), [this](const LongWork::Progress& progress) {
+        const oecs::Timeline& timeline = inspector_->session()->timeline();
+        const quint64 before = timeline.generation();
+        if (replay(tr("Replayed through the code as it is now."),
+                   [&](oecs::Session& session) { session.replay_from_here(progress); }) &&
+            timeline.generation() != before) {
+            Q_EMIT replayed(static_cast<double>(timeline.generation()));
+        }
+    });
+}
+
+bool TimeTravel::replay(const QString& news, const std::function<void(oecs::Session&)>& action) {
+    bool whole = false;
+    inspector_->perform([&](oecs::Session& session) {
+        try {
+            action(session);
+            whole = true;
+            news_ = news;
+        } catch (const oecs::Cancelled&) {
+            news_ = tr("The replay was stopped at tick %1.").arg(session.world().tick());
+        }
+    });
+    return whole;
+}
+
+void TimeTravel::refresh() {
+    State now;
+    QVariantList branches;
+    if (oecs::Session* session = inspector_->session()) {
+        const oecs::Timeline& timeline = session->timeline();
+        const History& history = timeline.history();
+        now = {.inPast = timeline.in_past(),
+               .canGoBack = timeline.moment() > history.first(),
+               .position = momentText(history, timeline.moment()),
+               .presentTick = tickShownAt(history, history.last())};
+        for (const oecs::Branch& branch : timeline.branches()) {
+            branches.prepend(
+                QVariantMap{{"number", static_cast<double>(branch.number)},
+                            {"span", tr("from %1 to tick %2")
+                                         .arg(momentText(history, branch.fork),
+                                              QString::number(branch.history.tick_at(branch.history.last())))}});
+        }
+        if (!inspector_->work()->holdsWorld()) {
+            announceBranch(timeline);
+        }
+    }
+    if (now != state_) {
+        state_ = now;
+        Q_EMIT changed();
+    }
+    if (branches != branches_) {
+        branches_ = branches;
+        Q_EMIT branchesChanged();
+    }
+}
+
+void TimeTravel::announceBranch(const oecs::Timeline& timeline) {
+    const QString news = std::exchange(news_, {});
+    if (std::exchange(generation_, timeline.generation()) == timeline.generation() || timeline.branches().empty()) {
+        return;
+    }
+    const oecs::Branch& left = timeline.branches().back();
+    const QString begun = tr("A new branch starts at %1.").arg(momentText(timeline.history(), left.fork));
+    const QString text = tr("%1 The run that you left is kept as branch %2.")
+                             .arg(news.isEmpty() ? begun : news, QString::number(left.number));
+    // What went wrong in the same frame must stay in sight.
+    Notices& notices = *inspector_->notices();
+    if (notices.level() == Notices::Error) {
+        notices.show(Notices::Error, text + '\n' + notices.text());
+    } else {
+        notices.showBriefly(Notices::Warning, text);
+    }
+}

@@ -1,0 +1,143 @@
+#pragma once
+
+#include <models/shell/row_model.hpp>
+
+#include <oecs/schema/field_path.hpp>
+#include <oecs/schema/schema.hpp>
+
+#include <QHash>
+
+/// Values of any type as a flat tree: a row for each field of each open row. A row that stays keeps its delegate.
+/// The rows are worked out again only when the values change shape.
+///
+/// Roles: `path` (as the console writes it), `name`, `typeName`, `value` (exact text, or a summary), `editor`,
+/// `choices` (an enum's names, or a vector's parts), `parts` (a vector's values), `mixed` (a bit for the value, or for
+/// each part, that differs among those shown), `abilities`, `link` and `linkLabel` (an entity to go to), `depth`,
+/// `heading`, `expandable` and `expanded`.
+class ValueTreeModel : public RowModel {
+    Q_OBJECT
+    QML_ELEMENT
+    QML_UNCREATABLE("A base class")
+
+public:
+    enum Editor { NoEditor, TextEditor, BoolEditor, ChoiceEditor, NumberEditor, VectorEditor, EntityEditor };
+    Q_ENUM(Editor)
+    /// What can be done to a row besides giving it a value.
+    enum Ability { CanAppend = 1, CanInsert = 2, CanFill = 4, CanEmpty = 8, CanRemove = 16, CanCopy = 32 };
+    Q_ENUM(Ability)
+
+    /// Opens or closes a row; on the last row of a long list, shows more of it.
+    Q_INVOKABLE void toggle(int row);
+    /// -1 if no row has this path.
+    Q_INVOKABLE int rowOf(const QString& path) const;
+
+    /// Gives a field, or that `part` of a vector, the value that `text` spells. Returns why it cannot, or "".
+    /// The text it has changes nothing.
+    Q_INVOKABLE QString commit(int row, const QString& text, int part = -1);
+    /// Gives a map a new key. Returns why it cannot, or "".
+    Q_INVOKABLE QString insert(int row, const QString& key);
+
+    // For editors with no room for an error: a refusal of any of these becomes a notice.
+
+    Q_INVOKABLE void choose(int row, const QString& text);
+    /// Moves a number by `steps`: ones for an integer, and about a hundredth of its size for a float.
+    Q_INVOKABLE void nudge(int row, int part, int steps);
+    /// The nudges between these two keep the size of their step, and are undone as one.
+    Q_INVOKABLE void beginDrag();
+    Q_INVOKABLE void endDrag();
+    /// Adds an element to a list, or fills an empty optional or managed pointer.
+    Q_INVOKABLE void append(int row);
+    /// Empties a list, map, optional or managed pointer.
+    Q_INVOKABLE void empty(int row);
+    /// Takes an element out of its list or map, or a component from its entity.
+    Q_INVOKABLE void remove(int row);
+    /// As JSON, through the clipboard.
+    Q_INVOKABLE void copy(int row);
+    Q_INVOKABLE void paste(int row);
+
+protected:
+    using Change = std::function<void(oecs::ValueRef)>;
+
+    struct Root {
+        oecs::TypeId id;
+        QString name;
+        /// Shown beside the heading.
+        QString note{};
+        /// Without one, its fields stand at the top level.
+        bool hasHeading = true;
+    };
+
+    explicit ValueTreeModel(QObject* parent);
+
+    /// What to show now; nullopt leaves the rows as they were last seen.
+    virtual std::optional<std::vector<Root>> roots() const = 0;
+    /// The values that a root stands for now, or the first `most` of them. The first gives the tree its shape.
+    virtual std::vector<oecs::ValueView> values(oecs::TypeId root, size_t most) const = 0;
+    /// Changes the part at `path` of each of them. Throws if it is refused.
+    virtual void change(oecs::Session& session, oecs::TypeId root, const std::string& path, const Change& how) = 0;
+    /// These three are for roots with headings.
+    virtual void removeRoot(oecs::Session& /*session*/, oecs::TypeId /*root*/) {}
+    virtual std::string rootJson(oecs::TypeId /*root*/) const { return {}; }
+    virtual void pasteRoot(oecs::Session& /*session*/, const std::string& /*json*/) {}
+
+    int bind() override;
+
+private:
+    struct Node {
+        oecs::TypeId root{};
+        /// The path within the root, and that of the list or map which holds it, if one does.
+        QString within{};
+        std::optional<QString> container{};
+        size_t place = 0;
+        QString path{};
+        QString name{};
+        int depth = 0;
+        bool heading = false;
+        /// The last row of a list that is shown in part. `within` leads to the list, and `place` counts those shown.
+        bool isMore = false;
+        bool open = false;
+        /// Parsed when it is first needed.
+        mutable std::optional<oecs::FieldPath> way{};
+        /// For when the value has gone.
+        mutable std::optional<Row> lastSeen{};
+    };
+    /// An open row whose children depend on its value.
+    struct Shape {
+        Node node;
+        size_t hash = 0;
+    };
+    struct Look;
+
+    void catchUp() override;
+    Row format(int row) const override;
+
+    bool keepsShape(const std::vector<Root>& shown) const;
+    size_t shapeOf(const Node& node, oecs::ValueView value) const;
+    size_t elementsShown(const Node& node, oecs::ValueView container) const;
+    void addValue(std::vector<Node>& nodes, Node node, oecs::ValueView value);
+    void addChildren(std::vector<Node>& nodes, const Node& parent, oecs::ValueView value);
+    void adopt(std::vector<Node> fresh);
+
+    /// The node's value in each of the root's; an empty view where it has none.
+    std::vector<oecs::ValueView> partsAt(const Node& node, size_t most) const;
+    void describe(Look& look, const Node& node, const std::vector<oecs::ValueView>& all) const;
+
+    const Node* nodeAt(int row) const;
+    /// Returns why it was refused, or "".
+    QString apply(int row, const std::function<void(oecs::Session&, const Node&)>& action);
+    QString changeRow(int row, int part, const Change& how);
+    void announce(const QString& error);
+    void open(int row);
+
+    std::vector<Node> nodes_;
+    std::vector<Root> roots_;
+    std::vector<oecs::TypeRef> rootTypes_;
+    std::vector<Shape> shapes_;
+    bool stale_ = true;
+    bool dragging_ = false;
+    /// The power of ten of a step in this drag.
+    std::optional<int> dragScale_;
+    /// By path, so that they outlast the selection.
+    QHash<QString, bool> opened_;
+    QHash<QString, size_t> extraElements_;
+};
