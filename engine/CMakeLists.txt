@@ -1,4 +1,4 @@
-oecs_add_library(engine types schema core systems snapshot)
+oecs_add_library(engine types schema core systems io snapshot)
 target_include_directories(oecs_engine PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_compile_features(oecs_engine PUBLIC cxx_std_20)
 # Fused multiply-add would make results depend on the processor.
@@ -9,10 +9,10 @@ target_compile_options(oecs_engine PUBLIC $<$<CXX_COMPILER_ID:GNU,Clang,AppleCla
 find_path(OECS_MSGPACK_INCLUDE_DIR msgpack.hpp REQUIRED DOC "The folder of msgpack-cxx's headers")
 find_path(OECS_XXHASH_INCLUDE_DIR xxhash.h REQUIRED DOC "The folder of xxHash's header")
 target_include_directories(oecs_engine SYSTEM PRIVATE ${OECS_MSGPACK_INCLUDE_DIR} ${OECS_XXHASH_INCLUDE_DIR})
-set_source_files_properties(oecs/snapshot/pack_parser.cpp oecs/snapshot/pack_writer.cpp
+set_source_files_properties(oecs/io/pack_parser.cpp oecs/io/pack_writer.cpp
                             PROPERTIES COMPILE_DEFINITIONS MSGPACK_NO_BOOST)
 
-set_source_files_properties(oecs/snapshot/avx2.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(oecs/io/avx2.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 
 option(OECS_THREADS "Let system groups use threads, if oneTBB is found" ON)
 if(OECS_THREADS)
@@ -30,7 +30,7 @@ if(on_linux)
     target_link_libraries(oecs_tables PUBLIC oecs::engine)
     oecs_use(oecs_tables PACKAGE liblz4-dev HEADER lz4.h LIBRARY lz4)
 
-    oecs_add_library(debug history host debug remote)
+    oecs_add_library(debug history control host debug remote)
     set_source_files_properties(oecs/host/installation.cpp PROPERTIES COMPILE_DEFINITIONS
                                 "OECS_TO_PROGRAMS=\"${oecs_to_programs}\";OECS_TO_HEADERS=\"${oecs_to_headers}\"")
     oecs_use(oecs_debug PACKAGE libdw-dev HEADER elfutils/libdwfl.h LIBRARY dw)
@@ -39,7 +39,7 @@ endif()
 
 if(on_linux)
     # These loops decide what recording costs, and GCC 12 vectorises them only at -O3.
-    set_source_files_properties(oecs/history/planes.cpp oecs/history/row_scan.cpp PROPERTIES COMPILE_OPTIONS -O3)
+    set_source_files_properties(oecs/history/rows/planes.cpp oecs/history/rows/row_scan.cpp PROPERTIES COMPILE_OPTIONS -O3)
 endif()
 
 if(on_linux AND OECS_TOOLS)

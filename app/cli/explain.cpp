@@ -1,6 +1,6 @@
 #include "source.hpp"
 
-#include <oecs/debug/text_query.hpp>
+#include <oecs/control/text_query.hpp>
 #include <oecs/schema/entity_text.hpp>
 
 #include <iostream>

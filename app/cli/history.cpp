@@ -2,8 +2,8 @@
 
 #include <oecs/history/value_diff.hpp>
 #include <oecs/schema/compare.hpp>
-#include <oecs/schema/detail/suggestion.hpp>
 #include <oecs/schema/field_path.hpp>
+#include <oecs/schema/suggestion.hpp>
 
 #include <iostream>
 #include <map>

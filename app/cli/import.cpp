@@ -2,7 +2,7 @@
 
 #include <oecs/host/game_modules.hpp>
 #include <oecs/host/modules/game_start.hpp>
-#include <oecs/schema/detail/suggestion.hpp>
+#include <oecs/schema/suggestion.hpp>
 #include <oecs/schema/value_text.hpp>
 #include <oecs/snapshot/game_snapshot.hpp>
 #include <oecs/systems/game.hpp>

@@ -1,6 +1,6 @@
 #include "subcommand.hpp"
 
-#include <oecs/schema/detail/suggestion.hpp>
+#include <oecs/schema/suggestion.hpp>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>

@@ -2,8 +2,8 @@
 #include "subcommand.hpp"
 
 #include <oecs/host/installation.hpp>
+#include <oecs/io/output.hpp>
 #include <oecs/schema/module.hpp>
-#include <oecs/snapshot/detail/output.hpp>
 
 #include <algorithm>
 #include <cstdlib>

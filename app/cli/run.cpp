@@ -4,7 +4,7 @@
 #include <oecs/core/world.hpp>
 #include <oecs/debug/attachment.hpp>
 #include <oecs/debug/console.hpp>
-#include <oecs/debug/detail/console_file.hpp>
+#include <oecs/debug/console_file.hpp>
 #include <oecs/debug/world_json.hpp>
 #include <oecs/host/scripts.hpp>
 

@@ -1,8 +1,8 @@
 #include "source.hpp"
 
 #include <oecs/history/recording_file.hpp>
+#include <oecs/io/error_context.hpp>
 #include <oecs/schema/value_text.hpp>
-#include <oecs/snapshot/detail/error_context.hpp>
 
 #include <iostream>
 

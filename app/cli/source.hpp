@@ -4,8 +4,8 @@
 
 #include <oecs/debug/session.hpp>
 #include <oecs/history/history.hpp>
+#include <oecs/io/output.hpp>
 #include <oecs/schema/text_scanner.hpp>
-#include <oecs/snapshot/detail/output.hpp>
 
 namespace oecs::cli {
 

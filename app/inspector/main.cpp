@@ -7,8 +7,8 @@
 #include <models/shell/preferences.hpp>
 #include <models/shell/selection.hpp>
 
-#include <oecs/snapshot/detail/error_context.hpp>
-#include <oecs/snapshot/detail/output.hpp>
+#include <oecs/io/error_context.hpp>
+#include <oecs/io/output.hpp>
 
 #include <QBuffer>
 #include <QCommandLineParser>

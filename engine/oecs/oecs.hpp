@@ -2,7 +2,7 @@
 
 // All of oecs::engine.
 
-#include <oecs/core/edit_buffer.hpp>
+#include <oecs/core/internal/edit_buffer.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/core/world_entity.hpp>
 #include <oecs/schema/compare.hpp>

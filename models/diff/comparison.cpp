@@ -4,7 +4,7 @@
 #include <models/shell/presentation.hpp>
 #include <models/timeline/history_reading.hpp>
 
-#include <oecs/debug/labels.hpp>
+#include <oecs/control/labels.hpp>
 #include <oecs/history/cursor.hpp>
 #include <oecs/history/recording_file.hpp>
 #include <oecs/history/timeline.hpp>

@@ -2,8 +2,8 @@
 
 #include <models/shell/presentation.hpp>
 
+#include <oecs/control/live_matches.hpp>
 #include <oecs/core/world.hpp>
-#include <oecs/debug/detail/live_matches.hpp>
 #include <oecs/debug/session.hpp>
 
 namespace {

@@ -3,8 +3,8 @@
 #include <models/shell/presentation.hpp>
 #include <models/shell/selection.hpp>
 
+#include <oecs/control/text_query.hpp>
 #include <oecs/debug/session.hpp>
-#include <oecs/debug/text_query.hpp>
 #include <oecs/systems/system_group.hpp>
 
 MatchModel::MatchModel(QObject* parent) : RowModel({"term", "reason", "holds", "depth"}, parent) {

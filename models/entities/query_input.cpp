@@ -2,8 +2,8 @@
 
 #include <models/shell/presentation.hpp>
 
+#include <oecs/control/text_query.hpp>
 #include <oecs/debug/session.hpp>
-#include <oecs/debug/text_query.hpp>
 
 namespace {
 

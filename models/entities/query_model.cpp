@@ -1,6 +1,6 @@
 #include "query_model.hpp"
 
-#include <oecs/debug/detail/live_matches.hpp>
+#include <oecs/control/live_matches.hpp>
 #include <oecs/debug/session.hpp>
 
 namespace {

@@ -4,7 +4,7 @@
 
 #include <oecs/history/recording_file.hpp>
 #include <oecs/snapshot/snapshot.hpp>
-#include <oecs/tables/detail/master_memory.hpp>
+#include <oecs/tables/master_memory.hpp>
 
 #include <QFileInfo>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <oecs/debug/text_query.hpp>
+#include <oecs/control/text_query.hpp>
 #include <oecs/history/history.hpp>
 
 #include <QDeadlineTimer>

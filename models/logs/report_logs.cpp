@@ -4,7 +4,7 @@
 #include <models/shell/presentation.hpp>
 #include <models/timeline/moments.hpp>
 
-#include <oecs/debug/labels.hpp>
+#include <oecs/control/labels.hpp>
 #include <oecs/debug/session.hpp>
 #include <oecs/host/scripts/script_status.hpp>
 

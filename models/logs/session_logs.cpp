@@ -3,8 +3,8 @@
 #include <models/shell/presentation.hpp>
 #include <models/timeline/moments.hpp>
 
+#include <oecs/control/labels.hpp>
 #include <oecs/core/world.hpp>
-#include <oecs/debug/labels.hpp>
 #include <oecs/debug/session.hpp>
 #include <oecs/history/history.hpp>
 

@@ -2,9 +2,9 @@
 
 #include <models/timeline/moments.hpp>
 
+#include <oecs/control/text_query.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
-#include <oecs/debug/text_query.hpp>
 #include <oecs/history/timeline.hpp>
 #include <oecs/schema/field_path.hpp>
 

@@ -3,9 +3,9 @@
 #include "plot_series.hpp"
 #include <models/shell/presentation.hpp>
 
+#include <oecs/control/text_query.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
-#include <oecs/debug/text_query.hpp>
 #include <oecs/schema/field_path.hpp>
 
 namespace {

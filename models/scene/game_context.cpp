@@ -4,9 +4,9 @@
 #include <models/shell/selection.hpp>
 #include <models/shell/transport.hpp>
 
+#include <oecs/control/text_query.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
-#include <oecs/debug/text_query.hpp>
 #include <oecs/types/error.hpp>
 
 GameContext::GameContext(Inspector* inspector, QObject* parent) : QObject(parent), inspector_(inspector) {

@@ -8,8 +8,8 @@
 #include "selection.hpp"
 #include "transport.hpp"
 
+#include <oecs/control/labels.hpp>
 #include <oecs/core/world.hpp>
-#include <oecs/debug/labels.hpp>
 #include <oecs/debug/session.hpp>
 #include <oecs/history/timeline.hpp>
 #include <oecs/host/fault_barrier.hpp>

@@ -1,7 +1,7 @@
 #include "presentation.hpp"
 
+#include <oecs/control/labels.hpp>
 #include <oecs/core/world.hpp>
-#include <oecs/debug/labels.hpp>
 #include <oecs/types/error.hpp>
 
 #include <QJSValue>

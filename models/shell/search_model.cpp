@@ -2,9 +2,9 @@
 
 #include "presentation.hpp"
 
+#include <oecs/control/text_query.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
-#include <oecs/debug/text_query.hpp>
 
 #include <QDeadlineTimer>
 

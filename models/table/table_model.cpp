@@ -5,11 +5,11 @@
 #include <models/shell/presentation.hpp>
 #include <models/shell/transport.hpp>
 
+#include <oecs/control/live_matches.hpp>
 #include <oecs/core/world.hpp>
-#include <oecs/debug/detail/live_matches.hpp>
 #include <oecs/debug/session.hpp>
-#include <oecs/snapshot/detail/error_context.hpp>
-#include <oecs/snapshot/detail/output.hpp>
+#include <oecs/io/error_context.hpp>
+#include <oecs/io/output.hpp>
 #include <oecs/tables/csv_export.hpp>
 
 #include <bit>

@@ -3,7 +3,7 @@
 #include "moments.hpp"
 #include <models/shell/presentation.hpp>
 
-#include <oecs/debug/labels.hpp>
+#include <oecs/control/labels.hpp>
 #include <oecs/history/timeline.hpp>
 
 #include <QRegularExpression>

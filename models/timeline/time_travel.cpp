@@ -8,9 +8,9 @@
 #include <models/shell/transport.hpp>
 #include <models/values/last_writers.hpp>
 
+#include <oecs/control/labels.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/debug/console.hpp>
-#include <oecs/debug/labels.hpp>
 #include <oecs/debug/session.hpp>
 #include <oecs/history/timeline.hpp>
 

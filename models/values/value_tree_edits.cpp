@@ -5,7 +5,7 @@
 #include <models/shell/notices.hpp>
 #include <models/shell/presentation.hpp>
 
-#include <oecs/debug/labels.hpp>
+#include <oecs/control/labels.hpp>
 #include <oecs/debug/session.hpp>
 #include <oecs/schema/compare.hpp>
 

@@ -2,7 +2,7 @@
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/console.hpp>
-#include <oecs/debug/detail/console_file.hpp>
+#include <oecs/debug/console_file.hpp>
 #include <oecs/history/timeline.hpp>
 #include <oecs/schema/text_error.hpp>
 #include <oecs/snapshot/snapshot.hpp>

@@ -1,5 +1,5 @@
 // Expect: ENG0002: the field 'label' of a behaviour is not trivially copyable
-#include <oecs/schema/std_fields.hpp>
+#include <oecs/schema/internal/std_fields.hpp>
 #include <oecs/types/behaviour.hpp>
 
 struct Sign {

@@ -1,7 +1,7 @@
 #include <fuzz/mutation.hpp>
 
-#include <oecs/snapshot/detail/pack_reader.hpp>
-#include <oecs/snapshot/detail/pack_writer.hpp>
+#include <oecs/io/pack_reader.hpp>
+#include <oecs/io/pack_writer.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -5,8 +5,8 @@
 #include <oecs/history/history.hpp>
 #include <oecs/remote/agent.hpp>
 #include <oecs/remote/attach.hpp>
-#include <oecs/remote/detail/protocol.hpp>
-#include <oecs/remote/detail/socket.hpp>
+#include <oecs/remote/protocol.hpp>
+#include <oecs/remote/socket.hpp>
 
 #include <algorithm>
 #include <atomic>

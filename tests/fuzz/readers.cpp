@@ -1,8 +1,8 @@
 #include <fuzz/readers.hpp>
 
-#include <oecs/debug/labels.hpp>
+#include <oecs/control/labels.hpp>
 #include <oecs/debug/world_json.hpp>
-#include <oecs/snapshot/detail/pack_reader.hpp>
+#include <oecs/io/pack_reader.hpp>
 
 #include <algorithm>
 #include <cstdlib>

@@ -2,7 +2,7 @@
 #include <fuzz/game.hpp>
 
 #include <oecs/debug/breakpoints.hpp>
-#include <oecs/history/detail/step_codec.hpp>
+#include <oecs/history/format/step_codec.hpp>
 #include <oecs/history/recording_file.hpp>
 #include <oecs/history/replay.hpp>
 

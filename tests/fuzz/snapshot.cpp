@@ -2,7 +2,7 @@
 #include <fuzz/game.hpp>
 
 #include <oecs/history/recorder.hpp>
-#include <oecs/snapshot/detail/frame.hpp>
+#include <oecs/snapshot/frame.hpp>
 
 #include <algorithm>
 #include <sstream>

@@ -2,12 +2,12 @@
 // whole MasterMemory database; or each table's name and rows, for which the harness writes the header.
 #include <fuzz/game.hpp>
 
-#include <oecs/snapshot/detail/pack_writer.hpp>
-#include <oecs/snapshot/detail/value_codec.hpp>
-#include <oecs/tables/csv/detail/encoding.hpp>
+#include <oecs/io/pack_writer.hpp>
+#include <oecs/snapshot/value_codec.hpp>
+#include <oecs/tables/csv/encoding.hpp>
 #include <oecs/tables/csv_export.hpp>
-#include <oecs/tables/detail/master_memory.hpp>
 #include <oecs/tables/import.hpp>
+#include <oecs/tables/master_memory.hpp>
 #include <oecs/tables/read_tables.hpp>
 
 #include <sstream>

@@ -1,11 +1,11 @@
 // What a user types: a file of console lines, or one query.
 #include <fuzz/game.hpp>
 
+#include <oecs/control/text_query.hpp>
 #include <oecs/debug/breakpoints.hpp>
 #include <oecs/debug/console.hpp>
-#include <oecs/debug/detail/console_file.hpp>
+#include <oecs/debug/console_file.hpp>
 #include <oecs/debug/editor.hpp>
-#include <oecs/debug/text_query.hpp>
 #include <oecs/history/history.hpp>
 
 #include <algorithm>

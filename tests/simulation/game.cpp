@@ -1,6 +1,6 @@
 #include "game.hpp"
 
-#include <oecs/core/at_exit.hpp>
+#include <oecs/core/internal/at_exit.hpp>
 
 namespace simulation {
 

@@ -2,8 +2,8 @@
 
 // MasterMemory databases, written as text.
 
+#include <oecs/io/pack_writer.hpp>
 #include <oecs/schema/value_text.hpp>
-#include <oecs/snapshot/detail/pack_writer.hpp>
 
 #include <QByteArray>
 

@@ -5,10 +5,10 @@
 #include <models/shell/remote_game.hpp>
 #include <models/shell/transport.hpp>
 
+#include <oecs/control/text_query.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/debug/attachment.hpp>
 #include <oecs/debug/session.hpp>
-#include <oecs/debug/text_query.hpp>
 #include <oecs/remote/attach.hpp>
 
 #include <QTemporaryDir>

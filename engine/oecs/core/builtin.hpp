@@ -2,7 +2,7 @@
 
 // The components that every world knows.
 
-#include <oecs/schema/std_fields.hpp>
+#include <oecs/schema/internal/std_fields.hpp>
 #include <oecs/types/describe.hpp>
 
 namespace oecs {

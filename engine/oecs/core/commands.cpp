@@ -1,7 +1,7 @@
 #include <oecs/core/commands.hpp>
 
-#include <oecs/core/detail/guard.hpp>
-#include <oecs/core/detail/state.hpp>
+#include <oecs/core/state/guard.hpp>
+#include <oecs/core/state/state.hpp>
 
 #include <algorithm>
 

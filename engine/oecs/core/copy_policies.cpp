@@ -1,7 +1,7 @@
 #include <oecs/core/copy_policies.hpp>
 
-#include <oecs/core/detail/state.hpp>
-#include <oecs/schema/detail/value_copy.hpp>
+#include <oecs/core/state/state.hpp>
+#include <oecs/schema/value_copy.hpp>
 
 #include <algorithm>
 

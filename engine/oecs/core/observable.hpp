@@ -1,7 +1,7 @@
 #pragma once
 
-#include <oecs/core/at_exit.hpp>
 #include <oecs/core/change.hpp>
+#include <oecs/core/internal/at_exit.hpp>
 #include <oecs/core/subscription.hpp>
 
 namespace oecs {

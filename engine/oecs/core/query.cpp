@@ -1,6 +1,6 @@
 #include <oecs/core/query.hpp>
 
-#include <oecs/core/detail/state.hpp>
+#include <oecs/core/state/state.hpp>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <oecs/core/loop.hpp>
+#include <oecs/core/internal/loop.hpp>
 
 #include <array>
 #include <tuple>

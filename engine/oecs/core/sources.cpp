@@ -1,6 +1,6 @@
 #include <oecs/core/sources.hpp>
 
-#include <oecs/core/detail/reverse_index.hpp>
+#include <oecs/core/state/reverse_index.hpp>
 
 namespace oecs {
 

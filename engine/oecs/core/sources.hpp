@@ -1,6 +1,6 @@
 #pragma once
 
-#include <oecs/core/core.hpp>
+#include <oecs/core/internal/core.hpp>
 
 namespace oecs {
 

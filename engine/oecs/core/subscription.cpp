@@ -1,6 +1,6 @@
 #include <oecs/core/subscription.hpp>
 
-#include <oecs/core/detail/state.hpp>
+#include <oecs/core/state/state.hpp>
 
 namespace oecs {
 

@@ -2,7 +2,7 @@
 
 #include <oecs/core/world.hpp>
 
-#include <oecs/core/detail/structure.hpp>
+#include <oecs/core/state/structure.hpp>
 
 namespace oecs {
 

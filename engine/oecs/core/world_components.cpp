@@ -1,8 +1,8 @@
 // Adding, finding, changing and removing components.
 
-#include <oecs/core/detail/reverse_index.hpp>
-#include <oecs/core/detail/structure.hpp>
-#include <oecs/schema/detail/lifecycle.hpp>
+#include <oecs/core/state/reverse_index.hpp>
+#include <oecs/core/state/structure.hpp>
+#include <oecs/schema/lifecycle.hpp>
 
 namespace oecs {
 

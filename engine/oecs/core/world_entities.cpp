@@ -1,8 +1,8 @@
 // Creating, cloning and destroying entities.
 
-#include <oecs/core/detail/reverse_index.hpp>
-#include <oecs/core/detail/structure.hpp>
-#include <oecs/schema/detail/value_copy.hpp>
+#include <oecs/core/state/reverse_index.hpp>
+#include <oecs/core/state/structure.hpp>
+#include <oecs/schema/value_copy.hpp>
 
 #include <algorithm>
 #include <unordered_map>

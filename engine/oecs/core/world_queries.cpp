@@ -1,7 +1,7 @@
 // The questions that need no typed loop.
 
-#include <oecs/core/detail/reverse_index.hpp>
-#include <oecs/core/detail/state.hpp>
+#include <oecs/core/state/reverse_index.hpp>
+#include <oecs/core/state/state.hpp>
 
 #include <algorithm>
 #include <bit>

@@ -1,7 +1,7 @@
 // How a world comes to know types.
 
-#include <oecs/core/detail/reverse_index.hpp>
-#include <oecs/core/detail/structure.hpp>
+#include <oecs/core/state/reverse_index.hpp>
+#include <oecs/core/state/structure.hpp>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include <oecs/debug/breakpoints.hpp>
 
+#include <oecs/control/watch.hpp>
 #include <oecs/core/world.hpp>
-#include <oecs/debug/detail/watch.hpp>
 #include <oecs/debug/session.hpp>
 #include <oecs/history/timeline.hpp>
 

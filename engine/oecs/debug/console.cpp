@@ -1,14 +1,14 @@
 #include <oecs/debug/console.hpp>
 
-#include <oecs/core/detail/state.hpp>
+#include <oecs/control/completer.hpp>
+#include <oecs/control/term.hpp>
+#include <oecs/control/watch.hpp>
+#include <oecs/core/state/state.hpp>
 #include <oecs/core/world.hpp>
-#include <oecs/debug/detail/completer.hpp>
-#include <oecs/debug/detail/term.hpp>
 #include <oecs/debug/detail/verbs.hpp>
-#include <oecs/debug/detail/watch.hpp>
 #include <oecs/history/history.hpp>
-#include <oecs/schema/detail/suggestion.hpp>
 #include <oecs/schema/module.hpp>
+#include <oecs/schema/suggestion.hpp>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <oecs/debug/completion.hpp>
+#include <oecs/control/completion.hpp>
 #include <oecs/debug/session.hpp>
 
 #include <chrono>

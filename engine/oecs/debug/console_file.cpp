@@ -1,7 +1,7 @@
-#include <oecs/debug/detail/console_file.hpp>
+#include <oecs/debug/console_file.hpp>
 
+#include <oecs/io/file.hpp>
 #include <oecs/schema/text_scanner.hpp>
-#include <oecs/snapshot/detail/file.hpp>
 
 #include <algorithm>
 #include <fstream>

@@ -1,9 +1,9 @@
 #include <oecs/debug/detail/edit_history.hpp>
 
+#include <oecs/control/edit_rows.hpp>
 #include <oecs/core/world.hpp>
-#include <oecs/debug/detail/edit_rows.hpp>
 #include <oecs/debug/detail/session_parts.hpp>
-#include <oecs/snapshot/detail/error_context.hpp>
+#include <oecs/io/error_context.hpp>
 
 #include <algorithm>
 

@@ -1,12 +1,12 @@
 #include <oecs/debug/editor.hpp>
 
+#include <oecs/control/labels.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/debug/detail/edit_history.hpp>
 #include <oecs/debug/detail/paste.hpp>
-#include <oecs/debug/labels.hpp>
 #include <oecs/schema/compare.hpp>
-#include <oecs/schema/detail/value_copy.hpp>
 #include <oecs/schema/field_path.hpp>
+#include <oecs/schema/value_copy.hpp>
 #include <oecs/systems/system_group.hpp>
 
 #include <algorithm>

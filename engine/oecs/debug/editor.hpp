@@ -1,8 +1,8 @@
 #pragma once
 
+#include <oecs/io/progress.hpp>
 #include <oecs/schema/schema.hpp>
 #include <oecs/schema/value.hpp>
-#include <oecs/snapshot/progress.hpp>
 
 namespace oecs {
 

@@ -2,11 +2,11 @@
 
 #include <oecs/debug/editor.hpp>
 
+#include <oecs/control/edit_rows.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/debug/detail/edit_history.hpp>
-#include <oecs/debug/detail/edit_rows.hpp>
 #include <oecs/schema/convert.hpp>
-#include <oecs/schema/detail/value_copy.hpp>
+#include <oecs/schema/value_copy.hpp>
 #include <oecs/schema/value_text.hpp>
 #include <oecs/tables/import.hpp>
 

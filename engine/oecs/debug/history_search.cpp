@@ -1,7 +1,7 @@
 // A history can be walked only forwards, so a search goes back in stretches, each twice as long as the one after it,
 // and takes the last hit of the first stretch that has any.
 
-#include <oecs/debug/detail/watch.hpp>
+#include <oecs/control/watch.hpp>
 #include <oecs/debug/session.hpp>
 #include <oecs/history/cursor.hpp>
 #include <oecs/history/timeline.hpp>

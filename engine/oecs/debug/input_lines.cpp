@@ -2,14 +2,14 @@
 
 #include <oecs/debug/detail/input_lines.hpp>
 
+#include <oecs/control/labels.hpp>
+#include <oecs/core/state/retype.hpp>
 #include <oecs/core/world.hpp>
-#include <oecs/debug/labels.hpp>
-#include <oecs/history/detail/image.hpp>
-#include <oecs/history/detail/write_order.hpp>
+#include <oecs/history/capture/write_order.hpp>
 #include <oecs/history/recorder.hpp>
+#include <oecs/history/rows/image.hpp>
 #include <oecs/history/value_diff.hpp>
 #include <oecs/schema/compare.hpp>
-#include <oecs/tables/detail/retype.hpp>
 
 #include <algorithm>
 #include <set>

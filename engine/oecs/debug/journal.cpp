@@ -1,8 +1,8 @@
 #include <oecs/debug/detail/journal.hpp>
 
+#include <oecs/control/labels.hpp>
 #include <oecs/debug/detail/input_lines.hpp>
-#include <oecs/debug/labels.hpp>
-#include <oecs/history/detail/findings.hpp>
+#include <oecs/history/capture/findings.hpp>
 #include <oecs/history/timeline.hpp>
 #include <oecs/host/fault_barrier.hpp>
 #include <oecs/host/scripts/script_status.hpp>

@@ -1,11 +1,11 @@
 #include <oecs/debug/detail/opening.hpp>
 
-#include <oecs/core/detail/state.hpp>
+#include <oecs/core/state/state.hpp>
 #include <oecs/history/recording_file.hpp>
 #include <oecs/host/game_modules.hpp>
 #include <oecs/host/modules/game_start.hpp>
 #include <oecs/schema/value_text.hpp>
-#include <oecs/snapshot/detail/frame.hpp>
+#include <oecs/snapshot/frame.hpp>
 #include <oecs/snapshot/game_snapshot.hpp>
 
 #include <fstream>

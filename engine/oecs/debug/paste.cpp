@@ -1,8 +1,8 @@
 #include <oecs/debug/detail/paste.hpp>
 
+#include <oecs/control/labels.hpp>
 #include <oecs/core/world.hpp>
-#include <oecs/debug/labels.hpp>
-#include <oecs/schema/detail/value_copy.hpp>
+#include <oecs/schema/value_copy.hpp>
 
 #include <algorithm>
 

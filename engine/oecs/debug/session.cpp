@@ -1,13 +1,13 @@
 #include <oecs/debug/session.hpp>
 
-#include <oecs/core/at_exit.hpp>
-#include <oecs/core/contents.hpp>
+#include <oecs/core/internal/at_exit.hpp>
+#include <oecs/core/state/contents.hpp>
+#include <oecs/core/state/retype.hpp>
 #include <oecs/debug/detail/edit_history.hpp>
 #include <oecs/debug/detail/session_parts.hpp>
-#include <oecs/host/reload.hpp>
-#include <oecs/snapshot/detail/error_context.hpp>
-#include <oecs/snapshot/detail/world_writer.hpp>
+#include <oecs/io/error_context.hpp>
 #include <oecs/snapshot/snapshot.hpp>
+#include <oecs/snapshot/world_writer.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -4,7 +4,7 @@
 #include <oecs/debug/breakpoints.hpp>
 #include <oecs/debug/editor.hpp>
 #include <oecs/debug/log_entries.hpp>
-#include <oecs/snapshot/progress.hpp>
+#include <oecs/io/progress.hpp>
 
 #include <filesystem>
 

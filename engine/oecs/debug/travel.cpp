@@ -1,6 +1,6 @@
 #include <oecs/debug/detail/travel.hpp>
 
-#include <oecs/core/at_exit.hpp>
+#include <oecs/core/internal/at_exit.hpp>
 #include <oecs/debug/detail/edit_history.hpp>
 #include <oecs/debug/detail/link.hpp>
 

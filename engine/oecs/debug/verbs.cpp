@@ -1,7 +1,7 @@
 #include <oecs/debug/detail/verbs.hpp>
 
+#include <oecs/control/term.hpp>
 #include <oecs/core/world.hpp>
-#include <oecs/debug/detail/term.hpp>
 
 #include <cmath>
 #include <set>

@@ -1,6 +1,6 @@
 #include <oecs/history/cursor.hpp>
 
-#include <oecs/history/detail/follower.hpp>
+#include <oecs/history/replaying/follower.hpp>
 
 namespace oecs {
 

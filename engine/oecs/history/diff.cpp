@@ -1,6 +1,6 @@
 #include <oecs/history/diff.hpp>
 
-#include <oecs/core/detail/state.hpp>
+#include <oecs/core/state/state.hpp>
 #include <oecs/history/value_diff.hpp>
 #include <oecs/schema/compare.hpp>
 #include <oecs/schema/module.hpp>

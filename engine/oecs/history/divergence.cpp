@@ -4,7 +4,7 @@
 
 #include <oecs/history/cursor.hpp>
 #include <oecs/history/detail/verdict.hpp>
-#include <oecs/snapshot/detail/frame.hpp>
+#include <oecs/snapshot/frame.hpp>
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include <oecs/history/diff.hpp>
 #include <oecs/history/history.hpp>
-#include <oecs/snapshot/progress.hpp>
+#include <oecs/io/progress.hpp>
 
 namespace oecs {
 

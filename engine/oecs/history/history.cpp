@@ -3,8 +3,8 @@
 #include <oecs/history/history.hpp>
 
 #include <oecs/core/world.hpp>
-#include <oecs/history/detail/image.hpp>
-#include <oecs/snapshot/detail/world_writer.hpp>
+#include <oecs/history/rows/image.hpp>
+#include <oecs/snapshot/world_writer.hpp>
 
 namespace oecs {
 

@@ -2,7 +2,7 @@
 
 #include <oecs/history/history.hpp>
 
-#include <oecs/history/detail/image.hpp>
+#include <oecs/history/rows/image.hpp>
 
 namespace oecs {
 

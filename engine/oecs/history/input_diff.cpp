@@ -2,8 +2,8 @@
 
 #include <oecs/history/detail/verdict.hpp>
 
-#include <oecs/history/detail/image.hpp>
 #include <oecs/history/recorder.hpp>
+#include <oecs/history/rows/image.hpp>
 #include <oecs/history/value_diff.hpp>
 #include <oecs/schema/value_text.hpp>
 

@@ -1,6 +1,6 @@
 #include <oecs/history/recorder.hpp>
 
-#include <oecs/history/detail/step_maker.hpp>
+#include <oecs/history/capture/step_maker.hpp>
 
 namespace oecs {
 

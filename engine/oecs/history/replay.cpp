@@ -1,10 +1,10 @@
 #include <oecs/history/replay.hpp>
 
 #include <oecs/history/cursor.hpp>
-#include <oecs/history/detail/input_player.hpp>
 #include <oecs/history/detail/verdict.hpp>
-#include <oecs/schema/detail/suggestion.hpp>
-#include <oecs/snapshot/detail/frame.hpp>
+#include <oecs/history/replaying/input_player.hpp>
+#include <oecs/schema/suggestion.hpp>
+#include <oecs/snapshot/frame.hpp>
 #include <oecs/snapshot/game_snapshot.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 

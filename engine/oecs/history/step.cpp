@@ -1,6 +1,6 @@
 #include <oecs/history/step.hpp>
 
-#include <oecs/tables/detail/retype.hpp>
+#include <oecs/core/state/retype.hpp>
 
 namespace oecs {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <oecs/core/change.hpp>
-#include <oecs/core/contents.hpp>
 #include <oecs/core/id_set.hpp>
+#include <oecs/core/state/contents.hpp>
 
 namespace oecs {
 

@@ -1,8 +1,8 @@
 #include <oecs/history/timeline.hpp>
 
-#include <oecs/history/detail/follower.hpp>
-#include <oecs/history/detail/input_player.hpp>
-#include <oecs/history/detail/step_maker.hpp>
+#include <oecs/history/capture/step_maker.hpp>
+#include <oecs/history/replaying/follower.hpp>
+#include <oecs/history/replaying/input_player.hpp>
 #include <oecs/schema/value_text.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 #include <oecs/types/describe.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <oecs/history/recorder.hpp>
-#include <oecs/snapshot/progress.hpp>
+#include <oecs/io/progress.hpp>
 
 namespace oecs {
 

@@ -1,7 +1,7 @@
 #include <oecs/history/value_diff.hpp>
 
 #include <oecs/schema/compare.hpp>
-#include <oecs/schema/detail/kinds.hpp>
+#include <oecs/schema/kinds.hpp>
 #include <oecs/schema/value_text.hpp>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include <oecs/history/detail/verdict.hpp>
 
 #include <oecs/history/cursor.hpp>
-#include <oecs/history/detail/image.hpp>
+#include <oecs/history/rows/image.hpp>
 
 #include <algorithm>
 #include <set>

@@ -44,12 +44,4 @@ ReloadReport reload(SystemGroup& systems, const std::vector<CodeChange>& changes
 /// to start.
 ReloadReport reload(GameInstance& game, const GameInfo& next);
 
-namespace detail {
-
-/// A copy of a value that was kept from before a reload, or read from a recording, in the type of that name that the
-/// world has now. So a command from a log runs today's code. Any other value is just copied.
-[[nodiscard]] Value in_current_type(const World& world, ValueView value);
-
-} // namespace detail
-
 } // namespace oecs

@@ -1,13 +1,13 @@
-#include <oecs/remote/detail/edit_codec.hpp>
+#include <oecs/remote/edit_codec.hpp>
 
-#include <oecs/debug/detail/edit_rows.hpp>
-#include <oecs/history/detail/step_codec.hpp>
-#include <oecs/history/detail/step_names.hpp>
-#include <oecs/schema/detail/value_copy.hpp>
+#include <oecs/control/edit_rows.hpp>
+#include <oecs/core/state/retype.hpp>
+#include <oecs/history/format/step_codec.hpp>
+#include <oecs/history/format/step_names.hpp>
 #include <oecs/schema/field_path.hpp>
-#include <oecs/snapshot/detail/type_table.hpp>
+#include <oecs/schema/value_copy.hpp>
+#include <oecs/snapshot/type_table.hpp>
 #include <oecs/systems/system_group.hpp>
-#include <oecs/tables/detail/retype.hpp>
 
 namespace oecs::detail {
 

@@ -1,4 +1,4 @@
-#include <oecs/remote/detail/protocol.hpp>
+#include <oecs/remote/protocol.hpp>
 
 #include <algorithm>
 #include <utility>

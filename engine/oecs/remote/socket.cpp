@@ -1,6 +1,6 @@
-#include <oecs/remote/detail/socket.hpp>
+#include <oecs/remote/socket.hpp>
 
-#include <oecs/core/at_exit.hpp>
+#include <oecs/core/internal/at_exit.hpp>
 #include <oecs/types/error.hpp>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // Turns the macros' constant tables into Types.
 
-#include <oecs/schema/detail/loaded_code.hpp>
-#include <oecs/schema/detail/type_store.hpp>
+#include <oecs/schema/loaded_code.hpp>
+#include <oecs/schema/type_store.hpp>
 #include <oecs/schema/value.hpp>
 #include <oecs/types/span.hpp>
 

@@ -1,6 +1,6 @@
 #include <oecs/schema/convert.hpp>
 
-#include <oecs/schema/detail/kinds.hpp>
+#include <oecs/schema/kinds.hpp>
 
 #include <algorithm>
 #include <bit>

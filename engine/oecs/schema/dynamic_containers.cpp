@@ -1,8 +1,8 @@
 #include <oecs/schema/detail/dynamic_containers.hpp>
 
 #include <oecs/schema/compare.hpp>
-#include <oecs/schema/container_operations.hpp>
-#include <oecs/schema/detail/lifecycle.hpp>
+#include <oecs/schema/internal/container_operations.hpp>
+#include <oecs/schema/lifecycle.hpp>
 #include <oecs/schema/value.hpp>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include <oecs/schema/field_path.hpp>
 
 #include <oecs/schema/compare.hpp>
-#include <oecs/schema/detail/kinds.hpp>
+#include <oecs/schema/kinds.hpp>
 
 namespace oecs {
 

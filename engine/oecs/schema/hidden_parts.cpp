@@ -1,5 +1,8 @@
 #include <oecs/schema/hidden_parts.hpp>
 
+#include <oecs/schema/loaded_code.hpp>
+#include <oecs/schema/type_store.hpp>
+
 #include <algorithm>
 
 namespace oecs::detail {
@@ -36,6 +39,26 @@ std::vector<const Entry*> transient_members(const Type& type) {
 bool has_hidden_parts(const Type& type) {
     std::vector<const Type*> seen;
     return finds_hidden_part(type, seen);
+}
+
+namespace {
+
+bool same_hidden_parts(const Type& a, const Type& b) {
+    const auto facts = [](const Entry* entry) {
+        return std::tuple{std::string_view{entry->name}, entry->offset, entry->size};
+    };
+    const bool same_object =
+        a.kind() != Kind::Managed || (a.is_compiled() && b.is_compiled() && declared_size(a) == declared_size(b));
+    // A value with virtual functions points at the code that made it, so other code has to make it anew.
+    const bool has_virtuals = a.is_compiled() && a.detail().compiled->is_polymorphic;
+    return same_object && !has_virtuals &&
+           std::ranges::equal(transient_members(a), transient_members(b), {}, facts, facts);
+}
+
+} // namespace
+
+bool is_interchangeable(const Type& a, const Type& b) {
+    return same_layout(a, b) && all_parts_agree(a, b, same_hidden_parts);
 }
 
 } // namespace oecs::detail

@@ -15,4 +15,7 @@ std::vector<const Entry*> transient_members(const Type& type);
 /// Whether the type is a transient component, or has a transient member at any depth.
 bool has_hidden_parts(const Type& type);
 
+/// Whether a value of one type is a value of the other as it stands, its hidden parts included.
+bool is_interchangeable(const Type& a, const Type& b);
+
 } // namespace oecs::detail

@@ -1,4 +1,4 @@
-#include <oecs/schema/detail/lifecycle.hpp>
+#include <oecs/schema/lifecycle.hpp>
 
 #include <oecs/schema/detail/dynamic_containers.hpp>
 #include <oecs/schema/value.hpp>

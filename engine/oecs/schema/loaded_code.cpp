@@ -1,4 +1,4 @@
-#include <oecs/schema/detail/loaded_code.hpp>
+#include <oecs/schema/loaded_code.hpp>
 
 #include <algorithm>
 

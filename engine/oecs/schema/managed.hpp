@@ -1,6 +1,6 @@
 #pragma once
 
-#include <oecs/schema/std_fields.hpp>
+#include <oecs/schema/internal/std_fields.hpp>
 #include <oecs/types/concepts.hpp>
 #include <oecs/types/describe.hpp>
 

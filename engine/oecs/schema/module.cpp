@@ -1,7 +1,7 @@
 #include <oecs/schema/module.hpp>
 
 #include <oecs/schema/compare.hpp>
-#include <oecs/schema/detail/loaded_code.hpp>
+#include <oecs/schema/loaded_code.hpp>
 #include <oecs/types/error.hpp>
 
 #include <algorithm>

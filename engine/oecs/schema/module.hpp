@@ -1,7 +1,7 @@
 #pragma once
 
 #include <oecs/schema/type.hpp>
-#include <oecs/types/registration.hpp>
+#include <oecs/types/internal/registration.hpp>
 
 namespace oecs {
 

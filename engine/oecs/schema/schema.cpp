@@ -1,7 +1,7 @@
 #include <oecs/schema/schema.hpp>
 
-#include <oecs/schema/detail/suggestion.hpp>
 #include <oecs/schema/module.hpp>
+#include <oecs/schema/suggestion.hpp>
 #include <oecs/types/error.hpp>
 
 namespace oecs {

@@ -1,4 +1,4 @@
-#include <oecs/schema/detail/suggestion.hpp>
+#include <oecs/schema/suggestion.hpp>
 
 #include <algorithm>
 #include <numeric>

@@ -1,8 +1,8 @@
 #include <oecs/schema/type.hpp>
 
-#include <oecs/schema/detail/suggestion.hpp>
-#include <oecs/schema/detail/type_store.hpp>
-#include <oecs/schema/std_fields.hpp>
+#include <oecs/schema/internal/std_fields.hpp>
+#include <oecs/schema/suggestion.hpp>
+#include <oecs/schema/type_store.hpp>
 
 #include <algorithm>
 #include <set>

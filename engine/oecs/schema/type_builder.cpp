@@ -1,6 +1,6 @@
 #include <oecs/schema/type_builder.hpp>
 
-#include <oecs/schema/detail/type_store.hpp>
+#include <oecs/schema/type_store.hpp>
 
 namespace oecs {
 

@@ -1,4 +1,4 @@
-#include <oecs/schema/detail/type_store.hpp>
+#include <oecs/schema/type_store.hpp>
 
 #include <oecs/schema/detail/dynamic_containers.hpp>
 

@@ -1,6 +1,6 @@
 #include <oecs/schema/value.hpp>
 
-#include <oecs/schema/detail/lifecycle.hpp>
+#include <oecs/schema/lifecycle.hpp>
 
 #include <new>
 

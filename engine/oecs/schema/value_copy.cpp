@@ -1,4 +1,4 @@
-#include <oecs/schema/detail/value_copy.hpp>
+#include <oecs/schema/value_copy.hpp>
 
 #include <oecs/schema/compare.hpp>
 

@@ -1,8 +1,8 @@
 #include <oecs/schema/value_text.hpp>
 
 #include <oecs/schema/compare.hpp>
-#include <oecs/schema/detail/suggestion.hpp>
-#include <oecs/schema/detail/value_copy.hpp>
+#include <oecs/schema/suggestion.hpp>
+#include <oecs/schema/value_copy.hpp>
 
 #include <charconv>
 #include <cmath>

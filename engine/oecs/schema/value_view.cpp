@@ -1,7 +1,7 @@
 #include <oecs/schema/value.hpp>
 
-#include <oecs/schema/detail/bytes.hpp>
-#include <oecs/schema/detail/lifecycle.hpp>
+#include <oecs/schema/bytes.hpp>
+#include <oecs/schema/lifecycle.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -1,8 +1,8 @@
-#include <oecs/snapshot/detail/code_free_type.hpp>
+#include <oecs/snapshot/code_free_type.hpp>
 
 #include <oecs/schema/convert.hpp>
-#include <oecs/snapshot/detail/type_table.hpp>
-#include <oecs/snapshot/detail/world_reader.hpp>
+#include <oecs/snapshot/type_table.hpp>
+#include <oecs/snapshot/world_reader.hpp>
 
 namespace oecs::detail {
 

@@ -1,8 +1,8 @@
 #include <oecs/snapshot/detail/column_codec.hpp>
 
-#include <oecs/schema/detail/lifecycle.hpp>
-#include <oecs/snapshot/detail/avx2.hpp>
-#include <oecs/snapshot/detail/error_context.hpp>
+#include <oecs/io/avx2.hpp>
+#include <oecs/io/error_context.hpp>
+#include <oecs/schema/lifecycle.hpp>
 
 #include <algorithm>
 #include <bit>

@@ -1,9 +1,9 @@
-#include <oecs/snapshot/detail/frame.hpp>
+#include <oecs/snapshot/frame.hpp>
 
-#include <oecs/snapshot/detail/checksum.hpp>
-#include <oecs/snapshot/detail/error_context.hpp>
-#include <oecs/snapshot/detail/file.hpp>
-#include <oecs/snapshot/detail/pack_writer.hpp>
+#include <oecs/io/checksum.hpp>
+#include <oecs/io/error_context.hpp>
+#include <oecs/io/file.hpp>
+#include <oecs/io/pack_writer.hpp>
 
 #include <algorithm>
 #include <istream>

@@ -1,6 +1,6 @@
 #include <oecs/snapshot/game_snapshot.hpp>
 
-#include <oecs/core/contents.hpp>
+#include <oecs/core/state/contents.hpp>
 #include <oecs/snapshot/detail/source.hpp>
 #include <oecs/snapshot/world_snapshot.hpp>
 #include <oecs/systems/game.hpp>

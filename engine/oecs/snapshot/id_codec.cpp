@@ -1,4 +1,4 @@
-#include <oecs/snapshot/detail/id_codec.hpp>
+#include <oecs/snapshot/id_codec.hpp>
 
 #include <oecs/types/error.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <oecs/snapshot/progress.hpp>
+#include <oecs/io/progress.hpp>
 
 #include <cstdint>
 #include <string>

@@ -1,6 +1,6 @@
 #include <oecs/snapshot/detail/pool_reader.hpp>
 
-#include <oecs/snapshot/detail/type_table.hpp>
+#include <oecs/snapshot/type_table.hpp>
 
 #include <bit>
 

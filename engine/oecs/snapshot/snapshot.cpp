@@ -1,9 +1,9 @@
 #include <oecs/snapshot/snapshot.hpp>
 
-#include <oecs/snapshot/detail/output.hpp>
+#include <oecs/io/output.hpp>
 #include <oecs/snapshot/detail/source.hpp>
-#include <oecs/snapshot/detail/world_reader.hpp>
-#include <oecs/snapshot/detail/world_writer.hpp>
+#include <oecs/snapshot/world_reader.hpp>
+#include <oecs/snapshot/world_writer.hpp>
 
 namespace oecs {
 

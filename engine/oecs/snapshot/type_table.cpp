@@ -1,7 +1,7 @@
-#include <oecs/snapshot/detail/type_table.hpp>
+#include <oecs/snapshot/type_table.hpp>
 
-#include <oecs/schema/detail/type_store.hpp>
 #include <oecs/schema/schema.hpp>
+#include <oecs/schema/type_store.hpp>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
-#include <oecs/snapshot/detail/value_codec.hpp>
+#include <oecs/snapshot/value_codec.hpp>
 
-#include <oecs/snapshot/detail/error_context.hpp>
+#include <oecs/io/error_context.hpp>
 
 #include <cstring>
 

@@ -1,10 +1,10 @@
-#include <oecs/snapshot/detail/world_reader.hpp>
+#include <oecs/snapshot/world_reader.hpp>
 
-#include <oecs/core/detail/reverse_index.hpp>
+#include <oecs/core/state/reverse_index.hpp>
 #include <oecs/core/world.hpp>
-#include <oecs/schema/detail/loaded_code.hpp>
-#include <oecs/schema/detail/type_store.hpp>
-#include <oecs/snapshot/detail/error_context.hpp>
+#include <oecs/io/error_context.hpp>
+#include <oecs/schema/loaded_code.hpp>
+#include <oecs/schema/type_store.hpp>
 #include <oecs/snapshot/detail/pool_reader.hpp>
 #include <oecs/snapshot/detail/type_matching.hpp>
 #include <oecs/systems/game.hpp>

@@ -2,8 +2,8 @@
 
 #include <oecs/core/world.hpp>
 #include <oecs/snapshot/detail/source.hpp>
-#include <oecs/snapshot/detail/world_reader.hpp>
 #include <oecs/snapshot/snapshot.hpp>
+#include <oecs/snapshot/world_reader.hpp>
 
 #include <algorithm>
 #include <set>

@@ -1,11 +1,11 @@
-#include <oecs/snapshot/detail/world_writer.hpp>
+#include <oecs/snapshot/world_writer.hpp>
 
-#include <oecs/core/detail/state.hpp>
+#include <oecs/core/state/state.hpp>
+#include <oecs/io/error_context.hpp>
 #include <oecs/snapshot/detail/column_codec.hpp>
-#include <oecs/snapshot/detail/error_context.hpp>
-#include <oecs/snapshot/detail/frame.hpp>
-#include <oecs/snapshot/detail/id_codec.hpp>
-#include <oecs/snapshot/detail/type_table.hpp>
+#include <oecs/snapshot/frame.hpp>
+#include <oecs/snapshot/id_codec.hpp>
+#include <oecs/snapshot/type_table.hpp>
 
 #include <algorithm>
 

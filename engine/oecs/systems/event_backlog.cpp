@@ -1,6 +1,6 @@
 #include <oecs/systems/detail/event_backlog.hpp>
 
-#include <oecs/systems/detail/scheduler.hpp>
+#include <oecs/systems/scheduler.hpp>
 
 #include <algorithm>
 

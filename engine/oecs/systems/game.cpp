@@ -1,8 +1,8 @@
 #include <oecs/systems/game.hpp>
 
-#include <oecs/core/detail/state.hpp>
-#include <oecs/schema/detail/loaded_code.hpp>
-#include <oecs/schema/detail/suggestion.hpp>
+#include <oecs/core/state/state.hpp>
+#include <oecs/schema/loaded_code.hpp>
+#include <oecs/schema/suggestion.hpp>
 
 #include <algorithm>
 

@@ -1,10 +1,10 @@
 // A group's systems. How a tick runs them is in scheduler_tick.cpp.
 
-#include <oecs/systems/detail/scheduler.hpp>
+#include <oecs/systems/scheduler.hpp>
 
-#include <oecs/schema/detail/lifecycle.hpp>
-#include <oecs/schema/detail/suggestion.hpp>
-#include <oecs/schema/detail/value_copy.hpp>
+#include <oecs/schema/lifecycle.hpp>
+#include <oecs/schema/suggestion.hpp>
+#include <oecs/schema/value_copy.hpp>
 #include <oecs/systems/detail/system_order.hpp>
 
 #include <algorithm>

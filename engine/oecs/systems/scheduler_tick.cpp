@@ -1,6 +1,6 @@
 // How a Scheduler runs a tick: in waves of systems that cannot tell whether they run side by side.
 
-#include <oecs/systems/detail/scheduler.hpp>
+#include <oecs/systems/scheduler.hpp>
 
 #include <oecs/systems/detail/event_backlog.hpp>
 

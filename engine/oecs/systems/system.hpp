@@ -1,7 +1,7 @@
 #pragma once
 
 #include <oecs/systems/access.hpp>
-#include <oecs/systems/parameters.hpp>
+#include <oecs/systems/internal/parameters.hpp>
 
 namespace oecs {
 

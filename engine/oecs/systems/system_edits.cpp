@@ -1,9 +1,9 @@
 // How a system's EditBuffer is played back, and how its placeholders are found in what else the system wrote.
 
-#include <oecs/systems/detail/system_slot.hpp>
+#include <oecs/systems/system_slot.hpp>
 
-#include <oecs/schema/detail/bytes.hpp>
-#include <oecs/schema/detail/value_copy.hpp>
+#include <oecs/schema/bytes.hpp>
+#include <oecs/schema/value_copy.hpp>
 
 #include <algorithm>
 

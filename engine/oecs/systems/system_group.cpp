@@ -1,6 +1,6 @@
 #include <oecs/systems/system_group.hpp>
 
-#include <oecs/systems/detail/scheduler.hpp>
+#include <oecs/systems/scheduler.hpp>
 
 #include <algorithm>
 #include <tuple>

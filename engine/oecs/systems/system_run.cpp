@@ -1,8 +1,8 @@
 // How a SystemSlot runs.
 
-#include <oecs/systems/detail/system_slot.hpp>
+#include <oecs/systems/system_slot.hpp>
 
-#include <oecs/core/detail/guard.hpp>
+#include <oecs/core/state/guard.hpp>
 
 #include <algorithm>
 #include <chrono>

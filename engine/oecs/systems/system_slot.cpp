@@ -1,9 +1,9 @@
 // What a system declares and what it remembers. How it runs is in system_run.cpp.
 
-#include <oecs/systems/detail/system_slot.hpp>
+#include <oecs/systems/system_slot.hpp>
 
-#include <oecs/schema/detail/type_store.hpp>
-#include <oecs/schema/detail/value_copy.hpp>
+#include <oecs/schema/type_store.hpp>
+#include <oecs/schema/value_copy.hpp>
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include <oecs/systems/detail/workers.hpp>
+#include <oecs/systems/workers.hpp>
 
 #ifdef OECS_WITH_TBB
 #include <oneapi/tbb/info.h>

@@ -1,6 +1,6 @@
 #include <oecs/tables/detail/binding.hpp>
 
-#include <oecs/schema/detail/suggestion.hpp>
+#include <oecs/schema/suggestion.hpp>
 #include <oecs/schema/type_builder.hpp>
 #include <oecs/tables/detail/cell_text.hpp>
 #include <oecs/tables/detail/cell_value.hpp>

@@ -1,7 +1,7 @@
 #include <oecs/tables/detail/cell_value.hpp>
 
-#include <oecs/schema/detail/kinds.hpp>
-#include <oecs/schema/std_fields.hpp>
+#include <oecs/schema/internal/std_fields.hpp>
+#include <oecs/schema/kinds.hpp>
 #include <oecs/schema/type_builder.hpp>
 #include <oecs/schema/value_text.hpp>
 #include <oecs/tables/detail/cell_text.hpp>

@@ -1,9 +1,9 @@
 #include <oecs/tables/import.hpp>
 
-#include <oecs/core/detail/structure.hpp>
+#include <oecs/core/state/retype.hpp>
+#include <oecs/core/state/structure.hpp>
 #include <oecs/core/world.hpp>
-#include <oecs/schema/detail/value_copy.hpp>
-#include <oecs/tables/detail/retype.hpp>
+#include <oecs/schema/value_copy.hpp>
 #include <oecs/tables/detail/staging.hpp>
 
 #include <algorithm>

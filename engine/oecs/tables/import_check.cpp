@@ -3,7 +3,7 @@
 #include <oecs/tables/detail/staging.hpp>
 
 #include <oecs/core/world.hpp>
-#include <oecs/schema/detail/value_copy.hpp>
+#include <oecs/schema/value_copy.hpp>
 #include <oecs/tables/detail/cell_text.hpp>
 
 #include <algorithm>

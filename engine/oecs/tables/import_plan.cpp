@@ -2,7 +2,7 @@
 
 #include <oecs/tables/detail/staging.hpp>
 
-#include <oecs/schema/detail/suggestion.hpp>
+#include <oecs/schema/suggestion.hpp>
 #include <oecs/schema/text_scanner.hpp>
 #include <oecs/schema/type_builder.hpp>
 #include <oecs/tables/detail/cell_text.hpp>

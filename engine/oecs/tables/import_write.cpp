@@ -5,7 +5,7 @@
 #include <oecs/core/world.hpp>
 #include <oecs/schema/compare.hpp>
 #include <oecs/schema/convert.hpp>
-#include <oecs/schema/detail/value_copy.hpp>
+#include <oecs/schema/value_copy.hpp>
 #include <oecs/tables/detail/cell_text.hpp>
 #include <oecs/tables/detail/cell_value.hpp>
 

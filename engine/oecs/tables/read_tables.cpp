@@ -1,8 +1,8 @@
 #include <oecs/tables/read_tables.hpp>
 
-#include <oecs/snapshot/detail/file.hpp>
+#include <oecs/io/file.hpp>
 #include <oecs/tables/detail/csv_reader.hpp>
-#include <oecs/tables/detail/master_memory.hpp>
+#include <oecs/tables/master_memory.hpp>
 
 #include <fstream>
 

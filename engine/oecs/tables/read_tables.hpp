@@ -2,8 +2,8 @@
 
 // These functions read tables from files. They touch no world, so they may run on any thread.
 
+#include <oecs/io/progress.hpp>
 #include <oecs/snapshot/options.hpp>
-#include <oecs/snapshot/progress.hpp>
 #include <oecs/tables/table.hpp>
 
 #include <filesystem>

@@ -1,6 +1,6 @@
 #include <oecs/tables/detail/binding.hpp>
 
-#include <oecs/schema/detail/kinds.hpp>
+#include <oecs/schema/kinds.hpp>
 #include <oecs/tables/detail/cell_text.hpp>
 #include <oecs/tables/detail/cell_value.hpp>
 

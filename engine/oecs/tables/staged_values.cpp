@@ -1,6 +1,6 @@
 #include <oecs/tables/detail/staging.hpp>
 
-#include <oecs/schema/detail/lifecycle.hpp>
+#include <oecs/schema/lifecycle.hpp>
 
 #include <bit>
 #include <new>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <oecs/types/describe.hpp>
-#include <oecs/types/rows.hpp>
+#include <oecs/types/internal/rows.hpp>
 #include <oecs/types/tick.hpp>
 
 /// A component with a `tick` method, and the system that calls it for every entity that has all that it takes.

@@ -4,9 +4,9 @@
 // qualified name. Its arguments are the type's members: each a plain name, OECS_TRANSIENT(name) or
 // OECS_FORMERLY(name, "old"), and at most one OECS_OPTIONS(...).
 
-#include <oecs/types/member_check.hpp>
-#include <oecs/types/preprocessor.hpp>
-#include <oecs/types/registration.hpp>
+#include <oecs/types/internal/member_check.hpp>
+#include <oecs/types/internal/preprocessor.hpp>
+#include <oecs/types/internal/registration.hpp>
 
 /// Data that an entity can have. With no members it is a tag, which stores no bytes.
 #define OECS_COMPONENT(Type, ...) OECS_DETAIL_VALUE(Type, Component, false, , __VA_ARGS__)

@@ -3,9 +3,9 @@
 // The constant tables that the describing macros write, and from which schema/ builds its types.
 
 #include <oecs/types/asset_ref.hpp>
-#include <oecs/types/copyable.hpp>
 #include <oecs/types/entity.hpp>
 #include <oecs/types/fixed_string.hpp>
+#include <oecs/types/internal/copyable.hpp>
 
 namespace oecs {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <oecs/types/traits.hpp>
+#include <oecs/types/internal/traits.hpp>
 
 namespace oecs {
 

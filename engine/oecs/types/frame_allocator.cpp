@@ -1,4 +1,4 @@
-#include <oecs/types/detail/frame_allocator.hpp>
+#include <oecs/types/frame_allocator.hpp>
 
 #include <oecs/types/temp_list.hpp>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <oecs/types/error.hpp>
-#include <oecs/types/traits.hpp>
+#include <oecs/types/internal/traits.hpp>
 
 namespace oecs {
 

@@ -1,6 +1,6 @@
 #include "dungeon.hpp"
 
-#include <oecs/debug/detail/console_file.hpp>
+#include <oecs/debug/console_file.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 #include <oecs/systems/game.hpp>
 

@@ -1,6 +1,6 @@
 #include "dungeon.hpp"
 
-#include <oecs/debug/detail/live_matches.hpp>
+#include <oecs/control/live_matches.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 #include <oecs/tables/csv_export.hpp>
 

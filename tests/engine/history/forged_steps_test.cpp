@@ -1,10 +1,10 @@
 // Recordings whose checksums are right, and whose steps no recorder takes.
 #include <oecs/history/cursor.hpp>
-#include <oecs/history/detail/follower.hpp>
-#include <oecs/history/detail/image.hpp>
-#include <oecs/history/detail/step_codec.hpp>
+#include <oecs/history/format/step_codec.hpp>
 #include <oecs/history/recorder.hpp>
 #include <oecs/history/recording_file.hpp>
+#include <oecs/history/replaying/follower.hpp>
+#include <oecs/history/rows/image.hpp>
 #include <support/checks.hpp>
 #include <support/components.hpp>
 

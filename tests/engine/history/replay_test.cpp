@@ -3,7 +3,7 @@
 #include <oecs/history/recording_file.hpp>
 #include <oecs/history/replay.hpp>
 #include <oecs/history/timeline.hpp>
-#include <oecs/snapshot/detail/pack_reader.hpp>
+#include <oecs/io/pack_reader.hpp>
 
 #include <QFile>
 #include <QTemporaryDir>

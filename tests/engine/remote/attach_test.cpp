@@ -4,8 +4,8 @@
 
 #include <support/checks.hpp>
 
+#include <oecs/control/live_matches.hpp>
 #include <oecs/debug/console.hpp>
-#include <oecs/debug/detail/live_matches.hpp>
 #include <oecs/history/recording_file.hpp>
 #include <oecs/history/replay.hpp>
 #include <oecs/history/timeline.hpp>

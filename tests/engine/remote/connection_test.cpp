@@ -4,9 +4,9 @@
 
 #include <support/checks.hpp>
 
-#include <oecs/debug/text_query.hpp>
+#include <oecs/control/text_query.hpp>
 #include <oecs/history/recording_file.hpp>
-#include <oecs/remote/detail/line.hpp>
+#include <oecs/remote/game_connection.hpp>
 
 namespace {
 
@@ -34,7 +34,7 @@ const std::string attach_message = framed("\x92\xA6"
 
 /// Sends these bytes as a client of its own, and returns why the game ends the connection.
 std::string farewell_to(const std::string& socket, const std::string& bytes) {
-    oecs::detail::Line line{socket};
+    oecs::detail::GameConnection line{socket};
     line.out() = bytes;
     std::string reason = "none was given";
     for (const QDeadlineTimer deadline{puppet::patience_ms}; !line.is_over() && !deadline.hasExpired();) {

@@ -9,10 +9,10 @@
 
 #include <oecs/host/fault_barrier.hpp>
 #include <oecs/host/modules/succession.hpp>
+#include <oecs/io/checksum.hpp>
 #include <oecs/remote/agent.hpp>
 #include <oecs/remote/attach.hpp>
 #include <oecs/schema/type_builder.hpp>
-#include <oecs/snapshot/detail/checksum.hpp>
 
 #include <QCoreApplication>
 #include <QProcess>

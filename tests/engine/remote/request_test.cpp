@@ -3,9 +3,9 @@
 #include <support/components.hpp>
 #include <support/packed_tables.hpp>
 
-#include <oecs/history/detail/step_codec.hpp>
+#include <oecs/history/format/step_codec.hpp>
 #include <oecs/remote/agent.hpp>
-#include <oecs/remote/detail/line.hpp>
+#include <oecs/remote/game_connection.hpp>
 #include <oecs/schema/type_builder.hpp>
 
 #include <QDeadlineTimer>
@@ -24,7 +24,7 @@ public:
     /// The error in the reply to an `edit` with these keys, or "done".
     std::string edit(const std::string& keys) {
         oecs::Agent agent{world, systems, "served"};
-        oecs::detail::Line line{agent.socket()};
+        oecs::detail::GameConnection line{agent.socket()};
         send(line, "attach", R"({"protocol" = 1})");
         send(line, "edit", R"({"id" = 1, )" + keys + '}');
         for (const QDeadlineTimer deadline{120s}; !line.is_over() && !deadline.hasExpired(); line.wait(1ms)) {
@@ -40,7 +40,7 @@ public:
     }
 
 private:
-    static void send(oecs::detail::Line& line, std::string_view kind, const std::string& body) {
+    static void send(oecs::detail::GameConnection& line, std::string_view kind, const std::string& body) {
         const std::size_t start = oecs::detail::begin_message(line.out(), kind);
         line.out() += support::pack(body);
         oecs::detail::end_message(line.out(), start);

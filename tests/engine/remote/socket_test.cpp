@@ -2,7 +2,7 @@
 
 #include <oecs/remote/agent.hpp>
 #include <oecs/remote/attach.hpp>
-#include <oecs/remote/detail/socket.hpp>
+#include <oecs/remote/socket.hpp>
 
 #include <QTemporaryDir>
 

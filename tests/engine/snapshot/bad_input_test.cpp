@@ -1,5 +1,5 @@
 #include <engine/snapshot/fixtures.hpp>
-#include <oecs/snapshot/detail/checksum.hpp>
+#include <oecs/io/checksum.hpp>
 
 #include <QTemporaryDir>
 

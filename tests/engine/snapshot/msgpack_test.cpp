@@ -1,8 +1,8 @@
 #include <engine/snapshot/error_of.hpp>
-#include <oecs/snapshot/detail/checksum.hpp>
-#include <oecs/snapshot/detail/output.hpp>
-#include <oecs/snapshot/detail/pack_reader.hpp>
-#include <oecs/snapshot/detail/pack_writer.hpp>
+#include <oecs/io/checksum.hpp>
+#include <oecs/io/output.hpp>
+#include <oecs/io/pack_reader.hpp>
+#include <oecs/io/pack_writer.hpp>
 #include <support/full_disk.hpp>
 
 #include <QDir>

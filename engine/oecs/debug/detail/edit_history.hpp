@@ -1,6 +1,6 @@
 #pragma once
 
-#include <oecs/debug/detail/edit_step.hpp>
+#include <oecs/control/edit.hpp>
 
 #include <set>
 

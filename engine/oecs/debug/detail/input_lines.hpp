@@ -1,7 +1,7 @@
 #pragma once
 
 #include <oecs/history/history.hpp>
-#include <oecs/snapshot/progress.hpp>
+#include <oecs/io/progress.hpp>
 
 #include <set>
 

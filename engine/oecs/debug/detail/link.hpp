@@ -1,7 +1,7 @@
 #pragma once
 
+#include <oecs/control/edit.hpp>
 #include <oecs/debug/attachment.hpp>
-#include <oecs/debug/detail/edit_step.hpp>
 #include <oecs/debug/detail/travel.hpp>
 
 namespace oecs::detail {

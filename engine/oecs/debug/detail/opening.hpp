@@ -2,7 +2,7 @@
 
 #include <oecs/debug/session.hpp>
 #include <oecs/history/history.hpp>
-#include <oecs/snapshot/detail/output.hpp>
+#include <oecs/io/output.hpp>
 #include <oecs/snapshot/options.hpp>
 #include <oecs/systems/game.hpp>
 

@@ -1,6 +1,6 @@
 #include <oecs/host/faults/containment.hpp>
 
-#include <oecs/core/detail/state.hpp>
+#include <oecs/core/state/state.hpp>
 #include <oecs/host/fault_barrier.hpp>
 #include <oecs/host/faults/detail/fault_signals.hpp>
 #include <oecs/host/faults/detail/pinned_stack.hpp>

@@ -5,7 +5,7 @@
 #include <oecs/host/faults/detail/pinned_stack.hpp>
 #include <oecs/host/faults/detail/throw_trace.hpp>
 #include <oecs/host/faults/detail/watchdog.hpp>
-#include <oecs/systems/detail/scheduler.hpp>
+#include <oecs/systems/scheduler.hpp>
 #include <oecs/systems/system_group.hpp>
 
 #include <charconv>
@@ -41,9 +41,9 @@ std::chrono::milliseconds limit_from_environment() {
 std::string game_frames(std::vector<detail::StackFrame> trace) {
     const auto calls_the_game = [](const detail::StackFrame& frame) {
         return frame.file.ends_with("oecs/systems/system.hpp") || frame.file.ends_with("oecs/types/behaviour.hpp") ||
-               frame.file.ends_with("oecs/types/describe.hpp") || frame.file.ends_with("oecs/core/detail/guard.hpp") ||
+               frame.file.ends_with("oecs/types/describe.hpp") || frame.file.ends_with("oecs/core/state/guard.hpp") ||
                frame.file.ends_with("oecs/systems/system_run.cpp") ||
-               frame.file.ends_with("oecs/core/detail/delivery.hpp") ||
+               frame.file.ends_with("oecs/core/changes/delivery.hpp") ||
                frame.function.starts_with("oecs::detail::SystemSlot::") ||
                frame.function.starts_with("oecs::detail::run_guarded(");
     };

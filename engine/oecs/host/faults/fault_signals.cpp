@@ -2,7 +2,7 @@
 
 #include <oecs/host/faults/detail/fault_signals.hpp>
 
-#include <oecs/core/at_exit.hpp>
+#include <oecs/core/internal/at_exit.hpp>
 #include <oecs/host/faults/detail/guarded_thread.hpp>
 #include <oecs/host/faults/detail/interrupted_stack.hpp>
 #include <oecs/host/faults/detail/watchdog.hpp>

@@ -2,7 +2,7 @@
 
 #include <oecs/host/faults/detail/pinned_stack.hpp>
 
-#include <oecs/schema/detail/loaded_code.hpp>
+#include <oecs/schema/loaded_code.hpp>
 
 #include <algorithm>
 #include <charconv>

@@ -1,7 +1,7 @@
 #include <oecs/host/modules/detail/elf_image.hpp>
 
 #include <oecs/types/error.hpp>
-#include <oecs/types/registration.hpp>
+#include <oecs/types/internal/registration.hpp>
 
 #include <algorithm>
 #include <cstring>

@@ -2,7 +2,7 @@
 
 #include <oecs/host/installation.hpp>
 #include <oecs/host/modules/game_start.hpp>
-#include <oecs/schema/detail/suggestion.hpp>
+#include <oecs/schema/suggestion.hpp>
 #include <oecs/schema/value_text.hpp>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include <oecs/host/modules/game_start.hpp>
 
 #include <oecs/host/faults/containment.hpp>
-#include <oecs/snapshot/detail/error_context.hpp>
+#include <oecs/io/error_context.hpp>
 
 namespace oecs::detail {
 

@@ -1,6 +1,6 @@
 #include <oecs/host/modules/detail/hidden_members.hpp>
 
-#include <oecs/schema/detail/type_store.hpp>
+#include <oecs/schema/type_store.hpp>
 
 #include <algorithm>
 #include <cstring>
@@ -8,18 +8,6 @@
 namespace oecs::detail {
 
 namespace {
-
-bool same_hidden_parts(const Type& a, const Type& b) {
-    const auto facts = [](const Entry* entry) {
-        return std::tuple{std::string_view{entry->name}, entry->offset, entry->size};
-    };
-    const bool same_object =
-        a.kind() != Kind::Managed || (a.is_compiled() && b.is_compiled() && declared_size(a) == declared_size(b));
-    // A value with virtual functions points at the code that made it, so other code has to make it anew.
-    const bool has_virtuals = a.is_compiled() && a.detail().compiled->is_polymorphic;
-    return same_object && !has_virtuals &&
-           std::ranges::equal(transient_members(a), transient_members(b), {}, facts, facts);
-}
 
 // Whether it may own memory that is not described, in which a pointer to code could not be found.
 bool is_opaque(const Type& type) {
@@ -136,10 +124,6 @@ private:
 };
 
 } // namespace
-
-bool is_interchangeable(const Type& a, const Type& b) {
-    return same_layout(a, b) && all_parts_agree(a, b, same_hidden_parts);
-}
 
 std::vector<CodeRef> code_still_needed(const State& state, const std::vector<CodeRef>& candidates,
                                        const std::vector<const Type*>& carried) {

@@ -3,9 +3,9 @@
 #include <oecs/host/faults/containment.hpp>
 #include <oecs/host/modules/detail/elf_image.hpp>
 #include <oecs/host/modules/detail/linked_libraries.hpp>
-#include <oecs/schema/detail/loaded_code.hpp>
-#include <oecs/snapshot/detail/error_context.hpp>
-#include <oecs/snapshot/detail/file.hpp>
+#include <oecs/io/error_context.hpp>
+#include <oecs/io/file.hpp>
+#include <oecs/schema/loaded_code.hpp>
 
 #include <algorithm>
 #include <cerrno>

@@ -1,8 +1,8 @@
 #include <oecs/host/modules/detail/linked_libraries.hpp>
 
-#include <oecs/core/at_exit.hpp>
-#include <oecs/snapshot/detail/checksum.hpp>
-#include <oecs/snapshot/detail/file.hpp>
+#include <oecs/core/internal/at_exit.hpp>
+#include <oecs/io/checksum.hpp>
+#include <oecs/io/file.hpp>
 #include <oecs/types/error.hpp>
 
 #include <algorithm>

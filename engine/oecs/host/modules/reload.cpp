@@ -3,7 +3,7 @@
 #include <oecs/host/modules/detail/row_migration.hpp>
 #include <oecs/host/modules/detail/staged_reload.hpp>
 #include <oecs/host/modules/game_start.hpp>
-#include <oecs/snapshot/detail/error_context.hpp>
+#include <oecs/io/error_context.hpp>
 #include <oecs/snapshot/game_snapshot.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 
@@ -131,20 +131,6 @@ ReloadReport detail::reload_types(SystemGroup& systems, Succession succession) {
         reloading.systems().add_behaviours(scheduler_of(systems), before, reloading.plan());
     });
     return reloading.commit([] {});
-}
-
-Value detail::in_current_type(const World& world, ValueView value) {
-    const TypeId id = value ? world.schema().find(value.type().name()) : TypeId{};
-    if (!id) {
-        return Value{value};
-    }
-    const Type& old = value.type();
-    const Type& now = world.schema().type(id);
-    if (&now == &old || now.role() != old.role() || !(detail::code_of(now) || detail::code_of(old))) {
-        return Value{value};
-    }
-    detail::Converter converter;
-    return detail::migrated(now, value, converter);
 }
 
 ReloadReport reload(GameInstance& game, const GameInfo& next) {

@@ -222,13 +222,4 @@ void migrate_rows(Pool& to, const Pool& from, Converter& converter) {
     }
 }
 
-Value migrated(const Type& to, ValueView from, Converter& converter) {
-    if (is_interchangeable(to, from.type())) {
-        return Value{ValueView{to, from.data()}};
-    }
-    Value value{to};
-    converter.convert(value.ref(), from);
-    return value;
-}
-
 } // namespace oecs::detail

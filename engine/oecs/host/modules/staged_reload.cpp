@@ -1,7 +1,8 @@
 #include <oecs/host/modules/detail/staged_reload.hpp>
 
-#include <oecs/core/detail/reverse_index.hpp>
-#include <oecs/core/detail/structure.hpp>
+#include <oecs/core/state/retype.hpp>
+#include <oecs/core/state/reverse_index.hpp>
+#include <oecs/core/state/structure.hpp>
 #include <oecs/history/step.hpp>
 #include <oecs/host/modules/detail/hidden_members.hpp>
 #include <oecs/host/modules/detail/row_migration.hpp>

@@ -1,7 +1,7 @@
 #include <oecs/host/modules/detail/type_plan.hpp>
 
 #include <oecs/host/modules/detail/hidden_members.hpp>
-#include <oecs/snapshot/detail/code_free_type.hpp>
+#include <oecs/snapshot/code_free_type.hpp>
 
 #include <algorithm>
 #include <set>

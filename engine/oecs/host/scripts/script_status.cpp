@@ -1,7 +1,7 @@
 #include <oecs/host/scripts/script_status.hpp>
 
-#include <oecs/snapshot/detail/pack_reader.hpp>
-#include <oecs/snapshot/detail/pack_writer.hpp>
+#include <oecs/io/pack_reader.hpp>
+#include <oecs/io/pack_writer.hpp>
 
 #include <algorithm>
 #include <array>

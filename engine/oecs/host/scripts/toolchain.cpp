@@ -2,7 +2,7 @@
 
 #include <oecs/host/installation.hpp>
 #include <oecs/host/scripts/detail/compiler_text.hpp>
-#include <oecs/snapshot/detail/file.hpp>
+#include <oecs/io/file.hpp>
 #include <oecs/types/error.hpp>
 
 #include <algorithm>

@@ -2,8 +2,8 @@
 
 // Many values of one type as a block of columns, one for each field. See docs/formats.md.
 
-#include <oecs/snapshot/detail/pieces.hpp>
-#include <oecs/snapshot/detail/value_codec.hpp>
+#include <oecs/snapshot/pieces.hpp>
+#include <oecs/snapshot/value_codec.hpp>
 
 namespace oecs::detail {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <oecs/core/pool.hpp>
+#include <oecs/core/internal/pool.hpp>
 #include <oecs/schema/convert.hpp>
 #include <oecs/snapshot/detail/column_codec.hpp>
 

@@ -2,9 +2,9 @@
 
 // Hands the snapshot in a file or a stream to `use`, and starts any Error's message with the operation and the file.
 
-#include <oecs/snapshot/detail/error_context.hpp>
-#include <oecs/snapshot/detail/file.hpp>
-#include <oecs/snapshot/detail/frame.hpp>
+#include <oecs/io/error_context.hpp>
+#include <oecs/io/file.hpp>
+#include <oecs/snapshot/frame.hpp>
 
 #include <fstream>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <oecs/core/detail/state.hpp>
+#include <oecs/core/state/state.hpp>
 
 namespace oecs::detail {
 

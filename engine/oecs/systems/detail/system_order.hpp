@@ -1,6 +1,6 @@
 #pragma once
 
-#include <oecs/systems/detail/system_slot.hpp>
+#include <oecs/systems/system_slot.hpp>
 
 namespace oecs::detail {
 

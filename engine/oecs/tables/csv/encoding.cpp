@@ -1,4 +1,4 @@
-#include <oecs/tables/csv/detail/encoding.hpp>
+#include <oecs/tables/csv/encoding.hpp>
 
 #include <oecs/tables/detail/cell_text.hpp>
 #include <oecs/types/error.hpp>

@@ -1,10 +1,10 @@
 #include <oecs/tables/detail/csv_reader.hpp>
 
+#include <oecs/io/file.hpp>
 #include <oecs/schema/value_text.hpp>
-#include <oecs/snapshot/detail/file.hpp>
-#include <oecs/tables/csv/detail/encoding.hpp>
 #include <oecs/tables/csv/detail/layout.hpp>
 #include <oecs/tables/csv/detail/text_guard.hpp>
+#include <oecs/tables/csv/encoding.hpp>
 
 #include <algorithm>
 

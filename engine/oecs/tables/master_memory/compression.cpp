@@ -1,6 +1,6 @@
 #include <oecs/tables/master_memory/detail/compression.hpp>
 
-#include <oecs/snapshot/detail/error_context.hpp>
+#include <oecs/io/error_context.hpp>
 #include <oecs/tables/master_memory/detail/container_header.hpp>
 
 #include <lz4.h>

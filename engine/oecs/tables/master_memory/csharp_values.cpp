@@ -1,6 +1,6 @@
 #include <oecs/tables/master_memory/detail/csharp_values.hpp>
 
-#include <oecs/schema/detail/bytes.hpp>
+#include <oecs/schema/bytes.hpp>
 
 #include <algorithm>
 #include <array>

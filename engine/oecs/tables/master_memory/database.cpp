@@ -1,4 +1,4 @@
-#include <oecs/tables/detail/master_memory.hpp>
+#include <oecs/tables/master_memory.hpp>
 
 #include <oecs/schema/schema.hpp>
 #include <oecs/schema/value_text.hpp>

@@ -1,6 +1,6 @@
 #include <oecs/tables/master_memory/detail/shape.hpp>
 
-#include <oecs/schema/std_fields.hpp>
+#include <oecs/schema/internal/std_fields.hpp>
 #include <oecs/schema/text_scanner.hpp>
 #include <oecs/schema/type_builder.hpp>
 #include <oecs/tables/detail/cell_value.hpp>

@@ -2,7 +2,7 @@
 
 #include <oecs/tables/master_memory/detail/shape.hpp>
 
-#include <oecs/schema/std_fields.hpp>
+#include <oecs/schema/internal/std_fields.hpp>
 #include <oecs/schema/value_text.hpp>
 #include <oecs/tables/master_memory/detail/csharp_values.hpp>
 

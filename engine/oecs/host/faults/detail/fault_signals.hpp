@@ -1,6 +1,6 @@
 #pragma once
 
-#include <oecs/core/detail/guard.hpp>
+#include <oecs/core/state/guard.hpp>
 #include <oecs/types/error.hpp>
 
 #include <chrono>

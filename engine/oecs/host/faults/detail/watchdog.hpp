@@ -1,6 +1,6 @@
 #pragma once
 
-#include <oecs/host/faults/fork_witness.hpp>
+#include <oecs/io/fork_witness.hpp>
 
 #include <condition_variable>
 #include <csignal>

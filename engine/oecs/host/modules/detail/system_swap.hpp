@@ -1,7 +1,7 @@
 #pragma once
 
 #include <oecs/host/modules/detail/type_plan.hpp>
-#include <oecs/systems/detail/scheduler.hpp>
+#include <oecs/systems/scheduler.hpp>
 #include <oecs/systems/system_group.hpp>
 
 namespace oecs::detail {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <oecs/core/detail/state.hpp>
+#include <oecs/core/state/state.hpp>
 #include <oecs/host/modules/succession.hpp>
-#include <oecs/schema/detail/loaded_code.hpp>
+#include <oecs/schema/loaded_code.hpp>
 
 namespace oecs::detail {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <oecs/snapshot/detail/pack_reader.hpp>
+#include <oecs/io/pack_reader.hpp>
 
 namespace oecs::detail {
 

@@ -2,7 +2,7 @@
 
 // MessagePack-CSharp packs some C# values in ways of its own. These functions recognise them and turn them into text.
 
-#include <oecs/snapshot/detail/pack_reader.hpp>
+#include <oecs/io/pack_reader.hpp>
 
 #include <string>
 

@@ -2,8 +2,8 @@
 
 // MessagePack carries no schema, so the type of a column is worked out from all its values.
 
+#include <oecs/io/pack_reader.hpp>
 #include <oecs/schema/value.hpp>
-#include <oecs/snapshot/detail/pack_reader.hpp>
 
 namespace oecs::detail {
 

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <oecs/control/completion.hpp>
+#include <oecs/schema/schema.hpp>
+
+namespace oecs::detail {
+
+/// Gathers the completions of the word that `text` ends in.
+class Completer {
+public:
+    Completer(const Schema& schema, std::string_view text);
+
+    /// The text before that word.
+    [[nodiscard]] std::string_view before() const { return text_.substr(0, start_); }
+
+    void offer(std::string text, std::string detail);
+    void offer_types(const std::function<bool(const Type&)>& wanted);
+    void offer_fields(const Type& type);
+    /// After `path.` offers fields, and after `path =` or a comparison, values; otherwise returns false.
+    /// The path starts with the name of a type or, if there is a `root`, with one of its fields.
+    bool offer_after_path(const Type* root = nullptr);
+
+    [[nodiscard]] Completions finish();
+
+private:
+    [[nodiscard]] const Type* type_at_end(std::string_view text, const Type* root) const;
+
+    const Schema& schema_;
+    std::string_view text_;
+    std::size_t start_;
+    std::string typed_;
+    bool in_quotes_ = false;
+    std::vector<Completion> beginning_;
+    std::vector<Completion> containing_;
+};
+
+} // namespace oecs::detail

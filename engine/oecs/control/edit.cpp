@@ -1,0 +1,482 @@
+#include <oecs/control/edit.hpp>
+
+#include <oecs/control/edit_rows.hpp>
+#include <oecs/control/labels.hpp>
+#include <oecs/core/state/retype.hpp>
+#include <oecs/core/state/structure.hpp>
+#include <oecs/schema/compare.hpp>
+#include <oecs/schema/field_path.hpp>
+#include <oecs/schema/value_copy.hpp>
+#include <oecs/systems/scheduler.hpp>
+#include <oecs/systems/system_group.hpp>
+
+#include <algorithm>
+#include <set>
+
+namespace oecs::detail {
+
+namespace {
+
+using Action = Edit::Action;
+
+Entity mapped(Entity entity, const EntityMap& map) {
+    const auto found = map.find(entity);
+    return found == map.end() ? entity : found->second;
+}
+
+Entity target_of(ValueView relationship) {
+    return relationship.field(1).as_entity();
+}
+
+const QueuedCommand* find_pending(const World& world, std::uint64_t id) {
+    const auto pending = world.commands().pending();
+    const auto* found = std::ranges::find(pending, id, &QueuedCommand::serial);
+    return found == pending.end() ? nullptr : found;
+}
+
+class Checker {
+public:
+    Checker(const SystemGroup& systems, const Edits& edits) : systems_(systems), world_(systems.world()) {
+        for (const Edit& edit : edits) {
+            if (edit.action == Action::Create) {
+                for_each_subject(edit, [&](Entity entity) { created_.insert(created_.end(), entity); });
+            }
+            has_change_ = has_change_ || (edit.action == Action::Change && !edit.many);
+        }
+        if (created_.size() > EntityTable::max_entities - world_.size()) {
+            throw Error{"that would pass the limit of 16,777,214 live entities"};
+        }
+    }
+
+    void check(const Edit& edit) {
+        if (!edit.many) {
+            check_one(edit);
+        } else if (const Type* type = row_type(edit)) {
+            check_layout(world_.schema().find(type->name()), *type);
+            for_each_edit(world_, edit,
+                          [&](const Edit& one) { one.action == Action::Relink ? note_put(one) : check_write(one); });
+        } else {
+            for_each_subject(edit, [&](Entity entity) {
+                if (!entity || entity == Entity::singleton) {
+                    check_one({.action = edit.action, .entity = entity});
+                }
+            });
+        }
+    }
+
+private:
+    /// Against the layout that `id`, if the world has it, will have after the edits so far.
+    void check_layout(TypeId id, const Type& type) const {
+        const Type& own = id ? world_.schema().type(id) : type;
+        const auto retyped = retyped_.find(own.name());
+        if (!same_layout(retyped != retyped_.end() ? *retyped->second : own, type)) {
+            throw Error{type.name() + " has changed its fields since"};
+        }
+    }
+
+    void check_one(const Edit& edit) {
+        if (edit.type && edit.after) {
+            check_layout(edit.type, edit.after.type());
+        }
+        switch (edit.action) {
+        case Action::Destroy:
+            if (edit.entity == Entity::singleton) {
+                throw Error{"the singleton entity cannot be destroyed"};
+            }
+            [[fallthrough]];
+        case Action::Remove:
+            require(edit.entity);
+            break;
+        case Action::Put:
+        case Action::Change:
+            check_write(edit);
+            break;
+        case Action::Relink:
+            note_put(edit);
+            break;
+        case Action::Retype:
+            check_retype(world_.schema(), edit.after.type());
+            retyped_[edit.after.type().name()] = &edit.after.type();
+            break;
+        case Action::ChangeSystem:
+            if (const ValueView state = system_state(systems_, edit.system);
+                !FieldPath{state.type(), edit.path}.find(state)) {
+                throw Error{"the system " + quote(edit.system) + " has no " + edit.path};
+            }
+            break;
+        case Action::EnableSystem:
+        case Action::DisableSystem:
+            (void)systems_.is_enabled(edit.system);
+            break;
+        case Action::Dequeue:
+            if (find_pending(world_, edit.command_id) == nullptr || !dequeued_.insert(edit.command_id).second) {
+                throw Error{"that command is no longer pending"};
+            }
+            break;
+        case Action::Create:
+        case Action::Revert:
+        case Action::Enqueue:
+            break;
+        }
+    }
+
+    void note_put(const Edit& edit) {
+        if (has_change_) {
+            put_.emplace(edit.entity, edit.type);
+        }
+    }
+
+    void require(Entity entity) const {
+        if (!created_.contains(entity)) {
+            require_alive(world_, entity);
+        }
+    }
+
+    void check_write(const Edit& edit) {
+        require(edit.entity);
+        // An import brings types that the world has yet to meet.
+        const auto name = [&] {
+            return edit.type ? std::string{world_.schema().display_name(edit.type)} : edit.after.type().name();
+        };
+        if (edit.action == Action::Put) {
+            note_put(edit);
+        } else if (!world_.has(edit.entity, edit.type) && !put_.contains({edit.entity, edit.type})) {
+            throw Error{to_string(edit.entity) + " has no " + name()};
+        }
+        if (edit.after.type().role() != Role::Relationship) {
+            return;
+        }
+        if (edit.before && !equal(edit.before.view().field(0), edit.after.view().field(0))) {
+            throw Error{name() + ".source is always the entity that has the relationship; change its target"};
+        }
+        const Entity target = target_of(edit.after);
+        if (!target) {
+            throw Error{name() + " needs a target"};
+        }
+        if (!edit.before || target != target_of(edit.before)) {
+            require(target);
+        }
+    }
+
+    const SystemGroup& systems_;
+    const World& world_;
+    std::set<Entity> created_;
+    std::set<std::uint64_t> dequeued_;
+    bool has_change_ = false;
+    std::set<std::pair<Entity, TypeId>> put_;
+    std::map<std::string_view, const Type*> retyped_;
+};
+
+class Applier {
+public:
+    Applier(SystemGroup& systems, Edits& inverse) : systems_(systems), world_(systems.world()), inverse_(inverse) {}
+
+    /// Applies one edit or many, turning the handles that are keys of `created`.
+    void apply(const Edit& edit, const EntityMap& created) {
+        const Type* type = edit.many ? row_type(edit) : nullptr;
+        if (type != nullptr && !world_.schema().find(type->name())) {
+            world_.register_type(*type);
+        }
+        EditPacker packer;
+        const std::size_t before = inverse_.size();
+        for_each_edit(world_, edit, [&](Edit& one) {
+            remap(one, created);
+            apply(one);
+            for (; edit.many && inverse_.size() > before; inverse_.pop_back()) {
+                packer.add(std::move(inverse_.back()));
+            }
+        });
+        packer.finish(inverse_);
+    }
+
+private:
+    void apply(const Edit& edit) {
+        if (edit.entity && !world_.is_alive(edit.entity)) {
+            return; // It died with its parent, or is the end of a Relink.
+        }
+        switch (edit.action) {
+        case Action::Destroy:
+            destroy(edit.entity);
+            break;
+        case Action::Relink:
+            if (!world_.has(edit.entity, edit.type)) {
+                put(edit);
+            }
+            break;
+        case Action::Put:
+            put(edit);
+            break;
+        case Action::Change:
+            change(edit);
+            break;
+        case Action::Remove:
+            if (world_.has(edit.entity, edit.type)) {
+                note_old_value(edit.entity, edit.type, Action::Put);
+                world_.remove(edit.entity, edit.type);
+            }
+            break;
+        case Action::ChangeSystem:
+            systems_.patch_state(edit.system, [&](ValueRef state) {
+                merge_change(FieldPath{state.type(), edit.path}.at(state), edit.before, edit.after);
+            });
+            note_reversed(edit);
+            break;
+        case Action::EnableSystem:
+        case Action::DisableSystem:
+            systems_.set_enabled(edit.system, edit.action == Action::EnableSystem);
+            inverse_.push_back(
+                {.action = edit.action == Action::EnableSystem ? Action::DisableSystem : Action::EnableSystem,
+                 .system = edit.system});
+            break;
+        case Action::Enqueue:
+            world_.commands().enqueue(edit.after);
+            inverse_.push_back({.action = Action::Dequeue, .command_id = state_of(world_).last_command});
+            break;
+        case Action::Dequeue:
+            inverse_.push_back({.action = Action::Enqueue, .after = find_pending(world_, edit.command_id)->value});
+            world_.commands().remove(edit.command_id);
+            break;
+        case Action::Retype:
+            inverse_.push_back({.action = Action::Retype,
+                                .after = Value{world_.schema().type(world_.type_id(edit.after.type().name()))}});
+            retype(world_, edit.after.type());
+            break;
+        case Action::Create:
+        case Action::Revert:
+            break;
+        }
+    }
+
+    void note_old_value(Entity entity, TypeId type, Action action) {
+        // A managed object is shared, not copied, so that the very same one comes back.
+        inverse_.push_back(
+            {.action = action, .entity = entity, .type = type, .after = Value{world_.read(entity, type)}});
+    }
+
+    void note_reversed(Edit edit) {
+        std::swap(edit.before, edit.after);
+        inverse_.push_back(std::move(edit));
+    }
+
+    void put(const Edit& edit) {
+        if (edit.after.type().role() == Role::Relationship && !world_.is_alive(target_of(edit.after))) {
+            return;
+        }
+        if (world_.has(edit.entity, edit.type)) {
+            note_old_value(edit.entity, edit.type, Action::Put);
+        } else {
+            inverse_.push_back({.action = Action::Remove, .entity = edit.entity, .type = edit.type});
+        }
+        world_.set(edit.entity, edit.after.view());
+    }
+
+    void change(const Edit& edit) {
+        const ValueView current = world_.try_read(edit.entity, edit.type);
+        if (!current) {
+            return;
+        }
+        Value next = detached_copy(current);
+        merge_change(next.ref(), edit.before, edit.after);
+        if (!equal(next, current)) {
+            world_.patch(edit.entity, edit.type, [&](ValueRef value) { assign_fields(value, next); });
+        }
+        note_reversed(edit);
+    }
+
+    void destroy(Entity root) {
+        std::vector<Entity> family{root};
+        std::set<Entity> seen{root, Entity::singleton};
+        for (std::size_t i = 0; i < family.size(); ++i) {
+            const Entity member = family[i];
+            inverse_.push_back({.action = Action::Create, .entity = member});
+            for (const TypeId type : world_.components(member)) {
+                const bool link = world_.schema().type(type).role() == Role::Relationship;
+                note_old_value(member, type, link ? Action::Relink : Action::Put);
+            }
+            for (const Pool* kind : state_of(world_).tables.relationships()) {
+                for (const Entity source : world_.sources(member, kind->id())) {
+                    note_old_value(source, kind->id(), Action::Relink);
+                    if (kind->type().destroy_with_target() && seen.insert(source).second) {
+                        family.push_back(source);
+                    }
+                }
+            }
+        }
+        world_.destroy(root);
+    }
+
+    SystemGroup& systems_;
+    World& world_;
+    Edits& inverse_;
+};
+
+void remap_systems(World& world, const EntityMap& map) {
+    for (SystemRecord& record : state_of(world).system_records()) {
+        Scheduler* group = find_group(state_of(world), record.group);
+        SystemSlot* system = group != nullptr ? group->find(record.name) : nullptr;
+        if (system != nullptr && remap(record.state, map)) {
+            Converter converter;
+            system->apply(system->migrate(&record, 0, converter));
+            group->note_change(*system);
+        }
+    }
+}
+
+// A command cannot be changed in the queue, so all are enqueued again to keep their order.
+void remap_queue(CommandQueue& queue, const EntityMap& map) {
+    std::vector<Value> commands;
+    bool found = false;
+    for (const QueuedCommand& command : queue.pending()) {
+        found = remap(commands.emplace_back(command.value), map) || found;
+    }
+    if (found) {
+        queue.clear();
+        std::ranges::for_each(commands, [&](Value& command) { queue.enqueue(std::move(command)); });
+    }
+}
+
+} // namespace
+
+bool remap(Value& value, const EntityMap& map) {
+    bool found = false;
+    if (value && !map.empty()) {
+        replace_entities(value.ref(), [&](Entity entity) {
+            found = found || map.contains(entity);
+            return mapped(entity, map);
+        });
+    }
+    return found;
+}
+
+void remap(Edit& edit, const EntityMap& map) {
+    edit.entity = mapped(edit.entity, map);
+    remap(edit.before, map);
+    remap(edit.after, map);
+}
+
+void merge_change(ValueRef to, ValueView before, ValueView after) {
+    if (equal(before, after)) {
+        return;
+    }
+    const Kind kind = to.kind();
+    if (kind == Kind::Struct) {
+        for (std::size_t i = 0; i < to.type().fields().size(); ++i) {
+            merge_change(to.field(i), before.field(i), after.field(i));
+        }
+    } else if (kind >= Kind::Array && kind != Kind::Map && to.size() == before.size() && to.size() == after.size()) {
+        for (std::size_t i = 0; i < to.size(); ++i) {
+            merge_change(to.element(i), before.element(i), after.element(i));
+        }
+    } else {
+        assign_fields(to, after);
+    }
+}
+
+void check_edits(Session& session, const Edits& edits) {
+    require_at_rest(session.world(), "edit", session.in_past());
+    check_edits(session.systems(), edits);
+}
+
+void check_edits(const SystemGroup& systems, const Edits& edits) {
+    Checker checker{systems, edits};
+    for (const Edit& edit : edits) {
+        checker.check(edit);
+    }
+}
+
+Applied apply_edits(SystemGroup& systems, const Edits& edits) {
+    Applied applied;
+    Applier applier{systems, applied.inverse};
+    auto next = edits.begin();
+    for (; next != edits.end() && next->action == Action::Retype; ++next) {
+        applier.apply(*next, {});
+    }
+    bool many = false;
+    for (const Edit& edit : edits) {
+        if (edit.action == Action::Create) {
+            for_each_subject(edit, [&](Entity entity) { applied.created.try_emplace(applied.created.end(), entity); });
+            many = many || edit.many;
+        }
+    }
+    // Those that can have their old handles take them first, so that no new entity takes one of their ids.
+    for (auto& [old, made] : applied.created) {
+        made = revive(state_of(systems.world()), old) ? old : Entity::null;
+    }
+    EditPacker destructions;
+    for (auto& [old, made] : applied.created) {
+        made = made ? made : systems.world().create();
+        Edit destruction{.action = Action::Destroy, .entity = made};
+        many ? destructions.add(std::move(destruction)) : applied.inverse.push_back(std::move(destruction));
+    }
+    destructions.finish(applied.inverse);
+    for (; next != edits.end(); ++next) {
+        if (next->action != Action::Create) {
+            applier.apply(*next, applied.created);
+        }
+    }
+    std::ranges::reverse(applied.inverse);
+    return applied;
+}
+
+EntityMap Applied::renamed() const {
+    EntityMap map = created;
+    std::erase_if(map, [](const auto& entry) { return entry.first == entry.second; });
+    return map;
+}
+
+ValueView system_state(const SystemGroup& systems, std::string_view system) {
+    const ValueView state = systems.state(system);
+    if (!state) {
+        throw Error{"the system " + quote(system) + " describes no state; see OECS_SYSTEM"};
+    }
+    return state;
+}
+
+std::vector<Entity> living_subjects(const World& world, const Edits& edits) {
+    std::vector<Entity> entities;
+    for (const Edit& edit : edits) {
+        for_each_subject(edit, [&](Entity entity) {
+            if (world.is_alive(entity)) {
+                entities.push_back(entity);
+            }
+        });
+    }
+    std::ranges::sort(entities);
+    entities.erase(std::unique(entities.begin(), entities.end()), entities.end());
+    return entities;
+}
+
+Value independent_copy(ValueView value) {
+    const auto* operations = value.kind() == Kind::Managed ? value.type().detail().container : nullptr;
+    if (operations == nullptr || operations->clone == nullptr || value.size() == 0) {
+        return detached_copy(value);
+    }
+    Value copy{value.type()};
+    operations->clone(value.type(), copy.data(), value.data());
+    return copy;
+}
+
+void remap_world(World& world, const EntityMap& map) {
+    if (map.empty()) {
+        return;
+    }
+    remap_systems(world, map);
+    remap_queue(world.commands(), map);
+    for (const TypeId id : world.schema().ids()) {
+        const Type& type = world.schema().type(id);
+        // A relationship's own two ends are never stale.
+        if (!type.is_component() || !type.has_entities() ||
+            (type.role() == Role::Relationship && type.fields().size() == 2)) {
+            continue;
+        }
+        const IdSet owners = state_of(world).tables.pool(id).ids();
+        owners.for_each([&](std::uint32_t owner) {
+            Value value = detached_copy(world.read(world.find(owner), id));
+            if (remap(value, map)) {
+                world.patch(world.find(owner), id, [&](ValueRef stored) { assign_fields(stored, value); });
+            }
+        });
+    }
+}
+
+} // namespace oecs::detail

@@ -1,0 +1,51 @@
+#include <oecs/core/changes/delivery.hpp>
+
+#include <oecs/core/state/guard.hpp>
+#include <oecs/core/state/state.hpp>
+
+namespace oecs::detail {
+
+State& enlist(const std::weak_ptr<State>& world, const std::shared_ptr<Subscriber>& subscriber, SubscriptionInfo info) {
+    const auto state = world.lock();
+    if (!state) {
+        throw Error{"subscribe: the world of this observable is gone"};
+    }
+    state->require_unrestricted("subscribe");
+    if (info.name.empty()) {
+        info.name = info.subject;
+    }
+    subscriber->writer = Writer{WriterKind::Subscriber, info.name};
+    subscriber->info = std::move(info);
+    subscriber->home = state.get();
+    state->subscribers.push_back(subscriber);
+    subscriber->active = true;
+    return *state;
+}
+
+DeliveryScope::DeliveryScope(const Subscriber& subscriber)
+    : subscriber_(subscriber), state_(*subscriber.home), is_guarded_(state_.guard != nullptr && !subscriber.info.tool),
+      read_only_before_(state_.read_only) {
+    if (state_.read_only != nullptr) {
+        return;
+    }
+    if (subscriber.info.read_only) {
+        state_.read_only = "a read-only subscriber is being called";
+    } else {
+        writer_.emplace(*state_.world, subscriber.writer);
+    }
+}
+
+void DeliveryScope::run_guarded(const std::function<void()>& body) const {
+    try {
+        state_.guard->run({state_, GuardedCall::Kind::System, nullptr, body});
+    } catch (const Error& fault) {
+        state_.subscriber_errors.add(
+            {subscriber_.info.name, fault.what(), state_.progress.clock.tick, state_.guard->current_stack()});
+    }
+}
+
+DeliveryScope::~DeliveryScope() {
+    state_.read_only = read_only_before_;
+}
+
+} // namespace oecs::detail

@@ -1,0 +1,199 @@
+#pragma once
+
+#include <oecs/core/internal/core.hpp>
+#include <oecs/core/query.hpp>
+#include <oecs/types/internal/rows.hpp>
+
+#include <utility>
+
+namespace oecs::detail {
+
+struct LoopFrame;
+
+/// What a loop is asked for.
+struct LoopRequest {
+    const char* operation = nullptr;
+    Span<Pool* const> columns{};
+    /// A bit for each column that is handed out writable.
+    std::uint64_t writable = 0;
+    /// Whether structural change throws while the loop lasts.
+    bool locks_structure = false;
+    /// The loop visits this range of words of ids, which covers whole pages.
+    std::uint32_t first_word = 0;
+    std::uint32_t end_word = IdSet::none;
+};
+
+/// A run of neighbours within `rows`, all of which match.
+struct RowRun {
+    const Rows* rows = nullptr;
+    std::uint32_t begin = 0;
+    std::uint32_t end = 0;
+};
+
+/// What a loop visits next. Usually that is `rows`. Otherwise it is the ids that wait in `count` words: the caller
+/// takes each out as it goes, looks it up in `pools`, and checks again that it matches unless the world still has the
+/// stamp `at_start`. At the end of the loop there are neither.
+struct Stride {
+    const Rows* rows = nullptr;
+    const std::uint32_t* indices = nullptr;
+    std::uint64_t* waiting = nullptr;
+    std::size_t count = 0;
+    Pool* const* pools = nullptr;
+    Stamp at_start{};
+};
+
+// A Loop's members only pass its frame to these. Its own address never escapes, so an iterator that holds it can
+// stay in registers.
+LoopFrame* begin_loop(Core& core, const Query& query, const LoopRequest& request);
+const Rows* next_rows(LoopFrame& frame);
+RowRun next_run(LoopFrame& frame);
+Stride next_stride(LoopFrame& frame);
+bool still_matches(const LoopFrame& frame, std::uint32_t id);
+void resume_after(LoopFrame& frame, std::uint32_t id);
+void end_loop(LoopFrame* ended) noexcept;
+
+/// A walk over the entities that matched a query when it began, and still do at their turn.
+class Loop {
+public:
+    Loop(Core& core, const Query& query, const LoopRequest& request) : frame_(begin_loop(core, query, request)) {}
+    Loop(Loop&& other) noexcept : frame_(std::exchange(other.frame_, nullptr)) {}
+    Loop& operator=(Loop&& other) noexcept {
+        std::swap(frame_, other.frame_);
+        return *this;
+    }
+    ~Loop() { end(); }
+
+    /// Returns the next rows, or null at the end. They are valid until the world's structure changes.
+    const Rows* advance() { return next_rows(*frame_); }
+    /// A caller may use this instead of `advance`, to get the next run of neighbours. Its `rows` are null at the end.
+    RowRun advance_run() { return next_run(*frame_); }
+    /// A caller may use this instead of `advance` or `advance_run`, to get the next Stride.
+    Stride advance_stride() { return next_stride(*frame_); }
+    [[nodiscard]] bool still_matches(std::uint32_t id) const { return detail::still_matches(*frame_, id); }
+    /// Says that the structure changed when the rows had been visited up to and including `id`.
+    void resume_after(std::uint32_t id) { detail::resume_after(*frame_, id); }
+    void end() noexcept {
+        if (frame_ != nullptr) {
+            end_loop(std::exchange(frame_, nullptr));
+        }
+    }
+
+private:
+    LoopFrame* frame_;
+};
+
+template <class... T> Loop start_loop(Core& core, const Query& query, const char* operation, bool locks_structure) {
+    static_assert(sizeof...(T) <= 64, "a loop takes at most 64 component types");
+    Pool* const pools[] = {&pool_of<T>(core)..., nullptr};
+    std::uint64_t writable = 0;
+    [[maybe_unused]] std::uint64_t bit = 1;
+    ((writable |= std::is_const_v<Referred<T>> ? 0 : bit, bit <<= 1U), ...);
+    return Loop{core, query, {operation, {pools, sizeof...(T)}, writable, locks_structure}};
+}
+
+/// The loop of `for_each`.
+template <class Body, class... T> class TypedLoop {
+public:
+    OECS_DETAIL_INLINE static void run(const Core& core, Loop& loop, Body& body) {
+        for (Stride next = loop.advance_stride(); next.rows != nullptr || next.count > 0;
+             next = loop.advance_stride()) {
+            if (next.rows == nullptr) {
+                one_by_one(core, loop, next, body, Columns{});
+            } else if (const std::uint32_t last = straight(core, *next.rows, body); last != 0) {
+                loop.resume_after(last);
+            }
+        }
+    }
+
+private:
+    using Columns = MakeIndices<sizeof...(T)>;
+
+    OECS_DETAIL_INLINE static void call(Body& body, [[maybe_unused]] Entity entity, Referred<T>&... rows) {
+        if constexpr (std::is_invocable_v<Body&, Referred<T>&...>) {
+            body(rows...);
+        } else {
+            static_assert(std::is_invocable_v<Body&, Entity, Referred<T>&...>,
+                          "the body must take a reference for each listed type, perhaps after an Entity; const types "
+                          "and relationships are const, and a managed type is its shared_ptr");
+            body(entity, rows...);
+        }
+    }
+
+    template <std::size_t... i>
+    OECS_DETAIL_INLINE static void one_by_one(const Core& core, Loop& loop, const Stride next, Body& body,
+                                              Indices<i...> /*columns*/) {
+        [[maybe_unused]] const Pool* const pools[] = {next.pools[i]..., nullptr};
+        for (std::size_t word = 0; word < next.count; ++word) {
+            for (std::uint64_t& bits = next.waiting[word]; bits != 0;) {
+                const std::uint32_t id = next.indices[word] * 64 + lowest_bit(bits);
+                bits &= bits - 1;
+                if (core.stamp == next.at_start || loop.still_matches(id)) [[likely]] {
+                    call(body, core.tables.entities.at(id),
+                         *static_cast<Referred<T>*>(
+                             pools[i]->row(id, std::is_empty_v<Stored<T>> ? 0 : sizeof(Stored<T>)))...);
+                }
+            }
+        }
+    }
+
+    /// Calls the body for each of `rows`. Returns the id at which it changed the world's structure, or 0 if it did not.
+    OECS_DETAIL_INLINE static std::uint32_t straight(const Core& core, const Rows& rows, Body& body) {
+        // A body that writes no row is adding something up, which is quickest where its sums are: in the caller.
+        if constexpr (may_widen && !(std::is_const_v<Referred<T>> && ...)) {
+            if (has_wide_vectors) {
+                return visit_widely(core, rows, body);
+            }
+        }
+        return visit(core, rows, body, Columns{});
+    }
+
+    OECS_DETAIL_WIDE static std::uint32_t visit_widely(const Core& core, const Rows& rows, Body& body) {
+        return visit(core, rows, body, Columns{});
+    }
+
+    template <std::size_t... i>
+    OECS_DETAIL_INLINE static std::uint32_t visit(const Core& core, const Rows& given, Body& body,
+                                                  Indices<i...> /*columns*/) {
+        // Local copies, which no write through a column can alias.
+        const Rows rows = given;
+        [[maybe_unused]] void* const columns[] = {rows.columns[i]..., nullptr};
+        const Stamp stamp = core.stamp;
+        std::uint32_t last = 0;
+        const auto one = [&](std::size_t row) OECS_DETAIL_INLINE_LAMBDA {
+            call(body, rows.entity(row), row_of<Referred<T>>(columns[i], row)...);
+            if (core.stamp != stamp) [[unlikely]] {
+                last = rows.first_id + static_cast<std::uint32_t>(row);
+                return false;
+            }
+            return true;
+        };
+        const auto many = [&](std::size_t row, std::size_t end) OECS_DETAIL_INLINE_LAMBDA {
+            for (; row < end; ++row) {
+                if (!one(row)) {
+                    return false;
+                }
+            }
+            return true;
+        };
+        visit_rows(rows, many, one);
+        return last;
+    }
+};
+
+template <class... T, class Body, std::size_t... i> void run_chunks(Loop& loop, Body& body, Indices<i...> /*columns*/) {
+    while (const Rows* rows = loop.advance()) {
+        const auto many = [&](std::size_t begin, std::size_t end) {
+            if constexpr (std::is_invocable_v<Body&, Span<Referred<T>>...>) {
+                body(Span<Referred<T>>{&row_of<Referred<T>>(rows->columns[i], begin), end - begin}...);
+            } else {
+                body(
+                    EntitySpan{rows->first_id + static_cast<std::uint32_t>(begin), rows->versions + begin, end - begin},
+                    Span<Referred<T>>{&row_of<Referred<T>>(rows->columns[i], begin), end - begin}...);
+            }
+            return true;
+        };
+        visit_rows(*rows, many, [&](std::size_t row) { return many(row, row + 1); });
+    }
+}
+
+} // namespace oecs::detail

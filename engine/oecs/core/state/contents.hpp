@@ -1,0 +1,112 @@
+#pragma once
+
+// Everything that a snapshot holds and that a load or copy replaces.
+
+#include <oecs/core/commands.hpp>
+#include <oecs/core/events.hpp>
+#include <oecs/core/internal/tables.hpp>
+#include <oecs/schema/convert.hpp>
+#include <oecs/types/tick.hpp>
+
+namespace oecs::detail {
+
+/// The counting group's place in time.
+struct Clock {
+    /// How many ticks have ended.
+    std::uint64_t tick = 0;
+    /// The system that runs next in a tick that has begun. Between ticks it is empty, and the two below are defaults.
+    std::string next_system{};
+    TickType type = TickType::Logical;
+    float delta_time = 0;
+
+    friend bool operator==(const Clock&, const Clock&) = default;
+};
+
+/// What a world remembers about a system.
+struct SystemRecord {
+    std::string group{};
+    std::string name{};
+    bool enabled = true;
+    /// The serial of the first event that it has not seen.
+    std::uint64_t next_event = 0;
+    /// The system's described fields, as a run-time struct. The value is empty if it has none.
+    Value state{};
+    /// Whether it is disabled because it failed, and not because someone switched it off.
+    bool faulted = false;
+};
+
+/// A group of live systems, as its world sees it.
+class SystemHost {
+public:
+    [[nodiscard]] virtual const std::string& group_name() const = 0;
+    virtual void export_records(std::vector<SystemRecord>& records) const = 0;
+    /// Takes the records of its own systems out of `records`, and returns what will apply them. A system with no
+    /// record goes back to how it was added.
+    virtual std::function<void()> prepare_import(std::vector<SystemRecord>& records, std::uint64_t next_event,
+                                                 Converter& converter) = 0;
+
+protected:
+    ~SystemHost() = default;
+};
+
+/// What a world holds besides its entities.
+struct Progress {
+    std::string game;
+    std::uint32_t save_version = 0;
+    Clock clock;
+    std::vector<QueuedCommand> commands;
+    /// The events that some system has yet to see, by TypeId index, each list in the order of its serials.
+    std::vector<std::vector<StoredEvent>> events;
+    std::uint64_t next_event = 0;
+    /// In a live world, these are only the systems that were loaded and that no group has. `State::system_records`
+    /// gives all.
+    std::vector<SystemRecord> systems;
+    /// A group that reads the previous tick keeps here the entities, and the pools that it reads, as its tick began.
+    /// The copy has the world's TypeIds. It is part of a snapshot only if `clock.next_system` is not empty.
+    std::unique_ptr<Tables> previous;
+};
+
+/// A whole world in the making, for `restore`.
+struct Contents {
+    /// New contents are empty, with a copy of the world's schema. Add or replace types in that, call
+    /// `tables.add_pools(schema)`, fill the rest, and call `tables.finish()`.
+    explicit Contents(const World& world);
+
+    Schema schema;
+    Tables tables;
+    Progress progress;
+};
+
+/// Throws, naming the operation, inside a system, drain or post; and unless `reads_only`, inside a loop too.
+void require_at_rest(const World& world, const char* operation, bool reads_only = false);
+
+/// Replaces all that a world holds, and posts the difference as a restored batch. Pending changes are posted first,
+/// read-only. Systems' state is migrated through `converter`, whose warnings are then appended to `warnings`, if that
+/// is given. If it throws, for lack of memory too, the world is as it was.
+void restore(World& world, Contents&& contents, Converter& converter, const char* operation,
+             std::vector<std::string>* warnings = nullptr);
+
+/// Shows other contents in a world for a while, to its tools alone. Meanwhile the world is read-only; afterwards it is
+/// exactly as it was, down to its managed objects and the changes that its game has yet to hear.
+class Detour {
+public:
+    /// Begins a detour. Errors say "the world is read-only while" and then `reason`. Throws unless the world is at
+    /// rest.
+    Detour(World& world, const char* reason);
+    Detour(const Detour&) = delete;
+    Detour& operator=(const Detour&) = delete;
+    ~Detour();
+
+    /// Returns empty contents with the world's own types, whatever is being shown.
+    [[nodiscard]] Contents blank() const;
+    void show(Contents&& contents);
+
+private:
+    void catch_up(Contents& contents) const;
+
+    World& world_;
+    const char* reason_;
+    std::unique_ptr<Contents> own_; ///< null until something is shown
+};
+
+} // namespace oecs::detail

@@ -1,0 +1,169 @@
+#include <oecs/core/state/reverse_index.hpp>
+
+#include <algorithm>
+#include <new>
+#include <utility>
+
+namespace oecs::detail {
+
+namespace {
+
+using Ids = std::vector<std::uint32_t>;
+
+// The block in which `id` is or belongs.
+std::vector<Ids>::iterator block_of(std::vector<Ids>& crowd, std::uint32_t id) {
+    return std::ranges::upper_bound(crowd.begin() + 1, crowd.end(), id, {}, [](const Ids& ids) { return ids[0]; }) - 1;
+}
+
+void join_crowd(std::vector<Ids>& crowd, std::uint32_t id) {
+    constexpr std::ptrdiff_t half_block = 256;
+    auto block = block_of(crowd, id);
+    if (std::ssize(*block) == 2 * half_block) {
+        block = crowd.insert(block + 1, Ids(block->begin() + half_block, block->end())) - 1;
+        block->resize(half_block);
+        block += id > block[1].front() ? 1 : 0;
+    }
+    block->insert(id > block->back() ? block->end() : std::ranges::lower_bound(*block, id), id);
+}
+
+void leave_crowd(std::vector<Ids>& crowd, std::uint32_t id) noexcept {
+    const auto block = block_of(crowd, id);
+    block->erase(std::ranges::lower_bound(*block, id));
+    if (block->empty()) {
+        crowd.erase(block);
+    }
+}
+
+} // namespace
+
+ReverseIndex::ReverseIndex() : targets_(type_of<std::uint32_t[2]>(), {}, nullptr) {}
+
+// The new room is found before anything changes.
+void ReverseIndex::grow(List& list) {
+    const std::uint32_t grade = list.grade + 1U;
+    std::uint32_t& free = store_.first_free[grade];
+    if (free == 0 && grade == crowded) {
+        store_.crowds.emplace_back();
+        free = static_cast<std::uint32_t>(store_.crowds.size());
+    } else if (free == 0) {
+        if (store_.ids.size() > UINT32_MAX - 2 * capacity(grade)) {
+            throw std::bad_alloc{};
+        }
+        store_.ids.resize(store_.ids.size() + capacity(grade));
+        free = static_cast<std::uint32_t>(store_.ids.size() - capacity(grade) + 1);
+    }
+    const std::uint32_t place = free - 1;
+    const std::uint32_t* const ids = ids_of(list);
+    if (grade == crowded) {
+        store_.crowds[place].blocks.resize(1);
+        store_.crowds[place].blocks[0].assign(ids, ids + list.count);
+        free = store_.crowds[place].next_free;
+    } else {
+        free = store_.ids[place];
+        std::copy_n(ids, +list.count, &store_.ids[place]);
+    }
+    give_back(list);
+    list.place = place;
+    list.grade = grade;
+}
+
+void ReverseIndex::give_back(const List& list) noexcept {
+    if (list.grade == crowded) {
+        store_.crowds[list.place] = {{}, std::exchange(store_.first_free[crowded], list.place + 1)};
+    } else if (list.grade > 0) {
+        store_.ids[list.place] = std::exchange(store_.first_free[list.grade], list.place + 1);
+    }
+}
+
+void ReverseIndex::link(std::uint32_t source, std::uint32_t target) {
+    if (!targets_.contains(target)) {
+        new (targets_.insert_blank(target)) List{source, 1, 0};
+        return;
+    }
+    List& list = list_of(target);
+    if (list.grade < crowded && list.count == capacity(list.grade)) {
+        grow(list);
+    }
+    if (list.grade == crowded) {
+        join_crowd(store_.crowds[list.place].blocks, source);
+    } else {
+        std::uint32_t* const ids = &store_.ids[list.place];
+        std::uint32_t position = list.count;
+        for (; position > 0 && ids[position - 1] > source; --position) {
+            ids[position] = ids[position - 1];
+        }
+        ids[position] = source;
+    }
+    ++list.count;
+}
+
+void ReverseIndex::unlink(std::uint32_t source, std::uint32_t target) noexcept {
+    List& list = list_of(target);
+    if (list.count == 1) {
+        unlink_all(target);
+        return;
+    }
+    if (list.grade == crowded) {
+        leave_crowd(store_.crowds[list.place].blocks, source);
+    } else {
+        // Without a branch, which could not be predicted.
+        std::uint32_t* const ids = &store_.ids[list.place];
+        for (std::size_t i = 0, last = list.count - 1U; i < last; ++i) {
+            ids[i] = ids[i + (ids[i] >= source ? 1 : 0)];
+        }
+    }
+    --list.count;
+}
+
+void ReverseIndex::unlink_all(std::uint32_t target) noexcept {
+    give_back(list_of(target));
+    targets_.erase(target);
+}
+
+void ReverseIndex::retarget(std::uint32_t source, std::uint32_t from, std::uint32_t to) {
+    link(source, to);
+    unlink(source, from);
+    ++retargets_;
+}
+
+void ReverseIndex::write_sources(std::uint32_t target, const EntityTable& entities, Entity* sources) const {
+    const auto write = [&](const std::uint32_t* ids, std::size_t count) {
+        sources = std::transform(ids, ids + count, sources, [&](std::uint32_t id) { return entities.at(id); });
+    };
+    const List& list = list_of(target);
+    if (list.grade < crowded) {
+        write(ids_of(list), list.count);
+        return;
+    }
+    for (const Ids& block : store_.crowds[list.place].blocks) {
+        write(block.data(), block.size());
+    }
+}
+
+void ReverseIndex::collect(std::uint32_t target, const EntityTable& entities, std::vector<Entity>& sources) const {
+    if (const std::uint32_t added = count(target); added > 0) {
+        sources.resize(sources.size() + added);
+        write_sources(target, entities, &sources[sources.size() - added]);
+    }
+}
+
+void ReverseIndex::clear() noexcept {
+    targets_.clear();
+    store_.ids.clear();
+    std::ranges::fill(store_.first_free, 0);
+    // They keep their blocks, which a copy can reuse.
+    for (std::uint32_t place = 0; place < store_.crowds.size(); ++place) {
+        store_.crowds[place].next_free = std::exchange(store_.first_free[crowded], place + 1);
+    }
+}
+
+void ReverseIndex::copy_from(const ReverseIndex& other) {
+    store_ = other.store_;
+    targets_.copy_from(other.targets_);
+}
+
+void ReverseIndex::tidy() {
+    targets_.tidy();
+}
+
+} // namespace oecs::detail

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <oecs/core/internal/entity_table.hpp>
+#include <oecs/core/internal/pool.hpp>
+
+#include <cstring>
+
+namespace oecs::detail {
+
+/// For one kind of relationship, the sources of each target, in ascending id.
+class ReverseIndex {
+public:
+    ReverseIndex();
+
+    /// Adds a link that is not there yet. Throws only if memory runs out, and then changes nothing.
+    void link(std::uint32_t source, std::uint32_t target);
+    void unlink(std::uint32_t source, std::uint32_t target) noexcept;
+    /// Removes all the links to a target that has some.
+    void unlink_all(std::uint32_t target) noexcept;
+    /// Moves a link to a different target. Like `link`, it changes nothing if it throws.
+    void retarget(std::uint32_t source, std::uint32_t from, std::uint32_t to);
+    /// Counts the calls of `retarget`.
+    [[nodiscard]] const std::uint64_t& retargets() const { return retargets_; }
+
+    [[nodiscard]] std::uint32_t count(std::uint32_t target) const {
+        return targets_.contains(target) ? list_of(target).count : 0;
+    }
+    /// Writes the `count(target)` sources of a target that has some.
+    void write_sources(std::uint32_t target, const EntityTable& entities, Entity* sources) const;
+    /// Appends the sources of a target to `sources`.
+    void collect(std::uint32_t target, const EntityTable& entities, std::vector<Entity>& sources) const;
+    /// The ids that have a source.
+    [[nodiscard]] const IdSet& targets() const { return targets_.ids(); }
+
+    void clear() noexcept;
+    void copy_from(const ReverseIndex& other);
+    void tidy();
+
+private:
+    /// Says where a target's sources are kept, which depends on how many it has. At grade 0 the one source is `place`
+    /// itself. At grades 1 to 3 they are at that place in `Store::ids`, with room for 4, 16 and 64. Beyond that they
+    /// are the crowd with that number, which holds them in blocks to keep each change short.
+    struct List {
+        std::uint32_t place;
+        std::uint32_t count : 28;
+        std::uint32_t grade : 4;
+    };
+    struct Crowd {
+        std::vector<std::vector<std::uint32_t>> blocks;
+        std::uint32_t next_free = 0;
+    };
+    static constexpr std::uint32_t crowded = 4;
+    static constexpr std::uint32_t capacity(std::uint32_t grade) { return 1U << (2 * grade); }
+
+    /// Free places of one grade form a chain, whose links are a place plus 1.
+    struct Store {
+        std::vector<std::uint32_t> ids;
+        std::vector<Crowd> crowds;
+        std::uint32_t first_free[crowded + 1] = {};
+    };
+
+    [[nodiscard]] List& list_of(std::uint32_t target) const {
+        return *static_cast<List*>(targets_.row(target, sizeof(List)));
+    }
+    [[nodiscard]] const std::uint32_t* ids_of(const List& list) const {
+        return list.grade == 0 ? &list.place : &store_.ids[list.place];
+    }
+    void grow(List& list);
+    void give_back(const List& list) noexcept;
+
+    Pool targets_; ///< holds a List for each target
+    Store store_;
+    std::uint64_t retargets_ = 0;
+};
+
+enum class End : std::uint8_t { Source, Target };
+
+/// One end of a relationship value.
+inline Entity end_of(const Type& relationship, const void* value, End end) {
+    Entity entity;
+    std::memcpy(&entity,
+                static_cast<const std::byte*>(value) + relationship.fields()[static_cast<std::size_t>(end)].offset,
+                sizeof entity);
+    return entity;
+}
+
+inline void set_end(const Type& relationship, void* value, End end, Entity entity) {
+    std::memcpy(static_cast<std::byte*>(value) + relationship.fields()[static_cast<std::size_t>(end)].offset, &entity,
+                sizeof entity);
+}
+
+} // namespace oecs::detail

@@ -1,0 +1,205 @@
+#include <oecs/history/format/step_codec.hpp>
+
+#include <oecs/history/format/step_names.hpp>
+#include <oecs/io/checksum.hpp>
+#include <oecs/io/map_writer.hpp>
+#include <oecs/snapshot/type_table.hpp>
+#include <oecs/snapshot/value_codec.hpp>
+
+namespace oecs::detail {
+
+namespace {
+
+void write_writer(PackWriter& out, Writer writer) {
+    out.array(2).text(name_of(writer_kinds, writer.kind())).text_or_binary(writer.name());
+}
+
+void write_typed(PackWriter& out, RecordedTypes& types, const Value& value) {
+    if (!value) {
+        out.nil();
+        return;
+    }
+    write_value(out.array(2).unsigned_integer(types.number(value.type())), value);
+}
+
+void write_group(PackWriter& out, const WriteGroup& group) {
+    out.array(5).text(name_of(change_kinds, group.kind)).unsigned_integer(group.number).boolean(group.marked);
+    out.array(group.chunks.size() * 3);
+    for (const Chunk& chunk : group.chunks) {
+        out.unsigned_integer(chunk.page).unsigned_integer(chunk.count).unsigned_integer(chunk.offset);
+    }
+    out.array((group.bytes.size() + max_pack_bytes - 1) / max_pack_bytes);
+    for (std::size_t at = 0; at < group.bytes.size(); at += max_pack_bytes) {
+        out.binary(std::string_view{group.bytes}.substr(at, max_pack_bytes));
+    }
+}
+
+void write_numbers(PackWriter& out, const std::vector<std::uint32_t>& numbers) {
+    out.array(numbers.size());
+    for (const std::uint32_t number : numbers) {
+        out.unsigned_integer(number);
+    }
+}
+
+void write_extras(MapWriter& map, RecordedTypes& types, const StepExtras& extras) {
+    if (const auto& setting = extras.reset) {
+        PackWriter& out = map.key("reset")
+                              .array(3)
+                              .text_or_binary(setting->game)
+                              .unsigned_integer(setting->save_version)
+                              .array(setting->bases.size());
+        for (const auto& [type, base] : setting->bases) {
+            write_numbers(out, {type, base});
+        }
+    }
+    map.list("dead", extras.dead, [](PackWriter& out, const DeadRun& run) {
+        write_numbers(out, {run.first, run.count, run.version});
+    });
+    map.list("enqueued", extras.enqueued, [&](PackWriter& out, const QueuedCommand& command) {
+        write_typed(out.array(3).unsigned_integer(command.serial), types, command.value);
+        write_writer(out, command.sender);
+    });
+    map.list("dequeued", extras.dequeued, [](PackWriter& out, std::uint64_t serial) { out.unsigned_integer(serial); });
+    map.list("emitted", extras.emitted, [&](PackWriter& out, const StoredEvent& event) {
+        write_typed(out.array(2).unsigned_integer(event.serial), types, event.value);
+    });
+    if (extras.events_dropped_until != 0) {
+        map.key("events_dropped").unsigned_integer(extras.events_dropped_until);
+    }
+    map.list("events_trimmed", extras.events_trimmed,
+             [](PackWriter& out, std::uint64_t serial) { out.unsigned_integer(serial); });
+    map.list("systems", extras.systems, [&](PackWriter& out, const SystemRecord& system) {
+        out.array(system.faulted ? 6 : 5)
+            .text_or_binary(system.group)
+            .text_or_binary(system.name)
+            .boolean(system.enabled)
+            .unsigned_integer(system.next_event);
+        write_typed(out, types, system.state);
+        if (system.faulted) {
+            out.boolean(true);
+        }
+    });
+    map.list("removed_systems", extras.removed_systems, [](PackWriter& out, const auto& key) {
+        out.array(2).text_or_binary(key.first).text_or_binary(key.second);
+    });
+    if (extras.previous) {
+        write_numbers(map.key("previous"), *extras.previous);
+    }
+    map.list("marks", extras.marks, [](PackWriter& out, const auto& marks) {
+        write_numbers(out.array(2).unsigned_integer(marks.first), marks.second);
+    });
+    map.list("findings", extras.findings, [](PackWriter& out, const StepFinding& finding) {
+        out.array(7)
+            .text(name_of(kept_finding_kinds, finding.is_nan))
+            .unsigned_integer(finding.steps_back)
+            .unsigned_integer(finding.entity.id())
+            .unsigned_integer(finding.entity.version())
+            .unsigned_integer(finding.number)
+            .text_or_binary(finding.field)
+            .unsigned_integer(finding.count);
+    });
+    map.list("unposted", extras.unposted, [](PackWriter& out, const UnpostedRun& run) {
+        out.array(7).text(name_of(change_kinds, run.kind)).unsigned_integer(run.number);
+        write_writer(out, run.writer);
+        out.unsigned_integer(run.word).unsigned_integer(run.bits).binary(run.versions);
+        run.last_row ? out.binary(*run.last_row) : out.nil();
+    });
+    if (extras.left_out) {
+        PackWriter& out = map.key("left_out").array(extras.left_out->size());
+        std::ranges::for_each(*extras.left_out, [&](const std::string& name) { out.text_or_binary(name); });
+    }
+}
+
+void append_uint64(std::string& out, std::uint64_t number) {
+    out += '\xCF';
+    for (int shift = 56; shift >= 0; shift -= 8) {
+        out += static_cast<char>(number >> static_cast<unsigned>(shift));
+    }
+}
+
+} // namespace
+
+void write_step_record(std::string& bytes, RecordedTypes& types, const Step& step, Moment base) {
+    MapWriter map{bytes};
+    map.key("step").text(name_of(step_kinds, step.kind));
+    map.key("tick").unsigned_integer(step.tick);
+    map.key("clock")
+        .array(5)
+        .unsigned_integer(step.clock.tick)
+        .text_or_binary(step.clock.next_system)
+        .boolean(step.clock.type == TickType::Timed)
+        .float32(step.clock.delta_time)
+        .unsigned_integer(step.next_event);
+    if (step.writer != Writer{}) {
+        write_writer(map.key("writer"), step.writer);
+    }
+    if (step.is_input) {
+        map.key("input").boolean(true);
+    }
+    if (step.continues) {
+        map.key("continues").boolean(true);
+    }
+    if (step.error) {
+        map.key("error").text_or_binary(std::string_view{*step.error}.substr(0, max_pack_bytes));
+    }
+    if (step.command) {
+        write_typed(map.key("command"), types, step.command);
+        write_writer(map.key("sender"), step.sender);
+    }
+    if (step.cause && *step.cause >= base) {
+        map.key("cause").unsigned_integer(*step.cause - base);
+    }
+    if (step.kind == StepKind::Call && !step.continues) {
+        map.key("call")
+            .array(4)
+            .text(name_of(call_kinds, step.call))
+            .text_or_binary(step.group)
+            .boolean(step.call_tick.type == TickType::Timed)
+            .float32(step.call_tick.delta_time);
+    }
+    map.list("writes", step.writes, write_group);
+    if (step.extras) {
+        write_extras(map, types, *step.extras);
+    }
+    if (step.extras && step.extras->loaded_previous) {
+        map.key("loaded_previous");
+        write_step_record(bytes, types, *step.extras->loaded_previous, base);
+    }
+}
+
+void write_type_record(std::string& bytes, const Type& type) {
+    TypeTableWriter table;
+    const std::size_t number = table.add(type);
+    PackWriter out{bytes};
+    table.write(out.map(3).text("types"));
+    write_value(out.text("type").unsigned_integer(number).text("default"), Value{type});
+}
+
+std::uint64_t record_checksum(std::string_view body, std::uint64_t position) {
+    return checksum(body) + position;
+}
+
+void StepEncoder::append_record(std::string& out, std::string_view body) {
+    const std::size_t start = out.size();
+    if (place.records == 0) {
+        (out += recording_magic) += static_cast<char>(recording_version);
+    }
+    out += '\x93';
+    append_uint64(out, body.size());
+    append_uint64(out, record_checksum(body, place.records++));
+    out += body;
+    place.bytes += out.size() - start;
+}
+
+void StepEncoder::append(std::string& out, const Step& step, Moment base) {
+    body_.clear();
+    write_step_record(body_, *types_, step, base);
+    for (; place.types < types_->size(); ++place.types) {
+        std::string body;
+        write_type_record(body, types_->codec(place.types).type());
+        append_record(out, body);
+    }
+    append_record(out, body_);
+}
+
+} // namespace oecs::detail

@@ -1,0 +1,261 @@
+// What an agent does for each request of docs/protocol.md.
+
+#include <oecs/remote/agent/detail/agent_parts.hpp>
+
+#include <oecs/control/edit_rows.hpp>
+#include <oecs/history/format/step_codec.hpp>
+#include <oecs/history/replaying/input_player.hpp>
+#include <oecs/snapshot/snapshot.hpp>
+
+namespace oecs {
+
+using detail::MapWriter;
+using detail::Message;
+using detail::PackValue;
+using detail::PackWriter;
+using detail::Refusal;
+using detail::refusing;
+
+namespace {
+
+// A client that asks without end must not keep the game from its frame.
+constexpr std::chrono::milliseconds serving_time{8};
+// Enough for the inspector's thousand steps of undo, some of which are drags.
+constexpr std::size_t most_inverses = 20'000;
+
+void write_warnings(MapWriter& reply, const std::vector<std::string>& warnings) {
+    reply.list("warnings", warnings, [](PackWriter& out, const std::string& line) { out.text_or_binary(line); });
+}
+
+History read_history(const Message& request) {
+    detail::StepDecoder decoder;
+    std::optional<History> history;
+    for (const PackValue record : request.body().at("records").items()) {
+        if (std::optional<Step> step = decoder.read(record, request.size()); step && !history) {
+            history.emplace(*step, decoder.types()).set_max_bytes(~std::size_t{0});
+        } else if (step) {
+            history->tip().apply(*step);
+            history->append(std::move(*step));
+        }
+    }
+    if (!history) {
+        throw Error{"there is no step to start from"};
+    }
+    return std::move(*history);
+}
+
+} // namespace
+
+void Agent::Parts::serve_requests() {
+    detail::StepStream& stream = *client->stream;
+    const Clock::time_point start = Clock::now();
+    do {
+        if (!client->waiting) {
+            client->waiting = client->connection->take();
+        }
+        if (!client->waiting) {
+            return;
+        }
+        const Message request{*client->waiting};
+        // A pause is wanted most when the stream is flooded, and it is what ends the flood. Its answer can wait.
+        if (request.kind() == "pause") {
+            pilot.paused = true;
+        }
+        if (stream.is_starting() || stream.is_congested()) {
+            return;
+        }
+        stream.catch_up(true);
+        serve(request);
+        client->waiting.reset();
+    } while (client->connection->is_open() && Clock::now() - start < serving_time);
+}
+
+void Agent::Parts::serve(const Message& request) {
+    const std::string_view kind = request.kind();
+    const std::uint64_t id = request.body().at("id").as_unsigned();
+    const auto carry_out = [&](MapWriter& reply) {
+        reply.key("id").unsigned_integer(id);
+        if (kind == "pause" || kind == "continue") {
+            pilot.paused = kind == "pause";
+        } else if (kind == "tick" || kind == "step" || kind == "drain") {
+            serve_run(request, reply);
+        } else if (kind == "send") {
+            serve_send(request, reply);
+        } else if (kind == "edit") {
+            serve_edit(request, reply);
+        } else if (kind == "breakpoints") {
+            serve_breakpoints(request, reply);
+        } else if (kind == "leave_out") {
+            serve_leave_out(request, reply);
+        } else if (kind == "save") {
+            detail::write_pieces(reply.key("snapshot"), refusing([&] { return save_to_bytes(world); }));
+        } else if (kind == "load") {
+            serve_load(request, reply);
+        } else if (kind == "replay") {
+            serve_replay(request, reply);
+        } else {
+            throw Refusal{"this game knows no request \"" + std::string{kind.substr(0, 64)} + '"'};
+        }
+    };
+    std::string answer;
+    try {
+        detail::write_message(answer, "reply", carry_out);
+    } catch (const Refusal& refusal) {
+        detail::write_message(answer, "reply", [&](MapWriter& reply) {
+            reply.key("id").unsigned_integer(id);
+            reply.key("error").text_or_binary(refusal.what());
+        });
+    }
+    recorder->flush();
+    publish(answer);
+}
+
+SystemGroup& Agent::Parts::group_for(PackValue body) const {
+    const std::vector<SystemGroup*> all = groups();
+    const auto name = body.find("group");
+    const auto found = std::ranges::find_if(all, [&](const SystemGroup* group) {
+        return name ? group->name() == name->as_bytes() : group->counts_ticks();
+    });
+    if (found == all.end() && (name || all.empty())) {
+        throw Refusal{"the agent holds no such group of systems"};
+    }
+    return found != all.end() ? **found : *all.front();
+}
+
+void Agent::Parts::serve_run(const Message& request, MapWriter& reply) {
+    if (request.kind() == "drain") {
+        refusing([&] {
+            world.execute_commands();
+            world.post_changes();
+        });
+        return;
+    }
+    detail::Scheduler& group = *detail::find_group(detail::state_of(world), group_for(request.body()).name());
+    const auto seconds = request.body().find("delta_time");
+    const Tick tick = seconds ? Tick{TickType::Timed, seconds->as_float()} : Tick{};
+    pilot.paused = true;
+    const bool one_system = request.kind() == "step";
+    const bool ended = refusing(
+        [&] { return pilot.run(group, &recorder->history(), tick, one_system, one_system ? "step" : "tick", true); });
+    reply.key("ended").boolean(ended);
+}
+
+void Agent::Parts::serve_send(const Message& request, MapWriter& reply) {
+    constexpr std::size_t longest_sender = 64;
+    Value command = detail::RequestReader{world, request}.read_typed(request.body().at("command"), Role::Command);
+    const std::string sender = detail::text_at(request.body(), "sender").substr(0, longest_sender);
+    refusing([&] {
+        const WriterScope scope{world, {WriterKind::Edit, sender.empty() ? "inspector" : sender}};
+        const std::uint64_t serial = detail::state_of(world).last_command + 1;
+        world.commands().enqueue(std::move(command));
+        reply.key("command").unsigned_integer(serial);
+    });
+}
+
+void Agent::Parts::serve_edit(const Message& request, MapWriter& reply) {
+    SystemGroup* systems = &group_for(request.body());
+    detail::Edits edits;
+    bool revives = false;
+    for (detail::Edit& edit : detail::RequestReader{world, request}.read_edits(request.body().at("edits"), *systems)) {
+        if (edit.action != detail::Edit::Action::Revert) {
+            edits.push_back(std::move(edit));
+            continue;
+        }
+        const auto inverse = client->inverses.extract(edit.command_id);
+        if (!inverse) {
+            throw Refusal{"the game no longer has what that takes"};
+        }
+        for (SystemGroup* group : groups()) {
+            systems = group->name() == inverse.mapped().group ? group : systems;
+        }
+        detail::follow_types(world, inverse.mapped().edits);
+        std::ranges::move(inverse.mapped().edits, std::back_inserter(edits));
+        revives = true;
+    }
+    const Moment step = recorder->history().last();
+    detail::Applied applied = refusing([&] {
+        check_edits(*systems, edits);
+        const WriterScope scope{world, {WriterKind::Edit, "inspector"}};
+        detail::Applied done = apply_edits(*systems, edits);
+        if (revives) {
+            detail::remap_world(world, done.renamed());
+        }
+        return done;
+    });
+    world.post_changes();
+    client->stream->catch_up(true);
+
+    reply.key("step").unsigned_integer(client->stream->place(step).value_or(0));
+    reply.list("created", applied.created, [](PackWriter& out, const auto& made) {
+        detail::write_entity(out.array(2), made.first);
+        detail::write_entity(out, made.second);
+    });
+    reply.list("touched", detail::living_subjects(world, applied.inverse), detail::write_entity);
+    client->inverses[request.body().at("id").as_unsigned()] = {systems->name(), std::move(applied.inverse)};
+    if (client->inverses.size() > most_inverses) {
+        client->inverses.erase(client->inverses.begin());
+    }
+    if (const detail::EntityMap renamed = revives ? applied.renamed() : detail::EntityMap{}; !renamed.empty()) {
+        for (auto& [id, inverse] : client->inverses) {
+            std::ranges::for_each(inverse.edits, [&](detail::Edit& edit) { remap(edit, renamed); });
+        }
+    }
+}
+
+void Agent::Parts::serve_breakpoints(const Message& request, MapWriter& /*reply*/) {
+    std::vector<detail::Pilot::Wanted> wanted;
+    for (const PackValue item : request.body().at("breakpoints").items()) {
+        wanted.push_back({item.item(0).as_unsigned(), std::string{item.item(1).as_bytes()}});
+    }
+    if (wanted.size() > Breakpoints::max_count) {
+        throw Refusal{"that is over the limit of " + std::to_string(Breakpoints::max_count) + " breakpoints"};
+    }
+    pilot.set_breakpoints(world, wanted);
+}
+
+void Agent::Parts::serve_leave_out(const Message& request, MapWriter& /*reply*/) {
+    std::vector<std::string> names;
+    for (const PackValue name : request.body().at("names").items()) {
+        names.emplace_back(name.as_bytes());
+    }
+    refusing([&] { recorder->leave_out(std::move(names)); });
+}
+
+void Agent::Parts::load(std::uint64_t request, std::string_view snapshot, std::vector<std::string>& warnings) {
+    refusing([&] { client->stream->replace(request, [&] { warnings = load_from_bytes(world, snapshot); }); });
+    pilot.paused = true;
+    (void)pilot.take_interrupted();
+}
+
+void Agent::Parts::serve_load(const Message& request, MapWriter& reply) {
+    std::vector<std::string> warnings;
+    load(request.body().at("id").as_unsigned(), detail::read_pieces(request.body().at("snapshot")), warnings);
+    write_warnings(reply, warnings);
+}
+
+void Agent::Parts::serve_replay(const Message& request, MapWriter& reply) {
+    const History history = read_history(request);
+    std::map<Moment, Value> amendments;
+    if (const auto items = request.body().find("amendments")) {
+        detail::RequestReader reader{world, request};
+        for (const PackValue item : items->items()) {
+            amendments[item.item(0).as_unsigned()] = reader.read_typed(item.item(1), Role::Command);
+        }
+    }
+    std::vector<std::string> warnings;
+    detail::InputPlayer::restore(history, history.first(), world, [&](const std::string& snapshot) {
+        load(request.body().at("id").as_unsigned(), snapshot, warnings);
+    });
+    recorder->flush();
+    refusing([&] {
+        pilot.replaying = true;
+        const detail::AtExit end{[&] { pilot.replaying = false; }};
+        detail::InputPlayer player{history, history.first(), world, *recorder};
+        player.amendments = std::move(amendments);
+        player.play_to(history.last());
+        warnings.insert(warnings.end(), player.skipped.begin(), player.skipped.end());
+    });
+    write_warnings(reply, warnings);
+}
+
+} // namespace oecs

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <oecs/systems/system_slot.hpp>
+#include <oecs/systems/workers.hpp>
+
+namespace oecs::detail {
+
+/// All that is behind a SystemGroup.
+class Scheduler final : public SystemHost {
+public:
+    Scheduler(State& state, std::string name);
+    Scheduler(const Scheduler&) = delete;
+    Scheduler& operator=(const Scheduler&) = delete;
+    ~Scheduler();
+
+    /// Returns the state of the group's world. Throws if the world is gone.
+    [[nodiscard]] State& world() const;
+    /// Returns the state of the group's world, but throws unless the group may be changed or run now.
+    State& idle_world(const char* operation) const;
+
+    void add(std::string name, SystemBody body, SystemOptions options);
+    bool remove(std::string_view name);
+    [[nodiscard]] SystemSlot* find(std::string_view name) const;
+    /// Returns the system with that name. Throws if there is none, suggesting the nearest name.
+    [[nodiscard]] SystemSlot& slot(std::string_view name, const char* operation) const;
+    [[nodiscard]] const std::vector<SystemSlot*>& order() const { return order_; }
+    /// Whether one of its ticks is on the call stack.
+    [[nodiscard]] bool is_running() const { return running_; }
+    void note_change(const SystemSlot& changed) const;
+    void replan();
+
+    using Slots = std::vector<std::unique_ptr<SystemSlot>>;
+    /// Returns the systems in the order in which they were added.
+    [[nodiscard]] const Slots& slots() const { return added_; }
+    /// Gives the group other systems, unchecked, and returns those that it had.
+    Slots exchange_slots(Slots slots);
+    /// Moves a system's record, if there is one, out of `records` and into the system.
+    void take_over(SystemSlot& added, std::vector<SystemRecord>& records, Converter& converter) const;
+    /// Drops the copy of the previous tick, which is taken again when it is next needed.
+    void forget_previous() { previous().reset(); }
+
+    /// Runs the rest of the tick, or one system of it, and returns whether the tick has ended. If no tick is part done,
+    /// it begins `begin_with`.
+    bool advance(Tick begin_with, bool one_system, const char* operation);
+    /// What a call from the program does: `advance`, unless there is a driver.
+    bool run(Tick begin_with, bool one_system, const char* operation) {
+        return driver ? driver(begin_with, one_system, operation) : advance(begin_with, one_system, operation);
+    }
+    void run_directly(std::string_view name, const std::function<void()>& run);
+    [[nodiscard]] Clock& clock();
+
+    [[nodiscard]] const std::string& group_name() const override { return name_; }
+    void export_records(std::vector<SystemRecord>& records) const override;
+    std::function<void()> prepare_import(std::vector<SystemRecord>& records, std::uint64_t next_event,
+                                         Converter& converter) override;
+
+    /// Takes the program's calls in the place of `advance`, so that a debugger can hold a tick back or cut it short.
+    std::function<bool(Tick begin_with, bool one_system, const char* operation)> driver;
+    bool keeps_errors = false;
+    /// Lets a tool keep the error of a system in a group that throws its errors. It is given the system's entry point.
+    std::function<bool(const void* code)> keeps_error_in;
+    std::function<std::string()> trace;
+    Log<SystemError> errors;
+    bool reads_previous = false;
+    std::unique_ptr<Workers> workers;
+
+private:
+    void refuse_second_writer(const SystemSlot& added) const;
+    [[nodiscard]] std::unique_ptr<Tables>& previous();
+    void copy_previous();
+    [[nodiscard]] std::size_t next_enabled(std::size_t position) const;
+    /// Returns the name of the first enabled system from that position on or, if there is none, a name that no system
+    /// has.
+    [[nodiscard]] std::string_view name_at(std::size_t position) const;
+    void gather_wave(std::size_t position, bool one_system);
+    void run_parts(Tick tick);
+    void run_wave(std::size_t position, Tick tick);
+    void finish_system(SystemSlot& finished, Tick tick, std::exception_ptr& escaping);
+    void end_tick();
+    void leave_tick() noexcept;
+
+    std::weak_ptr<State> weak_state_;
+    State& state_;
+    std::string name_;
+    std::vector<std::unique_ptr<SystemSlot>> added_;
+    std::vector<SystemSlot*> order_;
+    bool running_ = false;
+
+    // Used while another group counts the ticks.
+    Clock own_clock_;
+    std::unique_ptr<Tables> own_previous_;
+
+    std::vector<std::size_t> wave_;
+    std::vector<SystemSlot::Part*> parts_;
+    FrameAllocator frame_; ///< serves the TempLists of commands and subscribers
+};
+
+/// The world's group of that name, or null.
+Scheduler* find_group(const State& state, std::string_view name);
+
+} // namespace oecs::detail
