@@ -114,7 +114,7 @@ std::string Labeller::label(Entity entity, bool with_id) const {
         return on_one_line(detail::shorten(*name, longest_label));
     }
     rank();
-    const detail::Tables& tables = detail::state_of(*world_).tables;
+    const detail::WorldTables& tables = detail::state_of(*world_).tables;
     for (const TypeId id : by_rank_) {
         if (const detail::Pool& pool = tables.pool(id); pool.contains(entity.id())) {
             std::string label{pool.type().short_name()};

@@ -57,7 +57,7 @@ Term term_of(const Schema& schema, const QueryTerms& terms) {
 
 /// Judges terms for the 64 ids of one word at a time.
 struct Evaluator {
-    const detail::Tables& tables;
+    const detail::WorldTables& tables;
     const Labeller& labeller;
     std::uint32_t word;
 
@@ -187,7 +187,7 @@ std::uint64_t TextQuery::match_word(std::size_t word, std::uint64_t among) const
     if (word >= word_count()) {
         return 0;
     }
-    const detail::Tables& tables = detail::state_of(*world_).tables;
+    const detail::WorldTables& tables = detail::state_of(*world_).tables;
     const auto index = static_cast<std::uint32_t>(word);
     among &= tables.entities.alive().word(index) & ~(index == 0 ? IdSet::bit(Entity::singleton.id()) : 0);
     if (!prefabs_) {

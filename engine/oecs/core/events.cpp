@@ -43,7 +43,7 @@ void World::emit(Value event) {
     }
     state.require_writable("emit", &type);
     state.event_feed.require_room("emit");
-    detail::Progress& progress = state.progress;
+    detail::RunProgress& progress = state.progress;
     progress.events.resize(std::max<std::size_t>(progress.events.size(), id.index() + 1));
     std::vector<detail::StoredEvent>& unread = progress.events[id.index()];
     if (unread.size() >= max_unread_events) {

@@ -10,7 +10,7 @@ namespace oecs {
 
 using detail::Pool;
 using detail::State;
-using detail::Tables;
+using detail::WorldTables;
 
 namespace {
 
@@ -65,9 +65,9 @@ public:
     }
 
 private:
-    void pair_pools(const Tables& in_a, const Tables& in_b) {
+    void pair_pools(const WorldTables& in_a, const WorldTables& in_b) {
         pools_.clear();
-        for (const Tables* side : {&in_a, &in_b}) {
+        for (const WorldTables* side : {&in_a, &in_b}) {
             for (std::uint32_t index = 0; index < side->pool_count(); ++index) {
                 const Pool& pool = side->pool(TypeId{index});
                 if (pool.size() > 0 && options_.compares(pool.type().name())) {
@@ -86,7 +86,7 @@ private:
         }
     }
 
-    void compare_tables(const Tables& in_a, const Tables& in_b) {
+    void compare_tables(const WorldTables& in_a, const WorldTables& in_b) {
         pair_pools(in_a, in_b);
         entities_a_ = &in_a.entities;
         entities_b_ = &in_b.entities;
@@ -206,9 +206,9 @@ private:
         const auto both = [&](const char* subject, auto text_of) {
             compare_text(subject, text_of(a_.progress), text_of(b_.progress));
         };
-        both("game", [](const detail::Progress& run) { return run.game; });
-        both("tick", [](const detail::Progress& run) { return std::to_string(run.clock.tick); });
-        both("tick under way", [&](const detail::Progress& run) {
+        both("game", [](const detail::RunProgress& run) { return run.game; });
+        both("tick", [](const detail::RunProgress& run) { return std::to_string(run.clock.tick); });
+        both("tick under way", [&](const detail::RunProgress& run) {
             const std::string type = run.clock.type == TickType::Timed
                                          ? "dt=" + to_field_text(ValueView::of(run.clock.delta_time))
                                          : "logical";
@@ -216,7 +216,7 @@ private:
             return run.clock.next_system.empty() ? std::nullopt : std::optional{type + next};
         });
         if (!options_.across_versions) {
-            both("save version", [](const detail::Progress& run) { return std::to_string(run.save_version); });
+            both("save version", [](const detail::RunProgress& run) { return std::to_string(run.save_version); });
         }
         compare_dead_ids();
         compare_lists("pending command", [&](const State& side) {

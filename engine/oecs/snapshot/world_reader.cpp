@@ -166,7 +166,7 @@ void WorldReader::read_tables() {
     read_tables(contents_.tables, frame_.world());
 }
 
-void WorldReader::read_tables(Tables& tables, PackValue from) {
+void WorldReader::read_tables(WorldTables& tables, PackValue from) {
     tables.entities = in_part("entities", [&] { return read_entities(from.at("entities")); });
     const PackRange<PackValue> components = in_part("components", [&] { return from.at("components").items(); });
     const double share = (1 - done_) * 0.9 / static_cast<double>(std::max<std::size_t>(components.size(), 1));
@@ -195,7 +195,7 @@ void WorldReader::read_tables(Tables& tables, PackValue from) {
 
 void WorldReader::add_component(Entity entity, ValueView value) {
     const Type& type = value.type();
-    Tables& tables = contents_.tables;
+    WorldTables& tables = contents_.tables;
     const TypeId id = id_of(type);
     // As when an entity is destroyed, a relationship goes with its target.
     if (!id ||
@@ -228,7 +228,7 @@ void WorldReader::read_commands() {
 }
 
 void WorldReader::read_progress(const SnapshotHeader& header) {
-    Progress& progress = contents_.progress;
+    RunProgress& progress = contents_.progress;
     progress.game = header.game;
     progress.save_version = header.save_version;
     progress.clock.tick = header.tick;
@@ -238,7 +238,7 @@ void WorldReader::read_progress(const SnapshotHeader& header) {
 }
 
 void WorldReader::read_events() {
-    Progress& progress = contents_.progress;
+    RunProgress& progress = contents_.progress;
     progress.next_event = frame_.world().at("next_event").as_unsigned(INT64_MAX);
     std::uint64_t least = 0;
     for (const PackValue event : frame_.world().at("events").items()) {
@@ -255,7 +255,7 @@ void WorldReader::read_events() {
 }
 
 void WorldReader::read_systems() {
-    Progress& progress = contents_.progress;
+    RunProgress& progress = contents_.progress;
     for (const PackValue system : frame_.world().at("systems").items()) {
         SystemRecord record{std::string{system.at("group").as_bytes()}, std::string{system.at("name").as_bytes()},
                             system.at("enabled").as_bool(), system.at("next_event").as_unsigned(progress.next_event)};
@@ -274,7 +274,7 @@ void WorldReader::read_open_tick(PackValue from) {
     if (from.is_nil()) {
         return;
     }
-    Progress& progress = contents_.progress;
+    RunProgress& progress = contents_.progress;
     progress.clock.next_system = from.at("next_system").as_bytes();
     progress.clock.type = from.at("timed").as_bool() ? TickType::Timed : TickType::Logical;
     progress.clock.delta_time = from.at("delta_time").as_float();
@@ -285,7 +285,7 @@ void WorldReader::read_open_tick(PackValue from) {
         throw Error{"it names no system"};
     }
     if (const auto previous = from.find("previous")) {
-        progress.previous = std::make_unique<Tables>();
+        progress.previous = std::make_unique<WorldTables>();
         progress.previous->add_pools(contents_.schema);
         read_tables(*progress.previous, *previous);
     }

@@ -54,7 +54,7 @@ private:
     Saved& saved(PackValue number, Role role);
     TypeId id_of(const Type& type);
     Value read_value(const Saved& from, PackValue value);
-    void read_tables(Tables& tables, PackValue from);
+    void read_tables(WorldTables& tables, PackValue from);
     void read_events();
     void read_systems();
     void read_open_tick(PackValue from);

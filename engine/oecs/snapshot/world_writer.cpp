@@ -12,7 +12,7 @@
 namespace oecs::detail {
 namespace {
 
-bool has_rows(const Tables* tables, TypeId id) {
+bool has_rows(const WorldTables* tables, TypeId id) {
     return tables != nullptr && id.index() < tables->pool_count() && tables->pool(id).size() > 0;
 }
 
@@ -113,7 +113,7 @@ private:
         }
     }
 
-    void write_tables(const Tables& tables) {
+    void write_tables(const WorldTables& tables) {
         write_entities(out_.text("entities"), tables.entities);
         std::vector<TypeId> filled = saved_;
         std::erase_if(filled, [&](TypeId id) { return !has_rows(&tables, id); });
@@ -205,10 +205,10 @@ private:
     }
 
     const State& state_;
-    const Progress& progress_;
+    const RunProgress& progress_;
     const SaveOptions& options_;
     IndexBudget budget_;
-    const Tables* previous_;
+    const WorldTables* previous_;
     std::vector<SystemRecord> systems_;
     std::vector<TypeId> saved_;
     TypeTableWriter types_;

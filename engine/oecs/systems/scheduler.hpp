@@ -66,7 +66,7 @@ public:
 
 private:
     void refuse_second_writer(const SystemSlot& added) const;
-    [[nodiscard]] std::unique_ptr<Tables>& previous();
+    [[nodiscard]] std::unique_ptr<WorldTables>& previous();
     void copy_previous();
     [[nodiscard]] std::size_t next_enabled(std::size_t position) const;
     /// Returns the name of the first enabled system from that position on or, if there is none, a name that no system
@@ -88,7 +88,7 @@ private:
 
     // Used while another group counts the ticks.
     Clock own_clock_;
-    std::unique_ptr<Tables> own_previous_;
+    std::unique_ptr<WorldTables> own_previous_;
 
     std::vector<std::size_t> wave_;
     std::vector<SystemSlot::Part*> parts_;

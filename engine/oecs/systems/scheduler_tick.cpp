@@ -48,14 +48,14 @@ Clock& Scheduler::clock() {
     return world().counting_group == this ? state_.progress.clock : own_clock_;
 }
 
-std::unique_ptr<Tables>& Scheduler::previous() {
+std::unique_ptr<WorldTables>& Scheduler::previous() {
     return state_.counting_group == this ? state_.progress.previous : own_previous_;
 }
 
 void Scheduler::copy_previous() {
-    std::unique_ptr<Tables>& copy = previous();
+    std::unique_ptr<WorldTables>& copy = previous();
     if (!copy) {
-        copy = std::make_unique<Tables>();
+        copy = std::make_unique<WorldTables>();
     }
     copy->add_pools(state_.schema);
     copy->entities = state_.tables.entities;

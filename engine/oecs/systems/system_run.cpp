@@ -62,7 +62,7 @@ void SystemSlot::split(std::size_t most) {
     }
 }
 
-void SystemSlot::prepare(std::size_t most, const Tables* previous, std::vector<Part*>& parts) {
+void SystemSlot::prepare(std::size_t most, const WorldTables* previous, std::vector<Part*>& parts) {
     previous_ = previous;
     columns_.clear();
     for (std::size_t i = 0; i < body_.parameters.size(); ++i) {
@@ -91,7 +91,7 @@ void SystemSlot::bind_arguments(Part& part) const {
     part.arguments.resize(body_.parameters.size());
     for (std::size_t i = 0; i < body_.parameters.size(); ++i) {
         const auto [use, type] = needs_[i];
-        const Tables& tables = use == Use::ReadAny && previous_ != nullptr ? *previous_ : world_.tables;
+        const WorldTables& tables = use == Use::ReadAny && previous_ != nullptr ? *previous_ : world_.tables;
         part.bindings[i] = {world_.world, &tables, type ? &tables.pool(type) : nullptr, &part.context.edits, &query_};
         part.arguments[i] = &part.bindings[i];
         if (use == Use::ReadSingleton || use == Use::WriteSingleton) {

@@ -58,7 +58,7 @@ public:
     [[nodiscard]] bool ends_wave() const;
 
     /// Appends up to `most` parts that together make one run. `previous` is null unless lookups read it.
-    void prepare(std::size_t most, const Tables* previous, std::vector<Part*>& parts);
+    void prepare(std::size_t most, const WorldTables* previous, std::vector<Part*>& parts);
     /// Runs one part, and keeps any exception in it. Parts of systems that declare their access may run side by side.
     static void run(Part& part, Tick tick, const std::function<std::string()>& trace) noexcept;
     /// Hands the parts' output to the world in order, and returns the part that failed, if any.
@@ -108,7 +108,7 @@ private:
 
     Permissions permissions_;
     bool splits_ = false;
-    const Tables* previous_ = nullptr;
+    const WorldTables* previous_ = nullptr;
     std::vector<Pool*> columns_;
     std::vector<std::unique_ptr<Part>> parts_;
     std::size_t part_count_ = 0;

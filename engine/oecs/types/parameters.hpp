@@ -18,13 +18,13 @@ class Query;
 namespace detail {
 
 class Pool;
-class Tables;
+class WorldTables;
 
 /// What the scheduler prepares for one parameter.
 struct Binding {
     World* world = nullptr;
     /// These are the world's live tables, or the copy of the previous tick's.
-    const Tables* tables = nullptr;
+    const WorldTables* tables = nullptr;
     const Pool* pool = nullptr;
     EditBuffer* edits = nullptr;
     const Query* query = nullptr;

@@ -183,7 +183,7 @@ void ChangeHub::announce(const Change& change) {
                                  : add(change);
 }
 
-void ChangeHub::prepare(Member& member, ChangeStore& store, const Tables& tables, bool restored) const {
+void ChangeHub::prepare(Member& member, ChangeStore& store, const WorldTables& tables, bool restored) const {
     const Span<const ChangeRun> all = store.batch().runs();
     const std::size_t start = member.start;
     const Span<const ChangeRun> runs{all.data() + start, all.size() - start};
@@ -213,7 +213,7 @@ void ChangeHub::prepare(Member& member, ChangeStore& store, const Tables& tables
 }
 
 // Every subscriber's batch is worked out before any is called, because a callback may change the world.
-void ChangeHub::prepare_all(ChangeStore& store, const Tables& tables, bool restored) {
+void ChangeHub::prepare_all(ChangeStore& store, const WorldTables& tables, bool restored) {
     recipients_ = members_;
     if (held_) {
         std::erase_if(recipients_, [](const auto& member) { return !member->info.tool; });
@@ -311,7 +311,7 @@ void ChangeHub::post_restored(std::unique_ptr<ChangeStore> restored) {
     post_restored(std::move(restored), state_.tables, [] {});
 }
 
-void ChangeHub::post_restored(std::unique_ptr<ChangeStore> restored, const Tables& after,
+void ChangeHub::post_restored(std::unique_ptr<ChangeStore> restored, const WorldTables& after,
                               const std::function<void()>& install) {
     const auto start_afresh = [this] {
         for (const auto& member : members_) {

@@ -70,7 +70,7 @@ public:
     void post_restored(std::unique_ptr<ChangeStore> restored);
     /// Delivers a batch of restored changes that leads to `after`, which `install` makes the world's tables. Nothing
     /// after that call can throw, and what throws before its end leaves the subscribers as they were.
-    void post_restored(std::unique_ptr<ChangeStore> restored, const Tables& after,
+    void post_restored(std::unique_ptr<ChangeStore> restored, const WorldTables& after,
                        const std::function<void()>& install);
 
     /// Until `resume_game`, only tools are told anything. What is pending is kept for the others.
@@ -94,8 +94,8 @@ private:
     void count(const Member& member, int step) noexcept;
     void clear_marks();
     void deliver_pending(bool restored);
-    void prepare(Member& member, ChangeStore& store, const Tables& tables, bool restored) const;
-    void prepare_all(ChangeStore& store, const Tables& tables, bool restored);
+    void prepare(Member& member, ChangeStore& store, const WorldTables& tables, bool restored) const;
+    void prepare_all(ChangeStore& store, const WorldTables& tables, bool restored);
     void undo_if_thrown(const std::function<void()>& preparing);
     template <class Wanted> [[nodiscard]] bool wakes(TypeId type, Wanted wanted) const;
 

@@ -28,7 +28,7 @@ std::size_t QueryWatch::position(TypeId type) const {
     return found;
 }
 
-OECS_DETAIL_FLATTEN void QueryWatch::digest(const Tables& tables, Span<const ChangeRun> runs, bool restored,
+OECS_DETAIL_FLATTEN void QueryWatch::digest(const WorldTables& tables, Span<const ChangeRun> runs, bool restored,
                                             ChangeStore& store, ChangeBatch& net) {
     matcher_.reset(tables, query_.terms());
     if (new_) {
@@ -67,7 +67,7 @@ OECS_DETAIL_FLATTEN void QueryWatch::digest(const Tables& tables, Span<const Cha
     std::ranges::for_each(reported_, &IdSet::clear);
 }
 
-void QueryWatch::report_structure(const Tables& tables, const ChangeRun& run, std::size_t type, ChangeBatch& net) {
+void QueryWatch::report_structure(const WorldTables& tables, const ChangeRun& run, std::size_t type, ChangeBatch& net) {
     const std::uint64_t matching = matcher_.word(run.word());
     IdSet::for_each_bit(run.word(), run.bits(), [&](std::uint32_t id) {
         const Change cause = run.at(id % 64);
@@ -94,8 +94,8 @@ void QueryWatch::report_structure(const Tables& tables, const ChangeRun& run, st
 }
 
 // The first change to a component tells whether the entity had it, and the pool tells whether it has it now.
-void QueryWatch::report_component(const Tables& tables, const ChangeRun& run, std::uint64_t staying, std::size_t type,
-                                  ChangeBatch& net) {
+void QueryWatch::report_component(const WorldTables& tables, const ChangeRun& run, std::uint64_t staying,
+                                  std::size_t type, ChangeBatch& net) {
     const std::uint64_t first = reported_[type].insert_word(run.word(), staying);
     const std::uint64_t has = tables.pool(run.type()).ids().word(run.word());
     const bool added = run.kind() == ChangeKind::ComponentAdded;

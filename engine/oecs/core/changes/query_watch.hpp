@@ -16,12 +16,13 @@ public:
     [[nodiscard]] bool is_new() const { return new_; }
 
     /// Appends to `net` what `runs` amount to. `tables` are as they stand after the last of them.
-    void digest(const Tables& tables, Span<const ChangeRun> runs, bool restored, ChangeStore& store, ChangeBatch& net);
+    void digest(const WorldTables& tables, Span<const ChangeRun> runs, bool restored, ChangeStore& store,
+                ChangeBatch& net);
 
 private:
     [[nodiscard]] std::size_t position(TypeId type) const;
-    void report_structure(const Tables& tables, const ChangeRun& run, std::size_t type, ChangeBatch& net);
-    void report_component(const Tables& tables, const ChangeRun& run, std::uint64_t staying, std::size_t type,
+    void report_structure(const WorldTables& tables, const ChangeRun& run, std::size_t type, ChangeBatch& net);
+    void report_component(const WorldTables& tables, const ChangeRun& run, std::uint64_t staying, std::size_t type,
                           ChangeBatch& net);
 
     Query query_;

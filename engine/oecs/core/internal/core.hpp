@@ -1,6 +1,6 @@
 #pragma once
 
-#include <oecs/core/internal/tables.hpp>
+#include <oecs/core/internal/world_tables.hpp>
 
 #include <atomic>
 
@@ -16,7 +16,7 @@ template <class T> inline std::atomic<std::uint32_t> slot_of{0};
 /// The part of a world's state that inline code reads.
 struct Core {
     World* world = nullptr;
-    Tables tables;
+    WorldTables tables;
     std::vector<Pool*> pools_by_slot;
     Stamp stamp{};
     /// Whether access has to be noted for a recorder, or checked against a system's declaration.

@@ -145,7 +145,7 @@ Pool::Page& Pool::open_page(std::uint32_t number, bool well_filled) {
     return page;
 }
 
-// Tables reserves room in the list for every pool.
+// WorldTables reserves room in the list for every pool.
 void Pool::note_untidy() noexcept {
     if (!untidy_ && directory_ != nullptr) {
         directory_->untidy.push_back(this);

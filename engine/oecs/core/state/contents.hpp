@@ -4,7 +4,7 @@
 
 #include <oecs/core/commands.hpp>
 #include <oecs/core/events.hpp>
-#include <oecs/core/internal/tables.hpp>
+#include <oecs/core/internal/world_tables.hpp>
 #include <oecs/schema/convert.hpp>
 #include <oecs/types/tick.hpp>
 
@@ -50,7 +50,7 @@ protected:
 };
 
 /// What a world holds besides its entities.
-struct Progress {
+struct RunProgress {
     std::string game;
     std::uint32_t save_version = 0;
     Clock clock;
@@ -63,7 +63,7 @@ struct Progress {
     std::vector<SystemRecord> systems;
     /// A group that reads the previous tick keeps here the entities, and the pools that it reads, as its tick began.
     /// The copy has the world's TypeIds. It is part of a snapshot only if `clock.next_system` is not empty.
-    std::unique_ptr<Tables> previous;
+    std::unique_ptr<WorldTables> previous;
 };
 
 /// A whole world in the making, for `restore`.
@@ -73,8 +73,8 @@ struct Contents {
     explicit Contents(const World& world);
 
     Schema schema;
-    Tables tables;
-    Progress progress;
+    WorldTables tables;
+    RunProgress progress;
 };
 
 /// Throws, naming the operation, inside a system, drain or post; and unless `reads_only`, inside a loop too.

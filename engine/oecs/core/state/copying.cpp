@@ -35,7 +35,7 @@ std::vector<TypeId> merge_schema(Schema& into, const Schema& from, bool overrule
     return ids;
 }
 
-void copy_tables(Tables& into, const Tables& from, const std::vector<TypeId>& ids) {
+void copy_tables(WorldTables& into, const WorldTables& from, const std::vector<TypeId>& ids) {
     for (std::uint32_t index = 0; index < into.pool_count(); ++index) {
         into.pool(TypeId{index}).clear();
     }
@@ -46,7 +46,7 @@ void copy_tables(Tables& into, const Tables& from, const std::vector<TypeId>& id
     into.tidy();
 }
 
-void copy_progress(Progress& into, const Progress& from, const Schema& schema, const std::vector<TypeId>& ids) {
+void copy_progress(RunProgress& into, const RunProgress& from, const Schema& schema, const std::vector<TypeId>& ids) {
     into.game = from.game;
     into.save_version = from.save_version;
     into.clock = from.clock;
@@ -62,7 +62,7 @@ void copy_progress(Progress& into, const Progress& from, const Schema& schema, c
     }
     into.previous.reset();
     if (from.previous && !from.clock.next_system.empty()) {
-        into.previous = std::make_unique<Tables>();
+        into.previous = std::make_unique<WorldTables>();
         into.previous->add_pools(schema);
         copy_tables(*into.previous, *from.previous, ids);
     }
@@ -104,7 +104,7 @@ bool clones_objects(const State& source, const CopyPolicies& policies) {
     return false;
 }
 
-void fill(detail::Tables& tables, detail::Progress& progress, const Schema& schema, const State& source,
+void fill(detail::WorldTables& tables, detail::RunProgress& progress, const Schema& schema, const State& source,
           const std::vector<TypeId>& ids, const CopyPolicies& policies) {
     copy_tables(tables, source.tables, ids);
     copy_progress(progress, source.progress, schema, ids);

@@ -11,7 +11,7 @@ namespace oecs::detail {
 std::vector<TypeId> merge_schema(Schema& into, const Schema& from, bool overrule);
 
 /// Replaces the entities and rows of `into` with copies of those of `from`. Managed objects end up shared.
-void copy_tables(Tables& into, const Tables& from, const std::vector<TypeId>& ids);
-void copy_progress(Progress& into, const Progress& from, const Schema& schema, const std::vector<TypeId>& ids);
+void copy_tables(WorldTables& into, const WorldTables& from, const std::vector<TypeId>& ids);
+void copy_progress(RunProgress& into, const RunProgress& from, const Schema& schema, const std::vector<TypeId>& ids);
 
 } // namespace oecs::detail

@@ -5,7 +5,7 @@
 
 namespace oecs::detail {
 
-void Matcher::reset(const Tables& tables, const QueryTerms& terms, Span<Pool* const> also) {
+void Matcher::reset(const WorldTables& tables, const QueryTerms& terms, Span<Pool* const> also) {
     with_.clear();
     without_.clear();
     any_.clear();

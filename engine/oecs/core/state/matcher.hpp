@@ -1,6 +1,6 @@
 #pragma once
 
-#include <oecs/core/internal/tables.hpp>
+#include <oecs/core/internal/world_tables.hpp>
 #include <oecs/core/query.hpp>
 
 namespace oecs::detail {
@@ -13,7 +13,7 @@ class Matcher {
 public:
     /// Starts on another query, reusing the matcher's memory. A match must have a row in each of `also`, besides
     /// meeting the terms.
-    void reset(const Tables& tables, const QueryTerms& terms, Span<Pool* const> also = {});
+    void reset(const WorldTables& tables, const QueryTerms& terms, Span<Pool* const> also = {});
 
     /// Which ids of a word match now.
     [[nodiscard]] std::uint64_t word(std::uint32_t index) const {

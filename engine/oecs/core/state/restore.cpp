@@ -118,8 +118,8 @@ private:
     }
 
     const State& state_;
-    const Tables& before_;
-    const Tables& after_;
+    const WorldTables& before_;
+    const WorldTables& after_;
     ChangeStore& store_;
     IdSet staying_;
     std::vector<TypeId> types_;

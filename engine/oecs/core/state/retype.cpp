@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::string_view writer_prefix = "import ";
 
-void convert_pool(Tables& tables, TypeId id, const Type& next) {
+void convert_pool(WorldTables& tables, TypeId id, const Type& next) {
     Pool converted{next, id, nullptr};
     Converter converter;
     const Pool& old = tables.pool(id);

@@ -78,7 +78,7 @@ struct State : CodeLedger, Core, std::enable_shared_from_this<State> {
     [[nodiscard]] std::vector<SystemRecord> system_records() const;
 
     Schema schema;
-    Progress progress;
+    RunProgress progress;
     CommandQueue queue{*this};
     std::uint64_t last_command = 0;
 

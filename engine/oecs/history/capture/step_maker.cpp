@@ -36,7 +36,7 @@ bool same_progress(const Step& a, const Step& b) {
            std::ranges::equal(x.emitted, y.emitted, same_values, &StoredEvent::value, &StoredEvent::value);
 }
 
-std::shared_ptr<const Step> keyframe_of(const Tables& tables, const Schema& schema,
+std::shared_ptr<const Step> keyframe_of(const WorldTables& tables, const Schema& schema,
                                         std::shared_ptr<RecordedTypes> types) {
     const World scratch;
     State& state = state_of(scratch);
@@ -291,7 +291,7 @@ void StepMaker::describe_everything() {
     findings.reset();
     enqueued_in_.clear();
     frames_.front().handed.clear();
-    const Progress& progress = state_.progress;
+    const RunProgress& progress = state_.progress;
     extras_ = StepExtras{.reset = std::make_shared<const Setting>(setting()),
                          .enqueued = progress.commands,
                          .systems = state_.system_records()};

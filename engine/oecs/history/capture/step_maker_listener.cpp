@@ -84,7 +84,7 @@ void StepMaker::events_trimmed(std::uint64_t last) {
 
 void StepMaker::previous_copied() {
     std::vector<std::uint32_t>& numbers = extras().previous.emplace();
-    const Tables& copy = *state_.progress.previous;
+    const WorldTables& copy = *state_.progress.previous;
     for (std::uint32_t index = 0; index < copy.pool_count(); ++index) {
         if (copy.pool(TypeId{index}).size() > 0) {
             numbers.push_back(write_finder.number(history.tip(), TypeId{index}));

@@ -105,7 +105,7 @@ void WorldFollower::refill(const Image& image) {
 }
 
 void WorldFollower::fill_progress(const Image& image) {
-    Progress progress;
+    RunProgress progress;
     image.fill_progress(progress, state_.schema);
     state_.tables.add_pools(state_.schema);
     Converter converter;

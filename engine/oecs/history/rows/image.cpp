@@ -243,7 +243,7 @@ TypeId Image::admit(Schema& schema, std::uint32_t number) const {
     return id;
 }
 
-void Image::fill_tables(Tables& tables, Schema& schema) const {
+void Image::fill_tables(WorldTables& tables, Schema& schema) const {
     tables.add_pools(schema);
     tables.entities.assign(versions_, columns_[0]->ids());
     for (std::uint32_t number = 1; number < columns_.size(); ++number) {
@@ -258,7 +258,7 @@ void Image::fill_tables(Tables& tables, Schema& schema) const {
     tables.finish();
 }
 
-void Image::fill_progress(Progress& progress, Schema& schema) const {
+void Image::fill_progress(RunProgress& progress, Schema& schema) const {
     progress.game = setting_.game;
     progress.save_version = setting_.save_version;
     progress.clock = clock_;
@@ -295,11 +295,11 @@ void Image::fill(Contents& contents) const {
         schema.set_base(admit(schema, type), base_id);
     }
 
-    Progress& progress = contents.progress;
+    RunProgress& progress = contents.progress;
     fill_progress(progress, schema);
     fill_tables(contents.tables, schema);
     if (previous != nullptr) {
-        progress.previous = std::make_unique<Tables>();
+        progress.previous = std::make_unique<WorldTables>();
         previous->fill_tables(*progress.previous, schema);
     }
 }

@@ -53,14 +53,14 @@ public:
     /// Fills empty contents. Their schema gains the types that it lacks, or has in another shape.
     void fill(Contents& contents) const;
     /// Fills in all but the entities and their components, and adds to the schema in the same way.
-    void fill_progress(Progress& progress, Schema& schema) const;
+    void fill_progress(RunProgress& progress, Schema& schema) const;
     /// The id of a recorded type in `schema`, which gains it in the same way.
     TypeId admit(Schema& schema, std::uint32_t number) const;
 
 private:
     void set_version(std::uint32_t id, std::uint8_t version);
     void apply_extras(const StepExtras& extras);
-    void fill_tables(Tables& tables, Schema& schema) const;
+    void fill_tables(WorldTables& tables, Schema& schema) const;
 
     std::shared_ptr<RecordedTypes> types_;
     std::vector<std::unique_ptr<Column>> columns_;

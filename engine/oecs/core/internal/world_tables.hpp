@@ -6,9 +6,9 @@
 namespace oecs::detail {
 
 /// A world's entities and their components, with no checks and no notices.
-class Tables {
+class WorldTables {
 public:
-    Tables();
+    WorldTables();
 
     /// Gives each type of `schema` that has no pool yet an empty one. Commands and events have one too, never used.
     void add_pools(const Schema& schema);

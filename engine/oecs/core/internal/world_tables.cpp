@@ -1,4 +1,4 @@
-#include <oecs/core/internal/tables.hpp>
+#include <oecs/core/internal/world_tables.hpp>
 
 #include <oecs/core/state/reverse_index.hpp>
 #include <oecs/schema/entity_text.hpp>
@@ -9,16 +9,16 @@
 
 namespace oecs::detail {
 
-Tables::Tables() : directory_(std::make_unique<PoolDirectory>()) {}
+WorldTables::WorldTables() : directory_(std::make_unique<PoolDirectory>()) {}
 
-void Tables::list(Pool& pool) {
+void WorldTables::list(Pool& pool) {
     if (pool.links() != nullptr) {
         const auto name = [](const Pool* other) -> const std::string& { return other->type().name(); };
         relationships_.insert(std::ranges::upper_bound(relationships_, pool.type().name(), {}, name), &pool);
     }
 }
 
-void Tables::add_pools(const Schema& schema) {
+void WorldTables::add_pools(const Schema& schema) {
     pools_.reserve(std::bit_ceil(schema.size()));
     directory_->untidy.reserve(pools_.capacity());
     while (pools_.size() < schema.size()) {
@@ -29,7 +29,7 @@ void Tables::add_pools(const Schema& schema) {
     }
 }
 
-void Tables::reset_pool(TypeId id, const Type& type) {
+void WorldTables::reset_pool(TypeId id, const Type& type) {
     auto added = std::make_unique<Pool>(type, id, directory_.get());
     list(*added);
     Pool* const old = &pool(id);
@@ -38,14 +38,14 @@ void Tables::reset_pool(TypeId id, const Type& type) {
     pools_[id.index()] = std::move(added);
 }
 
-std::vector<Pool*> Tables::pools_of(std::uint32_t id) const {
+std::vector<Pool*> WorldTables::pools_of(std::uint32_t id) const {
     std::vector<Pool*> scratch;
     std::vector<Pool*> found = directory_->pools_near(id, scratch, PoolDirectory::Order::ByName);
     std::erase_if(found, [id](const Pool* pool) { return !pool->contains(id); });
     return found;
 }
 
-void Tables::finish() {
+void WorldTables::finish() {
     for (const auto& checked : pools_) {
         checked->ids().for_each_word([&](std::uint32_t index, std::uint64_t bits) {
             if (const std::uint64_t dead = bits & ~entities.alive().word(index); dead != 0) {
@@ -69,14 +69,14 @@ void Tables::finish() {
     tidy();
 }
 
-void Tables::clear() {
+void WorldTables::clear() {
     for (const auto& emptied : pools_) {
         emptied->clear();
     }
     entities = {};
 }
 
-void Tables::tidy() {
+void WorldTables::tidy() {
     for (std::vector<Pool*>& untidy = directory_->untidy; !untidy.empty(); untidy.pop_back()) {
         untidy.back()->tidy();
     }
