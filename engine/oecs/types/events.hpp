@@ -9,11 +9,11 @@ class ValueView;
 namespace detail {
 
 struct Binding;
-struct Progress;
+struct RunProgress;
 
 /// Some of the events of one type. They are found by position at each step, because emitting may move them.
 struct EventWindow {
-    const Progress* progress = nullptr;
+    const RunProgress* progress = nullptr;
     size_t type = 0;
     size_t first = 0;
     size_t count = 0;
