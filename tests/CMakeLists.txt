@@ -67,6 +67,35 @@ function(oecs_add_tests)
     endforeach()
 endfunction()
 
+# oecs_add_test_classes(FOLDER LIBRARY...) makes one program, FOLDER_test, of the tests in that folder's sub-folders,
+# and compiles them in batches, so their local names must differ. Each file stays a test of its own:
+# window/graph/graph_panel_test.cpp is the test window_graph_panel_test, which runs `window_test graph_panel`.
+function(oecs_add_test_classes folder)
+    set(program ${folder}_test)
+    set(mocs ${CMAKE_CURRENT_BINARY_DIR}/${program}_moc)
+    file(MAKE_DIRECTORY ${mocs})
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*/*_test.cpp)
+    add_executable(${program} support/test_class.cpp ${sources})
+    foreach(source IN LISTS sources)
+        cmake_path(GET source STEM stem)
+        add_custom_command(OUTPUT ${mocs}/${stem}.moc COMMAND Qt6::moc -i ${source} -o ${mocs}/${stem}.moc
+                           DEPENDS ${source} VERBATIM)
+        target_sources(${program} PRIVATE ${mocs}/${stem}.moc)
+        string(REGEX REPLACE "_test$" "" name ${stem})
+        add_test(NAME ${folder}_${stem} COMMAND ${program} ${name})
+        set_tests_properties(${folder}_${stem} PROPERTIES LABELS ${folder} TIMEOUT 600 ENVIRONMENT
+                             "QT_QPA_PLATFORM=offscreen;OECS_SOCKET_DIR=${PROJECT_BINARY_DIR}/tests/sockets")
+    endforeach()
+    set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin
+                          UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
+    target_include_directories(${program} PRIVATE ${mocs} ${PROJECT_SOURCE_DIR}/tests)
+    target_compile_options(${program} PRIVATE -O0 $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+    target_link_libraries(${program} PRIVATE Qt6::Test test_clean_exit ${ARGN})
+    oecs_warnings(${program})
+    oecs_precompile(${program} REUSE_FROM window_test_headers)
+    add_custom_target(${folder}_tests DEPENDS ${program})
+endfunction()
+
 # gcov counts only the code that is emitted, which would leave out an inline function that nothing calls.
 if(CMAKE_CXX_FLAGS_DEBUG MATCHES "--coverage")
     set_property(TARGET oecs_engine oecs_tables oecs_debug APPEND PROPERTY COMPILE_OPTIONS -fkeep-inline-functions)
@@ -90,15 +119,17 @@ add_subdirectory(docs)
 add_subdirectory(engine)
 
 if(TARGET oecs_window)
-    oecs_add_tests(models/*_test.cpp LINK oecs_models LABEL models)
-    oecs_add_tests(window/*_test.cpp LINK oecs_window oecs_games LABEL window)
-    oecs_link_games(window_past_test PRIVATE bughunt)
-    foreach(test IN ITEMS window_attach_test window_monkey_test)
+    oecs_add_test_classes(models oecs_models)
+    oecs_add_test_classes(window oecs_window oecs_games)
+    oecs_link_games(window_test PRIVATE bughunt)
+    # The monkey gives up the right to write files before Qt starts, so it has a program to itself.
+    oecs_add_tests(window/monkey_test.cpp LINK oecs_window oecs_games LABEL window)
+    foreach(test IN ITEMS window_test window_monkey_test)
         add_dependencies(${test} fountain)
         target_compile_definitions(${test} PRIVATE OECS_FOUNTAIN="$<TARGET_FILE:fountain>")
     endforeach()
-    add_dependencies(window_program_test oecs-inspector)
-    target_compile_definitions(window_program_test PRIVATE OECS_INSPECTOR="$<TARGET_FILE:oecs-inspector>")
+    add_dependencies(window_test oecs-inspector)
+    target_compile_definitions(window_test PRIVATE OECS_INSPECTOR="$<TARGET_FILE:oecs-inspector>")
 endif()
 
 if(TARGET oecs_games)
@@ -118,7 +149,7 @@ endif()
 
 # A path among its flags keeps ccache from sharing an object between checkouts, so only these tests are told it.
 foreach(test app_cli compatibility_museum engine_snapshot_msgpack engine_tables_csv_reader
-             engine_tables_master_memory_database games_every_game games_views window_monkey window_program)
+             engine_tables_master_memory_database games_every_game games_views window_monkey window)
     if(TARGET ${test}_test)
         target_compile_definitions(${test}_test PRIVATE OECS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     endif()

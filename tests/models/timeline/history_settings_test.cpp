@@ -1,0 +1,32 @@
+#include "../fixtures.hpp"
+
+#include <models/timeline/history_settings.hpp>
+#include <models/values/last_writers.hpp>
+
+#include <oecs/history/timeline.hpp>
+
+using namespace sample;
+
+class HistorySettingsTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void settingsBoundTheHistoryAndLeaveTypesOut() {
+        RecordedWorld past;
+        HistorySettings settings;
+        settings.setProperty("inspector", QVariant::fromValue(&past.inspector));
+        settings.reload();
+        QVERIFY(settings.setLimit("0").contains("from 1"));
+        QCOMPARE(settings.setLimit("3"), "");
+        settings.setRecorded("Position", false);
+        QCOMPARE(settings.property("leftOut").toStringList(), QStringList{"Position"});
+        past.run({"tick 3"});
+        QCOMPARE(past.travel.writers()->of("Position.x"), "tick 0 · outside");
+
+        open(past.inspector);
+        QCOMPARE(past.timeline().max_bytes(), size_t{3} << 20U);
+    }
+};
+
+OECS_TEST_CLASS(HistorySettingsTest);
+#include "history_settings_test.moc"

@@ -1,0 +1,75 @@
+#include "../fixtures.hpp"
+
+#include <support/tested_model.hpp>
+
+#include <models/shell/notices.hpp>
+#include <models/shell/selection.hpp>
+#include <models/timeline/write_history_model.hpp>
+#include <models/values/last_writers.hpp>
+
+using namespace sample;
+
+class WriteHistoryModelTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void historyListsEachFieldsWritesWithTheirCauses() {
+        RecordedWorld past;
+        Tested<WriteHistoryModel> writes(&past.inspector);
+        past.run({"tick", "Hurt who=2 amount=3", "tick", "set 2 Position.y=5"});
+        writes.setPath("Health.value");
+        QCOMPARE(writes.table({"sign", "subject", "values", "cause"}),
+                 "~ Health.value 10 → 7 tick 2 · Hurt · console; + Health {value: 10} tick 0 · outside");
+        QCOMPARE(writes.get(0, "story"),
+                 "Written in tick 2 by the command Hurt who=2:v1 amount=3, enqueued by hand, in the console");
+        writes.setPath("Position.x");
+        QCOMPARE(writes.table({"values", "unmarked"}), "1 → 2 true; 0 → 1 true; {x: 0, y: 0} false");
+    }
+
+    void aDeadEntityKeepsItsHistoryAndItsHeirHasItsOwn() {
+        RecordedWorld past;
+        Tested<WriteHistoryModel> writes(&past.inspector);
+        past.run({"destroy 2", "create", "add 2 Health value=1"});
+        QCOMPARE(writes.table({"values"}).count("destroyed"), 1);
+        QVERIFY(!writes.table({"values"}).contains("{value: 1}"));
+        past.inspector.selection()->select("2");
+        past.inspector.deliverFrame();
+        QCOMPARE(writes.table({"sign", "subject"}), "+ Health; + entity");
+    }
+
+    void historyAndLastWritersFollowTheMomentAndTheBranch() {
+        RecordedWorld past;
+        Tested<WriteHistoryModel> writes(&past.inspector);
+        LastWriters& writers = *past.travel.writers();
+        past.run({"tick 2", "set 2 Position.y=5", "tick"});
+        writes.setPath("Position.x");
+        QCOMPARE(writers.of("Position.x"), "tick 3 · drift");
+        QCOMPARE(writers.of("Position.y"), "tick 2 · inspector");
+
+        past.run({"goto 1"});
+        QCOMPARE(writes.table({"future"}), "true; true; false; false");
+        QCOMPARE(writers.of("Position"), "tick 1 · drift");
+        QCOMPARE(writers.of("Position.y"), "tick 0 · outside");
+
+        past.run({"set 2 Position.x=50", "tick"});
+        QCOMPARE(writes.table({"values"}), "50 → 51; 1 → 50; 0 → 1; {x: 0, y: 0}");
+        QCOMPARE(writers.of("Position.y"), "tick 0 · outside");
+        QCOMPARE(past.inspector.notices()->text(),
+                 "A new branch starts at tick 1. The run that you left is kept as branch 1.");
+    }
+
+    void aLongHistoryIsListedInParts() {
+        RecordedWorld past;
+        past.run({"tick 2500"});
+        Tested<WriteHistoryModel> writes(&past.inspector);
+        writes.setPath("Position");
+        QCOMPARE(writes.count(), 2000);
+        QVERIFY(writes.hasOlder());
+        writes.listOlder();
+        QCOMPARE(writes.count(), 2501);
+        QVERIFY(!writes.hasOlder());
+    }
+};
+
+OECS_TEST_CLASS(WriteHistoryModelTest);
+#include "write_history_model_test.moc"
