@@ -9,6 +9,7 @@
 #include <oecs/schema/type_builder.hpp>
 #include <oecs/script.hpp>
 #include <oecs/snapshot/game_snapshot.hpp>
+#include <oecs/snapshot/level.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 #include <oecs/snapshot/world_snapshot.hpp>
 #include <oecs/systems/game.hpp>

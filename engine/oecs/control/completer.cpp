@@ -48,6 +48,9 @@ void Completer::offer_types(const std::function<bool(const Type&)>& wanted) {
 }
 
 void Completer::offer_fields(const Type& type) {
+    if (type.many()) {
+        offer_fields(type.link_type());
+    }
     for (const Field& field : unwrapped(type).fields()) {
         offer(quote_name(field.name), std::string{field.type->short_name()});
     }

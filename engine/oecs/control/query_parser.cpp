@@ -122,7 +122,11 @@ private:
         const std::size_t from = in_.start();
         const TypeId id = read_type(in_, world_.schema());
         const Type& type = world_.schema().type(id);
-        FieldPath path = FieldPath::read(in_, type, false, resolve);
+        // A path into a `many` relationship is of any one link, unless it begins with the list itself.
+        Scanner ahead = in_;
+        const bool is_of_link =
+            type.many() && ahead.touches('.') && ahead.accept(".") && ahead.name("the name of a field") != "links";
+        FieldPath path = FieldPath::read(in_, is_of_link ? type.link_type() : type, false, resolve);
         if (path.empty() && in_.accept("->")) {
             if (type.role() != Role::Relationship) {
                 in_.fail(from, std::string{type.short_name()} + " is not a relationship, so it has no target");
@@ -130,7 +134,7 @@ private:
             const Value target = Value::of(read_entity(in_, resolve));
             return {.form = Form::Compare,
                     .type = id,
-                    .comparison = Comparison{FieldPath{type, "target"}, Operator::Equal, target}};
+                    .comparison = Comparison{FieldPath{type.link_type(), "target"}, Operator::Equal, target}};
         }
         const std::string_view next = text_.substr(in_.start(), 2);
         if (path.empty() && next != "!=" && next.find_first_of("=<>~") != 0) {
@@ -138,7 +142,7 @@ private:
         }
         if (path.empty() && !type.fields().empty()) {
             in_.fail(from, "name the field to compare, as in " + quote_name(world_.schema().display_name(id)) + '.' +
-                               quote_name(type.fields().back().name));
+                               quote_name(type.link_type().fields().back().name));
         }
         return {.form = Form::Compare, .type = id, .comparison = Comparison::read(in_, std::move(path), resolve)};
     }

@@ -16,7 +16,8 @@ public:
     Comparison(FieldPath path, Operator relation, Value operand);
 
     [[nodiscard]] const FieldPath& path() const { return path_; }
-    /// Those of `among`, which are ids in one word of a pool of the path's root type, for which it holds.
+    /// Those of `among`, which are ids in one word of a pool of the path's root type, for which it holds. If the root
+    /// is a link of a `many` relationship, it has to hold for any one of an entity's links.
     [[nodiscard]] std::uint64_t filter(const Pool& pool, std::uint32_t word, std::uint64_t among) const;
 
 private:

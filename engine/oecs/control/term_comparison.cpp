@@ -2,6 +2,7 @@
 
 #include <oecs/schema/bytes.hpp>
 #include <oecs/schema/compare.hpp>
+#include <oecs/schema/link_list.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -144,6 +145,16 @@ std::uint64_t Comparison::filter_numbers(const Pool& pool, std::uint32_t word, s
 }
 
 std::uint64_t Comparison::filter(const Pool& pool, std::uint32_t word, std::uint64_t among) const {
+    if (!path_.root().is_component() && pool.type().many()) {
+        return keep_ids(word, among, [&](std::uint32_t id) {
+            const LinkList links{ValueView{pool.type(), pool.row(id)}};
+            std::size_t index = 0;
+            while (index < links.size() && !holds(links[index].data())) {
+                ++index;
+            }
+            return index < links.size();
+        });
+    }
     std::optional<std::uint64_t> kept;
     if (path_.offset() && relation_ != Operator::Contains && !std::isnan(number_)) {
         if_numeric(path_.type(), [&]<class T>(T) { kept = filter_numbers<T>(pool, word, among); });

@@ -3,6 +3,7 @@
 #include <oecs/control/completer.hpp>
 #include <oecs/control/term.hpp>
 #include <oecs/core/state/state.hpp>
+#include <oecs/schema/link_list.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -94,7 +95,8 @@ struct Evaluator {
     [[nodiscard]] std::uint64_t compare(const Term& term, std::uint64_t among) const {
         const detail::Pool& pool = tables.pool(term.type);
         const Type& parsed_for = term.comparison->path().root();
-        if (&pool.type() != &parsed_for && !same_layout(pool.type(), parsed_for)) {
+        const Type& now = parsed_for.is_component() ? pool.type() : pool.type().link_type();
+        if (&now != &parsed_for && !same_layout(now, parsed_for)) {
             throw Error{pool.type().name() + " has changed its fields since the query was read"};
         }
         return term.comparison->filter(pool, word, among & pool.ids().word(word));
@@ -135,6 +137,16 @@ struct Explainer {
             return (component ? "has " : "has no ") + quote_name(name);
         }
         const FieldPath& path = term.comparison->path();
+        if (!path.root().is_component() && component.type().many()) {
+            constexpr std::size_t longest = 200;
+            const detail::LinkList links{component};
+            std::string parts;
+            for (std::size_t i = 0; i < links.size() && parts.size() <= longest; ++i) {
+                const ValueView part = path.find(links[i]);
+                parts += (i > 0 ? ", " : "") + (part ? preview(part) : "absent");
+            }
+            return path.text_after(name) + " is " + detail::shorten(parts, longest);
+        }
         const ValueView part = path.find(component);
         return part ? path.text_after(name) + " is " + preview(part) : "has no " + path.text_after(name);
     }

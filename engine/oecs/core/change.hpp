@@ -32,7 +32,8 @@ struct Change {
 
     /// Returns `last_value` as its C++ type. Throws if there is none.
     template <class T> [[nodiscard]] const Stored<T>& last() const {
-        return (last_value != nullptr ? *last_value : ValueView{}).as<T>();
+        using Whole = std::conditional_t<detail::HasOwnRow<T>, Stored<T>, T>;
+        return (last_value != nullptr ? *last_value : ValueView{}).as<Whole>();
     }
 };
 

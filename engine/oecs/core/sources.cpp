@@ -19,7 +19,7 @@ std::size_t Sources::next_present(std::size_t index) const {
     const detail::Pool& pool = core_->tables.pool(kind_);
     for (; index < size_; ++index) {
         const void* row = core_->tables.find(pool, data()[index], pool.type().size());
-        if (row != nullptr && pool.links() != nullptr && end_of(pool.type(), row, detail::End::Target) == target_) {
+        if (row != nullptr && pool.links() != nullptr && detail::LinkList{ValueView{pool.type(), row}}.find(target_)) {
             break;
         }
     }

@@ -4,8 +4,9 @@
 
 namespace oecs {
 
-/// What `World::sources` returns: the entities that pointed at a target when it was made, in ascending id. One that
-/// has since died or been pointed elsewhere is skipped at its turn, so the world may change freely meanwhile.
+/// What `World::sources` returns: the entities that pointed at a target when it was made, in ascending id or, for an
+/// ordered relationship, in the game's order. One that has since died or lost that link is skipped at its turn, so the
+/// world may change freely meanwhile.
 class Sources {
 public:
     /// An iterator is valid for as long as its range is, and the range must not outlast its world.

@@ -8,6 +8,7 @@
 #include <oecs/core/selection.hpp>
 #include <oecs/core/sources.hpp>
 #include <oecs/schema/entity_text.hpp>
+#include <oecs/schema/links.hpp>
 #include <oecs/schema/module.hpp>
 
 // Qt defines `emit` as nothing. Code that calls ours beside Qt is built with QT_NO_EMIT.
@@ -22,6 +23,9 @@ inline Core& core_of(const World& world);
 /// Whether the engine can hand out a row for the caller to copy a T into.
 template <class T>
 concept CopiedInPlace = CopiedAsBytes<T> && !RelationshipComponent<T>;
+
+/// What `add` returns a reference to.
+template <class T> using Added = std::conditional_t<RelationshipComponent<T>, const T, T>;
 
 template <class T> T& copy_into(void* row, const T& value) {
     if constexpr (std::is_empty_v<T>) {
@@ -102,10 +106,12 @@ public:
     // ---- Components ----
 
     /// Adds a component, and throws if the entity has one already. A relationship's `source` is filled in, and its
-    /// `target` must be alive.
-    template <PlainComponent T> Referred<T>& add(Entity entity, T value = T()) {
+    /// `target` must be alive. A `many` relationship gains a link, and throws only if it has one to that target.
+    template <PlainComponent T> detail::Added<T>& add(Entity entity, T value = T()) {
         if constexpr (detail::CopiedInPlace<T>) {
             return detail::copy_into(insert_blank(pool<T>(), entity, "add"), value);
+        } else if constexpr (detail::HasOwnRow<T>) {
+            return *static_cast<T*>(put_link(pool<T>(), entity, ValueRef::of(value), OnConflict::Refuse, "add"));
         } else {
             return *static_cast<T*>(insert(pool<T>(), entity, &value, "add"));
         }
@@ -118,10 +124,13 @@ public:
     void add(Entity entity, ValueView value);
     void add(Entity entity, Value&& value);
 
-    /// Adds the component or replaces its value, and marks it.
+    /// Adds the component or replaces its value, and marks it. Of a `many` relationship, it adds or replaces the link
+    /// to that target, unless it is given a Value that holds the whole list.
     template <PlainComponent T> void set(Entity entity, T value = T()) {
         if constexpr (detail::CopiedInPlace<T>) {
             detail::copy_into(put_blank(pool<T>(), entity, "set"), value);
+        } else if constexpr (detail::HasOwnRow<T>) {
+            put_link(pool<T>(), entity, ValueRef::of(value), OnConflict::Replace, "set");
         } else {
             put(pool<T>(), entity, &value, "set");
         }
@@ -156,8 +165,8 @@ public:
 
     /// These work as `get` and `try_get` do, for reading only. Prefer them, because a recorder has to compare whatever
     /// `get` hands out.
-    template <PlainComponent T> [[nodiscard]] const T& read(Entity entity) const {
-        return *row<const T, T>(entity, "read");
+    template <PlainComponent T> [[nodiscard]] const Stored<T>& read(Entity entity) const {
+        return *row<const Stored<T>, T>(entity, "read");
     }
     template <Managed T> [[nodiscard]] std::shared_ptr<const T> read(Entity entity) const {
         return *row<const Stored<T>, T>(entity, "read");
@@ -170,7 +179,10 @@ public:
 
     /// Calls `change` with the component, and marks it. It may retarget a relationship.
     template <Component T, class Edit> void patch(Entity entity, Edit&& change) {
-        if constexpr (RelationshipComponent<T>) {
+        static_assert(!detail::ManyLinks<T>, "say which link to change: patch<T>(source, target, change)");
+        if constexpr (detail::OrderedLinks<T>) {
+            patch<T>(entity, row<const Stored<T>, T>(entity, "patch")->target, change);
+        } else if constexpr (RelationshipComponent<T>) {
             T copy = *row<const T, T>(entity, "patch");
             change(copy);
             put(pool<T>(), entity, &copy, "patch");
@@ -195,7 +207,11 @@ public:
 
     /// Adds or replaces a singleton, and marks it. The functions below work as their namesakes for any entity do.
     template <PlainComponent T> void set_singleton(T value = T()) {
-        put(pool<T>(), Entity::singleton, &value, "set_singleton");
+        if constexpr (detail::HasOwnRow<T>) {
+            put_link(pool<T>(), Entity::singleton, ValueRef::of(value), OnConflict::Replace, "set_singleton");
+        } else {
+            put(pool<T>(), Entity::singleton, &value, "set_singleton");
+        }
     }
     template <Managed T> void set_singleton(std::shared_ptr<T> object) {
         put(pool<T>(), Entity::singleton, &object, "set_singleton");
@@ -204,8 +220,8 @@ public:
     template <Component T> Referred<T>& get_singleton() {
         return *static_cast<Referred<T>*>(marked_row(pool<T>(), Entity::singleton, "get_singleton"));
     }
-    template <PlainComponent T> [[nodiscard]] const T& read_singleton() const {
-        return *row<const T, T>(Entity::singleton, "read_singleton");
+    template <PlainComponent T> [[nodiscard]] const Stored<T>& read_singleton() const {
+        return *row<const Stored<T>, T>(Entity::singleton, "read_singleton");
     }
     template <Managed T> [[nodiscard]] std::shared_ptr<const T> read_singleton() const {
         return *row<const Stored<T>, T>(Entity::singleton, "read_singleton");
@@ -215,14 +231,54 @@ public:
 
     // ---- Relationships ----
 
-    /// The entities whose relationship of this kind points at `target`.
+    /// The entities that `source` has a link to, in ascending id.
+    template <RelationshipComponent T> [[nodiscard]] std::vector<Entity> targets(Entity source) const {
+        return targets_in(pool<T>(), source);
+    }
+    [[nodiscard]] std::vector<Entity> targets(Entity source, TypeId kind) const;
+
+    /// These work as their namesakes for a component do, on the link from `source` to `target`. A reference to a link
+    /// of a `many` relationship lasts only until its source gains or loses a link of that kind.
+    template <RelationshipComponent T> [[nodiscard]] bool has(Entity source, Entity target) const {
+        return try_read<T>(source, target) != nullptr;
+    }
+    template <RelationshipComponent T> [[nodiscard]] const T& read(Entity source, Entity target) const {
+        return *static_cast<const T*>(find_link(pool<T>(), source, target, "read"));
+    }
+    template <RelationshipComponent T> [[nodiscard]] const T* try_read(Entity source, Entity target) const {
+        return static_cast<const T*>(find_link(pool<T>(), source, target, nullptr));
+    }
+    [[nodiscard]] ValueView try_read(Entity source, TypeId kind, Entity target) const;
+    template <RelationshipComponent T, class Edit> void patch(Entity source, Entity target, Edit&& change) {
+        T copy = *static_cast<const T*>(find_link(pool<T>(), source, target, "patch"));
+        change(copy);
+        replace_link(pool<T>(), source, target, ValueRef::of(copy));
+    }
+
+    /// Removes the link from `source` to `target`, and with the last link the component. Returns false, and marks
+    /// nothing, if there is no such link.
+    template <RelationshipComponent T> bool unlink(Entity source, Entity target) {
+        return unlink(source, type_id<T>(), target);
+    }
+    bool unlink(Entity source, TypeId kind, Entity target);
+
+    /// Moves `source` to just before `next` among the sources of `target`, or to the end if `next` is null, and marks
+    /// what it changes. Throws unless the relationship is ordered and both have a link to `target`.
+    template <RelationshipComponent T> void move_before(Entity target, Entity source, Entity next) {
+        static_assert(detail::OrderedLinks<T>, "describe the relationship with OECS_OPTIONS(.ordered = true)");
+        move_before(target, type_id<T>(), source, next);
+    }
+    void move_before(Entity target, TypeId kind, Entity source, Entity next);
+
+    /// The entities that have a link to `target`: in ascending id or, if the relationship is ordered, in the order in
+    /// which they were linked and moved.
     template <RelationshipComponent T> [[nodiscard]] Sources sources(Entity target) const {
         return sources(target, type_id<T>());
     }
     [[nodiscard]] Sources sources(Entity target, TypeId kind) const;
     /// Counts the sources that point at `target`, in constant time.
     [[nodiscard]] std::size_t count_sources(Entity target, TypeId kind) const;
-    /// The sources of `root`, each followed by its own, without `root` itself even if they lead back to it.
+    /// The sources of `root`, each followed by its own. None comes twice, and `root` itself never does.
     template <RelationshipComponent T> [[nodiscard]] std::vector<Entity> descendants(Entity root) const {
         return descendants(root, type_id<T>());
     }
@@ -363,6 +419,15 @@ private:
     void* insert(detail::Pool& rows, Entity entity, void* value, const char* operation);
     void put(detail::Pool& rows, Entity entity, void* value, const char* operation);
     bool erase(detail::Pool& rows, Entity entity, const char* operation);
+
+    enum class OnConflict : std::uint8_t { Refuse, Replace };
+    /// These two may move from `link`, which is one link of a relationship of any kind.
+    void* put_link(detail::Pool& rows, Entity source, ValueRef link, OnConflict conflict, const char* operation);
+    void replace_link(detail::Pool& rows, Entity source, Entity target, ValueRef link);
+    /// Finds a link as `row` finds a row.
+    const void* find_link(detail::Pool& rows, Entity source, Entity target, const char* operation) const;
+    [[nodiscard]] std::vector<Entity> targets_in(detail::Pool& rows, Entity source) const;
+
     [[nodiscard]] detail::EventWindow event_window(TypeId type) const;
 
     std::shared_ptr<detail::Core> core_;

@@ -1,6 +1,6 @@
 // Adding, finding, changing and removing components.
 
-#include <oecs/core/state/reverse_index.hpp>
+#include <oecs/core/state/link_rows.hpp>
 #include <oecs/core/state/structure.hpp>
 #include <oecs/schema/lifecycle.hpp>
 
@@ -37,22 +37,30 @@ OECS_DETAIL_INLINE void note_added(State& state, Pool& pool, Entity entity) {
             {.entity = entity, .kind = ChangeKind::ComponentAdded, .type = pool.id(), .writer = state.writer});
     } catch (...) {
         if (pool.links() != nullptr) {
-            pool.links()->unlink(entity.id(), end_of(pool.type(), pool.row(entity.id()), End::Target).id());
+            unindex_links(pool, entity.id(), pool.row(entity.id()));
         }
         pool.erase(entity.id());
         throw;
     }
 }
 
-// The target of a relationship that is about to be stored, which must be alive.
-Entity checked_target(const State& state, const Type& type, Entity source, const void* value, const char* operation) {
-    const Entity target = end_of(type, value, End::Target);
-    if (!state.tables.entities.is_alive(target)) {
-        State::refuse(operation, &type,
-                      "the target for " + to_string(source) +
-                          (target ? " is not alive: " + state.why_not_alive(target) : " is null"));
+// Most relationships are simple, and have the short ways below. The others go through link_rows.hpp.
+bool has_link_rows(const Pool& pool) {
+    return pool.links() != nullptr && !pool.links()->is_simple();
+}
+
+void* insert_links(State& state, Pool& rows, Entity entity, void* value, const char* operation) {
+    complete_links(state, rows, entity, value, operation);
+    touch_structure(state, rows, entity);
+    void* added = rows.insert_moved(entity.id(), value);
+    try {
+        index_links(rows, entity.id(), added);
+    } catch (...) {
+        rows.erase(entity.id());
+        throw;
     }
-    return target;
+    note_added(state, rows, entity);
+    return added;
 }
 
 void refuse_relationship(const Pool& pool, const char* operation) {
@@ -67,7 +75,7 @@ ValueRef refer(const Pool& pool, void* row) {
 }
 
 Pool& pool_for(State& state, ValueView value, const char* operation) {
-    if (!value.type().is_component()) {
+    if (!value.type().stored_type().is_component()) {
         State::refuse(operation, nullptr, value.type().name() + " is not a component");
     }
     return state.bind(value.type());
@@ -93,6 +101,14 @@ void detail::remove_value(State& state, Pool& pool, Entity entity) {
 }
 
 void detail::remove_row(State& state, Pool& pool, Entity entity) {
+    if (has_link_rows(pool)) [[unlikely]] {
+        // A value that is not trivial stays where it is until the caller's Hold ends.
+        const Value kept = pool.type().is_trivial() ? Value{ValueView{pool.type(), pool.row(entity.id())}} : Value{};
+        const void* row = kept ? kept.data() : pool.row(entity.id());
+        remove_value(state, pool, entity);
+        unindex_links(pool, entity.id(), row);
+        return;
+    }
     const Entity target = pool.links() != nullptr ? end_of(pool.type(), pool.row(entity.id()), End::Target) : Entity{};
     remove_value(state, pool, entity);
     if (target) {
@@ -164,6 +180,9 @@ void* World::put_blank(Pool& rows, Entity entity, const char* operation) {
 void* World::insert(Pool& rows, Entity entity, void* value, const char* operation) {
     State& state = state_of(*this);
     require_absent(state, rows, entity, operation);
+    if (has_link_rows(rows)) [[unlikely]] {
+        return insert_links(state, rows, entity, value, operation);
+    }
     const Entity target =
         rows.links() != nullptr ? checked_target(state, rows.type(), entity, value, operation) : Entity{};
     touch_structure(state, rows, entity);
@@ -186,6 +205,13 @@ void World::put(Pool& rows, Entity entity, void* value, const char* operation) {
     const Type& type = rows.type();
     if (!rows.contains(entity.id()) || !is_alive(entity)) {
         insert(rows, entity, value, operation);
+        return;
+    }
+    if (has_link_rows(rows)) [[unlikely]] {
+        complete_links(state, rows, entity, value, operation);
+        void* found = marked_row(rows, entity, operation);
+        reindex_links(rows, entity.id(), found, value);
+        detail::move_assign(type, found, value);
         return;
     }
     const Entity target = rows.links() != nullptr ? checked_target(state, type, entity, value, operation) : Entity{};
@@ -231,7 +257,9 @@ void World::add(Entity entity, ValueView value) {
 }
 
 void World::add(Entity entity, Value&& value) {
-    insert(pool_for(state_of(*this), value, "add"), entity, value.data(), "add");
+    Pool& rows = pool_for(state_of(*this), value, "add");
+    value.type().is_component() ? insert(rows, entity, value.data(), "add")
+                                : put_link(rows, entity, value.ref(), OnConflict::Refuse, "add");
 }
 
 void World::set(Entity entity, ValueView value) {
@@ -239,7 +267,9 @@ void World::set(Entity entity, ValueView value) {
 }
 
 void World::set(Entity entity, Value&& value) {
-    put(pool_for(state_of(*this), value, "set"), entity, value.data(), "set");
+    Pool& rows = pool_for(state_of(*this), value, "set");
+    value.type().is_component() ? put(rows, entity, value.data(), "set")
+                                : void(put_link(rows, entity, value.ref(), OnConflict::Replace, "set"));
 }
 
 bool World::remove(Entity entity, TypeId type) {
@@ -280,7 +310,9 @@ void World::patch(Entity entity, TypeId type, const std::function<void(ValueRef)
         return;
     }
     Value copy{ValueView{rows.type(), checked_row(rows, entity, false, "patch")}};
+    const Value before = rows.type().ordered() ? copy : Value{};
     change(copy.ref());
+    detail::unplace_retargeted(before, copy.ref());
     put(state_of(*this).component_pool(type, "patch"), entity, copy.data(), "patch");
 }
 

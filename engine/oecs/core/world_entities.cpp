@@ -1,6 +1,6 @@
 // Creating, cloning and destroying entities.
 
-#include <oecs/core/state/reverse_index.hpp>
+#include <oecs/core/state/link_rows.hpp>
 #include <oecs/core/state/structure.hpp>
 #include <oecs/schema/value_copy.hpp>
 
@@ -35,6 +35,10 @@ void unlink_sources(State& state, Pool& pool, Entity target) {
     links.write_sources(target.id(), state.tables.entities, sources.data());
     if (pool.type().destroy_with_target()) {
         std::remove_copy(sources.data(), sources.data() + count, std::back_inserter(state.doomed), Entity::singleton);
+    }
+    if (!links.is_simple()) [[unlikely]] {
+        std::for_each_n(sources.data(), count, [&](Entity source) { drop_link(state, pool, source, target); });
+        return;
     }
     const bool at_once = can_remove_at_once(state) && pool.type().is_trivial();
     std::size_t done = 0;
@@ -205,6 +209,9 @@ std::vector<Entity> World::clone(Entity entity, std::size_t count) {
                 if (type.kind() == Kind::Managed) {
                     detail::apply_policy(type.copy_policy(), value.ref(), "clone");
                 }
+                if (type.ordered()) {
+                    detail::unplace_if(value.ref(), [&](Entity target) { return !positions.contains(target); });
+                }
                 if (type.kind() != Kind::Managed || type.copy_policy() == CopyPolicy::Clone) {
                     detail::replace_entities(value.ref(), within_copy);
                 }
@@ -228,6 +235,13 @@ void World::clear() {
     state.require_structure("clear");
     {
         const detail::Hold hold{state};
+        // Taking a long list of links apart one target at a time would move each of them again and again.
+        for (Pool* links : state.tables.relationships()) {
+            for (auto id = links->ids().next(0); links->type().many() && id != IdSet::none;
+                 id = links->ids().next(id + 1)) {
+                remove_row(state, *links, state.tables.entities.at(id));
+            }
+        }
         const IdSet& alive = state.tables.entities.alive();
         for (auto id = alive.next(detail::EntityTable::first_id); id != IdSet::none; id = alive.next(id + 1)) {
             state.doomed.clear();

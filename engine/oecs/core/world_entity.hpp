@@ -24,7 +24,9 @@ public:
     [[nodiscard]] bool is_alive() const { return world_ != nullptr && world_->is_alive(entity_); }
     void destroy() const { world().destroy(entity_); }
 
-    template <PlainComponent T> Referred<T>& add(T value = T()) const { return world().add(entity_, std::move(value)); }
+    template <PlainComponent T> detail::Added<T>& add(T value = T()) const {
+        return world().add(entity_, std::move(value));
+    }
     template <Managed T> std::shared_ptr<T>& add(std::shared_ptr<T> object = std::make_shared<T>()) const {
         return world().add(entity_, std::move(object));
     }
@@ -40,6 +42,11 @@ public:
     template <Component T> [[nodiscard]] decltype(auto) read() const { return world().read<T>(entity_); }
     template <Component T, class Edit> void patch(Edit&& change) const { world().patch<T>(entity_, change); }
     template <Component T> void mark_modified() const { world().mark_modified<T>(entity_); }
+
+    template <RelationshipComponent T> [[nodiscard]] std::vector<Entity> targets() const {
+        return world().targets<T>(entity_);
+    }
+    template <RelationshipComponent T> bool unlink(Entity target) const { return world().unlink<T>(entity_, target); }
 
     [[nodiscard]] std::vector<TypeId> components() const { return world().components(entity_); }
     [[nodiscard]] std::vector<TypeId> tags() const { return world().tags(entity_); }

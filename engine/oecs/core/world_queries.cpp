@@ -1,9 +1,7 @@
 // The questions that need no typed loop.
 
-#include <oecs/core/state/reverse_index.hpp>
 #include <oecs/core/state/state.hpp>
 
-#include <algorithm>
 #include <bit>
 
 namespace oecs {
@@ -27,16 +25,6 @@ auto with_matcher(const World& world, const Query& query, Pool* also, const char
     detail::Matcher& matcher = spare.back()->matcher;
     matcher.reset(state.tables, query.terms(), {&also, also != nullptr ? 1U : 0U});
     return use(std::as_const(matcher));
-}
-
-const detail::ReverseIndex& links_of(const State& state, Entity target, TypeId kind, const char* operation) {
-    const Pool& pool = state.component_pool(kind, operation);
-    if (pool.links() == nullptr) {
-        State::refuse(operation, nullptr, pool.type().name() + " is not a relationship");
-    }
-    state.require_declared(pool, false, operation);
-    state.require_alive(target, operation, &pool.type());
-    return *pool.links();
 }
 
 } // namespace
@@ -105,36 +93,6 @@ void World::for_each_chunk(const Query& query, const std::vector<TypeId>& column
         };
         visit_rows(*rows, many, [&](std::size_t row) { return many(row, row + 1); });
     }
-}
-
-Sources World::sources(Entity target, TypeId kind) const {
-    links_of(state_of(*this), target, kind, "sources");
-    return {*core_, core_->tables.pool(kind), target};
-}
-
-std::size_t World::count_sources(Entity target, TypeId kind) const {
-    return links_of(state_of(*this), target, kind, "count_sources").count(target.id());
-}
-
-// An entity has one target of a kind, so the only cycle that a walk from the root can meet passes through the root.
-std::vector<Entity> World::descendants(Entity root, TypeId kind) const {
-    const detail::ReverseIndex& links = links_of(state_of(*this), root, kind, "descendants");
-    std::vector<Entity> found;
-    std::vector<Entity> waiting;
-    const auto open = [&](Entity parent) {
-        const auto before = static_cast<std::ptrdiff_t>(waiting.size());
-        links.collect(parent.id(), core_->tables.entities, waiting);
-        std::reverse(waiting.begin() + before, waiting.end());
-    };
-    for (open(root); !waiting.empty();) {
-        const Entity next = waiting.back();
-        waiting.pop_back();
-        if (next != root) {
-            found.push_back(next);
-            open(next);
-        }
-    }
-    return found;
 }
 
 } // namespace oecs

@@ -1,6 +1,6 @@
 // How a world comes to know types.
 
-#include <oecs/core/state/reverse_index.hpp>
+#include <oecs/core/state/link_rows.hpp>
 #include <oecs/core/state/structure.hpp>
 
 #include <algorithm>
@@ -53,9 +53,7 @@ void replace_stand_in(State& state, TypeId id, const Type& type) {
         state.tables.pool(id).insert_moved(row, value.data());
     }
     if (type.role() == Role::Relationship) {
-        state.tables.pool(id).ids().for_each([&, &pool = state.tables.pool(id)](std::uint32_t row) {
-            pool.links()->link(row, end_of(type, pool.row(row), detail::End::Target).id());
-        });
+        index_pool(state.tables.pool(id), state.tables.entities);
     }
     if (state.progress.previous && id.index() < state.progress.previous->pool_count()) {
         state.progress.previous->reset_pool(id, type);
@@ -79,12 +77,12 @@ Pool& detail::bind(Core& core, const Type& type, std::atomic<std::uint32_t>& slo
     static std::atomic<std::uint32_t> last_slot{0};
     auto& state = static_cast<State&>(core);
     if (state.restricted && !state.schema.find(type.name())) {
-        return empty_pool(type);
+        return empty_pool(type.stored_type());
     }
     Pool& pool = state.bind(type);
     // Other threads may be reading the cache.
     if (!state.restricted) {
-        state.version_of(type).is_named = true;
+        state.version_of(type.stored_type()).is_named = true;
         if (std::uint32_t unset = 0; slot == unset) {
             slot.compare_exchange_strong(unset, ++last_slot);
         }
@@ -95,6 +93,9 @@ Pool& detail::bind(Core& core, const Type& type, std::atomic<std::uint32_t>& slo
 }
 
 Pool& State::bind(const Type& type) {
+    if (&type.stored_type() != &type) {
+        return bind(type.stored_type());
+    }
     if (const auto known = bound_.find(&type); known != bound_.end()) {
         return *known->second.first;
     }
@@ -189,6 +190,7 @@ TypeId World::register_type(const Type& type) {
 }
 
 void World::adopt(std::vector<const Type*> types) {
+    std::ranges::for_each(types, [](const Type*& type) { type = &type->stored_type(); });
     std::erase_if(types, [](const Type* type) { return !belongs_in_schema(*type); });
     Schema trial = schema();
     for (const Type* type : types) {

@@ -87,6 +87,14 @@ public:
         } else {
             take_entries(data, data, description);
         }
+        if (description.has_source_order) {
+            data.fields.push_back({"source_order", &type_of(Kind::Double), data.size - data.alignment});
+        }
+        if (description.stored != nullptr) {
+            data.role = Role::Value;
+            take_options(data, {});
+            data.stored = &build(description.stored());
+        }
         return type;
     }
 
@@ -134,6 +142,8 @@ void take_options(TypeData& type, const TypeOptions& options) {
     type.id = options.id;
     type.single_writer = options.single_writer;
     type.destroy_with_target = options.destroy_with_target;
+    type.many = options.many;
+    type.ordered = options.ordered;
     type.copy_policy = options.copy;
 }
 

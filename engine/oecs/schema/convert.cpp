@@ -111,6 +111,8 @@ void Converter::convert(ValueRef to, ValueView from, Place place) {
         convert(to.size() == 1 ? to.element(0) : to.append(), is_wrapper(old_kind) ? from.element(0) : from, place);
     } else if (is_wrapper(old_kind)) {
         convert(to, from.element(0), place);
+    } else if (to.type().many() != from.type().many() && to.type().role() == from.type().role()) {
+        convert_links(to, from, place);
     } else if (new_kind == Kind::Struct && old_kind == Kind::Struct) {
         convert_struct(to, from);
     } else if (is_sequence(new_kind) && is_sequence(old_kind)) {
@@ -152,6 +154,16 @@ void Converter::convert_struct(ValueRef to, ValueView from) {
         } else {
             warn({&to.type(), &old}, Loss::Dropped, to.type(), *old.type);
         }
+    }
+}
+
+void Converter::convert_links(ValueRef to, ValueView from, Place place) {
+    if (to.type().many()) {
+        to.field(0).clear();
+        convert_struct(to.field(0).append(), from);
+    } else if (const ValueView links = from.field(0); links.size() > 0) {
+        convert_struct(to, links.element(0));
+        links.size() > 1 ? warn(place, Loss::Unlinked, to.type(), from.type()) : void();
     }
 }
 
@@ -295,6 +307,9 @@ void Converter::warn(Place place, Loss loss, const Type& to, const Type& from, s
         break;
     case Loss::UnknownFlag:
         text += to.name() + " no longer has \"" + std::string{detail} + "\", so that flag is dropped";
+        break;
+    case Loss::Unlinked:
+        text += "it now has one target, so only the link to the lowest id is kept";
         break;
     case Loss::Renumbered:
         text += "the enumerators of " + to.name() +

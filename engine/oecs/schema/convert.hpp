@@ -10,7 +10,8 @@ namespace oecs::detail {
 ///
 /// Fields and enumerators match by name, then by former name. A new field keeps what `to` had. Numbers convert if
 /// they fit, texts if they fit, arrays and lists into each other, and a value into or out of an optional. An enum's
-/// value that combines flags is carried over flag by flag.
+/// value that combines flags is carried over flag by flag. A relationship's one link becomes a list of one if it is
+/// now `many`, and a list its first link if it no longer is.
 class Converter {
 public:
     /// Writes what carries over from `from` into `to`. A value that does not fit never throws: that part of `to` is
@@ -29,7 +30,8 @@ private:
         Shortened,
         UnknownEnumerator,
         UnknownFlag,
-        Renumbered
+        Renumbered,
+        Unlinked
     };
     /// The field being converted.
     struct Place {
@@ -40,6 +42,7 @@ private:
 
     void convert(ValueRef to, ValueView from, Place place);
     void convert_struct(ValueRef to, ValueView from);
+    void convert_links(ValueRef to, ValueView from, Place place);
     void convert_sequence(ValueRef to, ValueView from, Place place);
     void convert_map(ValueRef to, ValueView from, Place place);
     void convert_enumerator(ValueRef to, ValueView from, Place place);

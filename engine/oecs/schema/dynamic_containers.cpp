@@ -83,7 +83,11 @@ constexpr ContainerOperations list_operations{
     .at = [](const Type& type, const void* list, std::size_t index) -> const void* {
         return as<List>(list).data + index * type.element().size();
     },
-    .append = append_to_list};
+    .append = append_to_list,
+    .pop =
+        [](const Type& type, void* list) {
+            destroy(type.element(), as<List>(list).data + --as<List>(list).size * type.element().size());
+        }};
 
 constexpr ContainerOperations map_operations{
     .size = [](const void* map) { return as<Map>(map).size(); },

@@ -44,7 +44,9 @@ bool same_outline(const Sighting& a, const Sighting& b) {
 void add_row(Table& table, const RegisteredRow& registration) {
     Row row{registration.module, nullptr, registration.sighting, {}};
     try {
-        row.type = &detail::intern(registration.type());
+        const Type& described = detail::intern(registration.type());
+        row.type = &described.stored_type();
+        row.seen.defaults = row.type == &described ? row.seen.defaults : nullptr;
     } catch (const Error& fault) {
         row.fault = fault.what();
     }

@@ -62,6 +62,9 @@ struct TypeData {
     std::uint64_t id = 0;
     bool single_writer = false;
     bool destroy_with_target = false;
+    bool many = false;
+    bool ordered = false;
+    const Type* stored = nullptr; ///< if it is one link of a relationship, the component that holds such links
     CopyPolicy copy_policy = CopyPolicy::Reference;
     std::function<void(ValueView, World&)> execute{};
 
@@ -108,7 +111,14 @@ public:
     /// Whether a value can hold an Entity, at any depth.
     [[nodiscard]] bool has_entities() const { return data_.has_entities; }
 
-    /// Returns the fields of a Struct. A relationship's first two are `source` and `target`.
+    /// Returns the type of one link of a relationship. That is the relationship itself unless it is `many`, whose only
+    /// field is the list `links`. The last field of an ordered relationship's link is its place, `source_order`.
+    [[nodiscard]] const Type& link_type() const { return many() ? fields()[0].type->element() : *this; }
+    /// Returns the type that a world stores. It is this one, except for a link of a `many` or ordered relationship,
+    /// such as the game's own struct, which is no component by itself.
+    [[nodiscard]] const Type& stored_type() const { return data_.stored != nullptr ? *data_.stored : *this; }
+
+    /// Returns the fields of a Struct. A link's first two are `source` and `target`.
     [[nodiscard]] const std::vector<Field>& fields() const { return data_.fields; }
     [[nodiscard]] std::optional<std::size_t> find_field(std::string_view field_name) const;
     /// Returns the index of the field with that name. Throws if there is none, suggesting the nearest name.
@@ -133,6 +143,8 @@ public:
     [[nodiscard]] std::uint64_t id() const { return data_.id; }
     [[nodiscard]] bool single_writer() const { return data_.single_writer; }
     [[nodiscard]] bool destroy_with_target() const { return data_.destroy_with_target; }
+    [[nodiscard]] bool many() const { return data_.many; }
+    [[nodiscard]] bool ordered() const { return data_.ordered; }
     [[nodiscard]] CopyPolicy copy_policy() const { return data_.copy_policy; }
 
     /// Whether it is a command with code. One read from a snapshot of an unknown game has none.

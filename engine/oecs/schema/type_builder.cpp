@@ -71,7 +71,19 @@ TypeBuilder& TypeBuilder::options(const TypeOptions& given) {
 }
 
 TypeRef TypeBuilder::build() const {
-    return make(data_);
+    detail::TypeData data = data_;
+    if (data.ordered && data.role == Role::Relationship) {
+        data.fields.push_back({"source_order", &type_of<double>()});
+    }
+    if (!data.many || data.role != Role::Relationship) {
+        return make(std::move(data));
+    }
+    const auto store = std::make_shared<detail::TypeStore>();
+    const Type& link = store->add({.name = data.name, .fields = std::move(data.fields)});
+    data.fields = {{"links", &store->add({.kind = Kind::List, .element = &link})}};
+    const Type& type = store->add(std::move(data));
+    store->finish();
+    return type.share();
 }
 
 TypeRef array_of(const Type& element, std::size_t length) {

@@ -56,6 +56,26 @@ void check_parts(const TypeData& type) {
     }
 }
 
+void check_relationship(const TypeData& type) {
+    const auto is_field = [](const std::vector<Field>& fields, std::size_t index, const char* name, Kind kind) {
+        return index < fields.size() && fields[index].name == name && fields[index].type != nullptr &&
+               fields[index].type->kind() == kind;
+    };
+    if (type.many && !(type.fields.size() == 1 && is_field(type.fields, 0, "links", Kind::List))) {
+        refuse(type, "a relationship with many targets must have the list \"links\" and no other field");
+    }
+    const std::vector<Field>& fields = type.many ? type.fields[0].type->element().fields() : type.fields;
+    if (!is_field(fields, 0, "source", Kind::Entity) || !is_field(fields, 1, "target", Kind::Entity)) {
+        refuse(type, "a relationship must begin with the entities \"source\" and \"target\"");
+    }
+    if (type.ordered && !is_field(fields, fields.size() - 1, "source_order", Kind::Double)) {
+        refuse(type, "an ordered relationship must end with the double \"source_order\"");
+    }
+    if (type.many && type.fields[0].type->element().role() != Role::Value) {
+        refuse(type, "its links must be plain structs");
+    }
+}
+
 void check(const TypeData& type) {
     check_parts(type);
     if (type.name.empty() && (type.kind == Kind::Struct || type.kind == Kind::Enum || type.kind == Kind::Managed)) {
@@ -69,12 +89,10 @@ void check(const TypeData& type) {
     }
     check_names(type, type.fields);
     check_names(type, type.enumerators);
-    const auto is_end = [&](std::size_t index, const char* name) {
-        return index < type.fields.size() && type.fields[index].name == name &&
-               type.fields[index].type->kind() == Kind::Entity;
-    };
-    if (type.role == Role::Relationship && !(is_end(0, "source") && is_end(1, "target"))) {
-        refuse(type, "a relationship must begin with the entities \"source\" and \"target\"");
+    if (type.role == Role::Relationship) {
+        check_relationship(type);
+    } else if (type.many || type.ordered) {
+        refuse(type, "only a relationship can be many or ordered");
     }
 }
 
@@ -165,6 +183,9 @@ void TypeStore::finish() {
     for (Type& type : types_) {
         type.data_.store = weak_from_this();
         check(type.data_);
+        if (Type* link = type.many() ? own(&type.link_type()) : nullptr) {
+            link->data_.stored = &type;
+        }
     }
     for (Type& type : types_) {
         name(type, 0);

@@ -28,10 +28,10 @@ public:
     [[nodiscard]] Kind kind() const { return type().kind(); }
     [[nodiscard]] const void* data() const { return data_; }
 
-    /// The value as its C++ type.
-    template <class T> [[nodiscard]] const Stored<T>& as() const {
+    /// The value as its C++ type. The whole value of a `many` relationship R is a `Links<R>`.
+    template <class T> [[nodiscard]] const detail::Offered<T>& as() const {
         require(type_of<T>());
-        return *static_cast<const Stored<T>*>(data_);
+        return *static_cast<const detail::Offered<T>*>(data_);
     }
 
     /// Reads a Bool.
@@ -156,7 +156,7 @@ public:
     operator ValueView() const { return view(); }
 
     /// These are short for the members of `view()` and `ref()` that have the same names.
-    template <class T> [[nodiscard]] const Stored<T>& as() const { return view().as<T>(); }
+    template <class T> [[nodiscard]] const detail::Offered<T>& as() const { return view().as<T>(); }
     [[nodiscard]] ValueView field(std::string_view name) const { return view().field(name); }
     [[nodiscard]] ValueRef field(std::string_view name) { return ref().field(name); }
 

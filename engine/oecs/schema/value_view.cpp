@@ -55,7 +55,9 @@ const Type& ValueView::type() const {
 }
 
 void ValueView::require(const Type& wanted) const {
-    if (!same_layout(type(), wanted)) {
+    // The links of an ordered relationship begin with the game's own struct.
+    const Type& stored = wanted.stored_type();
+    if (!same_layout(type(), wanted) && !(&stored != &wanted && same_layout(type(), stored.link_type()))) {
         throw Error{"a value of type " + type().name() + " cannot be used as " +
                     (type().name() == wanted.name() ? "another layout of that name" : wanted.name())};
     }

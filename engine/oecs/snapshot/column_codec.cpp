@@ -70,7 +70,7 @@ ColumnCodec::ColumnCodec(const Type& type) : type_(type) {
         columns_.push_back({.type = &type});
     }
     for (const Field& field : type.fields()) {
-        const bool is_stored = type.role() != Role::Relationship || !columns_.empty();
+        const bool is_stored = type.role() != Role::Relationship || type.many() || !columns_.empty();
         const Column unpacked{&field, field.type, field.offset, is_stored};
         Column packed = unpacked;
         columns_.push_back(is_stored && plan(packed) ? packed : unpacked);

@@ -6,38 +6,48 @@
 #include <oecs/systems/game.hpp>
 
 namespace oecs {
-namespace {
 
-std::vector<std::string> load_game(GameInstance& instance, const detail::Frame& frame, const LoadOptions& options) {
+std::vector<std::string> detail::load_as_game(World& world, GameInstance* instance, const Frame& frame,
+                                              const LoadOptions& options) {
     const SnapshotHeader& saved = frame.header();
-    const SnapshotHeader present{std::string{instance.info().name()}, instance.game().save_version(), saved.tick};
+    const SnapshotHeader present = instance != nullptr ? SnapshotHeader{std::string{instance->info().name()},
+                                                                        instance->game().save_version(), saved.tick}
+                                                       : SnapshotHeader{world.game(), world.save_version(), saved.tick};
     if (!saved.game.empty() && saved.game != present.game) {
         throw Error{"the snapshot is of the game \"" + saved.game + "\", not of \"" + present.game + '"'};
     }
     if (saved.game.empty() || saved.save_version == present.save_version) {
-        return detail::load_frame(instance.world(), frame, present, options);
+        return load_frame(world, frame, present, options);
     }
     if (saved.save_version > present.save_version) {
         throw Error{"the snapshot has save version " + std::to_string(saved.save_version) + ", and this build of \"" +
                     present.game + "\" reads up to " + std::to_string(present.save_version) + "; use a newer build"};
     }
+    if (instance == nullptr) {
+        throw Error{"the snapshot has save version " + std::to_string(saved.save_version) +
+                    ", and only the game can upgrade it to " + std::to_string(present.save_version) +
+                    "; merge it into the GameInstance, or open and save it first"};
+    }
     WorldSnapshot snapshot{frame, options};
     try {
-        instance.upgrade(instance, snapshot);
+        instance->upgrade(*instance, snapshot);
     } catch (const std::exception& cause) {
         throw Error{"upgrade from save version " + std::to_string(saved.save_version) + ": " + cause.what()};
     }
-    detail::report_progress(options, 1);
+    report_progress(options, 1);
     snapshot.header.game = present.game;
     snapshot.header.save_version = present.save_version;
-    return detail::restore_snapshot(instance.world(), snapshot);
+    return restore_snapshot(world, snapshot);
 }
+
+namespace {
 
 template <class Source>
 std::vector<std::string> load_source(GameInstance& instance, Source& source, const LoadOptions& options) {
     detail::require_at_rest(instance.world(), "load");
-    return detail::with_frame(source, options,
-                              [&](const detail::Frame& frame) { return load_game(instance, frame, options); });
+    return detail::with_frame(source, options, [&](const detail::Frame& frame) {
+        return detail::load_as_game(instance.world(), &instance, frame, options);
+    });
 }
 
 } // namespace

@@ -45,7 +45,7 @@ const std::vector<Field>& fields_of(const Type& type) {
 bool same_outline(const Type& a, const Type& b) {
     const auto facts = [](const TypeData& type) {
         return std::tie(type.name, type.kind, type.role, type.length, type.guid, type.id, type.single_writer,
-                        type.destroy_with_target, type.copy_policy);
+                        type.destroy_with_target, type.many, type.ordered, type.copy_policy);
     };
     const auto enumerator = [](const Enumerator& each) { return std::tie(each.name, each.value); };
     return facts(a.detail()) == facts(b.detail()) &&
@@ -118,7 +118,8 @@ void TypeTableWriter::write_definition(PackWriter& out, const Type& type) const 
     const bool is_enum = type.kind() == Kind::Enum;
     const bool copies = type.copy_policy() != CopyPolicy::Reference;
     const std::array optional{
-        is_enum, !type.guid().empty(), type.id() != 0, type.single_writer(), type.destroy_with_target(), copies};
+        is_enum,     !type.guid().empty(), type.id() != 0, type.single_writer(), type.destroy_with_target(),
+        type.many(), type.ordered(),       copies};
     out.map(4 + static_cast<std::size_t>(std::ranges::count(optional, true)));
     out.text("name").text_or_binary(type.name()).text("kind").text(name_of(type.kind()));
     out.text("role").text(role_names[static_cast<std::size_t>(type.role())]);
@@ -144,6 +145,12 @@ void TypeTableWriter::write_definition(PackWriter& out, const Type& type) const 
     }
     if (type.destroy_with_target()) {
         out.text("destroy_with_target").boolean(true);
+    }
+    if (type.many()) {
+        out.text("many").boolean(true);
+    }
+    if (type.ordered()) {
+        out.text("ordered").boolean(true);
     }
     if (copies) {
         out.text("copy").text(copy_names[static_cast<std::size_t>(type.copy_policy())]);
@@ -225,6 +232,10 @@ void TypeTable::define(Type& type, PackValue definition) {
             data.single_writer = option.value.as_bool();
         } else if (key == "destroy_with_target") {
             data.destroy_with_target = option.value.as_bool();
+        } else if (key == "many") {
+            data.many = option.value.as_bool();
+        } else if (key == "ordered") {
+            data.ordered = option.value.as_bool();
         } else if (key == "copy") {
             data.copy_policy = read_word<CopyPolicy>(option.value, copy_names);
         }

@@ -1,8 +1,8 @@
 #include <oecs/snapshot/world_reader.hpp>
 
-#include <oecs/core/state/reverse_index.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/io/error_context.hpp>
+#include <oecs/schema/link_list.hpp>
 #include <oecs/schema/loaded_code.hpp>
 #include <oecs/schema/type_store.hpp>
 #include <oecs/snapshot/detail/pool_reader.hpp>
@@ -197,16 +197,16 @@ void WorldReader::add_component(Entity entity, ValueView value) {
     const Type& type = value.type();
     WorldTables& tables = contents_.tables;
     const TypeId id = id_of(type);
-    // As when an entity is destroyed, a relationship goes with its target.
-    if (!id ||
-        (type.role() == Role::Relationship && !tables.entities.is_alive(end_of(type, value.data(), End::Target)))) {
+    // As when an entity is destroyed, a link goes with its target.
+    const Value links = type.role() == Role::Relationship ? Value{value} : Value{};
+    if (!id || (links && !LinkList{links}.erase_if([&](Entity target) { return !tables.entities.is_alive(target); }))) {
         return;
     }
     Pool& pool = tables.pool(id);
     if (pool.contains(entity.id())) {
         throw Error{to_string(entity) + " has " + pool.type().name() + " twice"};
     }
-    converter_.convert({pool.type(), pool.insert_default(entity.id())}, value);
+    converter_.convert({pool.type(), pool.insert_default(entity.id())}, links ? links.view() : value);
 }
 
 void WorldReader::add_command(ValueView value) {

@@ -1,6 +1,7 @@
 #include <oecs/snapshot/world_snapshot.hpp>
 
 #include <oecs/core/world.hpp>
+#include <oecs/schema/link_list.hpp>
 #include <oecs/snapshot/detail/source.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 #include <oecs/snapshot/world_reader.hpp>
@@ -57,6 +58,21 @@ detail::EntityTable listed_entities(const WorldSnapshot& snapshot, const detail:
     return entities;
 }
 
+// `links` has one link. It takes over from `old` its place, and if it is `many`, the links to other targets.
+void keep_other_links(ValueRef links, ValueView old) {
+    Value converted{links.type()};
+    detail::Converter{}.convert(converted.ref(), old);
+    const detail::LinkList kept{converted};
+    detail::LinkList all{links};
+    for (std::size_t i = 0; i < kept.size(); ++i) {
+        if (kept.target(i) == all.target(0)) {
+            all.set_order(0, kept.order(i));
+        } else if (links.type().many()) {
+            all.insert(all.size()).assign(kept[i]);
+        }
+    }
+}
+
 } // namespace
 
 const ComponentEntry* EntitySnapshot::find(std::string_view type_name) const {
@@ -74,6 +90,13 @@ ComponentEntry* EntitySnapshot::find(std::string_view type_name) {
 
 void EntitySnapshot::set(Value value) {
     const auto found = std::ranges::find(components, value.type().name(), &ComponentEntry::type_name);
+    if (const Type& stored = value.type().stored_type(); &stored != &value.type()) {
+        Value links = detail::with_one_link(stored, value.ref());
+        if (found != components.end() && found->value.type().role() == Role::Relationship) {
+            keep_other_links(links.ref(), found->value);
+        }
+        value = std::move(links);
+    }
     (found == components.end() ? components.emplace_back() : *found).value = std::move(value);
 }
 

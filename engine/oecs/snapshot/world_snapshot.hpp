@@ -30,7 +30,8 @@ struct EntitySnapshot {
     [[nodiscard]] ComponentEntry* find(std::string_view type_name);
     [[nodiscard]] const ComponentEntry* find(std::string_view type_name) const;
 
-    /// Adds a component, in place of any whose type has the same qualified name.
+    /// Adds a component, in place of any whose type has the same qualified name. A link of a `many` relationship
+    /// takes the place only of the link to its target.
     void set(Value value);
     template <class T> void set(const T& component) { set(Value::of(component)); }
 

@@ -3,6 +3,7 @@
 #include <oecs/tables/detail/staging.hpp>
 
 #include <oecs/core/world.hpp>
+#include <oecs/schema/link_list.hpp>
 #include <oecs/schema/value_copy.hpp>
 #include <oecs/tables/detail/cell_text.hpp>
 
@@ -159,18 +160,25 @@ private:
         const TypeId id = world_.schema().find(type.name());
         for (std::size_t row = 0; row < staged.rows; ++row) {
             const bool linked = link != staged.links.end() && link->targets[row] != StagedLink::none;
+            if (const std::string fault =
+                    staged.values[part].present[row] ? LinkList{staged.values[part].at(row)}.fault() : "";
+                !fault.empty()) {
+                faults_.add(staged.fault(std::string{type.short_name()} + ": " + fault, column, row));
+            }
             if (!staged.values[part].present[row] || linked ||
                 (!column && id && world_.has(resolved.entities[row], id))) {
                 continue;
             }
-            const Entity target = staged.values[part].at(row).field(1).as_entity();
-            if (!target) {
-                faults_.add(staged.fault(std::string{type.short_name()} + " has values but no target", column, row));
-            } else if (!world_.is_alive(target) && staged.handles.empty()) {
-                faults_.add(staged.fault(to_string(target) + " is not in the world; import --into the one that has it",
-                                         column, row));
-            } else if (!world_.is_alive(target) && handles_.insert(target).second) {
-                resolved.strangers.push_back(target);
+            for (const Entity target : LinkList{staged.values[part].at(row)}.targets()) {
+                if (!target) {
+                    faults_.add(
+                        staged.fault(std::string{type.short_name()} + " has values but no target", column, row));
+                } else if (!world_.is_alive(target) && staged.handles.empty()) {
+                    faults_.add(staged.fault(
+                        to_string(target) + " is not in the world; import --into the one that has it", column, row));
+                } else if (!world_.is_alive(target) && handles_.insert(target).second) {
+                    resolved.strangers.push_back(target);
+                }
             }
         }
     }

@@ -74,6 +74,12 @@ public:
             link.field = *own;
         } else {
             const TypeRef type = relationship_for(staged.table, from.second);
+            if (type->many()) {
+                throw TableError{staged.table.fault("--link: " + type->name() +
+                                                        " has many targets; give them as a list in the column " +
+                                                        std::string{type->short_name()} + ".links",
+                                                    from.second)};
+            }
             link.field = {staged.binding.part_for(*type, schema_), Slot::of_field(*type, 1)};
         }
         to ? aim_at_table(link) : aim_at_world(link, target);

@@ -5,6 +5,7 @@
 #include <oecs/core/world.hpp>
 #include <oecs/schema/compare.hpp>
 #include <oecs/schema/convert.hpp>
+#include <oecs/schema/link_list.hpp>
 #include <oecs/schema/value_copy.hpp>
 #include <oecs/tables/detail/cell_text.hpp>
 #include <oecs/tables/detail/cell_value.hpp>
@@ -129,8 +130,9 @@ private:
     // or if it is a relationship that is left without a target.
     static bool is_removed_by_blanks(ValueView old, const Merge& merge) {
         const auto is_target = [](const Slot* slot) { return slot->steps[0] == 1; };
-        return old.type().role() == Role::Relationship ? std::ranges::any_of(merge.slots, is_target)
-                                                       : covers(merge.slots, old);
+        return old.type().role() == Role::Relationship && !old.type().many()
+                   ? std::ranges::any_of(merge.slots, is_target)
+                   : covers(merge.slots, old);
     }
 
     // Fields that no column fills keep their values. Returns whether anything changes.
@@ -143,6 +145,7 @@ private:
         }
         Value merged = detached_copy(old);
         copy_slots(merge.slots, merged.ref(), value);
+        unplace_retargeted(old, merged.ref());
         const bool differs = !equal(merged, old);
         differs ? writer_.set(entity, merged.ref()) : void();
         return differs;
@@ -159,7 +162,7 @@ private:
         if (value.kind() == Kind::Managed) {
             static_cast<void>(opened(value));
         } else if (value.type().role() == Role::Relationship) {
-            value.field(0).set_entity(entity);
+            set_source(value, entity);
         }
         if (old) {
             return update(entity, old, value, merge);

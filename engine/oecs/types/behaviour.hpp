@@ -1,5 +1,6 @@
 #pragma once
 
+#include <oecs/types/concepts.hpp>
 #include <oecs/types/describe.hpp>
 #include <oecs/types/internal/rows.hpp>
 #include <oecs/types/tick.hpp>
@@ -84,8 +85,9 @@ template <class T>
     requires(!is_passed_by_value<Bare<T>>)
 struct Parameter<T&> : TypedParameter<is_same<T, const T> ? Use::ReadRow : Use::WriteRow, T> {
     static_assert(!Indirect<Bare<T>>, "a managed component cannot be asked for as a span; take a Lookup of it");
+    static_assert(!ManyLinks<T>, "a source has several links of this relationship; take const oecs::Links<T>&");
     static T& fetch(void* column, const Rows& /*rows*/, size_t index, Tick /*tick*/) {
-        return static_cast<T*>(column)[__is_empty(T) ? 0 : index];
+        return static_cast<Stored<T>*>(column)[__is_empty(T) ? 0 : index];
     }
 };
 
@@ -115,6 +117,7 @@ template <class T> inline constexpr bool is_passed_by_value<Singleton<T>> = true
 template <class T>
 struct Parameter<Singleton<T>> : TypedParameter<is_same<T, const T> ? Use::ReadSingleton : Use::WriteSingleton, T> {
     static_assert(!Indirect<Bare<T>>, "take a Lookup to reach a managed singleton");
+    static_assert(!ManyLinks<T>, "take a Lookup to reach the links of the singleton entity");
     static Singleton<T> fetch(void* row, const Rows& /*rows*/, size_t /*index*/, Tick /*tick*/) {
         return Singleton<T>{*static_cast<T*>(row)};
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <oecs/types/description.hpp>
+#include <oecs/types/internal/link_storage.hpp>
 
 namespace oecs {
 
@@ -17,6 +17,7 @@ concept HasRole = Described<Bare<T>> && oecs_role(Tag<Bare<T>>{}) == role;
 template <class T> struct Storage {
     using Type = T;
 };
+template <HasOwnRow R> struct Storage<R> : RowOf<R> {};
 /// StoredAs finds the component from what a world stores for it, which is the reverse of Storage.
 template <class T> struct StoredAs {
     using Type = T;
@@ -24,7 +25,8 @@ template <class T> struct StoredAs {
 
 } // namespace detail
 
-/// What a world stores for the component T: `std::shared_ptr<T>` if it is managed, and otherwise T.
+/// What a world stores for the component T: `std::shared_ptr<T>` if it is managed, `Links<T>` if it is a `many`
+/// relationship, a type derived from T if it is an ordered one, and otherwise T.
 template <class T> using Stored = typename detail::Storage<T>::Type;
 
 // A type's own methods come before its describing macro, and a concept must never change its answer. So what those
@@ -55,6 +57,12 @@ concept Event = detail::HasRole<T, Role::Event>;
 namespace detail {
 template <class T> struct Referent : Storage<T> {};
 template <RelationshipComponent T> struct Referent<T> : Storage<const T> {};
+template <class T> struct Offer : Storage<T> {};
+template <RelationshipComponent T> struct Offer<T> {
+    using Type = T;
+};
+/// What a caller gives to set the component T. Of a relationship, that is always one link.
+template <class T> using Offered = typename Offer<T>::Type;
 } // namespace detail
 
 /// What a reference or pointer to the component T refers to. Relationships are read-only, so that the reverse index

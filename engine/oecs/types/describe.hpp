@@ -4,6 +4,7 @@
 // qualified name. Its arguments are the type's members: each a plain name, OECS_TRANSIENT(name) or
 // OECS_FORMERLY(name, "old"), and at most one OECS_OPTIONS(...).
 
+#include <oecs/types/internal/link_storage.hpp>
 #include <oecs/types/internal/member_check.hpp>
 #include <oecs/types/internal/preprocessor.hpp>
 #include <oecs/types/internal/registration.hpp>
@@ -22,8 +23,12 @@
 #define OECS_STRUCT(Type, ...) OECS_DETAIL_VALUE(Type, Value, false, , __VA_ARGS__)
 
 /// A component with the members `oecs::Entity source, target`, which are not listed.
-#define OECS_RELATIONSHIP(Type, ...) \
-    OECS_DETAIL_VALUE(Type, Relationship, false, , source, target __VA_OPT__(, ) __VA_ARGS__)
+#define OECS_RELATIONSHIP(Type, ...)                                                                              \
+    [[maybe_unused]] constexpr ::oecs::TypeOptions oecs_link_options(::oecs::detail::Tag<Type> /*type*/) {        \
+        return ::oecs::TypeOptions{OECS_DETAIL_EACH(OECS_DETAIL_OPTIONS, __VA_ARGS__)};                           \
+    }                                                                                                             \
+    OECS_DETAIL_VALUE(Type, Relationship, false, oecs_result.stored = ::oecs::detail::stored_description<Type>(), \
+                      source, target __VA_OPT__(, ) __VA_ARGS__)
 
 /// Declares `Name` as `oecs::Relationship<Source, Target>` and describes it, in the namespace of either type. A pair
 /// of types can have one such name.
@@ -227,6 +232,11 @@ template <class T> constexpr Describe describe_if_supported() {
 #define OECS_DETAIL_ENUMERATOR_RENAMED(value, former) \
     {.name = #value, .former_name = (former), .number = static_cast<int64_t>(OecsSelf::value)},
 #define OECS_DETAIL_ENUMERATOR_CONFIGURED OECS_DETAIL_FIELD_CONFIGURED
+
+#define OECS_DETAIL_OPTIONS_PLAIN(...)
+#define OECS_DETAIL_OPTIONS_SKIPPED(...)
+#define OECS_DETAIL_OPTIONS_RENAMED(...)
+#define OECS_DETAIL_OPTIONS_CONFIGURED(...) __VA_ARGS__
 
 #define OECS_DETAIL_BRACES_PLAIN(...) {},
 #define OECS_DETAIL_BRACES_SKIPPED(...) {},

@@ -57,6 +57,10 @@ struct TypeOptions {
     bool single_writer = false;
     /// If this is set on a relationship, destroying the target destroys the source.
     bool destroy_with_target = false;
+    /// If this is set on a relationship, a source may have several targets, each link with its own data.
+    bool many = false;
+    /// If this is set on a relationship, the sources of each target keep the order that the game gives them.
+    bool ordered = false;
     /// The policy says what a copy or clone does with the object of a managed component.
     CopyPolicy copy = CopyPolicy::Reference;
 };
@@ -101,7 +105,8 @@ struct TypeDescription {
     Kind kind = Kind::Struct;
     Role role = Role::Value;
     bool is_polymorphic = false;
-    size_t size = 0; ///< 0 for an empty struct
+    bool has_source_order = false; ///< whether it is a `Placed` link, whose last field has no entry
+    size_t size = 0;               ///< 0 for an empty struct
     size_t alignment = 1;
     Lifecycle lifecycle{};
     const char* name = nullptr;      ///< as written in the macro
@@ -110,6 +115,7 @@ struct TypeDescription {
     size_t entry_count = 0;
     Describe element = nullptr; ///< a container's element, an enum's integer or a managed component's object
     Describe key = nullptr;
+    Describe stored = nullptr; ///< if it is one link of a relationship, the component that holds such links
     size_t length = 0;
     const ContainerOperations* container = nullptr;
     const BehaviourDescription* behaviour = nullptr;

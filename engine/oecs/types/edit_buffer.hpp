@@ -66,6 +66,11 @@ public:
     template <class T> void remove(Entity entity) { remove(entity, component_type<T>()); }
     void remove(Entity entity, const Type& type);
 
+    template <RelationshipComponent R> void unlink(Entity source, Entity target) {
+        unlink(source, type_of<R>(), target);
+    }
+    void unlink(Entity source, const Type& kind, Entity target);
+
     /// Records an operation of your own, which is called as `operation(World& world, const Entities& real)`. It needs
     /// <oecs/oecs.hpp>.
     template <class Operation> void defer(Operation operation) {

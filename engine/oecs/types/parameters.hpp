@@ -34,7 +34,8 @@ struct Binding {
     [[nodiscard]] void* find_and_mark(Entity entity) const;
     [[noreturn]] void refuse(Entity entity) const;
 
-    void set(Entity entity, const void* value) const;
+    /// `link` is the type of `value` if that is one link of a relationship, and null if it is the whole component.
+    void set(Entity entity, const Type* link, const void* value) const;
     void enqueue(const Type& type, const void* command) const;
     void emit(const void* event) const;
     [[nodiscard]] EventWindow events() const;
@@ -92,7 +93,7 @@ public:
     /// is read-only, and is not marked.
     [[nodiscard]] Referred<T>* try_get(Entity entity) const {
         if constexpr (RelationshipComponent<T>) {
-            return static_cast<const T*>(binding_->find(entity));
+            return static_cast<Referred<T>*>(binding_->find(entity));
         } else {
             return static_cast<Referred<T>*>(binding_->find_and_mark(entity));
         }
@@ -111,17 +112,21 @@ public:
     [[nodiscard]] const Stored<T>& read(Entity entity) const { return ReadOnlyLookup<T>{*binding_}[entity]; }
 
     /// Replaces the entity's component and marks it. Returns false if the entity is dead or has none.
-    bool try_set(Entity entity, const Stored<T>& value) const {
+    bool try_set(Entity entity, const detail::Offered<T>& value) const {
         static_assert(detail::is_copyable<Stored<T>>(), "a move-only component is set as lookup[entity] = value");
         if (!has(entity)) {
             return false;
         }
-        binding_->set(entity, &value);
+        if constexpr (detail::HasOwnRow<T>) {
+            binding_->set(entity, &type_of<T>(), &value);
+        } else {
+            binding_->set(entity, nullptr, &value);
+        }
         return true;
     }
 
     /// Replaces the entity's component and marks it. Throws if the entity is dead or has none.
-    void set(Entity entity, const Stored<T>& value) const {
+    void set(Entity entity, const detail::Offered<T>& value) const {
         if (!try_set(entity, value)) {
             binding_->refuse(entity);
         }

@@ -15,6 +15,7 @@ public:
         requires requires(Container& values, T* data) {
             data = values.data();
             values.size();
+            requires sizeof *values.data() == sizeof(T);
         }
     constexpr Span(Container&& values) // NOLINT(bugprone-forwarding-reference-overload)
         : data_(values.data()), size_(values.size()) {}

@@ -6,7 +6,7 @@
 namespace oecs {
 
 struct detail::RecordedEdits {
-    enum class Verb : std::uint8_t { Create, Destroy, Add, Set, Remove, Custom };
+    enum class Verb : std::uint8_t { Create, Destroy, Add, Set, Remove, Unlink, Custom };
 
     struct Edit {
         Verb verb;
@@ -20,7 +20,7 @@ struct detail::RecordedEdits {
         if (playing) {
             throw Error{"EditBuffer: it is being played back; change the world directly instead"};
         }
-        if ((verb == Verb::Add || verb == Verb::Set) && !value.type().is_component()) {
+        if ((verb == Verb::Add || verb == Verb::Set) && !value.type().stored_type().is_component()) {
             throw Error{"EditBuffer: " + value.type().name() + " is not a component"};
         }
         return edits.emplace_back(Edit{verb, entity, std::move(value)});
@@ -46,6 +46,9 @@ struct detail::RecordedEdits {
             break;
         case Verb::Remove:
             world.remove(entity, world.register_type(*edit.type));
+            break;
+        case Verb::Unlink:
+            world.unlink(entity, world.register_type(*edit.type), edit.value.view().as_entity());
             break;
         case Verb::Custom:
             edit.operation(world, real);
@@ -128,6 +131,10 @@ void EditBuffer::set_moved(Entity entity, const Type& type, void* value) {
 
 void EditBuffer::remove(Entity entity, const Type& type) {
     recorded_->record(Verb::Remove, entity).type = type.share();
+}
+
+void EditBuffer::unlink(Entity source, const Type& kind, Entity target) {
+    recorded_->record(Verb::Unlink, source, Value::of(target)).type = kind.share();
 }
 
 std::size_t EditBuffer::size() const {

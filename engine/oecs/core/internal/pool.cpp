@@ -42,7 +42,7 @@ Pool::Pool(const Type& type, TypeId id, PoolDirectory* directory)
       type_(type.share()), directory_(directory),
       block_shift_(static_cast<std::uint32_t>(std::bit_width(block_bytes / std::max<std::size_t>(stride_, 1) / 2))) {
     if (type.role() == Role::Relationship) {
-        links_ = std::make_unique<ReverseIndex>();
+        links_ = std::make_unique<ReverseIndex>(type);
     }
 }
 

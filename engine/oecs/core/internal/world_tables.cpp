@@ -1,7 +1,6 @@
 #include <oecs/core/internal/world_tables.hpp>
 
-#include <oecs/core/state/reverse_index.hpp>
-#include <oecs/schema/entity_text.hpp>
+#include <oecs/core/state/link_rows.hpp>
 #include <oecs/types/error.hpp>
 
 #include <algorithm>
@@ -54,17 +53,8 @@ void WorldTables::finish() {
             }
         });
     }
-    for (Pool* links : relationships_) {
-        links->links()->clear();
-        links->ids().for_each([&](std::uint32_t id) {
-            const Entity target = end_of(links->type(), links->row(id), End::Target);
-            if (!entities.is_alive(target)) {
-                throw Error{links->type().name() + " of " + to_string(entities.at(id)) + " has the target " +
-                            to_string(target) + ", which is not alive"};
-            }
-            set_end(links->type(), links->row(id), End::Source, entities.at(id));
-            links->links()->link(id, target.id());
-        });
+    for (const Pool* links : relationships_) {
+        index_pool(*links, entities);
     }
     tidy();
 }

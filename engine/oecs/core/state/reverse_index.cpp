@@ -1,6 +1,8 @@
 #include <oecs/core/state/reverse_index.hpp>
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 #include <new>
 #include <utility>
 
@@ -36,7 +38,9 @@ void leave_crowd(std::vector<Ids>& crowd, std::uint32_t id) noexcept {
 
 } // namespace
 
-ReverseIndex::ReverseIndex() : targets_(type_of<std::uint32_t[2]>(), {}, nullptr) {}
+ReverseIndex::ReverseIndex(const Type& kind)
+    : targets_(type_of<std::uint32_t[2]>(), {}, nullptr), simple_(!kind.many() && !kind.ordered()),
+      ordered_(kind.ordered()) {}
 
 // The new room is found before anything changes.
 void ReverseIndex::grow(List& list) {
@@ -126,7 +130,40 @@ void ReverseIndex::retarget(std::uint32_t source, std::uint32_t from, std::uint3
     ++retargets_;
 }
 
+void ReverseIndex::enter(const Placing& link) {
+    this->link(link.source, link.target);
+    try {
+        ordered_ ? place(link) : void();
+    } catch (...) {
+        unlink(link.source, link.target);
+        throw;
+    }
+}
+
+void ReverseIndex::leave(const Placing& link) noexcept {
+    unlink(link.source, link.target);
+    unplace(link);
+    ++retargets_;
+}
+
+Placing ReverseIndex::before(const Placing& link) const {
+    const auto after = order_.lower_bound(link);
+    return after != order_.begin() && std::prev(after)->target == link.target ? *std::prev(after)
+                                                                              : Placing{link.target};
+}
+
+double ReverseIndex::next_order(std::uint32_t target) const {
+    const double last = before({target, HUGE_VAL}).order;
+    return std::max(std::floor(last) + 1, std::nextafter(last, std::numeric_limits<double>::max()));
+}
+
 void ReverseIndex::write_sources(std::uint32_t target, const EntityTable& entities, Entity* sources) const {
+    if (ordered_) [[unlikely]] {
+        for (auto link = order_.lower_bound({target}); link != order_.end() && link->target == target; ++link) {
+            *sources++ = entities.at(link->source);
+        }
+        return;
+    }
     const auto write = [&](const std::uint32_t* ids, std::size_t count) {
         sources = std::transform(ids, ids + count, sources, [&](std::uint32_t id) { return entities.at(id); });
     };
@@ -149,6 +186,7 @@ void ReverseIndex::collect(std::uint32_t target, const EntityTable& entities, st
 
 void ReverseIndex::clear() noexcept {
     targets_.clear();
+    order_.clear();
     store_.ids.clear();
     std::ranges::fill(store_.first_free, 0);
     // They keep their blocks, which a copy can reuse.
@@ -159,6 +197,7 @@ void ReverseIndex::clear() noexcept {
 
 void ReverseIndex::copy_from(const ReverseIndex& other) {
     store_ = other.store_;
+    order_ = other.order_;
     targets_.copy_from(other.targets_);
 }
 

@@ -2,16 +2,28 @@
 
 #include <oecs/core/internal/entity_table.hpp>
 #include <oecs/core/internal/pool.hpp>
+#include <oecs/schema/link_list.hpp>
 
-#include <cstring>
+#include <set>
 
 namespace oecs::detail {
 
-/// For one kind of relationship, the sources of each target, in ascending id.
+/// One link, with its place among the sources of its target. The place is 0 unless the relationship is ordered.
+struct Placing {
+    std::uint32_t target = 0;
+    double order = 0;
+    std::uint32_t source = 0;
+
+    friend auto operator<=>(const Placing&, const Placing&) = default;
+};
+
+/// For one kind of relationship, the sources of each target: in ascending id or, if it is ordered, by their places.
 class ReverseIndex {
 public:
-    ReverseIndex();
+    explicit ReverseIndex(const Type& kind);
 
+    /// Whether the relationship is neither `many` nor ordered. The next four functions are for such a one alone.
+    [[nodiscard]] bool is_simple() const { return simple_; }
     /// Adds a link that is not there yet. Throws only if memory runs out, and then changes nothing.
     void link(std::uint32_t source, std::uint32_t target);
     void unlink(std::uint32_t source, std::uint32_t target) noexcept;
@@ -19,7 +31,19 @@ public:
     void unlink_all(std::uint32_t target) noexcept;
     /// Moves a link to a different target. Like `link`, it changes nothing if it throws.
     void retarget(std::uint32_t source, std::uint32_t from, std::uint32_t to);
-    /// Counts the calls of `retarget`.
+
+    /// These two add and remove a link of any relationship. If `enter` throws, nothing has changed.
+    void enter(const Placing& link);
+    void leave(const Placing& link) noexcept;
+    /// To move a link of an ordered relationship, add its new place and then remove its old one.
+    void place(const Placing& link) { order_.insert(link); }
+    void unplace(const Placing& link) noexcept { order_.erase(link); }
+    /// The link to the same target that comes last before `link`, or one whose source and place are 0.
+    [[nodiscard]] Placing before(const Placing& link) const;
+    /// The place for a link that is to be the last to this target.
+    [[nodiscard]] double next_order(std::uint32_t target) const;
+
+    /// Counts the calls of `retarget` and `leave`, by which a source may lose a target and keep its row.
     [[nodiscard]] const std::uint64_t& retargets() const { return retargets_; }
 
     [[nodiscard]] std::uint32_t count(std::uint32_t target) const {
@@ -70,23 +94,10 @@ private:
 
     Pool targets_; ///< holds a List for each target
     Store store_;
+    std::set<Placing> order_; ///< is empty unless the relationship is ordered
     std::uint64_t retargets_ = 0;
+    bool simple_;
+    bool ordered_;
 };
-
-enum class End : std::uint8_t { Source, Target };
-
-/// One end of a relationship value.
-inline Entity end_of(const Type& relationship, const void* value, End end) {
-    Entity entity;
-    std::memcpy(&entity,
-                static_cast<const std::byte*>(value) + relationship.fields()[static_cast<std::size_t>(end)].offset,
-                sizeof entity);
-    return entity;
-}
-
-inline void set_end(const Type& relationship, void* value, End end, Entity entity) {
-    std::memcpy(static_cast<std::byte*>(value) + relationship.fields()[static_cast<std::size_t>(end)].offset, &entity,
-                sizeof entity);
-}
 
 } // namespace oecs::detail

@@ -1,6 +1,7 @@
 #include <oecs/history/capture/write_order.hpp>
 
 #include <oecs/history/rows/image.hpp>
+#include <oecs/schema/link_list.hpp>
 
 #include <algorithm>
 #include <limits>
@@ -51,8 +52,10 @@ void rank_the_rest(std::vector<Ranked>& writes) {
         if (write.type == nullptr) {
             (write.kind == ChangeKind::EntityAdded ? created : destroyed).insert(write.entity.id());
         } else if (rank && write.kind == ChangeKind::ComponentRemoved) {
-            const bool is_link = write.type->role() == Role::Relationship;
-            for (const Entity end : {write.entity, is_link ? write.before.view().field(1).as_entity() : write.entity}) {
+            std::vector<Entity> ends =
+                write.type->role() == Role::Relationship ? LinkList{write.before}.targets() : std::vector<Entity>{};
+            ends.push_back(write.entity);
+            for (const Entity end : ends) {
                 emptied[end.id()] = std::max(emptied[end.id()], *rank);
             }
         }

@@ -1,6 +1,6 @@
 #include <oecs/history/replaying/follower.hpp>
 
-#include <oecs/core/state/reverse_index.hpp>
+#include <oecs/core/state/link_rows.hpp>
 #include <oecs/core/state/structure.hpp>
 #include <oecs/history/capture/write_finder.hpp>
 #include <oecs/snapshot/type_table.hpp>
@@ -15,8 +15,16 @@ Change restored(ChangeKind kind, TypeId type = {}) {
     return {.kind = kind, .restored = true, .type = type};
 }
 
-std::uint32_t target_of(const Pool& pool, std::uint32_t id) {
-    return end_of(pool.type(), pool.row(id), End::Target).id();
+// Whether a recorded row is as a world would have stored it for `source`.
+bool is_complete(ValueView row, Entity source, const Image& image) {
+    const LinkList links{row};
+    for (std::size_t i = 0; i < links.size(); ++i) {
+        if (end_of(links[i].type(), links[i].data(), End::Source) != source || !image.has(links.target(i), 0) ||
+            (i > 0 && links.target(i) < links.target(i - 1)) || (row.type().ordered() && links.order(i) == 0)) {
+            return false;
+        }
+    }
+    return links.fault().empty();
 }
 
 // Only a damaged history has a link with a wrong end. `written` are the rows of `links` that `column` has anew.
@@ -32,8 +40,7 @@ bool keeps_its_ends(const Pool& links, const Column* column, const IdSet& writte
     written.for_each([&](std::uint32_t id) {
         if (column->ids().contains(id)) {
             column->codec().unpack(column->at(id), link.data());
-            kept = kept && end_of(link.type(), link.data(), End::Source) == make_entity(id, image.version(id)) &&
-                   image.has(end_of(link.type(), link.data(), End::Target), 0);
+            kept = kept && is_complete(link, make_entity(id, image.version(id)), image);
         }
     });
     return kept && std::ranges::all_of(sources, [&](Entity source) { return written.contains(source.id()); });
@@ -145,7 +152,7 @@ void WorldFollower::remove_rows(const Written& written, const Column& column, co
             state_.changes.wants_last_value(pool.id()) ? changes.add(removal, pool.type(), pool.row(id))
                                                        : changes.add(removal);
             if (pool.links() != nullptr) {
-                pool.links()->unlink(id, target_of(pool, id));
+                unindex_links(pool, id, pool.row(id));
             }
             pool.erase(id);
         });
@@ -166,11 +173,11 @@ void WorldFollower::put_rows(const Written& written, const Column& column, Chang
                 return;
             }
             if (had && pool.links() != nullptr) {
-                pool.links()->unlink(id, target_of(pool, id));
+                unindex_links(pool, id, pool.row(id));
             }
             written.codec->unpack(column.at(id), had ? pool.row(id) : pool.insert_default(id));
             if (pool.links() != nullptr) {
-                pool.links()->link(id, target_of(pool, id));
+                index_links(pool, id, pool.row(id));
             }
         });
         changes.add(restored(ChangeKind::ComponentAdded, pool.id()), word, present & ~kept, entities.versions());

@@ -3,6 +3,7 @@
 #include <oecs/history/replaying/input_player.hpp>
 
 #include <oecs/history/replaying/follower.hpp>
+#include <oecs/schema/link_list.hpp>
 #include <oecs/snapshot/world_writer.hpp>
 
 #include <unordered_set>
@@ -75,7 +76,9 @@ private:
 void unmake(World& world, Entity entity) {
     for (const Pool* links : state_of(world).tables.relationships()) {
         for (const Entity source : world.sources(entity, links->id())) {
-            world.patch(source, links->id(), [&](ValueRef link) { link.field(1).set_entity(source); });
+            Value row{world.read(source, links->id())};
+            park_links(row.ref(), source, [&](Entity target) { return target == entity; });
+            world.set(source, std::move(row));
         }
     }
     world.destroy(entity);
@@ -103,8 +106,8 @@ void take_back(World& world, const UnpostedRun& run, Entity entity, const Image&
         world.remove(entity, world.register_type(codec.type()));
     } else if (run.kind == ChangeKind::ComponentRemoved && (run.last_row || posted.has(entity, run.number))) {
         Value row = codec.value(run.last_row ? *run.last_row : posted.find(run.number)->at(entity.id()));
-        if (codec.type().role() == Role::Relationship && !world.is_alive(row.view().field(1).as_entity())) {
-            row.ref().field(1).set_entity(entity);
+        if (codec.type().role() == Role::Relationship) {
+            park_links(row.ref(), entity, [&](Entity target) { return !world.is_alive(target); });
         }
         world.set(entity, row);
     }

@@ -3,9 +3,12 @@
 #include <oecs/core/state/retype.hpp>
 #include <oecs/core/state/structure.hpp>
 #include <oecs/schema/compare.hpp>
+#include <oecs/schema/link_list.hpp>
 #include <oecs/schema/value_copy.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 #include <oecs/systems/scheduler.hpp>
+
+#include <set>
 
 namespace oecs::detail {
 
@@ -184,6 +187,11 @@ void InputPlayer::feed_components(const WriteGroup& group, const OldRows& before
             };
             if (group.kind == ChangeKind::ComponentAdded) {
                 world_.set(entity, value);
+            } else if (group.type->ordered()) {
+                // A patch would move a retargeted link to the end, and its recorded place is the one that counts.
+                Value row{world_.read(entity, type)};
+                overwrite(row.ref());
+                world_.set(entity, std::move(row));
             } else if (group.marked) {
                 world_.patch(entity, type, overwrite);
             } else {
@@ -253,10 +261,18 @@ void InputPlayer::spare_retargeted(const Step& step) {
                                                                     links != nullptr && !destroyed.empty()) {
             const TypeId type = live_type(*group.type);
             for_each_id(group, image_, [&](std::uint32_t id) {
-                // It points at its own source until the step's other writes give it its new target.
-                if (links->ids().contains(id) && world_.has(live(id), type) &&
-                    destroyed.contains(links->codec().value(links->at(id)).view().field(1).as_entity().id())) {
-                    world_.patch(live(id), type, [&](ValueRef link) { link.field(1).set_entity(live(id)); });
+                if (!links->ids().contains(id) || !world_.has(live(id), type)) {
+                    return;
+                }
+                std::set<Entity> doomed;
+                for (const Entity target : LinkList{links->codec().value(links->at(id))}.targets()) {
+                    destroyed.contains(target.id()) ? void(doomed.insert(live(target))) : void();
+                }
+                // The step's other writes then give the row its new targets.
+                if (!doomed.empty()) {
+                    Value row{world_.read(live(id), type)};
+                    park_links(row.ref(), live(id), [&](Entity target) { return doomed.contains(target); });
+                    world_.set(live(id), std::move(row));
                 }
             });
         }

@@ -1,7 +1,7 @@
 #include <oecs/host/modules/detail/staged_reload.hpp>
 
+#include <oecs/core/state/link_rows.hpp>
 #include <oecs/core/state/retype.hpp>
-#include <oecs/core/state/reverse_index.hpp>
 #include <oecs/core/state/structure.hpp>
 #include <oecs/history/step.hpp>
 #include <oecs/host/modules/detail/hidden_members.hpp>
@@ -57,14 +57,14 @@ void add_removals(const State& state, ChangeStore& store, const Pool& pool) {
     });
 }
 
-void move_rows(Pool& to, Pool& from) {
+void move_rows(Pool& to, Pool& from, const EntityTable& entities) {
     if (to.type().is_trivial()) {
         to.copy_from(from);
     } else {
         from.ids().for_each([&](std::uint32_t id) { to.insert_moved(id, from.row(id)); });
     }
-    if (ReverseIndex* links = to.links()) {
-        to.ids().for_each([&](std::uint32_t id) { links->link(id, end_of(to.type(), to.row(id), End::Target).id()); });
+    if (to.links() != nullptr) {
+        index_pool(to, entities);
     }
 }
 
@@ -212,7 +212,7 @@ void StagedReload::install_rows() {
     }
     state_.tables.add_pools(state_.schema);
     for (const Staged& staged : staged_) {
-        move_rows(state_.tables.pool(staged.rows->id()), *staged.rows);
+        move_rows(state_.tables.pool(staged.rows->id()), *staged.rows, state_.tables.entities);
     }
     state_.tables.tidy();
     state_.progress.commands = std::move(commands_);

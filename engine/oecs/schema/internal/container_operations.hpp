@@ -17,6 +17,8 @@ struct ContainerOperations {
     const void* (*at)(const Type& type, const void* container, std::size_t index) = nullptr;
     /// Adds a default element and returns it.
     void* (*append)(const Type& type, void* container) = nullptr;
+    /// Drops the last element. Only the list of a relationship's links is sure to have this.
+    void (*pop)(const Type& type, void* container) = nullptr;
     /// Only std::vector<bool> has this; its `at` and `append` return constants that must not be written.
     void (*set_bit)(void* container, std::size_t index, bool bit) = nullptr;
 

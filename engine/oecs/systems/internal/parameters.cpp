@@ -30,8 +30,8 @@ void Binding::refuse(Entity entity) const {
                       (live ? "" : " in the previous tick"));
 }
 
-void Binding::set(Entity entity, const void* value) const {
-    const Type& type = pool->type();
+void Binding::set(Entity entity, const Type* link, const void* value) const {
+    const Type& type = link != nullptr ? *link : pool->type();
     if (type.is_trivial() && type.size() > 0 && type.role() == Role::Component) {
         std::memmove(find_and_mark(entity), value, type.size()); // a large Value would need the heap
     } else {

@@ -72,7 +72,7 @@ std::vector<CsvColumn> csv_columns(const World& world, const std::vector<TypeId>
         if (paths.empty()) {
             columns.push_back({name, id, FieldPath{type}});
         }
-        for (std::size_t i = type.role() == Role::Relationship ? 1 : 0; i < paths.size(); ++i) {
+        for (std::size_t i = type.role() == Role::Relationship && !type.many() ? 1 : 0; i < paths.size(); ++i) {
             columns.push_back({paths[i].text_after(name), id, paths[i]});
         }
     }
