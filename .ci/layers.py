@@ -1,12 +1,19 @@
-"""Checks that each part of the tree uses only what lies below it."""
+"""Checks that each part of the tree uses only what lies below it, and none of another's private headers."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-# Lowest first.
-PARTS = ["types", "schema", "core", "systems", "snapshot", "tables", "history", "host", "debug", "remote"]
+# The folders of engine/oecs, lowest first.
+SHIPPED_PARTS = ["types", "schema", "core", "systems", "io", "snapshot"]
+PARTS = [*SHIPPED_PARTS, "history", "control", "tables", "host", "debug", "remote"]
 FOLDERS = ["engine", "games", "models", "qml", "app", "tests"]
+# Two libraries link less than all that lies below them. In remote/, only WITH_SESSION is not the agent's.
+AGENT_DOES_WITHOUT = {"tables", "host", "debug"}
+WITH_SESSION = ("remote/mirror/", "remote/plugins/", "remote/attach.hpp")
+TABLES_DO_WITHOUT = {"history", "control"}
+MOST_FILES_IN_A_FOLDER = 60
 
 # All that types/ may include: scripts compile it on every save.
 LIGHT_HEADERS = {"bits/exception.h", "exception", "initializer_list", "stddef.h", "stdint.h"}
@@ -29,16 +36,28 @@ def is_private(header: str) -> bool:
     return "/detail/" in header
 
 
+def may_see(name: str, header: str) -> bool:
+    """Whether a file lies in the folder that owns a private header, or among the tests that mirror that folder."""
+    owner = header.removeprefix("oecs/").split("detail/")[0]
+    return name.startswith((f"engine/oecs/{owner}", f"tests/engine/{owner}"))
+
+
 def engine_faults(name: str, header: str) -> Iterator[str]:
-    own, other = part_of(name.removeprefix("engine/")), part_of(header)
+    path = name.removeprefix("engine/oecs/")
+    own, other = part_of(f"oecs/{path}"), part_of(header)
     if QT.match(header):
         yield "the engine uses no Qt"
     if own and other and PARTS.index(other) > PARTS.index(own):
         yield f"{own} lies below {other}"
+    if own == "tables" and other in TABLES_DO_WITHOUT:
+        yield f"the importer does without {other}"
+    if own == "remote" and not path.startswith(WITH_SESSION):
+        if other in AGENT_DOES_WITHOUT or header.removeprefix("oecs/").startswith(WITH_SESSION):
+            yield "the agent needs neither a session, the importer nor host/"
     if not own or not name.endswith(".hpp"):
         return
-    if not is_private(name) and (THIRD_PARTY.match(header) or is_private(header)):
-        yield "a public header includes neither a third-party one nor one from a detail/ folder"
+    if not is_private(name) and (THIRD_PARTY.match(header) or (is_private(header) and may_see(name, header))):
+        yield "a shared header includes neither a third-party one nor one from a detail/ folder"
     if own == "types" and not other and header not in LIGHT_HEADERS:
         yield "a header in types/ includes no heavy header"
 
@@ -48,6 +67,8 @@ def include_faults(name: str, header: str) -> Iterator[str]:
     target = re.sub(r"^(\.\./)+|^oecs/", "", header).split("/")[0]
     if folder in FOLDERS and target in FOLDERS and FOLDERS.index(target) > FOLDERS.index(folder):
         yield f"{folder}/ lies below {target}/"
+    if header.startswith("oecs/") and is_private(header) and not may_see(name, header):
+        yield "a detail/ folder is private to the folder that holds it"
     if folder == "engine":
         if ".." in header:
             yield "write <oecs/part/file.hpp>"
@@ -57,7 +78,12 @@ def include_faults(name: str, header: str) -> Iterator[str]:
 def check(root: Path, files: list[Path]) -> list[str]:
     """Returns a line for each breach in `files`."""
     games = [folder.name for folder in root.glob("games/*") if folder.is_dir()]
-    faults = []
+    sizes = Counter(file.parent.relative_to(root).as_posix() for file in files)
+    faults = [
+        f"{folder}: holds {size} files; give its subjects folders of their own"
+        for folder, size in sizes.items()
+        if size > MOST_FILES_IN_A_FOLDER
+    ]
     for file in files:
         name = file.relative_to(root).as_posix()
         if file.suffix not in (".cpp", ".hpp", ".qml", ".js", ".txt"):

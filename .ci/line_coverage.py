@@ -16,13 +16,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from layers import PARTS
+from layers import PARTS, SHIPPED_PARTS
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build-coverage"
 SOURCES = ROOT / "engine" / "oecs"
 LEAST_PERCENT = 95
-SHIPPED_PARTS = PARTS[: PARTS.index("snapshot") + 1]
 
 # For each file, whether each of its lines was reached.
 Coverage = dict[Path, dict[int, bool]]

@@ -25,21 +25,27 @@ if(OECS_THREADS AND TARGET TBB::tbb)
         SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-sanitize=thread>)
 endif()
 
+oecs_add_library(history history control)
+target_link_libraries(oecs_history PUBLIC oecs::engine)
+# These loops decide what recording costs, and GCC 12 vectorises them only at -O3.
+set_source_files_properties(oecs/history/rows/planes.cpp oecs/history/rows/row_scan.cpp
+                            PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O3>)
+
 if(on_linux)
     oecs_add_library(tables tables)
     target_link_libraries(oecs_tables PUBLIC oecs::engine)
     oecs_use(oecs_tables PACKAGE liblz4-dev HEADER lz4.h LIBRARY lz4)
 
-    oecs_add_library(debug history control host debug remote)
+    oecs_add_library(agent remote WITHOUT remote/mirror remote/plugins)
+    target_link_libraries(oecs_agent PUBLIC oecs::history)
+
+    # host/ has no library of its own, which a linker could drop or put behind the C++ library. It has to come first,
+    # to see where exceptions are thrown.
+    oecs_add_library(debug host debug remote/mirror remote/plugins)
     set_source_files_properties(oecs/host/installation.cpp PROPERTIES COMPILE_DEFINITIONS
                                 "OECS_TO_PROGRAMS=\"${oecs_to_programs}\";OECS_TO_HEADERS=\"${oecs_to_headers}\"")
     oecs_use(oecs_debug PACKAGE libdw-dev HEADER elfutils/libdwfl.h LIBRARY dw)
-    target_link_libraries(oecs_debug PUBLIC oecs::engine oecs::tables PRIVATE ${CMAKE_DL_LIBS})
-endif()
-
-if(on_linux)
-    # These loops decide what recording costs, and GCC 12 vectorises them only at -O3.
-    set_source_files_properties(oecs/history/rows/planes.cpp oecs/history/rows/row_scan.cpp PROPERTIES COMPILE_OPTIONS -O3)
+    target_link_libraries(oecs_debug PUBLIC oecs::agent oecs::tables PRIVATE ${CMAKE_DL_LIBS})
 endif()
 
 if(on_linux AND OECS_TOOLS)

@@ -2,11 +2,11 @@
 #include "stop_request.hpp"
 
 #include <oecs/core/world.hpp>
-#include <oecs/debug/attachment.hpp>
 #include <oecs/debug/console.hpp>
 #include <oecs/debug/console_file.hpp>
 #include <oecs/debug/world_json.hpp>
 #include <oecs/host/scripts.hpp>
+#include <oecs/remote/attachment.hpp>
 
 #include <algorithm>
 #include <iostream>
@@ -170,6 +170,9 @@ private:
             report(place, std::to_string(problems.dropped()) + " earlier failures are left out");
         }
         for (const Problem& problem : problems) {
+            if (!problem.is_news) {
+                continue;
+            }
             // These show only while a run is recorded, which must not change its status.
             if (problem.kind == ProblemKind::NotANumber || problem.kind == ProblemKind::ForgottenMark ||
                 problem.kind == ProblemKind::Load || problem.is_warning) {

@@ -21,11 +21,15 @@ function(oecs_precompile target)
     endif()
 endfunction()
 
-# oecs_add_library(NAME PART...) makes oecs::NAME from every source in those folders of engine/oecs.
+# oecs_add_library(NAME FOLDER... [WITHOUT FOLDER...]) makes oecs::NAME from the sources under those folders of engine/oecs.
 # Without OECS_TOOLS, any but the engine is built only if something links it.
 function(oecs_add_library name)
-    list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/engine/oecs/\\1/*.cpp" OUTPUT_VARIABLE patterns)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" WITHOUT)
+    list(TRANSFORM arg_UNPARSED_ARGUMENTS REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/engine/oecs/\\1/*.cpp" OUTPUT_VARIABLE patterns)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+    foreach(folder IN LISTS arg_WITHOUT)
+        list(FILTER sources EXCLUDE REGEX "/engine/oecs/${folder}/")
+    endforeach()
     if(OECS_SHARED)
         add_library(oecs_${name} SHARED ${sources})
         target_link_options(oecs_${name} PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-Bsymbolic-functions>)

@@ -6,6 +6,7 @@
 #include <models/shell/transport.hpp>
 #include <models/timeline/time_travel.hpp>
 
+#include <oecs/debug/history_search.hpp>
 #include <oecs/debug/session.hpp>
 
 namespace {

@@ -32,8 +32,8 @@ void Inspector::setSession(std::unique_ptr<oecs::Session> session) {
     labeller_ = session_ ? std::make_unique<oecs::Labeller>(session_->world()) : nullptr;
     problemsSeen_ = 0;
     noteTypes();
-    if (session_) {
-        session_->fault_barrier().set_waits_for_stacks(false);
+    if (session_ && session_->fault_barrier()) {
+        session_->fault_barrier()->set_waits_for_stacks(false);
     }
     Q_EMIT sessionChanged();
     deliverFrame();
@@ -75,7 +75,7 @@ void Inspector::requestFrame() {
 
 void Inspector::deliverFrame() {
     frameTimer_.stop();
-    if (session_ && session_->fault_barrier().is_finding_lines()) {
+    if (session_ && session_->fault_barrier() && session_->fault_barrier()->is_finding_lines()) {
         requestFrame();
     }
     announceProblems();
@@ -107,8 +107,7 @@ void Inspector::announceProblems() {
     const oecs::Log<oecs::Problem>& problems = session_->problems();
     quint64 first = std::max<quint64>(problemsSeen_, problems.first_serial());
     // A branch lists again the problems that it keeps, which are no news.
-    while (first < problems.end_serial() && session_->is_recording() &&
-           problems.find(first)->generation != session_->timeline().generation()) {
+    while (first < problems.end_serial() && !problems.find(first)->is_news) {
         ++first;
     }
     problemsSeen_ = problems.end_serial();

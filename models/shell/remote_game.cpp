@@ -5,8 +5,8 @@
 #include "notices.hpp"
 #include "presentation.hpp"
 
-#include <oecs/debug/attachment.hpp>
 #include <oecs/debug/session.hpp>
+#include <oecs/remote/attachment.hpp>
 
 #include <QElapsedTimer>
 

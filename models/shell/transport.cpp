@@ -33,10 +33,8 @@ constexpr int hurryingMilliseconds = 50;
 bool systemFailedSince(oecs::Session& session, quint64 serial) {
     const oecs::Log<oecs::Problem>& problems = session.problems();
     for (serial = std::max<quint64>(serial, problems.first_serial()); serial < problems.end_serial(); ++serial) {
-        // A branch lists again the problems that it keeps, under their old generation.
         const oecs::Problem& problem = *problems.find(serial);
-        if (problem.kind == oecs::ProblemKind::System &&
-            (!session.is_recording() || problem.generation == session.timeline().generation())) {
+        if (problem.kind == oecs::ProblemKind::System && problem.is_news) {
             return true;
         }
     }
@@ -170,8 +168,9 @@ void Transport::pointOut(const oecs::Hit& hit, const QString& notice) {
 
 void Transport::announceStop() {
     const oecs::Hit* hit = inspector_->session() ? inspector_->session()->stopping_hit() : nullptr;
-    const auto stop =
-        hit ? std::optional{std::array<quint64, 3>{hit->breakpoint, hit->step, hit->generation}} : std::nullopt;
+    const auto stop = hit ? std::optional{std::array<quint64, 3>{hit->breakpoint, hit->step,
+                                                                 inspector_->session()->timeline().generation()}}
+                          : std::nullopt;
     if (std::exchange(stop_, stop) == stop) {
         return;
     }

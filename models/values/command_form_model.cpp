@@ -2,9 +2,9 @@
 
 #include <models/shell/presentation.hpp>
 
+#include <oecs/core/state/retype.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
-#include <oecs/host/reload.hpp>
 #include <oecs/schema/field_path.hpp>
 
 CommandFormModel::CommandFormModel(QObject* parent) : ValueTreeModel(parent) {

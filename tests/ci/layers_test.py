@@ -27,6 +27,14 @@ class LayersTest(unittest.TestCase):
             ("engine/oecs/debug/a.cpp", "#include <QString>", "no Qt"),
             ("engine/oecs/debug/a.hpp", "#include <nlohmann/json.hpp>", "third-party"),
             ("engine/oecs/debug/a.hpp", "#include <oecs/debug/detail/json.hpp>", "detail/"),
+            ("engine/oecs/debug/a.cpp", "#include <oecs/history/detail/b.hpp>", "private"),
+            ("engine/oecs/host/modules/a.cpp", "#include <oecs/host/faults/detail/b.hpp>", "private"),
+            ("models/a.cpp", "#include <oecs/debug/detail/b.hpp>", "private"),
+            ("tests/fuzz/a.cpp", "#include <oecs/debug/detail/b.hpp>", "private"),
+            ("engine/oecs/history/a.cpp", "#include <oecs/tables/b.hpp>", "history lies below tables"),
+            ("engine/oecs/tables/a.cpp", "#include <oecs/history/b.hpp>", "does without history"),
+            ("engine/oecs/remote/agent/a.cpp", "#include <oecs/debug/session.hpp>", "the agent needs neither"),
+            ("engine/oecs/remote/a.cpp", "#include <oecs/remote/attach.hpp>", "the agent needs neither"),
             ("engine/oecs/types/a.hpp", "#include <span>", "heavy"),
             ("models/a.cpp", "#include <app/b.hpp>", "models/ lies below app/"),
             ("qml/A.qml", "ChessBoard {}", "names the game chess"),
@@ -42,11 +50,20 @@ class LayersTest(unittest.TestCase):
             ("engine/oecs/systems/a.hpp", "#include <oecs/core/b.hpp>"),
             ("engine/oecs/core/a.hpp", "#include <queue>"),
             ("engine/oecs/debug/detail/json.hpp", "#include <nlohmann/json.hpp>"),
+            ("engine/oecs/history/rows/a.cpp", "#include <oecs/history/detail/b.hpp>"),
+            ("tests/engine/debug/a_test.cpp", "#include <oecs/debug/detail/b.hpp>"),
+            ("engine/oecs/remote/mirror/a.cpp", "#include <oecs/debug/session.hpp>"),
             ("engine/oecs/types/a.cpp", "#include <string>"),
             ("app/a.cpp", "#include <games/chess/chess.hpp>"),
         ]:
             with self.subTest(line):
                 self.assertEqual(faults(name, line), [])
+
+    def test_a_crowded_folder_is_named(self) -> None:
+        files = [Path(f"/tree/docs/{number}.md") for number in range(61)]
+        self.assertEqual(layers.check(Path("/tree"), files[1:]), [])
+        (fault,) = layers.check(Path("/tree"), files)
+        self.assertTrue(fault.startswith("docs: holds 61 files"), fault)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 #include <fuzz/game.hpp>
 
 #include <oecs/debug/breakpoints.hpp>
+#include <oecs/debug/history_search.hpp>
 #include <oecs/history/format/step_codec.hpp>
 #include <oecs/history/recording_file.hpp>
 #include <oecs/history/replay.hpp>

@@ -61,8 +61,9 @@ bool read_query(std::string_view text) {
     for (const std::size_t cursor : {text.size() / 2, text.size()}) {
         require_within(TextQuery::complete(world, text, cursor), cursor);
     }
-    if (oecs::Condition condition; succeeds([&] { condition = oecs::parse_condition(*session, text); })) {
-        require(oecs::parse_condition(*session, to_string(condition)) == condition, "a condition reads as it is spelt");
+    if (oecs::Condition condition; succeeds([&] { condition = oecs::parse_condition(session->world(), text); })) {
+        require(oecs::parse_condition(session->world(), to_string(condition)) == condition,
+                "a condition reads as it is spelt");
     }
     succeeds([&] { (void)TextQuery{world, text, oecs::UnknownNames::SearchLabels}.count(); });
 

@@ -60,8 +60,8 @@ Driver::Driver(const Scenario& scenario, Counts& counts, Onlooker* onlooker)
       real_(bare_ ? bare_->real : *in_session_), twin_(scenario) {
     real_.counts = &counts;
     if (session_ != nullptr) {
-        session_->fault_barrier().set_waits_for_stacks(false);
-        session_->fault_barrier().set_loop_limit({});
+        session_->fault_barrier()->set_waits_for_stacks(false);
+        session_->fault_barrier()->set_loop_limit({});
         scenario.short_history ? session_->set_history_limit(scenario.crowd * 4096) : void();
     }
     on_both(swell);
@@ -231,6 +231,7 @@ void Driver::change_followers() {
 void Driver::settle() {
     real_.count("drain");
     if (session_ != nullptr) {
+        session_->start_recording(); // which ends the step that the game's own writes are gathering in
         const auto logged =
             std::ranges::count(session_->commands(), oecs::CommandStatus::Enqueued, &oecs::CommandEntry::status);
         expect(logged == std::ssize(twin_.state().queue), "the commands that are logged as pending");

@@ -14,7 +14,7 @@
 #include <models/shell/transport.hpp>
 #include <models/timeline/time_travel.hpp>
 
-#include <oecs/debug/attachment.hpp>
+#include <oecs/remote/attachment.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 
 #include <QQmlContext>

@@ -11,3 +11,7 @@ add_subdirectory(../.. oecs)
 add_executable(quickstart ../../games/quickstart/main.cpp beside_windows_h.cpp)
 target_link_libraries(quickstart PRIVATE oecs::engine)
 oecs_warnings(quickstart)
+
+add_executable(recorded recorded.cpp)
+target_link_libraries(recorded PRIVATE oecs::history)
+oecs_warnings(recorded)

@@ -1,6 +1,6 @@
 // The text form of a Condition.
 
-#include <oecs/debug/session.hpp>
+#include <oecs/control/condition.hpp>
 
 #include <oecs/control/term.hpp>
 #include <oecs/control/watch.hpp>
@@ -54,11 +54,7 @@ std::string read_system(Scanner& in, const World& world) {
 
 } // namespace
 
-Condition parse_condition(const Session& session, std::string_view text) {
-    return detail::read_condition(session.world(), text);
-}
-
-Condition detail::read_condition(const World& world, std::string_view text) {
+Condition parse_condition(const World& world, std::string_view text) {
     Scanner in{text, true};
     if (in.at_end()) {
         in.fail_expecting("query text, or change, command, fail, system or nan");

@@ -7,7 +7,6 @@
 #include <oecs/schema/compare.hpp>
 #include <oecs/schema/field_path.hpp>
 #include <oecs/schema/value_copy.hpp>
-#include <oecs/systems/scheduler.hpp>
 #include <oecs/systems/system_group.hpp>
 
 #include <algorithm>
@@ -18,11 +17,6 @@ namespace oecs::detail {
 namespace {
 
 using Action = Edit::Action;
-
-Entity mapped(Entity entity, const EntityMap& map) {
-    const auto found = map.find(entity);
-    return found == map.end() ? entity : found->second;
-}
 
 Entity target_of(ValueView relationship) {
     return relationship.field(1).as_entity();
@@ -310,49 +304,7 @@ private:
     Edits& inverse_;
 };
 
-void remap_systems(World& world, const EntityMap& map) {
-    for (SystemRecord& record : state_of(world).system_records()) {
-        Scheduler* group = find_group(state_of(world), record.group);
-        SystemSlot* system = group != nullptr ? group->find(record.name) : nullptr;
-        if (system != nullptr && remap(record.state, map)) {
-            Converter converter;
-            system->apply(system->migrate(&record, 0, converter));
-            group->note_change(*system);
-        }
-    }
-}
-
-// A command cannot be changed in the queue, so all are enqueued again to keep their order.
-void remap_queue(CommandQueue& queue, const EntityMap& map) {
-    std::vector<Value> commands;
-    bool found = false;
-    for (const QueuedCommand& command : queue.pending()) {
-        found = remap(commands.emplace_back(command.value), map) || found;
-    }
-    if (found) {
-        queue.clear();
-        std::ranges::for_each(commands, [&](Value& command) { queue.enqueue(std::move(command)); });
-    }
-}
-
 } // namespace
-
-bool remap(Value& value, const EntityMap& map) {
-    bool found = false;
-    if (value && !map.empty()) {
-        replace_entities(value.ref(), [&](Entity entity) {
-            found = found || map.contains(entity);
-            return mapped(entity, map);
-        });
-    }
-    return found;
-}
-
-void remap(Edit& edit, const EntityMap& map) {
-    edit.entity = mapped(edit.entity, map);
-    remap(edit.before, map);
-    remap(edit.after, map);
-}
 
 void merge_change(ValueRef to, ValueView before, ValueView after) {
     if (equal(before, after)) {
@@ -372,11 +324,6 @@ void merge_change(ValueRef to, ValueView before, ValueView after) {
     }
 }
 
-void check_edits(Session& session, const Edits& edits) {
-    require_at_rest(session.world(), "edit", session.in_past());
-    check_edits(session.systems(), edits);
-}
-
 void check_edits(const SystemGroup& systems, const Edits& edits) {
     Checker checker{systems, edits};
     for (const Edit& edit : edits) {
@@ -384,7 +331,8 @@ void check_edits(const SystemGroup& systems, const Edits& edits) {
     }
 }
 
-Applied apply_edits(SystemGroup& systems, const Edits& edits) {
+Applied apply_edits(SystemGroup& systems, const Edits& edits, bool are_inverse) {
+    const WriterScope scope{systems.world(), {WriterKind::Edit, "inspector"}};
     Applied applied;
     Applier applier{systems, applied.inverse};
     auto next = edits.begin();
@@ -415,13 +363,22 @@ Applied apply_edits(SystemGroup& systems, const Edits& edits) {
         }
     }
     std::ranges::reverse(applied.inverse);
+    if (are_inverse) {
+        remap_world(systems.world(), renamed_among(applied.created));
+    }
     return applied;
 }
 
-EntityMap Applied::renamed() const {
-    EntityMap map = created;
-    std::erase_if(map, [](const auto& entry) { return entry.first == entry.second; });
-    return map;
+EntityMap renamed_among(EntityMap created) {
+    std::erase_if(created, [](const auto& entry) { return entry.first == entry.second; });
+    return created;
+}
+
+std::uint64_t send_command(World& world, Value command, std::string_view sender) {
+    const WriterScope scope{world, {WriterKind::Edit, sender}};
+    const std::uint64_t serial = state_of(world).last_command + 1;
+    world.commands().enqueue(std::move(command));
+    return serial;
 }
 
 ValueView system_state(const SystemGroup& systems, std::string_view system) {
@@ -454,29 +411,6 @@ Value independent_copy(ValueView value) {
     Value copy{value.type()};
     operations->clone(value.type(), copy.data(), value.data());
     return copy;
-}
-
-void remap_world(World& world, const EntityMap& map) {
-    if (map.empty()) {
-        return;
-    }
-    remap_systems(world, map);
-    remap_queue(world.commands(), map);
-    for (const TypeId id : world.schema().ids()) {
-        const Type& type = world.schema().type(id);
-        // A relationship's own two ends are never stale.
-        if (!type.is_component() || !type.has_entities() ||
-            (type.role() == Role::Relationship && type.fields().size() == 2)) {
-            continue;
-        }
-        const IdSet owners = state_of(world).tables.pool(id).ids();
-        owners.for_each([&](std::uint32_t owner) {
-            Value value = detached_copy(world.read(world.find(owner), id));
-            if (remap(value, map)) {
-                world.patch(world.find(owner), id, [&](ValueRef stored) { assign_fields(stored, value); });
-            }
-        });
-    }
 }
 
 } // namespace oecs::detail

@@ -1,12 +1,17 @@
 #pragma once
 
-#include <oecs/debug/session.hpp>
+#include <oecs/schema/schema.hpp>
+#include <oecs/schema/value.hpp>
 
 #include <map>
 
+namespace oecs {
+class SystemGroup;
+}
+
 namespace oecs::detail {
 
-/// One change to a session, as data.
+/// One change that a person asks of a world or its systems, as data.
 struct Edit {
     enum class Action : std::uint8_t {
         /// `entity` is what later edits call the new entity: one from `placeholder`, or the handle of a destroyed
@@ -58,35 +63,37 @@ constexpr Entity placeholder(std::size_t index) {
 /// Turns each handle in `value` that is a key of `map` into what it maps to. Returns whether there was one.
 bool remap(Value& value, const EntityMap& map);
 void remap(Edit& edit, const EntityMap& map);
+/// Does the same in a world's components, its pending commands and its systems' state.
+void remap_world(World& world, const EntityMap& map);
 
 /// Writes into `to` those parts of `after` that differ from `before`.
 void merge_change(ValueRef to, ValueView before, ValueView after);
 
 /// Throws, naming the cause, if `edits` cannot be applied to the group and its world as they are.
 void check_edits(const SystemGroup& systems, const Edits& edits);
-void check_edits(Session& session, const Edits& edits);
 
 struct Applied {
     /// What undoes the edits.
     Edits inverse;
     /// The new entities, by what the edits called them.
     EntityMap created;
-
-    /// Those of `created` that did not get the handle by which the edits called them.
-    [[nodiscard]] EntityMap renamed() const;
 };
 
-/// Applies checked edits: the Creates, then the rest in order. The caller names the writer and posts.
-Applied apply_edits(SystemGroup& systems, const Edits& edits);
+/// Applies checked edits as one step of the inspector's: the Creates, then the rest in order. The caller posts.
+/// With `are_inverse`, an entity that comes back under a new handle has the references to its old one turned to it, in
+/// components, pending commands and systems' state.
+Applied apply_edits(SystemGroup& systems, const Edits& edits, bool are_inverse);
+/// Returns those of the created entities that did not get the handle by which the edits called them.
+EntityMap renamed_among(EntityMap created);
+
+/// Enqueues a command that a person has sent, and returns its serial in the queue.
+std::uint64_t send_command(World& world, Value command, std::string_view sender);
 
 /// The living entities that these name, in order.
 std::vector<Entity> living_subjects(const World& world, const Edits& edits);
 
 /// Shares nothing with the original, and has its undescribed members too where it can be copied.
 Value independent_copy(ValueView value);
-
-/// Turns the references to the keys of `map` in the world's components, pending commands and systems' state.
-void remap_world(World& world, const EntityMap& map);
 
 /// The described state of a system. Throws if there is no such system, or it has none.
 ValueView system_state(const SystemGroup& systems, std::string_view system);

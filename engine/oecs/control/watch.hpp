@@ -1,7 +1,7 @@
 #pragma once
 
+#include <oecs/control/condition.hpp>
 #include <oecs/control/text_query.hpp>
-#include <oecs/debug/breakpoints.hpp>
 #include <oecs/history/history.hpp>
 #include <oecs/schema/field_path.hpp>
 
@@ -22,9 +22,6 @@ inline constexpr auto condition_keywords = std::to_array<ConditionKeyword>({
     {Condition::Kind::System, "system", "a system is about to run"},
     {Condition::Kind::NotANumber, "nan", "a float becomes a NaN"},
 });
-
-/// As `parse_condition`, with no session.
-[[nodiscard]] Condition read_condition(const World& world, std::string_view text);
 
 /// Whether a Watch for it must see the world after each step. The others need only the step.
 [[nodiscard]] bool reads_world(const Condition& condition);

@@ -161,8 +161,7 @@ void Console::check(std::string_view text) {
     try {
         read_and_run(line);
     } catch (const TextError& error) {
-        // An attached game tells of a type only once it has used it.
-        const bool types_may_change = checked_into_past_ || session_.attachment() != nullptr;
+        const bool types_may_change = checked_into_past_ || !session_.traits().knows_all_types;
         const std::string_view word = text.substr(std::min(error.offset(), text.size()), error.length());
         const bool may_be_entity = has_query || word.empty() || !detail::is_digit(word[0]);
         if (!(names_components && types_may_change) && !(may_be_entity && may_appear(session_.world(), word))) {

@@ -127,17 +127,13 @@ Entities create_from(detail::EditHistory& history, const std::string& text, std:
 
 } // namespace
 
-Editor::Editor(Session& session) : session_(session), history_(std::make_unique<detail::EditHistory>(session)) {}
-
-Editor::~Editor() = default;
-
 bool Editor::set(const Entities& entities, TypeId type, std::string_view path, std::string_view text) {
-    const EntityResolver resolve = entity_resolver(session_.world());
+    const EntityResolver resolve = entity_resolver(target_.world());
     return change(entities, type, path, [&](ValueRef part) { parse_field_text(part, text, resolve); });
 }
 
 bool Editor::change(const Entities& entities, TypeId type, std::string_view path, const Change& how) {
-    const World& world = session_.world();
+    const World& world = target_.world();
     const FieldPath part{component_type(world, type), path, entity_resolver(world)};
     Edits edits;
     for (const Entity entity : living(world, entities)) {
@@ -152,15 +148,15 @@ bool Editor::change(const Entities& entities, TypeId type, std::string_view path
         }
     }
     if (!edits.empty()) {
-        history_->perform("set " + subject_of(edits) + ' ' +
-                              change_text(name_of(world, type), edits[0].before, edits[0].after),
-                          edits);
+        history_.perform("set " + subject_of(edits) + ' ' +
+                             change_text(name_of(world, type), edits[0].before, edits[0].after),
+                         edits);
     }
     return !edits.empty();
 }
 
 void Editor::add(const Entities& entities, TypeId type, const Change& fill) {
-    const World& world = session_.world();
+    const World& world = target_.world();
     Value value{component_type(world, type)};
     if (value.type().kind() == Kind::Managed) {
         value.ref().append();
@@ -181,12 +177,12 @@ void Editor::add(const Entities& entities, TypeId type, const Change& fill) {
         throw Error{(entities.size() == 1 ? to_string(entities[0]) : "each of them") + " already has " +
                     name_of(world, type)};
     }
-    history_->perform("add " + subject_of(edits) + ' ' + name_of(world, type) + detail::shorten(fields, longest_text),
-                      edits);
+    history_.perform("add " + subject_of(edits) + ' ' + name_of(world, type) + detail::shorten(fields, longest_text),
+                     edits);
 }
 
 bool Editor::link(const Entities& entities, TypeId relationship, Entity target) {
-    const World& world = session_.world();
+    const World& world = target_.world();
     const Type& type = world.schema().type(relationship);
     if (type.role() != Role::Relationship) {
         throw Error{type.name() + " is not a relationship"};
@@ -199,14 +195,14 @@ bool Editor::link(const Entities& entities, TypeId relationship, Entity target) 
         add_write(edits, world, entity, relationship, std::move(value));
     }
     if (!edits.empty()) {
-        history_->perform(
+        history_.perform(
             "link " + subject_of(edits) + ' ' + name_of(world, relationship) + " -> " + entity_text(target), edits);
     }
     return !edits.empty();
 }
 
 bool Editor::remove(const Entities& entities, TypeId type) {
-    const World& world = session_.world();
+    const World& world = target_.world();
     Edits edits;
     for (const Entity entity : living(world, entities)) {
         if (world.has(entity, type)) {
@@ -214,18 +210,17 @@ bool Editor::remove(const Entities& entities, TypeId type) {
         }
     }
     if (!edits.empty()) {
-        history_->perform("remove " + subject_of(edits) + ' ' + name_of(world, type), edits);
+        history_.perform("remove " + subject_of(edits) + ' ' + name_of(world, type), edits);
     }
     return !edits.empty();
 }
 
-Entity Editor::create(Entity wanted) {
-    const Edit edit{.action = Action::Create, .entity = wanted ? wanted : detail::placeholder(0)};
-    return history_->perform("create", {edit}).at(edit.entity);
+Entity Editor::create() {
+    return create_from(history_, "create", {{}}).front();
 }
 
 Entities Editor::duplicate(const Entities& entities) {
-    const World& world = session_.world();
+    const World& world = target_.world();
     std::vector<detail::PastedEntity> copies;
     for (const Entity entity : living(world, entities)) {
         if (entity == Entity::singleton) {
@@ -238,25 +233,25 @@ Entities Editor::duplicate(const Entities& entities) {
     }
     const std::string subject =
         copies.size() == 1 ? entity_text(entities[0]) : std::to_string(copies.size()) + " entities";
-    return create_from(*history_, "duplicate " + subject, std::move(copies), true);
+    return create_from(history_, "duplicate " + subject, std::move(copies), true);
 }
 
 void Editor::destroy(const Entities& entities) {
     Edits edits;
-    for (const Entity entity : living(session_.world(), entities)) {
+    for (const Entity entity : living(target_.world(), entities)) {
         edits.push_back({.action = Action::Destroy, .entity = entity});
     }
     if (!edits.empty()) {
-        history_->perform("destroy " + subject_of(edits), edits);
+        history_.perform("destroy " + subject_of(edits), edits);
     }
 }
 
 Entities Editor::paste(std::string_view json) {
-    return create_from(*history_, "paste", detail::read_pasted(session_.world(), json));
+    return create_from(history_, "paste", detail::read_pasted(target_.world(), json));
 }
 
 bool Editor::paste_onto(const Entities& entities, std::string_view json) {
-    const World& world = session_.world();
+    const World& world = target_.world();
     Edits edits;
     for (const Entity entity : living(world, entities)) {
         std::vector<detail::PastedEntity> pasted = detail::read_pasted(world, json, entity);
@@ -268,19 +263,19 @@ bool Editor::paste_onto(const Entities& entities, std::string_view json) {
         }
     }
     if (!edits.empty()) {
-        history_->perform("paste onto " + subject_of(edits), edits);
+        history_.perform("paste onto " + subject_of(edits), edits);
     }
     return !edits.empty();
 }
 
 bool Editor::set_system_state(std::string_view system, std::string_view path, std::string_view text) {
-    const EntityResolver resolve = entity_resolver(session_.world());
+    const EntityResolver resolve = entity_resolver(target_.world());
     return change_system_state(system, path, [&](ValueRef part) { parse_field_text(part, text, resolve); });
 }
 
 bool Editor::change_system_state(std::string_view system, std::string_view path, const Change& how) {
-    const ValueView state = detail::system_state(session_.systems(), system);
-    const FieldPath part{state.type(), path, entity_resolver(session_.world())};
+    const ValueView state = detail::system_state(target_.systems(), system);
+    const FieldPath part{state.type(), path, entity_resolver(target_.world())};
     if (part.empty() || !part.find(state)) {
         throw Error{quote(path) + " is not a part of the state of the system " + quote(system)};
     }
@@ -293,52 +288,52 @@ bool Editor::change_system_state(std::string_view system, std::string_view path,
     if (equal(edit.before, edit.after)) {
         return false;
     }
-    history_->perform("set system " + part.text_after(system) + '=' + preview(edit.after, longest_text), {edit});
+    history_.perform("set system " + part.text_after(system) + '=' + preview(edit.after, longest_text), {edit});
     return true;
 }
 
 bool Editor::set_system_enabled(std::string_view system, bool enabled) {
-    if (session_.systems().is_enabled(system) == enabled) {
+    if (target_.systems().is_enabled(system) == enabled) {
         return false;
     }
-    history_->perform(
+    history_.perform(
         (enabled ? "enable system " : "disable system ") + quote_name(system),
         {{.action = enabled ? Action::EnableSystem : Action::DisableSystem, .system = std::string{system}}});
     return true;
 }
 
 void Editor::remove_command(std::uint64_t serial) {
-    const CommandEntry* entry = session_.commands().find(serial);
+    const CommandEntry* entry = commands_.find(serial);
     // In the past, the queue holds commands that have run since.
-    if (entry == nullptr || !entry->value || (entry->status != CommandStatus::Enqueued && !session_.in_past())) {
+    if (entry == nullptr || !entry->value || (entry->status != CommandStatus::Enqueued && !history_.in_past())) {
         throw Error{"that command is no longer pending"};
     }
-    history_->perform("remove command " + command_line(session_.world(), entry->value, longest_text),
-                      {{.action = Action::Dequeue, .command_id = entry->queue_serial}});
+    history_.perform("remove command " + command_line(target_.world(), entry->value, longest_text),
+                     {{.action = Action::Dequeue, .command_id = entry->queue_serial}});
 }
 
 void Editor::begin_group() {
-    history_->set_grouping(true);
+    history_.set_grouping(true);
 }
 
 void Editor::end_group() {
-    history_->set_grouping(false);
+    history_.set_grouping(false);
 }
 
 std::string Editor::undo_text() const {
-    return history_->next_text(Direction::Undo);
+    return history_.next_text(Direction::Undo);
 }
 
 std::string Editor::redo_text() const {
-    return history_->next_text(Direction::Redo);
+    return history_.next_text(Direction::Redo);
 }
 
 Entities Editor::undo() {
-    return history_->travel(Direction::Undo);
+    return history_.take_back(Direction::Undo);
 }
 
 Entities Editor::redo() {
-    return history_->travel(Direction::Redo);
+    return history_.take_back(Direction::Redo);
 }
 
 } // namespace oecs

@@ -1,18 +1,20 @@
 #pragma once
 
+#include <oecs/core/log.hpp>
 #include <oecs/io/progress.hpp>
 #include <oecs/schema/schema.hpp>
 #include <oecs/schema/value.hpp>
 
 namespace oecs {
 
-class Session;
+struct CommandEntry;
 class TableImport;
 struct ImportedTable;
 
 namespace detail {
 class EditHistory;
-}
+class Target;
+} // namespace detail
 
 /// The one path of hand edits, reached through `Session::edit()`.
 ///
@@ -28,7 +30,6 @@ public:
 
     Editor(const Editor&) = delete;
     Editor& operator=(const Editor&) = delete;
-    ~Editor();
 
     /// Sets the part of a component at `path` (see FieldPath) from its bare text (see `parse_field_text`).
     /// Setting a relationship's `target` retargets it.
@@ -43,9 +44,8 @@ public:
     /// Removes a component or relationship from those that have it.
     bool remove(const Entities& entities, TypeId type);
 
-    /// Makes an entity with no components. Given the handle of a destroyed entity whose id has not been used again, the
-    /// new one has that handle.
-    Entity create(Entity wanted = {});
+    /// Makes an entity with no components.
+    Entity create();
     /// Returns the copies, in the same order. References among the originals become references among the copies.
     Entities duplicate(const Entities& entities);
     /// As `World::destroy`.
@@ -88,13 +88,13 @@ public:
 
     // ---- For the engine's own use ----
 
-    explicit Editor(Session& session);
+    Editor(detail::Target& target, detail::EditHistory& history, const Log<CommandEntry>& commands)
+        : target_(target), history_(history), commands_(commands) {}
 
 private:
-    friend class Session;
-
-    Session& session_;
-    std::unique_ptr<detail::EditHistory> history_;
+    detail::Target& target_;
+    detail::EditHistory& history_;
+    const Log<CommandEntry>& commands_;
 };
 
 } // namespace oecs

@@ -101,14 +101,14 @@ std::string text_of(const std::vector<ImportedTable>& tables) {
 } // namespace
 
 std::vector<ImportedTable> Editor::import_tables(TableImport& import, const Progress& progress) {
-    EditWriter writer{session_.world()};
-    std::vector<ImportedTable> tables = import.apply(session_.world(), writer, progress);
+    EditWriter writer{target_.world()};
+    std::vector<ImportedTable> tables = import.apply(target_.world(), writer, progress);
     const Edits edits = writer.finish();
-    history_->imported_types.merge(writer.new_types);
+    history_.imported_types.merge(writer.new_types);
     if (edits.empty()) {
         return tables;
     }
-    const detail::EntityMap created = history_->perform(text_of(tables), edits);
+    const detail::EntityMap created = history_.perform(text_of(tables), edits);
     for (ImportedTable& table : tables) {
         for (Entity& entity : table.entities) {
             const auto made = created.find(entity);

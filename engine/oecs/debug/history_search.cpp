@@ -1,6 +1,8 @@
 // A history can be walked only forwards, so a search goes back in stretches, each twice as long as the one after it,
 // and takes the last hit of the first stretch that has any.
 
+#include <oecs/debug/history_search.hpp>
+
 #include <oecs/control/watch.hpp>
 #include <oecs/debug/session.hpp>
 #include <oecs/history/cursor.hpp>
@@ -12,7 +14,7 @@ struct HistorySearch::State {
     static constexpr Moment first_stretch = 64;
 
     State(const Session& searched, std::string_view text, Moment limit)
-        : session(searched), history(searched.history()), condition(parse_condition(searched, text)),
+        : session(searched), history(searched.history()), condition(parse_condition(searched.world(), text)),
           generation(searched.timeline().generation()), before(limit),
           end(std::clamp(limit, history.first(), history.last())), from(end), to(end), next(end) {}
 

@@ -2,7 +2,7 @@
 
 // What a session's logs hold. `tick` is the tick that was under way or, between ticks, the last that had ended.
 // `step` is the number of the entry's step in the session's history, so `go_to(*step + 1)` shows what it did, unless
-// it is before `History::first()`. `generation` is that of the timeline when `step` was set.
+// it is before `History::first()`.
 
 #include <oecs/core/commands.hpp>
 #include <oecs/history/step.hpp>
@@ -30,7 +30,6 @@ struct CommandEntry {
     std::uint64_t queue_serial = 0;
     /// The step that ran or removed it or, while it is pending, the one that enqueued it.
     std::optional<Moment> step{};
-    std::uint64_t generation = 0;
 };
 
 /// An event, and who emitted it.
@@ -39,7 +38,6 @@ struct EventEntry {
     std::string sender{};
     Value value{};
     std::optional<Moment> step{};
-    std::uint64_t generation = 0;
 };
 
 /// What failed, or what was noticed.
@@ -73,7 +71,8 @@ struct Problem {
     /// last.
     std::uint64_t repeats = 0;
     std::uint64_t last_tick = 0;
-    std::uint64_t generation = 0;
+    /// False if it was only listed again, because the history branched or gave way to another branch.
+    bool is_news = true;
     /// What was found in a script, which `source` names: the file at fault, which may be a header, and the place in it,
     /// from 1, or 0 if there is none.
     std::string file{};

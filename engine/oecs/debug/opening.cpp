@@ -98,25 +98,16 @@ void OpenWorld::choose_game(const SessionSource& source, const std::string& name
 }
 
 void OpenWorld::open_snapshot(const SessionSource& source, const LoadOptions& options) {
-    path = file;
-    version = FileVersion{path};
+    const std::filesystem::path path = file;
+    snapshot = SnapshotFile{path};
     choose_game(source, read_snapshot_header(path).game, "snapshot");
     warnings = game_ ? load(*game_, path, options) : load(world(), path, options);
-    note_losses(warnings);
+    snapshot.note_losses(warnings);
     std::string head;
     std::ifstream in = detail::open_file(path);
     append_from(in, 1, head);
     if (has_later_additions(head)) {
-        note_losses({"the parts that a newer oecs has added"});
-    }
-}
-
-void OpenWorld::note_losses(const std::vector<std::string>& lines) {
-    for (const std::string& line : lines) {
-        // Every other warning about a type or a field tells of values that are gone or changed.
-        if (loss.empty() && !line.ends_with("kept as it was saved") && !line.ends_with("compiled again")) {
-            loss = line;
-        }
+        snapshot.note_losses({"the parts that a newer oecs has added"});
     }
 }
 

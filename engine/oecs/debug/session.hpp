@@ -4,6 +4,7 @@
 #include <oecs/debug/breakpoints.hpp>
 #include <oecs/debug/editor.hpp>
 #include <oecs/debug/log_entries.hpp>
+#include <oecs/debug/target_traits.hpp>
 #include <oecs/io/progress.hpp>
 
 #include <filesystem>
@@ -22,9 +23,8 @@ struct ReloadReport;
 struct ScriptStatus;
 
 namespace detail {
-class Mirror;
-class OpenWorld;
-} // namespace detail
+class Target;
+}
 
 /// What to open.
 struct SessionSource {
@@ -82,7 +82,9 @@ public:
     [[nodiscard]] SystemGroup& systems();
     [[nodiscard]] const SystemGroup& systems() const;
 
-    /// Null unless the world mirrors that of a game in another process.
+    /// Says what the game is like, for a tool that has to behave differently with some games.
+    [[nodiscard]] TargetTraits traits() const;
+    /// Returns the connection to the game, to show or control it. It is null unless the game is in another process.
     [[nodiscard]] Attachment* attachment() const;
 
     /// The game that runs the world or, failing that, the one that its snapshot names.
@@ -93,7 +95,7 @@ public:
     /// The game whose code runs the world, or null. Good until the next reload.
     [[nodiscard]] const GameInfo* game() const;
     /// The file that the game was loaded from; empty if it is part of this program.
-    [[nodiscard]] const std::filesystem::path& module_path() const;
+    [[nodiscard]] std::filesystem::path module_path() const;
     /// As `oecs::reload`, for scripts or for the whole game. The present is carried over even while the past is shown,
     /// and the same moment is shown afterwards. What was lost also goes to `problems()`.
     ReloadReport reload(const std::vector<CodeChange>& changes);
@@ -138,14 +140,16 @@ public:
     /// Of the scripts that are watched or, if it is attached to a game, of that game's. As of the last poll.
     [[nodiscard]] const std::vector<ScriptStatus>& script_statuses() const;
 
-    /// Commands and edits, in the order in which they were sent.
-    [[nodiscard]] Log<CommandEntry>& commands();
-    /// Events, in the order in which they were emitted.
-    [[nodiscard]] Log<EventEntry>& events();
-    /// Failures and warnings, oldest first.
+    /// Lists the history's commands and edits, in the order in which they were sent. It is empty unless the session
+    /// records.
+    [[nodiscard]] const Log<CommandEntry>& commands() const;
+    /// Lists the history's events, in the order in which they were emitted.
+    [[nodiscard]] const Log<EventEntry>& events() const;
+    /// Lists failures and warnings, oldest first, whether or not the session records.
     [[nodiscard]] Log<Problem>& problems();
-    /// What keeps a system or command that crashes or never ends from taking the program with it.
-    [[nodiscard]] FaultBarrier& fault_barrier();
+    /// Returns what keeps a crash or an endless loop in the game's code from taking the program with it. It is null if
+    /// that code does not run in this process.
+    [[nodiscard]] FaultBarrier* fault_barrier();
 
     /// Rises with every tick, step, drain, command and edit, and every move through time. While it stands still, so
     /// does the world.
@@ -199,11 +203,12 @@ public:
     /// past, and running on from there goes through those steps and their hits, with no branch.
     [[nodiscard]] const Hit* stopping_hit() const;
 
+    // ---- For the engine's own use ----
+
+    explicit Session(std::unique_ptr<detail::Target> target);
+
 private:
-    friend class detail::EditHistory;
-    friend class detail::Mirror;
     struct Parts;
-    Session(detail::OpenWorld opened, bool record);
 
     std::unique_ptr<Parts> parts_;
 };

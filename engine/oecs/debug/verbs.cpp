@@ -183,7 +183,7 @@ void run_break(ConsoleLine& line) {
     Breakpoints& breakpoints = line.session.breakpoints();
     if (!line.in.at_end()) {
         read_rest(line, [&](std::string_view condition) {
-            line.runs ? void(breakpoints.add(condition)) : void(parse_condition(line.session, condition));
+            line.runs ? void(breakpoints.add(condition)) : void(parse_condition(line.session.world(), condition));
         });
         return;
     }

@@ -298,6 +298,7 @@ void History::drop_oldest() {
         bytes_ -= detail::bytes_of(*steps_.front());
         steps_.pop_front();
     }
+    notes_.erase(notes_.begin(), notes_.lower_bound(first_));
     for (std::deque<Moment>& numbers : by_type_) {
         numbers.erase(numbers.begin(), std::ranges::lower_bound(numbers, first_));
     }
@@ -342,6 +343,7 @@ History History::copy_until(Moment moment, std::shared_ptr<detail::RecordedTypes
     copy.tip_ = std::make_unique<Image>(image(moment, std::move(types)));
     copy.max_bytes_ = max_bytes_;
     copy.first_ = first_;
+    copy.notes_ = {notes_.begin(), moment == last() ? notes_.end() : notes_.lower_bound(moment)};
     copy.origin = {origin.recording, std::min(origin.last, moment)};
     copy.keyframes_.clear();
     copy.bytes_ = 0;

@@ -2,7 +2,9 @@
 
 #include <oecs/history/step.hpp>
 
+#include <any>
 #include <deque>
+#include <map>
 
 namespace oecs {
 
@@ -108,6 +110,12 @@ public:
 
     explicit History(const Step& keyframe, std::shared_ptr<detail::RecordedTypes> types);
     [[nodiscard]] detail::Image image(Moment moment) const;
+    /// Returns the step that builds the world of the first moment from nothing.
+    [[nodiscard]] const Step& first_keyframe() const { return *keyframes_.front().step; }
+    /// Keeps what a tool knows about a step and no recording holds, such as the stack of its failure. The note goes
+    /// with its step, into a branch and out of memory. `number` may be `last()`, for the step that is yet to come.
+    void add_note(Moment number, std::any note) { notes_.emplace(number, std::move(note)); }
+    [[nodiscard]] const std::multimap<Moment, std::any>& notes() const { return notes_; }
     [[nodiscard]] detail::Image& tip() const { return *tip_; }
     /// The step that enqueued a command which is pending at the last moment, if that is kept.
     [[nodiscard]] std::optional<Moment> enqueuing_step(std::uint64_t serial) const;
@@ -145,6 +153,7 @@ private:
     Moment first_ = 0;
     std::deque<std::shared_ptr<const Step>> steps_;
     std::deque<Keyframe> keyframes_;
+    std::multimap<Moment, std::any> notes_;
     /// For each recorded type, the steps that wrote to it.
     std::vector<std::deque<Moment>> by_type_;
     std::unique_ptr<detail::Image> tip_;

@@ -72,6 +72,10 @@ void Timeline::set_max_bytes(std::size_t max_bytes) {
     share_memory();
 }
 
+void Timeline::add_note(Moment number, std::any note) {
+    recorder_.step_maker().history.add_note(number, std::move(note));
+}
+
 void Timeline::share_memory() {
     std::size_t taken = 0;
     std::size_t kept = 0;

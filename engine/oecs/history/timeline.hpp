@@ -78,6 +78,8 @@ public:
 
     // ---- For the engine's own use ----
 
+    /// Adds a note to the present history; see `History::add_note`.
+    void add_note(Moment number, std::any note);
     /// The moment from which `amend` or `replay_from_here` feeds in the inputs, to reach this one again.
     [[nodiscard]] Moment replay_start(Moment moment) const;
     /// What `amend` runs in the place of that step's command. Throws if it refuses.

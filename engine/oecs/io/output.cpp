@@ -1,7 +1,5 @@
 #include <oecs/io/output.hpp>
 
-#include <oecs/snapshot/frame.hpp>
-
 #include <algorithm>
 #include <fstream>
 #include <optional>

@@ -7,16 +7,9 @@
 
 #include <oecs/io/file.hpp>
 #include <oecs/io/progress.hpp>
+#include <oecs/io/signatures.hpp>
 
 namespace oecs::detail {
-
-/// What every recording begins with. One byte follows, the format's version.
-inline constexpr std::string_view recording_magic{"\x82\xA6"
-                                                  "format"
-                                                  "\xAE"
-                                                  "oecs-recording"
-                                                  "\xA7"
-                                                  "version"};
 
 /// What an output holds. A file's first bytes tell its kind. They cannot tell a table from a program's source, so text
 /// is of the same kind only if its real name, behind any link, has the extension that the output was given.

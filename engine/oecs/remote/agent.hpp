@@ -9,6 +9,10 @@ namespace oecs {
 
 class Scripts;
 
+namespace detail {
+class AgentPlugin;
+}
+
 /// What an agent may spend, and what it puts up with.
 struct AgentOptions {
     /// How much history to keep while nobody is attached, for the bug that has already happened. With 0, the world is
@@ -42,6 +46,10 @@ public:
     /// `name` is 1 to 64 bytes of UTF-8 with no `/`, `@` or control character. Throws if it cannot listen, and if it
     /// is to keep a history of a world that has a Recorder.
     Agent(World& world, SystemGroup& systems, std::string name, AgentOptions options = {});
+    /// Given `nullptr`, makes an agent with no fault barrier and no scripts, which needs only the library oecs::agent.
+    /// A crash then ends the game even while an inspector is attached.
+    Agent(World& world, SystemGroup& systems, std::string name, AgentOptions options,
+          std::shared_ptr<detail::AgentPlugin> plugin);
     Agent(const Agent&) = delete;
     Agent& operator=(const Agent&) = delete;
     /// Waits at most a quarter of a second for an inspector to take the last steps.
@@ -69,11 +77,13 @@ public:
     /// Where it listens.
     [[nodiscard]] const std::filesystem::path& socket() const;
 
-    // ---- For the engine's own use ----
-
+private:
     struct Parts;
 
-private:
+    /// Returns the groups that the agent holds and that still exist, in the order in which they were added.
+    [[nodiscard]] std::vector<SystemGroup*> groups() const;
+    [[nodiscard]] detail::AgentPlugin& plugin();
+
     std::unique_ptr<Parts> parts_;
 };
 

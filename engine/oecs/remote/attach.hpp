@@ -1,20 +1,9 @@
 #pragma once
 
-#include <oecs/debug/attachment.hpp>
 #include <oecs/debug/session.hpp>
+#include <oecs/remote/attachment.hpp>
 
 namespace oecs {
-
-/// This user's running games, by name and then oldest first. It never waits for one, and clears away the sockets of
-/// those that have died.
-///
-/// Sockets are in `$OECS_SOCKET_DIR` if that is set. Otherwise they are in `$XDG_RUNTIME_DIR/oecs` or, for a game that
-/// had no such variable, in `oecs-UID` in the temporary folder.
-[[nodiscard]] std::vector<RunningGame> running_games();
-
-/// `name` is a running game's name or id or, if it has a slash, the path of a socket. Throws if there is no such game,
-/// or several.
-[[nodiscard]] RunningGame find_running_game(std::string_view name);
 
 /// How to `attach`.
 struct AttachOptions {

@@ -2,8 +2,7 @@
 
 // The messages in which a game tells what its steps do not. Each writer appends one message.
 
-#include <oecs/debug/breakpoints.hpp>
-#include <oecs/debug/log_entries.hpp>
+#include <oecs/control/condition.hpp>
 #include <oecs/history/recorder.hpp>
 #include <oecs/remote/protocol.hpp>
 #include <oecs/systems/scheduler.hpp>

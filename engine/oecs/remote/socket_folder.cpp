@@ -3,7 +3,7 @@
 #include <oecs/remote/socket_folder.hpp>
 
 #include <oecs/io/pack_reader.hpp>
-#include <oecs/remote/attach.hpp>
+#include <oecs/remote/running_games.hpp>
 #include <oecs/schema/suggestion.hpp>
 #include <oecs/schema/value_text.hpp>
 

@@ -18,10 +18,6 @@ constexpr std::size_t longest_game_name = 1024;
 
 // The frame is MessagePack with fixed places, so that it can be checked before anything is parsed.
 constexpr auto six_entries = "\x86"sv;
-constexpr auto signature = "\xA6"
-                           "format\xAD"
-                           "oecs-snapshot\xA7"
-                           "version"sv;
 constexpr auto size_key = "\xA4"
                           "size\xCF"sv;
 constexpr auto header_key = "\xA6"
@@ -29,7 +25,7 @@ constexpr auto header_key = "\xA6"
 constexpr auto checksum_key = "\xA8"
                               "checksum\xCF"sv;
 constexpr std::size_t number_size = 8;
-constexpr std::size_t version_place = six_entries.size() + signature.size();
+constexpr std::size_t version_place = six_entries.size() + snapshot_signature.size();
 constexpr std::size_t size_place = version_place + 1 + size_key.size();
 constexpr std::size_t prefix_size = size_place + number_size + header_key.size();
 constexpr std::size_t suffix_size = checksum_key.size() + number_size;
@@ -56,7 +52,7 @@ std::uint64_t declared_size(std::string_view bytes) {
     if (bytes.empty()) {
         throw Error{"it is empty"};
     }
-    const bool could_be_one = bytes.starts_with(six_entries) && signature.starts_with(bytes.substr(1));
+    const bool could_be_one = bytes.starts_with(six_entries) && snapshot_signature.starts_with(bytes.substr(1));
     if (!starts_as_snapshot(bytes) && !could_be_one) {
         throw Error{"it is not an oecs snapshot"};
     }
@@ -110,7 +106,7 @@ SnapshotHeader read_header(PackValue header) {
 
 void begin_frame(std::string& bytes, const SnapshotHeader& header) {
     check_game_name(header.game);
-    bytes.append(six_entries).append(signature).push_back(format_version);
+    bytes.append(six_entries).append(snapshot_signature).push_back(format_version);
     bytes.append(size_key).append(number_size, '\0').append(header_key);
     PackWriter out{bytes};
     out.map(3).text("game").text_or_binary(header.game);
@@ -135,10 +131,6 @@ void report_progress(const LoadOptions& options, double done) {
     if (options.progress && !options.progress(done)) {
         throw Cancelled{};
     }
-}
-
-bool starts_as_snapshot(std::string_view bytes) {
-    return !bytes.empty() && bytes.substr(1).starts_with(signature);
 }
 
 bool has_later_additions(std::string_view bytes) {

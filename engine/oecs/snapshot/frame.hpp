@@ -3,6 +3,7 @@
 // What surrounds the world in a snapshot: format, version, size, header and checksum. See docs/formats.md.
 
 #include <oecs/io/pack_reader.hpp>
+#include <oecs/io/signatures.hpp>
 #include <oecs/snapshot/options.hpp>
 
 #include <iosfwd>
@@ -18,9 +19,6 @@ void check_snapshot_size(std::uint64_t size, std::uint64_t max_bytes);
 
 /// Calls the progress callback, if there is one, and throws if it cancels.
 void report_progress(const LoadOptions& options, double done);
-
-/// Whether the bytes begin as a snapshot of any version does. 32 bytes are enough to tell.
-[[nodiscard]] bool starts_as_snapshot(std::string_view bytes);
 
 /// Whether the frame of a sound snapshot has more entries than this program writes, which is how a later writer tells
 /// that it has added something. The first byte is enough.

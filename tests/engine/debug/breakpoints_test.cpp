@@ -124,7 +124,7 @@ private slots:
         QCOMPARE(refusal([&] { breakpoints.remove(7); }), "there is no breakpoint 7");
         QCOMPARE(refusal([&] { breakpoints.add(""); }),
                  "column 1: expected query text, or change, command, fail, system or nan");
-        for (std::size_t value = 0; value < oecs::Breakpoints::max_count; ++value) {
+        for (std::size_t value = 0; value < oecs::max_breakpoints; ++value) {
             breakpoints.add("Health.value == " + std::to_string(19 + 2 * value));
         }
         QCOMPARE(refusal([&] { breakpoints.add("nan"); }), "the limit of 256 breakpoints is reached; remove one first");

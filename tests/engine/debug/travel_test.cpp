@@ -3,6 +3,7 @@
 #include <oecs/history/timeline.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 
+#include <QRegularExpression>
 #include <QTemporaryDir>
 
 #include <cmath>
@@ -10,6 +11,12 @@
 
 using namespace dungeon;
 using oecs::Moment;
+
+struct Sneak {
+    oecs::Entity who;
+    void execute(oecs::World& world) const { ++world.get<Health>(who).value; }
+};
+OECS_COMMAND(Sneak, who);
 
 class TravelTest : public QObject {
     Q_OBJECT
@@ -79,7 +86,6 @@ private slots:
 
     void logsGoWithTheirBranchAndComeBackWithIt() {
         Cave cave;
-        cave.session.commands().clear();
         cave.run({"Hurt who=2 amount=20"});
         const Moment sent = cave.session.moment();
         cave.run({"tick", "Hurt who=null", "drain"});
@@ -92,7 +98,7 @@ private slots:
         cave.run({"add 3 Frozen"});
         QCOMPARE(cave.log(), (QStringList{"Hurt who=2:v1 amount=20 (pending)", "add 3:v1 Frozen"}));
         QCOMPARE(cave.session.problems().size() + cave.session.events().size(), 0U);
-        cave.edit.remove_command(cave.session.commands().first_serial());
+        cave.edit.remove_command(cave.session.commands().first_serial() + Cave::lines_to_make);
         QVERIFY(cave.world.commands().empty());
 
         cave.session.switch_to(cave.session.timeline().branches().back().number);
@@ -118,25 +124,16 @@ private slots:
         QVERIFY(cave.session.is_dirty() && cave.console.run("expect 2 Frozen").failure.empty());
     }
 
-    void aPendingCommandOutlivesAClearedLog() {
-        Cave cave;
-        cave.run({"Hurt who=2"});
-        cave.session.commands().clear();
-        QCOMPARE(cave.log(), QStringList{"Hurt who=2:v1 amount=1 (pending)"});
-        cave.edit.remove_command(cave.session.commands().first_serial());
-        QVERIFY(cave.world.commands().empty());
-    }
-
     void theLogFollowsALoadThatReplacesTheQueue() {
         Cave cave;
-        cave.session.commands().clear();
         cave.session.send(oecs::ValueView::of(Hurt{cave.at(2)}));
         const std::string saved = oecs::save_to_bytes(cave.world);
         cave.session.send(oecs::ValueView::of(Hurt{cave.at(3)}));
         oecs::load_from_bytes(cave.world, saved);
         cave.session.drain();
         std::vector<oecs::CommandStatus> statuses;
-        std::ranges::transform(cave.session.commands(), std::back_inserter(statuses), &oecs::CommandEntry::status);
+        std::transform(cave.session.commands().begin() + Cave::lines_to_make, cave.session.commands().end(),
+                       std::back_inserter(statuses), std::mem_fn(&oecs::CommandEntry::status));
         QVERIFY((statuses == std::vector{oecs::CommandStatus::Done, oecs::CommandStatus::Removed}));
     }
 
@@ -151,8 +148,11 @@ private slots:
         };
         cave.session.amend(sent(), oecs::Value::of(Hurt{cave.at(3), 7}));
         QCOMPARE(cave.health(3), 10);
+        QCOMPARE(cave.log().filter(QRegularExpression{"amount=[57]"}), QStringList{"Hurt who=3:v1 amount=7"});
         cave.session.amend(sent());
         QCOMPARE(std::pair(cave.health(3), cave.world.tick()), std::pair(17, 3UL));
+        QCOMPARE(cave.log().filter(QRegularExpression{"amount(=|: )[57]"}).size(), 1);
+        QCOMPARE(cave.log().filter("SkippedCommand").size(), 1);
         QCOMPARE(cave.log().filter("Frozen"), QStringList{"add 2:v1 Frozen"});
         const QString present = cave.json();
         cave.run({"goto 1"});
@@ -173,6 +173,24 @@ private slots:
         QCOMPARE(cave.session.history().step(problem.step.value_or(0)).writer.name(), "walk");
         cave.run({"set 2 Position.y=nan"});
         QCOMPARE(std::prev(cave.session.problems().end())->kind, oecs::ProblemKind::NotANumber);
+    }
+
+    void aBranchCountsOnlyItsOwnRepeatsAndListsNoOldProblemAsNews() {
+        Cave cave;
+        const auto observer = cave.world.observe_component<Position>().subscribe([](const oecs::Change&) {});
+        cave.run({"tick 50", "goto 10", "resume"});
+        QCOMPARE(cave.session.problems().size(), 1U);
+        QVERIFY(qt(to_string(cave.session.problems().back())).endsWith("(10 times, up to tick 10)"));
+        QVERIFY(!cave.session.problems().back().is_news);
+    }
+
+    void aMarkThatACommandForgetsIsListedAsSoonAsItsDrainEnds() {
+        Fixture game{{"create", "add 2 Health"}};
+        const auto observer = game.world.observe_component<Health>().subscribe([](const oecs::Change&) {});
+        game.session.send(oecs::Value::of(Sneak{game.at(2)}));
+        game.run({"drain"});
+        QCOMPARE(game.session.problems().size(), 1U);
+        QCOMPARE(game.session.problems().back().kind, oecs::ProblemKind::ForgottenMark);
     }
 
     void aRecordingKeepsItsNansAndForgottenMarks() {

@@ -387,7 +387,7 @@ private Q_SLOTS:
                       "an attached game runs in its own process; have it call agent.watch_scripts");
         QVERIFY(session->watch_scripts() == nullptr);
         COMPARE_ERROR(session->reload(oecs::game_named("arena")),
-                      "reload: this world has no game; open it again with --game");
+                      "reload: this world is the mirror of a running game, whose code is in its own process");
         QCOMPARE(game.quit(), 0);
         QVERIFY(reaches(*session, State::Ended));
         QVERIFY(!attachment.has_failed() && !attachment.is_behind() && attachment.descriptor() == -1);

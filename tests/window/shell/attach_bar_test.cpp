@@ -6,8 +6,8 @@
 #include <models/shell/remote_game.hpp>
 
 #include <oecs/control/text_query.hpp>
-#include <oecs/debug/attachment.hpp>
 #include <oecs/remote/attach.hpp>
+#include <oecs/remote/attachment.hpp>
 
 #include <QTemporaryDir>
 

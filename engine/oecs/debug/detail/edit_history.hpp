@@ -1,69 +1,78 @@
 #pragma once
 
-#include <oecs/control/edit.hpp>
+#include <oecs/debug/detail/logs.hpp>
+#include <oecs/debug/detail/navigator.hpp>
 
 #include <set>
 
 namespace oecs::detail {
 
-/// Carries out steps of edits, and keeps what undoes and redoes them.
+/// Has the target make a session's edits, and keeps what undoes and redoes them.
 class EditHistory {
 public:
     enum class Direction : std::uint8_t { Undo, Redo };
 
-    explicit EditHistory(Session& session) : session_(session) {}
+    EditHistory(Target& target, Navigator& navigator, Logs& logs)
+        : target_(target), navigator_(navigator), logs_(logs) {}
 
-    /// Checks, applies, logs and posts. Returns the entities that it created, by their placeholders.
+    /// Checks and makes the edits as one action, which `text` describes. Returns the entities that they created, by
+    /// their placeholders.
     EntityMap perform(const std::string& text, const Edits& edits);
-    /// Returns the living entities that the step touched.
-    std::vector<Entity> travel(Direction direction);
+    /// Undoes or redoes one action, and returns the living entities that it touched.
+    std::vector<Entity> take_back(Direction direction);
+    /// Describes the action that `take_back` would take. It is empty if there is none.
     [[nodiscard]] std::string next_text(Direction direction) const;
+    /// Whether the past is shown, whose queue holds commands that have run since.
+    [[nodiscard]] bool in_past() const { return navigator_.in_past(); }
 
+    /// While it is set, actions are joined into one.
     void set_grouping(bool grouping);
     [[nodiscard]] bool dirty() const { return state_ != saved_state_; }
-    /// The state of editing at the moment that is shown, which `mark_saved` takes once a file holds it.
+    /// Returns the state of editing at the moment that is shown, which `mark_saved` takes once a file holds it.
     [[nodiscard]] std::uint64_t shown_state() const;
     void mark_saved(std::uint64_t state) { saved_state_ = state; }
 
-    /// The world has other versions of its types, to which the values that undo and redo hold are moved.
+    /// Moves the values that undo and redo hold to the world's types, after a reload has replaced those.
     void follow_types();
-    /// The history has branched there, so the edits from that moment on never were.
+    /// Forgets the edits from that moment on, where the history has branched.
     void forget_from(Moment moment);
-    /// The step of that number is an edit that cannot be undone, such as a replayed one.
+    /// Takes note that the step of that number is an edit which cannot be undone, such as a replayed one.
     void note_edit(Moment number);
 
-    /// The types that imports have brought, which no game describes.
+    /// The names of the types that imports have brought, which no game describes.
     std::set<std::string> imported_types;
 
 private:
-    struct Step {
+    /// What one undo or redo does.
+    struct Action {
         std::string text;
         Edits edits;
-        /// What `state_` is once they are applied.
+        /// What `state_` is once the edits are made.
         std::uint64_t state;
         /// The number of the history's step that put it on its stack.
         Moment number;
     };
+    using Keep = std::function<void(Edits inverse, Moment number)>;
 
-    Applied carry_out(const std::string& text, const Edits& edits, bool revives);
-    /// Has an attached game carry them out, and gives `keep` what undoes that. Returns who was created and touched.
-    std::pair<EntityMap, std::vector<Entity>> send(const std::string& text, const Edits& edits,
-                                                   std::function<void(Edits inverse, Moment number)> keep);
-    /// Puts a step that has been carried out on the undo stack.
+    /// Has the target make the edits, and gives `keep` what undoes them. That may be after this call has thrown.
+    Target::Edited carry_out(const std::string& text, const Edits& edits, bool are_inverse, Keep keep);
+    void check(const Edits& edits) const;
+    /// Puts an action that has been carried out on the undo stack.
     void keep(const std::string& text, Edits inverse, Moment number);
-    /// The step that `travel` would take from the moment shown, or null.
-    [[nodiscard]] const Step* next(Direction direction) const;
-    /// The number of the next step to be recorded, or where the past is shown, of the first that an edit would cut off.
-    [[nodiscard]] Moment now() const;
+    void join_last(const std::string& text, Edits inverse);
+    /// Returns the action that `take_back` would take from the moment shown, or null.
+    [[nodiscard]] const Action* next(Direction direction) const;
+    /// Returns the number of the first step that an edit in the past would cut off.
+    [[nodiscard]] Moment cut() const;
     [[nodiscard]] std::uint64_t state_at(Moment moment) const;
     /// Notes that the state is about to change in the step of that number.
     void leave_state(Moment number);
-    void post();
-    void join_last(const std::string& text, Edits inverse);
 
-    Session& session_;
-    std::deque<Step> undo_;
-    std::deque<Step> redo_;
+    Target& target_;
+    Navigator& navigator_;
+    Logs& logs_;
+    std::deque<Action> undo_;
+    std::deque<Action> redo_;
     /// Numbers each state of editing, so that undoing back to a saved one is clean again.
     std::uint64_t state_ = 0;
     std::uint64_t saved_state_ = 0;
@@ -71,7 +80,7 @@ private:
     /// The number of each step that changed `state_`, and what that was before.
     std::deque<std::pair<Moment, std::uint64_t>> trail_;
     bool grouping_ = false;
-    bool group_has_step_ = false;
+    bool group_has_action_ = false;
 };
 
 } // namespace oecs::detail

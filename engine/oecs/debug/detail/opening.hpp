@@ -1,8 +1,8 @@
 #pragma once
 
+#include <oecs/debug/detail/snapshot_file.hpp>
 #include <oecs/debug/session.hpp>
 #include <oecs/history/history.hpp>
-#include <oecs/io/output.hpp>
 #include <oecs/snapshot/options.hpp>
 #include <oecs/systems/game.hpp>
 
@@ -20,17 +20,12 @@ public:
     [[nodiscard]] SystemGroup& systems() const { return game_ ? game_->systems() : bare_->systems; }
     [[nodiscard]] GameInstance* game() const { return game_.get(); }
 
-    /// Takes note of the warnings of a load or a reload, in case the snapshot holds what the world now lacks.
-    void note_losses(const std::vector<std::string>& lines);
-
     /// The file that the game was loaded from, if any.
     std::filesystem::path module_path;
-    /// The snapshot or recording that was opened, and that again if it is a snapshot.
+    /// The snapshot or recording that was opened.
     std::string file;
-    std::filesystem::path path;
-    /// That snapshot as it was last read or written, and the first thing in it that did not carry over since.
-    FileVersion version;
-    std::string loss;
+    /// That file again, if it is a snapshot.
+    SnapshotFile snapshot;
     /// The world is at its last moment.
     std::optional<History> recording;
     std::string why_it_cannot_tick;

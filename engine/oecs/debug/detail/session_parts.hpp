@@ -1,31 +1,47 @@
 #pragma once
 
-#include <oecs/debug/detail/link.hpp>
+#include <oecs/debug/detail/edit_history.hpp>
 #include <oecs/debug/detail/opening.hpp>
-#include <oecs/debug/detail/session_scripts.hpp>
-#include <oecs/debug/detail/travel.hpp>
-#include <oecs/host/fault_barrier.hpp>
+#include <oecs/debug/detail/script_log.hpp>
+#include <oecs/debug/session.hpp>
 
 namespace oecs {
 
-struct Session::Parts {
-    Parts(Session& session, detail::OpenWorld opened);
+/// The parts of a session. It passes what the target tells on to each part that has to know.
+struct Session::Parts final : detail::TargetListener {
+    explicit Parts(std::unique_ptr<detail::Target> given) : target(std::move(given)) {}
 
-    ReloadReport reload(const std::function<ReloadReport()>& action);
+    void history_begins() override;
+    void step_recorded(Moment number) override;
+    void history_branches(Moment fork) override;
+    void breakpoint_hit(Hit hit) override;
+    void breakpoint_unfit(std::uint64_t id, const std::string& reason) override;
+    void problem_found(Problem problem) override { logs.add(std::move(problem)); }
+    void problem_found(const Finding& finding) override { logs.add(finding); }
+    void stack_found(Moment number, std::string stack) override { logs.add_stack(number, std::move(stack)); }
+    void world_moved() override;
+    void game_runs_on() override;
+    void edits_lost() override { edits.forget_from(0); }
+
+    /// Throws if the world has no code to run it.
     void require_code() const;
+    void run(detail::Target::Run run, std::optional<float> delta_time);
     bool poll_scripts();
-    void run(detail::Travel::Run run, std::optional<float> delta_time);
+    void replay(detail::Target::Rewind how, const Progress& progress);
+    ReloadReport reload(const std::function<ReloadReport()>& action);
 
-    detail::OpenWorld open;
-    FaultBarrier barrier{open.systems()};
-    detail::Journal journal{open.systems()};
-    Editor editor;
-    Breakpoints breakpoints;
-    detail::Travel travel;
-    std::uint64_t runs = 0;
-    detail::SessionScripts scripts;
-    /// Null unless it is attached.
-    std::unique_ptr<detail::Link> link;
+    std::unique_ptr<detail::Target> target;
+    detail::SnapshotFile file;
+    detail::Logs logs{target->world()};
+    detail::ScriptLog scripts;
+    Breakpoints breakpoints{*target, logs.hits};
+    detail::Navigator navigator{*target, logs.hits};
+    detail::EditHistory edits{*target, navigator, logs};
+    Editor editor{*target, edits, logs.commands};
+    /// Set while recorded inputs are fed in again. The edits among them cannot be undone.
+    bool is_replaying = false;
+    /// Counts the changes to the world that the session did not ask for.
+    std::uint64_t own_moves = 0;
 };
 
 } // namespace oecs

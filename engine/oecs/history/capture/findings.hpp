@@ -23,6 +23,8 @@ public:
     void note_post(const History& history);
     void fail(const History& history, const Type* type, const std::string& message) const;
     void reset();
+    /// Whether there are findings that no step holds yet.
+    [[nodiscard]] bool has_unrecorded() const { return !missed_.empty(); }
 
     std::function<void(const Finding&)> callback;
 

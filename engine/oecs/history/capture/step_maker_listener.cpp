@@ -160,6 +160,13 @@ void StepMaker::call_ends() noexcept {
                 close(std::move(step), has_moved);
             }
         }
+        // A mark that the call's last post has missed would otherwise be recorded only with the next input.
+        if (calls_.size() == 1 && findings.has_unrecorded()) {
+            Step step = begin_step(StepKind::Call, {});
+            step.continues = true;
+            step.call = static_cast<CallKind>(calls_.back());
+            close(std::move(step), true);
+        }
     } catch (...) {
         abandon(exception_message());
     }

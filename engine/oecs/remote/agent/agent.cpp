@@ -4,31 +4,34 @@
 #include <oecs/io/error_context.hpp>
 #include <oecs/remote/agent/detail/agent_parts.hpp>
 
-#include <cstdio>
-
 namespace oecs {
 
-using detail::MapWriter;
 using detail::Scheduler;
-using detail::write_message;
 
 namespace {
 
-// A client that hears nothing for longer than this knows that the game has stopped polling.
-constexpr std::chrono::milliseconds heartbeat{250};
-// Times and counts of systems are sent no more often than a window draws.
-constexpr std::chrono::milliseconds systems_interval{15};
 constexpr std::size_t most_unkept_bytes = std::size_t{16} << 20U;
 
 } // namespace
 
-Agent::Parts::Parts(World& game_world, std::string name, const AgentOptions& given)
+Agent::Parts::Parts(World& game_world, std::string name, const AgentOptions& given,
+                    std::shared_ptr<detail::AgentPlugin> extra)
     : world(game_world), state(detail::state_of(game_world).weak_from_this()), game_name(std::move(name)),
-      options(given), server(std::make_unique<detail::Server>(game_name, given)) {}
+      options(given), plugin(extra ? std::move(extra) : std::make_shared<detail::AgentPlugin>()),
+      runner(game_world,
+             {.hit =
+                  [this](Hit hit) {
+                      paused = true;
+                      if (hits.size() < Log<Hit>::default_limit) {
+                          hits.push_back(std::move(hit));
+                      }
+                  },
+              .unfit = [this](std::uint64_t id, const std::string& reason) { unfit.emplace_back(id, reason); }}),
+      server(std::make_unique<detail::Server>(game_name, given)) {}
 
 Agent::Parts::~Parts() {
     if (forks.is_in_child()) {
-        leave_parent();
+        leave_parent(false);
     }
     if (client && !state.expired()) {
         guarded([&] {
@@ -38,7 +41,6 @@ Agent::Parts::~Parts() {
         });
     }
     client.reset();
-    barrier.reset();
     for (Held& group : held) {
         if (!group.alive.expired()) {
             group.scheduler->keeps_error_in = {};
@@ -57,9 +59,9 @@ void Agent::Parts::hold(SystemGroup& systems) {
     }
     const auto alive = std::make_shared<bool>();
     std::erase_if(held, [](const Held& other) { return other.alive.expired(); });
-    held.push_back({&systems, &group, alive, group.errors.end_serial()});
+    held.push_back({&systems, &group, alive});
     // A replay keeps or throws each error as the recorded run did.
-    group.keeps_error_in = [this](const void* code) { return !pilot.replaying && survives(code); };
+    group.keeps_error_in = [this](const void* code) { return !runner.replaying && plugin->survives(code); };
     group.driver = [this, &group, alive](Tick begin_with, bool one_system, const char* operation) {
         return drive(group, begin_with, one_system, operation);
     };
@@ -93,7 +95,7 @@ void Agent::Parts::start_recording() {
         }
         if (client) {
             guarded([&] { client->stream->note_step(number); });
-            pilot.note_step(recorder->history(), number);
+            runner.check_step(recorder->history(), number);
         }
     });
     recorder->on_finding([this](const Finding& finding) {
@@ -105,9 +107,7 @@ void Agent::Parts::start_recording() {
 
 void Agent::Parts::note_stack(Moment number) {
     const Step& step = recorder->history().step(number);
-    FaultBarrier* const guard = FaultBarrier::of(world);
-    std::string stack = guard != nullptr && step.kind == StepKind::Command ? guard->take_command_stack() : "";
-    command_stack = stack.empty() || client ? command_stack : stack;
+    std::string stack = step.kind == StepKind::Command ? plugin->take_command_stack() : "";
     for (const Scheduler* group : schedulers()) {
         if (step.kind == StepKind::System && !group->errors.empty() && group->errors.back().tick == step.tick &&
             group->errors.back().system == step.writer.name()) {
@@ -119,74 +119,37 @@ void Agent::Parts::note_stack(Moment number) {
     }
 }
 
-bool Agent::Parts::survives(const void* code) const {
-    return is_attended || (scripts && scripts->has_code(code));
-}
-
-void Agent::Parts::update_barrier() {
-    const bool is_wanted = is_attended || (scripts && !scripts_group.expired());
-    if (barrier && (!is_wanted || FaultBarrier::of(world) != &*barrier)) {
-        barrier.reset();
-    }
-    if (is_wanted && FaultBarrier::of(world) == nullptr) {
-        barrier.emplace(world, [this](const void* code) { return survives(code); });
-    }
-}
-
-// A game whose system had stopped without a word would be harder to mend than one that had crashed.
-void Agent::Parts::print_failures() {
-    if (!barrier) {
-        return;
-    }
-    barrier->set_waits_for_stacks(!client);
-    barrier->complete_errors();
-    if (client) {
-        return;
-    }
-    const auto print = [&](const std::string& failure, std::string stack) {
-        barrier->complete(stack);
-        std::fprintf(stderr, "oecs: %s\n", (stack.empty() ? failure : failure + '\n' + stack).c_str());
-    };
-    for (Held& group : held) {
-        if (group.alive.expired() || group.scheduler->keeps_errors) {
-            continue;
-        }
-        group.scheduler->errors.for_each_new(group.errors_printed, [&](const SystemError& error) {
-            if (const detail::SystemSlot* system = group.scheduler->find(error.system); system && !system->enabled) {
-                print(to_string(Problem{ProblemKind::System, error.tick, error.system, error.message}), error.stack);
-            }
-        });
-    }
-    if (command_stack.empty()) {
-        command_stack = barrier->take_command_stack();
-    }
-    if (!command_stack.empty()) {
-        print("a command has crashed, and the game goes on", std::exchange(command_stack, {}));
-    }
-}
-
-void Agent::Parts::leave_parent() {
+void Agent::Parts::leave_parent(bool goes_on) {
     if (server) {
         detail::Server::abandon(std::move(server), client ? client->connection.get() : nullptr);
     }
     if (client && !state.expired()) {
         detach();
     }
-    // The threads of the scripts are gone, so nothing could wait for them to end.
-    [[maybe_unused]] const Scripts* const abandoned = scripts.release();
+    plugin->leave_parent(goes_on);
 }
 
 void Agent::Parts::follow_fork() {
     if (!forks.is_in_child()) {
         return;
     }
-    if (scripts) {
-        std::fputs("oecs: the game has forked, and its scripts are watched no more; call watch_scripts after fork\n",
-                   stderr);
-    }
-    leave_parent();
+    leave_parent(true);
     server = std::make_unique<detail::Server>(game_name, options);
     forks = {};
+}
+
+bool Agent::Parts::run(Scheduler& group, Tick begin_with, Reach reach, const char* operation) {
+    std::erase_if(interrupted, [&](const auto& tick) { return tick.first == group.group_name(); });
+    const std::uint64_t hits_before = runner.hit_count();
+    const bool ended = runner.run(group, recorder ? &recorder->history() : nullptr, begin_with, reach, operation);
+    if (runner.hit_count() != hits_before) {
+        stopped_group = group.group_name();
+    }
+    // A game that takes its ticks a system at a time goes on by itself.
+    if (!ended && reach != Reach::System) {
+        interrupted.emplace_back(group.group_name(), begin_with);
+    }
+    return ended;
 }
 
 bool Agent::Parts::drive(Scheduler& group, Tick begin_with, bool one_system, const char* operation) {
@@ -196,10 +159,10 @@ bool Agent::Parts::drive(Scheduler& group, Tick begin_with, bool one_system, con
         return group.advance(begin_with, one_system, operation);
     }
     recorder->flush();
-    if (pilot.paused) {
+    if (paused) {
         return false;
     }
-    const bool ended = pilot.run(group, &recorder->history(), begin_with, one_system, operation, false);
+    const bool ended = run(group, begin_with, one_system ? Reach::System : Reach::Tick, operation);
     guarded([&] { publish(); });
     if (options.history_bytes == 0) {
         recorder->step_maker().history.forget_steps();
@@ -209,10 +172,10 @@ bool Agent::Parts::drive(Scheduler& group, Tick begin_with, bool one_system, con
 
 // The game may be one that ticks only when its player moves, and would leave such a tick half done until then.
 void Agent::Parts::finish_interrupted_ticks() {
-    for (const auto& [name, tick] : pilot.paused ? decltype(pilot.take_interrupted()){} : pilot.take_interrupted()) {
+    for (const auto& [name, tick] : paused ? decltype(interrupted){} : std::exchange(interrupted, {})) {
         for (Scheduler* group : schedulers()) {
-            if (group->group_name() == name && !pilot.paused) {
-                pilot.run(*group, recorder ? &recorder->history() : nullptr, tick, false, "poll", false);
+            if (group->group_name() == name && !paused) {
+                run(*group, tick, Reach::Tick, "poll");
             }
         }
     }
@@ -238,16 +201,15 @@ void Agent::Parts::greet(std::shared_ptr<detail::Connection> connection) {
         if (recorder && !recorder->step_maker().listens()) {
             recorder.reset();
         }
-        is_attended = true;
-        update_barrier();
+        plugin->set_attended(true);
         recorder ? recorder->flush() : start_recording();
         auto stream = std::make_unique<detail::StepStream>(recorder->history(), *connection, options.backlog_bytes,
                                                            options.history_bytes > 0);
         client = Client{std::move(connection), std::move(stream)};
-        pilot.paused = pauses;
+        paused = pauses;
     } catch (const std::exception& error) {
         connection->close(error.what());
-        is_attended = client.has_value();
+        plugin->set_attended(client.has_value());
         if (!client && options.history_bytes == 0) {
             recorder.reset();
         }
@@ -256,11 +218,11 @@ void Agent::Parts::greet(std::shared_ptr<detail::Connection> connection) {
 
 void Agent::Parts::detach() {
     client.reset();
-    pilot.set_breakpoints(world, {});
-    pilot.paused = false;
-    pilot.hits.clear();
-    pilot.unfit.clear();
-    pilot.stopped_group.reset();
+    runner.watch({});
+    paused = false;
+    hits.clear();
+    unfit.clear();
+    stopped_group.reset();
     if (options.history_bytes == 0) {
         recorder.reset();
         findings.clear();
@@ -268,86 +230,6 @@ void Agent::Parts::detach() {
     } else if (!recorder->left_out().empty() && recorder->step_maker().listens()) {
         recorder->leave_out({});
     }
-}
-
-// Another thread finds their files and lines, so a stack follows its step by some polls.
-void Agent::Parts::tell_stacks() {
-    const std::uint64_t first = stacks.first_serial();
-    for (std::uint64_t& next = client->stacks_told = std::max(client->stacks_told, first); next < stacks.end_serial();
-         ++next) {
-        std::string text = stacks[next - first].second;
-        if (FaultBarrier* guard = FaultBarrier::of(world); guard != nullptr && !guard->complete(text, false)) {
-            return;
-        }
-        if (const auto step = client->stream->place(stacks[next - first].first)) {
-            write_message(client->stream->out(), "stack", [&](MapWriter& body) {
-                body.key("step").unsigned_integer(*step);
-                body.key("text").text_or_binary(text);
-            });
-        }
-    }
-}
-
-void Agent::Parts::tell_news() {
-    tell_stacks();
-    detail::StepStream& stream = *client->stream;
-    std::string& out = stream.out();
-    const auto place = [&](Moment moment) { return stream.place(moment).value_or(0); };
-    findings.for_each_new(client->findings_told,
-                          [&](const detail::KeptFinding& kept) { write_finding(out, kept, place(kept.finding.step)); });
-    for (const Hit& hit : std::exchange(pilot.hits, {})) {
-        detail::write_hit(out, hit, place(hit.step), place(hit.moment));
-    }
-    for (const auto& unfit : std::exchange(pilot.unfit, {})) {
-        write_message(out, "unfit", [&](MapWriter& body) {
-            body.key("breakpoint").unsigned_integer(unfit.first);
-            body.key("reason").text_or_binary(unfit.second);
-        });
-    }
-    for (const auto& latest : reports) {
-        if (std::string& told = client->reports_told[latest.first]; told != latest.second) {
-            told = latest.second;
-            write_message(out, "report", [&](MapWriter& body) {
-                body.key("topic").text(latest.first);
-                body.key("value").binary(latest.second);
-            });
-        }
-    }
-}
-
-void Agent::Parts::publish(std::string_view answer) {
-    detail::StepStream& stream = *client->stream;
-    if (!stream.catch_up(!answer.empty())) {
-        return;
-    }
-    std::string& out = stream.out();
-    const std::size_t before = out.size();
-    stream.note_schema(world.schema());
-    tell_news();
-    out += answer;
-    const Clock::time_point now = Clock::now();
-    const bool is_urgent =
-        out.size() > before || client->paused_told != pilot.paused || client->removals_told != stream.removals();
-    const bool is_due = now - client->state_told_at >= heartbeat && client->connection->backlog() == 0;
-    if (!is_urgent && !is_due && client->revision_told == stream.revision()) {
-        return;
-    }
-    if (is_urgent || now - client->systems_told_at >= systems_interval) {
-        detail::write_systems(out, world, schedulers());
-        client->systems_told_at = now;
-    }
-    write_message(out, "state", [&](MapWriter& body) {
-        body.key("paused").boolean(pilot.paused);
-        body.key("tick").unsigned_integer(world.tick());
-        if (const auto group = std::exchange(pilot.stopped_group, std::nullopt)) {
-            body.key("stopped_group").text_or_binary(*group);
-        }
-    });
-    client->revision_told = stream.revision();
-    client->removals_told = stream.removals();
-    client->paused_told = pilot.paused;
-    client->state_told_at = now;
-    stream.flush();
 }
 
 void Agent::Parts::poll() {
@@ -373,10 +255,11 @@ void Agent::Parts::poll() {
         guarded([&] { serve_requests(); });
     }
     finish_interrupted_ticks();
-    print_failures();
-    is_attended = client.has_value();
-    update_barrier();
-    poll_scripts();
+    if (std::optional<std::string> scripts = plugin->poll(groups(), client.has_value())) {
+        reports["scripts"] = std::move(*scripts);
+    }
+    // An inspector that has gone counts as there until now, so that its last tick is finished as it began.
+    plugin->set_attended(client.has_value());
     if (client) {
         guarded([&] { publish(); });
         if (History& history = recorder->step_maker().history;
@@ -386,10 +269,11 @@ void Agent::Parts::poll() {
     }
 }
 
-Agent::Agent(World& world, SystemGroup& systems, std::string name, AgentOptions options) {
+Agent::Agent(World& world, SystemGroup& systems, std::string name, AgentOptions options,
+             std::shared_ptr<detail::AgentPlugin> plugin) {
     detail::with_context([] { return "Agent"; },
                          [&] {
-                             parts_ = std::make_unique<Parts>(world, std::move(name), options);
+                             parts_ = std::make_unique<Parts>(world, std::move(name), options, std::move(plugin));
                              parts_->hold(systems);
                              if (options.history_bytes > 0) {
                                  parts_->start_recording();
@@ -411,8 +295,17 @@ void Agent::poll() {
     parts_->poll();
 }
 
+std::vector<SystemGroup*> Agent::groups() const {
+    return parts_->state.expired() ? std::vector<SystemGroup*>{} : parts_->groups();
+}
+
+detail::AgentPlugin& Agent::plugin() {
+    parts_->follow_fork();
+    return *parts_->plugin;
+}
+
 bool Agent::is_paused() const {
-    return parts_->pilot.paused;
+    return parts_->paused;
 }
 
 bool Agent::is_attached() const {

@@ -59,7 +59,7 @@ void Agent::Parts::serve_requests() {
         const Message request{*client->waiting};
         // A pause is wanted most when the stream is flooded, and it is what ends the flood. Its answer can wait.
         if (request.kind() == "pause") {
-            pilot.paused = true;
+            paused = true;
         }
         if (stream.is_starting() || stream.is_congested()) {
             return;
@@ -76,7 +76,7 @@ void Agent::Parts::serve(const Message& request) {
     const auto carry_out = [&](MapWriter& reply) {
         reply.key("id").unsigned_integer(id);
         if (kind == "pause" || kind == "continue") {
-            pilot.paused = kind == "pause";
+            paused = kind == "pause";
         } else if (kind == "tick" || kind == "step" || kind == "drain") {
             serve_run(request, reply);
         } else if (kind == "send") {
@@ -133,10 +133,11 @@ void Agent::Parts::serve_run(const Message& request, MapWriter& reply) {
     detail::Scheduler& group = *detail::find_group(detail::state_of(world), group_for(request.body()).name());
     const auto seconds = request.body().find("delta_time");
     const Tick tick = seconds ? Tick{TickType::Timed, seconds->as_float()} : Tick{};
-    pilot.paused = true;
+    paused = true;
     const bool one_system = request.kind() == "step";
-    const bool ended = refusing(
-        [&] { return pilot.run(group, &recorder->history(), tick, one_system, one_system ? "step" : "tick", true); });
+    const bool ended = refusing([&] {
+        return one_system ? run(group, tick, Reach::ChosenSystem, "step") : run(group, tick, Reach::Tick, "tick");
+    });
     reply.key("ended").boolean(ended);
 }
 
@@ -144,18 +145,15 @@ void Agent::Parts::serve_send(const Message& request, MapWriter& reply) {
     constexpr std::size_t longest_sender = 64;
     Value command = detail::RequestReader{world, request}.read_typed(request.body().at("command"), Role::Command);
     const std::string sender = detail::text_at(request.body(), "sender").substr(0, longest_sender);
-    refusing([&] {
-        const WriterScope scope{world, {WriterKind::Edit, sender.empty() ? "inspector" : sender}};
-        const std::uint64_t serial = detail::state_of(world).last_command + 1;
-        world.commands().enqueue(std::move(command));
-        reply.key("command").unsigned_integer(serial);
-    });
+    const std::uint64_t serial = refusing(
+        [&] { return detail::send_command(world, std::move(command), sender.empty() ? "inspector" : sender); });
+    reply.key("command").unsigned_integer(serial);
 }
 
 void Agent::Parts::serve_edit(const Message& request, MapWriter& reply) {
     SystemGroup* systems = &group_for(request.body());
     detail::Edits edits;
-    bool revives = false;
+    bool reverts = false;
     for (detail::Edit& edit : detail::RequestReader{world, request}.read_edits(request.body().at("edits"), *systems)) {
         if (edit.action != detail::Edit::Action::Revert) {
             edits.push_back(std::move(edit));
@@ -170,17 +168,12 @@ void Agent::Parts::serve_edit(const Message& request, MapWriter& reply) {
         }
         detail::follow_types(world, inverse.mapped().edits);
         std::ranges::move(inverse.mapped().edits, std::back_inserter(edits));
-        revives = true;
+        reverts = true;
     }
     const Moment step = recorder->history().last();
     detail::Applied applied = refusing([&] {
         check_edits(*systems, edits);
-        const WriterScope scope{world, {WriterKind::Edit, "inspector"}};
-        detail::Applied done = apply_edits(*systems, edits);
-        if (revives) {
-            detail::remap_world(world, done.renamed());
-        }
-        return done;
+        return apply_edits(*systems, edits, reverts);
     });
     world.post_changes();
     client->stream->catch_up(true);
@@ -195,7 +188,8 @@ void Agent::Parts::serve_edit(const Message& request, MapWriter& reply) {
     if (client->inverses.size() > most_inverses) {
         client->inverses.erase(client->inverses.begin());
     }
-    if (const detail::EntityMap renamed = revives ? applied.renamed() : detail::EntityMap{}; !renamed.empty()) {
+    if (const detail::EntityMap renamed = reverts ? detail::renamed_among(applied.created) : detail::EntityMap{};
+        !renamed.empty()) {
         for (auto& [id, inverse] : client->inverses) {
             std::ranges::for_each(inverse.edits, [&](detail::Edit& edit) { remap(edit, renamed); });
         }
@@ -203,14 +197,27 @@ void Agent::Parts::serve_edit(const Message& request, MapWriter& reply) {
 }
 
 void Agent::Parts::serve_breakpoints(const Message& request, MapWriter& /*reply*/) {
-    std::vector<detail::Pilot::Wanted> wanted;
-    for (const PackValue item : request.body().at("breakpoints").items()) {
-        wanted.push_back({item.item(0).as_unsigned(), std::string{item.item(1).as_bytes()}});
+    const auto items = request.body().at("breakpoints").items();
+    if (items.size() > max_breakpoints) {
+        throw Refusal{"that is over the limit of " + std::to_string(max_breakpoints) + " breakpoints"};
     }
-    if (wanted.size() > Breakpoints::max_count) {
-        throw Refusal{"that is over the limit of " + std::to_string(Breakpoints::max_count) + " breakpoints"};
+    std::vector<Breakpoint> wanted;
+    std::map<std::uint64_t, std::pair<std::string, Condition>> parsed;
+    for (const PackValue item : items) {
+        const std::uint64_t id = item.item(0).as_unsigned();
+        const std::string text{item.item(1).as_bytes()};
+        try {
+            // One that stays is not read again, because an entity that it names may be gone by now.
+            const auto known = client->conditions.find(id);
+            const bool stays = known != client->conditions.end() && known->second.first == text;
+            wanted.push_back({id, stays ? known->second.second : parse_condition(world, text)});
+            parsed[id] = {text, wanted.back().condition};
+        } catch (const Error& error) {
+            unfit.emplace_back(id, error.what());
+        }
     }
-    pilot.set_breakpoints(world, wanted);
+    client->conditions = std::move(parsed);
+    runner.watch(wanted);
 }
 
 void Agent::Parts::serve_leave_out(const Message& request, MapWriter& /*reply*/) {
@@ -223,8 +230,9 @@ void Agent::Parts::serve_leave_out(const Message& request, MapWriter& /*reply*/)
 
 void Agent::Parts::load(std::uint64_t request, std::string_view snapshot, std::vector<std::string>& warnings) {
     refusing([&] { client->stream->replace(request, [&] { warnings = load_from_bytes(world, snapshot); }); });
-    pilot.paused = true;
-    (void)pilot.take_interrupted();
+    paused = true;
+    interrupted.clear();
+    runner.forget_place();
 }
 
 void Agent::Parts::serve_load(const Message& request, MapWriter& reply) {
@@ -248,8 +256,8 @@ void Agent::Parts::serve_replay(const Message& request, MapWriter& reply) {
     });
     recorder->flush();
     refusing([&] {
-        pilot.replaying = true;
-        const detail::AtExit end{[&] { pilot.replaying = false; }};
+        runner.replaying = true;
+        const detail::AtExit end{[&] { runner.replaying = false; }};
         detail::InputPlayer player{history, history.first(), world, *recorder};
         player.amendments = std::move(amendments);
         player.play_to(history.last());

@@ -1,8 +1,9 @@
-// What an attached session asks of its game.
+// What a remote target asks of its game.
 
 #include <oecs/remote/mirror/detail/remote_target.hpp>
 
 #include <oecs/history/rows/image.hpp>
+#include <oecs/host/reload.hpp>
 #include <oecs/remote/edit_codec.hpp>
 
 namespace oecs::detail {
@@ -26,41 +27,41 @@ void write_records(std::string& out, MapWriter& body, const History& history, Mo
 
 } // namespace
 
-std::uint64_t Mirror::post(std::string_view kind, const Fill& fill) {
-    write_message(line_->out(), kind, [&](MapWriter& body) {
+std::uint64_t RemoteTarget::post(std::string_view kind, const Fill& fill) {
+    write_message(connection_->out(), kind, [&](MapWriter& body) {
         body.key("id").unsigned_integer(++last_request_);
         fill(body);
     });
-    line_->flush();
+    connection_->flush();
     return last_request_;
 }
 
-void Mirror::send_breakpoints() {
-    if (std::exchange(breakpoints_seen_, parts_.breakpoints.revision()) == parts_.breakpoints.revision()) {
-        return;
-    }
-    decltype(breakpoints_sent_) wanted;
-    for (const Breakpoint& breakpoint : parts_.breakpoints.all()) {
+void RemoteTarget::watch(const std::vector<Breakpoint>& breakpoints) {
+    breakpoints_.clear();
+    for (const Breakpoint& breakpoint : breakpoints) {
         if (breakpoint.enabled) {
-            wanted.emplace_back(breakpoint.id, to_string(breakpoint.condition));
+            breakpoints_.emplace_back(breakpoint.id, to_string(breakpoint.condition));
         }
     }
-    if (std::exchange(breakpoints_sent_, wanted) == wanted) {
-        return;
+    if (connection_) {
+        send_breakpoints();
     }
+}
+
+void RemoteTarget::send_breakpoints() {
     post("breakpoints", [&](MapWriter& body) {
-        PackWriter& out = body.key("breakpoints").array(wanted.size());
-        for (const auto& [id, condition] : wanted) {
+        PackWriter& out = body.key("breakpoints").array(breakpoints_.size());
+        for (const auto& [id, condition] : breakpoints_) {
             out.array(2).unsigned_integer(id).text_or_binary(condition);
         }
     });
 }
 
-void Mirror::require_ready() {
+void RemoteTarget::require_ready() {
     if (pending_ || !has_state_) {
         update(Duration{});
     }
-    if (!line_) {
+    if (!connection_) {
         throw Error{why_ended_ + ", so its world can only be read and saved"};
     }
     if (pending_ || !has_state_) {
@@ -68,8 +69,7 @@ void Mirror::require_ready() {
     }
 }
 
-void Mirror::ask(std::string_view kind, const Fill& fill, Pending pending) {
-    send_breakpoints();
+void RemoteTarget::ask(std::string_view kind, const Fill& fill, Pending pending) {
     pending.id = post(kind, fill);
     pending_ = std::move(pending);
     refusal_.reset();
@@ -86,12 +86,12 @@ void Mirror::ask(std::string_view kind, const Fill& fill, Pending pending) {
         throw Error{*refusal};
     }
     // The rest of its batch says whether the game is paused now, and tells of its systems.
-    while (line_ && in_batch_ && Clock::now() - start < patience_) {
+    while (connection_ && in_batch_ && Clock::now() - start < patience_) {
         wait(patience_ - (Clock::now() - start));
     }
 }
 
-void Mirror::take_reply(PackValue body) {
+void RemoteTarget::take_reply(PackValue body) {
     const std::uint64_t id = body.at("id").as_unsigned();
     pause_request_ = id >= pause_request_ ? 0 : pause_request_;
     const bool failed = body.find("error").has_value();
@@ -112,50 +112,51 @@ void Mirror::take_reply(PackValue body) {
     }
 }
 
-void Mirror::set_paused(bool paused) {
-    if (!line_) {
+void RemoteTarget::set_paused(bool paused) {
+    if (!connection_) {
         return;
     }
-    if (!paused && parts_.travel.records()) {
-        parts_.travel.leave_stop();
+    if (!paused && timeline_) {
+        listener_->game_runs_on();
     }
-    send_breakpoints();
     pause_request_ = post(paused ? "pause" : "continue", [](MapWriter& /*body*/) {});
     paused_ = paused;
 }
 
-void Mirror::run(Travel::Run run, std::optional<float> delta_time) {
+void RemoteTarget::run(Run run, std::optional<float> delta_time) {
     const auto fill = [&](MapWriter& body) {
         body.key("group").text_or_binary(systems().name());
         if (delta_time) {
             body.key("delta_time").float32(*delta_time);
         }
     };
-    ask(run == Travel::Run::Tick ? "tick" : run == Travel::Run::Step ? "step" : "drain", fill, {});
+    ask(run == Run::Tick ? "tick" : run == Run::Step ? "step" : "drain", fill, {});
 }
 
-std::uint64_t Mirror::send(const Value& command, std::string_view sender) {
+std::uint64_t RemoteTarget::send(const Value& command, std::string_view sender) {
     const auto serial = std::make_shared<std::uint64_t>();
     const auto fill = [&](MapWriter& body) {
         RequestWriter writer;
         writer.write_typed(body.key("command"), command);
         body.key("sender").text_or_binary(sender);
-        writer.write_types(line_->out(), body);
+        writer.write_types(connection_->out(), body);
     };
     ask("send", fill, {.done = [serial](PackValue reply) { *serial = reply.at("command").as_unsigned(); }});
     return *serial;
 }
 
-void Mirror::edit(const Edits& edits, std::function<void(const Edited&)> done) {
+void RemoteTarget::edit(const Edits& edits, bool /*are_inverse*/, std::function<void(Edited)> done) {
     const auto fill = [&](MapWriter& body) {
         RequestWriter writer;
         body.key("group").text_or_binary(systems().name());
         body.key("edits");
-        writer.write_edits(line_->out(), session_.world().schema(), edits);
-        writer.write_types(line_->out(), body);
+        writer.write_edits(connection_->out(), world_.schema(), edits);
+        writer.write_types(connection_->out(), body);
     };
     const auto read = [this, done = std::move(done)](PackValue reply) {
-        Edited edited{reply.at("id").as_unsigned(), own_moment(reply.at("step").as_unsigned())};
+        // The game keeps what undoes the edits, because only it has the transient members that must come back.
+        Edited edited{{{.action = Edit::Action::Revert, .command_id = reply.at("id").as_unsigned()}},
+                      own_moment(reply.at("step").as_unsigned())};
         if (const auto created = reply.find("created")) {
             for (const PackValue pair : created->items()) {
                 edited.created[read_entity(pair.item(0))] = read_entity(pair.item(1));
@@ -166,51 +167,79 @@ void Mirror::edit(const Edits& edits, std::function<void(const Edited&)> done) {
                 edited.touched.push_back(read_entity(entity));
             }
         }
-        done(edited);
+        done(std::move(edited));
     };
-    ask("edit", fill, {.done = read, .is_edit = true});
+    ask("edit", fill, {.done = read});
 }
 
-void Mirror::rewind(const Rewind& how) {
-    require_ready();
-    const History& history = timeline().history();
-    Pending pending{.fork = how.from, .taken = how.branch};
-    if (how.branch == 0) {
-        pending.branch = history.until(how.from);
+void RemoteTarget::rewind(Rewind how, const oecs::Progress& /*progress*/) {
+    const History& history = timeline_->history();
+    const bool amends = how.kind == Rewind::Kind::Amend;
+    const bool replays = amends || how.kind == Rewind::Kind::ReplayFromHere;
+    std::map<Moment, Value> amendments;
+    if (amends) {
+        amendments[how.number] = timeline_->amendment(how.number, std::move(how.replacement));
     }
-    for (const Branch& branch : timeline().branches()) {
-        if (branch.number == how.branch) {
-            pending.branch = branch.history.until(branch.history.last());
-            pending.fork = branch.fork;
+    const Moment from = replays ? timeline_->replay_start(amends ? how.number : timeline_->moment())
+                                : history.rest_from(timeline_->moment());
+    Pending pending{.fork = from};
+    if (how.kind != Rewind::Kind::SwitchTo) {
+        pending.branch = history.until(from);
+    } else {
+        const auto branch = std::ranges::find(timeline_->branches(), how.number, &Branch::number);
+        if (branch == timeline_->branches().end()) {
+            throw Error{"there is no branch " + std::to_string(how.number)};
         }
+        pending = {.branch = branch->history.until(branch->history.last()), .fork = branch->fork, .taken = how.number};
     }
-    if (!pending.branch) {
-        throw Error{"there is no branch " + std::to_string(how.branch)};
-    }
-    const std::string snapshot = how.replays ? "" : pending.branch->exact_snapshot(pending.branch->last());
+    const std::string snapshot = replays ? "" : pending.branch->exact_snapshot(pending.branch->last());
     const auto fill = [&](MapWriter& body) {
-        if (!how.replays) {
+        if (!replays) {
             write_pieces(body.key("snapshot"), snapshot);
             return;
         }
         RequestWriter writer;
-        write_records(line_->out(), body, history, how.from);
-        body.list("amendments", how.amendments, [&](PackWriter& out, const auto& amendment) {
-            writer.write_typed(out.array(2).unsigned_integer(amendment.first - how.from), amendment.second);
+        write_records(connection_->out(), body, history, from);
+        body.list("amendments", amendments, [&](PackWriter& out, const auto& amendment) {
+            writer.write_typed(out.array(2).unsigned_integer(amendment.first - from), amendment.second);
         });
-        writer.write_types(line_->out(), body);
+        writer.write_types(connection_->out(), body);
     };
-    ask(how.replays ? "replay" : "load", fill, std::move(pending));
+    ask(replays ? "replay" : "load", fill, std::move(pending));
 }
 
-void Mirror::leave_out(std::vector<std::string> types) {
-    if (line_ && types != left_out_) {
+void RemoteTarget::leave_out(std::vector<std::string> types) {
+    if (connection_ && types != left_out_) {
         post("leave_out", [&](MapWriter& body) {
             PackWriter& out = body.key("names").array(types.size());
             std::ranges::for_each(types, [&](const std::string& name) { out.text_or_binary(name); });
         });
     }
     left_out_ = std::move(types);
+}
+
+ReloadReport RemoteTarget::reload(const std::vector<CodeChange>& /*changes*/) {
+    throw Error{"reload: this world is the mirror of a running game, whose code is in its own process"};
+}
+
+ReloadReport RemoteTarget::reload(const GameInfo& /*next*/) {
+    return reload(std::vector<CodeChange>{});
+}
+
+Scripts* RemoteTarget::watch_scripts(const std::filesystem::path& folder, Scripts::Swap /*swap_in*/) {
+    if (!folder.empty()) {
+        throw Error{"an attached game runs in its own process; have it call agent.watch_scripts"};
+    }
+    return nullptr;
+}
+
+std::optional<std::vector<ScriptStatus>> RemoteTarget::poll_scripts() {
+    const std::optional<std::string> report = std::exchange(scripts_report_, std::nullopt);
+    try {
+        return report ? std::optional{unpack_statuses(*report)} : std::nullopt;
+    } catch (const Error&) {
+        return std::vector<ScriptStatus>{}; // the game has sent none, or none that can be believed
+    }
 }
 
 } // namespace oecs::detail

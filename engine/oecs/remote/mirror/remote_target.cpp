@@ -8,38 +8,41 @@
 namespace oecs {
 
 std::unique_ptr<Session> attach(std::string_view name, const AttachOptions& options, const Progress& progress) {
-    return detail::Mirror::open(find_running_game(name), options, progress);
+    const RunningGame game = find_running_game(name);
+    auto made = std::make_unique<detail::RemoteTarget>(options.patience);
+    detail::RemoteTarget& target = *made;
+    auto session = std::make_unique<Session>(std::move(made));
+    target.attach(game, options.pause, progress);
+    return session;
 }
 
 namespace detail {
 
-std::unique_ptr<Session> Mirror::open(const RunningGame& game, const AttachOptions& options,
-                                      const oecs::Progress& progress) {
-    std::unique_ptr<Session> session{new Session{OpenWorld{}, false}};
-    auto made = std::make_unique<Mirror>(*session, options.patience);
-    Mirror& mirror = *made;
-    session->parts_->link = std::move(made);
-    mirror.connect(game, options.pause);
+void RemoteTarget::attach(const RunningGame& game, bool pause, const oecs::Progress& progress) {
+    connect(game, pause);
     // A game that ends as soon as its world has come still leaves that to look at.
-    while (mirror.state() == State::Connecting && mirror.silence() < options.patience) {
-        mirror.wait(std::chrono::milliseconds{50});
-        if (progress && !progress(mirror.has_snapshot_ ? 0.5 : 0)) {
+    while (state() == State::Connecting && silence() < patience_) {
+        wait(std::chrono::milliseconds{50});
+        if (progress && !progress(has_snapshot_ ? 0.5 : 0)) {
             throw Cancelled{};
         }
     }
-    if (!mirror.has_snapshot_) {
-        throw Error{
-            "attach to " + game.id + ": " +
-            (mirror.line_ ? "the game does not answer; it must call Agent::poll each frame" : mirror.why_ended_)};
+    if (!has_snapshot_) {
+        throw Error{"attach to " + game.id + ": " +
+                    (connection_ ? "the game does not answer; it must call Agent::poll each frame" : why_ended_)};
     }
-    return session;
 }
 
-Mirror::Mirror(Session& session, Duration patience)
-    : session_(session), parts_(*session.parts_), patience_(patience), stand_ins_(parts_.open.systems()) {}
+TargetTraits RemoteTarget::traits() const {
+    return {.has_own_loop = true,
+            .holds_code = false,
+            .branches_on_input = false,
+            .outlives_session = true,
+            .knows_all_types = false};
+}
 
-void Mirror::connect(const RunningGame& game, bool pause) {
-    with_context([&] { return "attach to " + game.id; }, [&] { line_.emplace(game.socket); });
+void RemoteTarget::connect(const RunningGame& game, bool pause) {
+    with_context([&] { return "attach to " + game.id; }, [&] { connection_.emplace(game.socket); });
     game_ = game;
     twins_ = game.process != 0 ? running_games() : std::vector<RunningGame>{};
     std::erase_if(twins_, [&](const RunningGame& other) { return other.socket == game.socket; });
@@ -47,29 +50,29 @@ void Mirror::connect(const RunningGame& game, bool pause) {
     has_snapshot_ = has_state_ = false;
     pause_request_ = 0;
     why_ended_.clear();
-    parts_.open.why_it_cannot_tick.clear();
-    reports_.clear();
+    why_it_cannot_tick_.clear();
+    scripts_report_.emplace();
     left_out_.clear();
-    breakpoints_sent_.clear();
-    breakpoints_seen_.reset();
-    write_message(line_->out(), "attach", [&](MapWriter& body) {
+    write_message(connection_->out(), "attach", [&](MapWriter& body) {
         body.key("protocol").unsigned_integer(protocol_version);
         body.key("pause").boolean(pause);
     });
-    send_breakpoints();
-    line_->flush();
+    if (!breakpoints_.empty()) {
+        send_breakpoints();
+    }
+    connection_->flush();
 }
 
-void Mirror::reconnect(const RunningGame& game) {
-    if (line_) {
+void RemoteTarget::reconnect(const RunningGame& game) {
+    if (connection_) {
         throw Error{"reconnect: the session is still attached to " + game_.id};
     }
     connect(game, false);
-    parts_.travel.leave_stop();
+    listener_->game_runs_on();
 }
 
-std::optional<RunningGame> Mirror::successor() const {
-    if (line_) {
+std::optional<RunningGame> RemoteTarget::successor() const {
+    if (connection_) {
         return std::nullopt;
     }
     // One that was named by its path is looked for there.
@@ -83,49 +86,47 @@ std::optional<RunningGame> Mirror::successor() const {
     return games.empty() ? std::nullopt : std::optional{games.back()};
 }
 
-void Mirror::end(std::string reason) {
-    if (line_) {
-        ended_ = line_->end();
+void RemoteTarget::end(std::string reason) {
+    if (connection_) {
+        ended_ = connection_->end();
     }
-    line_.reset();
+    connection_.reset();
     why_ended_ = std::move(reason);
-    parts_.open.why_it_cannot_tick = "this world cannot tick: " + why_ended_;
+    why_it_cannot_tick_ = "this world cannot tick: " + why_ended_;
     if (const auto unanswered = std::exchange(pending_, std::nullopt); unanswered && unanswered->is_awaited) {
         refusal_ = why_ended_;
     }
     unsettled_ = true;
 }
 
-Attachment::State Mirror::state() const {
-    return !line_ ? State::Ended : !has_state_ ? State::Connecting : paused_ ? State::Paused : State::Running;
+Attachment::State RemoteTarget::state() const {
+    return !connection_ ? State::Ended : !has_state_ ? State::Connecting : paused_ ? State::Paused : State::Running;
 }
 
-Attachment::Duration Mirror::silence() const {
-    return line_ ? Clock::now() - line_->last_heard() : Duration{};
+Attachment::Duration RemoteTarget::silence() const {
+    return connection_ ? Clock::now() - connection_->last_heard() : Duration{};
 }
 
-std::string_view Mirror::report(std::string_view topic) const {
-    const auto found = reports_.find(topic);
-    return found != reports_.end() ? std::string_view{found->second} : std::string_view{};
-}
-
-void Mirror::choose_group(std::string_view name) {
+void RemoteTarget::choose_group(std::string_view name) {
     stand_ins_.choose(name);
-    ++parts_.runs;
+    listener_->world_moved();
 }
 
-Moment Mirror::own_moment(Moment sent) const {
-    const History& history = timeline().history();
+Moment RemoteTarget::own_moment(Moment sent) const {
+    const History& history = timeline_->history();
     return std::clamp(base_ + std::min(sent, history.last()), history.first(), history.last());
 }
 
-void Mirror::warn(std::string message) {
-    const History& history = timeline().history();
-    parts_.journal.problems.add(parts_.journal.stamped(
-        Problem{ProblemKind::Load, history.tick_at(history.last()), game_.name, std::move(message)}, true));
+void RemoteTarget::warn(std::string message) {
+    const History& history = timeline_->history();
+    listener_->problem_found(Problem{.kind = ProblemKind::Load,
+                                     .tick = history.tick_at(history.last()),
+                                     .source = game_.name,
+                                     .message = std::move(message),
+                                     .step = history.last() > 0 ? std::optional{history.last() - 1} : std::nullopt});
 }
 
-void Mirror::take_hello(PackValue body) {
+void RemoteTarget::take_hello(PackValue body) {
     if (const std::uint64_t version = body.at("protocol").as_unsigned(); version < protocol_version) {
         throw Error{"the game speaks version " + std::to_string(version) + " of the protocol"};
     }
@@ -133,15 +134,22 @@ void Mirror::take_hello(PackValue body) {
     game_.process = body.at("process").as_signed();
 }
 
-void Mirror::take_snapshot(PackValue body, std::size_t bytes) {
+void RemoteTarget::take_snapshot(PackValue body, std::size_t bytes) {
     std::optional<Step> keyframe = decoder_.read(body.at("world"), bytes);
     if (!keyframe) {
         throw Error{"a snapshot holds no step"};
     }
-    if (!parts_.travel.records()) {
+    if (!timeline_) {
         const auto types = std::make_shared<RecordedTypes>();
         renumber(*keyframe, *decoder_.types(), *types);
-        parts_.travel.follow(History{*keyframe, types}, *this);
+        timeline_ = std::make_unique<Timeline>(world_, History{*keyframe, types}, Followed{});
+        timeline_->catch_up();
+        timeline_->on_step([this](Moment number) {
+            unsettled_ = true;
+            listener_->step_recorded(number);
+        });
+        timeline_->on_branch([this](Moment fork) { listener_->history_branches(fork); });
+        listener_->history_begins();
         has_snapshot_ = true;
         return;
     }
@@ -151,15 +159,14 @@ void Mirror::take_snapshot(PackValue body, std::size_t bytes) {
     const auto request = body.find("request");
     const bool rewinds = pending_ && pending_->branch && request && request->as_unsigned() == pending_->id;
     if (rewinds) {
-        parts_.travel.follow_branch(*std::exchange(pending_->branch, std::nullopt), pending_->fork, pending_->taken);
+        timeline_->follow_branch(*std::exchange(pending_->branch, std::nullopt), pending_->fork, pending_->taken);
     }
-    const History& history = timeline().history();
+    const History& history = timeline_->history();
     const std::uint64_t tick_before = history.tick_at(history.last());
     const bool is_gap = text_at(body, "reason") == "gap";
     Step step = load_step(history.tip(), world);
     step.writer = is_gap ? gap_writer() : Writer{};
-    timeline().append(std::move(step));
-    log_step();
+    timeline_->append(std::move(step));
     base_ = history.last();
     if (is_gap) {
         ++gaps_;
@@ -167,29 +174,19 @@ void Mirror::take_snapshot(PackValue body, std::size_t bytes) {
              std::to_string(tick_before) + " to tick " + std::to_string(world.clock().tick));
     } else if (is_first) {
         // What would undo them went with the game that had them.
-        parts_.travel.forget_edits();
+        listener_->edits_lost();
     }
 }
 
-void Mirror::log_step() {
-    const Moment number = timeline().history().last() - 1;
-    parts_.journal.note_followed(number);
-    if (!(pending_ && pending_->is_edit && timeline().history().step(number).writer.name() == "inspector")) {
-        parts_.journal.note_edit(number);
-    }
-    unsettled_ = true;
-}
-
-void Mirror::take_step(Step step) {
-    const History& history = timeline().history();
+void RemoteTarget::take_step(Step step) {
+    const History& history = timeline_->history();
     renumber(step, *decoder_.types(), *history.tip().types());
     step.cause = step.cause && *step.cause < history.last() - base_ ? std::optional{base_ + *step.cause} : std::nullopt;
     history.tip().apply(step);
-    timeline().append(std::move(step));
-    log_step();
+    timeline_->append(std::move(step));
 }
 
-void Mirror::take_schema(PackValue body) {
+void RemoteTarget::take_schema(PackValue body) {
     std::vector<std::uint32_t> numbers;
     for (const PackValue number : body.at("types").items()) {
         const Type& type =
@@ -197,15 +194,15 @@ void Mirror::take_schema(PackValue body) {
         if (type.role() == Role::Value || type.role() == Role::System) {
             throw Error{type.name() + " is no component, command or event"};
         }
-        numbers.push_back(timeline().history().tip().types()->number(type));
+        numbers.push_back(timeline_->history().tip().types()->number(type));
     }
-    timeline().follower().set_types(std::move(numbers));
+    timeline_->follower().set_types(std::move(numbers));
     unsettled_ = true;
     // A finding that follows may name one of them.
-    timeline().catch_up();
+    timeline_->catch_up();
 }
 
-void Mirror::take_state(PackValue body) {
+void RemoteTarget::take_state(PackValue body) {
     paused_ = pause_request_ != 0 ? paused_ : body.at("paused").as_bool();
     has_state_ = true;
     in_batch_ = false;
@@ -214,7 +211,19 @@ void Mirror::take_state(PackValue body) {
     }
 }
 
-void Mirror::take(const Message& message) {
+// A NaN or a forgotten mark is read from the step that holds it, unless that step never arrived.
+void RemoteTarget::take_finding(PackValue body) {
+    Finding finding = read_finding(body, world_.schema());
+    finding.step = own_moment(finding.step);
+    const History& history = timeline_->history();
+    const Step* step = finding.step < history.last() ? &history.step(finding.step) : nullptr;
+    if (finding.kind == Finding::Kind::Failure || step == nullptr || step->tick != finding.tick ||
+        step->writer.name() != finding.writer.name()) {
+        listener_->problem_found(finding);
+    }
+}
+
+void RemoteTarget::take(const Message& message) {
     const std::string_view kind = message.kind();
     const PackValue body = message.body();
     if (kind == "hello") {
@@ -237,57 +246,55 @@ void Mirror::take(const Message& message) {
     } else if (kind == "reply") {
         take_reply(body);
     } else if (kind == "stack") {
-        parts_.journal.note_stack(own_moment(body.at("step").as_unsigned()), text_at(body, "text"));
+        listener_->stack_found(own_moment(body.at("step").as_unsigned()), text_at(body, "text"));
     } else if (kind == "hit") {
         Hit hit = read_hit(body);
         hit.step = own_moment(hit.step);
         hit.moment = own_moment(hit.moment);
-        parts_.travel.note_hit(std::move(hit));
+        listener_->breakpoint_hit(std::move(hit));
         unsettled_ = true;
     } else if (kind == "unfit") {
-        parts_.travel.give_up(body.at("breakpoint").as_unsigned(), text_at(body, "reason"));
+        const std::uint64_t id = body.at("breakpoint").as_unsigned();
+        std::erase_if(breakpoints_, [id](const auto& breakpoint) { return breakpoint.first == id; });
+        listener_->breakpoint_unfit(id, text_at(body, "reason"));
     } else if (kind == "finding") {
-        Finding finding = read_finding(body, session_.world().schema());
-        finding.step = own_moment(finding.step);
-        parts_.journal.note(finding);
-    } else if (kind == "report") {
-        reports_[text_at(body, "topic")] = text_at(body, "value");
+        take_finding(body);
+    } else if (kind == "report" && text_at(body, "topic") == "scripts") {
+        scripts_report_ = text_at(body, "value");
     }
 }
 
-void Mirror::settle() {
-    if (!parts_.travel.records()) {
+void RemoteTarget::settle() {
+    if (!timeline_) {
         return;
     }
     if (unsettled_) {
-        timeline().catch_up();
-        ++parts_.runs;
+        timeline_->catch_up();
     }
-    if (!session_.in_past() && (systems_due_ || unsettled_) && !systems_.empty()) {
+    if (!timeline_->in_past() && (systems_due_ || unsettled_) && !systems_.empty()) {
         systems_due_ = false;
-        stand_ins_.update(Message{systems_}.body(), timeline());
+        stand_ins_.update(Message{systems_}.body(), *timeline_);
     }
     if (const auto group = std::exchange(stopped_group_, std::nullopt);
         group && std::ranges::count(stand_ins_.names(), *group) > 0) {
         stand_ins_.choose(*group);
     }
     if (std::exchange(unsettled_, false)) {
-        parts_.travel.stop_if_hit();
+        listener_->world_moved();
     }
 }
 
-bool Mirror::update(Duration budget) {
-    if (!line_) {
+bool RemoteTarget::update(Duration budget) {
+    if (!connection_) {
         return false;
     }
     const Clock::time_point start = Clock::now();
     const State before = state();
     bool changed = false;
     try {
-        send_breakpoints();
-        line_->flush();
-        while (line_) {
-            std::optional<std::string> bytes = line_->take();
+        connection_->flush();
+        while (connection_) {
+            std::optional<std::string> bytes = connection_->take();
             if (!bytes) {
                 break;
             }
@@ -305,18 +312,18 @@ bool Mirror::update(Duration budget) {
                 break;
             }
         }
-        if (line_ && line_->is_over()) {
+        if (connection_ && connection_->is_over()) {
             end("the game has died");
         }
         settle();
     } catch (const Error& error) {
         end(std::string{"what the game sent makes no sense: "} + error.what());
         systems_.clear();
-        if (parts_.travel.records()) {
+        if (timeline_) {
             // The step that failed may have been applied in part.
-            const History& history = timeline().history();
+            const History& history = timeline_->history();
             history.tip() = history.image(history.last());
-            timeline().follower().start_afresh();
+            timeline_->follower().start_afresh();
             try {
                 settle();
             } catch (const Error&) {
@@ -327,11 +334,10 @@ bool Mirror::update(Duration budget) {
     return changed || state() != before;
 }
 
-bool Mirror::wait(Duration limit) {
-    if (line_) {
-        send_breakpoints();
-        line_->flush();
-        line_->wait(limit);
+bool RemoteTarget::wait(Duration limit) {
+    if (connection_) {
+        connection_->flush();
+        connection_->wait(limit);
     }
     return update(std::chrono::milliseconds{8});
 }

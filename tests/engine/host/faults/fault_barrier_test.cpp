@@ -266,7 +266,7 @@ int act_out(std::string_view scenario) {
         return 77;
     }
     Fixture f;
-    f.session.fault_barrier().set_loop_limit(10ms);
+    f.session.fault_barrier()->set_loop_limit(10ms);
     f.systems.add("act", [&](oecs::World& world) {
         if (scenario == "debugged") {
             work_for(600ms);
@@ -322,7 +322,7 @@ class FaultBarrierTest : public QObject {
         QFETCH(QString, message);
         QFETCH(int, line);
         faulty::chosen = reinterpret_cast<void (*)()>(fault);
-        f.session.fault_barrier().set_loop_limit(message == "endless loop" ? 40ms : 0ms);
+        f.session.fault_barrier()->set_loop_limit(message == "endless loop" ? 40ms : 0ms);
         const std::size_t before = f.session.problems().size();
         f.session.tick();
         QCOMPARE(f.session.problems().size(), before + 1);
@@ -408,7 +408,7 @@ private Q_SLOTS:
 
     void anOverflowInsideTheEngineWaitsForItToReturn() {
         Fixture f;
-        f.session.fault_barrier().set_loop_limit(0ms);
+        f.session.fault_barrier()->set_loop_limit(0ms);
         f.systems.add("follow", faulty::follow);
         f.session.tick();
         COMPARE_TEXT(f.problem().message, "stack overflow");
@@ -462,7 +462,7 @@ private Q_SLOTS:
 
     void linesAreFoundAfterTheTick() {
         Fixture f;
-        oecs::FaultBarrier& barrier = f.session.fault_barrier();
+        oecs::FaultBarrier& barrier = *f.session.fault_barrier();
         barrier.set_waits_for_stacks(false);
         f.systems.add("null", faulty::writes_to_null);
         f.session.tick();
@@ -484,7 +484,7 @@ private Q_SLOTS:
 
     void aLateSignalOfTheWatchdogChangesNeitherCauseNorPlace() {
         Fixture f;
-        f.session.fault_barrier().set_loop_limit(10ms);
+        f.session.fault_barrier()->set_loop_limit(10ms);
         const auto report_of = [&](const std::string& name, void (*fault)(), int signal) {
             const HoldUp hold_up{signal};
             f.systems.add(name, fault);
@@ -499,7 +499,7 @@ private Q_SLOTS:
 
     void timeWithoutTheProcessorAndManyShortRunsAreNoEndlessLoop() {
         Fixture f{5000};
-        f.session.fault_barrier().set_loop_limit(100ms);
+        f.session.fault_barrier()->set_loop_limit(100ms);
         for (std::size_t i = 0; i < f.entities.size(); i += 1024) {
             f.world.patch<Walker>(f.entities[i], [](Walker& walker) { walker.cursed = true; });
         }
@@ -581,7 +581,7 @@ private Q_SLOTS:
 
     void theLimitComesFromTheEnvironment() {
         qputenv("OECS_LOOP_LIMIT", "0.25");
-        QCOMPARE(oecs::Session{}.fault_barrier().loop_limit().count(), 250);
+        QCOMPARE(oecs::Session{}.fault_barrier()->loop_limit().count(), 250);
         qputenv("OECS_LOOP_LIMIT", "soon");
         const std::string refusal = support::error_of([] { oecs::Session{}; });
         qunsetenv("OECS_LOOP_LIMIT");

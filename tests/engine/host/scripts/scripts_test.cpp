@@ -309,7 +309,7 @@ OECS_BEHAVIOUR(Counter, heard);
         QFETCH(QString, fault);
         QFETCH(QString, message);
         Workshop shop;
-        shop.session.fault_barrier().set_loop_limit(std::chrono::milliseconds{message == "endless loop" ? 50 : 0});
+        shop.session.fault_barrier()->set_loop_limit(std::chrono::milliseconds{message == "endless loop" ? 50 : 0});
         shop.start(
             counter("static_cast<volatile int&>(count) = count + 1; if (count == 2) { " + fault.toStdString() + " }",
                     "int count = 0, zero = 0;", "count, zero", "int deeper(int n) { return deeper(n + 1) ^ n; }"));
@@ -330,7 +330,7 @@ OECS_BEHAVIOUR(Counter, heard);
 
     void aFaultThatTheOptimiserCouldMoveKeepsAPlaceInTheScript() {
         Workshop shop;
-        shop.session.fault_barrier().set_loop_limit(std::chrono::milliseconds{50});
+        shop.session.fault_barrier()->set_loop_limit(std::chrono::milliseconds{50});
         const auto last_stack = [&] {
             shop.session.tick();
             return std::prev(shop.session.problems().end())->stack;

@@ -1,18 +1,19 @@
 #pragma once
 
-#include <oecs/host/fault_barrier.hpp>
-#include <oecs/host/scripts.hpp>
+#include <oecs/control/runner.hpp>
 #include <oecs/io/fork_witness.hpp>
-#include <oecs/remote/agent/detail/pilot.hpp>
 #include <oecs/remote/agent/detail/step_stream.hpp>
+#include <oecs/remote/agent/plugin.hpp>
 #include <oecs/remote/edit_codec.hpp>
 #include <oecs/remote/report_codec.hpp>
 
 namespace oecs {
 
-/// All that is behind an Agent. Its requests are in agent_requests.cpp.
+/// All that is behind an Agent. How it serves requests is in agent_requests.cpp, and what it tells in
+/// agent_reports.cpp.
 struct Agent::Parts {
     using Clock = std::chrono::steady_clock;
+    using Reach = detail::Runner::Reach;
 
     /// What lasts for as long as one inspector is attached.
     struct Client {
@@ -25,6 +26,8 @@ struct Agent::Parts {
         std::shared_ptr<detail::Connection> connection;
         std::unique_ptr<detail::StepStream> stream;
         std::map<std::uint64_t, Inverse> inverses{};
+        /// The breakpoints that it last asked for, by id, as text and as read.
+        std::map<std::uint64_t, std::pair<std::string, Condition>> conditions{};
         /// A request that waits for the stream to have room.
         std::optional<std::string> waiting{};
 
@@ -39,34 +42,26 @@ struct Agent::Parts {
         Clock::time_point systems_told_at{};
     };
 
-    Parts(World& game_world, std::string name, const AgentOptions& given);
+    Parts(World& game_world, std::string name, const AgentOptions& given, std::shared_ptr<detail::AgentPlugin> extra);
     Parts(const Parts&) = delete;
     Parts& operator=(const Parts&) = delete;
     ~Parts();
 
     /// The groups that it holds and that still exist, in the order in which they were added.
     [[nodiscard]] std::vector<SystemGroup*> groups() const;
-    /// Has the inspector told, now or when one attaches: the latest MessagePack value of a topic.
-    void report(const std::string& topic, std::string value) { reports[topic] = std::move(value); }
 
     void hold(SystemGroup& systems);
     void poll();
-    void poll_scripts();
 
     void start_recording();
     bool drive(detail::Scheduler& group, Tick begin_with, bool one_system, const char* operation);
+    /// Runs a group whether or not the game is paused. A hit pauses it, and the rest of its tick is run afterwards.
+    bool run(detail::Scheduler& group, Tick begin_with, Reach reach, const char* operation);
     void finish_interrupted_ticks();
     [[nodiscard]] std::vector<detail::Scheduler*> schedulers() const;
     void note_stack(Moment number);
-    /// Whether the agent makes the game survive a failure of the code at this address. Any thread may ask during a
-    /// tick.
-    [[nodiscard]] bool survives(const void* code) const;
-    /// Makes or ends the agent's barrier, so that there is one only while some code is to be survived.
-    void update_barrier();
-    /// Tells standard error of the failures that the agent has hidden from the game, unless an inspector shows them.
-    void print_failures();
     /// In a child that `fork` has made, lets go of the socket, the inspector and the scripts, which are the parent's.
-    void leave_parent();
+    void leave_parent(bool goes_on);
     /// Makes such a child listen for itself, as a game that has become a daemon needs.
     void follow_fork();
 
@@ -74,7 +69,7 @@ struct Agent::Parts {
     void detach();
     /// Tells the client all that is new, and that the world is at rest. `answer` is a reply to go with that.
     void publish(std::string_view answer = {});
-    void tell_news();
+    void tell_reports();
     void tell_stacks();
     /// Closes the connection if `action` throws, since that must never reach the game.
     template <class Action> void guarded(Action action);
@@ -97,7 +92,6 @@ struct Agent::Parts {
         detail::Scheduler* scheduler;
         /// Its driver has the only strong reference, so this tells whether the group still exists.
         std::weak_ptr<bool> alive;
-        std::uint64_t errors_printed;
     };
 
     static constexpr std::size_t most_news = 1000;
@@ -107,24 +101,25 @@ struct Agent::Parts {
     const std::string game_name;
     const AgentOptions options;
     detail::ForkWitness forks;
-    /// Set from an inspector's arrival until the end of the poll that finds it gone, which finishes its last tick.
-    bool is_attended = false;
-    /// None while the game is to fail as it would without an agent, or has a barrier of its own.
-    std::optional<FaultBarrier> barrier;
+    const std::shared_ptr<detail::AgentPlugin> plugin;
     std::vector<Held> held;
-    detail::Pilot pilot;
+
+    detail::Runner runner;
+    bool paused = false;
+    /// The groups whose ticks were cut short, in order, each with the tick that it was to run.
+    std::vector<std::pair<std::string, Tick>> interrupted;
+    /// What the inspector has yet to be told: the hits, the breakpoints that no longer fit the world, with why, and
+    /// the group that a hit last cut short.
+    std::vector<Hit> hits;
+    std::vector<std::pair<std::uint64_t, std::string>> unfit;
+    std::optional<std::string> stopped_group;
+
     Log<detail::KeptFinding> findings{most_news};
-    /// Of the steps that failed, by their numbers.
+    /// The stacks of the steps that failed, each with its step's number.
     Log<std::pair<Moment, std::string>> stacks{most_news};
-    /// Of the last command that crashed, until the next poll.
-    std::string command_stack;
+    /// The latest MessagePack value of each topic, which an inspector is told now or when it attaches.
     std::map<std::string, std::string, std::less<>> reports;
     std::unique_ptr<Recorder> recorder;
-    /// Their group, and what was last told of them.
-    std::weak_ptr<bool> scripts_group;
-    std::unique_ptr<Scripts> scripts;
-    std::optional<std::uint64_t> scripts_revision;
-    std::uint64_t scripts_verdict = 0;
     std::unique_ptr<detail::Server> server;
     std::optional<Client> client;
 };

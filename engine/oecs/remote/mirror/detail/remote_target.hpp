@@ -1,6 +1,7 @@
 #pragma once
 
-#include <oecs/debug/detail/session_parts.hpp>
+#include <oecs/core/world.hpp>
+#include <oecs/debug/target.hpp>
 #include <oecs/history/format/step_codec.hpp>
 #include <oecs/remote/attach.hpp>
 #include <oecs/remote/game_connection.hpp>
@@ -8,25 +9,28 @@
 
 namespace oecs::detail {
 
-/// The link of an attached session. How it takes in a game's messages is in mirror.cpp, and what it asks of the game
-/// in mirror_requests.cpp.
-class Mirror final : public Link {
+/// A game in another process, which ticks in its own loop. The world that is shown is a mirror: it has none of the
+/// game's code, and follows the steps that the game's agent sends.
+///
+/// How those are taken in is in remote_target.cpp, and what is asked of the game in remote_requests.cpp.
+class RemoteTarget final : public Target, public Attachment {
 public:
-    /// See `oecs::attach`.
-    static std::unique_ptr<Session> open(const RunningGame& game, const AttachOptions& options,
-                                         const oecs::Progress& progress);
-    Mirror(Session& session, Duration patience);
+    explicit RemoteTarget(Duration patience) : patience_(patience) {}
+    /// Connects, and returns once the game's world has arrived. See `oecs::attach`.
+    void attach(const RunningGame& game, bool pause, const oecs::Progress& progress);
+
+    // ---- As an Attachment ----
 
     [[nodiscard]] const RunningGame& game() const override { return game_; }
     [[nodiscard]] State state() const override;
     [[nodiscard]] const std::string& why_ended() const override { return why_ended_; }
-    [[nodiscard]] bool has_failed() const override { return !line_ && why_ended_ != game_ended; }
+    [[nodiscard]] bool has_failed() const override { return !connection_ && why_ended_ != game_ended; }
     [[nodiscard]] Duration silence() const override;
     [[nodiscard]] std::uint64_t gaps() const override { return gaps_; }
     bool update(Duration budget) override;
     bool wait(Duration limit) override;
-    [[nodiscard]] bool is_behind() const override { return line_ && line_->has_work(); }
-    [[nodiscard]] int descriptor() const override { return line_ ? line_->descriptor() : -1; }
+    [[nodiscard]] bool is_behind() const override { return connection_ && connection_->has_work(); }
+    [[nodiscard]] int descriptor() const override { return connection_ ? connection_->descriptor() : -1; }
     void set_paused(bool paused) override;
     [[nodiscard]] Duration patience() const override { return patience_; }
     void set_patience(Duration patience) override { patience_ = patience; }
@@ -35,16 +39,32 @@ public:
     void choose_group(std::string_view name) override;
     [[nodiscard]] std::optional<RunningGame> successor() const override;
     void reconnect(const RunningGame& game) override;
-    [[nodiscard]] std::string_view report(std::string_view topic) const override;
 
+    // ---- As a Target ----
+
+    void open(TargetListener& listener) override { listener_ = &listener; }
+    [[nodiscard]] TargetTraits traits() const override;
+    [[nodiscard]] Attachment* attachment() override { return this; }
+    [[nodiscard]] World& world() const override { return unnamed_group_.world(); }
     [[nodiscard]] SystemGroup& systems() const override { return stand_ins_.chosen(); }
-    void require_ready() override;
-    void run(Travel::Run run, std::optional<float> delta_time) override;
-    std::uint64_t send(const Value& command, std::string_view sender) override;
-    void edit(const Edits& edits, std::function<void(const Edited&)> done) override;
-    void rewind(const Rewind& how) override;
+    [[nodiscard]] const std::string& why_it_cannot_tick() const override { return why_it_cannot_tick_; }
+
+    [[nodiscard]] Timeline* timeline() const override { return timeline_.get(); }
+    void start_recording() override {}
     void leave_out(std::vector<std::string> types) override;
-    [[nodiscard]] const std::vector<std::string>& left_out() const override { return left_out_; }
+    [[nodiscard]] std::vector<std::string> left_out() const override { return left_out_; }
+
+    void require_ready() override;
+    void watch(const std::vector<Breakpoint>& breakpoints) override;
+    void run(Run run, std::optional<float> delta_time) override;
+    std::uint64_t send(const Value& command, std::string_view sender) override;
+    void edit(const Edits& edits, bool are_inverse, std::function<void(Edited)> done) override;
+    void rewind(Rewind how, const oecs::Progress& progress) override;
+
+    ReloadReport reload(const std::vector<CodeChange>& changes) override;
+    ReloadReport reload(const GameInfo& next) override;
+    Scripts* watch_scripts(const std::filesystem::path& folder, Scripts::Swap swap_in) override;
+    std::optional<std::vector<ScriptStatus>> poll_scripts() override;
 
 private:
     using Clock = GameConnection::Clock;
@@ -55,8 +75,6 @@ private:
         std::uint64_t id = 0;
         std::function<void(PackValue reply)> done{};
         bool is_awaited = true;
-        /// An edit is logged when it is answered, and not by its step.
-        bool is_edit = false;
         /// For a rewind: the history that the game goes on with.
         std::optional<History> branch{};
         Moment fork = 0;
@@ -72,30 +90,32 @@ private:
     void take_schema(PackValue body);
     void take_reply(PackValue body);
     void take_state(PackValue body);
-    void log_step();
+    void take_finding(PackValue body);
     /// Brings the world and its stand-ins up to what has been taken in.
     void settle();
     void warn(std::string message);
-    /// In the session's history, of a moment that the game counts from its last snapshot.
+    /// Turns a moment that the game counts from its last snapshot into one of the timeline's history.
     [[nodiscard]] Moment own_moment(Moment sent) const;
-    [[nodiscard]] Timeline& timeline() const { return parts_.travel.timeline(); }
 
     std::uint64_t post(std::string_view kind, const Fill& fill);
     /// Waits for the answer. Throws if the game refuses, ends or takes too long.
     void ask(std::string_view kind, const Fill& fill, Pending pending);
     void send_breakpoints();
 
-    Session& session_;
-    Session::Parts& parts_;
+    World world_;
+    SystemGroup unnamed_group_{world_};
+    /// Null until the game's first snapshot has arrived.
+    std::unique_ptr<Timeline> timeline_;
+    TargetListener* listener_ = nullptr;
     Duration patience_;
     RunningGame game_;
     /// The games of the same name that ran beside it, and so are not its successor.
     std::vector<RunningGame> twins_;
-    std::optional<GameConnection> line_;
+    std::optional<GameConnection> connection_;
     /// Keeps the descriptor from being used again while an event loop may still watch it.
     Socket ended_;
     StepDecoder decoder_;
-    StandIns stand_ins_;
+    StandIns stand_ins_{unnamed_group_};
 
     bool has_snapshot_ = false;
     bool has_state_ = false;
@@ -103,6 +123,7 @@ private:
     /// Whether an answer has come, and the `state` that follows it has not.
     bool in_batch_ = false;
     std::string why_ended_;
+    std::string why_it_cannot_tick_;
     std::uint64_t gaps_ = 0;
     Moment base_ = 0;
     /// The last `systems` message, and whether the stand-ins have yet to be made like it.
@@ -110,15 +131,16 @@ private:
     bool systems_due_ = false;
     std::optional<std::string> stopped_group_;
     bool unsettled_ = false;
-    std::map<std::string, std::string, std::less<>> reports_;
+    /// What the game last reported about its scripts, until `poll_scripts` has read it.
+    std::optional<std::string> scripts_report_;
 
     std::uint64_t last_request_ = 0;
     std::optional<Pending> pending_;
     std::optional<std::string> refusal_;
     /// Until the game has answered this request, what it says about being paused is out of date.
     std::uint64_t pause_request_ = 0;
-    std::vector<std::pair<std::uint64_t, std::string>> breakpoints_sent_;
-    std::optional<std::uint64_t> breakpoints_seen_;
+    /// The id and the condition of each enabled breakpoint.
+    std::vector<std::pair<std::uint64_t, std::string>> breakpoints_;
     std::vector<std::string> left_out_;
 };
 

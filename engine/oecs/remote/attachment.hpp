@@ -1,27 +1,10 @@
 #pragma once
 
-#include <chrono>
-#include <cstdint>
-#include <filesystem>
+#include <oecs/remote/running_games.hpp>
+
 #include <optional>
-#include <string>
-#include <vector>
 
 namespace oecs {
-
-/// A process with an Agent.
-struct RunningGame {
-    /// What it gave its agent.
-    std::string name;
-    /// `name@process`, which tells it from others of that name.
-    std::string id;
-    std::int64_t process = 0;
-    std::filesystem::path socket;
-    /// When it began to listen.
-    std::chrono::system_clock::time_point since{};
-
-    friend bool operator==(const RunningGame&, const RunningGame&) = default;
-};
 
 /// What a session has if its world mirrors that of a game in another process. `oecs::attach` opens such a session.
 ///
@@ -90,11 +73,6 @@ public:
     /// Goes on with that game, in the same history and with the same breakpoints. It does not wait. Throws unless the
     /// attachment has ended, and if nothing listens there.
     virtual void reconnect(const RunningGame& game) = 0;
-
-    // ---- For the engine's own use ----
-
-    /// The MessagePack value that the game last sent under that topic; empty if it has sent none.
-    [[nodiscard]] virtual std::string_view report(std::string_view topic) const = 0;
 };
 
 } // namespace oecs

@@ -1,0 +1,99 @@
+// What an agent tells its client besides the steps.
+
+#include <oecs/remote/agent/detail/agent_parts.hpp>
+
+namespace oecs {
+
+using detail::MapWriter;
+using detail::write_message;
+
+namespace {
+
+// A client that hears nothing for longer than this knows that the game has stopped polling.
+constexpr std::chrono::milliseconds heartbeat{250};
+// Times and counts of systems are sent no more often than a window draws.
+constexpr std::chrono::milliseconds systems_interval{15};
+
+} // namespace
+
+// Another thread finds their files and lines, so a stack follows its step by some polls.
+void Agent::Parts::tell_stacks() {
+    const std::uint64_t first = stacks.first_serial();
+    for (std::uint64_t& next = client->stacks_told = std::max(client->stacks_told, first); next < stacks.end_serial();
+         ++next) {
+        std::string text = stacks[next - first].second;
+        if (!plugin->complete(text)) {
+            return;
+        }
+        if (const auto step = client->stream->place(stacks[next - first].first)) {
+            write_message(client->stream->out(), "stack", [&](MapWriter& body) {
+                body.key("step").unsigned_integer(*step);
+                body.key("text").text_or_binary(text);
+            });
+        }
+    }
+}
+
+void Agent::Parts::tell_reports() {
+    tell_stacks();
+    detail::StepStream& stream = *client->stream;
+    std::string& out = stream.out();
+    const auto place = [&](Moment moment) { return stream.place(moment).value_or(0); };
+    findings.for_each_new(client->findings_told,
+                          [&](const detail::KeptFinding& kept) { write_finding(out, kept, place(kept.finding.step)); });
+    for (const Hit& hit : std::exchange(hits, {})) {
+        detail::write_hit(out, hit, place(hit.step), place(hit.moment));
+    }
+    for (const auto& one : std::exchange(unfit, {})) {
+        write_message(out, "unfit", [&](MapWriter& body) {
+            body.key("breakpoint").unsigned_integer(one.first);
+            body.key("reason").text_or_binary(one.second);
+        });
+    }
+    for (const auto& latest : reports) {
+        if (std::string& told = client->reports_told[latest.first]; told != latest.second) {
+            told = latest.second;
+            write_message(out, "report", [&](MapWriter& body) {
+                body.key("topic").text(latest.first);
+                body.key("value").binary(latest.second);
+            });
+        }
+    }
+}
+
+void Agent::Parts::publish(std::string_view answer) {
+    detail::StepStream& stream = *client->stream;
+    if (!stream.catch_up(!answer.empty())) {
+        return;
+    }
+    std::string& out = stream.out();
+    const std::size_t before = out.size();
+    stream.note_schema(world.schema());
+    tell_reports();
+    out += answer;
+    const Clock::time_point now = Clock::now();
+    const bool is_urgent =
+        out.size() > before || client->paused_told != paused || client->removals_told != stream.removals();
+    const bool is_due = now - client->state_told_at >= heartbeat && client->connection->backlog() == 0;
+    if (!is_urgent && !is_due && client->revision_told == stream.revision()) {
+        return;
+    }
+    if (is_urgent || now - client->systems_told_at >= systems_interval) {
+        detail::write_systems(out, world, schedulers());
+        client->systems_told_at = now;
+    }
+    write_message(out, "state", [&](MapWriter& body) {
+        body.key("paused").boolean(paused);
+        body.key("tick").unsigned_integer(world.tick());
+        if (const auto group = std::exchange(stopped_group, std::nullopt)) {
+            body.key("stopped_group").text_or_binary(*group);
+        }
+    });
+    client->revision_told = stream.revision();
+    client->removals_told = stream.removals();
+    client->paused_told = paused;
+    client->state_told_at = now;
+    stream.flush();
+}
+
+} // namespace oecs

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <oecs/history/step.hpp>
+
+namespace oecs {
+class SystemGroup;
+}
+
+namespace oecs::detail {
+
+/// What an agent can do only with the operating system's help: surviving faults, and watching scripts. This base class
+/// does neither, so a crash ends the game, and only an exception is survived while an inspector is attached.
+class AgentPlugin {
+public:
+    AgentPlugin() = default;
+    AgentPlugin(const AgentPlugin&) = delete;
+    AgentPlugin& operator=(const AgentPlugin&) = delete;
+    virtual ~AgentPlugin() = default;
+
+    /// Is told whether an inspector is there to see failures: as one arrives, and at the end of every poll.
+    virtual void set_attended(bool attended) { is_attended_ = attended; }
+    /// Whether the game is to survive a failure of the code at this address. Any thread may ask during a tick.
+    [[nodiscard]] virtual bool survives(const void* /*code*/) const { return is_attended_; }
+    /// Returns the stack of a command that has just crashed, if it is known.
+    [[nodiscard]] virtual std::string take_command_stack() { return {}; }
+    /// Gives a stack its files and lines, without waiting. Returns false if it should be asked again later.
+    [[nodiscard]] virtual bool complete(std::string& /*stack*/) { return true; }
+
+    /// Is called once a poll, with the agent's groups. It may return a MessagePack value to tell the inspector, under
+    /// the topic "scripts".
+    virtual std::optional<std::string> poll(const std::vector<SystemGroup*>& /*groups*/, bool /*is_attached*/) {
+        return std::nullopt;
+    }
+    /// Is called in a child that `fork` has made, which has none of the parent's threads. `goes_on` is false if the
+    /// agent is being destroyed.
+    virtual void leave_parent(bool /*goes_on*/) {}
+
+protected:
+    bool is_attended_ = false;
+};
+
+} // namespace oecs::detail
