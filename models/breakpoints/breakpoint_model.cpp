@@ -1,10 +1,6 @@
 #include "breakpoint_model.hpp"
 
-#include <models/shell/notices.hpp>
 #include <models/shell/presentation.hpp>
-#include <models/shell/selection.hpp>
-#include <models/shell/transport.hpp>
-#include <models/timeline/time_travel.hpp>
 
 #include <oecs/debug/history_search.hpp>
 #include <oecs/debug/session.hpp>
@@ -35,8 +31,8 @@ const oecs::Breakpoint& breakpointAt(oecs::Session& session, int row) {
 } // namespace
 
 BreakpointModel::BreakpointModel(QObject* parent)
-    : RowModel({"on", "kind", "condition", "hits", "lastHit"}, parent), job_(new BackgroundJob(this)) {
-    connect(job_, &BackgroundJob::failed, this,
+    : RowModel({"on", "kind", "condition", "hits", "lastHit"}, parent), job_(new Job(this)) {
+    connect(job_, &Job::failed, this,
             [this](const QString& why) { inspector()->notices()->show(Notices::Error, why); });
 }
 
@@ -77,21 +73,22 @@ void BreakpointModel::searchBack(int row) {
     inspector()->transport()->setRunning(false);
     inspector()->perform([&](oecs::Session& open) {
         const std::string condition = oecs::to_string(breakpointAt(open, row).condition);
-        const auto search = std::make_shared<oecs::HistorySearch>(open, condition, open.moment());
-        job_->startInSlices([this, search, condition]() -> std::optional<double> {
-            if (!search->run(std::chrono::milliseconds(8))) {
-                return search->progress();
-            }
-            if (const std::optional<oecs::Hit>& hit = search->found()) {
-                inspector()->transport()->travel()->goTo(static_cast<double>(hit->moment));
-                inspector()->transport()->pointOut(*hit, tr("Found in %1"));
-            } else {
-                inspector()->notices()->showBriefly(
-                    Notices::Warning, tr("“%1” did not happen before the moment shown.").arg(toQt(condition)));
-            }
-            return std::nullopt;
-        });
+        job_->start(search(std::make_unique<oecs::HistorySearch>(open, condition, open.moment()), toQt(condition)));
     });
+}
+
+SlicedWork BreakpointModel::search(std::unique_ptr<oecs::HistorySearch> past, QString condition) {
+    while (!past->run(std::chrono::milliseconds(8))) {
+        job_->setProgress(past->progress());
+        co_yield SlicedWork::stride;
+    }
+    if (const std::optional<oecs::Hit>& hit = past->found()) {
+        inspector()->travel()->goTo(static_cast<double>(hit->moment));
+        inspector()->transport()->pointOut(*hit, tr("Found in %1"));
+    } else {
+        inspector()->notices()->showBriefly(Notices::Warning,
+                                            tr("“%1” did not happen before the moment shown.").arg(condition));
+    }
 }
 
 int BreakpointModel::bind() {
@@ -107,7 +104,7 @@ RowModel::Row BreakpointModel::format(int row) const {
     constexpr size_t mostHitsRead = 1000;
     const oecs::Breakpoints& breakpoints = session()->breakpoints();
     if (static_cast<size_t>(row) >= breakpoints.all().size()) {
-        return {.key = {}, .values = {false, "", "", "", ""}};
+        return {.key = {}, .roles = {{"on", false}, {"kind", ""}, {"condition", ""}, {"hits", ""}, {"lastHit", ""}}};
     }
     const oecs::Breakpoint& breakpoint = breakpointAt(*session(), row);
     const Kind& kind = allKinds.at(static_cast<size_t>(breakpoint.condition.kind));
@@ -119,8 +116,11 @@ RowModel::Row BreakpointModel::format(int row) const {
     const auto oldest = newest + static_cast<std::ptrdiff_t>(std::min(hits.size(), mostHitsRead));
     const auto last = std::ranges::find(newest, oldest, breakpoint.id, &oecs::Hit::breakpoint);
     return {.key = QString::number(breakpoint.id),
-            .values = {breakpoint.enabled, kind.title, condition,
-                       breakpoint.hits == 1 ? tr("1 hit") : tr("%1 hits").arg(breakpoint.hits),
-                       last == oldest ? QString() : tr("last in tick %1 · %2").arg(last->tick).arg(toQt(last->writer))},
+            .roles = {{"on", breakpoint.enabled},
+                      {"kind", kind.title},
+                      {"condition", condition},
+                      {"hits", breakpoint.hits == 1 ? tr("1 hit") : tr("%1 hits").arg(breakpoint.hits)},
+                      {"lastHit", last == oldest ? QString()
+                                                 : tr("last in tick %1 · %2").arg(last->tick).arg(toQt(last->writer))}},
             .fingerprint = breakpoint.hits};
 }

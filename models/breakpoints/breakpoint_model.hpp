@@ -1,7 +1,11 @@
 #pragma once
 
-#include <models/shell/background_job.hpp>
+#include <models/shell/job.hpp>
 #include <models/shell/row_model.hpp>
+
+namespace oecs {
+class HistorySearch;
+}
 
 /// The session's breakpoints, oldest first. Roles: `on`, `kind`, `condition`, `hits` and `lastHit`.
 class BreakpointModel : public RowModel {
@@ -10,13 +14,13 @@ class BreakpointModel : public RowModel {
     /// Each is a {title, hint}, the hint being about the text that `add` takes for it.
     Q_PROPERTY(QVariantList kinds READ kinds CONSTANT)
     /// The backward search.
-    Q_PROPERTY(BackgroundJob* job READ job CONSTANT)
+    Q_PROPERTY(Job* job READ job CONSTANT)
 
 public:
     explicit BreakpointModel(QObject* parent = nullptr);
 
     static QVariantList kinds();
-    BackgroundJob* job() const { return job_; }
+    Job* job() const { return job_; }
 
     /// `kind` is a place in kinds(). These two return why it is refused, or "".
     Q_INVOKABLE QString add(int kind, const QString& text);
@@ -33,6 +37,7 @@ private:
     Row format(int row) const override;
 
     QString addCondition(const QString& condition);
+    SlicedWork search(std::unique_ptr<oecs::HistorySearch> past, QString condition);
 
-    BackgroundJob* job_;
+    Job* job_;
 };

@@ -27,7 +27,7 @@ std::shared_ptr<const oecs::History> copyOf(const oecs::History& history) {
 /// The world of one side.
 class Stage {
 public:
-    Stage(const Side& side, const BackgroundJob::Progress& progress) {
+    Stage(const Side& side, const Job::Progress& progress) {
         if (side.history) {
             cursor_.emplace(*side.history, side.moment.value_or(side.history->last()));
         } else {
@@ -42,7 +42,7 @@ private:
     oecs::World loaded_;
 };
 
-void findDivergence(std::array<Side, 2>& sides, Comparison& result, const BackgroundJob::Progress& progress) {
+void findDivergence(std::array<Side, 2>& sides, Comparison& result, const Job::Progress& progress) {
     result.ofRuns = true;
     const auto found = oecs::first_divergence(*sides[0].history, *sides[1].history, {}, progress);
     if (!found) {
@@ -87,7 +87,7 @@ Side chooseSide(const oecs::Timeline& timeline, const QString& text) {
     return {.file = toPath(text)};
 }
 
-Comparison compareSides(std::array<Side, 2> sides, const BackgroundJob::Progress& progress) {
+Comparison compareSides(std::array<Side, 2> sides, const Job::Progress& progress) {
     Comparison result;
     oecs::DiffOptions options{.max_differences = Comparison::mostDifferences};
     for (Side& side : sides) {

@@ -2,7 +2,7 @@
 
 // Comparing two moments, runs or files. Only chooseSide touches the open world; the rest may run on any thread.
 
-#include <models/shell/background_job.hpp>
+#include <models/shell/job.hpp>
 
 #include <oecs/history/divergence.hpp>
 
@@ -49,4 +49,4 @@ struct Comparison {
     QStringList warnings{};
 };
 
-Comparison compareSides(std::array<Side, 2> sides, const BackgroundJob::Progress& progress);
+Comparison compareSides(std::array<Side, 2> sides, const Job::Progress& progress);

@@ -21,8 +21,8 @@ double linkTo(std::optional<oecs::Moment> moment) {
 } // namespace
 
 DiffModel::DiffModel(QObject* parent)
-    : RowModel({"entity", "label", "sign", "subject", "a", "b"}, parent), job_(new BackgroundJob(this)) {
-    connect(job_, &BackgroundJob::failed, this, [this](const QString& why) { show(nullptr, why); });
+    : RowModel({"entity", "label", "sign", "subject", "a", "b"}, parent), job_(new Job(this)) {
+    connect(job_, &Job::failed, this, [this](const QString& why) { show(nullptr, why); });
 }
 
 DiffModel::~DiffModel() = default;
@@ -32,7 +32,7 @@ void DiffModel::compare(const QString& a, const QString& b) {
     const QString refusal = inspector()->attempt([&](oecs::Session& session) {
         generation_ = session.timeline().generation();
         const std::array sides{chooseSide(session.timeline(), a), chooseSide(session.timeline(), b)};
-        job_->start([this, sides](const BackgroundJob::Progress& progress) {
+        job_->start([this, sides](const Job::Progress& progress) {
             return [this, result = std::make_shared<Comparison>(compareSides(sides, progress))] { show(result, {}); };
         });
     });
@@ -73,8 +73,12 @@ RowModel::Row DiffModel::format(int row) const {
     const oecs::Difference& difference = line.difference;
     const QString sign = !difference.a ? "+" : difference.b ? "~" : "−";
     return {.key = QString::number(row),
-            .values = {toQt(difference.entity), line.label, sign, toQt(difference.subject), sideText(difference.a),
-                       sideText(difference.b)}};
+            .roles = {{"entity", toQt(difference.entity)},
+                      {"label", line.label},
+                      {"sign", sign},
+                      {"subject", toQt(difference.subject)},
+                      {"a", sideText(difference.a)},
+                      {"b", sideText(difference.b)}}};
 }
 
 QString DiffModel::summary() const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <models/shell/background_job.hpp>
+#include <models/shell/job.hpp>
 #include <models/shell/row_model.hpp>
 
 struct Comparison;
@@ -10,7 +10,7 @@ struct Comparison;
 class DiffModel : public RowModel {
     Q_OBJECT
     QML_ELEMENT
-    Q_PROPERTY(BackgroundJob* job READ job CONSTANT)
+    Q_PROPERTY(Job* job READ job CONSTANT)
     /// Why the last comparison could not be made, or "".
     Q_PROPERTY(QString error READ error NOTIFY compared)
     /// How many differences there are; "" until something has been compared.
@@ -26,7 +26,7 @@ public:
     explicit DiffModel(QObject* parent = nullptr);
     ~DiffModel() override;
 
-    BackgroundJob* job() const { return job_; }
+    Job* job() const { return job_; }
     QString error() const { return error_; }
     QString summary() const;
     QString caveats() const;
@@ -46,7 +46,7 @@ private:
 
     void show(std::shared_ptr<Comparison> result, const QString& error);
 
-    BackgroundJob* job_;
+    Job* job_;
     const oecs::Session* comparedIn_ = nullptr;
     std::uint64_t generation_ = 0;
     std::shared_ptr<Comparison> result_;

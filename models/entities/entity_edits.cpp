@@ -1,8 +1,6 @@
 #include "entity_edits.hpp"
 
-#include <models/shell/notices.hpp>
 #include <models/shell/presentation.hpp>
-#include <models/shell/selection.hpp>
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
@@ -20,51 +18,52 @@ std::string clipboardText() {
 } // namespace
 
 std::vector<oecs::Entity> EntityEdits::selected() const {
-    const std::vector<oecs::Entity> all = inspector_->selection()->entities();
+    const std::vector<oecs::Entity> all = inspector()->selection()->entities();
     std::vector<oecs::Entity> living = all;
-    std::erase_if(living, [this](oecs::Entity entity) { return !inspector_->session()->world().is_alive(entity); });
+    std::erase_if(living, [this](oecs::Entity entity) { return !session()->world().is_alive(entity); });
     return living.empty() ? all : living;
 }
 
 void EntityEdits::create() {
-    inspector_->perform(
-        [this](oecs::Session& session) { inspector_->selection()->setEntity(session.edit().create()); });
+    inspector()->perform(
+        [this](oecs::Session& session) { inspector()->selection()->setEntity(session.edit().create()); });
 }
 
 void EntityEdits::duplicate() {
-    inspector_->perform(
-        [this](oecs::Session& session) { inspector_->selection()->setEntities(session.edit().duplicate(selected())); });
+    inspector()->perform([this](oecs::Session& session) {
+        inspector()->selection()->setEntities(session.edit().duplicate(selected()));
+    });
 }
 
 void EntityEdits::destroySelected() {
-    inspector_->perform([this](oecs::Session& session) { session.edit().destroy(selected()); });
+    inspector()->perform([this](oecs::Session& session) { session.edit().destroy(selected()); });
 }
 
 void EntityEdits::copy() {
-    inspector_->perform([this](oecs::Session& session) {
+    inspector()->perform([this](oecs::Session& session) {
         const std::vector<oecs::Entity> entities = selected();
         QGuiApplication::clipboard()->setText(toQt(oecs::entities_json(session.world(), entities)));
-        inspector_->notices()->showBriefly(Notices::Done, entities.size() == 1
-                                                              ? tr("Copied 1 entity as JSON")
-                                                              : tr("Copied %1 entities as JSON").arg(entities.size()));
+        inspector()->notices()->showBriefly(Notices::Done, entities.size() == 1
+                                                               ? tr("Copied 1 entity as JSON")
+                                                               : tr("Copied %1 entities as JSON").arg(entities.size()));
     });
 }
 
 void EntityEdits::paste() {
-    inspector_->perform([this](oecs::Session& session) {
-        inspector_->selection()->setEntities(session.edit().paste(clipboardText()));
+    inspector()->perform([this](oecs::Session& session) {
+        inspector()->selection()->setEntities(session.edit().paste(clipboardText()));
     });
 }
 
 void EntityEdits::pasteOnto() {
-    inspector_->perform([this](oecs::Session& session) { session.edit().paste_onto(selected(), clipboardText()); });
+    inspector()->perform([this](oecs::Session& session) { session.edit().paste_onto(selected(), clipboardText()); });
 }
 
 QVariantList EntityEdits::addable() const {
-    if (!inspector_->session()) {
+    if (!session()) {
         return {};
     }
-    const oecs::World& world = inspector_->session()->world();
+    const oecs::World& world = session()->world();
     const std::vector<oecs::Entity> entities = selected();
     QMap<QString, QVariant> byName;
     for (const oecs::TypeId id : world.schema().ids()) {
@@ -86,13 +85,13 @@ QVariantList EntityEdits::addable() const {
 }
 
 void EntityEdits::add(const QString& component) {
-    inspector_->perform([&](oecs::Session& session) {
+    inspector()->perform([&](oecs::Session& session) {
         session.edit().add(selected(), session.world().schema().resolve(component.toStdString()));
     });
 }
 
 void EntityEdits::link(const QString& relationship, const QString& target) {
-    inspector_->perform([&](oecs::Session& session) {
+    inspector()->perform([&](oecs::Session& session) {
         session.edit().link(selected(), session.world().schema().resolve(relationship.toStdString()),
                             toEntity(session.world(), target));
     });

@@ -1,18 +1,15 @@
 #pragma once
 
-#include <models/shell/inspector.hpp>
+#include <models/shell/panel_model.hpp>
 
 #include <QVariantList>
 
 /// Edits of whole entities: those that are selected, or new ones, which then are. A refusal becomes a notice.
-class EntityEdits : public QObject {
+class EntityEdits : public PanelModel {
     Q_OBJECT
     QML_ELEMENT
-    Q_PROPERTY(Inspector* inspector MEMBER inspector_ NOTIFY inspectorChanged)
 
 public:
-    explicit EntityEdits(Inspector* inspector = nullptr) : inspector_(inspector) {}
-
     Q_INVOKABLE void create();
     Q_INVOKABLE void duplicate();
     Q_INVOKABLE void destroySelected();
@@ -26,12 +23,7 @@ public:
     Q_INVOKABLE void add(const QString& component);
     Q_INVOKABLE void link(const QString& relationship, const QString& target);
 
-Q_SIGNALS:
-    void inspectorChanged();
-
 private:
     /// The living ones; if none is, all of them, so that the editor says what became of them.
     std::vector<oecs::Entity> selected() const;
-
-    Inspector* inspector_;
 };

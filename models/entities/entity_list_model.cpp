@@ -158,7 +158,17 @@ RowModel::Row EntityListModel::formatHeading(int row, const ComponentGroup& grou
         names << (type ? toQt(session()->world().schema().display_name(type)) : tr("Other components"));
     }
     const QString title = names.isEmpty() ? tr("No components") : names.join(", ");
-    return {.key = title, .values = {"", title, "", "layers", 0, group.size, isOpen(group), "", true, isSelected(row)}};
+    return {.key = title,
+            .roles = {{"entity", ""},
+                      {"label", title},
+                      {"detail", ""},
+                      {"icon", "layers"},
+                      {"depth", 0},
+                      {"members", group.size},
+                      {"open", isOpen(group)},
+                      {"badge", ""},
+                      {"matching", true},
+                      {"picked", isSelected(row)}}};
 }
 
 RowModel::Row EntityListModel::format(int row) const {
@@ -172,12 +182,17 @@ RowModel::Row EntityListModel::format(int row) const {
     const bool prefab = world.has<oecs::Prefab>(entity);
     const QString badge = arrangement().inCycle.contains(entity.id()) ? tr("CYCLE") : prefab ? tr("PREFAB") : QString();
     return {.key = toQt(entity),
-            .values = {toQt(entity), inspector()->label(entity), singletons ? QString() : QString::number(entity.id()),
-                       singletons ? "public"
-                       : prefab   ? "content_copy"
-                                  : "token",
-                       static_cast<int>(line.depth), static_cast<int>(line.number),
-                       line.number > 0 && isOpen(entity.id()), badge,
-                       singletons || (matches() && matches()->contains(entity)), isSelected(row)},
+            .roles = {{"entity", toQt(entity)},
+                      {"label", inspector()->label(entity)},
+                      {"detail", singletons ? QString() : QString::number(entity.id())},
+                      {"icon", singletons ? "public"
+                               : prefab   ? "content_copy"
+                                          : "token"},
+                      {"depth", static_cast<int>(line.depth)},
+                      {"members", static_cast<int>(line.number)},
+                      {"open", line.number > 0 && isOpen(entity.id())},
+                      {"badge", badge},
+                      {"matching", singletons || (matches() && matches()->contains(entity))},
+                      {"picked", isSelected(row)}},
             .fingerprint = world.is_alive(entity) ? fingerprint(world, entity) : 0};
 }

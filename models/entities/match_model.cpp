@@ -1,7 +1,6 @@
 #include "match_model.hpp"
 
 #include <models/shell/presentation.hpp>
-#include <models/shell/selection.hpp>
 
 #include <oecs/control/text_query.hpp>
 #include <oecs/debug/session.hpp>
@@ -27,7 +26,9 @@ void MatchModel::catchUp() {
     const oecs::Entity entity = inspector()->selection()->entity();
     QList<Row> rows;
     const auto add = [&](const QString& term, const QString& reason, bool holds, size_t depth) {
-        rows << Row{toQt(entity) + term, {term, reason, holds, static_cast<int>(depth)}, holds};
+        rows << Row{toQt(entity) + term,
+                    {{"term", term}, {"reason", reason}, {"holds", holds}, {"depth", static_cast<int>(depth)}},
+                    holds};
     };
     const auto explain = [&](const QString& title, const QString& origin, const oecs::TextQuery& query) {
         const oecs::Explanation found = query.explain(entity);

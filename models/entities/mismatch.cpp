@@ -1,7 +1,6 @@
 #include "mismatch.hpp"
 
 #include <models/shell/presentation.hpp>
-#include <models/shell/selection.hpp>
 
 #include <oecs/control/text_query.hpp>
 #include <oecs/core/world.hpp>
@@ -13,34 +12,24 @@ void Mismatch::setSearch(Search* search) {
     }
     search_ = search;
     if (search) {
-        connect(search, &Search::inspectorChanged, this, &Mismatch::follow);
-        connect(search, &Search::queryChanged, this, &Mismatch::refresh);
+        connect(search, &Search::queryChanged, this, &Mismatch::catchUp);
     }
-    follow();
+    catchUp();
     Q_EMIT searchChanged();
 }
 
-void Mismatch::follow() {
-    disconnect(frames_);
-    if (search_ && search_->inspector()) {
-        frames_ = connect(search_->inspector(), &Inspector::frame, this, &Mismatch::refresh);
-    }
-    refresh();
-}
-
-void Mismatch::refresh() {
+void Mismatch::catchUp() {
     if (const QString reason = findReason(); std::exchange(reason_, reason) != reason) {
         Q_EMIT reasonChanged();
     }
 }
 
 QString Mismatch::findReason() const {
-    const Inspector* inspector = search_ ? search_->inspector() : nullptr;
-    if (!inspector || !inspector->session() || search_->query().isEmpty()) {
+    if (!session() || !search_ || search_->query().isEmpty()) {
         return {};
     }
-    const oecs::World& world = inspector->session()->world();
-    const oecs::Entity entity = inspector->selection()->entity();
+    const oecs::World& world = session()->world();
+    const oecs::Entity entity = inspector()->selection()->entity();
     try {
         const oecs::TextQuery query(world, search_->query().toStdString(), oecs::UnknownNames::SearchLabels);
         if (!world.is_alive(entity) || query.named_types().empty()) {

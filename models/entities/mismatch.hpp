@@ -1,10 +1,10 @@
 #pragma once
 
 #include "search.hpp"
-#include <models/shell/inspector.hpp>
+#include <models/shell/panel_model.hpp>
 
 /// Why the selected entity is not among the results of the typed query.
-class Mismatch : public QObject {
+class Mismatch : public PanelModel {
     Q_OBJECT
     QML_ELEMENT
     Q_PROPERTY(Search* search READ search WRITE setSearch NOTIFY searchChanged)
@@ -13,8 +13,6 @@ class Mismatch : public QObject {
     Q_PROPERTY(QString reason READ reason NOTIFY reasonChanged)
 
 public:
-    using QObject::QObject;
-
     Search* search() const { return search_; }
     void setSearch(Search* search);
     QString reason() const { return reason_; }
@@ -24,11 +22,9 @@ Q_SIGNALS:
     void reasonChanged();
 
 private:
-    void follow();
-    void refresh();
+    void catchUp() override;
     QString findReason() const;
 
     QPointer<Search> search_;
-    QMetaObject::Connection frames_;
     QString reason_;
 };

@@ -13,19 +13,6 @@ int charactersIn(std::string_view text, size_t bytes) {
 
 } // namespace
 
-void QueryInput::setInspector(Inspector* inspector) {
-    if (inspector_) {
-        inspector_->disconnect(this);
-    }
-    inspector_ = inspector;
-    if (inspector) {
-        connect(inspector, &Inspector::sessionChanged, this, [this] { check({}); });
-        connect(inspector, &Inspector::typesChanged, this, [this] { check(query_); });
-    }
-    check({});
-    Q_EMIT inspectorChanged();
-}
-
 void QueryInput::setText(const QString& text) {
     if (text != text_) {
         text_ = text;
@@ -38,8 +25,8 @@ void QueryInput::check(QString fallback) {
     const std::string typed = text_.toStdString();
     error_.clear();
     try {
-        if (inspector_ && inspector_->session()) {
-            const oecs::TextQuery read(inspector_->session()->world(), typed, oecs::UnknownNames::SearchLabels);
+        if (session()) {
+            const oecs::TextQuery read(session()->world(), typed, oecs::UnknownNames::SearchLabels);
             query = text_.trimmed();
         }
     } catch (const oecs::TextError& error) {
@@ -56,9 +43,9 @@ void QueryInput::check(QString fallback) {
 
 void QueryInput::suggest(int cursor) {
     completions_.clear();
-    if (inspector_ && inspector_->session()) {
+    if (session()) {
         const std::string typed = text_.left(cursor).toStdString();
-        const oecs::Completions found = oecs::TextQuery::complete(inspector_->session()->world(), typed, typed.size());
+        const oecs::Completions found = oecs::TextQuery::complete(session()->world(), typed, typed.size());
         completionStart_ = charactersIn(typed, found.start);
         for (const oecs::Completion& completion : found.items) {
             if (completion.text == typed.substr(found.start)) {

@@ -1,16 +1,14 @@
 #pragma once
 
-#include <models/shell/inspector.hpp>
+#include <models/shell/panel_model.hpp>
 
-#include <QPointer>
 #include <QVariantList>
 
 /// Checks and completes query text as it is typed, for QueryField. A word that names no component searches labels,
 /// so read `query` with `oecs::UnknownNames::SearchLabels`.
-class QueryInput : public QObject {
+class QueryInput : public PanelModel {
     Q_OBJECT
     QML_ELEMENT
-    Q_PROPERTY(Inspector* inspector READ inspector WRITE setInspector NOTIFY inspectorChanged)
     Q_PROPERTY(QString text READ text WRITE setText NOTIFY checked)
     /// The last text that was right, trimmed.
     Q_PROPERTY(QString query READ query NOTIFY queryChanged)
@@ -23,10 +21,6 @@ class QueryInput : public QObject {
     Q_PROPERTY(int completionStart READ completionStart NOTIFY completionsChanged)
 
 public:
-    using QObject::QObject;
-
-    Inspector* inspector() const { return inspector_; }
-    void setInspector(Inspector* inspector);
     QString text() const { return text_; }
     void setText(const QString& text);
     QString query() const { return query_; }
@@ -40,15 +34,15 @@ public:
     Q_INVOKABLE void hideCompletions();
 
 Q_SIGNALS:
-    void inspectorChanged();
     void checked();
     void queryChanged();
     void completionsChanged();
 
 private:
+    void bind() override { check({}); }
+    void followTypes() override { check(query_); }
     void check(QString fallback);
 
-    QPointer<Inspector> inspector_;
     QString text_;
     QString query_;
     QString error_;

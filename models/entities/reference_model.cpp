@@ -1,7 +1,6 @@
 #include "reference_model.hpp"
 
 #include <models/shell/presentation.hpp>
-#include <models/shell/selection.hpp>
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
@@ -63,7 +62,8 @@ RowModel::Row ReferenceModel::format(int row) const {
         if (place < kind.sources.size()) {
             const oecs::Entity source = kind.sources[place];
             const QString name = toQt(session()->world().schema().display_name(kind.type));
-            return {.key = name + ' ' + toQt(source), .values = {toQt(source), inspector()->label(source), name}};
+            return {.key = name + ' ' + toQt(source),
+                    .roles = {{"entity", toQt(source)}, {"label", inspector()->label(source)}, {"kind", name}}};
         }
         place -= kind.sources.size();
     }

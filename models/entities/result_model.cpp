@@ -1,7 +1,5 @@
 #include "result_model.hpp"
 
-#include <models/shell/selection.hpp>
-
 #include <oecs/control/live_matches.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>

@@ -1,12 +1,8 @@
 #pragma once
 
+#include "arrangement.hpp"
 #include "query_model.hpp"
 #include "search.hpp"
-
-// Qt 6.4's moc cannot read the standard headers that coroutines need.
-#ifndef Q_MOC_RUN
-#include "arrangement.hpp"
-#endif
 
 #include <optional>
 

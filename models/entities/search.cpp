@@ -1,21 +1,6 @@
 #include "search.hpp"
 
-#include <models/shell/preferences.hpp>
-
 #include <oecs/debug/session.hpp>
-
-void Search::setInspector(Inspector* inspector) {
-    if (inspector_) {
-        inspector_->disconnect(this);
-    }
-    inspector_ = inspector;
-    if (inspector) {
-        connect(inspector, &Inspector::sessionEnding, this, [this] { setQuery({}); });
-        connect(inspector, &Inspector::sessionChanged, this, &Search::savedChanged);
-    }
-    Q_EMIT inspectorChanged();
-    Q_EMIT savedChanged();
-}
 
 void Search::setQuery(const QString& query) {
     if (query != query_) {
@@ -25,20 +10,19 @@ void Search::setQuery(const QString& query) {
 }
 
 QString Search::savedKey() const {
-    return "queries/of-" + QByteArray::fromStdString(inspector_->session()->game_name()).toPercentEncoding();
+    return "queries/of-" + QByteArray::fromStdString(session()->game_name()).toPercentEncoding();
 }
 
 QStringList Search::saved() const {
-    return inspector_ && inspector_->session() ? inspector_->preferences()->value(savedKey()).toStringList()
-                                               : QStringList();
+    return session() ? inspector()->preferences()->value(savedKey()).toStringList() : QStringList();
 }
 
 void Search::toggleSaved() {
-    if (query_.isEmpty() || !inspector_ || !inspector_->session()) {
+    if (query_.isEmpty() || !session()) {
         return;
     }
-    Preferences& preferences = *inspector_->preferences();
+    Preferences& preferences = *inspector()->preferences();
     saved().contains(query_) ? preferences.removeFrom(savedKey(), query_) : preferences.putFirst(savedKey(), query_);
     Q_EMIT savedChanged();
-    inspector_->requestFrame();
+    inspector()->requestFrame();
 }

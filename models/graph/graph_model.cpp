@@ -2,7 +2,6 @@
 
 #include <models/entities/arrangement.hpp>
 #include <models/shell/presentation.hpp>
-#include <models/shell/selection.hpp>
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
@@ -222,43 +221,31 @@ QString arrowhead(const Curve& curve) {
 
 } // namespace
 
-void GraphModel::setInspector(Inspector* inspector) {
-    if (inspector_) {
-        inspector_->disconnect(this);
-    }
-    inspector_ = inspector;
-    if (inspector) {
-        connect(inspector, &Inspector::frame, this, &GraphModel::refresh);
-    }
-    refresh();
-    Q_EMIT inspectorChanged();
-}
-
 void GraphModel::setActive(bool active) {
     if (std::exchange(active_, active) != active) {
-        refresh();
+        catchUp();
         Q_EMIT activeChanged();
     }
 }
 
-void GraphModel::refresh() {
-    if (!active_ || !inspector_) {
+void GraphModel::catchUp() {
+    if (!active_ || !inspector()) {
         return;
     }
     QVariantList nodes;
     QVariantList edges;
     QRectF bounds;
     bool cutShort = false;
-    const Entity centre = inspector_->selection()->entity();
-    if (inspector_->session() && inspector_->session()->world().is_alive(centre)) {
-        Neighbourhood around{inspector_->session()->world()};
+    const Entity centre = inspector()->selection()->entity();
+    if (session() && session()->world().is_alive(centre)) {
+        Neighbourhood around{session()->world()};
         around.gather(centre);
         around.place();
         cutShort = around.cutShort;
         std::vector<QRectF> boxes;
         const oecs::Schema& schema = around.world.schema();
         for (const Node& node : around.nodes) {
-            QString label = inspector_->label(node.entity);
+            QString label = inspector()->label(node.entity);
             QString query;
             if (!node.entity) {
                 const Entity target = around.nodes[node.parent].entity;

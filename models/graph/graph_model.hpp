@@ -1,17 +1,15 @@
 #pragma once
 
-#include <models/shell/inspector.hpp>
+#include <models/shell/panel_model.hpp>
 
-#include <QPointer>
 #include <QRectF>
 #include <QVariantList>
 
 /// The relationships within two links of the selected entity, laid out in columns: sources to the left of their
 /// targets, and the selection's centre at (0, 0). The sources of a large fan become one node that counts them.
-class GraphModel : public QObject {
+class GraphModel : public PanelModel {
     Q_OBJECT
     QML_ELEMENT
-    Q_PROPERTY(Inspector* inspector READ inspector WRITE setInspector NOTIFY inspectorChanged)
     Q_PROPERTY(bool active READ isActive WRITE setActive NOTIFY activeChanged)
     /// Each is {entity, label, box}, the selection first. A fan has no `entity`, but a `query` that finds its members.
     Q_PROPERTY(QVariantList nodes READ nodes NOTIFY changed)
@@ -23,10 +21,6 @@ class GraphModel : public QObject {
     Q_PROPERTY(bool cutShort READ isCutShort NOTIFY changed)
 
 public:
-    using QObject::QObject;
-
-    Inspector* inspector() const { return inspector_; }
-    void setInspector(Inspector* inspector);
     bool isActive() const { return active_; }
     void setActive(bool active);
     QVariantList nodes() const { return nodes_; }
@@ -35,14 +29,12 @@ public:
     bool isCutShort() const { return cutShort_; }
 
 Q_SIGNALS:
-    void inspectorChanged();
     void activeChanged();
     void changed();
 
 private:
-    void refresh();
+    void catchUp() override;
 
-    QPointer<Inspector> inspector_;
     bool active_ = true;
     QVariantList nodes_;
     QVariantList edges_;

@@ -3,10 +3,7 @@
 #include "import_form.hpp"
 #include <models/shell/file_names.hpp>
 
-#include <models/shell/document.hpp>
-#include <models/shell/notices.hpp>
 #include <models/shell/presentation.hpp>
-#include <models/shell/selection.hpp>
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
@@ -38,15 +35,9 @@ QString queryFor(const oecs::World& world, const oecs::ImportedTable& table, boo
 
 } // namespace
 
-ImportForm::ImportForm(QObject* parent) : QObject(parent), job_(new BackgroundJob(this)) {
-    connect(job_, &BackgroundJob::failed, this,
+ImportForm::ImportForm() : job_(new Job(this)) {
+    connect(job_, &Job::failed, this,
             [this](const QString& why) { attempt([&] { throw oecs::Error(why.toStdString()); }); });
-}
-
-void ImportForm::setInspector(Inspector* inspector) {
-    inspector_ = inspector;
-    connect(inspector, &Inspector::sessionChanged, this, &ImportForm::restart);
-    Q_EMIT inspectorChanged();
 }
 
 void ImportForm::setStage(Stage stage) {
@@ -202,12 +193,12 @@ void ImportForm::restart() {
     // A schema keeps the code of its types loaded, so none is held while there is nothing to import.
     schema_ = draft_.files.empty() ? oecs::Schema()
               : isIntoNew()        ? oecs::Schema(oecs::World().schema())
-                                   : inspector_->session()->world().schema();
+                                   : session()->world().schema();
     if (std::ranges::none_of(draft_.files, &ImportDraft::File::stale)) {
         convert();
         return;
     }
-    job_->start([this, draft = draft_](const BackgroundJob::Progress& progress) mutable {
+    job_->start([this, draft = draft_](const Job::Progress& progress) mutable {
         draft.read(progress);
         return [this, draft] {
             draft_ = draft;
@@ -225,7 +216,7 @@ void ImportForm::convert() {
         Q_EMIT changed();
         return;
     }
-    job_->start([this, draft = draft_, schema = schema_](const BackgroundJob::Progress& progress) {
+    job_->start([this, draft = draft_, schema = schema_](const Job::Progress& progress) {
         std::shared_ptr<oecs::TableImport> converted;
         std::exception_ptr refusal;
         try {
@@ -238,7 +229,7 @@ void ImportForm::convert() {
                 if (refusal) {
                     std::rethrow_exception(refusal);
                 }
-                isIntoNew() ? converted->check(oecs::World()) : converted->check(inspector_->session()->world());
+                isIntoNew() ? converted->check(oecs::World()) : converted->check(session()->world());
             });
             if (fits) {
                 ready_ = converted;
@@ -271,19 +262,19 @@ void ImportForm::importTables() {
     }
     const std::shared_ptr<oecs::TableImport> import = std::move(ready_);
     if (!isIntoNew()) {
-        inspector_->work()->start(
-            tr("Importing"), [this, import](const LongWork::Progress& progress) { importIntoOpen(*import, progress); });
+        inspector()->work()->start(
+            tr("Importing"), [this, import](const Job::Progress& progress) { importIntoOpen(*import, progress); });
         setStage(Importing);
         return;
     }
     const QString title = QFileInfo(toQt(draft_.files.front().path)).fileName();
-    job_->start([this, import, title](const BackgroundJob::Progress& progress) {
+    job_->start([this, import, title](const Job::Progress& progress) {
         progress(0.5);
-        const auto session = std::make_shared<std::unique_ptr<oecs::Session>>(std::make_unique<oecs::Session>());
-        return [this, session, title, tables = (*session)->edit().import_tables(*import)] {
+        const auto made = std::make_shared<std::unique_ptr<oecs::Session>>(std::make_unique<oecs::Session>());
+        return [this, made, title, tables = (*made)->edit().import_tables(*import)] {
             // Another session would have the files converted again.
             ImportDraft draft = std::exchange(draft_, {});
-            inspector_->document()->start(std::move(*session), title);
+            inspector()->document()->start(std::move(*made), title);
             draft_ = std::move(draft);
             announce(tables);
         };
@@ -291,13 +282,13 @@ void ImportForm::importTables() {
     setStage(Importing);
 }
 
-void ImportForm::importIntoOpen(oecs::TableImport& import, const LongWork::Progress& progress) {
+void ImportForm::importIntoOpen(oecs::TableImport& import, const Job::Progress& progress) {
     // Writing to the world comes last, and tells nothing.
     const auto told = [&](double done) { return progress(done / 2); };
     std::optional<std::vector<oecs::ImportedTable>> tables;
     attempt([&] {
         try {
-            tables = inspector_->session()->edit().import_tables(import, told);
+            tables = session()->edit().import_tables(import, told);
         } catch (const oecs::Cancelled&) {
             restart();
         }
@@ -319,7 +310,7 @@ void ImportForm::announce(const std::vector<oecs::ImportedTable>& tables) {
         lines << tr("Imported %1: %2").arg(toQt(table.name), toQt(table.summary).section("; ", -1));
         first = first || table.entities.empty() ? first : table.entities.front();
     }
-    const oecs::World& world = inspector_->session()->world();
+    const oecs::World& world = session()->world();
     const QString query = tables.size() == 1 ? queryFor(world, tables.front(), draft_.prefab) : QString();
     if (lines.size() > mostLines) {
         lines = lines.mid(0, mostLines - 1) << tr("and %1 more tables").arg(lines.size() - mostLines + 1);
@@ -327,7 +318,7 @@ void ImportForm::announce(const std::vector<oecs::ImportedTable>& tables) {
     clear();
     Q_EMIT imported(query);
     if (world.is_alive(first)) {
-        inspector_->selection()->setEntity(first);
+        inspector()->selection()->setEntity(first);
     }
-    inspector_->notices()->showBriefly(Notices::Done, lines.join('\n'));
+    inspector()->notices()->showBriefly(Notices::Done, lines.join('\n'));
 }

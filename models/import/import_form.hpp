@@ -1,19 +1,17 @@
 #pragma once
 
 #include "import_draft.hpp"
-#include <models/shell/background_job.hpp>
-#include <models/shell/inspector.hpp>
-#include <models/shell/long_work.hpp>
+#include <models/shell/job.hpp>
+#include <models/shell/panel_model.hpp>
 
 #include <QVariantMap>
 
 /// What the import dialog shows and does. Each choice has the files read and converted again on another thread, so
 /// that every fault is listed before anything is imported. A file's choices are remembered while the program runs.
-class ImportForm : public QObject {
+class ImportForm : public PanelModel {
     Q_OBJECT
     QML_ELEMENT
-    Q_PROPERTY(Inspector* inspector READ inspector WRITE setInspector NOTIFY inspectorChanged)
-    Q_PROPERTY(BackgroundJob* job READ job CONSTANT)
+    Q_PROPERTY(Job* job READ job CONSTANT)
     Q_PROPERTY(Stage stage READ stage NOTIFY stageChanged)
     Q_PROPERTY(bool prefab READ isPrefab WRITE setPrefab NOTIFY changed)
     Q_PROPERTY(bool intoNew READ isIntoNew WRITE setIntoNew NOTIFY changed)
@@ -39,15 +37,13 @@ public:
     enum Stage { Stopped, Reading, Checking, Faulty, Ready, Importing };
     Q_ENUM(Stage)
 
-    explicit ImportForm(QObject* parent = nullptr);
+    explicit ImportForm();
 
-    Inspector* inspector() const { return inspector_; }
-    void setInspector(Inspector* inspector);
-    BackgroundJob* job() const { return job_; }
+    Job* job() const { return job_; }
     Stage stage() const { return stage_; }
     bool isPrefab() const { return draft_.prefab; }
     void setPrefab(bool prefab);
-    bool isIntoNew() const { return intoNew_ || !inspector_ || !inspector_->session(); }
+    bool isIntoNew() const { return intoNew_ || !session(); }
     void setIntoNew(bool intoNew);
     int current() const { return current_; }
     void setCurrent(int table);
@@ -80,13 +76,13 @@ public:
     Q_INVOKABLE void importTables();
 
 Q_SIGNALS:
-    void inspectorChanged();
     void stageChanged();
     void changed();
     /// `query` finds what came.
     void imported(const QString& query);
 
 private:
+    void bind() override { restart(); }
     using Place = ImportDraft::Place;
 
     [[nodiscard]] std::optional<Place> place(int table) const;
@@ -98,11 +94,10 @@ private:
     void convert();
     /// Runs `action`, and lists what it throws.
     bool attempt(const std::function<void()>& action);
-    void importIntoOpen(oecs::TableImport& import, const LongWork::Progress& progress);
+    void importIntoOpen(oecs::TableImport& import, const Job::Progress& progress);
     void announce(const std::vector<oecs::ImportedTable>& tables);
 
-    Inspector* inspector_ = nullptr;
-    BackgroundJob* job_;
+    Job* job_;
     Stage stage_ = Stopped;
     ImportDraft draft_;
     bool intoNew_ = false;

@@ -51,25 +51,25 @@ struct ChangeLogModel::Reading {
 };
 
 ChangeLogModel::ChangeLogModel(QObject* parent)
-    : LogModel({"tick", "writer", "sign", "subject", "label", "detail", "flag", "entity", "target", "future", "fold"},
-               7, parent) {
+    : LogModel({"tick", "writer", "sign", "subject", "label", "detail", "flag"}, {"entity", "target", "future", "fold"},
+               parent) {
     connect(this, &ChangeLogModel::narrowed, this, [this] {
         if (reading_) {
             renumber([this] { readAgain(); });
             refresh();
         }
     });
-    connect(this, &RowModel::inspectorChanged, this, [this] {
-        if (inspector()) {
-            // A filter may hear of the next session before this model does.
-            connect(inspector(), &Inspector::sessionEnding, this, [this] { renumber([this] { reading_.reset(); }); });
-            connect(inspector(), &Inspector::typesChanged, this, [this] {
-                if (reading_ && !query_.trimmed().isEmpty()) {
-                    renumber([this] { readAgain(); });
-                }
-            });
-        }
-    });
+}
+
+// A filter may hear of the next session before this model does.
+void ChangeLogModel::unbind() {
+    renumber([this] { reading_.reset(); });
+}
+
+void ChangeLogModel::followTypes() {
+    if (reading_ && !query_.trimmed().isEmpty()) {
+        renumber([this] { readAgain(); });
+    }
 }
 
 ChangeLogModel::~ChangeLogModel() = default;
@@ -181,9 +181,10 @@ int ChangeLogModel::openParts(quint64 number) {
     return static_cast<int>(writes.size());
 }
 
-QVariantList ChangeLogModel::part(quint64 number, int index) const {
+RowModel::Roles ChangeLogModel::part(quint64 number, int index) const {
     if (!isKept(number)) {
-        return {"", "", "", "", "", "", "", "", "", false, ""};
+        return {{"tick", ""}, {"writer", ""}, {"sign", ""},   {"subject", ""},   {"label", ""}, {"detail", ""},
+                {"flag", ""}, {"entity", ""}, {"target", ""}, {"future", false}, {"fold", ""}};
     }
     const ChangeIndex::Line& line = reading_->index.line(number);
     const oecs::Step& step = session()->history().step(line.step);
@@ -193,17 +194,17 @@ QVariantList ChangeLogModel::part(quint64 number, int index) const {
     if (index < 0) {
         fold = line.shape == Shape::Field ? "" : isOpen(number) ? "open" : "closed";
     }
-    return {QString::number(step.tick),
-            toQt(oecs::writer_text(step)),
-            signOf(group.kind),
-            text.subject,
-            text.entity ? inspector()->label(text.entity) : entitiesText(line.number),
-            text.detail,
-            group.marked ? QString() : tr("unmarked"),
-            toQt(text.entity),
-            toQt(text.target),
-            line.step >= session()->timeline().moment(),
-            fold};
+    return {{"tick", QString::number(step.tick)},
+            {"writer", toQt(oecs::writer_text(step))},
+            {"sign", signOf(group.kind)},
+            {"subject", text.subject},
+            {"label", text.entity ? inspector()->label(text.entity) : entitiesText(line.number)},
+            {"detail", text.detail},
+            {"flag", group.marked ? QString() : tr("unmarked")},
+            {"entity", toQt(text.entity)},
+            {"target", toQt(text.target)},
+            {"future", line.step >= session()->timeline().moment()},
+            {"fold", fold}};
 }
 
 void ChangeLogModel::visit(int row) {

@@ -46,11 +46,13 @@ private:
     struct Reading;
 
     int bind() override;
+    void unbind() override;
+    void followTypes() override;
     void catchUp() override;
     Extent extent() const override;
-    QVariantList line(quint64 number) const override { return part(number, -1); }
+    Roles line(quint64 number) const override { return part(number, -1); }
     int openParts(quint64 number) override;
-    QVariantList part(quint64 number, int index) const override;
+    Roles part(quint64 number, int index) const override;
     void clearing() override;
 
     /// Whether the history still has the step of a line. It may have changed since catchUp().

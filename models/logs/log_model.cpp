@@ -4,8 +4,8 @@
 #include <QDeadlineTimer>
 #include <QGuiApplication>
 
-LogModel::LogModel(QList<QByteArray> roles, int columns, QObject* parent)
-    : RowModel(std::move(roles), parent), columns_(columns) {}
+LogModel::LogModel(const QList<QByteArray>& columns, const QList<QByteArray>& otherRoles, QObject* parent)
+    : RowModel(columns + otherRoles, parent), columns_(columns) {}
 
 void LogModel::setFilter(const QString& filter) {
     if (filter != filter_) {
@@ -65,7 +65,7 @@ QString LogModel::text() const {
             all += tr("and %1 more").arg(left) + '\n';
             row += left - 1;
         } else {
-            all += joined(format(row).values) + '\n';
+            all += joined(format(row).roles) + '\n';
         }
     }
     return all;
@@ -133,10 +133,10 @@ std::optional<LogModel::Place> LogModel::placeOf(int row) const {
     return place.number >= held.begin && place.number < held.end ? std::optional(place) : std::nullopt;
 }
 
-QString LogModel::joined(const QVariantList& values) const {
+QString LogModel::joined(const Roles& roles) const {
     QStringList columns;
-    for (const QVariant& value : values.mid(0, columns_)) {
-        columns << value.toString();
+    for (const QByteArray& name : columns_) {
+        columns << valueOf(roles, name).toString();
     }
     return columns.join('\t');
 }
@@ -210,7 +210,7 @@ RowModel::Row LogModel::format(int row) const {
         return {};
     }
     if (place->part < 0) {
-        return {.key = QString::number(place->number), .values = line(place->number)};
+        return {.key = QString::number(place->number), .roles = line(place->number)};
     }
-    return {.key = QString("%1.%2").arg(place->number).arg(place->part), .values = part(place->number, place->part)};
+    return {.key = QString("%1.%2").arg(place->number).arg(place->part), .roles = part(place->number, place->part)};
 }

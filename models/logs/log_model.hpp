@@ -49,16 +49,16 @@ protected:
         quint64 dropped = std::numeric_limits<quint64>::max();
     };
 
-    /// The first `columns` roles are the ones that are filtered and copied.
-    LogModel(QList<QByteArray> roles, int columns, QObject* parent);
+    /// The roles in `columns` are the ones that are filtered and copied, in that order.
+    LogModel(const QList<QByteArray>& columns, const QList<QByteArray>& otherRoles, QObject* parent);
 
     virtual Extent extent() const = 0;
     /// `number` lies within extent().
-    virtual QVariantList line(quint64 number) const = 0;
+    virtual Roles line(quint64 number) const = 0;
 
     /// Is called as a line is opened, and returns how many parts it has.
     virtual int openParts(quint64 /*number*/) { return 0; }
-    virtual QVariantList part(quint64 /*number*/, int /*index*/) const { return {}; }
+    virtual Roles part(quint64 /*number*/, int /*index*/) const { return {}; }
     /// Once hideMore() has been called, the lines for which this holds have no row.
     virtual bool isHidden(quint64 /*number*/) const { return false; }
     /// To be called when isHidden() has come to hold for more lines.
@@ -92,9 +92,9 @@ private:
     void dropBefore(quint64 number);
     void search(const Extent& held);
     bool showsAll() const { return words_.isEmpty() && !hides_; }
-    QString joined(const QVariantList& values) const;
+    QString joined(const Roles& roles) const;
 
-    int columns_;
+    QList<QByteArray> columns_;
     QString filter_;
     QStringList words_;
     bool hides_ = false;

@@ -9,23 +9,23 @@
 #include <oecs/host/scripts/script_status.hpp>
 
 EventLogModel::EventLogModel(QObject* parent)
-    : LogModel({"tick", "sender", "event", "future", "entity", "label"}, 3, parent) {}
+    : LogModel({"tick", "sender", "event"}, {"future", "entity", "label"}, parent) {}
 
 LogModel::Extent EventLogModel::extent() const {
     const auto& log = session()->events();
     return {log.first_serial(), log.end_serial(), log.end_serial(), log.dropped()};
 }
 
-QVariantList EventLogModel::line(quint64 number) const {
+RowModel::Roles EventLogModel::line(quint64 number) const {
     constexpr size_t longestLine = 400;
     const oecs::EventEntry& entry = *session()->events().find(number);
     const oecs::Entity entity = firstEntityIn(entry.value);
-    return {QString::number(entry.tick),
-            toQt(entry.sender),
-            toQt(oecs::command_line(session()->world(), entry.value, longestLine)),
-            isFuture(*session(), entry.step),
-            toQt(entity),
-            entity ? inspector()->label(entity) : QString()};
+    return {{"tick", QString::number(entry.tick)},
+            {"sender", toQt(entry.sender)},
+            {"event", toQt(oecs::command_line(session()->world(), entry.value, longestLine))},
+            {"future", isFuture(*session(), entry.step)},
+            {"entity", toQt(entity)},
+            {"label", entity ? inspector()->label(entity) : QString()}};
 }
 
 void EventLogModel::visit(int row) {
@@ -35,15 +35,10 @@ void EventLogModel::visit(int row) {
 }
 
 ProblemLogModel::ProblemLogModel(QObject* parent)
-    : LogModel(
-          {"tick", "kind", "source", "label", "message", "stack", "entity", "failure", "future", "file", "fileLine"}, 6,
-          parent) {}
+    : LogModel({"tick", "kind", "source", "label", "message", "stack"},
+               {"entity", "failure", "future", "file", "fileLine"}, parent) {}
 
 int ProblemLogModel::bind() {
-    disconnect(frames_);
-    if (session()) {
-        frames_ = connect(inspector(), &Inspector::frame, this, &ProblemLogModel::countThem);
-    }
     countedFrom_ = countedRevision_ = 0;
     outdated_ = 0;
     countThem();
@@ -84,7 +79,7 @@ bool ProblemLogModel::isHidden(quint64 number) const {
     return session()->problems().find(number)->is_outdated;
 }
 
-QVariantList ProblemLogModel::line(quint64 number) const {
+RowModel::Roles ProblemLogModel::line(quint64 number) const {
     constexpr size_t longestText = 20'000;
     constexpr std::array kinds{"command", "system", "subscriber", "load", "NaN", "unmarked", "recording", "script"};
     const oecs::Problem& problem = *session()->problems().find(number);
@@ -92,18 +87,18 @@ QVariantList ProblemLogModel::line(quint64 number) const {
     if (problem.repeats > 0) {
         message += tr(" (%1 times, last in tick %2)").arg(problem.repeats + 1).arg(problem.last_tick);
     }
-    return {QString::number(problem.tick),
-            kinds.at(static_cast<size_t>(problem.kind)),
-            problem.file.empty() ? toQt(problem.source) : placeText(problem.file, problem.line),
-            problem.entity ? inspector()->label(problem.entity) : QString(),
-            message,
-            toQt(std::string_view(problem.stack).substr(0, longestText)),
-            toQt(problem.entity),
-            problem.kind <= oecs::ProblemKind::Subscriber ||
-                (problem.kind == oecs::ProblemKind::Script && !problem.is_warning),
-            isFuture(*session(), problem.step),
-            toQt(problem.file),
-            problem.line};
+    return {{"tick", QString::number(problem.tick)},
+            {"kind", kinds.at(static_cast<size_t>(problem.kind))},
+            {"source", problem.file.empty() ? toQt(problem.source) : placeText(problem.file, problem.line)},
+            {"label", problem.entity ? inspector()->label(problem.entity) : QString()},
+            {"message", message},
+            {"stack", toQt(std::string_view(problem.stack).substr(0, longestText))},
+            {"entity", toQt(problem.entity)},
+            {"failure", problem.kind <= oecs::ProblemKind::Subscriber ||
+                            (problem.kind == oecs::ProblemKind::Script && !problem.is_warning)},
+            {"future", isFuture(*session(), problem.step)},
+            {"file", toQt(problem.file)},
+            {"fileLine", problem.line}};
 }
 
 void ProblemLogModel::visit(int row) {

@@ -16,7 +16,7 @@ public:
 
 private:
     Extent extent() const override;
-    QVariantList line(quint64 number) const override;
+    Roles line(quint64 number) const override;
 };
 
 /// What went wrong, oldest first.
@@ -41,15 +41,15 @@ Q_SIGNALS:
 private:
     int bind() override;
     Extent extent() const override;
-    QVariantList line(quint64 number) const override;
+    Roles line(quint64 number) const override;
     bool isHidden(quint64 number) const override;
     void clearing() override;
 
+    void noteFrame() override { countThem(); }
     void countThem();
 
     int total_ = 0;
     quint64 countedFrom_ = 0;
     quint64 countedRevision_ = 0;
     int outdated_ = 0;
-    QMetaObject::Connection frames_;
 };

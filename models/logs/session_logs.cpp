@@ -9,9 +9,8 @@
 #include <oecs/history/history.hpp>
 
 CommandLogModel::CommandLogModel(QObject* parent)
-    : LogModel(
-          {"tick", "sender", "status", "command", "reason", "serial", "isCommand", "step", "future", "entity", "label"},
-          5, parent) {}
+    : LogModel({"tick", "sender", "status", "command", "reason"},
+               {"serial", "isCommand", "step", "future", "entity", "label"}, parent) {}
 
 void CommandLogModel::remove(double serial) {
     inspector()->perform([&](oecs::Session& session) { session.edit().remove_command(static_cast<quint64>(serial)); });
@@ -37,7 +36,7 @@ LogModel::Extent CommandLogModel::extent() const {
     return {log.first_serial(), firstPending_, log.end_serial(), log.dropped()};
 }
 
-QVariantList CommandLogModel::line(quint64 number) const {
+RowModel::Roles CommandLogModel::line(quint64 number) const {
     constexpr size_t longestLine = 400;
     constexpr std::array states{"pending", "done", "failed", "removed"};
     const oecs::CommandEntry& entry = *session()->commands().find(number);
@@ -46,15 +45,15 @@ QVariantList CommandLogModel::line(quint64 number) const {
     const bool ran = entry.value && entry.step && *entry.step >= session()->history().first() &&
                      (entry.status == oecs::CommandStatus::Done || entry.status == oecs::CommandStatus::Failed);
     const oecs::Entity entity = entry.value ? firstEntityIn(entry.value) : entry.entity;
-    return {QString::number(entry.tick),
-            toQt(entry.sender),
-            states.at(static_cast<size_t>(entry.status)),
-            command,
-            toQt(entry.error),
-            static_cast<double>(number),
-            static_cast<bool>(entry.value),
-            ran ? static_cast<double>(*entry.step) : -1.0,
-            isFuture(*session(), entry.step),
-            toQt(entity),
-            entity ? inspector()->label(entity) : QString()};
+    return {{"tick", QString::number(entry.tick)},
+            {"sender", toQt(entry.sender)},
+            {"status", states.at(static_cast<size_t>(entry.status))},
+            {"command", command},
+            {"reason", toQt(entry.error)},
+            {"serial", static_cast<double>(number)},
+            {"isCommand", static_cast<bool>(entry.value)},
+            {"step", ran ? static_cast<double>(*entry.step) : -1.0},
+            {"future", isFuture(*session(), entry.step)},
+            {"entity", toQt(entity)},
+            {"label", entity ? inspector()->label(entity) : QString()}};
 }

@@ -21,7 +21,7 @@ public:
 private:
     int bind() override;
     Extent extent() const override;
-    QVariantList line(quint64 number) const override;
+    Roles line(quint64 number) const override;
 
     mutable quint64 firstPending_ = 0;
 };

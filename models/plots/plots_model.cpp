@@ -27,14 +27,10 @@ PlotsModel::~PlotsModel() = default;
 
 int PlotsModel::bind() {
     pins_.clear();
-    disconnect(frames_);
-    if (session()) {
-        frames_ = connect(inspector(), &Inspector::frame, this, &PlotsModel::takeCounts);
-    }
     return 0;
 }
 
-void PlotsModel::takeCounts() {
+void PlotsModel::noteFrame() {
     for (Pin& pinned : pins_) {
         if (!pinned.series.entity()) {
             pinned.series.update(*session());
@@ -53,8 +49,10 @@ RowModel::Row PlotsModel::format(int row) const {
     const Pin& pinned = pins_.at(static_cast<size_t>(row));
     const oecs::Entity entity = pinned.series.entity();
     return {.key = pinned.title + toQt(entity),
-            .values = {pinned.title, entity ? inspector()->label(entity) : tr("count"), toQt(entity),
-                       toQt(pinned.series.now(*session()))}};
+            .roles = {{"title", pinned.title},
+                      {"label", entity ? inspector()->label(entity) : tr("count")},
+                      {"entity", toQt(entity)},
+                      {"value", toQt(pinned.series.now(*session()))}}};
 }
 
 const PlotSeries* PlotsModel::series(int row) const {

@@ -37,8 +37,7 @@ private:
     Row format(int row) const override;
 
     void pin(const QString& title, PlotSeries series);
-    void takeCounts();
+    void noteFrame() override;
 
     std::vector<Pin> pins_;
-    QMetaObject::Connection frames_;
 };

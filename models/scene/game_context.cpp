@@ -1,8 +1,6 @@
 #include "game_context.hpp"
 
 #include <models/shell/presentation.hpp>
-#include <models/shell/selection.hpp>
-#include <models/shell/transport.hpp>
 
 #include <oecs/control/text_query.hpp>
 #include <oecs/core/world.hpp>
@@ -118,7 +116,8 @@ RowModel::Row LiveQuery::format(int row) const {
     for (const oecs::TypeId type : world.is_alive(entity) ? world.components(entity) : std::vector<oecs::TypeId>{}) {
         components.insert(toQt(world.schema().display_name(type)), toVariant(world.read(entity, type)));
     }
-    return {.key = toQt(entity), .values = {toQt(entity), inspector()->label(entity), components}};
+    return {.key = toQt(entity),
+            .roles = {{"entity", toQt(entity)}, {"label", inspector()->label(entity)}, {"components", components}}};
 }
 
 void LiveQuery::settled() {

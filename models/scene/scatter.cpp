@@ -1,7 +1,6 @@
 #include "scatter.hpp"
 
 #include <models/shell/presentation.hpp>
-#include <models/shell/selection.hpp>
 
 #include <oecs/control/text_query.hpp>
 #include <oecs/core/world.hpp>

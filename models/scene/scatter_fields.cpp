@@ -24,32 +24,25 @@ int likeness(const QString& x, const QString& y) {
 
 } // namespace
 
-ScatterFields::ScatterFields(QObject* parent) : QObject(parent) {
-    connect(this, &ScatterFields::activeChanged, this, &ScatterFields::refresh);
+ScatterFields::ScatterFields() {
+    connect(this, &ScatterFields::activeChanged, this, &ScatterFields::catchUp);
 }
 
-void ScatterFields::setInspector(Inspector* inspector) {
-    const std::unique_ptr<GameContext> old(game_);
-    game_ = inspector ? new GameContext(inspector, this) : nullptr;
-    if (inspector) {
-        connect(inspector, &Inspector::frame, game_, [this] { refresh(); });
-        // No type has the empty id, so the fields are listed again.
-        connect(inspector, &Inspector::typesChanged, game_, [this] { types_.emplace_back(); });
-        connect(inspector, &Inspector::sessionChanged, game_, [this] {
-            types_ = {oecs::TypeId()};
-            xField_.clear();
-            refresh();
-        });
+void ScatterFields::bind() {
+    if (inspector() && !game_) {
+        game_ = new GameContext(inspector(), this);
+        Q_EMIT gameChanged();
     }
-    Q_EMIT inspectorChanged();
-    refresh();
+    types_ = {oecs::TypeId()};
+    xField_.clear();
+    catchUp();
 }
 
-void ScatterFields::refresh() {
-    if (!active_ || !inspector() || !inspector()->session()) {
+void ScatterFields::catchUp() {
+    if (!active_ || !session()) {
         return;
     }
-    const oecs::World& world = inspector()->session()->world();
+    const oecs::World& world = session()->world();
     std::vector<oecs::TypeId> types = world.schema().ids();
     std::erase_if(types, [&](oecs::TypeId id) {
         // A type that was seen stays, so that the choice outlasts a moment with no entities.

@@ -1,17 +1,17 @@
 #pragma once
 
 #include "game_context.hpp"
+#include <models/shell/panel_model.hpp>
 
 #include <oecs/schema/schema.hpp>
 
 /// The numeric fields that the open world could be drawn by, and the two that it is.
 /// Until they are chosen, the two are those that look most like a position.
-class ScatterFields : public QObject {
+class ScatterFields : public PanelModel {
     Q_OBJECT
     QML_ELEMENT
-    Q_PROPERTY(Inspector* inspector READ inspector WRITE setInspector NOTIFY inspectorChanged)
     /// For a Scatter.
-    Q_PROPERTY(GameContext* game READ game NOTIFY inspectorChanged)
+    Q_PROPERTY(GameContext* game READ game NOTIFY gameChanged)
     Q_PROPERTY(bool active MEMBER active_ NOTIFY activeChanged)
     /// Of the components that some entity has, such as "Body.centre.x".
     Q_PROPERTY(QStringList fields MEMBER fields_ NOTIFY fieldsChanged)
@@ -20,20 +20,21 @@ class ScatterFields : public QObject {
     Q_PROPERTY(QString yField MEMBER yField_ NOTIFY choiceChanged)
 
 public:
-    explicit ScatterFields(QObject* parent = nullptr);
+    explicit ScatterFields();
 
-    Inspector* inspector() const { return game_ ? game_->inspector() : nullptr; }
-    void setInspector(Inspector* inspector);
     GameContext* game() const { return game_; }
 
 Q_SIGNALS:
-    void inspectorChanged();
+    void gameChanged();
     void activeChanged();
     void fieldsChanged();
     void choiceChanged();
 
 private:
-    void refresh();
+    void bind() override;
+    /// No type has the empty id, so the next frame lists the fields again.
+    void followTypes() override { types_.emplace_back(); }
+    void catchUp() override;
 
     GameContext* game_ = nullptr;
     bool active_ = true;

@@ -2,8 +2,6 @@
 
 #include <models/shell/code_editor.hpp>
 #include <models/shell/file_names.hpp>
-#include <models/shell/long_work.hpp>
-#include <models/shell/notices.hpp>
 #include <models/shell/presentation.hpp>
 
 #include <oecs/debug/session.hpp>
@@ -90,7 +88,7 @@ ScriptsModel::ScriptsModel(QObject* parent)
       listing_(std::make_unique<Listing>()) {}
 
 ScriptsModel::~ScriptsModel() {
-    stopListening();
+    unbind();
 }
 
 QString ScriptsModel::folder() const {
@@ -144,34 +142,29 @@ void ScriptsModel::listen() {
     }
 }
 
-void ScriptsModel::stopListening() {
+void ScriptsModel::unbind() {
     if (session() && session()->scripts()) {
         session()->scripts()->on_news({});
     }
 }
 
 void ScriptsModel::poll() {
-    if (session() && !inspector()->work()->holdsWorld() && session()->poll_scripts()) {
+    if (session() && !inspector()->isHeld() && session()->poll_scripts()) {
         inspector()->requestFrame();
     }
 }
 
 int ScriptsModel::bind() {
     *listing_ = {};
-    for (const QMetaObject::Connection& connection : std::exchange(connections_, {})) {
-        disconnect(connection);
-    }
     if (session()) {
         listing_->statuses = session()->script_statuses();
-        connections_ = {connect(inspector(), &Inspector::frame, this, &ScriptsModel::follow),
-                        connect(inspector(), &Inspector::sessionEnding, this, &ScriptsModel::stopListening)};
         listen();
     }
     Q_EMIT changed();
     return 0;
 }
 
-void ScriptsModel::follow() {
+void ScriptsModel::noteFrame() {
     // A tick may have ended or a system been enabled, but the world must not change in the middle of a frame.
     if (session()->scripts() || session()->attachment()) {
         QMetaObject::invokeMethod(this, &ScriptsModel::poll, Qt::QueuedConnection);
@@ -193,7 +186,7 @@ void ScriptsModel::follow() {
 }
 
 void ScriptsModel::catchUp() {
-    follow();
+    noteFrame();
     resizeTo(static_cast<int>(listing_->statuses.size()));
 }
 
@@ -206,9 +199,12 @@ RowModel::Row ScriptsModel::format(int row) const {
     const oecs::Diagnostic place =
         status.diagnostics.empty() ? oecs::Diagnostic{status.file} : status.diagnostics.front();
     return {.key = nameOf(status),
-            .values = {nameOf(status), toQt(oecs::to_string(status.state)),
-                       status.reloads > 0 ? at.toString("HH:mm:ss") : QString(),
-                       status.reloads > 0 ? milliseconds(status.reload_seconds) : QString(), summaryOf(status),
-                       toQt(place.file.native()), place.line},
+            .roles = {{"name", nameOf(status)},
+                      {"status", toQt(oecs::to_string(status.state))},
+                      {"reloaded", status.reloads > 0 ? at.toString("HH:mm:ss") : QString()},
+                      {"took", status.reloads > 0 ? milliseconds(status.reload_seconds) : QString()},
+                      {"summary", summaryOf(status)},
+                      {"file", toQt(place.file.native())},
+                      {"fileLine", place.line}},
             .fingerprint = static_cast<size_t>(status.reloads)};
 }

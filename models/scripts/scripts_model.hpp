@@ -47,11 +47,10 @@ private:
     Row format(int row) const override;
 
     void listen();
-    void stopListening();
+    void unbind() final;
     void poll();
-    void follow();
+    void noteFrame() override;
 
     std::unique_ptr<Listing> listing_;
-    QList<QMetaObject::Connection> connections_;
     QString chosen_;
 };

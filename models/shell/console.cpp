@@ -1,9 +1,6 @@
 #include "console.hpp"
 
-#include "notices.hpp"
-#include "preferences.hpp"
 #include "presentation.hpp"
-#include "selection.hpp"
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/console.hpp>
@@ -20,36 +17,23 @@ QString waiting(const QString& line) {
 
 } // namespace
 
-Console::Console(QObject* parent) : QObject(parent) {
-    connect(&rest_, &QTimer::timeout, this, &Console::goOn);
+Console::Console() {
+    connect(&ticking_, &Job::changed, this, &Console::busyChanged);
 }
 
 Console::~Console() = default;
 
-void Console::setInspector(Inspector* inspector) {
-    if (inspector_) {
-        inspector_->disconnect(this);
-    }
-    inspector_ = inspector;
-    if (inspector) {
-        connect(inspector, &Inspector::sessionChanged, this, &Console::rebind);
-        connect(inspector, &Inspector::frame, this, [this] {
-            if (reply_.endsWith(waiting(QString())) && inspector_->session() != nullptr &&
-                inspector_->session()->world().commands().empty()) {
-                answer({}, false);
-            }
-        });
-    }
-    rebind();
-    Q_EMIT inspectorChanged();
-}
-
-void Console::rebind() {
-    oecs::Session* session = inspector_ ? inspector_->session() : nullptr;
-    console_ = session ? std::make_unique<oecs::Console>(*session) : nullptr;
-    rest_.stop();
+void Console::bind() {
+    ticking_.cancel();
+    console_ = session() ? std::make_unique<oecs::Console>(*session()) : nullptr;
     hideCompletions();
     answer({}, false);
+}
+
+void Console::catchUp() {
+    if (reply_.endsWith(waiting(QString())) && session() && session()->world().commands().empty()) {
+        answer({}, false);
+    }
 }
 
 QString Console::help() {
@@ -66,52 +50,54 @@ bool Console::run(const QString& line) {
     if (!console_ || line.trimmed().isEmpty()) {
         return true;
     }
-    inspector_->preferences()->putFirst(historyKey, line, longestHistory);
+    inspector()->preferences()->putFirst(historyKey, line, longestHistory);
     stepsBack_ = 0;
 
-    const oecs::CommandQueue& queue = inspector_->session()->world().commands();
+    const oecs::CommandQueue& queue = session()->world().commands();
     const size_t pending = queue.size();
-    const quint64 revision = inspector_->session()->revision();
+    const quint64 revision = session()->revision();
     oecs::ConsoleResult result;
     const QString error =
-        inspector_->attempt([&](oecs::Session&) { result = console_->run(line.toStdString(), slice); });
+        inspector()->attempt([&](oecs::Session&) { result = console_->run(line.toStdString(), slice); });
     if (!error.isEmpty() || !result.failure.empty()) {
         answer(error + toQt(result.failure), true);
         return error.isEmpty();
     }
     if (result.entity) {
-        inspector_->selection()->setEntity(result.entity);
+        inspector()->selection()->setEntity(result.entity);
     }
     line_ = queue.size() > pending ? waiting(line.trimmed()) : line.trimmed();
     if (console_->ticks_left() > 0) {
-        rest_.start();
+        ticking_.start(runTicksLeft());
     }
-    if (inspector_->session()->revision() != revision) {
+    if (session()->revision() != revision) {
         noteStop();
     }
     answer(result.output.empty() ? line_ : toQt(result.output), false);
     return true;
 }
 
-void Console::goOn() {
-    const bool resumed = inspector_->perform([&](oecs::Session&) { console_->resume(slice); });
-    if (!resumed || console_->ticks_left() == 0) {
-        console_->cancel();
-        rest_.stop();
+SlicedWork Console::runTicksLeft() {
+    while (console_->ticks_left() > 0) {
+        const bool resumed = inspector()->perform([this](oecs::Session&) { console_->resume(slice); });
+        if (!resumed) {
+            console_->cancel();
+        }
+        noteStop();
+        answer(console_->ticks_left() > 0 ? tr("%1 ticks to go").arg(console_->ticks_left()) : line_, !resumed);
+        co_yield console_->ticks_left() > 0 ? SlicedWork::stride : 0;
     }
-    noteStop();
-    answer(isBusy() ? tr("%1 ticks to go").arg(console_->ticks_left()) : line_, !resumed);
 }
 
 void Console::noteStop() {
-    if (inspector_->session()->stopping_hit()) {
+    if (session()->stopping_hit()) {
         line_ = tr("%1 stopped at a breakpoint").arg(line_);
     }
 }
 
 void Console::cancel() {
     if (isBusy()) {
-        rest_.stop();
+        ticking_.cancel();
         answer(tr("Stopped with %1 ticks to go").arg(console_->ticks_left()), false);
         console_->cancel();
     }
@@ -187,5 +173,5 @@ void Console::answer(const QString& reply, bool failed) {
 }
 
 QStringList Console::history() const {
-    return inspector_ ? inspector_->preferences()->value(historyKey).toStringList() : QStringList();
+    return inspector() ? inspector()->preferences()->value(historyKey).toStringList() : QStringList();
 }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "inspector.hpp"
+#include "job.hpp"
+#include "panel_model.hpp"
 
-#include <QPointer>
 #include <QStringList>
 
 namespace oecs {
@@ -10,28 +10,25 @@ class Console;
 } // namespace oecs
 
 /// Runs console lines, and helps to type them.
-class Console : public QObject {
+class Console : public PanelModel {
     Q_OBJECT
     QML_ELEMENT
-    Q_PROPERTY(Inspector* inspector READ inspector WRITE setInspector NOTIFY inspectorChanged)
     /// What the last line answered, or why it `failed`.
     Q_PROPERTY(QString reply READ reply NOTIFY replied)
     Q_PROPERTY(bool failed READ hasFailed NOTIFY replied)
     /// Whether the last line has ticks left to run, which it does between frames.
-    Q_PROPERTY(bool busy READ isBusy NOTIFY replied)
+    Q_PROPERTY(bool busy READ isBusy NOTIFY busyChanged)
     /// Each is a {text, detail}.
     Q_PROPERTY(QVariantList completions READ completions NOTIFY completionsChanged)
     Q_PROPERTY(QString help READ help CONSTANT)
 
 public:
-    explicit Console(QObject* parent = nullptr);
+    explicit Console();
     ~Console() override;
 
-    Inspector* inspector() const { return inspector_; }
-    void setInspector(Inspector* inspector);
     QString reply() const { return reply_; }
     bool hasFailed() const { return failed_; }
-    bool isBusy() const { return rest_.isActive(); }
+    bool isBusy() const { return ticking_.isBusy(); }
     QVariantList completions() const { return completions_; }
     static QString help();
 
@@ -54,21 +51,21 @@ public:
     Q_INVOKABLE QString later(const QString& shown);
 
 Q_SIGNALS:
-    void inspectorChanged();
     void replied();
+    void busyChanged();
     void completionsChanged();
 
 private:
-    void rebind();
-    void goOn();
+    void catchUp() override;
+    void bind() override;
+    SlicedWork runTicksLeft();
     void noteStop();
     void answer(const QString& reply, bool failed);
     QStringList history() const;
 
-    QPointer<Inspector> inspector_;
     std::unique_ptr<oecs::Console> console_;
     QString line_;
-    QTimer rest_;
+    Job ticking_{this};
     QString reply_;
     bool failed_ = false;
     QVariantList completions_;

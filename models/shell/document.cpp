@@ -1,18 +1,14 @@
 #include "document.hpp"
 
 #include "file_names.hpp"
-#include "inspector.hpp"
-#include "long_work.hpp"
 #include "notices.hpp"
+#include "open_world.hpp"
 #include "preferences.hpp"
 #include "presentation.hpp"
-#include "remote_game.hpp"
 #include "running_games.hpp"
-#include "transport.hpp"
 #include <models/import/table_files.hpp>
 
 #include <oecs/debug/session.hpp>
-#include <oecs/history/history.hpp>
 #include <oecs/host/game_modules.hpp>
 #include <oecs/host/scripts.hpp>
 #include <oecs/remote/attach.hpp>
@@ -89,20 +85,11 @@ struct OpenModule {
 
 } // namespace
 
-Document::Document(Inspector* inspector) : QObject(inspector), inspector_(inspector) {
+Document::Document(OpenWorld& world, Notices& notices, Preferences& preferences)
+    : world_(world), notices_(notices), preferences_(preferences) {
     worker_.setMaxThreadCount(1);
-    connect(inspector, &Inspector::frame, this, &Document::changed);
-    connect(inspector, &Inspector::sessionChanged, this, [this] {
-        ++sessionNumber_;
-        const oecs::Attachment* game = isOpen() ? inspector_->session()->attachment() : nullptr;
-        firstProcess_ = game ? game->game().process : 0;
-        historySavedUntil_.reset();
-    });
-}
-
-Document::~Document() {
-    ++requestNumber_;
-    worker_.waitForDone();
+    connect(&world, &OpenWorld::frame, this, &Document::changed);
+    connect(&world, &OpenWorld::sessionChanged, this, [this] { ++sessionNumber_; });
 }
 
 QVariantList Document::games() const {
@@ -123,25 +110,18 @@ QVariantList Document::samples() const {
 
 QVariantList Document::recent() const {
     QVariantList offers;
-    for (const QString& path : inspector_->preferences()->value(recentKey).toStringList()) {
+    for (const QString& path : preferences_.value(recentKey).toStringList()) {
         offers << offer(QFileInfo(path).fileName(), QFileInfo(path).path(), path);
     }
     return offers;
 }
 
 bool Document::isOpen() const {
-    return inspector_->session() != nullptr;
+    return world_.session() != nullptr;
 }
 
 bool Document::isModified() const {
-    return isOpen() && inspector_->session()->is_dirty();
-}
-
-bool Document::holdsUnsavedHistory() const {
-    const oecs::Attachment* game = isOpen() ? inspector_->session()->attachment() : nullptr;
-    return game && inspector_->session()->is_recording() &&
-           historySavedUntil_ != inspector_->session()->history().last() &&
-           (inspector_->transport()->remote()->health() != RemoteGame::Sound || game->game().process != firstProcess_);
+    return isOpen() && world_.session()->is_dirty();
 }
 
 QString Document::pathOf(const QUrl& url) const {
@@ -150,18 +130,18 @@ QString Document::pathOf(const QUrl& url) const {
 }
 
 bool Document::lacksGame() const {
-    return isOpen() && !inspector_->session()->game() && !source_.isEmpty();
+    return isOpen() && !world_.session()->game() && !source_.isEmpty();
 }
 
 QString Document::undoText() const {
-    return isOpen() ? toQt(inspector_->session()->edit().undo_text()) : QString();
+    return isOpen() ? toQt(world_.session()->edit().undo_text()) : QString();
 }
 
 QString Document::redoText() const {
-    return isOpen() ? toQt(inspector_->session()->edit().redo_text()) : QString();
+    return isOpen() ? toQt(world_.session()->edit().redo_text()) : QString();
 }
 
-Document::Outcome Document::read(const Request& request, const std::function<bool(double)>& progress) {
+Document::Outcome Document::read(const Request& request, const Job::Progress& progress) {
     try {
         if (request.attach) {
             return {oecs::attach(toPath(request.source).native(), {}, progress)};
@@ -196,7 +176,7 @@ bool Document::offerTable(const Request& request) {
 void Document::start(std::unique_ptr<oecs::Session> session, const QString& title) {
     close();
     title_ = title;
-    inspector_->setSession(std::move(session));
+    world_.setSession(std::move(session));
 }
 
 bool Document::openNow(const Request& request) {
@@ -204,8 +184,7 @@ bool Document::openNow(const Request& request) {
         return offerTable(request);
     }
     cancelOpening();
-    Outcome outcome =
-        OpenModule(inspector_->session()).read(request, [](const Request& what) { return read(what, {}); });
+    Outcome outcome = OpenModule(world_.session()).read(request, [](const Request& what) { return read(what, {}); });
     return adopt(request, outcome);
 }
 
@@ -222,27 +201,21 @@ void Document::open(const Request& request, const std::function<void(bool)>& the
         }
         return;
     }
-    const int number = ++requestNumber_;
+    reading_.cancel();
     opening_ = QFileInfo(request.source).fileName();
     setProgress(0);
     Q_EMIT openingChanged();
-    worker_.start([this, number, request, then, module = OpenModule(inspector_->session())] {
-        const auto progress = [&](double done) {
-            QMetaObject::invokeMethod(this, [this, done] { setProgress(done); });
-            return requestNumber_ == number;
-        };
+    const auto work = [this, request, then, module = OpenModule(world_.session())](const Job::Progress& progress) {
         const auto outcome =
             std::make_shared<Outcome>(module.read(request, [&](const Request& what) { return read(what, progress); }));
-        QMetaObject::invokeMethod(this, [this, number, request, then, outcome] {
-            if (requestNumber_ == number) {
-                cancelOpening();
-                const bool opened = adopt(request, *outcome);
-                if (then) {
-                    then(opened);
-                }
+        return [this, request, then, outcome] {
+            cancelOpening();
+            if (const bool opened = adopt(request, *outcome); then) {
+                then(opened);
             }
-        });
-    });
+        };
+    };
+    reading_ = runOnThread(worker_, this, std::bind_front(&Document::setProgress, this), work);
 }
 
 void Document::reopenWith(const QString& game) {
@@ -255,18 +228,18 @@ void Document::setProgress(double done) {
 }
 
 void Document::cancelOpening() {
-    ++requestNumber_;
+    reading_.cancel();
     opening_.clear();
     Q_EMIT openingChanged();
 }
 
 bool Document::adopt(const Request& request, Outcome& outcome) {
     if (!outcome.session) {
-        inspector_->notices()->show(Notices::Error, outcome.error);
+        notices_.show(Notices::Error, outcome.error);
         return false;
     }
-    if (inspector_->work()->holdsWorld()) {
-        inspector_->notices()->show(Notices::Error, tr("%1 was not opened, as the world is busy").arg(request.source));
+    if (world_.isHeld()) {
+        notices_.show(Notices::Error, tr("%1 was not opened, as the world is busy").arg(request.source));
         return false;
     }
     const QString path = pathText(outcome.session->path());
@@ -285,8 +258,8 @@ bool Document::adopt(const Request& request, Outcome& outcome) {
     if (!path.isEmpty() && !isSample(request.source)) {
         useFile(path);
     }
-    inspector_->notices()->dismiss();
-    inspector_->setSession(std::move(outcome.session));
+    notices_.dismiss();
+    world_.setSession(std::move(outcome.session));
     return true;
 }
 
@@ -294,7 +267,7 @@ void Document::useFile(const QString& path) {
     constexpr int mostRecent = 6;
     file_ = fullPathText(toPath(path));
     title_ = QFileInfo(path).fileName();
-    inspector_->preferences()->putFirst(recentKey, file_, mostRecent);
+    preferences_.putFirst(recentKey, file_, mostRecent);
     Q_EMIT recentChanged();
 }
 
@@ -303,14 +276,14 @@ void Document::close() {
     file_.clear();
     title_.clear();
     source_.clear();
-    inspector_->notices()->dismiss();
-    inspector_->setSession(nullptr);
+    notices_.dismiss();
+    world_.setSession(nullptr);
 }
 
 void Document::saveAs(const QString& path, bool anyway) {
     const auto pending = std::make_shared<oecs::PendingSave>();
     QString loss;
-    const bool begun = inspector_->perform([&](oecs::Session& session) {
+    const bool begun = world_.perform([&](oecs::Session& session) {
         // A save that is still under way would look like another program's.
         loss = anyway || path == saving_ ? QString() : toQt(session.loss_on_saving(toPath(path)));
         if (loss.isEmpty()) {
@@ -325,25 +298,23 @@ void Document::saveAs(const QString& path, bool anyway) {
     saving_ = path;
     setProgress(0);
     Q_EMIT savingChanged();
-    worker_.start([this, number, pending, path, session = sessionNumber_] {
+    // The future is never cancelled: a save that ends before it hears of cancelSaving() must still count as done.
+    const auto work = [this, number, pending, path, session = sessionNumber_](const Job::Progress& progress) {
         QString error;
         try {
-            pending->write([&](double done) {
-                QMetaObject::invokeMethod(this, [this, done] { setProgress(done); });
-                return savesCancelled_ < number;
-            });
+            pending->write([&](double done) { return progress(done) && savesCancelled_ < number; });
         } catch (const oecs::Cancelled&) {
             error = tr("Saving was cancelled, and %1 is as it was").arg(path);
         } catch (const std::exception& failure) {
             error = QString::fromUtf8(failure.what());
         }
-        QMetaObject::invokeMethod(this, [this, number, pending, path, session, error] {
+        return [this, number, pending, path, session, error] {
             if (!error.isEmpty()) {
-                inspector_->notices()->show(Notices::Error, error);
+                notices_.show(Notices::Error, error);
             } else if (session == sessionNumber_) {
-                inspector_->session()->end_save(*pending);
+                world_.session()->end_save(*pending);
                 useFile(path);
-                inspector_->notices()->showBriefly(Notices::Done, tr("Saved %1").arg(file_));
+                notices_.showBriefly(Notices::Done, tr("Saved %1").arg(file_));
                 Q_EMIT changed();
             }
             if (number == savesBegun_) {
@@ -351,14 +322,15 @@ void Document::saveAs(const QString& path, bool anyway) {
                 Q_EMIT savingChanged();
                 Q_EMIT saveEnded(error.isEmpty());
             }
-        });
-    });
+        };
+    };
+    runOnThread(worker_, this, std::bind_front(&Document::setProgress, this), work);
 }
 
 void Document::undo() {
-    inspector_->perform([](oecs::Session& session) { session.edit().undo(); });
+    world_.perform([](oecs::Session& session) { session.edit().undo(); });
 }
 
 void Document::redo() {
-    inspector_->perform([](oecs::Session& session) { session.edit().redo(); });
+    world_.perform([](oecs::Session& session) { session.edit().redo(); });
 }

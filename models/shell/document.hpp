@@ -1,21 +1,21 @@
 #pragma once
 
-#include <QObject>
-#include <QThreadPool>
+#include "job.hpp"
+
 #include <QUrl>
 #include <QVariantList>
-#include <QtQml/qqmlregistration.h>
 
 #include <atomic>
-#include <functional>
 #include <memory>
 #include <optional>
-
-class Inspector;
 
 namespace oecs {
 class Session;
 }
+
+class Notices;
+class OpenWorld;
+class Preferences;
 
 /// Where the open world came from and where it is saved. A failure becomes a notice, and the open world stays.
 class Document : public QObject {
@@ -55,8 +55,8 @@ public:
         QString scripts{};
     };
 
-    explicit Document(Inspector* inspector);
-    ~Document() override;
+    Document(OpenWorld& world, Notices& notices, Preferences& preferences);
+    ~Document() override { reading_.cancel(); }
 
     QVariantList games() const;
     QVariantList samples() const;
@@ -94,11 +94,6 @@ public:
     Q_INVOKABLE void undo();
     Q_INVOKABLE void redo();
 
-    /// Whether the history tells how an attached game ended or hung, and is in no file.
-    Q_INVOKABLE bool holdsUnsavedHistory() const;
-    /// Takes note that a recording has been written up to that moment.
-    void noteHistorySaved(quint64 moment) { historySavedUntil_ = moment; }
-
     Q_INVOKABLE QString pathOf(const QUrl& url) const;
 
 Q_SIGNALS:
@@ -114,13 +109,15 @@ Q_SIGNALS:
 private:
     struct Outcome;
 
-    static Outcome read(const Request& request, const std::function<bool(double)>& progress);
+    static Outcome read(const Request& request, const Job::Progress& progress);
     bool offerTable(const Request& request);
     void setProgress(double done);
     bool adopt(const Request& request, Outcome& outcome);
     void useFile(const QString& path);
 
-    Inspector* inspector_;
+    OpenWorld& world_;
+    Notices& notices_;
+    Preferences& preferences_;
     QString title_;
     QString file_;
     /// What the open world was read from, if anything.
@@ -128,15 +125,11 @@ private:
     QString opening_;
     /// The path of the file that is being written.
     QString saving_;
-    /// The process that the session was first attached to.
-    qint64 firstProcess_ = 0;
-    std::optional<quint64> historySavedUntil_;
     int savesBegun_ = 0;
     std::atomic<int> savesCancelled_ = 0;
     int sessionNumber_ = 0;
     double progress_ = 0;
-    /// Tells the answer to the latest request from those to cancelled ones.
-    std::atomic<int> requestNumber_ = 0;
+    QFuture<void> reading_;
     /// One thread, so that files are read and written in the order asked for.
     QThreadPool worker_;
 };

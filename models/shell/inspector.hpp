@@ -1,99 +1,73 @@
 #pragma once
 
-#include <oecs/types/entity.hpp>
+#include "document.hpp"
+#include "exclusive_work.hpp"
+#include "notices.hpp"
+#include "open_world.hpp"
+#include "preferences.hpp"
+#include "remote_game.hpp"
+#include "selection.hpp"
+#include "transport.hpp"
+#include <models/timeline/time_travel.hpp>
+#include <models/values/last_writers.hpp>
 
-#include <QObject>
-#include <QTimer>
-#include <QtQml/qqmlregistration.h>
-
-#include <functional>
-#include <memory>
-#include <vector>
-
-namespace oecs {
-class Labeller;
-class Session;
-class Type;
-} // namespace oecs
-
-class Document;
-class LongWork;
-class Notices;
-class Preferences;
-class Selection;
-class Transport;
-
-/// The root of the models: the open session, the few things that every panel shares, and the beat of frames.
-/// Each panel makes its own model and gives it this.
+/// The root of the models: the open world, and the few parts that every panel shares. Each panel makes its own model
+/// and gives it the Inspector. A part knows nothing of the Inspector, and is given only those parts that it needs.
 class Inspector : public QObject {
     Q_OBJECT
     QML_ELEMENT
     QML_UNCREATABLE("The program makes it")
-    Q_MOC_INCLUDE("document.hpp")
-    Q_MOC_INCLUDE("long_work.hpp")
-    Q_MOC_INCLUDE("notices.hpp")
-    Q_MOC_INCLUDE("preferences.hpp")
-    Q_MOC_INCLUDE("selection.hpp")
-    Q_MOC_INCLUDE("transport.hpp")
     Q_PROPERTY(Preferences* preferences READ preferences CONSTANT)
     Q_PROPERTY(Notices* notices READ notices CONSTANT)
     Q_PROPERTY(Document* document READ document CONSTANT)
-    Q_PROPERTY(Transport* transport READ transport CONSTANT)
     Q_PROPERTY(Selection* selection READ selection CONSTANT)
-    Q_PROPERTY(LongWork* work READ work CONSTANT)
+    Q_PROPERTY(ExclusiveWork* work READ work CONSTANT)
+    Q_PROPERTY(TimeTravel* travel READ travel CONSTANT)
+    Q_PROPERTY(RemoteGame* remote READ remote CONSTANT)
+    Q_PROPERTY(Transport* transport READ transport CONSTANT)
+    Q_PROPERTY(LastWriters* writers READ writers CONSTANT)
 
 public:
     /// With no `settingsFile`, nothing is remembered.
-    explicit Inspector(const QString& settingsFile = {}, QObject* parent = nullptr);
+    explicit Inspector(const QString& settingsFile = {});
     ~Inspector() override;
 
-    Preferences* preferences() const { return preferences_; }
-    Notices* notices() const { return notices_; }
-    Document* document() const { return document_; }
-    Transport* transport() const { return transport_; }
-    Selection* selection() const { return selection_; }
-    LongWork* work() const { return work_; }
+    Preferences* preferences() const { return &preferences_; }
+    Notices* notices() const { return &notices_; }
+    Document* document() const { return &document_; }
+    Selection* selection() const { return &selection_; }
+    ExclusiveWork* work() const { return &work_; }
+    TimeTravel* travel() const { return &travel_; }
+    RemoteGame* remote() const { return &remote_; }
+    Transport* transport() const { return &transport_; }
+    LastWriters* writers() const { return &writers_; }
 
-    /// Null while the start page shows.
-    oecs::Session* session() const { return session_.get(); }
-    /// The old session lives until every model has let go of it.
+    // These functions and the signals below are those of the OpenWorld, whose header describes them.
+    oecs::Session* session() const { return world_.session(); }
     void setSession(std::unique_ptr<oecs::Session> session);
-
-    QString label(oecs::Entity entity) const;
-
-    /// The one way in which models change the world: runs `action`, and asks for a frame.
-    /// Returns the message of what it threw, or "". It is refused while long work holds the world.
-    QString attempt(const std::function<void(oecs::Session&)>& action);
-    /// The same, but a failure is shown as a notice. Returns whether there was none.
-    bool perform(const std::function<void(oecs::Session&)>& action);
-
-    /// Asks for a frame. Any number of requests make one.
-    void requestFrame();
-    /// Brings every active model up to date now.
-    void deliverFrame();
+    QString label(oecs::Entity entity) const { return world_.label(entity); }
+    QString attempt(const OpenWorld::Action& action) { return world_.attempt(action); }
+    bool perform(const OpenWorld::Action& action) { return world_.perform(action); }
+    bool isHeld() const { return world_.isHeld(); }
+    void requestFrame() { world_.requestFrame(); }
+    void deliverFrame() { world_.deliverFrame(); }
 
 Q_SIGNALS:
-    /// The last moment at which session() is the old one, or null.
     void sessionEnding();
     void sessionChanged();
-    /// Comes before a frame in which the world has more types, or other versions of them, as after a reload.
     void typesChanged();
-    /// The world may have changed since the last one. None comes while it is left alone.
     void frame();
 
 private:
-    void announceProblems();
-    bool noteTypes();
-
-    std::unique_ptr<oecs::Session> session_;
-    std::unique_ptr<oecs::Labeller> labeller_;
-    std::vector<std::shared_ptr<const oecs::Type>> types_;
-    quint64 problemsSeen_ = 0;
-    QTimer frameTimer_;
-    Preferences* preferences_;
-    Notices* notices_;
-    Document* document_;
-    Transport* transport_;
-    Selection* selection_;
-    LongWork* work_;
+    // The parts hear of a frame in this order, and before the panels. So a breakpoint's notice replaces a branch's.
+    mutable Preferences preferences_;
+    mutable Notices notices_;
+    OpenWorld world_{notices_};
+    mutable Document document_{world_, notices_, preferences_};
+    mutable Selection selection_{world_};
+    mutable ExclusiveWork work_{world_};
+    mutable TimeTravel travel_{world_, notices_, work_};
+    mutable RemoteGame remote_{world_, notices_};
+    mutable Transport transport_{world_, notices_, selection_, remote_};
+    mutable LastWriters writers_{world_, selection_, transport_};
 };

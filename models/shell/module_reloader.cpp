@@ -1,8 +1,6 @@
 #include "module_reloader.hpp"
 
 #include "file_names.hpp"
-#include "long_work.hpp"
-#include "notices.hpp"
 #include "presentation.hpp"
 
 #include <oecs/core/world.hpp>
@@ -33,10 +31,10 @@ QVariantMap reportLine(const QString& text, bool lost) {
 } // namespace
 
 // A look at the file, unlike a watch on its folder, also follows links, network drives and a deleted build folder.
-ModuleReloader::ModuleReloader(QObject* parent) : QObject(parent) {
+ModuleReloader::ModuleReloader() {
     poller_.setInterval(pollMilliseconds);
     connect(&poller_, &QTimer::timeout, this, &ModuleReloader::poll);
-    connect(&job_, &BackgroundJob::failed, this, [this](const QString& why) {
+    connect(&job_, &Job::failed, this, [this](const QString& why) {
         // A linker that paused may have gone on since, and then its next version is the one to judge.
         if (versionOf(path_) == loaded_) {
             refuse(why);
@@ -46,28 +44,16 @@ ModuleReloader::ModuleReloader(QObject* parent) : QObject(parent) {
 
 ModuleReloader::~ModuleReloader() = default;
 
-void ModuleReloader::setInspector(Inspector* inspector) {
-    if (inspector_) {
-        inspector_->disconnect(this);
-    }
-    inspector_ = inspector;
-    if (inspector) {
-        connect(inspector, &Inspector::sessionChanged, this, &ModuleReloader::follow);
-    }
-    follow();
-    Q_EMIT inspectorChanged();
-}
-
 QString ModuleReloader::module() const {
     return QFileInfo(path_).fileName();
 }
 
-void ModuleReloader::follow() {
+void ModuleReloader::bind() {
     job_.cancel();
     next_.reset();
     outcome_.clear();
     report_.clear();
-    path_ = inspector_ && inspector_->session() ? pathText(inspector_->session()->module_path()) : QString();
+    path_ = session() ? pathText(session()->module_path()) : QString();
     loaded_ = seen_ = versionOf(path_);
     path_.isEmpty() ? poller_.stop() : poller_.start();
     Q_EMIT changed();
@@ -84,17 +70,17 @@ void ModuleReloader::poll() {
 }
 
 void ModuleReloader::reload() {
-    if (path_.isEmpty() || !inspector_) {
+    if (path_.isEmpty() || !inspector()) {
         return;
     }
     loaded_ = seen_ = versionOf(path_);
     next_.reset();
-    job_.start([this, path = toPath(path_), name = std::string(inspector_->session()->game()->name())](const auto&) {
+    job_.start([this, path = toPath(path_), name = std::string(session()->game()->name())](const auto&) {
         return [this, game = std::make_shared<const oecs::GameInfo>(oecs::load_game_module(path, name).info)] {
             next_ = game;
             adopt();
             if (next_) {
-                inspector_->notices()->show(
+                inspector()->notices()->show(
                     Notices::Warning,
                     tr("%1 has been rebuilt, and is reloaded when this tick has ended").arg(module()));
             }
@@ -104,20 +90,19 @@ void ModuleReloader::reload() {
 
 void ModuleReloader::adopt() {
     // A fix is wanted in the past however the present stands, since it is about to be replayed.
-    const oecs::Session* open = inspector_ ? inspector_->session() : nullptr;
-    if (!next_ || !open || inspector_->work()->holdsWorld() ||
-        !(open->in_past() || open->world().next_system().empty())) {
+    const oecs::Session* open = session();
+    if (!next_ || !open || inspector()->isHeld() || !(open->in_past() || open->world().next_system().empty())) {
         return;
     }
     const auto game = std::exchange(next_, nullptr);
     oecs::ReloadReport report;
-    const QString error = inspector_->attempt([&](oecs::Session& session) { report = session.reload(*game); });
+    const QString error = inspector()->attempt([&](oecs::Session& session) { report = session.reload(*game); });
     error.isEmpty() ? announce(report) : refuse(error);
 }
 
 void ModuleReloader::announce(const oecs::ReloadReport& report) {
     constexpr qsizetype mostShown = 7;
-    outcome_ = tr("Reloaded %1 at tick %2").arg(module(), QString::number(inspector_->session()->world().tick()));
+    outcome_ = tr("Reloaded %1 at tick %2").arg(module(), QString::number(session()->world().tick()));
     report_.clear();
     QStringList lines{outcome_};
     for (const bool lost : {true, false}) {
@@ -130,11 +115,11 @@ void ModuleReloader::announce(const oecs::ReloadReport& report) {
         lines = lines.mid(0, mostShown) << tr("and %1 more in File > Reload report").arg(lines.size() - mostShown);
     }
     // The frame announces the warnings as problems, and this notice says more.
-    inspector_->deliverFrame();
+    inspector()->deliverFrame();
     if (report_.isEmpty()) {
-        inspector_->notices()->showBriefly(Notices::Done, outcome_);
+        inspector()->notices()->showBriefly(Notices::Done, outcome_);
     } else {
-        inspector_->notices()->show(report.warnings.empty() ? Notices::Done : Notices::Warning, lines.join('\n'));
+        inspector()->notices()->show(report.warnings.empty() ? Notices::Done : Notices::Warning, lines.join('\n'));
     }
     Q_EMIT changed();
 }
@@ -142,7 +127,7 @@ void ModuleReloader::announce(const oecs::ReloadReport& report) {
 void ModuleReloader::refuse(const QString& why) {
     outcome_ = tr("%1 was not reloaded, and the old code goes on").arg(module());
     report_ = {reportLine(why, true)};
-    inspector_->deliverFrame();
-    inspector_->notices()->show(Notices::Error, outcome_ + '\n' + why);
+    inspector()->deliverFrame();
+    inspector()->notices()->show(Notices::Error, outcome_ + '\n' + why);
     Q_EMIT changed();
 }

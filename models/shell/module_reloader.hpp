@@ -1,9 +1,7 @@
 #pragma once
 
-#include "background_job.hpp"
-#include "inspector.hpp"
-
-#include <QPointer>
+#include "job.hpp"
+#include "panel_model.hpp"
 
 namespace oecs {
 class GameInfo;
@@ -12,10 +10,9 @@ struct ReloadReport;
 
 /// Watches the module that the open game came from, and reloads it between ticks when it has been rebuilt. A notice
 /// tells how that went. A build that is refused leaves the old code running.
-class ModuleReloader : public QObject {
+class ModuleReloader : public PanelModel {
     Q_OBJECT
     QML_ELEMENT
-    Q_PROPERTY(Inspector* inspector READ inspector WRITE setInspector NOTIFY inspectorChanged)
     /// The name of the module's file; "" if the game has none.
     Q_PROPERTY(QString module READ module NOTIFY changed)
     /// How the last reload went, in one line; "" before the first.
@@ -24,11 +21,9 @@ class ModuleReloader : public QObject {
     Q_PROPERTY(QVariantList report READ report NOTIFY changed)
 
 public:
-    explicit ModuleReloader(QObject* parent = nullptr);
+    explicit ModuleReloader();
     ~ModuleReloader() override;
 
-    Inspector* inspector() const { return inspector_; }
-    void setInspector(Inspector* inspector);
     QString module() const;
     QString outcome() const { return outcome_; }
     QVariantList report() const { return report_; }
@@ -37,17 +32,15 @@ public:
     Q_INVOKABLE void reload();
 
 Q_SIGNALS:
-    void inspectorChanged();
     void changed();
 
 private:
-    void follow();
+    void bind() override;
     void poll();
     void adopt();
     void announce(const oecs::ReloadReport& report);
     void refuse(const QString& why);
 
-    QPointer<Inspector> inspector_;
     QString path_;
     /// What told the file's versions apart when it was last loaded, and when it was last looked at.
     QString loaded_;
@@ -57,5 +50,5 @@ private:
     QString outcome_;
     QVariantList report_;
     QTimer poller_;
-    BackgroundJob job_{this};
+    Job job_{this};
 };

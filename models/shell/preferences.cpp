@@ -1,4 +1,3 @@
-#include "preferences.hpp"
 
 #include <QSettings>
 

@@ -1,11 +1,11 @@
 #include "remote_game.hpp"
 
-#include "inspector.hpp"
-#include "long_work.hpp"
 #include "notices.hpp"
+#include "open_world.hpp"
 #include "presentation.hpp"
 
 #include <oecs/debug/session.hpp>
+#include <oecs/history/history.hpp>
 #include <oecs/remote/attachment.hpp>
 
 #include <QElapsedTimer>
@@ -21,29 +21,31 @@ constexpr auto longestSilence = 2s;
 
 } // namespace
 
-RemoteGame::RemoteGame(Inspector* inspector, QObject* parent) : QObject(parent), inspector_(inspector) {
+RemoteGame::RemoteGame(OpenWorld& world, Notices& notices) : world_(world), notices_(notices) {
     rest_.setSingleShot(true);
     rest_.setTimerType(Qt::PreciseTimer);
     watch_.setInterval(300ms);
     connect(&rest_, &QTimer::timeout, this, &RemoteGame::pump);
     connect(&watch_, &QTimer::timeout, this, &RemoteGame::lookAround);
-    connect(inspector, &Inspector::sessionEnding, this, [this] {
+    connect(&world, &OpenWorld::sessionEnding, this, [this] {
         notifier_.reset();
         rest_.stop();
         watch_.stop();
     });
-    connect(inspector, &Inspector::sessionChanged, this, &RemoteGame::start);
-    connect(inspector, &Inspector::frame, this, &RemoteGame::refresh);
+    connect(&world, &OpenWorld::sessionChanged, this, &RemoteGame::start);
+    connect(&world, &OpenWorld::frame, this, &RemoteGame::refresh);
 }
 
 oecs::Attachment* RemoteGame::attachment() const {
-    return inspector_->session() ? inspector_->session()->attachment() : nullptr;
+    return world_.session() ? world_.session()->attachment() : nullptr;
 }
 
 void RemoteGame::start() {
     successor_.clear();
+    historySavedUntil_.reset();
     Q_EMIT changed();
     if (oecs::Attachment* game = attachment()) {
+        firstProcess_ = game->game().process;
         game->set_patience(patience);
         listen();
         watch_.start();
@@ -61,7 +63,7 @@ void RemoteGame::listen() {
 
 // The models read the world whenever they are asked, so it moves on only just before they catch up.
 void RemoteGame::pump() {
-    if (inspector_->work()->holdsWorld()) {
+    if (world_.isHeld()) {
         rest_.start(frameMilliseconds);
         return;
     }
@@ -75,7 +77,7 @@ void RemoteGame::pump() {
     if (notifier_) {
         notifier_->setEnabled(!rest_.isActive() && game->state() != Link::Ended);
     }
-    moved ? inspector_->deliverFrame() : refresh();
+    moved ? world_.deliverFrame() : refresh();
 }
 
 void RemoteGame::lookAround() {
@@ -111,7 +113,7 @@ void RemoteGame::refresh() {
     oecs::Attachment* game = attachment();
     if (game) {
         // A line of the console may have gone into the past.
-        if (game->state() == Link::Running && inspector_->session()->in_past()) {
+        if (game->state() == Link::Running && world_.session()->in_past()) {
             game->set_paused(true);
         }
         const Health health = game->state() == Link::Ended ? Ended : game->silence() > longestSilence ? Silent : Sound;
@@ -133,23 +135,23 @@ void RemoteGame::refresh() {
 }
 
 void RemoteGame::setRunning(bool running) {
-    inspector_->perform([running](oecs::Session& session) { session.attachment()->set_paused(!running); });
+    world_.perform([running](oecs::Session& session) { session.attachment()->set_paused(!running); });
     refresh();
 }
 
 void RemoteGame::chooseGroup(int index) {
     const std::vector<std::string> names = attachment() ? attachment()->groups() : std::vector<std::string>{};
     if (static_cast<size_t>(index) < names.size()) {
-        inspector_->perform([&](oecs::Session& session) { session.attachment()->choose_group(names[index]); });
+        world_.perform([&](oecs::Session& session) { session.attachment()->choose_group(names[index]); });
     }
 }
 
 void RemoteGame::reconnect() {
     const std::optional<oecs::RunningGame> next = attachment() ? attachment()->successor() : std::nullopt;
     notifier_.reset();
-    if (next && inspector_->perform([&](oecs::Session& session) { session.attachment()->reconnect(*next); })) {
+    if (next && world_.perform([&](oecs::Session& session) { session.attachment()->reconnect(*next); })) {
         successor_.clear();
-        inspector_->notices()->dismiss();
+        notices_.dismiss();
         Q_EMIT changed();
     }
     if (attachment()) {
@@ -158,5 +160,11 @@ void RemoteGame::reconnect() {
 }
 
 void RemoteGame::resumeHere() {
-    inspector_->perform([](oecs::Session& session) { session.resume(); });
+    world_.perform([](oecs::Session& session) { session.resume(); });
+}
+
+bool RemoteGame::holdsUnsavedHistory() const {
+    return attachment() && world_.session()->is_recording() &&
+           historySavedUntil_ != world_.session()->history().last() &&
+           (health() != Sound || attachment()->game().process != firstProcess_);
 }

@@ -6,18 +6,20 @@
 #include <QtQml/qqmlregistration.h>
 
 #include <memory>
+#include <optional>
 
 namespace oecs {
 class Attachment;
 }
 
-class Inspector;
+class Notices;
+class OpenWorld;
 
 /// The game in another process that the open world mirrors, if it does. Takes in what that game sends, once a frame.
 class RemoteGame : public QObject {
     Q_OBJECT
     QML_ELEMENT
-    QML_UNCREATABLE("Use Transport.remote")
+    QML_UNCREATABLE("Use Inspector.remote")
     Q_PROPERTY(bool attached READ isAttached NOTIFY changed)
     Q_PROPERTY(Health health READ health NOTIFY changed)
     /// One line on how things stand with the game.
@@ -35,7 +37,7 @@ public:
     /// How long the window waits for the game to carry something out.
     static constexpr std::chrono::milliseconds patience{400};
 
-    RemoteGame(Inspector* inspector, QObject* parent);
+    RemoteGame(OpenWorld& world, Notices& notices);
 
     bool isAttached() const { return state_.attached; }
     Health health() const { return state_.health; }
@@ -52,6 +54,11 @@ public:
     Q_INVOKABLE void reconnect();
     /// Loads the game with the moment that is shown.
     Q_INVOKABLE void resumeHere();
+
+    /// Whether the history tells how the game ended or hung, and is in no file.
+    Q_INVOKABLE bool holdsUnsavedHistory() const;
+    /// Takes note that a recording has been written up to that moment.
+    void noteHistorySaved(quint64 moment) { historySavedUntil_ = moment; }
 
 Q_SIGNALS:
     void changed();
@@ -77,7 +84,8 @@ private:
     void refresh();
     QString statusOf(const oecs::Attachment& game, Health health) const;
 
-    Inspector* inspector_;
+    OpenWorld& world_;
+    Notices& notices_;
     std::unique_ptr<QSocketNotifier> notifier_;
     /// Runs instead of the notifier, until the next frame is due.
     QTimer rest_;
@@ -87,4 +95,7 @@ private:
     QStringList groups_;
     QString successor_;
     bool running_ = false;
+    /// The process that the session was first attached to.
+    qint64 firstProcess_ = 0;
+    std::optional<quint64> historySavedUntil_;
 };

@@ -5,6 +5,12 @@
 
 RowModel::RowModel(QList<QByteArray> roles, QObject* parent) : QAbstractListModel(parent), roles_(std::move(roles)) {}
 
+const QVariant& RowModel::valueOf(const Roles& roles, const QByteArray& name) {
+    static const QVariant none;
+    const auto found = std::ranges::find(roles, std::string_view(name.data(), name.size()), &Role::name);
+    return found == roles.end() ? none : found->value;
+}
+
 void RowModel::setInspector(Inspector* inspector) {
     if (inspector == inspector_) {
         return;
@@ -15,7 +21,14 @@ void RowModel::setInspector(Inspector* inspector) {
     inspector_ = inspector;
     if (inspector) {
         connect(inspector, &Inspector::sessionChanged, this, &RowModel::restart);
-        connect(inspector, &Inspector::frame, this, &RowModel::refresh);
+        connect(inspector, &Inspector::sessionEnding, this, &RowModel::unbind);
+        connect(inspector, &Inspector::typesChanged, this, &RowModel::followTypes);
+        connect(inspector, &Inspector::frame, this, [this] {
+            refresh();
+            if (session()) {
+                noteFrame();
+            }
+        });
     }
     restart();
     Q_EMIT inspectorChanged();
@@ -49,12 +62,17 @@ QVariant RowModel::data(const QModelIndex& index, int role) const {
     auto found = shown_.find(index.row());
     if (found == shown_.end()) {
         found = shown_.emplace(index.row(), Shown{formatted(index.row())}).first;
+        for (const Role& given : found->second.row.roles) {
+            if (!roles_.contains(QByteArrayView(given.name))) {
+                qWarning() << metaObject()->className() << "gives the unlisted role" << QByteArrayView(given.name);
+            }
+        }
     }
     const Shown& shown = found->second;
     if (role == Qt::DisplayRole) {
         return shown.row.key;
     }
-    return column == roles_.size() ? QVariant(shown.changedAt) : shown.row.values.value(column);
+    return column == roles_.size() ? QVariant(shown.changedAt) : valueOf(shown.row.roles, roles_.value(column));
 }
 
 QHash<int, QByteArray> RowModel::roleNames() const {
@@ -156,7 +174,7 @@ void RowModel::refreshShown() {
         Row fresh = formatted(row);
         QList<int> roles;
         for (int column = 0; column < roles_.size(); ++column) {
-            if (fresh.values.value(column) != shown.row.values.value(column)) {
+            if (valueOf(fresh.roles, roles_[column]) != valueOf(shown.row.roles, roles_[column])) {
                 roles << Qt::UserRole + column;
             }
         }

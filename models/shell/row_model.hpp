@@ -46,16 +46,25 @@ Q_SIGNALS:
     void countChanged();
 
 protected:
+    struct Role {
+        std::string_view name;
+        QVariant value;
+    };
+    using Roles = std::vector<Role>;
+
     struct Row {
         /// Tells this row from another that later takes its place.
         QString key;
-        /// One for each role, in the order given to the constructor.
-        QVariantList values;
+        /// The value of each role that was named to the constructor, in any order.
+        Roles roles;
         /// Differs whenever the row should flash.
         size_t fingerprint = 0;
     };
 
     RowModel(QList<QByteArray> roles, QObject* parent);
+
+    /// The value of the role of that name, or an invalid one.
+    static const QVariant& valueOf(const Roles& roles, const QByteArray& name);
 
     /// The open session, or null.
     oecs::Session* session() const { return inspector_ ? inspector_->session() : nullptr; }
@@ -68,6 +77,12 @@ protected:
     virtual Row format(int row) const = 0;
     /// Called when a frame, or a restart, has been applied in full.
     virtual void settled() {}
+    /// Lets go of session(), which is about to end.
+    virtual void unbind() {}
+    /// Takes note that the world has more types, or other versions of them.
+    virtual void followTypes() {}
+    /// Does the little that must be done in every frame, even while the model is inactive. There is a session.
+    virtual void noteFrame() {}
 
     /// Resets the model through bind().
     void restart();

@@ -1,14 +1,14 @@
 #include "selection.hpp"
 
-#include "inspector.hpp"
+#include "open_world.hpp"
 #include "presentation.hpp"
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
 
-Selection::Selection(Inspector* inspector) : QObject(inspector), inspector_(inspector) {
-    connect(inspector, &Inspector::frame, this, &Selection::refresh);
-    connect(inspector, &Inspector::sessionChanged, this, [this] {
+Selection::Selection(OpenWorld& world) : world_(world) {
+    connect(&world, &OpenWorld::frame, this, &Selection::refresh);
+    connect(&world, &OpenWorld::sessionChanged, this, [this] {
         trail_.clear();
         moveTo(-1);
     });
@@ -52,7 +52,7 @@ void Selection::setEntities(std::vector<oecs::Entity> entities, oecs::Entity cur
     }
     if (others) {
         Q_EMIT entitiesChanged();
-        inspector_->requestFrame();
+        world_.requestFrame();
     }
 }
 
@@ -70,7 +70,7 @@ void Selection::toggle(oecs::Entity entity) {
 }
 
 bool Selection::select(const QString& entity) {
-    return inspector_->perform([&](oecs::Session& session) { setEntity(toEntity(session.world(), entity)); });
+    return world_.perform([&](oecs::Session& session) { setEntity(toEntity(session.world(), entity)); });
 }
 
 void Selection::back() {
@@ -93,16 +93,16 @@ void Selection::moveTo(qsizetype place) {
 }
 
 void Selection::announceMove() {
-    label_ = entity() ? inspector_->label(entity()) : QString();
-    alive_ = entity() && inspector_->session()->world().is_alive(entity());
+    label_ = entity() ? world_.label(entity()) : QString();
+    alive_ = entity() && world_.session()->world().is_alive(entity());
     Q_EMIT stateChanged();
     Q_EMIT moved();
-    inspector_->requestFrame();
+    world_.requestFrame();
 }
 
 void Selection::refresh() {
-    const bool alive = entity() && inspector_->session()->world().is_alive(entity());
-    const QString label = alive ? inspector_->label(entity()) : label_;
+    const bool alive = entity() && world_.session()->world().is_alive(entity());
+    const QString label = alive ? world_.label(entity()) : label_;
     if (alive != alive_ || label != label_) {
         alive_ = alive;
         label_ = label;

@@ -8,7 +8,7 @@
 
 #include <vector>
 
-class Inspector;
+class OpenWorld;
 
 /// The selected entities, the current one among them, and the way back and forward through those that were current
 /// before. Any of them may have died since.
@@ -26,7 +26,7 @@ class Selection : public QObject {
     Q_PROPERTY(int count READ count NOTIFY entitiesChanged)
 
 public:
-    explicit Selection(Inspector* inspector);
+    explicit Selection(OpenWorld& world);
 
     oecs::Entity entity() const { return trail_.value(place_); }
     QString entityText() const;
@@ -64,7 +64,7 @@ private:
     void announceMove();
     void refresh();
 
-    Inspector* inspector_;
+    OpenWorld& world_;
     QList<oecs::Entity> trail_;
     qsizetype place_ = -1;
     std::vector<oecs::Entity> entities_;

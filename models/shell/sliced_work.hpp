@@ -1,7 +1,9 @@
 #pragma once
 
 #include <chrono>
+#ifndef Q_MOC_RUN // Qt 6.4's moc cannot read this header.
 #include <coroutine>
+#endif
 #include <utility>
 
 /// Long work on the window's thread, written as a coroutine and run a slice of time at a time.

@@ -1,13 +1,11 @@
 #include "transport.hpp"
 
-#include "inspector.hpp"
-#include "long_work.hpp"
 #include "notices.hpp"
+#include "open_world.hpp"
 #include "presentation.hpp"
 #include "remote_game.hpp"
 #include "selection.hpp"
 #include <models/timeline/history_reading.hpp>
-#include <models/timeline/time_travel.hpp>
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
@@ -52,30 +50,29 @@ QString nextSystemOf(const oecs::SystemGroup& group) {
 
 } // namespace
 
-Transport::Transport(Inspector* inspector)
-    : QObject(inspector), inspector_(inspector), travel_(new TimeTravel(inspector, this)),
-      remote_(new RemoteGame(inspector, this)) {
+Transport::Transport(OpenWorld& world, Notices& notices, Selection& selection, RemoteGame& remote)
+    : world_(world), notices_(notices), selection_(selection), remote_(remote) {
     beat_.setTimerType(Qt::PreciseTimer);
     connect(&beat_, &QTimer::timeout, this, &Transport::play);
-    connect(inspector, &Inspector::frame, this, &Transport::refresh);
-    connect(inspector, &Inspector::sessionChanged, this, [this] {
+    connect(&world, &OpenWorld::frame, this, &Transport::refresh);
+    connect(&world, &OpenWorld::sessionChanged, this, [this] {
         beat_.stop();
-        problemsSeen_ = inspector_->session() ? inspector_->session()->problems().end_serial() : 0;
+        problemsSeen_ = world_.session() ? world_.session()->problems().end_serial() : 0;
         Q_EMIT runningChanged();
     });
-    connect(remote_, &RemoteGame::runningChanged, this, &Transport::runningChanged);
+    connect(&remote, &RemoteGame::runningChanged, this, &Transport::runningChanged);
 }
 
 bool Transport::isRunning() const {
-    return beat_.isActive() || remote_->isRunning();
+    return beat_.isActive() || remote_.isRunning();
 }
 
 void Transport::setRunning(bool running) {
     if (running == isRunning() || (running && !canTick())) {
         return;
     }
-    if (remote_->isAttached()) {
-        remote_->setRunning(running);
+    if (remote_.isAttached()) {
+        remote_.setRunning(running);
         return;
     }
     if (running) {
@@ -86,7 +83,7 @@ void Transport::setRunning(bool running) {
     } else {
         beat_.stop();
     }
-    inspector_->requestFrame();
+    world_.requestFrame();
     Q_EMIT runningChanged();
 }
 
@@ -112,21 +109,21 @@ void Transport::fastForward() {
 
 void Transport::stepLogical() {
     setRunning(false);
-    inspector_->perform([](oecs::Session& session) { session.tick(); });
+    world_.perform([](oecs::Session& session) { session.tick(); });
 }
 
 void Transport::stepTimed() {
     setRunning(false);
-    inspector_->perform([this](oecs::Session& session) { session.tick(deltaTime_); });
+    world_.perform([this](oecs::Session& session) { session.tick(deltaTime_); });
 }
 
 void Transport::stepSystem() {
     setRunning(false);
-    inspector_->perform([](oecs::Session& session) { session.step(); });
+    world_.perform([](oecs::Session& session) { session.step(); });
 }
 
 void Transport::drain() {
-    inspector_->perform([](oecs::Session& session) { session.drain(); });
+    world_.perform([](oecs::Session& session) { session.drain(); });
 }
 
 void Transport::play() {
@@ -137,11 +134,11 @@ void Transport::play() {
     // A fixed beat that is a little shorter than dt would now and then find nothing due, and the game would judder.
     const double untilNextTick = ((due() ? 2.0 : 1.0) * deltaTime_ - owed_) * 1e3;
     beat_.setInterval(hurrying_ ? beatMilliseconds : qRound(std::clamp(untilNextTick, shortestBeat, longestBeat)));
-    if (!due() || inspector_->work()->holdsWorld()) {
+    if (!due() || world_.isHeld()) {
         return;
     }
     bool stopped = false;
-    const bool ticked = inspector_->perform([&](oecs::Session& session) {
+    const bool ticked = world_.perform([&](oecs::Session& session) {
         const QDeadlineTimer enough(hurrying_ ? hurryingMilliseconds : tickingMilliseconds);
         do {
             const quint64 problems = session.problems().end_serial();
@@ -156,20 +153,20 @@ void Transport::play() {
     if (!ticked || stopped) {
         setRunning(false);
     }
-    inspector_->deliverFrame();
+    world_.deliverFrame();
 }
 
 void Transport::pointOut(const oecs::Hit& hit, const QString& notice) {
     if (hit.entity) {
-        inspector_->selection()->setEntity(hit.entity);
+        selection_.setEntity(hit.entity);
     }
-    inspector_->notices()->show(Notices::Warning, notice.arg(toQt(hit.message)));
+    notices_.show(Notices::Warning, notice.arg(toQt(hit.message)));
 }
 
 void Transport::announceStop() {
-    const oecs::Hit* hit = inspector_->session() ? inspector_->session()->stopping_hit() : nullptr;
+    const oecs::Hit* hit = world_.session() ? world_.session()->stopping_hit() : nullptr;
     const auto stop = hit ? std::optional{std::array<quint64, 3>{hit->breakpoint, hit->step,
-                                                                 inspector_->session()->timeline().generation()}}
+                                                                 world_.session()->timeline().generation()}}
                           : std::nullopt;
     if (std::exchange(stop_, stop) == stop) {
         return;
@@ -177,21 +174,21 @@ void Transport::announceStop() {
     if (hit) {
         setRunning(false);
         pointOut(*hit, tr("Stopped in %1"));
-        stopNotice_ = inspector_->notices()->text();
-    } else if (inspector_->notices()->text() == stopNotice_) {
-        inspector_->notices()->dismiss();
+        stopNotice_ = notices_.text();
+    } else if (notices_.text() == stopNotice_) {
+        notices_.dismiss();
     }
 }
 
 void Transport::refresh() {
     announceStop();
-    if (oecs::Session* session = inspector_->session();
-        session && remote_->isAttached() &&
+    if (oecs::Session* session = world_.session();
+        session && remote_.isAttached() &&
         systemFailedSince(*session, std::exchange(problemsSeen_, session->problems().end_serial()))) {
         setRunning(false);
     }
     State now;
-    if (const oecs::Session* session = inspector_->session()) {
+    if (const oecs::Session* session = world_.session()) {
         const oecs::World& world = session->world();
         const quint64 tick = tickShownAt(session->history(), session->moment());
         now = {.canTick = session->why_it_cannot_tick().empty(),

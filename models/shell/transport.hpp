@@ -12,19 +12,16 @@ namespace oecs {
 struct Hit;
 }
 
-class Inspector;
+class Notices;
+class OpenWorld;
 class RemoteGame;
-class TimeTravel;
+class Selection;
 
 /// Plays and steps the world. A step pauses it first, and so does a breakpoint.
 class Transport : public QObject {
     Q_OBJECT
     QML_ELEMENT
     QML_UNCREATABLE("Use Inspector.transport")
-    Q_MOC_INCLUDE("remote_game.hpp")
-    Q_MOC_INCLUDE("models/timeline/time_travel.hpp")
-    Q_PROPERTY(RemoteGame* remote READ remote CONSTANT)
-    Q_PROPERTY(TimeTravel* travel READ travel CONSTANT)
     Q_PROPERTY(bool running READ isRunning WRITE setRunning NOTIFY runningChanged)
     /// The seconds in a timed tick, as exact text.
     Q_PROPERTY(QString deltaTime READ deltaTime NOTIFY deltaTimeChanged)
@@ -38,10 +35,8 @@ class Transport : public QObject {
     Q_PROPERTY(int pendingCommands READ pendingCommands NOTIFY changed)
 
 public:
-    explicit Transport(Inspector* inspector);
+    Transport(OpenWorld& world, Notices& notices, Selection& selection, RemoteGame& remote);
 
-    TimeTravel* travel() const { return travel_; }
-    RemoteGame* remote() const { return remote_; }
     bool isRunning() const;
     void setRunning(bool running);
     QString deltaTime() const;
@@ -85,9 +80,10 @@ private:
     void refresh();
     void announceStop();
 
-    Inspector* inspector_;
-    TimeTravel* travel_;
-    RemoteGame* remote_;
+    OpenWorld& world_;
+    Notices& notices_;
+    Selection& selection_;
+    RemoteGame& remote_;
     /// The serial of the first problem that may yet pause an attached game.
     quint64 problemsSeen_ = 0;
     QTimer beat_;

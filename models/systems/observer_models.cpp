@@ -24,8 +24,9 @@ RowModel::Row SubscriptionsModel::format(int row) const {
     }
     const oecs::SubscriptionInfo& info = listed_[static_cast<size_t>(row)];
     return {.key = toQt(info.name),
-            .values = {toQt(info.name), toQt(info.subject),
-                       QLocale(QLocale::English).toString(qulonglong{info.deliveries})}};
+            .roles = {{"name", toQt(info.name)},
+                      {"subject", toQt(info.subject)},
+                      {"deliveries", QLocale(QLocale::English).toString(qulonglong{info.deliveries})}}};
 }
 
 PendingChangesModel::PendingChangesModel(QObject* parent)
@@ -49,9 +50,11 @@ RowModel::Row PendingChangesModel::format(int row) const {
         }
         const oecs::Change change = run.at(static_cast<std::uint32_t>(std::countr_zero(bits)));
         return {.key = toQt(change.entity),
-                .values = {toQt(change.writer.name()), signOf(change.kind),
-                           subjectOf(world, change.type ? &world.schema().type(change.type) : nullptr),
-                           inspector()->label(change.entity), toQt(change.entity)}};
+                .roles = {{"writer", toQt(change.writer.name())},
+                          {"sign", signOf(change.kind)},
+                          {"subject", subjectOf(world, change.type ? &world.schema().type(change.type) : nullptr)},
+                          {"label", inspector()->label(change.entity)},
+                          {"entity", toQt(change.entity)}}};
     }
     return {};
 }

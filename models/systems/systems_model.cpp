@@ -48,10 +48,6 @@ SystemsModel::~SystemsModel() = default;
 
 int SystemsModel::bind() {
     listing_ = std::make_unique<Listing>();
-    disconnect(frames_);
-    if (session()) {
-        frames_ = connect(inspector(), &Inspector::frame, this, &SystemsModel::noteTimes);
-    }
     return 0;
 }
 
@@ -84,24 +80,28 @@ RowModel::Row SystemsModel::format(int row) const {
     const oecs::SystemInfo& system = listing_->systems[static_cast<size_t>(row)];
     constexpr std::array phases{"PreUpdate", "Update", "PostUpdate"};
     const oecs::SystemError error = system.last_error.value_or(oecs::SystemError{});
-    return {.key = toQt(system.name),
-            .values = {toQt(system.name), phases.at(static_cast<size_t>(system.phase)), system.enabled,
-                       system.name == listing_->next, system.runs == 0 ? QString() : durationText(system.seconds),
-                       QVariant::fromValue(listing_->times.at(system.name).seconds),
-                       system.query ? entitiesText(world.count(*system.query)) : QString(),
-                       system.query ? toQt(oecs::to_string(*system.query, world.schema())) : QString(),
-                       typesText(world.schema(), system.reads), typesText(world.schema(), system.writes),
-                       system.declares,
-                       system.last_error ? tr("tick %1: %2").arg(error.tick).arg(toQt(error.message)) : QString(),
-                       toQt(error.stack)}};
+    return {
+        .key = toQt(system.name),
+        .roles = {{"name", toQt(system.name)},
+                  {"phase", phases.at(static_cast<size_t>(system.phase))},
+                  {"on", system.enabled},
+                  {"next", system.name == listing_->next},
+                  {"time", system.runs == 0 ? QString() : durationText(system.seconds)},
+                  {"times", QVariant::fromValue(listing_->times.at(system.name).seconds)},
+                  {"matched", system.query ? entitiesText(world.count(*system.query)) : QString()},
+                  {"query", system.query ? toQt(oecs::to_string(*system.query, world.schema())) : QString()},
+                  {"reads", typesText(world.schema(), system.reads)},
+                  {"writes", typesText(world.schema(), system.writes)},
+                  {"declares", system.declares},
+                  {"error", system.last_error ? tr("tick %1: %2").arg(error.tick).arg(toQt(error.message)) : QString()},
+                  {"stack", toQt(error.stack)}}};
 }
 
 void SystemsModel::settled() {
     QVariantMap details;
     if (const int row = session() ? rowOf(chosen_) : -1; row >= 0) {
-        const QVariantList values = format(row).values;
-        for (int column = 0; column < values.size(); ++column) {
-            details.insert(roleNames().value(Qt::UserRole + column), values[column]);
+        for (const Role& role : format(row).roles) {
+            details.insert(toQt(role.name), role.value);
         }
         // These change with every tick, and the row shows them.
         details.remove("time");

@@ -39,10 +39,10 @@ private:
     Row format(int row) const override;
     void settled() override;
 
+    void noteFrame() override { noteTimes(); }
     void noteTimes();
 
     std::unique_ptr<Listing> listing_;
-    QMetaObject::Connection frames_;
     QString chosen_;
     QVariantMap details_;
 };

@@ -1,9 +1,7 @@
 #include "table_model.hpp"
 
 #include <models/shell/file_names.hpp>
-#include <models/shell/notices.hpp>
 #include <models/shell/presentation.hpp>
-#include <models/shell/transport.hpp>
 
 #include <oecs/control/live_matches.hpp>
 #include <oecs/core/world.hpp>
@@ -248,7 +246,8 @@ RowModel::Row TableModel::format(int row) const {
             cells << (link ? inspector()->label(link) : toQt(oecs::preview(value)));
         }
     }
-    return {.key = toQt(entity), .values = {toQt(entity), isSelected(row), cells, links}};
+    return {.key = toQt(entity),
+            .roles = {{"entity", toQt(entity)}, {"picked", isSelected(row)}, {"cells", cells}, {"links", links}}};
 }
 
 void TableModel::exportTo(const QString& path) {

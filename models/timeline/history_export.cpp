@@ -1,10 +1,7 @@
 #include "history_export.hpp"
 
 #include "history_reading.hpp"
-#include <models/shell/document.hpp>
 #include <models/shell/file_names.hpp>
-#include <models/shell/long_work.hpp>
-#include <models/shell/notices.hpp>
 
 #include <oecs/debug/session.hpp>
 #include <oecs/history/recording_file.hpp>
@@ -28,26 +25,26 @@ std::pair<oecs::Moment, oecs::Moment> rangeOf(const oecs::Session& session, cons
 
 } // namespace
 
-HistoryExport::HistoryExport(QObject* parent) : QObject(parent), job_(new BackgroundJob(this)) {
-    connect(job_, &BackgroundJob::failed, this, &HistoryExport::failed);
+HistoryExport::HistoryExport() : job_(new Job(this)) {
+    connect(job_, &Job::failed, this, &HistoryExport::failed);
 }
 
 QString HistoryExport::check(const QString& from, const QString& to) const {
-    return inspector_->attempt([&](oecs::Session& session) { rangeOf(session, from, to); });
+    return inspector()->attempt([&](oecs::Session& session) { rangeOf(session, from, to); });
 }
 
 void HistoryExport::write(const QString& from, const QString& to, const QString& path, bool asRecording) {
-    const QString refusal = inspector_->attempt([&](oecs::Session& session) {
+    const QString refusal = inspector()->attempt([&](oecs::Session& session) {
         const std::pair range = rangeOf(session, from, to);
         if (!asRecording) {
             writeLines(path, range.first, range.second);
             return;
         }
         const auto history = std::make_shared<const oecs::History>(session.history().detached());
-        job_->start([this, history, path, range](const BackgroundJob::Progress&) {
+        job_->start([this, history, path, range](const Job::Progress&) {
             oecs::save_recording(*history, toPath(path), range.first, range.second);
             return [this, path, end = range.second] {
-                inspector_->document()->noteHistorySaved(end);
+                inspector()->remote()->noteHistorySaved(end);
                 announce(path);
             };
         });
@@ -58,9 +55,9 @@ void HistoryExport::write(const QString& from, const QString& to, const QString&
 }
 
 void HistoryExport::writeLines(const QString& path, quint64 from, quint64 to) {
-    inspector_->work()->start(tr("Exporting"), [this, path, from, to](const LongWork::Progress& progress) {
+    inspector()->work()->start(tr("Exporting"), [this, path, from, to](const Job::Progress& progress) {
         try {
-            inspector_->session()->export_lines(toPath(path), toPath(path + ".txt"), from, to, progress);
+            session()->export_lines(toPath(path), toPath(path + ".txt"), from, to, progress);
             announce(tr("%1 and %1.txt").arg(path));
         } catch (const oecs::Cancelled&) {
             Q_EMIT failed(tr("The export was cancelled, and nothing was written."));
@@ -71,6 +68,6 @@ void HistoryExport::writeLines(const QString& path, quint64 from, quint64 to) {
 }
 
 void HistoryExport::announce(const QString& files) {
-    inspector_->notices()->showBriefly(Notices::Done, tr("Exported %1").arg(files));
+    inspector()->notices()->showBriefly(Notices::Done, tr("Exported %1").arg(files));
     Q_EMIT written();
 }

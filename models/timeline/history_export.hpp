@@ -1,19 +1,18 @@
 #pragma once
 
-#include <models/shell/background_job.hpp>
-#include <models/shell/inspector.hpp>
+#include <models/shell/job.hpp>
+#include <models/shell/panel_model.hpp>
 
 /// Writes a range of the open world's history to files. Each end is a tick's number, `start`, `shown` or `present`.
-class HistoryExport : public QObject {
+class HistoryExport : public PanelModel {
     Q_OBJECT
     QML_ELEMENT
-    Q_PROPERTY(Inspector* inspector MEMBER inspector_ NOTIFY inspectorChanged)
-    Q_PROPERTY(BackgroundJob* job READ job CONSTANT)
+    Q_PROPERTY(Job* job READ job CONSTANT)
 
 public:
-    explicit HistoryExport(QObject* parent = nullptr);
+    explicit HistoryExport();
 
-    BackgroundJob* job() const { return job_; }
+    Job* job() const { return job_; }
 
     /// Returns why the range is refused, or "".
     Q_INVOKABLE QString check(const QString& from, const QString& to) const;
@@ -21,7 +20,6 @@ public:
     Q_INVOKABLE void write(const QString& from, const QString& to, const QString& path, bool asRecording);
 
 Q_SIGNALS:
-    void inspectorChanged();
     void written();
     void failed(const QString& why);
 
@@ -29,6 +27,5 @@ private:
     void writeLines(const QString& path, quint64 from, quint64 to);
     void announce(const QString& files);
 
-    Inspector* inspector_ = nullptr;
-    BackgroundJob* job_;
+    Job* job_;
 };

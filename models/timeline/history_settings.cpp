@@ -1,6 +1,5 @@
 #include "history_settings.hpp"
 
-#include <models/shell/preferences.hpp>
 #include <models/shell/presentation.hpp>
 
 #include <oecs/core/world.hpp>
@@ -20,18 +19,17 @@ std::optional<size_t> bytesIn(const QString& mebibytes) {
 
 } // namespace
 
-void HistorySettings::applyRemembered(Inspector& inspector) {
-    const std::optional<size_t> bytes = bytesIn(inspector.preferences()->value(limitKey).toString());
-    if (bytes && inspector.session()) {
-        inspector.perform([&](oecs::Session& session) { session.set_history_limit(*bytes); });
+void HistorySettings::bind() {
+    if (const auto bytes = session() ? bytesIn(inspector()->preferences()->value(limitKey).toString()) : std::nullopt) {
+        inspector()->perform([&](oecs::Session& open) { open.set_history_limit(*bytes); });
     }
 }
 
 void HistorySettings::reload() {
-    if (!inspector_ || !inspector_->session()) {
+    if (!session()) {
         return;
     }
-    const oecs::Timeline& timeline = inspector_->session()->timeline();
+    const oecs::Timeline& timeline = session()->timeline();
     const oecs::History& history = timeline.history();
     limit_ = QString::number(timeline.max_bytes() / mebibyte);
     use_ = tr("Ticks %1 to %2 take %3 MiB. Past the limit, the oldest ticks go first.")
@@ -39,8 +37,8 @@ void HistorySettings::reload() {
                .arg(history.tick_at(history.last()))
                .arg(static_cast<double>(history.bytes()) / mebibyte, 0, 'f', 1);
 
-    const oecs::Schema& schema = inspector_->session()->world().schema();
-    const std::vector<std::string> left = inspector_->session()->left_out();
+    const oecs::Schema& schema = session()->world().schema();
+    const std::vector<std::string> left = session()->left_out();
     QStringList types;
     leftOut_.clear();
     for (const oecs::TypeId id : schema.ids()) {
@@ -64,14 +62,14 @@ QString HistorySettings::setLimit(const QString& text) {
     if (!bytesIn(text)) {
         return tr("The limit is a whole number of MiB, from 1 to %1").arg(largestLimit);
     }
-    inspector_->preferences()->setValue(limitKey, text.toInt());
-    applyRemembered(*inspector_);
+    inspector()->preferences()->setValue(limitKey, text.toInt());
+    bind();
     reload();
     return {};
 }
 
 void HistorySettings::setRecorded(const QString& type, bool recorded) {
-    inspector_->perform([&](oecs::Session& session) {
+    inspector()->perform([&](oecs::Session& session) {
         std::vector<std::string> names;
         for (const QString& name : std::as_const(types_)) {
             if (name == type ? !recorded : leftOut_.contains(name)) {

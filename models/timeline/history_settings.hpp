@@ -1,14 +1,13 @@
 #pragma once
 
-#include <models/shell/inspector.hpp>
+#include <models/shell/panel_model.hpp>
 
 #include <QStringList>
 
 /// How much memory the open world's history may take, and which components it leaves out.
-class HistorySettings : public QObject {
+class HistorySettings : public PanelModel {
     Q_OBJECT
     QML_ELEMENT
-    Q_PROPERTY(Inspector* inspector MEMBER inspector_ NOTIFY changed)
     /// In MiB. It is remembered, and holds for every world.
     Q_PROPERTY(QString limit MEMBER limit_ NOTIFY changed)
     /// A sentence on what is kept now.
@@ -17,11 +16,6 @@ class HistorySettings : public QObject {
     Q_PROPERTY(QStringList leftOut MEMBER leftOut_ NOTIFY changed)
 
 public:
-    using QObject::QObject;
-
-    /// Gives the inspector's open world the remembered limit.
-    static void applyRemembered(Inspector& inspector);
-
     /// Reads the properties anew.
     Q_INVOKABLE void reload();
     /// Returns why `text` is refused, or "".
@@ -33,7 +27,9 @@ Q_SIGNALS:
     void typesChanged();
 
 private:
-    Inspector* inspector_ = nullptr;
+    /// Gives the open world the remembered limit.
+    void bind() override;
+
     QString limit_;
     QString use_;
     QStringList types_;

@@ -1,7 +1,6 @@
 #include "moments.hpp"
 
 #include <models/shell/inspector.hpp>
-#include <models/shell/transport.hpp>
 
 #include <oecs/debug/session.hpp>
 #include <oecs/history/timeline.hpp>

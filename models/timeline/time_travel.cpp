@@ -1,12 +1,10 @@
 #include "time_travel.hpp"
 
 #include "history_reading.hpp"
-#include "history_settings.hpp"
-#include "moments.hpp"
+#include <models/shell/exclusive_work.hpp>
 #include <models/shell/notices.hpp>
+#include <models/shell/open_world.hpp>
 #include <models/shell/presentation.hpp>
-#include <models/shell/transport.hpp>
-#include <models/values/last_writers.hpp>
 
 #include <oecs/control/labels.hpp>
 #include <oecs/core/world.hpp>
@@ -27,8 +25,8 @@ Moment toMoment(double number) {
 
 } // namespace
 
-TimeTravel::TimeTravel(Inspector* inspector, Transport* transport)
-    : QObject(transport), inspector_(inspector), writers_(new LastWriters(inspector, this)) {
+TimeTravel::TimeTravel(OpenWorld& world, Notices& notices, ExclusiveWork& work)
+    : world_(world), notices_(notices), work_(work) {
     scrubPause_.setSingleShot(true);
     scrubPause_.setInterval(frameMilliseconds);
     connect(&scrubPause_, &QTimer::timeout, this, [this] {
@@ -36,26 +34,24 @@ TimeTravel::TimeTravel(Inspector* inspector, Transport* transport)
             scrubTo(*moment);
         }
     });
-    connect(inspector, &Inspector::frame, this, &TimeTravel::refresh);
-    connect(inspector, &Inspector::sessionChanged, this, [this] {
+    connect(&world, &OpenWorld::frame, this, &TimeTravel::refresh);
+    connect(&world, &OpenWorld::sessionChanged, this, [this] {
         generation_ = 0;
         scrubbed_.reset();
-        HistorySettings::applyRemembered(*inspector_);
     });
 }
 
 void TimeTravel::move(const std::function<quint64(const History&, quint64)>& destination) {
     scrubbed_.reset();
-    inspector_->transport()->setRunning(false);
-    inspector_->perform([&](oecs::Session& session) {
+    Q_EMIT pauseWanted();
+    world_.perform([&](oecs::Session& session) {
         const oecs::Timeline& timeline = session.timeline();
         session.go_to(destination(timeline.history(), timeline.moment()));
     });
 }
 
 void TimeTravel::goTo(double moment) {
-    scrubbed_.reset();
-    showMoment(*inspector_, toMoment(moment));
+    move([moment](const History&, Moment) { return toMoment(moment); });
 }
 
 void TimeTravel::scrubTo(double moment) {
@@ -66,7 +62,7 @@ void TimeTravel::scrubTo(double moment) {
     move([moment](const History& history, Moment) {
         return std::clamp(toMoment(moment), history.first(), history.last());
     });
-    inspector_->deliverFrame();
+    world_.deliverFrame();
     scrubPause_.start();
 }
 
@@ -91,35 +87,35 @@ void TimeTravel::toPresent() {
 }
 
 void TimeTravel::switchTo(double branch) {
-    inspector_->transport()->setRunning(false);
-    if (inspector_->perform([&](oecs::Session& session) { session.switch_to(toMoment(branch)); })) {
+    Q_EMIT pauseWanted();
+    if (world_.perform([&](oecs::Session& session) { session.switch_to(toMoment(branch)); })) {
         news_ = tr("Switched to branch %1.").arg(toMoment(branch));
     }
 }
 
-QVariantMap TimeTravel::commandAt(double step) const {
-    if (!inspector_->session() || step < 0) {
+QVariantMap TimeTravel::commandAt(double step) {
+    if (!world_.session() || step < 0) {
         return {};
     }
-    inspector_->transport()->setRunning(false);
-    const History& history = inspector_->session()->timeline().history();
+    Q_EMIT pauseWanted();
+    const History& history = world_.session()->timeline().history();
     const Moment number = toMoment(step);
     if (number < history.first() || number >= history.last() || !history.step(number).command) {
         return {};
     }
-    return {{"line", toQt(oecs::command_line(inspector_->session()->world(), history.step(number).command))},
+    return {{"line", toQt(oecs::command_line(world_.session()->world(), history.step(number).command))},
             {"cause", causeChain(history, number)}};
 }
 
 QString TimeTravel::amend(double step, const QString& line) {
-    inspector_->transport()->setRunning(false);
+    Q_EMIT pauseWanted();
     oecs::Value command;
-    QString refusal = inspector_->attempt([&](oecs::Session& session) {
+    QString refusal = world_.attempt([&](oecs::Session& session) {
         command = line.trimmed().isEmpty() ? oecs::Value{} : oecs::parse_command(session, line.toStdString());
         (void)session.timeline().amendment(toMoment(step), command);
     });
     if (refusal.isEmpty()) {
-        inspector_->work()->start(tr("Replaying"), [this, step, command](const LongWork::Progress& progress) {
+        work_.start(tr("Replaying"), [this, step, command](const Job::Progress& progress) {
             replay(command ? tr("Replayed with that command changed.") : tr("Replayed without that command."),
                    [&](oecs::Session& session) { session.amend(toMoment(step), command, progress); });
         });
@@ -128,9 +124,9 @@ QString TimeTravel::amend(double step, const QString& line) {
 }
 
 void TimeTravel::replayFromHere() {
-    inspector_->transport()->setRunning(false);
-    inspector_->work()->start(tr("Replaying"), [this](const LongWork::Progress& progress) {
-        const oecs::Timeline& timeline = inspector_->session()->timeline();
+    Q_EMIT pauseWanted();
+    work_.start(tr("Replaying"), [this](const Job::Progress& progress) {
+        const oecs::Timeline& timeline = world_.session()->timeline();
         const quint64 before = timeline.generation();
         if (replay(tr("Replayed through the code as it is now."),
                    [&](oecs::Session& session) { session.replay_from_here(progress); }) &&
@@ -142,7 +138,7 @@ void TimeTravel::replayFromHere() {
 
 bool TimeTravel::replay(const QString& news, const std::function<void(oecs::Session&)>& action) {
     bool whole = false;
-    inspector_->perform([&](oecs::Session& session) {
+    world_.perform([&](oecs::Session& session) {
         try {
             action(session);
             whole = true;
@@ -157,7 +153,7 @@ bool TimeTravel::replay(const QString& news, const std::function<void(oecs::Sess
 void TimeTravel::refresh() {
     State now;
     QVariantList branches;
-    if (oecs::Session* session = inspector_->session()) {
+    if (oecs::Session* session = world_.session()) {
         const oecs::Timeline& timeline = session->timeline();
         const History& history = timeline.history();
         now = {.inPast = timeline.in_past(),
@@ -171,7 +167,7 @@ void TimeTravel::refresh() {
                                          .arg(momentText(history, branch.fork),
                                               QString::number(branch.history.tick_at(branch.history.last())))}});
         }
-        if (!inspector_->work()->holdsWorld()) {
+        if (!world_.isHeld()) {
             announceBranch(timeline);
         }
     }
@@ -195,10 +191,9 @@ void TimeTravel::announceBranch(const oecs::Timeline& timeline) {
     const QString text = tr("%1 The run that you left is kept as branch %2.")
                              .arg(news.isEmpty() ? begun : news, QString::number(left.number));
     // What went wrong in the same frame must stay in sight.
-    Notices& notices = *inspector_->notices();
-    if (notices.level() == Notices::Error) {
-        notices.show(Notices::Error, text + '\n' + notices.text());
+    if (notices_.level() == Notices::Error) {
+        notices_.show(Notices::Error, text + '\n' + notices_.text());
     } else {
-        notices.showBriefly(Notices::Warning, text);
+        notices_.showBriefly(Notices::Warning, text);
     }
 }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <models/shell/long_work.hpp>
-
 #include <QObject>
 #include <QTimer>
 #include <QVariantMap>
@@ -16,18 +14,16 @@ class Session;
 class Timeline;
 } // namespace oecs
 
-class Inspector;
-class LastWriters;
-class Transport;
+class ExclusiveWork;
+class Notices;
+class OpenWorld;
 
 /// Moves the open world through its history and between its branches. Every move pauses it first.
 /// Moments and steps reach QML as numbers, which hold them exactly.
 class TimeTravel : public QObject {
     Q_OBJECT
     QML_ELEMENT
-    QML_UNCREATABLE("Use Transport.travel")
-    Q_MOC_INCLUDE("models/values/last_writers.hpp")
-    Q_PROPERTY(LastWriters* writers READ writers CONSTANT)
+    QML_UNCREATABLE("Use Inspector.travel")
     Q_PROPERTY(bool inPast READ inPast NOTIFY changed)
     Q_PROPERTY(bool canGoBack READ canGoBack NOTIFY changed)
     /// The moment shown, such as "tick 13, after Hit".
@@ -37,9 +33,8 @@ class TimeTravel : public QObject {
     Q_PROPERTY(QVariantList branches READ branches NOTIFY branchesChanged)
 
 public:
-    TimeTravel(Inspector* inspector, Transport* transport);
+    TimeTravel(OpenWorld& world, Notices& notices, ExclusiveWork& work);
 
-    LastWriters* writers() const { return writers_; }
     bool inPast() const { return state_.inPast; }
     bool canGoBack() const { return state_.canGoBack; }
     QString position() const { return state_.position; }
@@ -56,7 +51,7 @@ public:
 
     Q_INVOKABLE void switchTo(double branch);
     /// The command that a step ran, as {line, cause}; empty if it ran none.
-    Q_INVOKABLE QVariantMap commandAt(double step) const;
+    Q_INVOKABLE QVariantMap commandAt(double step);
     /// Replays with `line` in place of that command, or with "" without it. Returns why that is refused, or "".
     /// The replay is long work.
     Q_INVOKABLE QString amend(double step, const QString& line);
@@ -66,6 +61,8 @@ public:
 Q_SIGNALS:
     void changed();
     void branchesChanged();
+    /// The world is about to be moved or replayed, so it must stop playing.
+    void pauseWanted();
     /// replayFromHere() has run to its end, and the run that was left is this branch.
     void replayed(double branch);
 
@@ -85,8 +82,9 @@ private:
     void refresh();
     void announceBranch(const oecs::Timeline& timeline);
 
-    Inspector* inspector_;
-    LastWriters* writers_;
+    OpenWorld& world_;
+    Notices& notices_;
+    ExclusiveWork& work_;
     State state_;
     QVariantList branches_;
     quint64 generation_ = 0;

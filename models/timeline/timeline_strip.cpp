@@ -1,7 +1,5 @@
 #include "timeline_strip.hpp"
 
-#include <models/shell/transport.hpp>
-
 #include <oecs/debug/session.hpp>
 #include <oecs/history/timeline.hpp>
 

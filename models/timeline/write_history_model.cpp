@@ -1,7 +1,6 @@
 #include "write_history_model.hpp"
 
 #include <models/shell/presentation.hpp>
-#include <models/shell/selection.hpp>
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
@@ -183,12 +182,16 @@ RowModel::Row WriteHistoryModel::format(int row) const {
     const std::optional<oecs::Moment> command = kept ? commandBehind(history, write.step) : std::nullopt;
     const QString sign = modified ? "~" : added ? "+" : "−";
     return {.key = QString::number(write.step) + sign + entry.subject(),
-            .values = {static_cast<double>(write.step), sign, entry.subject(),
-                       write.type ? values.join(" → ")
-                       : added    ? tr("created")
-                                  : tr("destroyed"),
-                       kept ? causeChain(history, write.step) : QString(),
-                       kept ? causeSentence(session()->world(), history, write.step) : QString(), !write.marked,
-                       write.step >= timeline.moment(), write.step + 1 == timeline.moment(),
-                       command ? static_cast<double>(*command) : -1.0}};
+            .roles = {{"step", static_cast<double>(write.step)},
+                      {"sign", sign},
+                      {"subject", entry.subject()},
+                      {"values", write.type ? values.join(" → ")
+                                 : added    ? tr("created")
+                                            : tr("destroyed")},
+                      {"cause", kept ? causeChain(history, write.step) : QString()},
+                      {"story", kept ? causeSentence(session()->world(), history, write.step) : QString()},
+                      {"unmarked", !write.marked},
+                      {"future", write.step >= timeline.moment()},
+                      {"current", write.step + 1 == timeline.moment()},
+                      {"command", command ? static_cast<double>(*command) : -1.0}}};
 }

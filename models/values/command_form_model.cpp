@@ -7,14 +7,6 @@
 #include <oecs/debug/session.hpp>
 #include <oecs/schema/field_path.hpp>
 
-CommandFormModel::CommandFormModel(QObject* parent) : ValueTreeModel(parent) {
-    connect(this, &RowModel::inspectorChanged, this, [this] {
-        if (inspector()) {
-            connect(inspector(), &Inspector::typesChanged, this, &CommandFormModel::followTypes);
-        }
-    });
-}
-
 // What has been typed into the form stays.
 void CommandFormModel::followTypes() {
     const oecs::Value typed = oecs::detail::in_current_type(session()->world(), draft_);

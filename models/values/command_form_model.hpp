@@ -12,7 +12,7 @@ class CommandFormModel : public ValueTreeModel {
     Q_PROPERTY(QString command READ command WRITE setCommand NOTIFY commandChanged)
 
 public:
-    explicit CommandFormModel(QObject* parent = nullptr);
+    explicit CommandFormModel(QObject* parent = nullptr) : ValueTreeModel(parent) {}
 
     QStringList commands() const { return commands_; }
     QString command() const { return command_; }
@@ -26,7 +26,7 @@ Q_SIGNALS:
     void commandChanged();
 
 private:
-    void followTypes();
+    void followTypes() override;
     int bind() override;
     std::optional<std::vector<Root>> roots() const override;
     std::vector<oecs::ValueView> values(oecs::TypeId root, size_t most) const override;

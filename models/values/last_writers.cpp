@@ -1,6 +1,6 @@
 #include "last_writers.hpp"
 
-#include <models/shell/inspector.hpp>
+#include <models/shell/open_world.hpp>
 #include <models/shell/presentation.hpp>
 #include <models/shell/selection.hpp>
 #include <models/shell/transport.hpp>
@@ -10,26 +10,27 @@
 #include <oecs/history/timeline.hpp>
 #include <oecs/history/value_diff.hpp>
 
-LastWriters::LastWriters(Inspector* inspector, QObject* parent) : QObject(parent), inspector_(inspector) {
-    connect(inspector, &Inspector::frame, this, &LastWriters::refresh);
-    connect(inspector, &Inspector::sessionChanged, this, [this] {
+LastWriters::LastWriters(OpenWorld& world, Selection& selection, Transport& transport)
+    : world_(world), selection_(selection), transport_(transport) {
+    connect(&world, &OpenWorld::frame, this, &LastWriters::refresh);
+    connect(&world, &OpenWorld::sessionChanged, this, [this] {
         components_.clear();
         entity_ = oecs::Entity::null;
     });
 }
 
 void LastWriters::refresh() {
-    if (!inspector_->session()) {
+    if (!world_.session()) {
         return;
     }
-    const oecs::Timeline& timeline = inspector_->session()->timeline();
-    const std::tuple now{inspector_->selection()->entity(), timeline.moment(), timeline.generation()};
+    const oecs::Timeline& timeline = world_.session()->timeline();
+    const std::tuple now{selection_.entity(), timeline.moment(), timeline.generation()};
     if (now == std::tie(entity_, moment_, generation_)) {
         return;
     }
-    if (entity_ != inspector_->selection()->entity()) {
+    if (entity_ != selection_.entity()) {
         components_.clear();
-    } else if (inspector_->transport()->isRunning() && !quiet_.hasExpired()) {
+    } else if (transport_.isRunning() && !quiet_.hasExpired()) {
         return;
     }
     // During play, text that changed with every frame could not be read.
@@ -43,7 +44,7 @@ const LastWriters::Component& LastWriters::caughtUp(const std::string& type) {
     // Past these, a write counts as one to the whole component.
     constexpr size_t mostPartsOfAWrite = 256;
     constexpr size_t mostParts = 4096;
-    const oecs::Timeline& timeline = inspector_->session()->timeline();
+    const oecs::Timeline& timeline = world_.session()->timeline();
     const oecs::History& history = timeline.history();
     Component& component = components_[type];
     const oecs::Moment from = component.bookmark.advance(timeline);
@@ -72,8 +73,8 @@ const LastWriters::Component& LastWriters::caughtUp(const std::string& type) {
 }
 
 std::optional<LastWriters::LastWrite> LastWriters::lastWriteTo(const QString& path) {
-    oecs::Session* session = inspector_->session();
-    if (!session || !entity_ || entity_ != inspector_->selection()->entity()) {
+    oecs::Session* session = world_.session();
+    if (!session || !entity_ || entity_ != selection_.entity()) {
         return {};
     }
     TypePath split;
@@ -95,7 +96,7 @@ std::optional<LastWriters::LastWrite> LastWriters::lastWriteTo(const QString& pa
 
 QString LastWriters::of(const QString& path) {
     const std::optional<LastWrite> last = lastWriteTo(path);
-    return last ? causeChain(inspector_->session()->history(), last->step) : QString();
+    return last ? causeChain(world_.session()->history(), last->step) : QString();
 }
 
 bool LastWriters::isUnmarked(const QString& path) {
@@ -103,7 +104,7 @@ bool LastWriters::isUnmarked(const QString& path) {
     if (!last) {
         return false;
     }
-    const oecs::History& history = inspector_->session()->history();
+    const oecs::History& history = world_.session()->history();
     const std::vector<oecs::WriteGroup>& groups = history.step(last->step).writes;
     const auto unmarked = std::ranges::find_if(groups, [&](const oecs::WriteGroup& group) {
         return !group.marked && group.type && group.type->name() == last->type;

@@ -8,19 +8,21 @@
 
 #include <map>
 
-class Inspector;
+class OpenWorld;
+class Selection;
+class Transport;
 
 /// Who last wrote each part of the selected entity, as of the moment shown. A component's history is read when it is
 /// first asked about, and after that only what is new.
 class LastWriters : public QObject {
     Q_OBJECT
     QML_ELEMENT
-    QML_UNCREATABLE("Use TimeTravel.writers")
+    QML_UNCREATABLE("Use Inspector.writers")
     /// Rises whenever an answer may have changed.
     Q_PROPERTY(int revision READ revision NOTIFY changed)
 
 public:
-    LastWriters(Inspector* inspector, QObject* parent);
+    LastWriters(OpenWorld& world, Selection& selection, Transport& transport);
 
     int revision() const { return revision_; }
     /// For "Chips" or "Chips.amount": "tick 211 · Hit · console", or "" if no write to it is kept.
@@ -47,7 +49,9 @@ private:
     std::optional<LastWrite> lastWriteTo(const QString& path);
     const Component& caughtUp(const std::string& type);
 
-    Inspector* inspector_;
+    OpenWorld& world_;
+    Selection& selection_;
+    Transport& transport_;
     int revision_ = 0;
     QDeadlineTimer quiet_;
     oecs::Entity entity_;

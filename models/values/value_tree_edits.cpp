@@ -2,7 +2,6 @@
 
 #include "value_kinds.hpp"
 #include "value_tree_model.hpp"
-#include <models/shell/notices.hpp>
 #include <models/shell/presentation.hpp>
 
 #include <oecs/control/labels.hpp>

@@ -137,10 +137,21 @@ RowModel::Row ValueTreeModel::format(int row) const {
     const bool expanded = look.expandable && node->open;
     const QString link = toQt(look.link);
     // Opening a row changes its summary, which is no change of the world's.
-    return node->lastSeen.emplace(Row{
-        .key = expanded ? node->path + '/' : node->path,
-        .values = {node->path, look.name, look.typeName, look.value, static_cast<int>(look.editor), look.choices,
-                   look.parts, look.mixed, look.abilities, link, look.link ? inspector()->label(look.link) : QString(),
-                   node->depth, node->heading, look.expandable, expanded},
-        .fingerprint = qHashMulti(0, look.value, look.parts, link)});
+    return node->lastSeen.emplace(Row{.key = expanded ? node->path + '/' : node->path,
+                                      .roles = {{"path", node->path},
+                                                {"name", look.name},
+                                                {"typeName", look.typeName},
+                                                {"value", look.value},
+                                                {"editor", static_cast<int>(look.editor)},
+                                                {"choices", look.choices},
+                                                {"parts", look.parts},
+                                                {"mixed", look.mixed},
+                                                {"abilities", look.abilities},
+                                                {"link", link},
+                                                {"linkLabel", look.link ? inspector()->label(look.link) : QString()},
+                                                {"depth", node->depth},
+                                                {"heading", node->heading},
+                                                {"expandable", look.expandable},
+                                                {"expanded", expanded}},
+                                      .fingerprint = qHashMulti(0, look.value, look.parts, link)});
 }

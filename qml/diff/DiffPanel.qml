@@ -11,7 +11,7 @@ Panel {
 
     required property Inspector inspector
     required property TimeActions actions
-    readonly property TimeTravel travel: inspector.transport.travel
+    readonly property TimeTravel travel: inspector.travel
     readonly property var divergence: differences.divergence
     readonly property bool diverged: divergence.tick !== undefined
     // Of each of the four columns.

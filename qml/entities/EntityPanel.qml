@@ -33,6 +33,7 @@ Rectangle {
     Mismatch {
         id: mismatch
 
+        inspector: panel.inspector
         search: panel.search
     }
     ColumnLayout {

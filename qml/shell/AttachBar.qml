@@ -9,7 +9,7 @@ Rectangle {
 
     required property Inspector inspector
     required property TimeActions actions
-    readonly property RemoteGame remote: inspector.transport.remote
+    readonly property RemoteGame remote: inspector.remote
     readonly property bool sound: remote.health === RemoteGame.Sound
     readonly property bool ended: remote.health === RemoteGame.Ended
     readonly property color tint: sound ? Theme.accent : ended ? Theme.removed : Theme.modified

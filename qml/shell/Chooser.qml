@@ -47,7 +47,7 @@ T.Popup {
         search.forceActiveFocus();
     }
 
-    SearchModel {
+    ChooserModel {
         id: found
 
         inspector: chooser.visible ? chooser.inspector : null

@@ -20,7 +20,7 @@ Item {
         next = then;
         if (document.modified)
             unsaved.open();
-        else if (document.holdsUnsavedHistory())
+        else if (inspector.remote.holdsUnsavedHistory())
             unsavedHistory.open();
         else
             proceed();

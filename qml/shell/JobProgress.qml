@@ -7,7 +7,7 @@ import Oecs.Models
 RowLayout {
     id: row
 
-    required property BackgroundJob job
+    required property Job job
 
     visible: job.busy
     spacing: 2 * Theme.gap

@@ -19,7 +19,7 @@ T.ApplicationWindow {
     font: Theme.font
     onClosing: close => {
         inspector.work.cancel();
-        if ((document.modified || document.holdsUnsavedHistory()) && !mayClose) {
+        if ((document.modified || inspector.remote.holdsUnsavedHistory()) && !mayClose) {
             close.accepted = false;
             files.leave(() => {
                 window.mayClose = true;
@@ -114,7 +114,7 @@ T.ApplicationWindow {
         onImported: query => workspace.showTable(query)
     }
     WorkDialog {
-        readonly property LongWork work: window.inspector.work
+        readonly property ExclusiveWork work: window.inspector.work
 
         objectName: "workDialog"
         title: work.title

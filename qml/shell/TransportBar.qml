@@ -92,8 +92,8 @@ Item {
             objectName: "nextStep"
             Layout.fillWidth: true
             text: !bar.transport.canTick ? bar.transport.whyStill
-                : bar.transport.travel.inPast && bar.transport.remote.attached ? bar.transport.travel.position
-                : bar.transport.travel.inPast ? qsTr("%1 · a tick or edit here starts a branch").arg(bar.transport.travel.position)
+                : bar.inspector.travel.inPast && bar.inspector.remote.attached ? bar.inspector.travel.position
+                : bar.inspector.travel.inPast ? qsTr("%1 · a tick or edit here starts a branch").arg(bar.inspector.travel.position)
                 : bar.transport.nextSystem === "" ? ""
                 : qsTr("next: %1").arg(bar.transport.nextSystem)
             color: bar.transport.canTick ? Theme.muted : Theme.modified
@@ -118,12 +118,12 @@ Item {
         ValueLabel {
             objectName: "tick"
             text: bar.transport.tick
-            color: bar.transport.travel.inPast ? Theme.past : Theme.text
+            color: bar.inspector.travel.inPast ? Theme.past : Theme.text
         }
         Label {
             objectName: "presentTick"
-            visible: bar.transport.travel.inPast
-            text: qsTr("of %1").arg(bar.transport.travel.presentTick)
+            visible: bar.inspector.travel.inPast
+            text: qsTr("of %1").arg(bar.inspector.travel.presentTick)
             color: Theme.muted
         }
         Badge {
@@ -131,8 +131,8 @@ Item {
             Layout.leftMargin: Theme.gap
             Layout.preferredWidth: 72
             Layout.preferredHeight: 20
-            text: bar.running ? qsTr("RUNNING") : bar.transport.travel.inPast ? qsTr("PAST") : qsTr("PAUSED")
-            tint: bar.running ? Theme.added : bar.transport.travel.inPast ? Theme.past : Theme.modified
+            text: bar.running ? qsTr("RUNNING") : bar.inspector.travel.inPast ? qsTr("PAST") : qsTr("PAUSED")
+            tint: bar.running ? Theme.added : bar.inspector.travel.inPast ? Theme.past : Theme.modified
         }
     }
 }

@@ -16,7 +16,7 @@ Dialog {
     contentHeight: content.implicitHeight
     onAboutToShow: {
         from.text = "start";
-        to.text = inspector.transport.travel.inPast ? "shown" : "present";
+        to.text = inspector.travel.inPast ? "shown" : "present";
         refusal.text = "";
         from.forceActiveFocus();
     }

@@ -10,7 +10,7 @@ Panel {
 
     required property Inspector inspector
     required property TimeActions actions
-    readonly property TimeTravel travel: inspector.transport.travel
+    readonly property TimeTravel travel: inspector.travel
 
     function visit(row: int) {
         if (row < 0 || row >= writes.count)

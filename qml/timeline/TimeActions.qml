@@ -7,8 +7,8 @@ Item {
     id: actions
 
     required property Inspector inspector
-    readonly property TimeTravel travel: inspector.transport.travel
-    readonly property RemoteGame remote: inspector.transport.remote
+    readonly property TimeTravel travel: inspector.travel
+    readonly property RemoteGame remote: inspector.remote
     readonly property bool isOpen: inspector.document.isOpen
 
     // With no path, it is for the typed query.
@@ -161,7 +161,7 @@ Item {
     ResumeDialog {
         id: resumeDialog
 
-        transport: actions.inspector.transport
+        inspector: actions.inspector
     }
     ExportDialog {
         id: exportDialog

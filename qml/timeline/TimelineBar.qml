@@ -10,7 +10,7 @@ Rectangle {
 
     required property Inspector inspector
     required property TimeActions actions
-    readonly property TimeTravel travel: inspector.transport.travel
+    readonly property TimeTravel travel: inspector.travel
 
     implicitHeight: 48
     color: Theme.window

@@ -12,7 +12,7 @@ Label {
     required property string value
     // The width that the value and this share.
     required property real room
-    readonly property LastWriters writers: inspector.transport.travel.writers
+    readonly property LastWriters writers: inspector.writers
     readonly property bool asked: visible && path !== ""
     readonly property bool unmarked: writers.revision >= 0 && asked && writers.isUnmarked(path)
 

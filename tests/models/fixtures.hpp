@@ -7,7 +7,7 @@
 #include <support/tested_model.hpp>
 
 #include <models/entities/search.hpp>
-#include <models/shell/background_job.hpp>
+#include <models/shell/job.hpp>
 #include <models/shell/selection.hpp>
 #include <models/shell/transport.hpp>
 #include <models/timeline/time_travel.hpp>
@@ -77,7 +77,7 @@ struct RecordedWorld {
 
     Inspector inspector;
     oecs::World& world = open(inspector);
-    TimeTravel& travel = *inspector.transport()->travel();
+    TimeTravel& travel = *inspector.travel();
     oecs::Entity ann;
 };
 
@@ -99,7 +99,7 @@ struct BagTree {
     oecs::Entity entity;
 };
 
-inline bool finishes(const BackgroundJob* job) {
+inline bool finishes(const Job* job) {
     return QTest::qWaitFor([&] { return !job->isBusy(); }, 60'000);
 }
 

@@ -141,7 +141,7 @@ public:
         case 11:
             attach();
             fountain_.reset();
-            await([&] { return inspector.document()->holdsUnsavedHistory(); });
+            await([&] { return inspector.remote()->holdsUnsavedHistory(); });
             press("Ctrl+W");
             return lead({"saveRecording"});
         default:
@@ -257,7 +257,7 @@ private:
         open({.source = fountain_.emplace().id, .attach = true});
         inspector.session()->attachment()->set_patience(std::chrono::milliseconds(patience));
         await([&] { return inspector.session() && inspector.session()->world().tick() > 2; });
-        inspector.transport()->travel()->moveByTick(false);
+        inspector.travel()->moveByTick(false);
     }
 
     void reloadModule() {

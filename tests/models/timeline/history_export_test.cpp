@@ -1,6 +1,6 @@
 #include "../fixtures.hpp"
 
-#include <models/shell/long_work.hpp>
+#include <models/shell/exclusive_work.hpp>
 #include <models/timeline/history_export.hpp>
 
 #include <oecs/history/recording_file.hpp>

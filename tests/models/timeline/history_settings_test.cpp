@@ -21,7 +21,7 @@ private Q_SLOTS:
         settings.setRecorded("Position", false);
         QCOMPARE(settings.property("leftOut").toStringList(), QStringList{"Position"});
         past.run({"tick 3"});
-        QCOMPARE(past.travel.writers()->of("Position.x"), "tick 0 · outside");
+        QCOMPARE(past.inspector.writers()->of("Position.x"), "tick 0 · outside");
 
         open(past.inspector);
         QCOMPARE(past.timeline().max_bytes(), size_t{3} << 20U);

@@ -40,7 +40,7 @@ private Q_SLOTS:
     void historyAndLastWritersFollowTheMomentAndTheBranch() {
         RecordedWorld past;
         Tested<WriteHistoryModel> writes(&past.inspector);
-        LastWriters& writers = *past.travel.writers();
+        LastWriters& writers = *past.inspector.writers();
         past.run({"tick 2", "set 2 Position.y=5", "tick"});
         writes.setPath("Position.x");
         QCOMPARE(writers.of("Position.x"), "tick 3 · drift");

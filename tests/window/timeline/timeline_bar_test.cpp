@@ -1,6 +1,6 @@
 #include "../fixtures.hpp"
 
-#include <models/shell/long_work.hpp>
+#include <models/shell/exclusive_work.hpp>
 #include <models/shell/transport.hpp>
 
 #include <oecs/history/timeline.hpp>

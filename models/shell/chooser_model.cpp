@@ -1,12 +1,10 @@
-#include "search_model.hpp"
+#include "chooser_model.hpp"
 
 #include "presentation.hpp"
 
 #include <oecs/control/text_query.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
-
-#include <QDeadlineTimer>
 
 #include <bit>
 
@@ -36,69 +34,67 @@ std::string labelSearch(const QString& text) {
 
 } // namespace
 
-SearchModel::SearchModel(QObject* parent) : QAbstractListModel(parent) {
-    connect(this, &SearchModel::settingsChanged, this, &SearchModel::restart);
-    connect(&slices_, &QTimer::timeout, this, &SearchModel::findEntities);
+ChooserModel::ChooserModel(QObject* parent) : QAbstractListModel(parent) {
+    connect(this, &ChooserModel::settingsChanged, this, &ChooserModel::restart);
 }
 
-void SearchModel::setInspector(Inspector* inspector) {
+void ChooserModel::setInspector(Inspector* inspector) {
     if (inspector_) {
         inspector_->disconnect(this);
     }
     inspector_ = inspector;
     if (inspector) {
-        connect(inspector, &Inspector::sessionChanged, this, &SearchModel::restart);
+        connect(inspector, &Inspector::sessionChanged, this, &ChooserModel::restart);
     }
     Q_EMIT settingsChanged();
 }
 
-int SearchModel::rowCount(const QModelIndex& parent) const {
+int ChooserModel::rowCount(const QModelIndex& parent) const {
     return parent.isValid() ? 0 : static_cast<int>(rows_.size());
 }
 
-QVariant SearchModel::data(const QModelIndex& index, int role) const {
+QVariant ChooserModel::data(const QModelIndex& index, int role) const {
     const Found row = rows_.value(index.row());
     return role == TitleRole ? row.title : role == DetailRole ? row.detail : role == IconRole ? row.icon : QVariant();
 }
 
-QHash<int, QByteArray> SearchModel::roleNames() const {
+QHash<int, QByteArray> ChooserModel::roleNames() const {
     return {{TitleRole, "title"}, {DetailRole, "detail"}, {IconRole, "icon"}};
 }
 
-int SearchModel::offerAt(int row) const {
+int ChooserModel::offerAt(int row) const {
     return rows_.value(row).offer;
 }
 
-QString SearchModel::entityAt(int row) const {
+QString ChooserModel::entityAt(int row) const {
     return offerAt(row) < 0 ? rows_.value(row).detail : QString();
 }
 
-SearchModel::Found SearchModel::found(oecs::Entity entity) const {
+ChooserModel::Found ChooserModel::found(oecs::Entity entity) const {
     return {inspector_->label(entity), toQt(entity), "token"};
 }
 
-void SearchModel::restart() {
+void ChooserModel::restart() {
     const bool searches = findsEntities_ && inspector_ && inspector_->session();
     beginResetModel();
     rows_.clear();
-    byId_ = searches ? entityNamed(inspector_->session()->world(), text_.trimmed()) : oecs::Entity::null;
-    if (byId_) {
-        rows_ << found(byId_);
+    const oecs::Entity byId =
+        searches ? entityNamed(inspector_->session()->world(), text_.trimmed()) : oecs::Entity::null;
+    if (byId) {
+        rows_ << found(byId);
     }
     findOffers();
     endResetModel();
     Q_EMIT countChanged();
 
-    nextWord_ = 0;
-    entitiesFound_ = 0;
-    slices_.stop();
+    finding_.cancel();
     if (searches) {
-        slices_.start();
-        findEntities();
+        finding_.start(findEntities(byId));
+        finding_.runSlice();
     }
 }
 
-void SearchModel::findOffers() {
+void ChooserModel::findOffers() {
     const QString typed = text_.simplified();
     const QStringList words = typed.split(' ', Qt::SkipEmptyParts);
     // The whole title, its start, and anywhere in it.
@@ -114,27 +110,20 @@ void SearchModel::findOffers() {
     rows_ << byRank[0] << byRank[1] << byRank[2];
 }
 
-void SearchModel::findEntities() {
-    const QDeadlineTimer deadline(8);
+SlicedWork ChooserModel::findEntities(oecs::Entity listed) {
     const oecs::World& world = inspector_->session()->world();
     const oecs::TextQuery query(world, labelSearch(text_));
-    QList<Found> more;
-    for (; nextWord_ < query.word_count() && entitiesFound_ < mostEntities && !deadline.hasExpired(); ++nextWord_) {
-        for (quint64 bits = query.match_word(nextWord_); bits != 0 && entitiesFound_ < mostEntities; bits &= bits - 1) {
-            const auto id = static_cast<quint32>(64 * nextWord_ + static_cast<size_t>(std::countr_zero(bits)));
-            if (id != byId_.id()) {
-                more << found(world.find(id));
-                ++entitiesFound_;
+    for (size_t word = 0, count = 0; word < query.word_count() && count < mostEntities; ++word) {
+        for (quint64 bits = query.match_word(word); bits != 0 && count < mostEntities; bits &= bits - 1) {
+            const auto id = static_cast<quint32>(64 * word + static_cast<size_t>(std::countr_zero(bits)));
+            if (id != listed.id()) {
+                beginInsertRows({}, rowCount(), rowCount());
+                rows_ << found(world.find(id));
+                endInsertRows();
+                ++count;
+                Q_EMIT countChanged();
             }
         }
-    }
-    if (nextWord_ >= query.word_count() || entitiesFound_ == mostEntities) {
-        slices_.stop();
-    }
-    if (!more.isEmpty()) {
-        beginInsertRows({}, rowCount(), rowCount() + static_cast<int>(more.size()) - 1);
-        rows_ << more;
-        endInsertRows();
-        Q_EMIT countChanged();
+        co_yield 64;
     }
 }

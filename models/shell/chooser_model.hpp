@@ -9,7 +9,7 @@
 /// with that id or label. It reads the world a few milliseconds at a time.
 ///
 /// Roles: `title`, `detail` and `icon`.
-class SearchModel : public QAbstractListModel {
+class ChooserModel : public QAbstractListModel {
     Q_OBJECT
     QML_ELEMENT
     Q_PROPERTY(Inspector* inspector READ inspector WRITE setInspector NOTIFY settingsChanged)
@@ -23,7 +23,7 @@ public:
     /// More entities than this call for more letters.
     static constexpr size_t mostEntities = 200;
 
-    explicit SearchModel(QObject* parent = nullptr);
+    explicit ChooserModel(QObject* parent = nullptr);
 
     Inspector* inspector() const { return inspector_; }
     void setInspector(Inspector* inspector);
@@ -51,7 +51,7 @@ private:
 
     void restart();
     void findOffers();
-    void findEntities();
+    SlicedWork findEntities(oecs::Entity listed);
     Found found(oecs::Entity entity) const;
 
     QPointer<Inspector> inspector_;
@@ -60,8 +60,5 @@ private:
     QString text_;
 
     QList<Found> rows_;
-    QTimer slices_;
-    oecs::Entity byId_;
-    size_t nextWord_ = 0;
-    size_t entitiesFound_ = 0;
+    Job finding_{this};
 };

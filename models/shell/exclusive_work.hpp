@@ -1,17 +1,15 @@
 #pragma once
 
+#include "job.hpp"
+
 #include <QElapsedTimer>
-#include <QObject>
-#include <QtQml/qqmlregistration.h>
 
-#include <functional>
-
-class Inspector;
+class OpenWorld;
 
 /// Work that needs the open world to itself from start to end, such as a replay. It runs on the window's thread, and
 /// lets the window draw and answer whenever it tells of its progress. Meanwhile the world is held: models may read it,
 /// and nothing else may change it.
-class LongWork : public QObject {
+class ExclusiveWork : public QObject {
     Q_OBJECT
     QML_ELEMENT
     QML_UNCREATABLE("Use Inspector.work")
@@ -22,19 +20,16 @@ class LongWork : public QObject {
     Q_PROPERTY(double progress READ progress NOTIFY changed)
 
 public:
-    /// Is told how much is done, and returns false once the work is cancelled. The world must be at rest.
-    using Progress = std::function<bool(double done)>;
-    using Work = std::function<void(const Progress&)>;
+    /// The world must be at rest whenever the work tells of its progress.
+    using Work = std::function<void(const Job::Progress&)>;
 
-    explicit LongWork(Inspector* inspector);
+    explicit ExclusiveWork(OpenWorld& world);
 
     bool isSlow() const { return slow_; }
     QString title() const { return title_; }
     double progress() const { return progress_; }
     /// From start() until the work has ended.
     bool isBusy() const { return busy_; }
-    /// Whether the caller is running in the middle of the work.
-    bool holdsWorld() const { return holding_; }
 
     /// Runs `work`, which must not throw, once the present event has been handled. Does nothing if other work is under
     /// way, or if another world has been opened by then.
@@ -47,12 +42,11 @@ Q_SIGNALS:
 private:
     bool tell(double done);
 
-    Inspector* inspector_;
+    OpenWorld& world_;
     QString title_;
     double progress_ = 0;
     bool busy_ = false;
     bool slow_ = false;
-    bool holding_ = false;
     bool cancelled_ = false;
     bool orphaned_ = false;
     /// Since the window last had a turn.

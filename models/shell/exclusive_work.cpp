@@ -1,15 +1,14 @@
-#include "long_work.hpp"
+#include "exclusive_work.hpp"
 
-#include "inspector.hpp"
+#include "open_world.hpp"
 
 #include <QCoreApplication>
-#include <QScopedValueRollback>
 
-LongWork::LongWork(Inspector* inspector) : QObject(inspector), inspector_(inspector) {
-    connect(inspector, &Inspector::sessionEnding, this, [this] { orphaned_ = true; });
+ExclusiveWork::ExclusiveWork(OpenWorld& world) : world_(world) {
+    connect(&world, &OpenWorld::sessionEnding, this, [this] { orphaned_ = true; });
 }
 
-void LongWork::start(const QString& title, Work work) {
+void ExclusiveWork::start(const QString& title, Work work) {
     if (std::exchange(busy_, true)) {
         return;
     }
@@ -22,22 +21,23 @@ void LongWork::start(const QString& title, Work work) {
             work([this](double done) { return tell(done); });
         }
         busy_ = slow_ = false;
-        inspector_->requestFrame();
+        world_.requestFrame();
         Q_EMIT changed();
     };
     QMetaObject::invokeMethod(this, run, Qt::QueuedConnection);
 }
 
-bool LongWork::tell(double done) {
+bool ExclusiveWork::tell(double done) {
     constexpr int millisecondsUnseen = 200;
     constexpr int millisecondsBetweenTurns = 50;
     if (working_.hasExpired(slow_ ? millisecondsBetweenTurns : millisecondsUnseen)) {
-        const QScopedValueRollback hold(holding_, true);
+        world_.setHeldBy(title_);
         slow_ = true;
         progress_ = done;
         Q_EMIT changed();
-        inspector_->deliverFrame();
+        world_.deliverFrame();
         QCoreApplication::processEvents();
+        world_.setHeldBy({});
         working_.start();
     }
     return !cancelled_;
