@@ -1,6 +1,6 @@
 #include "breakpoint_model.hpp"
 
-#include <models/shell/presentation.hpp>
+#include <models/shell/conversions.hpp>
 
 #include <oecs/debug/history_search.hpp>
 #include <oecs/debug/session.hpp>

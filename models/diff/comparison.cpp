@@ -1,7 +1,7 @@
 #include "comparison.hpp"
 
+#include <models/shell/conversions.hpp>
 #include <models/shell/file_names.hpp>
-#include <models/shell/presentation.hpp>
 #include <models/timeline/history_reading.hpp>
 
 #include <oecs/control/labels.hpp>
@@ -25,9 +25,9 @@ std::shared_ptr<const oecs::History> copyOf(const oecs::History& history) {
 }
 
 /// The world of one side.
-class Stage {
+class SideWorld {
 public:
-    Stage(const Side& side, const Job::Progress& progress) {
+    SideWorld(const ComparisonSide& side, const Job::Progress& progress) {
         if (side.history) {
             cursor_.emplace(*side.history, side.moment.value_or(side.history->last()));
         } else {
@@ -42,7 +42,7 @@ private:
     oecs::World loaded_;
 };
 
-void findDivergence(std::array<Side, 2>& sides, Comparison& result, const Job::Progress& progress) {
+void findDivergence(std::array<ComparisonSide, 2>& sides, Comparison& result, const Job::Progress& progress) {
     result.ofRuns = true;
     const auto found = oecs::first_divergence(*sides[0].history, *sides[1].history, {}, progress);
     if (!found) {
@@ -67,7 +67,7 @@ void findDivergence(std::array<Side, 2>& sides, Comparison& result, const Job::P
 
 } // namespace
 
-Side chooseSide(const oecs::Timeline& timeline, const QString& text) {
+ComparisonSide chooseSide(const oecs::Timeline& timeline, const QString& text) {
     const QString words = text.simplified().toLower();
     if (const std::optional<Moment> moment = namedMoment(timeline, text); moment || words == "this run") {
         return {.history = copyOf(timeline.history()), .moment = moment, .isOwn = true};
@@ -87,10 +87,10 @@ Side chooseSide(const oecs::Timeline& timeline, const QString& text) {
     return {.file = toPath(text)};
 }
 
-Comparison compareSides(std::array<Side, 2> sides, const Job::Progress& progress) {
+Comparison compareSides(std::array<ComparisonSide, 2> sides, const Job::Progress& progress) {
     Comparison result;
     oecs::DiffOptions options{.max_differences = Comparison::mostDifferences};
-    for (Side& side : sides) {
+    for (ComparisonSide& side : sides) {
         if (!side.history && oecs::is_recording(side.file)) {
             oecs::OpenedRecording opened = oecs::open_recording(side.file, {.progress = progress});
             side.history = std::make_shared<const oecs::History>(std::move(opened.history));
@@ -99,10 +99,10 @@ Comparison compareSides(std::array<Side, 2> sides, const Job::Progress& progress
             }
         }
     }
-    if (std::ranges::all_of(sides, [](const Side& side) { return side.history && !side.moment; })) {
+    if (std::ranges::all_of(sides, [](const ComparisonSide& side) { return side.history && !side.moment; })) {
         findDivergence(sides, result, progress);
     }
-    for (const Side& side : sides) {
+    for (const ComparisonSide& side : sides) {
         if (side.history && !result.ofRuns) {
             for (const std::string& type : side.history->left_out_at(side.moment.value_or(side.history->last()))) {
                 result.notCompared << QObject::tr("%1, which was left out of the history").arg(toQt(type));
@@ -112,10 +112,10 @@ Comparison compareSides(std::array<Side, 2> sides, const Job::Progress& progress
     }
     result.notCompared.removeDuplicates();
 
-    const Stage a(sides[0], progress);
-    const Stage b(sides[1], progress);
+    const SideWorld a(sides[0], progress);
+    const SideWorld b(sides[1], progress);
     for (size_t which = 0; which < sides.size(); ++which) {
-        const Side& side = sides.at(which);
+        const ComparisonSide& side = sides.at(which);
         const Moment moment = side.history ? side.moment.value_or(side.history->last()) : 0;
         result.titles.at(which) = side.history ? momentText(*side.history, moment)
                                                : QObject::tr("tick %1").arg((which == 0 ? a : b).world().tick());

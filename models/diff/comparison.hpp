@@ -11,7 +11,7 @@ class Timeline;
 }
 
 /// One side of a comparison.
-struct Side {
+struct ComparisonSide {
     /// A copy of the history, unless it is a file.
     std::shared_ptr<const oecs::History> history{};
     std::string file{};
@@ -22,7 +22,7 @@ struct Side {
 };
 
 /// Reads what `namedMoment` does, `this run`, `branch 2` or a file's path. Throws if it is none of them.
-Side chooseSide(const oecs::Timeline& timeline, const QString& text);
+ComparisonSide chooseSide(const oecs::Timeline& timeline, const QString& text);
 
 struct Comparison {
     static constexpr size_t mostDifferences = 100'000;
@@ -49,4 +49,4 @@ struct Comparison {
     QStringList warnings{};
 };
 
-Comparison compareSides(std::array<Side, 2> sides, const Job::Progress& progress);
+Comparison compareSides(std::array<ComparisonSide, 2> sides, const Job::Progress& progress);

@@ -1,7 +1,7 @@
 #include "diff_model.hpp"
 
 #include "comparison.hpp"
-#include <models/shell/presentation.hpp>
+#include <models/shell/conversions.hpp>
 
 #include <oecs/debug/session.hpp>
 #include <oecs/history/timeline.hpp>

@@ -54,7 +54,7 @@ struct Forest {
 
 void append(Arrangement& result, Entity entity, std::uint32_t number, std::uint32_t depth) {
     constexpr std::uint32_t numberBits = 0xFFFFFF;
-    result.lines.push_back({entity, number & numberBits, std::min(depth, Line::deepest) & Line::deepest});
+    result.lines.push_back({entity, number & numberBits, std::min(depth, ArrangedRow::deepest) & ArrangedRow::deepest});
 }
 
 struct Keyed {

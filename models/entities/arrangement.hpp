@@ -13,7 +13,7 @@
 #include <functional>
 
 /// One row, in eight bytes.
-struct Line {
+struct ArrangedRow {
     static constexpr std::uint32_t deepest = 255;
 
     /// Null for a heading.
@@ -33,7 +33,7 @@ struct ComponentGroup {
 };
 
 struct Arrangement {
-    std::deque<Line> lines;
+    std::deque<ArrangedRow> lines;
     oecs::IdSet inCycle;
     std::vector<ComponentGroup> groups;
 };

@@ -1,6 +1,6 @@
 #include "entity_list_model.hpp"
 
-#include <models/shell/presentation.hpp>
+#include <models/shell/conversions.hpp>
 
 #include <oecs/control/live_matches.hpp>
 #include <oecs/core/world.hpp>
@@ -108,7 +108,7 @@ bool EntityListModel::putOpen(const ComponentGroup& group, bool open) {
 
 void EntityListModel::setOpen(int row, bool open) {
     if (get(row, "members").toInt() > 0) {
-        const Line line = lineAt(row);
+        const ArrangedRow line = lineAt(row);
         line.entity ? putOpen(line.entity.id(), open) : putOpen(arrangement().groups[line.number], open);
         rearrange();
     }
@@ -173,7 +173,7 @@ RowModel::Row EntityListModel::formatHeading(int row, const ComponentGroup& grou
 
 RowModel::Row EntityListModel::format(int row) const {
     const oecs::World& world = session()->world();
-    const Line line = lineAt(row);
+    const ArrangedRow line = lineAt(row);
     const oecs::Entity entity = line.entity;
     if (!entity && line.number < arrangement().groups.size()) {
         return formatHeading(row, arrangement().groups[line.number]);

@@ -1,6 +1,6 @@
 #include "query_input.hpp"
 
-#include <models/shell/presentation.hpp>
+#include <models/shell/conversions.hpp>
 
 #include <oecs/control/text_query.hpp>
 #include <oecs/debug/session.hpp>

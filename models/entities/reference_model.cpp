@@ -1,6 +1,6 @@
 #include "reference_model.hpp"
 
-#include <models/shell/presentation.hpp>
+#include <models/shell/conversions.hpp>
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>

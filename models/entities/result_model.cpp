@@ -108,7 +108,7 @@ void ResultModel::catchUp() {
 
 // Rows are said to come or go where the two first differ, which keeps a view's place and what it shows above.
 void ResultModel::adopt() {
-    const auto same = [](const Line& a, const Line& b) { return a.entity == b.entity; };
+    const auto same = [](const ArrangedRow& a, const ArrangedRow& b) { return a.entity == b.entity; };
     const auto differing = std::ranges::mismatch(shown_.lines, next_.lines, same).in1;
     const int first = leading_ + static_cast<int>(differing - shown_.lines.begin());
     const int more = static_cast<int>(next_.lines.size()) - static_cast<int>(shown_.lines.size());
@@ -145,12 +145,14 @@ void ResultModel::showSelection() {
     selectionWanted_ = awaited_;
 }
 
-Line ResultModel::lineAt(int row) const {
+ArrangedRow ResultModel::lineAt(int row) const {
     if (row >= 0 && row < leading_) {
         return {Entity::singleton};
     }
     const auto place = static_cast<size_t>(row - leading_);
-    return !isArranged() ? Line{entityAt(row)} : place < shown_.lines.size() ? shown_.lines[place] : Line{};
+    return !isArranged()                 ? ArrangedRow{entityAt(row)}
+           : place < shown_.lines.size() ? shown_.lines[place]
+                                         : ArrangedRow{};
 }
 
 int ResultModel::find(Entity entity) const {
@@ -160,7 +162,7 @@ int ResultModel::find(Entity entity) const {
     if (!isArranged()) {
         return rowOf(entity);
     }
-    const auto found = std::ranges::find(shown_.lines, entity, &Line::entity);
+    const auto found = std::ranges::find(shown_.lines, entity, &ArrangedRow::entity);
     return found == shown_.lines.end() ? -1 : leading_ + static_cast<int>(found - shown_.lines.begin());
 }
 

@@ -63,7 +63,7 @@ protected:
     QString query() const { return search_ ? search_->query() : QString(); }
     const Arrangement& arrangement() const { return shown_; }
     /// An empty line for a row that there is not.
-    Line lineAt(int row) const;
+    ArrangedRow lineAt(int row) const;
     bool isSelected(int row) const;
 
 private:

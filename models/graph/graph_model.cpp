@@ -1,7 +1,7 @@
 #include "graph_model.hpp"
 
 #include <models/entities/arrangement.hpp>
-#include <models/shell/presentation.hpp>
+#include <models/shell/conversions.hpp>
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>

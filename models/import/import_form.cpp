@@ -3,7 +3,7 @@
 #include "import_form.hpp"
 #include <models/shell/file_names.hpp>
 
-#include <models/shell/presentation.hpp>
+#include <models/shell/conversions.hpp>
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>

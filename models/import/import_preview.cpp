@@ -2,7 +2,7 @@
 
 #include "import_form.hpp"
 
-#include <models/shell/presentation.hpp>
+#include <models/shell/conversions.hpp>
 
 #include <QFileInfo>
 #include <QSet>

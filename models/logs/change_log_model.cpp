@@ -2,8 +2,8 @@
 
 #include "change_index.hpp"
 #include "change_text.hpp"
-#include <models/shell/presentation.hpp>
-#include <models/timeline/moments.hpp>
+#include <models/shell/conversions.hpp>
+#include <models/timeline/history_reading.hpp>
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
@@ -207,8 +207,6 @@ RowModel::Roles ChangeLogModel::part(quint64 number, int index) const {
             {"fold", fold}};
 }
 
-void ChangeLogModel::visit(int row) {
-    if (const auto place = placeOf(row); place && isKept(place->number)) {
-        showMoment(*inspector(), reading_->index.line(place->number).step + 1);
-    }
+std::optional<quint64> ChangeLogModel::stepOf(quint64 number) const {
+    return isKept(number) ? std::optional<quint64>(reading_->index.line(number).step) : std::nullopt;
 }

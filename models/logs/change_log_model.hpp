@@ -35,9 +35,6 @@ public:
     QStringList types() const { return types_; }
     QStringList writers() const { return writers_; }
 
-    /// Shows the world as the row's step left it.
-    Q_INVOKABLE void visit(int row);
-
 Q_SIGNALS:
     void narrowed();
     void choicesChanged();
@@ -50,6 +47,7 @@ private:
     void followTypes() override;
     void catchUp() override;
     Extent extent() const override;
+    std::optional<quint64> stepOf(quint64 number) const override;
     Roles line(quint64 number) const override { return part(number, -1); }
     int openParts(quint64 number) override;
     Roles part(quint64 number, int index) const override;

@@ -1,7 +1,7 @@
 #include "change_text.hpp"
 
+#include <models/shell/conversions.hpp>
 #include <models/shell/inspector.hpp>
-#include <models/shell/presentation.hpp>
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>

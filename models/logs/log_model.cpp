@@ -1,5 +1,7 @@
 #include "log_model.hpp"
 
+#include <oecs/debug/session.hpp>
+
 #include <QClipboard>
 #include <QDeadlineTimer>
 #include <QGuiApplication>
@@ -86,6 +88,17 @@ void LogModel::toggle(int row) {
         insertAt(rowOf(place->number) + 1, parts, [&] { open_.emplace(place->number, parts); });
     }
     refresh();
+}
+
+void LogModel::visit(int row) {
+    const auto place = placeOf(row);
+    if (const auto step = place ? stepOf(place->number) : std::nullopt) {
+        inspector()->travel()->goTo(static_cast<double>(*step + 1));
+    }
+}
+
+bool LogModel::isFuture(std::optional<quint64> step) const {
+    return step && session()->in_past() && *step >= session()->moment();
 }
 
 void LogModel::close(quint64 number) {

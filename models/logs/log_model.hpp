@@ -30,6 +30,8 @@ public:
     QString text() const;
     /// Opens or closes the line that `row` belongs to. Of more than 64 open lines, the oldest closes.
     Q_INVOKABLE void toggle(int row);
+    /// Shows the world as the row's step left it, if the row has a step.
+    Q_INVOKABLE void visit(int row);
 
 Q_SIGNALS:
     void filterChanged();
@@ -55,6 +57,10 @@ protected:
     virtual Extent extent() const = 0;
     /// `number` lies within extent().
     virtual Roles line(quint64 number) const = 0;
+    /// The step of the history that a line tells of, if any.
+    virtual std::optional<quint64> stepOf(quint64 number) const = 0;
+    /// Whether that step comes after the moment shown.
+    bool isFuture(std::optional<quint64> step) const;
 
     /// Is called as a line is opened, and returns how many parts it has.
     virtual int openParts(quint64 /*number*/) { return 0; }

@@ -2,7 +2,6 @@
 
 #include "axis_marks.hpp"
 #include "plot_series.hpp"
-#include <models/timeline/moments.hpp>
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
@@ -191,6 +190,6 @@ void PlotChart::hoverLeaveEvent(QHoverEvent* /*event*/) {
 
 void PlotChart::mousePressEvent(QMouseEvent* event) {
     if (const auto shown = frame()) {
-        showMoment(*plots_->inspector(), shown->nearest(event->position().x()).moment);
+        plots_->inspector()->travel()->goTo(static_cast<double>(shown->nearest(event->position().x()).moment));
     }
 }

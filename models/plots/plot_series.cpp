@@ -1,6 +1,6 @@
 #include "plot_series.hpp"
 
-#include <models/timeline/moments.hpp>
+#include <models/timeline/history_reading.hpp>
 
 #include <oecs/control/text_query.hpp>
 #include <oecs/core/world.hpp>

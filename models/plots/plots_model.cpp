@@ -1,7 +1,7 @@
 #include "plots_model.hpp"
 
 #include "plot_series.hpp"
-#include <models/shell/presentation.hpp>
+#include <models/shell/conversions.hpp>
 
 #include <oecs/control/text_query.hpp>
 #include <oecs/core/world.hpp>

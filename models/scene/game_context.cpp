@@ -1,6 +1,6 @@
 #include "game_context.hpp"
 
-#include <models/shell/presentation.hpp>
+#include <models/shell/conversions.hpp>
 
 #include <oecs/control/text_query.hpp>
 #include <oecs/core/world.hpp>

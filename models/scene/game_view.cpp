@@ -1,6 +1,6 @@
 #include "game_view.hpp"
 
-#include <models/shell/presentation.hpp>
+#include <models/shell/conversions.hpp>
 
 #include <oecs/debug/session.hpp>
 #include <oecs/systems/game.hpp>

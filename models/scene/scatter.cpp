@@ -1,6 +1,6 @@
 #include "scatter.hpp"
 
-#include <models/shell/presentation.hpp>
+#include <models/shell/conversions.hpp>
 
 #include <oecs/control/text_query.hpp>
 #include <oecs/core/world.hpp>

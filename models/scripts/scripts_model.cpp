@@ -1,8 +1,8 @@
 #include "scripts_model.hpp"
 
 #include <models/shell/code_editor.hpp>
+#include <models/shell/conversions.hpp>
 #include <models/shell/file_names.hpp>
-#include <models/shell/presentation.hpp>
 
 #include <oecs/debug/session.hpp>
 #include <oecs/host/scripts.hpp>
@@ -79,13 +79,8 @@ QString reportOf(const ScriptStatus& status) {
 
 } // namespace
 
-struct ScriptsModel::Listing {
-    std::vector<ScriptStatus> statuses;
-};
-
 ScriptsModel::ScriptsModel(QObject* parent)
-    : RowModel({"name", "status", "reloaded", "took", "summary", "file", "fileLine"}, parent),
-      listing_(std::make_unique<Listing>()) {}
+    : RowModel({"name", "status", "reloaded", "took", "summary", "file", "fileLine"}, parent) {}
 
 ScriptsModel::~ScriptsModel() {
     unbind();
@@ -95,7 +90,7 @@ QString ScriptsModel::folder() const {
     if (session() && session()->scripts()) {
         return toQt(session()->scripts()->options().folder.native());
     }
-    return listing_->statuses.empty() ? QString() : toQt(listing_->statuses.front().file.parent_path().native());
+    return statuses_.empty() ? QString() : toQt(statuses_.front().file.parent_path().native());
 }
 
 bool ScriptsModel::canWatch() const {
@@ -103,7 +98,7 @@ bool ScriptsModel::canWatch() const {
 }
 
 int ScriptsModel::troubled() const {
-    return static_cast<int>(std::ranges::count_if(listing_->statuses, [](const ScriptStatus& status) {
+    return static_cast<int>(std::ranges::count_if(statuses_, [](const ScriptStatus& status) {
         return status.state == ScriptState::Failed || status.state == ScriptState::Faulted;
     }));
 }
@@ -116,12 +111,12 @@ void ScriptsModel::setChosen(const QString& name) {
 
 QString ScriptsModel::report() const {
     const int row = rowOf(chosen_);
-    return row < 0 ? QString() : reportOf(listing_->statuses[static_cast<size_t>(row)]);
+    return row < 0 ? QString() : reportOf(statuses_[static_cast<size_t>(row)]);
 }
 
 int ScriptsModel::rowOf(const QString& name) const {
-    const auto found = std::ranges::find(listing_->statuses, name, nameOf);
-    return found == listing_->statuses.end() ? -1 : static_cast<int>(found - listing_->statuses.begin());
+    const auto found = std::ranges::find(statuses_, name, nameOf);
+    return found == statuses_.end() ? -1 : static_cast<int>(found - statuses_.begin());
 }
 
 void ScriptsModel::watch(const QString& folder) {
@@ -155,9 +150,9 @@ void ScriptsModel::poll() {
 }
 
 int ScriptsModel::bind() {
-    *listing_ = {};
+    statuses_.clear();
     if (session()) {
-        listing_->statuses = session()->script_statuses();
+        statuses_ = session()->script_statuses();
         listen();
     }
     Q_EMIT changed();
@@ -169,11 +164,11 @@ void ScriptsModel::noteFrame() {
     if (session()->scripts() || session()->attachment()) {
         QMetaObject::invokeMethod(this, &ScriptsModel::poll, Qt::QueuedConnection);
     }
-    if (session()->script_statuses() == listing_->statuses) {
+    if (session()->script_statuses() == statuses_) {
         return;
     }
-    const std::vector<ScriptStatus> before = std::exchange(listing_->statuses, session()->script_statuses());
-    for (const ScriptStatus& status : listing_->statuses) {
+    const std::vector<ScriptStatus> before = std::exchange(statuses_, session()->script_statuses());
+    for (const ScriptStatus& status : statuses_) {
         const auto old = std::ranges::find(before, status.file, &ScriptStatus::file);
         // Anything that went less than well has a notice of its own.
         if (status.state == ScriptState::Running && status.diagnostics.empty() && status.warnings.empty() &&
@@ -187,14 +182,14 @@ void ScriptsModel::noteFrame() {
 
 void ScriptsModel::catchUp() {
     noteFrame();
-    resizeTo(static_cast<int>(listing_->statuses.size()));
+    resizeTo(static_cast<int>(statuses_.size()));
 }
 
 RowModel::Row ScriptsModel::format(int row) const {
-    if (static_cast<size_t>(row) >= listing_->statuses.size()) {
+    if (static_cast<size_t>(row) >= statuses_.size()) {
         return {};
     }
-    const ScriptStatus& status = listing_->statuses[static_cast<size_t>(row)];
+    const ScriptStatus& status = statuses_[static_cast<size_t>(row)];
     const QDateTime at = QDateTime::fromSecsSinceEpoch(std::chrono::system_clock::to_time_t(status.reloaded_at));
     const oecs::Diagnostic place =
         status.diagnostics.empty() ? oecs::Diagnostic{status.file} : status.diagnostics.front();

@@ -2,6 +2,8 @@
 
 #include <models/shell/row_model.hpp>
 
+#include <oecs/host/scripts/script_status.hpp>
+
 /// The session's scripts, by name. Also while it is inactive, it has them swapped in as soon as they are compiled,
 /// and announces that.
 ///
@@ -40,8 +42,6 @@ Q_SIGNALS:
     void changed();
 
 private:
-    struct Listing;
-
     int bind() override;
     void catchUp() override;
     Row format(int row) const override;
@@ -51,6 +51,6 @@ private:
     void poll();
     void noteFrame() override;
 
-    std::unique_ptr<Listing> listing_;
+    std::vector<oecs::ScriptStatus> statuses_;
     QString chosen_;
 };

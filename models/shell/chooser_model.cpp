@@ -1,6 +1,6 @@
 #include "chooser_model.hpp"
 
-#include "presentation.hpp"
+#include "conversions.hpp"
 
 #include <oecs/control/text_query.hpp>
 #include <oecs/core/world.hpp>

@@ -1,6 +1,6 @@
 #include "console.hpp"
 
-#include "presentation.hpp"
+#include "conversions.hpp"
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/console.hpp>

@@ -1,10 +1,10 @@
 #include "document.hpp"
 
+#include "conversions.hpp"
 #include "file_names.hpp"
 #include "notices.hpp"
 #include "open_world.hpp"
 #include "preferences.hpp"
-#include "presentation.hpp"
 #include "running_games.hpp"
 #include <models/import/table_files.hpp>
 

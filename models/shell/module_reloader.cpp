@@ -1,7 +1,7 @@
 #include "module_reloader.hpp"
 
+#include "conversions.hpp"
 #include "file_names.hpp"
-#include "presentation.hpp"
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>

@@ -1,7 +1,7 @@
 #include "open_world.hpp"
 
+#include "conversions.hpp"
 #include "notices.hpp"
-#include "presentation.hpp"
 
 #include <oecs/control/labels.hpp>
 #include <oecs/core/world.hpp>

@@ -1,8 +1,8 @@
 #include "remote_game.hpp"
 
+#include "conversions.hpp"
 #include "notices.hpp"
 #include "open_world.hpp"
-#include "presentation.hpp"
 
 #include <oecs/debug/session.hpp>
 #include <oecs/history/history.hpp>

@@ -1,6 +1,6 @@
 #include "running_games.hpp"
 
-#include "presentation.hpp"
+#include "conversions.hpp"
 
 #include <oecs/remote/attach.hpp>
 

@@ -1,7 +1,7 @@
 #include "selection.hpp"
 
+#include "conversions.hpp"
 #include "open_world.hpp"
-#include "presentation.hpp"
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>

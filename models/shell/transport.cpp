@@ -1,8 +1,8 @@
 #include "transport.hpp"
 
+#include "conversions.hpp"
 #include "notices.hpp"
 #include "open_world.hpp"
-#include "presentation.hpp"
 #include "remote_game.hpp"
 #include "selection.hpp"
 #include <models/timeline/history_reading.hpp>

@@ -1,7 +1,7 @@
 #include "observer_models.hpp"
 
 #include <models/logs/change_text.hpp>
-#include <models/shell/presentation.hpp>
+#include <models/shell/conversions.hpp>
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>

@@ -1,7 +1,7 @@
 #include "systems_model.hpp"
 
 #include <models/logs/change_text.hpp>
-#include <models/shell/presentation.hpp>
+#include <models/shell/conversions.hpp>
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
@@ -26,7 +26,7 @@ QString typesText(const oecs::Schema& schema, const std::vector<oecs::TypeId>& t
 
 } // namespace
 
-struct SystemsModel::Listing {
+struct SystemsModel::Seen {
     struct Times {
         quint64 runs = 0;
         QList<double> seconds;
@@ -47,13 +47,13 @@ SystemsModel::SystemsModel(QObject* parent)
 SystemsModel::~SystemsModel() = default;
 
 int SystemsModel::bind() {
-    listing_ = std::make_unique<Listing>();
+    seen_ = std::make_unique<Seen>();
     return 0;
 }
 
 void SystemsModel::noteTimes() {
     for (const oecs::SystemInfo& system : session()->systems().systems()) {
-        Listing::Times& times = listing_->times[system.name];
+        Seen::Times& times = seen_->times[system.name];
         if (std::exchange(times.runs, system.runs) != system.runs) {
             times.seconds << system.seconds;
             times.seconds.remove(0, std::max<qsizetype>(0, times.seconds.size() - runsKept));
@@ -63,21 +63,21 @@ void SystemsModel::noteTimes() {
 
 void SystemsModel::catchUp() {
     noteTimes();
-    listing_->systems = session()->systems().systems();
-    listing_->next = session()->world().next_system();
-    const auto first = std::ranges::find(listing_->systems, true, &oecs::SystemInfo::enabled);
-    if (listing_->next.empty() && first != listing_->systems.end()) {
-        listing_->next = first->name;
+    seen_->systems = session()->systems().systems();
+    seen_->next = session()->world().next_system();
+    const auto first = std::ranges::find(seen_->systems, true, &oecs::SystemInfo::enabled);
+    if (seen_->next.empty() && first != seen_->systems.end()) {
+        seen_->next = first->name;
     }
-    resizeTo(static_cast<int>(listing_->systems.size()));
+    resizeTo(static_cast<int>(seen_->systems.size()));
 }
 
 RowModel::Row SystemsModel::format(int row) const {
-    if (static_cast<size_t>(row) >= listing_->systems.size()) {
+    if (static_cast<size_t>(row) >= seen_->systems.size()) {
         return {};
     }
     const oecs::World& world = session()->world();
-    const oecs::SystemInfo& system = listing_->systems[static_cast<size_t>(row)];
+    const oecs::SystemInfo& system = seen_->systems[static_cast<size_t>(row)];
     constexpr std::array phases{"PreUpdate", "Update", "PostUpdate"};
     const oecs::SystemError error = system.last_error.value_or(oecs::SystemError{});
     return {
@@ -85,9 +85,9 @@ RowModel::Row SystemsModel::format(int row) const {
         .roles = {{"name", toQt(system.name)},
                   {"phase", phases.at(static_cast<size_t>(system.phase))},
                   {"on", system.enabled},
-                  {"next", system.name == listing_->next},
+                  {"next", system.name == seen_->next},
                   {"time", system.runs == 0 ? QString() : durationText(system.seconds)},
-                  {"times", QVariant::fromValue(listing_->times.at(system.name).seconds)},
+                  {"times", QVariant::fromValue(seen_->times.at(system.name).seconds)},
                   {"matched", system.query ? entitiesText(world.count(*system.query)) : QString()},
                   {"query", system.query ? toQt(oecs::to_string(*system.query, world.schema())) : QString()},
                   {"reads", typesText(world.schema(), system.reads)},
@@ -114,11 +114,11 @@ void SystemsModel::settled() {
 }
 
 int SystemsModel::rowOf(const QString& name) const {
-    if (!listing_) {
+    if (!seen_) {
         return -1;
     }
-    const auto found = std::ranges::find(listing_->systems, name.toStdString(), &oecs::SystemInfo::name);
-    return found == listing_->systems.end() ? -1 : static_cast<int>(found - listing_->systems.begin());
+    const auto found = std::ranges::find(seen_->systems, name.toStdString(), &oecs::SystemInfo::name);
+    return found == seen_->systems.end() ? -1 : static_cast<int>(found - seen_->systems.begin());
 }
 
 void SystemsModel::setEnabled(const QString& name, bool enabled) {

@@ -32,7 +32,7 @@ Q_SIGNALS:
     void detailsChanged();
 
 private:
-    struct Listing;
+    struct Seen;
 
     int bind() override;
     void catchUp() override;
@@ -42,7 +42,7 @@ private:
     void noteFrame() override { noteTimes(); }
     void noteTimes();
 
-    std::unique_ptr<Listing> listing_;
+    std::unique_ptr<Seen> seen_;
     QString chosen_;
     QVariantMap details_;
 };

@@ -1,7 +1,7 @@
 #include "table_model.hpp"
 
+#include <models/shell/conversions.hpp>
 #include <models/shell/file_names.hpp>
-#include <models/shell/presentation.hpp>
 
 #include <oecs/control/live_matches.hpp>
 #include <oecs/core/world.hpp>

@@ -1,7 +1,6 @@
 #include "history_reading.hpp"
 
-#include "moments.hpp"
-#include <models/shell/presentation.hpp>
+#include <models/shell/conversions.hpp>
 
 #include <oecs/control/labels.hpp>
 #include <oecs/history/timeline.hpp>
@@ -74,6 +73,15 @@ QString phraseOf(const oecs::World& world, const Link& link) {
 }
 
 } // namespace
+
+quint64 lastSharedMoment(const oecs::Timeline& timeline, quint64 generation) {
+    if (generation == timeline.generation()) {
+        return timeline.history().last();
+    }
+    // A history becomes the branch that has the number of the generation which replaced it.
+    const auto left = std::ranges::find(timeline.branches(), generation + 1, &oecs::Branch::number);
+    return left == timeline.branches().end() ? 0 : left->fork;
+}
 
 Moment HistoryBookmark::advance(const oecs::Timeline& timeline) {
     const oecs::History& history = timeline.history();

@@ -10,6 +10,9 @@ namespace oecs {
 class Timeline;
 }
 
+/// The moment up to which the timeline's history is the one that it had in `generation`; 0 if that is no longer known.
+quint64 lastSharedMoment(const oecs::Timeline& timeline, quint64 generation);
+
 /// Remembers how much of a timeline's history its owner has read.
 class HistoryBookmark {
 public:

@@ -1,10 +1,10 @@
 #include "time_travel.hpp"
 
 #include "history_reading.hpp"
+#include <models/shell/conversions.hpp>
 #include <models/shell/exclusive_work.hpp>
 #include <models/shell/notices.hpp>
 #include <models/shell/open_world.hpp>
-#include <models/shell/presentation.hpp>
 
 #include <oecs/control/labels.hpp>
 #include <oecs/core/world.hpp>

@@ -1,6 +1,6 @@
 #include "command_form_model.hpp"
 
-#include <models/shell/presentation.hpp>
+#include <models/shell/conversions.hpp>
 
 #include <oecs/core/state/retype.hpp>
 #include <oecs/core/world.hpp>

@@ -1,7 +1,7 @@
 #include "last_writers.hpp"
 
+#include <models/shell/conversions.hpp>
 #include <models/shell/open_world.hpp>
-#include <models/shell/presentation.hpp>
 #include <models/shell/selection.hpp>
 #include <models/shell/transport.hpp>
 

@@ -3,7 +3,7 @@
 #include "value_tree_model.hpp"
 
 #include "value_kinds.hpp"
-#include <models/shell/presentation.hpp>
+#include <models/shell/conversions.hpp>
 
 #include <QRegularExpression>
 #include <QSet>

@@ -2,7 +2,7 @@
 
 #include "value_kinds.hpp"
 #include "value_tree_model.hpp"
-#include <models/shell/presentation.hpp>
+#include <models/shell/conversions.hpp>
 
 #include <oecs/schema/compare.hpp>
 

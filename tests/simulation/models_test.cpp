@@ -10,9 +10,9 @@
 #include <models/entities/reference_model.hpp>
 #include <models/graph/graph_model.hpp>
 #include <models/logs/change_log_model.hpp>
-#include <models/logs/report_logs.hpp>
-#include <models/logs/session_logs.hpp>
-#include <models/shell/presentation.hpp>
+#include <models/logs/command_log_model.hpp>
+#include <models/logs/problem_log_model.hpp>
+#include <models/shell/conversions.hpp>
 #include <models/shell/selection.hpp>
 #include <models/systems/observer_models.hpp>
 #include <models/systems/systems_model.hpp>

@@ -3,7 +3,7 @@
 #include <support/tested_model.hpp>
 
 #include <models/entities/entity_list_model.hpp>
-#include <models/shell/presentation.hpp>
+#include <models/shell/conversions.hpp>
 #include <models/shell/selection.hpp>
 
 #include <oecs/schema/value_text.hpp>

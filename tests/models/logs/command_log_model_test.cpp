@@ -2,7 +2,7 @@
 
 #include <support/tested_model.hpp>
 
-#include <models/logs/session_logs.hpp>
+#include <models/logs/command_log_model.hpp>
 #include <models/shell/notices.hpp>
 
 using namespace sample;

@@ -2,7 +2,7 @@
 
 #include <support/tested_model.hpp>
 
-#include <models/logs/report_logs.hpp>
+#include <models/logs/problem_log_model.hpp>
 #include <models/systems/observer_models.hpp>
 
 using namespace sample;

@@ -2,8 +2,8 @@
 
 #include <support/full_disk.hpp>
 
+#include <models/shell/conversions.hpp>
 #include <models/shell/notices.hpp>
-#include <models/shell/presentation.hpp>
 #include <models/table/table_model.hpp>
 
 #include <QDir>

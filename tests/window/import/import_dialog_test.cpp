@@ -3,9 +3,9 @@
 #include <support/drop_files.hpp>
 #include <support/packed_tables.hpp>
 
+#include <models/shell/conversions.hpp>
 #include <models/shell/notices.hpp>
 #include <models/shell/preferences.hpp>
-#include <models/shell/presentation.hpp>
 
 #include <sys/stat.h>
 

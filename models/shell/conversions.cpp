@@ -1,4 +1,4 @@
-#include "presentation.hpp"
+#include "conversions.hpp"
 
 #include <oecs/control/labels.hpp>
 #include <oecs/core/world.hpp>

@@ -15,12 +15,11 @@ public:
 
     /// Takes a pending command out of the queue.
     Q_INVOKABLE void remove(double serial);
-    /// Shows the world as the row's step left it.
-    Q_INVOKABLE void visit(int row);
 
 private:
     int bind() override;
     Extent extent() const override;
+    std::optional<quint64> stepOf(quint64 number) const override;
     Roles line(quint64 number) const override;
 
     mutable quint64 firstPending_ = 0;

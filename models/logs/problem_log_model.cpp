@@ -1,38 +1,10 @@
-#include "report_logs.hpp"
+#include "problem_log_model.hpp"
 
 #include <models/shell/code_editor.hpp>
-#include <models/shell/presentation.hpp>
-#include <models/timeline/moments.hpp>
+#include <models/shell/conversions.hpp>
 
-#include <oecs/control/labels.hpp>
 #include <oecs/debug/session.hpp>
 #include <oecs/host/scripts/script_status.hpp>
-
-EventLogModel::EventLogModel(QObject* parent)
-    : LogModel({"tick", "sender", "event"}, {"future", "entity", "label"}, parent) {}
-
-LogModel::Extent EventLogModel::extent() const {
-    const auto& log = session()->events();
-    return {log.first_serial(), log.end_serial(), log.end_serial(), log.dropped()};
-}
-
-RowModel::Roles EventLogModel::line(quint64 number) const {
-    constexpr size_t longestLine = 400;
-    const oecs::EventEntry& entry = *session()->events().find(number);
-    const oecs::Entity entity = firstEntityIn(entry.value);
-    return {{"tick", QString::number(entry.tick)},
-            {"sender", toQt(entry.sender)},
-            {"event", toQt(oecs::command_line(session()->world(), entry.value, longestLine))},
-            {"future", isFuture(*session(), entry.step)},
-            {"entity", toQt(entity)},
-            {"label", entity ? inspector()->label(entity) : QString()}};
-}
-
-void EventLogModel::visit(int row) {
-    if (const auto place = placeOf(row)) {
-        showStep(*inspector(), session()->events().find(place->number)->step);
-    }
-}
 
 ProblemLogModel::ProblemLogModel(QObject* parent)
     : LogModel({"tick", "kind", "source", "label", "message", "stack"},
@@ -96,13 +68,11 @@ RowModel::Roles ProblemLogModel::line(quint64 number) const {
             {"entity", toQt(problem.entity)},
             {"failure", problem.kind <= oecs::ProblemKind::Subscriber ||
                             (problem.kind == oecs::ProblemKind::Script && !problem.is_warning)},
-            {"future", isFuture(*session(), problem.step)},
+            {"future", isFuture(problem.step)},
             {"file", toQt(problem.file)},
             {"fileLine", problem.line}};
 }
 
-void ProblemLogModel::visit(int row) {
-    if (const auto place = placeOf(row)) {
-        showStep(*inspector(), session()->problems().find(place->number)->step);
-    }
+std::optional<quint64> ProblemLogModel::stepOf(quint64 number) const {
+    return session()->problems().find(number)->step;
 }

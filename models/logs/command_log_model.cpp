@@ -1,7 +1,6 @@
-#include "session_logs.hpp"
+#include "command_log_model.hpp"
 
-#include <models/shell/presentation.hpp>
-#include <models/timeline/moments.hpp>
+#include <models/shell/conversions.hpp>
 
 #include <oecs/control/labels.hpp>
 #include <oecs/core/world.hpp>
@@ -16,10 +15,8 @@ void CommandLogModel::remove(double serial) {
     inspector()->perform([&](oecs::Session& session) { session.edit().remove_command(static_cast<quint64>(serial)); });
 }
 
-void CommandLogModel::visit(int row) {
-    if (const auto place = placeOf(row)) {
-        showStep(*inspector(), session()->commands().find(place->number)->step);
-    }
+std::optional<quint64> CommandLogModel::stepOf(quint64 number) const {
+    return session()->commands().find(number)->step;
 }
 
 int CommandLogModel::bind() {
@@ -53,7 +50,7 @@ RowModel::Roles CommandLogModel::line(quint64 number) const {
             {"serial", static_cast<double>(number)},
             {"isCommand", static_cast<bool>(entry.value)},
             {"step", ran ? static_cast<double>(*entry.step) : -1.0},
-            {"future", isFuture(*session(), entry.step)},
+            {"future", isFuture(entry.step)},
             {"entity", toQt(entity)},
             {"label", entity ? inspector()->label(entity) : QString()}};
 }

@@ -2,23 +2,6 @@
 
 #include "log_model.hpp"
 
-/// The events that the game emitted, oldest first. Roles: `tick`, `sender`, `event`, `future`, and the `entity`
-/// and `label` of the first that it names.
-class EventLogModel : public LogModel {
-    Q_OBJECT
-    QML_ELEMENT
-
-public:
-    explicit EventLogModel(QObject* parent = nullptr);
-
-    /// Shows the world as the row's step left it.
-    Q_INVOKABLE void visit(int row);
-
-private:
-    Extent extent() const override;
-    Roles line(quint64 number) const override;
-};
-
 /// What went wrong, oldest first.
 /// Roles: `tick`, `kind`, `source`, `label`, `message`, `stack`, `entity`, `failure` (else it is a warning), `future`,
 /// and for what was found in a script, `file` and `fileLine`. Those that a later save has outdated are left out.
@@ -32,8 +15,6 @@ public:
     explicit ProblemLogModel(QObject* parent = nullptr);
 
     int total() const { return total_; }
-    /// Shows the world as the guilty step left it.
-    Q_INVOKABLE void visit(int row);
 
 Q_SIGNALS:
     void totalChanged();
@@ -41,6 +22,7 @@ Q_SIGNALS:
 private:
     int bind() override;
     Extent extent() const override;
+    std::optional<quint64> stepOf(quint64 number) const override;
     Roles line(quint64 number) const override;
     bool isHidden(quint64 number) const override;
     void clearing() override;
