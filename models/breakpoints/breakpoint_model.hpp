@@ -11,9 +11,9 @@ class HistorySearch;
 class BreakpointModel : public RowModel {
     Q_OBJECT
     QML_ELEMENT
-    /// Each is a {title, hint}, the hint being about the text that `add` takes for it.
+    /// The kinds of breakpoint, each as {title, hint}. The hint describes the text that `add` takes for that kind.
     Q_PROPERTY(QVariantList kinds READ kinds CONSTANT)
-    /// The backward search.
+    /// The job that runs searchBack().
     Q_PROPERTY(Job* job READ job CONSTANT)
 
 public:
@@ -22,9 +22,10 @@ public:
     static QVariantList kinds();
     Job* job() const { return job_; }
 
-    /// `kind` is a place in kinds(). These two return why it is refused, or "".
+    /// Adds a breakpoint, whose `kind` is a place in kinds(). Returns why it is refused, or "".
     Q_INVOKABLE QString add(int kind, const QString& text);
-    /// For when that part of the selected entity, such as "Chips.amount", changes.
+    /// Adds a breakpoint on changes to a part of the selected entity, such as "Chips.amount", and returns as add()
+    /// does.
     Q_INVOKABLE QString addForField(const QString& path);
     Q_INVOKABLE void setOn(int row, bool on);
     Q_INVOKABLE void remove(int row);

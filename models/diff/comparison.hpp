@@ -12,10 +12,10 @@ class Timeline;
 
 /// One side of a comparison.
 struct ComparisonSide {
-    /// A copy of the history, unless it is a file.
+    /// A copy of the side's history, or null if the side is a file.
     std::shared_ptr<const oecs::History> history{};
     std::string file{};
-    /// None for a whole run.
+    /// The moment to compare, or none if the side is a whole run.
     std::optional<oecs::Moment> moment{};
     /// Whether `history` is the one that the timeline shows.
     bool isOwn = false;

@@ -17,7 +17,7 @@ class DiffModel : public RowModel {
     Q_PROPERTY(QString summary READ summary NOTIFY compared)
     /// What could not be read or compared, as lines of text; "" if everything was.
     Q_PROPERTY(QString caveats READ caveats NOTIFY compared)
-    /// For A and B, {title, moment}. The moment is -1 unless it is one of the open run.
+    /// The sides A and B, each as {title, moment}. The moment is -1 unless it is one of the open run.
     Q_PROPERTY(QVariantList sides READ sides NOTIFY compared)
     /// Where two runs first part, as {tick, moment, writer, entity, label, change, inputs}; or empty.
     Q_PROPERTY(QVariantMap divergence READ divergence NOTIFY compared)
@@ -33,7 +33,7 @@ public:
     QVariantList sides() const;
     QVariantMap divergence() const;
 
-    /// Starts to compare. Each is as `chooseSide` reads it.
+    /// Starts to compare two sides, each named as `chooseSide` reads it.
     Q_INVOKABLE void compare(const QString& a, const QString& b);
 
 Q_SIGNALS:

@@ -12,15 +12,15 @@
 #include <deque>
 #include <functional>
 
-/// One row, in eight bytes.
+/// One row of an arrangement, which is an entity or a heading. It takes eight bytes.
 struct ArrangedRow {
     static constexpr std::uint32_t deepest = 255;
 
-    /// Null for a heading.
+    /// The entity is null for a heading.
     oecs::Entity entity;
     /// How many rows open below an entity, or a heading's place among the groups.
     std::uint32_t number : 24 = 0;
-    /// Stops at `deepest`.
+    /// How far the row is indented, up to `deepest`.
     std::uint32_t depth : 8 = 0;
 };
 
@@ -56,6 +56,6 @@ struct SortKey {
     std::string text{};
 };
 
-/// Entities with equal keys stay in ascending id.
+/// Sorts `ids` by their keys. Entities with equal keys stay in ascending id.
 SlicedWork arrangeByKey(const oecs::World& world, oecs::IdSet ids, std::function<SortKey(oecs::Entity)> keyOf,
                         bool descending, Arrangement& result);

@@ -13,7 +13,8 @@ public:
     Q_INVOKABLE void create();
     Q_INVOKABLE void duplicate();
     Q_INVOKABLE void destroySelected();
-    /// As JSON, through the clipboard. `paste` makes new entities, and `pasteOnto` gives components to the selected.
+    /// These use the clipboard, as JSON. `paste` makes new entities, and `pasteOnto` gives components to those
+    /// selected.
     Q_INVOKABLE void copy();
     Q_INVOKABLE void paste();
     Q_INVOKABLE void pasteOnto();
@@ -24,6 +25,6 @@ public:
     Q_INVOKABLE void link(const QString& relationship, const QString& target);
 
 private:
-    /// The living ones; if none is, all of them, so that the editor says what became of them.
+    /// The selected entities that are alive; if none is, all of them, so that the editor says what became of them.
     std::vector<oecs::Entity> selected() const;
 };

@@ -13,9 +13,9 @@
 class EntityListModel : public ResultModel {
     Q_OBJECT
     QML_ELEMENT
-    /// None, by components, then each kind of relationship.
+    /// The names of the ways to group the rows: not at all, by components, then by each kind of relationship.
     Q_PROPERTY(QStringList groupings READ groupings NOTIFY groupingsChanged)
-    /// A place in `groupings`.
+    /// The place in `groupings` of the way that is chosen.
     Q_PROPERTY(int grouping READ grouping WRITE setGrouping NOTIFY groupingChanged)
 
 public:
@@ -25,7 +25,7 @@ public:
     int grouping() const;
     void setGrouping(int grouping);
 
-    /// Rows start closed, or open if there is a query, and each stays as it was put.
+    /// Opens or closes a row. Rows start closed, or open if there is a query, and each stays as it was put.
     Q_INVOKABLE void setOpen(int row, bool open);
     /// As the Left and Right keys do: closes the selected row or goes to its parent; opens it or goes into it.
     Q_INVOKABLE void stepOut();
@@ -55,7 +55,7 @@ private:
     bool isOpen(const ComponentGroup& group) const {
         return flipped_[searching_].groups.contains(group.types) != searching_;
     }
-    /// These return whether that changed anything.
+    /// These two open or close a row, and return whether that changed anything.
     bool putOpen(std::uint32_t id, bool open);
     bool putOpen(const ComponentGroup& group, bool open);
 
@@ -66,7 +66,7 @@ private:
     bool byComponents_ = false;
     oecs::TypeId kind_;
     bool searching_ = false;
-    /// Without a query, and with one.
+    /// The first holds while there is no query, and the second while there is one.
     std::array<Flipped, 2> flipped_;
     oecs::Subscription watch_;
 };

@@ -16,7 +16,7 @@ class QueryInput : public PanelModel {
     Q_PROPERTY(QString error READ error NOTIFY checked)
     Q_PROPERTY(int errorStart READ errorStart NOTIFY checked)
     Q_PROPERTY(int errorEnd READ errorEnd NOTIFY checked)
-    /// Each is a {text, detail}, and replaces the characters from `completionStart` up to the cursor.
+    /// Each completion is {text, detail}, and replaces the characters from `completionStart` up to the cursor.
     Q_PROPERTY(QVariantList completions READ completions NOTIFY completionsChanged)
     Q_PROPERTY(int completionStart READ completionStart NOTIFY completionsChanged)
 

@@ -26,18 +26,18 @@ protected:
     /// The first `leadingRows` rows are the derived model's own.
     QueryModel(QList<QByteArray> roles, int leadingRows, QObject* parent);
 
-    /// For bind(): starts to follow `query`, or nothing if it is null. Returns the number of rows.
+    /// Starts to follow `query`, or nothing if it is null. Returns the number of rows, for bind() to return.
     int follow(const oecs::TextQuery* query);
     void setLeadingRows(int rows) { leadingRows_ = rows; }
-    /// Null unless a query is followed.
+    /// The entities that match, or null unless a query is followed.
     const oecs::detail::LiveMatches* matches() const { return matches_.get(); }
     void catchUp() override { advance(true); }
     /// Searches for a slice of time, and returns whether matches came or went. With `announce`, the rows follow.
     bool advance(bool announce);
 
-    /// Null for a row that is no entity's.
+    /// The entity of that row, or null if the row is no entity's.
     oecs::Entity entityAt(int row) const;
-    /// -1 if it has none.
+    /// The row of that entity, or -1.
     int rowOf(oecs::Entity entity) const;
 
 private:

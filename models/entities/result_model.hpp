@@ -12,11 +12,11 @@ class ResultModel : public QueryModel {
     Q_OBJECT
     QML_ELEMENT
     QML_UNCREATABLE("A base class")
-    /// With none, every entity matches.
+    /// The search whose matches are listed. With none, every entity matches.
     Q_PROPERTY(Search* search READ search WRITE setSearch NOTIFY searchChanged)
-    /// How many match.
+    /// How many entities match.
     Q_PROPERTY(int entityCount READ entityCount NOTIFY progressed)
-    /// "5 of 57 entities".
+    /// The count in words, such as "5 of 57 entities".
     Q_PROPERTY(QString summary READ summary NOTIFY progressed)
     /// Whether the rows have yet to answer the last thing asked of them.
     Q_PROPERTY(bool busy READ isBusy NOTIFY progressed)
@@ -32,7 +32,7 @@ public:
     Q_INVOKABLE int selectedRow() const;
     /// Selects as a click with these Qt::KeyboardModifiers does. A row beyond either end means that end.
     Q_INVOKABLE void selectRow(int row, int modifiers = 0);
-    /// Every match, in sight or not.
+    /// Selects every match, in sight or not.
     Q_INVOKABLE void selectAll();
 
 Q_SIGNALS:
@@ -57,12 +57,12 @@ protected:
 
     /// Has a new arrangement made once that under way is done, as when the world has changed.
     void markStale() { stale_ = true; }
-    /// Has one made at once, as when the user has asked for another.
+    /// Has a new arrangement made at once, as when the user has asked for another order.
     void rearrange();
 
     QString query() const { return search_ ? search_->query() : QString(); }
     const Arrangement& arrangement() const { return shown_; }
-    /// An empty line for a row that there is not.
+    /// What that row holds, which is empty if there is no such row.
     ArrangedRow lineAt(int row) const;
     bool isSelected(int row) const;
 

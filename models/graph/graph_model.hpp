@@ -11,7 +11,7 @@ class GraphModel : public PanelModel {
     Q_OBJECT
     QML_ELEMENT
     Q_PROPERTY(bool active READ isActive WRITE setActive NOTIFY activeChanged)
-    /// Each is {entity, label, box}, the selection first. A fan has no `entity`, but a `query` that finds its members.
+    /// Each node is {entity, label, box}, the selection first. A fan has a `query` for its members, and no `entity`.
     Q_PROPERTY(QVariantList nodes READ nodes NOTIFY changed)
     /// Each is {from, to, kind, cycle, curve, head, middle}: places in `nodes`, whether it is part of a cycle, SVG
     /// paths of its line and its arrowhead, and the point for its label.

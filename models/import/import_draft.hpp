@@ -21,7 +21,7 @@ struct ImportDraft {
         std::vector<std::size_t> rowNumbers{};
         std::vector<std::vector<std::string>> rows{};
     };
-    /// There is at least one table: a file that gave none has one of no columns, whose faults say why.
+    /// What one file gave. There is at least one table: a file that gave none has an empty one, whose faults say why.
     struct Reading {
         std::vector<oecs::Table> tables;
         std::vector<Sample> samples;
@@ -31,7 +31,7 @@ struct ImportDraft {
         std::string path;
         oecs::TableReadOptions options{};
         std::map<std::string, TableChoice> choices{};
-        /// Null at first. It stays on show while `stale`.
+        /// What was last read, or null at first. It stays on show while `stale`.
         std::shared_ptr<const Reading> reading{};
         bool stale = true;
     };
@@ -52,7 +52,7 @@ struct ImportDraft {
     /// Every table that has been read, in order.
     [[nodiscard]] std::vector<Place> places() const;
     [[nodiscard]] const oecs::Table& asRead(Place place) const;
-    /// With the chosen names, which may clash.
+    /// A table with the names chosen for it and its columns, which may clash.
     [[nodiscard]] oecs::Table asNamed(Place place) const;
     [[nodiscard]] const TableChoice& choice(Place place) const;
     [[nodiscard]] TableChoice& choose(Place place);

@@ -15,29 +15,30 @@ class ImportForm : public PanelModel {
     Q_PROPERTY(Stage stage READ stage NOTIFY stageChanged)
     Q_PROPERTY(bool prefab READ isPrefab WRITE setPrefab NOTIFY changed)
     Q_PROPERTY(bool intoNew READ isIntoNew WRITE setIntoNew NOTIFY changed)
-    /// Each as {name, rows, included, faulty}.
+    /// The tables of all the files, each as {name, rows, included, faulty}.
     Q_PROPERTY(QVariantList tables READ tables NOTIFY changed)
-    /// The table that all below is about.
+    /// The place in `tables` of the current table, which the properties below describe.
     Q_PROPERTY(int current READ current WRITE setCurrent NOTIFY changed)
     /// {name, file, summary, isText, rowNumbers}; as chosen, and "" where not: {encoding, delimiter, decimal,
     /// headerRow, firstRow, blanks, comment, text, pad, extraColumns, ignoreTypes}; and in `found`, the first four of
     /// those as they were read.
     Q_PROPERTY(QVariantMap table READ table NOTIFY changed)
-    /// Each as {name, unnamed, caption, type, numeric, fills, fillsKnown, key, link, cells, faultyRows, width}.
+    /// The columns, each as {name, unnamed, caption, type, numeric, fills, fillsKnown, key, link, cells, faultyRows,
+    /// width}.
     /// `link` is an index into `linkTargets`, and `width` counts characters.
     Q_PROPERTY(QVariantList columns READ columns NOTIFY changed)
-    /// The first is none.
+    /// The columns that another could link to, after a first entry that stands for no link.
     Q_PROPERTY(QStringList linkTargets READ linkTargets NOTIFY changed)
-    /// At most twenty, each as {place, cause, table, column, row}. The last three are indices, or -1.
+    /// The first twenty faults, each as {place, cause, table, column, row}. The last three are indices, or -1.
     Q_PROPERTY(QVariantList faults READ faults NOTIFY changed)
     Q_PROPERTY(int faultCount READ faultCount NOTIFY changed)
 
 public:
-    /// Stopped is after stop(), or with no table to import.
+    /// How far the import has got. It is Stopped after stop(), and while there is no table to import.
     enum Stage { Stopped, Reading, Checking, Faulty, Ready, Importing };
     Q_ENUM(Stage)
 
-    explicit ImportForm();
+    ImportForm();
 
     Job* job() const { return job_; }
     Stage stage() const { return stage_; }
@@ -63,22 +64,23 @@ public:
     /// Stops all work and lets go of the files.
     Q_INVOKABLE void clear();
 
-    /// `option` is a key of `table`, and "" leaves it to detection. Returns false if `value` is none for it.
+    /// Sets how the current file is read. `option` is a key of `table`, and a `value` of "" leaves it to detection.
+    /// Returns false if the value does not suit the option.
     Q_INVOKABLE bool overrule(const QString& option, const QString& value);
     Q_INVOKABLE void setIncluded(int table, bool included);
-    /// "" gives back the file's own name.
+    /// These two rename the current table and one of its columns. "" gives back the file's own name.
     Q_INVOKABLE void nameTable(const QString& name);
     Q_INVOKABLE void nameColumn(int column, const QString& name);
     Q_INVOKABLE void setKey(int column, bool key);
     Q_INVOKABLE void setLink(int column, int target);
 
-    /// Does nothing unless the stage is Ready.
+    /// Imports the tables, if the stage is Ready.
     Q_INVOKABLE void importTables();
 
 Q_SIGNALS:
     void stageChanged();
     void changed();
-    /// `query` finds what came.
+    /// The import has ended, and `query` finds the entities that it brought.
     void imported(const QString& query);
 
 private:
@@ -102,10 +104,10 @@ private:
     ImportDraft draft_;
     bool intoNew_ = false;
     int current_ = 0;
-    /// Of the world to import into, as it was at the last choice.
+    /// The schema of the world to import into, as it was at the last choice.
     oecs::Schema schema_;
     oecs::TableFaults faults_;
     std::shared_ptr<oecs::TableImport> ready_;
-    /// By path: each file as it was last imported, and whether as prefabs.
+    /// Each file as it was last imported, and whether as prefabs, by its path.
     std::map<std::string, std::pair<ImportDraft::File, bool>> remembered_;
 };

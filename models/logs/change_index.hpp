@@ -12,11 +12,11 @@ struct ChangeFilter {
     enum Kind : std::uint8_t { Any, Added, Removed, Modified, Unmarked, Created, Destroyed };
 
     Kind kind = Any;
-    /// A qualified name.
+    /// The qualified name of the type that was written.
     std::string type{};
     std::string writer{};
     oecs::Entity entity{};
-    /// Is asked about the world as it stands when a step is read.
+    /// The query is asked about the world as it stands when a step is read.
     std::optional<oecs::TextQuery> query{};
 };
 
@@ -32,7 +32,7 @@ public:
     struct Line {
         oecs::Moment step = 0;
         std::uint32_t group = 0;
-        /// Of the write in its group.
+        /// The place of the write in its group.
         std::uint32_t write = 0;
         /// For a Field, which of those that changed; otherwise how many there are.
         std::uint32_t number = 0;
@@ -44,7 +44,7 @@ public:
 
     /// Reads on until the deadline. Returns whether it has reached the end.
     bool read(const oecs::History& history, const QDeadlineTimer& deadline);
-    /// Passes over what has not been read.
+    /// Passes over the steps before that moment which have not been read.
     void skipTo(oecs::Moment moment) { next_ = std::max(next_, moment); }
 
     /// Lines are numbered from 0, and those from begin() up to end() are kept. Steps that are too old to be kept by the
@@ -59,7 +59,7 @@ public:
     std::vector<std::uint32_t> picked(const oecs::History& history, oecs::Moment step, std::uint32_t group,
                                       std::size_t most, std::size_t* total = nullptr) const;
 
-    /// Of all the steps that were read, whatever the filter.
+    /// The writers of all the steps that were read, whatever the filter.
     const std::set<std::string>& writers() const { return writers_; }
 
 private:

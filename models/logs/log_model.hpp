@@ -55,21 +55,21 @@ protected:
     LogModel(const QList<QByteArray>& columns, const QList<QByteArray>& otherRoles, QObject* parent);
 
     virtual Extent extent() const = 0;
-    /// `number` lies within extent().
+    /// Makes the roles of one line. `number` lies within extent().
     virtual Roles line(quint64 number) const = 0;
     /// The step of the history that a line tells of, if any.
     virtual std::optional<quint64> stepOf(quint64 number) const = 0;
     /// Whether that step comes after the moment shown.
     bool isFuture(std::optional<quint64> step) const;
 
-    /// Is called as a line is opened, and returns how many parts it has.
+    /// Prepares a line that is being opened, and returns how many parts it has.
     virtual int openParts(quint64 /*number*/) { return 0; }
     virtual Roles part(quint64 /*number*/, int /*index*/) const { return {}; }
     /// Once hideMore() has been called, the lines for which this holds have no row.
     virtual bool isHidden(quint64 /*number*/) const { return false; }
-    /// To be called when isHidden() has come to hold for more lines.
+    /// A derived model calls this when isHidden() has come to hold for more lines.
     void hideMore();
-    /// Is called by clear(), before the lines so far are hidden.
+    /// This is called by clear(), before the lines so far are hidden.
     virtual void clearing() {}
 
     int bind() override;
@@ -80,7 +80,7 @@ protected:
         quint64 number = 0;
         int part = -1;
     };
-    /// Nothing if the log no longer holds that row's line.
+    /// Where that row lies in the log, or nothing if the log no longer holds its line.
     std::optional<Place> placeOf(int row) const;
     bool isOpen(quint64 number) const { return open_.contains(number); }
     /// Takes all rows away, and has `apply` number the lines from 0 again.

@@ -1,16 +1,16 @@
 #pragma once
 
-// The round numbers along an axis.
+// These functions choose the round numbers along a chart's axis.
 
 #include <QList>
 #include <QString>
 
-/// 1, 2 or 5 times a power of ten, which cuts `range` into at most `parts`.
+/// A step that cuts `range` into at most `parts`, and is 1, 2 or 5 times a power of ten.
 double roundStep(double range, double parts);
 
 struct AxisMark {
     double value = 0;
-    /// With the digits that tell it from its neighbours.
+    /// The value as text, with the digits that tell it from its neighbours.
     QString text;
 };
 

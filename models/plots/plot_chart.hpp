@@ -12,7 +12,7 @@ class PlotChart : public QQuickPaintedItem {
     QML_ELEMENT
     Q_PROPERTY(PlotsModel* plots READ plots WRITE setPlots NOTIFY changed)
     Q_PROPERTY(int row MEMBER row_ NOTIFY changed)
-    /// How many ticks it shows at most.
+    /// The most ticks that the chart shows.
     Q_PROPERTY(int span MEMBER span_ NOTIFY changed)
     Q_PROPERTY(QColor lineColour MEMBER lineColour_ NOTIFY changed)
     Q_PROPERTY(QColor gridColour MEMBER gridColour_ NOTIFY changed)

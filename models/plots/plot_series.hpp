@@ -16,19 +16,19 @@ public:
     struct Sample {
         oecs::Moment moment = 0;
         std::uint64_t tick = 0;
-        /// Nothing where the entity had no such field.
+        /// The value is absent where the entity had no such field.
         std::optional<double> value{};
     };
 
-    /// A field, which is read from the history, so the ticks before now are there too. `type` is a qualified name.
+    /// Plots a field. It is read from the history, so the ticks before now are there too. `type` is a qualified name.
     PlotSeries(oecs::Entity entity, std::string type, std::string field)
         : entity_(entity), type_(std::move(type)), field_(std::move(field)) {}
-    /// A query's count, which is known for the ticks at which `update` is called.
+    /// Plots a query's count, which is known only for the ticks at which `update` is called.
     explicit PlotSeries(std::string query) : query_(std::move(query)) {}
 
-    /// Null for a count.
+    /// The entity whose field is plotted, or null for a count.
     oecs::Entity entity() const { return entity_; }
-    /// In ascending tick.
+    /// The samples, in ascending tick.
     const std::deque<Sample>& samples() const { return samples_; }
     /// The exact value at the moment shown; empty if there is none.
     std::string now(const oecs::Session& session) const;

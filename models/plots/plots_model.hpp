@@ -4,7 +4,7 @@
 
 class PlotSeries;
 
-/// The pinned numbers. Counts are taken at each frame, also while it is inactive.
+/// The numbers that are plotted. A query is counted in every frame, even while the model is inactive.
 /// Roles: `title`, `label`, `entity` and `value`.
 class PlotsModel : public RowModel {
     Q_OBJECT
@@ -18,12 +18,12 @@ public:
 
     /// The numeric fields of an entity, such as `Position.x`, but for those in lists and maps.
     Q_INVOKABLE QStringList fieldsOf(const QString& entity) const;
-    /// A refusal becomes a notice, and gives false. What is pinned already stays as it is.
+    /// These two add a plot, unless it is there already. A refusal becomes a notice, and gives false.
     Q_INVOKABLE bool pinField(const QString& entity, const QString& path);
     Q_INVOKABLE bool pinCount(const QString& query);
     Q_INVOKABLE void unpin(int row);
 
-    /// Null if there is no such row.
+    /// The series of that row, or null if there is no such row.
     const PlotSeries* series(int row) const;
 
 Q_SIGNALS:

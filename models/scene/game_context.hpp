@@ -1,6 +1,6 @@
 #pragma once
 
-// What a game's View.qml sees of the world. docs/game-views.md is the contract.
+// A game's View.qml sees the world through these types. docs/game-views.md is the contract.
 
 #include <models/entities/query_model.hpp>
 
@@ -38,7 +38,7 @@ class LiveQuery : public QueryModel {
     Q_PROPERTY(GameContext* game READ game WRITE setGame NOTIFY gameChanged)
     Q_PROPERTY(QString query READ query WRITE setQuery NOTIFY queryChanged)
     Q_PROPERTY(QString error READ error NOTIFY errorChanged)
-    /// A list, declared as a variant because qmllint knows no array methods of a QVariantList.
+    /// The rows as a list. It is declared as a variant because qmllint knows no array methods of a QVariantList.
     Q_PROPERTY(QVariant rows READ rows NOTIFY rowsChanged)
 
 public:

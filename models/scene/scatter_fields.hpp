@@ -10,17 +10,17 @@
 class ScatterFields : public PanelModel {
     Q_OBJECT
     QML_ELEMENT
-    /// For a Scatter.
+    /// The context to give to a Scatter.
     Q_PROPERTY(GameContext* game READ game NOTIFY gameChanged)
     Q_PROPERTY(bool active MEMBER active_ NOTIFY activeChanged)
-    /// Of the components that some entity has, such as "Body.centre.x".
+    /// The numeric fields of the components that some entity has, such as "Body.centre.x".
     Q_PROPERTY(QStringList fields MEMBER fields_ NOTIFY fieldsChanged)
-    /// "" if there is no numeric field.
+    /// The fields along the two axes. They are "" if the world has no numeric field.
     Q_PROPERTY(QString xField MEMBER xField_ NOTIFY choiceChanged)
     Q_PROPERTY(QString yField MEMBER yField_ NOTIFY choiceChanged)
 
 public:
-    explicit ScatterFields();
+    ScatterFields();
 
     GameContext* game() const { return game_; }
 

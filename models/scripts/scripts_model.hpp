@@ -14,9 +14,9 @@ class ScriptsModel : public RowModel {
     QML_ELEMENT
     /// The folder that is watched, or "".
     Q_PROPERTY(QString folder READ folder NOTIFY changed)
-    /// False while attached to a game, which watches its own.
+    /// Whether the window can choose the folder. It cannot for a game that watches its own scripts.
     Q_PROPERTY(bool canWatch READ canWatch NOTIFY changed)
-    /// How many have failed or faulted.
+    /// How many scripts have failed to compile or have faulted.
     Q_PROPERTY(int troubled READ troubled NOTIFY changed)
     /// The name of the script whose report shows, or "".
     Q_PROPERTY(QString chosen READ chosen WRITE setChosen NOTIFY changed)
@@ -33,7 +33,7 @@ public:
     void setChosen(const QString& name);
     QString report() const;
 
-    /// -1 if there is none of that name.
+    /// The row of the script of that name, or -1.
     Q_INVOKABLE int rowOf(const QString& name) const;
     /// Watches that folder instead or, given "", the game's own.
     Q_INVOKABLE void watch(const QString& folder);

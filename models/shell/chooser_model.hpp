@@ -13,7 +13,7 @@ class ChooserModel : public QAbstractListModel {
     Q_OBJECT
     QML_ELEMENT
     Q_PROPERTY(Inspector* inspector READ inspector WRITE setInspector NOTIFY settingsChanged)
-    /// Each is {title, detail, icon}.
+    /// The choices other than entities, each as {title, detail, icon}.
     Q_PROPERTY(QVariantList offers MEMBER offers_ NOTIFY settingsChanged)
     Q_PROPERTY(bool findsEntities MEMBER findsEntities_ NOTIFY settingsChanged)
     Q_PROPERTY(QString text MEMBER text_ NOTIFY settingsChanged)
@@ -34,7 +34,7 @@ public:
 
     /// The row's place in `offers`, or -1.
     Q_INVOKABLE int offerAt(int row) const;
-    /// "" for an offer.
+    /// The row's entity, or "" if the row is an offer.
     Q_INVOKABLE QString entityAt(int row) const;
 
 Q_SIGNALS:

@@ -10,13 +10,13 @@ class CodeEditor : public QObject {
     Q_OBJECT
     QML_ELEMENT
     Q_MOC_INCLUDE("notices.hpp")
-    /// Is told of a failure.
+    /// A failure to open the editor is shown in these notices.
     Q_PROPERTY(Notices* notices MEMBER notices_ NOTIFY noticesChanged)
 
 public:
     using QObject::QObject;
 
-    /// `line` counts from 1; 0 is none in particular.
+    /// Opens the file at `line`, which counts from 1; 0 is none in particular.
     Q_INVOKABLE void open(const QString& file, int line);
 
     /// The program and arguments that make `editor` show a line. `{file}` and `{line}` in it are replaced; without
@@ -30,5 +30,5 @@ private:
     Notices* notices_ = nullptr;
 };
 
-/// As in `steering.cpp:12`.
+/// A place in a source file as short text, such as `steering.cpp:12`.
 QString placeText(const std::string& file, int line);

@@ -18,12 +18,12 @@ class Console : public PanelModel {
     Q_PROPERTY(bool failed READ hasFailed NOTIFY replied)
     /// Whether the last line has ticks left to run, which it does between frames.
     Q_PROPERTY(bool busy READ isBusy NOTIFY busyChanged)
-    /// Each is a {text, detail}.
+    /// What suggest() found, each as {text, detail}.
     Q_PROPERTY(QVariantList completions READ completions NOTIFY completionsChanged)
     Q_PROPERTY(QString help READ help CONSTANT)
 
 public:
-    explicit Console();
+    Console();
     ~Console() override;
 
     QString reply() const { return reply_; }
@@ -32,7 +32,7 @@ public:
     QVariantList completions() const { return completions_; }
     static QString help();
 
-    /// Returns whether the line was accepted.
+    /// Runs a line, and returns whether it was accepted.
     Q_INVOKABLE bool run(const QString& line);
     Q_INVOKABLE void cancel();
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Between the engine's values and Qt's.
+// These functions convert between the engine's values and Qt's.
 
 #include <oecs/schema/schema.hpp>
 #include <oecs/schema/value.hpp>
@@ -13,7 +13,7 @@ inline QString toQt(std::string_view text) {
 
 /// An entity as QML holds it: "42:v3", "singleton", or "" for none.
 QString toQt(oecs::Entity entity);
-/// Reads that, or any other way in which the console writes an entity. Throws if `text` is none.
+/// Reads an entity as QML holds it, or in any way in which the console writes one. Throws if `text` is none.
 oecs::Entity toEntity(const oecs::World& world, const QString& text);
 /// The first entity among a value's fields, at any depth of structs; or null.
 oecs::Entity firstEntityIn(oecs::ValueView value);
@@ -27,5 +27,5 @@ TypePath splitPath(const oecs::World& world, const QString& path);
 
 /// A value as docs/game-views.md says that a view sees it.
 QVariant toVariant(oecs::ValueView value);
-/// The reverse. A struct keeps the fields that are left out. Throws if `from` does not fit.
+/// Gives `to` a value that a view has made. A struct keeps the fields that are left out. Throws if `from` does not fit.
 void assignVariant(const oecs::World& world, oecs::ValueRef to, const QVariant& from);

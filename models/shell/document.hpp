@@ -30,14 +30,14 @@ class Document : public QObject {
     Q_PROPERTY(QString opening READ opening NOTIFY openingChanged)
     /// The name of the file that is being written, or "".
     Q_PROPERTY(QString saving READ saving NOTIFY savingChanged)
-    /// How much of either is done, from 0 to 1.
+    /// How much of the opening or saving is done, from 0 to 1.
     Q_PROPERTY(double progress READ progress NOTIFY progressChanged)
     Q_PROPERTY(bool isOpen READ isOpen NOTIFY changed)
     Q_PROPERTY(QString title READ title NOTIFY changed)
     Q_PROPERTY(bool hasFile READ hasFile NOTIFY changed)
-    /// Whether it has edits by hand that are in no file.
+    /// Whether the open world has edits by hand that are in no file.
     Q_PROPERTY(bool modified READ isModified NOTIFY changed)
-    /// Whether it came from a file whose game was not found.
+    /// Whether the open world came from a file whose game was not found.
     Q_PROPERTY(bool lacksGame READ lacksGame NOTIFY changed)
     /// What undo() and redo() would do, or "".
     Q_PROPERTY(QString undoText READ undoText NOTIFY changed)
@@ -72,17 +72,17 @@ public:
     QString undoText() const;
     QString redoText() const;
 
-    /// Opens it before returning. Returns whether it did.
+    /// Opens a source before returning, and returns whether that worked.
     bool openNow(const Request& request);
-    /// Reads it on another thread, so that the window goes on answering.
+    /// Opens a source on another thread, so that the window goes on answering.
     Q_INVOKABLE void open(const QString& source);
-    /// Unless it is cancelled, calls `then` with whether it was opened.
+    /// Opens a source on another thread and, unless that is cancelled, tells `then` whether it worked.
     void open(const Request& request, const std::function<void(bool)>& then);
     /// Opens the same file again, to go on with this game or module.
     Q_INVOKABLE void reopenWith(const QString& game);
     /// Shows a world that came from no file.
     void start(std::unique_ptr<oecs::Session> session, const QString& title);
-    /// Whether opening it only signals tableOffered(), after starting the request's game if it names one.
+    /// Whether the source is a table. Opening one starts the request's game, if any, and signals tableOffered().
     Q_INVOKABLE bool isTable(const QString& source) const;
     Q_INVOKABLE void cancelOpening();
     Q_INVOKABLE void close();
@@ -130,6 +130,6 @@ private:
     int sessionNumber_ = 0;
     double progress_ = 0;
     QFuture<void> reading_;
-    /// One thread, so that files are read and written in the order asked for.
+    /// The pool has one thread, so that files are read and written in the order asked for.
     QThreadPool worker_;
 };

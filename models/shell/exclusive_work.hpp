@@ -13,10 +13,10 @@ class ExclusiveWork : public QObject {
     Q_OBJECT
     QML_ELEMENT
     QML_UNCREATABLE("Use Inspector.work")
-    /// Whether it has gone on for long enough to be worth a dialog.
+    /// Whether the work has gone on for long enough to be worth a dialog.
     Q_PROPERTY(bool slow READ isSlow NOTIFY changed)
     Q_PROPERTY(QString title READ title NOTIFY changed)
-    /// From 0 to 1.
+    /// How much of the work is done, from 0 to 1.
     Q_PROPERTY(double progress READ progress NOTIFY changed)
 
 public:
@@ -28,7 +28,7 @@ public:
     bool isSlow() const { return slow_; }
     QString title() const { return title_; }
     double progress() const { return progress_; }
-    /// From start() until the work has ended.
+    /// Whether work has been started and has not yet ended.
     bool isBusy() const { return busy_; }
 
     /// Runs `work`, which must not throw, once the present event has been handled. Does nothing if other work is under
@@ -49,6 +49,6 @@ private:
     bool slow_ = false;
     bool cancelled_ = false;
     bool orphaned_ = false;
-    /// Since the window last had a turn.
+    /// The time since the window last had a turn.
     QElapsedTimer working_;
 };

@@ -11,9 +11,9 @@ class FileBrowser : public QObject {
     Q_OBJECT
     QML_ELEMENT
     Q_PROPERTY(QString folder READ folder NOTIFY changed)
-    /// Its folders and then the files that can be opened, each as {name, isFolder}.
+    /// The folder's sub-folders and then the files that can be opened, each as {name, isFolder}.
     Q_PROPERTY(QVariantList entries READ entries NOTIFY changed)
-    /// Of the files to list. Game modules and tables are listed with snapshots.
+    /// The suffix of the files to list. Game modules and tables are listed with snapshots.
     Q_PROPERTY(QString suffix MEMBER suffix_ NOTIFY changed)
 
 public:

@@ -7,9 +7,9 @@
 
 #include <filesystem>
 
-/// The file that such text names.
+/// The path that a name held as text stands for.
 std::filesystem::path toPath(const QString& text);
 /// The text that `toPath` turns back into exactly this path.
 QString pathText(const std::filesystem::path& path);
-/// The same for the full path, with no "." or ".." in it.
+/// The text for the absolute form of this path, with no "." or ".." in it.
 QString fullPathText(const std::filesystem::path& path);

@@ -17,18 +17,18 @@ class ModuleReloader : public PanelModel {
     Q_PROPERTY(QString module READ module NOTIFY changed)
     /// How the last reload went, in one line; "" before the first.
     Q_PROPERTY(QString outcome READ outcome NOTIFY changed)
-    /// All that it had to say, each as {text, lost}.
+    /// All that the last reload had to say, each line as {text, lost}.
     Q_PROPERTY(QVariantList report READ report NOTIFY changed)
 
 public:
-    explicit ModuleReloader();
+    ModuleReloader();
     ~ModuleReloader() override;
 
     QString module() const;
     QString outcome() const { return outcome_; }
     QVariantList report() const { return report_; }
 
-    /// Loads the file as it is now, on another thread.
+    /// Loads the module's file as it is now, on another thread.
     Q_INVOKABLE void reload();
 
 Q_SIGNALS:

@@ -24,7 +24,7 @@ public:
     QString text() const { return text_; }
     Level level() const { return level_; }
 
-    /// Stays until it is dismissed.
+    /// Shows a message until it is dismissed.
     Q_INVOKABLE void show(Level level, const QString& text) {
         constexpr int longest = 2000;
         expiry_.stop();
@@ -33,7 +33,7 @@ public:
         Q_EMIT changed();
     }
 
-    /// Goes by itself: for what is also in a log, or needs no action.
+    /// Shows a message for a few seconds, which suits one that is also in a log or needs no action.
     void showBriefly(Level level, const QString& text) {
         show(level, text);
         expiry_.start(level == Done ? 2500 : 6000);

@@ -13,7 +13,7 @@ class Preferences : public QObject {
     Q_PROPERTY(bool dark READ dark WRITE setDark NOTIFY darkChanged)
 
 public:
-    /// Keeps them in the INI file `file`; if that is empty, nothing is read or written.
+    /// Keeps the preferences in the INI file `file`; if that is empty, nothing is read or written.
     explicit Preferences(QString file, QObject* parent = nullptr);
 
     QVariant value(const QString& key) const { return values_.value(key); }

@@ -87,9 +87,9 @@ private:
     OpenWorld& world_;
     Notices& notices_;
     std::unique_ptr<QSocketNotifier> notifier_;
-    /// Runs instead of the notifier, until the next frame is due.
+    /// This timer runs instead of the notifier, until the next frame is due.
     QTimer rest_;
-    /// For what no message announces: silence, a tick that never ends, and a game that has started again.
+    /// This timer finds what no message announces: silence, a tick that never ends, and a game that has started again.
     QTimer watch_;
     State state_;
     QStringList groups_;

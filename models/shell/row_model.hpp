@@ -28,7 +28,8 @@ public:
     void setActive(bool active);
     int count() const { return count_; }
 
-    /// Until this is called, every row that has been read counts as in sight.
+    /// Tells the model which rows its view shows. Until this is called, every row that has been read counts as in
+    /// sight.
     Q_INVOKABLE void setRowsInSight(int first, int last);
     /// How many times a row has been formatted: the measure of this model's work.
     qint64 rowsFormatted() const { return rowsFormatted_; }
@@ -53,11 +54,11 @@ protected:
     using Roles = std::vector<Role>;
 
     struct Row {
-        /// Tells this row from another that later takes its place.
+        /// The key tells this row from another that later takes its place.
         QString key;
         /// The value of each role that was named to the constructor, in any order.
         Roles roles;
-        /// Differs whenever the row should flash.
+        /// The row flashes whenever this number changes.
         size_t fingerprint = 0;
     };
 
@@ -73,9 +74,9 @@ protected:
     virtual int bind() = 0;
     /// Inserts and removes rows to catch up with the world. There is a session.
     virtual void catchUp() = 0;
-    /// There is a session, but the world may have moved on since catchUp().
+    /// Makes one row. There is a session, but the world may have moved on since catchUp().
     virtual Row format(int row) const = 0;
-    /// Called when a frame, or a restart, has been applied in full.
+    /// This is called when a frame, or a restart, has been applied in full.
     virtual void settled() {}
     /// Lets go of session(), which is about to end.
     virtual void unbind() {}

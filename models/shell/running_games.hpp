@@ -10,7 +10,7 @@ class RunningGames : public QObject {
     Q_OBJECT
     QML_ELEMENT
     Q_PROPERTY(bool active READ isActive WRITE setActive NOTIFY activeChanged)
-    /// Each as {title, detail, source}, for `Document::open`.
+    /// The running games, each as {title, detail, source}, for `Document::open`.
     Q_PROPERTY(QVariantList sources READ sources NOTIFY sourcesChanged)
 
 public:

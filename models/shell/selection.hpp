@@ -16,7 +16,7 @@ class Selection : public QObject {
     Q_OBJECT
     QML_ELEMENT
     QML_UNCREATABLE("Use Inspector.selection")
-    /// The current one: "42:v3", "singleton", or "" for none.
+    /// The current entity: "42:v3", "singleton", or "" for none.
     Q_PROPERTY(QString entity READ entityText NOTIFY moved)
     Q_PROPERTY(bool isSingletons READ isSingletons NOTIFY moved)
     Q_PROPERTY(bool canGoBack READ canGoBack NOTIFY moved)
@@ -33,22 +33,22 @@ public:
     bool isSingletons() const { return entity() == oecs::Entity::singleton; }
     bool canGoBack() const { return place_ > 0; }
     bool canGoForward() const { return place_ + 1 < trail_.size(); }
-    /// The last one that it had, once it is dead.
+    /// The current entity's label. A dead entity keeps the last that it had.
     QString label() const { return label_; }
     bool isAlive() const { return alive_; }
 
-    /// In ascending id, the current one included. The singleton entity is only ever selected alone.
+    /// The selected entities in ascending id, the current one included. The singleton entity is only selected alone.
     const std::vector<oecs::Entity>& entities() const { return entities_; }
     int count() const { return static_cast<int>(entities_.size()); }
     bool contains(oecs::Entity entity) const;
 
-    /// Selects this one alone.
+    /// Selects this entity alone.
     void setEntity(oecs::Entity entity);
-    /// Selects these, in any order. The first by id becomes current unless `current` is among them.
+    /// Selects these entities, given in any order. The first by id becomes current unless `current` is among them.
     void setEntities(std::vector<oecs::Entity> entities, oecs::Entity current = {});
-    /// Adds it and makes it current, or takes it out.
+    /// Adds the entity to the selection and makes it current, or takes it out.
     void toggle(oecs::Entity entity);
-    /// Takes an entity as the console writes it, or "". Anything else becomes a notice, and gives false.
+    /// Selects an entity written as in the console, or none for "". Any other text becomes a notice, and gives false.
     Q_INVOKABLE bool select(const QString& entity);
     Q_INVOKABLE void back();
     Q_INVOKABLE void forward();

@@ -48,7 +48,7 @@ public:
 
     bool pending() const { return handle_ && !handle_.done(); }
 
-    /// Returns whether it has ended. What it throws comes out here, and ends it.
+    /// Runs the work for about that long, and returns whether it has ended. What it throws comes out here, and ends it.
     bool run(std::chrono::milliseconds slice) {
         const auto end = std::chrono::steady_clock::now() + slice;
         while (pending() && std::chrono::steady_clock::now() < end) {

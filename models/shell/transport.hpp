@@ -40,7 +40,7 @@ public:
     bool isRunning() const;
     void setRunning(bool running);
     QString deltaTime() const;
-    /// Returns why `text` is refused, or "".
+    /// Sets the seconds in a timed tick. Returns why `text` is refused, or "".
     Q_INVOKABLE QString setDeltaTime(const QString& text);
     bool canTick() const { return state_.canTick; }
     QString whyStill() const { return state_.whyStill; }
@@ -49,7 +49,7 @@ public:
     QString nextSystem() const { return state_.nextSystem; }
     int pendingCommands() const { return state_.pendingCommands; }
 
-    /// Plays without waiting for the clock, until it is paused. An attached game keeps its own pace.
+    /// Plays without waiting for the clock, until it is paused. A game with its own loop keeps its own pace.
     Q_INVOKABLE void fastForward();
     Q_INVOKABLE void stepLogical();
     Q_INVOKABLE void stepTimed();
@@ -84,7 +84,7 @@ private:
     Notices& notices_;
     Selection& selection_;
     RemoteGame& remote_;
-    /// The serial of the first problem that may yet pause an attached game.
+    /// The serial of the first problem that may yet pause a game with its own loop.
     quint64 problemsSeen_ = 0;
     QTimer beat_;
     QElapsedTimer clock_;

@@ -12,7 +12,7 @@ class SystemsModel : public RowModel {
     QML_ELEMENT
     /// The name of the system whose details show, or "".
     Q_PROPERTY(QString chosen MEMBER chosen_ NOTIFY chosenChanged)
-    /// Its roles, by name; empty if there is no such system.
+    /// The chosen system's roles, by name; empty if there is no such system.
     Q_PROPERTY(QVariantMap details READ details NOTIFY detailsChanged)
 
 public:
@@ -22,9 +22,9 @@ public:
     ~SystemsModel() override;
 
     QVariantMap details() const { return details_; }
-    /// -1 if there is none of that name.
+    /// The row of the system of that name, or -1.
     Q_INVOKABLE int rowOf(const QString& name) const;
-    /// An edit, which can be undone.
+    /// Enables or disables a system, as an edit that can be undone.
     Q_INVOKABLE void setEnabled(const QString& name, bool enabled);
 
 Q_SIGNALS:

@@ -11,7 +11,7 @@
 class TableModel : public ResultModel {
     Q_OBJECT
     QML_ELEMENT
-    /// Those in sight, each as {index, heading, x, width, numeric, order}. `order` is 1 or -1 for the sorted one.
+    /// The columns in sight, each as {index, heading, x, width, numeric, order}. `order` is 1 or -1 for the sorted one.
     Q_PROPERTY(QVariantList columns READ columns NOTIFY columnsChanged)
     Q_PROPERTY(int totalWidth READ totalWidth NOTIFY columnsChanged)
     /// How much of an export is written, from 0 to 1; -1 while there is none.
@@ -25,10 +25,10 @@ public:
     int totalWidth() const;
     double exported() const { return export_.pending() ? exported_ : -1; }
 
-    /// In pixels. Until this is called, every column is in sight.
+    /// Tells the model which pixels of its width the view shows. Until this is called, every column is in sight.
     Q_INVOKABLE void setSpanInSight(int left, int width);
     Q_INVOKABLE void resizeColumn(int column, int width);
-    /// Ascending, or the other way round if it is sorted already. Rows that lack the value come last.
+    /// Sorts ascending, or the other way round if that column is sorted already. Rows that lack the value come last.
     Q_INVOKABLE void sortBy(int column);
 
     /// Pauses the world and writes the rows as CSV, in their order, between frames. A notice tells how it ended, and
@@ -57,7 +57,7 @@ private:
     std::vector<Column> columns_;
     std::vector<oecs::TypeId> types_;
     bool typesStale_ = false;
-    /// By heading, so that both outlast a change of query.
+    /// The widths and the sorted column are kept by heading, so that they outlast a change of query.
     QHash<QString, int> widths_;
     QString sorted_ = idHeading();
     bool descending_ = false;

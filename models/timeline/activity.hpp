@@ -22,12 +22,12 @@ class ActivityIndex {
 public:
     /// Takes in the steps that are new, and lets go of those that the history has dropped.
     void catchUp(const oecs::History& history);
-    /// The steps from that moment on have been replaced by others.
+    /// Forgets the steps from that moment on, which a branch has replaced.
     void forgetFrom(oecs::Moment moment);
 
-    /// Both moments are kept by the history.
+    /// Sums the steps between two moments, both of which the history must keep.
     Activity between(const oecs::History& history, oecs::Moment from, oecs::Moment to) const;
-    /// How many steps and sums it has read: the measure of its work.
+    /// How many steps and sums the index has read, which is the measure of its work.
     std::uint64_t reads() const { return reads_; }
 
 private:

@@ -10,11 +10,11 @@ class HistoryExport : public PanelModel {
     Q_PROPERTY(Job* job READ job CONSTANT)
 
 public:
-    explicit HistoryExport();
+    HistoryExport();
 
     Job* job() const { return job_; }
 
-    /// Returns why the range is refused, or "".
+    /// Returns why that range cannot be exported, or "".
     Q_INVOKABLE QString check(const QString& from, const QString& to) const;
     /// Writes a recording, or else a snapshot and, under its name plus ".txt", the console lines that lead on from it.
     Q_INVOKABLE void write(const QString& from, const QString& to, const QString& path, bool asRecording);

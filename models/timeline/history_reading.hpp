@@ -1,6 +1,6 @@
 #pragma once
 
-// What the panels about the past share.
+// The panels about the past read the history, and put it into words, through these functions.
 
 #include <oecs/history/history.hpp>
 
@@ -25,20 +25,20 @@ private:
     std::uint64_t generation_ = 0;
 };
 
-/// As History::visit_writes, but only from the step `from` on, at a cost that follows those steps alone.
+/// Visits an entity's writes, newest first, from the step `from` on, at a cost that follows those steps alone.
 void visitWritesFrom(const oecs::History& history, oecs::Moment from, oecs::Entity entity, std::string_view type,
                      const std::function<bool(const oecs::Write&)>& visit);
 
-/// "tick 211 · Hit · console": the step's tick, its writer and who set that off, as far back as is kept.
+/// The step's tick, its writer and who set that off, as far back as is kept: "tick 211 · Hit · console".
 QString causeChain(const oecs::History& history, oecs::Moment step);
-/// The same as a sentence, with the values of the commands.
+/// What causeChain() says, as a sentence and with the values of the commands.
 QString causeSentence(const oecs::World& world, const oecs::History& history, oecs::Moment step);
 /// The step itself if it ran a command, or else the command's step that set it off, if any did.
 std::optional<oecs::Moment> commandBehind(const oecs::History& history, oecs::Moment step);
 
 /// The tick under way or, between ticks, the last that has ended: the one that logs give for the step before.
 std::uint64_t tickShownAt(const oecs::History& history, oecs::Moment moment);
-/// "tick 12", or "tick 13, after Hit".
+/// A moment in words: "tick 12", or "tick 13, after Hit".
 QString momentText(const oecs::History& history, oecs::Moment moment);
 /// Reads `shown`, `previous tick`, `start`, `present`, `120` or `tick 120`; any other text gives nothing. Throws if the
 /// tick is not kept.

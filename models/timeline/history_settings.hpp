@@ -8,7 +8,7 @@
 class HistorySettings : public PanelModel {
     Q_OBJECT
     QML_ELEMENT
-    /// In MiB. It is remembered, and holds for every world.
+    /// The most memory that a history may take, in MiB. It is remembered, and holds for every world.
     Q_PROPERTY(QString limit MEMBER limit_ NOTIFY changed)
     /// A sentence on what is kept now.
     Q_PROPERTY(QString use MEMBER use_ NOTIFY changed)
@@ -18,7 +18,7 @@ class HistorySettings : public PanelModel {
 public:
     /// Reads the properties anew.
     Q_INVOKABLE void reload();
-    /// Returns why `text` is refused, or "".
+    /// Sets the limit. Returns why `text` is refused, or "".
     Q_INVOKABLE QString setLimit(const QString& text);
     Q_INVOKABLE void setRecorded(const QString& type, bool recorded);
 

@@ -29,7 +29,7 @@ class TimeTravel : public QObject {
     /// The moment shown, such as "tick 13, after Hit".
     Q_PROPERTY(QString position READ position NOTIFY changed)
     Q_PROPERTY(QString presentTick READ presentTick NOTIFY changed)
-    /// Newest first, each as {number, span}.
+    /// The runs that were left, newest first, each as {number, span}.
     Q_PROPERTY(QVariantList branches READ branches NOTIFY branchesChanged)
 
 public:
@@ -42,7 +42,7 @@ public:
     QVariantList branches() const { return branches_; }
 
     Q_INVOKABLE void goTo(double moment);
-    /// The same, but at most once a frame: of the moments that come sooner, only the last is shown.
+    /// Does what goTo() does at most once a frame: of the moments that come sooner, only the last is shown.
     Q_INVOKABLE void scrubTo(double moment);
     Q_INVOKABLE void moveByTick(bool forward);
     Q_INVOKABLE void moveBySystem(bool forward);
@@ -53,9 +53,9 @@ public:
     /// The command that a step ran, as {line, cause}; empty if it ran none.
     Q_INVOKABLE QVariantMap commandAt(double step);
     /// Replays with `line` in place of that command, or with "" without it. Returns why that is refused, or "".
-    /// The replay is long work.
+    /// The replay runs as ExclusiveWork.
     Q_INVOKABLE QString amend(double step, const QString& line);
-    /// Feeds the inputs that followed the moment shown to the code as it is now. That is long work too.
+    /// Feeds the inputs that followed the moment shown to the code as it is now, as ExclusiveWork.
     Q_INVOKABLE void replayFromHere();
 
 Q_SIGNALS:
@@ -77,7 +77,7 @@ private:
     };
 
     void move(const std::function<quint64(const oecs::History&, quint64 shown)>& destination);
-    /// Returns whether it ran to its end.
+    /// Runs a replay, and returns whether it ran to its end.
     bool replay(const QString& news, const std::function<void(oecs::Session&)>& action);
     void refresh();
     void announceBranch(const oecs::Timeline& timeline);

@@ -17,7 +17,7 @@ class TimelineStrip : public QQuickPaintedItem {
     /// A colour for each of `writes`, `command`, `edit`, `error`, `hit`, `fork`, `rule` and `text`.
     Q_PROPERTY(QVariantMap colours MEMBER colours_ NOTIFY styleChanged)
     Q_PROPERTY(QFont font MEMBER font_ NOTIFY styleChanged)
-    /// Where the moment shown is. It lies outside the strip if a zoom leaves it out.
+    /// The x of the moment shown. It lies outside the strip if a zoom leaves it out.
     Q_PROPERTY(double head READ head NOTIFY changed)
     Q_PROPERTY(bool zoomed READ isZoomed NOTIFY changed)
 
@@ -31,7 +31,7 @@ public:
 
     /// The moment at `x`. Where ticks are too narrow to tell their steps apart, it is the end of the nearest tick.
     Q_INVOKABLE double momentAt(double x) const;
-    /// That moment, and what the marks beside it stand for.
+    /// Describes the moment at `x`, and what the marks beside it stand for.
     Q_INVOKABLE QString describe(double x) const;
     /// Magnifies about `x`; a factor below 1 shows more.
     Q_INVOKABLE void zoom(double x, double factor);
@@ -74,7 +74,7 @@ private:
     bool stale_ = true;
     double head_ = 0;
 
-    // All that paint() reads.
+    // paint() reads only these members, and never the world.
     std::vector<Column> columns_;
     std::vector<std::pair<double, QString>> numbers_;
     std::vector<double> hits_;

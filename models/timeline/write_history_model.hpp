@@ -29,7 +29,7 @@ public:
     QStringList paths() const { return paths_; }
     bool hasOlder() const { return hasOlder_; }
 
-    /// Lists four times as many.
+    /// Lists older writes, up to four times as many as before.
     Q_INVOKABLE void listOlder();
 
 Q_SIGNALS:

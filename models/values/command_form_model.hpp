@@ -8,7 +8,7 @@ class CommandFormModel : public ValueTreeModel {
     QML_ELEMENT
     /// The names of the commands that the world can run, in order.
     Q_PROPERTY(QStringList commands READ commands NOTIFY commandChanged)
-    /// Choosing one starts from its defaults.
+    /// The command that the form shows. Choosing another starts from its defaults.
     Q_PROPERTY(QString command READ command WRITE setCommand NOTIFY commandChanged)
 
 public:

@@ -20,7 +20,7 @@ private:
     std::string rootJson(oecs::TypeId root) const override;
     void pasteRoot(oecs::Session& session, const std::string& json) override;
 
-    /// Those that have the component; if none does, all of them, so that the editor says what is wrong.
+    /// The selected entities that have the component; if none does, all of them, so that the editor says what is wrong.
     std::vector<oecs::Entity> owners(oecs::TypeId root) const;
 
     std::vector<oecs::Entity> entities_;

@@ -18,16 +18,16 @@ class LastWriters : public QObject {
     Q_OBJECT
     QML_ELEMENT
     QML_UNCREATABLE("Use Inspector.writers")
-    /// Rises whenever an answer may have changed.
+    /// A number that rises whenever an answer may have changed.
     Q_PROPERTY(int revision READ revision NOTIFY changed)
 
 public:
     LastWriters(OpenWorld& world, Selection& selection, Transport& transport);
 
     int revision() const { return revision_; }
-    /// For "Chips" or "Chips.amount": "tick 211 · Hit · console", or "" if no write to it is kept.
+    /// Says who last wrote "Chips" or "Chips.amount", as in "tick 211 · Hit · console"; "" if no write to it is kept.
     Q_INVOKABLE QString of(const QString& path);
-    /// Whether that write was made through a reference, and not marked in the same step.
+    /// Whether the last write to that part was made through a reference, and not marked in the same step.
     Q_INVOKABLE bool isUnmarked(const QString& path);
 
 Q_SIGNALS:

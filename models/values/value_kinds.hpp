@@ -1,6 +1,6 @@
 #pragma once
 
-// What the value tree asks of a value.
+// These functions sort values into the kinds that a ValueTreeModel treats differently.
 
 #include <oecs/schema/value.hpp>
 
@@ -22,7 +22,7 @@ template <class View> View contents(View value) {
     return value;
 }
 
-/// Whether it is a plain struct of the numbers x and y, and perhaps z and w.
+/// Whether the type is a plain struct of the numbers x and y, and perhaps z and w.
 inline bool isVector(const oecs::Type& type) {
     constexpr std::string_view axes = "xyzw";
     const std::vector<oecs::Field>& fields = type.fields();
@@ -33,7 +33,7 @@ inline bool isVector(const oecs::Type& type) {
            });
 }
 
-/// A line of text cannot show control characters, and would lose them.
+/// Whether the value is text with control characters, which a line of text would lose unless they are quoted.
 inline bool needsQuotes(oecs::ValueView value) {
     return oecs::is_text(value.kind()) && std::ranges::any_of(value.as_text(), [](unsigned char c) { return c < ' '; });
 }

@@ -28,21 +28,21 @@ public:
 
     /// Opens or closes a row; on the last row of a long list, shows more of it.
     Q_INVOKABLE void toggle(int row);
-    /// -1 if no row has this path.
+    /// The row that has this path, or -1.
     Q_INVOKABLE int rowOf(const QString& path) const;
 
     /// Gives a field, or that `part` of a vector, the value that `text` spells. Returns why it cannot, or "".
-    /// The text it has changes nothing.
+    /// Giving a field the text that it already shows changes nothing.
     Q_INVOKABLE QString commit(int row, const QString& text, int part = -1);
     /// Gives a map a new key. Returns why it cannot, or "".
     Q_INVOKABLE QString insert(int row, const QString& key);
 
-    // For editors with no room for an error: a refusal of any of these becomes a notice.
+    // The rest serve editors with no room for an error, so a refusal becomes a notice.
 
     Q_INVOKABLE void choose(int row, const QString& text);
     /// Moves a number by `steps`: ones for an integer, and about a hundredth of its size for a float.
     Q_INVOKABLE void nudge(int row, int part, int steps);
-    /// The nudges between these two keep the size of their step, and are undone as one.
+    /// The nudges between these two calls keep the size of their step, and are undone as one.
     Q_INVOKABLE void beginDrag();
     Q_INVOKABLE void endDrag();
     /// Adds an element to a list, or fills an empty optional or managed pointer.
@@ -51,7 +51,7 @@ public:
     Q_INVOKABLE void empty(int row);
     /// Takes an element out of its list or map, or a component from its entity.
     Q_INVOKABLE void remove(int row);
-    /// As JSON, through the clipboard.
+    /// These two pass a row's value through the clipboard, as JSON.
     Q_INVOKABLE void copy(int row);
     Q_INVOKABLE void paste(int row);
 
@@ -61,21 +61,21 @@ protected:
     struct Root {
         oecs::TypeId id;
         QString name;
-        /// Shown beside the heading.
+        /// A remark that is shown beside the heading.
         QString note{};
-        /// Without one, its fields stand at the top level.
+        /// Without a heading, the root's fields stand at the top level.
         bool hasHeading = true;
     };
 
     explicit ValueTreeModel(QObject* parent);
 
-    /// What to show now; nullopt leaves the rows as they were last seen.
+    /// Returns the values to show now, or nullopt to leave the rows as they were last seen.
     virtual std::optional<std::vector<Root>> roots() const = 0;
     /// The values that a root stands for now, or the first `most` of them. The first gives the tree its shape.
     virtual std::vector<oecs::ValueView> values(oecs::TypeId root, size_t most) const = 0;
-    /// Changes the part at `path` of each of them. Throws if it is refused.
+    /// Changes the part at `path` of each value that the root stands for. Throws if that is refused.
     virtual void change(oecs::Session& session, oecs::TypeId root, const std::string& path, const Change& how) = 0;
-    /// These three are for roots with headings.
+    /// These three are needed only for roots with headings.
     virtual void removeRoot(oecs::Session& /*session*/, oecs::TypeId /*root*/) {}
     virtual std::string rootJson(oecs::TypeId /*root*/) const { return {}; }
     virtual void pasteRoot(oecs::Session& /*session*/, const std::string& /*json*/) {}
@@ -96,9 +96,9 @@ private:
         /// The last row of a list that is shown in part. `within` leads to the list, and `place` counts those shown.
         bool isMore = false;
         bool open = false;
-        /// Parsed when it is first needed.
+        /// The path `within`, which is parsed when it is first needed.
         mutable std::optional<oecs::FieldPath> way{};
-        /// For when the value has gone.
+        /// The row as it was last formatted, which stays on show once the value has gone.
         mutable std::optional<Row> lastSeen{};
     };
     /// An open row whose children depend on its value.
@@ -123,7 +123,7 @@ private:
     void describe(Look& look, const Node& node, const std::vector<oecs::ValueView>& all) const;
 
     const Node* nodeAt(int row) const;
-    /// Returns why it was refused, or "".
+    /// Runs `action` on the row's node. Returns why it was refused, or "".
     QString apply(int row, const std::function<void(oecs::Session&, const Node&)>& action);
     QString changeRow(int row, int part, const Change& how);
     void announce(const QString& error);
@@ -137,7 +137,7 @@ private:
     bool dragging_ = false;
     /// The power of ten of a step in this drag.
     std::optional<int> dragScale_;
-    /// By path, so that they outlast the selection.
+    /// The rows that the user has opened or lengthened are kept by path, so that they outlast the selection.
     QHash<QString, bool> opened_;
     QHash<QString, size_t> extraElements_;
 };
