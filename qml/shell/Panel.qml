@@ -1,6 +1,6 @@
 import QtQuick
 
-// One tab of a PanelTabs. Its model should be active only while it is visible.
+// One tab of a PanelTabs. Its model should be active only while it is visible. docs/contributing.md says how to add one.
 Item {
     property string title
     // A number to show beside the title, unless it is 0.
