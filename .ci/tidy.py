@@ -4,6 +4,7 @@ import functools
 import hashlib
 import json
 import os
+import re
 import shlex
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -27,13 +28,20 @@ class Unit:
     precompiled: list[str] = field(default_factory=list)
     inputs: list[Path] = field(default_factory=list)
 
+    def compiled(self) -> list[Path]:
+        """The source itself or, if it is one of CMake's unity batches, the sources that it includes."""
+        if self.source.parent.name != "Unity":
+            return [self.source]
+        return [Path(name) for name in re.findall(r'#include "(.+)"', self.source.read_text())]
+
 
 def read_units(root: Path, build: Path) -> list[Unit]:
-    """One unit for each source that is neither generated nor meant to fail."""
+    """One unit for each source, or batch of sources, that is neither generated nor meant to fail."""
     units: dict[Path, Unit] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         source = Path(entry["file"]).resolve()
-        if source.is_relative_to(build) or source.is_relative_to(root / "tests/compile_fail"):
+        generated = source.is_relative_to(build) and source.parent.name != "Unity"
+        if generated or source.is_relative_to(root / "tests/compile_fail"):
             continue
         words = shlex.split(entry["command"])
         end = words.index("-o")
@@ -61,8 +69,8 @@ def read_inputs(build: Path, units: list[Unit]) -> None:
 
 
 def choose(units: list[Unit], files: list[Path]) -> list[Unit]:
-    """The units among `files`, and for each header that none of them includes, the smallest unit that does."""
-    chosen = [unit for unit in units if unit.source in files]
+    """The units that compile any of `files`, and for each header that none of them includes, the smallest that does."""
+    chosen = [unit for unit in units if any(source in files for source in unit.compiled())]
     seen = {file for unit in chosen for file in unit.inputs}
     for header in (file for file in files if file.suffix == ".hpp"):
         users = [] if header in seen else [unit for unit in units if header in unit.inputs]
