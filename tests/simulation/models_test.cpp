@@ -11,6 +11,7 @@
 #include <models/graph/graph_model.hpp>
 #include <models/logs/change_log_model.hpp>
 #include <models/logs/command_log_model.hpp>
+#include <models/logs/event_log_model.hpp>
 #include <models/logs/problem_log_model.hpp>
 #include <models/shell/conversions.hpp>
 #include <models/shell/selection.hpp>
