@@ -24,8 +24,7 @@ public:
 
     /// Adds a breakpoint, whose `kind` is a place in kinds(). Returns why it is refused, or "".
     Q_INVOKABLE QString add(int kind, const QString& text);
-    /// Adds a breakpoint on changes to a part of the selected entity, such as "Chips.amount", and returns as add()
-    /// does.
+    /// Adds one on changes to a part of the selected entity, such as "Chips.amount". Returns why it is refused, or "".
     Q_INVOKABLE QString addForField(const QString& path);
     Q_INVOKABLE void setOn(int row, bool on);
     Q_INVOKABLE void remove(int row);

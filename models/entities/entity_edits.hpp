@@ -13,8 +13,7 @@ public:
     Q_INVOKABLE void create();
     Q_INVOKABLE void duplicate();
     Q_INVOKABLE void destroySelected();
-    /// These use the clipboard, as JSON. `paste` makes new entities, and `pasteOnto` gives components to those
-    /// selected.
+    /// These use the clipboard, as JSON. `paste` makes new entities, and `pasteOnto` adds to those selected.
     Q_INVOKABLE void copy();
     Q_INVOKABLE void paste();
     Q_INVOKABLE void pasteOnto();

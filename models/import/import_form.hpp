@@ -24,8 +24,7 @@ class ImportForm : public PanelModel {
     /// those as they were read.
     Q_PROPERTY(QVariantMap table READ table NOTIFY changed)
     /// The columns, each as {name, unnamed, caption, type, numeric, fills, fillsKnown, key, link, cells, faultyRows,
-    /// width}.
-    /// `link` is an index into `linkTargets`, and `width` counts characters.
+    /// width}. `link` is an index into `linkTargets`, and `width` counts characters.
     Q_PROPERTY(QVariantList columns READ columns NOTIFY changed)
     /// The columns that another could link to, after a first entry that stands for no link.
     Q_PROPERTY(QStringList linkTargets READ linkTargets NOTIFY changed)

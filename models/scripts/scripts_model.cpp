@@ -94,7 +94,7 @@ QString ScriptsModel::folder() const {
 }
 
 bool ScriptsModel::canWatch() const {
-    return session() && !session()->attachment();
+    return session() && session()->traits().holds_code;
 }
 
 int ScriptsModel::troubled() const {
@@ -161,7 +161,7 @@ int ScriptsModel::bind() {
 
 void ScriptsModel::noteFrame() {
     // A tick may have ended or a system been enabled, but the world must not change in the middle of a frame.
-    if (session()->scripts() || session()->attachment()) {
+    if (session()->scripts() || !canWatch()) {
         QMetaObject::invokeMethod(this, &ScriptsModel::poll, Qt::QueuedConnection);
     }
     if (session()->script_statuses() == statuses_) {

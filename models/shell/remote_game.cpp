@@ -159,10 +159,6 @@ void RemoteGame::reconnect() {
     }
 }
 
-void RemoteGame::resumeHere() {
-    world_.perform([](oecs::Session& session) { session.resume(); });
-}
-
 bool RemoteGame::holdsUnsavedHistory() const {
     return attachment() && world_.session()->is_recording() &&
            historySavedUntil_ != world_.session()->history().last() &&

@@ -52,8 +52,6 @@ public:
 
     Q_INVOKABLE void chooseGroup(int index);
     Q_INVOKABLE void reconnect();
-    /// Loads the game with the moment that is shown.
-    Q_INVOKABLE void resumeHere();
 
     /// Whether the history tells how the game ended or hung, and is in no file.
     Q_INVOKABLE bool holdsUnsavedHistory() const;

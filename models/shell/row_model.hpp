@@ -28,8 +28,7 @@ public:
     void setActive(bool active);
     int count() const { return count_; }
 
-    /// Tells the model which rows its view shows. Until this is called, every row that has been read counts as in
-    /// sight.
+    /// Tells the model which rows its view shows. Until then, every row that has been read counts as in sight.
     Q_INVOKABLE void setRowsInSight(int first, int last);
     /// How many times a row has been formatted: the measure of this model's work.
     qint64 rowsFormatted() const { return rowsFormatted_; }

@@ -67,11 +67,15 @@ bool Transport::isRunning() const {
     return beat_.isActive() || remote_.isRunning();
 }
 
+bool Transport::hasOwnLoop() const {
+    return world_.session() && world_.session()->traits().has_own_loop;
+}
+
 void Transport::setRunning(bool running) {
     if (running == isRunning() || (running && !canTick())) {
         return;
     }
-    if (remote_.isAttached()) {
+    if (hasOwnLoop()) {
         remote_.setRunning(running);
         return;
     }
@@ -183,8 +187,7 @@ void Transport::announceStop() {
 void Transport::refresh() {
     announceStop();
     if (oecs::Session* session = world_.session();
-        session && remote_.isAttached() &&
-        systemFailedSince(*session, std::exchange(problemsSeen_, session->problems().end_serial()))) {
+        hasOwnLoop() && systemFailedSince(*session, std::exchange(problemsSeen_, session->problems().end_serial()))) {
         setRunning(false);
     }
     State now;

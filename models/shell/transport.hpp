@@ -26,6 +26,8 @@ class Transport : public QObject {
     /// The seconds in a timed tick, as exact text.
     Q_PROPERTY(QString deltaTime READ deltaTime NOTIFY deltaTimeChanged)
     Q_PROPERTY(bool canTick READ canTick NOTIFY changed)
+    /// Whether the game ticks in a loop of its own, at its own pace, in place of being ticked by the window.
+    Q_PROPERTY(bool hasOwnLoop READ hasOwnLoop NOTIFY runningChanged)
     /// Why an open world cannot tick, or "".
     Q_PROPERTY(QString whyStill READ whyStill NOTIFY changed)
     /// The tick under way if it is `midTick`, and otherwise the last that has ended.
@@ -43,6 +45,7 @@ public:
     /// Sets the seconds in a timed tick. Returns why `text` is refused, or "".
     Q_INVOKABLE QString setDeltaTime(const QString& text);
     bool canTick() const { return state_.canTick; }
+    bool hasOwnLoop() const;
     QString whyStill() const { return state_.whyStill; }
     QString tick() const { return QString::number(state_.tick); }
     bool isMidTick() const { return state_.midTick; }

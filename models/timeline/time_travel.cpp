@@ -86,6 +86,10 @@ void TimeTravel::toPresent() {
     move([](const History& history, Moment) { return history.last(); });
 }
 
+void TimeTravel::resumeHere() {
+    world_.perform([](oecs::Session& session) { session.resume(); });
+}
+
 void TimeTravel::switchTo(double branch) {
     Q_EMIT pauseWanted();
     if (world_.perform([&](oecs::Session& session) { session.switch_to(toMoment(branch)); })) {
@@ -158,6 +162,7 @@ void TimeTravel::refresh() {
         const History& history = timeline.history();
         now = {.inPast = timeline.in_past(),
                .canGoBack = timeline.moment() > history.first(),
+               .needsResuming = timeline.in_past() && !session->traits().branches_on_input,
                .position = momentText(history, timeline.moment()),
                .presentTick = tickShownAt(history, history.last())};
         for (const oecs::Branch& branch : timeline.branches()) {

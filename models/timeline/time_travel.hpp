@@ -26,6 +26,8 @@ class TimeTravel : public QObject {
     QML_UNCREATABLE("Use Inspector.travel")
     Q_PROPERTY(bool inPast READ inPast NOTIFY changed)
     Q_PROPERTY(bool canGoBack READ canGoBack NOTIFY changed)
+    /// Whether the past is shown, and the game takes no tick or edit there until resumeHere().
+    Q_PROPERTY(bool needsResuming READ needsResuming NOTIFY changed)
     /// The moment shown, such as "tick 13, after Hit".
     Q_PROPERTY(QString position READ position NOTIFY changed)
     Q_PROPERTY(QString presentTick READ presentTick NOTIFY changed)
@@ -37,6 +39,7 @@ public:
 
     bool inPast() const { return state_.inPast; }
     bool canGoBack() const { return state_.canGoBack; }
+    bool needsResuming() const { return state_.needsResuming; }
     QString position() const { return state_.position; }
     QString presentTick() const { return QString::number(state_.presentTick); }
     QVariantList branches() const { return branches_; }
@@ -49,6 +52,8 @@ public:
     Q_INVOKABLE void toStart();
     Q_INVOKABLE void toPresent();
 
+    /// Makes the moment shown the present, and keeps what followed it as a branch.
+    Q_INVOKABLE void resumeHere();
     Q_INVOKABLE void switchTo(double branch);
     /// The command that a step ran, as {line, cause}; empty if it ran none.
     Q_INVOKABLE QVariantMap commandAt(double step);
@@ -70,6 +75,7 @@ private:
     struct State {
         bool inPast = false;
         bool canGoBack = false;
+        bool needsResuming = false;
         QString position;
         quint64 presentTick = 0;
 

@@ -169,7 +169,7 @@ Item {
         text: qsTr("Fast-forward")
         icon.name: "double_arrow"
         shortcut: "F5"
-        enabled: actions.transport.canTick && !actions.inspector.remote.attached
+        enabled: actions.transport.canTick && !actions.transport.hasOwnLoop
         onTriggered: actions.transport.fastForward()
     }
     readonly property T.Action stepLogical: T.Action {

@@ -92,7 +92,7 @@ Item {
             objectName: "nextStep"
             Layout.fillWidth: true
             text: !bar.transport.canTick ? bar.transport.whyStill
-                : bar.inspector.travel.inPast && bar.inspector.remote.attached ? bar.inspector.travel.position
+                : bar.inspector.travel.needsResuming ? bar.inspector.travel.position
                 : bar.inspector.travel.inPast ? qsTr("%1 · a tick or edit here starts a branch").arg(bar.inspector.travel.position)
                 : bar.transport.nextSystem === "" ? ""
                 : qsTr("next: %1").arg(bar.transport.nextSystem)

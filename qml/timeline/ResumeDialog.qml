@@ -6,7 +6,7 @@ import Oecs.Models
 Dialog {
     id: dialog
 
-    required property Inspector inspector
+    required property TimeTravel travel
 
     objectName: "resumeDialog"
     title: qsTr("Resume the game from here?")
@@ -23,7 +23,7 @@ Dialog {
             focus: true
             onClicked: {
                 dialog.close();
-                dialog.inspector.remote.resumeHere();
+                dialog.travel.resumeHere();
             }
         }
     ]
@@ -32,6 +32,6 @@ Dialog {
         id: explanation
 
         width: dialog.availableWidth
-        text: qsTr("The game's world is loaded with %1, as from a snapshot, and waits for Play. Its transient members go back to their defaults, and what it keeps outside the world stays as it is. The ticks that followed are kept as a branch.").arg(dialog.inspector.travel.position)
+        text: qsTr("The game's world is loaded with %1, as from a snapshot, and waits for Play. Its transient members go back to their defaults, and what it keeps outside the world stays as it is. The ticks that followed are kept as a branch.").arg(dialog.travel.position)
     }
 }

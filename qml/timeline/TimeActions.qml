@@ -74,7 +74,7 @@ Item {
     readonly property T.Action resumeHere: T.Action {
         text: qsTr("Resume the game from here…")
         icon.name: "restore"
-        enabled: actions.remote.attached && actions.travel.inPast && actions.inspector.transport.canTick
+        enabled: actions.travel.needsResuming && actions.inspector.transport.canTick
         onTriggered: resumeDialog.open()
     }
     readonly property T.Action reconnect: T.Action {
@@ -161,7 +161,7 @@ Item {
     ResumeDialog {
         id: resumeDialog
 
-        inspector: actions.inspector
+        travel: actions.travel
     }
     ExportDialog {
         id: exportDialog

@@ -61,6 +61,44 @@ private Q_SLOTS:
         QCOMPARE(w.text("field:Chips.amount"), "930");
     }
 
+    void commandsAndDiffTellWhatRanInPlaceOfAChangedOrSkippedBet() {
+        GameWindow w("blackjack");
+        const auto replayTheBet = [&] {
+            w.click("tab:Commands");
+            w.click(*WindowDriver::itemsWhere(&w.item("commandLog"), [](QQuickItem* item) {
+                         return item->objectName().startsWith("replayCommand:") && item->isEnabled();
+                     }).value(0, &w.item("commandLog")));
+        };
+        const auto bets = [&] {
+            w.click("tab:Commands");
+            return w.textsIn("commandLog").split('|').filter("PlaceBet").join("; ");
+        };
+        const auto inputsBeside = [&](const QString& branch) {
+            w.press("Ctrl+B");
+            w.click("compareBranch:" + branch);
+            (void)QTest::qWaitFor([&] { return !w.find("cancelJob"); }, patience);
+            w.settle();
+            return w.textsIn("divergence").split('|').filter("The inputs").join("; ");
+        };
+        w.run({"PlaceBet amount=10", "tick 2"});
+        replayTheBet();
+        w.fill("amendedLine", "PlaceBet amount=70");
+        w.press("Return");
+        QCOMPARE(bets(), "PlaceBet amount=70");
+        QCOMPARE(inputsBeside("1"), "The inputs differed: after tick 0, A had PlaceBet {\"amount\": 10} "
+                                    "and B had PlaceBet {\"amount\": 70}");
+
+        replayTheBet();
+        w.click("skipCommand");
+        QCOMPARE(bets(), "SkippedCommand command=\"PlaceBet {amount: 70}\"");
+        QCOMPARE(inputsBeside("2"), "The inputs differed: after tick 0, A had PlaceBet {\"amount\": 70} "
+                                    "and B had SkippedCommand {\"command\": \"PlaceBet {amount: 70}\"}");
+
+        w.press("Ctrl+B");
+        w.click("switchBranch:1");
+        QCOMPARE(bets(), "PlaceBet amount=10");
+    }
+
     void eventsAndCommandsLeadToTheirEntityAndTheirMoment() {
         Wood ui;
         ui.run("tick 3");

@@ -47,6 +47,27 @@ private Q_SLOTS:
         ui.click("copy:problemText");
         QVERIFY(QGuiApplication::clipboard()->text().startsWith("trip\n<b>fell</b>"));
     }
+
+    void aSystemThatCrashesIsShownAsDisabledUntilItIsSwitchedOn() {
+        WindowDriver ui;
+        open(ui.inspector);
+        int* volatile target = nullptr;
+        ui.inspector.session()->systems().add("count", [&](oecs::World&, oecs::Tick) { ++*target; });
+        ui.click("tab:Systems");
+        QVERIFY(ui.item("enable:count").property("on").toBool());
+        ui.press("F10");
+        QVERIFY(!ui.item("enable:count").property("on").toBool());
+        QVERIFY(ui.item("enable:drift").property("on").toBool());
+        QVERIFY(ui.textsIn("system:count").contains("⚠ count"));
+
+        int runs = 0;
+        target = &runs;
+        ui.press("F10");
+        QCOMPARE(runs, 0);
+        ui.click("enable:count");
+        ui.press("F10");
+        QCOMPARE(runs, 1);
+    }
 };
 
 OECS_TEST_CLASS(SystemsPanelTest);
