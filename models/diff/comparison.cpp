@@ -88,11 +88,15 @@ ComparisonSide chooseSide(const oecs::Timeline& timeline, const QString& text) {
 }
 
 Comparison compareSides(std::array<ComparisonSide, 2> sides, const Job::Progress& progress) {
+    // Reading A, reading B and comparing them each take a third of the progress, which must never fall.
+    const auto third = [&](std::ptrdiff_t place) {
+        return [&progress, place](double done) { return progress((static_cast<double>(place) + done) / 3); };
+    };
     Comparison result;
     oecs::DiffOptions options{.max_differences = Comparison::mostDifferences};
     for (ComparisonSide& side : sides) {
         if (!side.history && oecs::is_recording(side.file)) {
-            oecs::OpenedRecording opened = oecs::open_recording(side.file, {.progress = progress});
+            oecs::OpenedRecording opened = oecs::open_recording(side.file, {.progress = third(&side - sides.data())});
             side.history = std::make_shared<const oecs::History>(std::move(opened.history));
             for (const std::string& warning : opened.warnings) {
                 result.warnings << toQt(warning);
@@ -100,7 +104,7 @@ Comparison compareSides(std::array<ComparisonSide, 2> sides, const Job::Progress
         }
     }
     if (std::ranges::all_of(sides, [](const ComparisonSide& side) { return side.history && !side.moment; })) {
-        findDivergence(sides, result, progress);
+        findDivergence(sides, result, third(2));
     }
     for (const ComparisonSide& side : sides) {
         if (side.history && !result.ofRuns) {
@@ -112,8 +116,8 @@ Comparison compareSides(std::array<ComparisonSide, 2> sides, const Job::Progress
     }
     result.notCompared.removeDuplicates();
 
-    const SideWorld a(sides[0], progress);
-    const SideWorld b(sides[1], progress);
+    const SideWorld a(sides[0], third(0));
+    const SideWorld b(sides[1], third(1));
     for (size_t which = 0; which < sides.size(); ++which) {
         const ComparisonSide& side = sides.at(which);
         const Moment moment = side.history ? side.moment.value_or(side.history->last()) : 0;

@@ -6,15 +6,7 @@
 #include <oecs/debug/session.hpp>
 #include <oecs/systems/system_group.hpp>
 
-MatchModel::MatchModel(QObject* parent) : RowModel({"term", "reason", "holds", "depth"}, parent) {
-    connect(this, &MatchModel::searchChanged, this, [this] {
-        disconnect(following_);
-        if (search_) {
-            following_ = connect(search_, &Search::queryChanged, this, &MatchModel::refresh);
-        }
-        refresh();
-    });
-}
+MatchModel::MatchModel(QObject* parent) : RowModel({"term", "reason", "holds", "depth"}, parent) {}
 
 int MatchModel::bind() {
     rows_.clear();

@@ -22,6 +22,5 @@ private:
     Row format(int row) const override { return rows_.value(row); }
 
     Search* search_ = nullptr;
-    QMetaObject::Connection following_;
     QList<Row> rows_;
 };

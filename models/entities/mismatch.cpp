@@ -6,18 +6,6 @@
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
 
-void Mismatch::setSearch(Search* search) {
-    if (search_) {
-        search_->disconnect(this);
-    }
-    search_ = search;
-    if (search) {
-        connect(search, &Search::queryChanged, this, &Mismatch::catchUp);
-    }
-    catchUp();
-    Q_EMIT searchChanged();
-}
-
 void Mismatch::catchUp() {
     if (const QString reason = findReason(); std::exchange(reason_, reason) != reason) {
         Q_EMIT reasonChanged();

@@ -7,14 +7,12 @@
 class Mismatch : public PanelModel {
     Q_OBJECT
     QML_ELEMENT
-    Q_PROPERTY(Search* search READ search WRITE setSearch NOTIFY searchChanged)
+    Q_PROPERTY(Search* search MEMBER search_ NOTIFY searchChanged)
     /// What decided the first term that fails, such as "Card.rank is Three". It is "" if the entity matches, and if the
     /// query only searches labels.
     Q_PROPERTY(QString reason READ reason NOTIFY reasonChanged)
 
 public:
-    Search* search() const { return search_; }
-    void setSearch(Search* search);
     QString reason() const { return reason_; }
 
 Q_SIGNALS:
@@ -25,6 +23,6 @@ private:
     void catchUp() override;
     QString findReason() const;
 
-    QPointer<Search> search_;
+    Search* search_ = nullptr;
     QString reason_;
 };

@@ -6,6 +6,9 @@ void Search::setQuery(const QString& query) {
     if (query != query_) {
         query_ = query;
         Q_EMIT queryChanged();
+        if (inspector()) {
+            inspector()->requestFrame();
+        }
     }
 }
 

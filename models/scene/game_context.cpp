@@ -127,20 +127,14 @@ void LiveQuery::settled() {
 }
 
 void LiveSingleton::setGame(GameContext* game) {
-    if (game_) {
-        game_->inspector()->disconnect(this);
-    }
     game_ = game;
-    if (game) {
-        connect(game->inspector(), &Inspector::frame, this, &LiveSingleton::refresh);
-    }
-    refresh();
+    setInspector(game ? game->inspector() : nullptr);
     Q_EMIT gameChanged();
 }
 
 void LiveSingleton::setType(const QString& type) {
     type_ = type;
-    refresh();
+    catchUp();
     Q_EMIT typeChanged();
 }
 
@@ -148,10 +142,10 @@ bool LiveSingleton::set(const QString& field, const QVariant& value) {
     return game_ && game_->set("singleton", type_ + '.' + field, value);
 }
 
-void LiveSingleton::refresh() {
+void LiveSingleton::catchUp() {
     QVariant now;
-    if (const oecs::Session* session = game_ ? game_->inspector()->session() : nullptr) {
-        const oecs::World& world = session->world();
+    if (session()) {
+        const oecs::World& world = session()->world();
         const std::string name = type_.toStdString();
         for (const oecs::TypeId type : world.components(oecs::Entity::singleton)) {
             if (world.schema().display_name(type) == name || world.schema().type(type).name() == name) {

@@ -3,6 +3,7 @@
 // A game's View.qml sees the world through these types. docs/game-views.md is the contract.
 
 #include <models/entities/query_model.hpp>
+#include <models/shell/panel_model.hpp>
 
 class GameContext : public QObject {
     Q_OBJECT
@@ -68,7 +69,7 @@ private:
     bool rowsDiffer_ = false;
 };
 
-class LiveSingleton : public QObject {
+class LiveSingleton : public PanelModel {
     Q_OBJECT
     QML_ELEMENT
     Q_PROPERTY(GameContext* game READ game WRITE setGame NOTIFY gameChanged)
@@ -77,8 +78,6 @@ class LiveSingleton : public QObject {
     Q_PROPERTY(bool present READ isPresent NOTIFY valueChanged)
 
 public:
-    using QObject::QObject;
-
     GameContext* game() const { return game_; }
     void setGame(GameContext* game);
     QString type() const { return type_; }
@@ -94,7 +93,7 @@ Q_SIGNALS:
     void valueChanged();
 
 private:
-    void refresh();
+    void catchUp() override;
 
     QPointer<GameContext> game_;
     QString type_;
