@@ -1,4 +1,4 @@
-// A two-component pass, beside the same loop over plain arrays.
+// A two-component pass, beside the same loop over plain arrays; and an observer for each of many entities.
 
 #include <bench/workloads.hpp>
 
@@ -30,6 +30,31 @@ namespace {
     }
 }
 
+// The peer is one subscriber to the component, which hears the same changes.
+void observe_each_unit() {
+    constexpr std::size_t units = 10'000;
+    constexpr std::size_t stride = 10;
+    constexpr int rounds = 200;
+    Crowd each{units};
+    Crowd one{units};
+    std::size_t heard = 0;
+    const auto hear = [&](const oecs::Change& /*change*/) { ++heard; };
+    std::vector<oecs::Subscription> bars;
+    for (const oecs::Entity unit : each.entities) {
+        bars.push_back(each.world.observe(unit).subscribe(hear));
+    }
+    bars.push_back(one.world.observe_component<Position>().subscribe(hear));
+    const auto change = [](Crowd& crowd) {
+        for (std::size_t i = 0; i < units; i += stride) {
+            crowd.world.mark_modified<Position>(crowd.entities[i]);
+        }
+        crowd.world.post_changes();
+    };
+    const auto times = interleave(rounds, {timed([&] { change(each); }), timed([&] { change(one); })});
+    check(heard == units / stride * rounds * 2, "each change is heard once");
+    report_times("1,000 changes to 10,000 observed entities, beside one observer", times[0], times[1]);
+}
+
 } // namespace
 
 void run_queries() {
@@ -45,6 +70,7 @@ void run_queries() {
         compare("for_each_chunk", pass_by_chunks, {});
         compare("select", pass_by_select, {});
     }
+    observe_each_unit();
 }
 
 } // namespace bench

@@ -127,6 +127,13 @@ class FilesTest(ProgramTest):
                     self.assertIsNone(difference(then.dump(), dump), tick)
                 self.assertTrue(then == world)
 
+    def test_the_reader_agrees_about_what_a_system_has_yet_to_see(self):
+        self.oecs("run", BUILD / "tests/modules/built/liborchard_1.so", "-e", "add 2 Weather", "-e", "tick",
+                  "-e", "add 3 Weather", "--save", "a.oecs", "--record", "a.oecsrec")
+        world = oecs_reader.read(self.folder / "a.oecs")
+        self.assertEqual(world.unseen, {("", "pick", "orchard::Weather", "changed"): {3}})
+        self.assertTrue(oecs_reader.read(self.folder / "a.oecsrec") == world)
+
     def test_what_a_later_writer_may_add_is_skipped(self):
         snapshot = FIXTURES / "1.0/museum.oecs"
         frame = grown(msgpack.unpackb(snapshot.read_bytes()))

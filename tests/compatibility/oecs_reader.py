@@ -114,6 +114,7 @@ class World:
     commands: list[dict[str, Any]] = field(default_factory=list)
     events: list[tuple[int, dict[str, Any]]] = field(default_factory=list)
     systems: dict[tuple[str, str], tuple[bool, int, dict[str, Any] | None]] = field(default_factory=dict)
+    unseen: dict[tuple[str, str, str, str], frozenset[int]] = field(default_factory=dict)  # group, system, type, term
 
     def dump(self) -> dict[str, Any]:
         entities = [{"id": id, "version": self.versions[id], "components": components}
@@ -151,6 +152,9 @@ def read_snapshot(data: bytes) -> World:
     for system in saved["systems"]:
         world.systems[text(system["group"]), text(system["name"])] = (
             system["enabled"], system["next_event"], typed(system["state"]) if "state" in system else None)
+        for number, term, ids, *_ in system.get("unseen", []):
+            key = (text(system["group"]), text(system["name"]), Type(saved["types"], number).name, term)
+            world.unseen[key] = frozenset(id_set(ids))
 
     def column_values(kind: Type, column: Any, ids: list[int]) -> list[Any]:
         if column is None:
@@ -262,6 +266,7 @@ class Playback:
                 rest.versions.update((id, row[0]) for id, row in self.rows[0].items())
         if "reset" in step:
             rest.game, self.commands, rest.events, rest.systems = text(step["reset"][0]), {}, [], {}
+            rest.unseen = {}
         for first, count, version, *_ in step.get("dead", []):
             rest.versions.update(dict.fromkeys(range(first, first + count), version))
         self.commands.update((command[0], self.typed(command[1])) for command in step.get("enqueued", []))
@@ -276,6 +281,12 @@ class Playback:
             rest.systems[text(group), text(name)] = (enabled, unread, state and self.typed(state))
         for group, name, *_ in step.get("removed_systems", []):
             rest.systems.pop((text(group), text(name)), None)
+        for group, name, number, term, flips, *_ in step.get("unseen", []):
+            key = (text(group), text(name), self.types[number].name, term)
+            before = rest.unseen.pop(key, frozenset())
+            if flips is not None:
+                rest.unseen[key] = before ^ {64 * word + bit for word, bits in zip(flips[::2], flips[1::2])
+                                             for bit in set_bits(bits.to_bytes(8, "little"))}
 
     def world(self) -> World:
         rest = self.rest
@@ -286,7 +297,8 @@ class Playback:
                     kind.unpack(io.BytesIO(row)) if kind.is_fixed() else msgpack.unpackb(row))
         return World(rest.game, rest.tick, rest.next_system,
                      {id: version for id, version in rest.versions.items() if version}, entities,
-                     [command for _, command in sorted(self.commands.items())], [*rest.events], {**rest.systems})
+                     [command for _, command in sorted(self.commands.items())], [*rest.events], {**rest.systems},
+                     {key: ids for key, ids in rest.unseen.items() if key[:2] in rest.systems})
 
 
 def read_recording(data: bytes, tick: int | None = None) -> World:

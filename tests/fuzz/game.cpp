@@ -105,6 +105,7 @@ public:
                 ++keeper->rounds;
             }
         });
+        systems.add("weigh", [](oecs::World& world) { (void)world.count(world.query().changed<Hunger>().build()); });
         oecs::World& world = systems.world();
         naps_ = world.observe_component<Hunger>().named("naps").subscribe([&world](const oecs::Change& change) {
             if (!change.restored && world.has<Hunger>(change.entity) && world.read<Hunger>(change.entity).fed) {

@@ -20,7 +20,7 @@ inline constexpr std::string_view kind_names[] = {
     "refusal", "nested loop", "change in a loop", "subscriber mutates", "subscriber throws", "command runs",
     "command throws", "system throws", "tick on threads", "second page", "retired id", "save within a tick",
     "branch within a tick", "import updates", "import refused", "import widens", "grouped edits", "undo revives",
-    "undo refused", "history dropped"};
+    "undo refused", "history dropped", "visit to what changed", "optional component", "observed entity changes"};
 // clang-format on
 
 /// One of `kind_names`. Any other name does not compile.

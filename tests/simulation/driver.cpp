@@ -175,6 +175,13 @@ void Driver::expect_same(const Picture& real, const Picture& twin) {
 void Driver::compare(Real& real, Twin& twin) {
     compare_traces(real, twin);
     expect_same(real.picture(), twin.state());
+    for (const auto& [asked, unseen] : twin.state().unseen) {
+        const std::set<Entity> told = real.unseen(asked);
+        expect(told == unseen, std::string{system_names[asked.system]} + " has yet to see " +
+                                   std::to_string(told.size()) + " of part " +
+                                   std::to_string(static_cast<int>(asked.part)) + ", and on the twin " +
+                                   std::to_string(unseen.size()));
+    }
     bool same = real.size() == twin.size();
     for (const auto& [entity, row] : twin.state().rows) {
         for (const Part kind : link_parts) {
@@ -224,7 +231,7 @@ void Driver::change_followers() {
         followers_.pop_front();
         return;
     }
-    const Interest interest = any_interest(random_);
+    const Interest interest = any_interest(twin_, random_);
     quietly([&] { followers_.emplace_back(real_, interest, one_in(random_, 2), twin_.state().rows); });
 }
 

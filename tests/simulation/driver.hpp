@@ -68,6 +68,8 @@ private:
     void undo_and_redo();
     void return_to(std::vector<Rows>& states, std::size_t index);
     void undo_late();
+    /// Undo may touch more rows than come out different, so the twin says only which the systems must be told of.
+    void adopt_unseen();
     void take_back(bool undoes);
 
     // ---- driver_time.cpp ----

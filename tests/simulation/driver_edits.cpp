@@ -71,7 +71,11 @@ void import_into(Twin& twin, const std::vector<TableRow>& table) {
     }
     for (std::size_t i = 0; i < table.size(); ++i) {
         const auto put = [&](Part part, std::optional<std::uint32_t> value) {
-            value ? twin.write(Write::Set, entities[i], part, *value) : void(twin.remove(entities[i], part));
+            if (!value) {
+                twin.remove(entities[i], part);
+            } else if (!twin.has(entities[i], part) || twin.state().rows.at(entities[i]).at(part) != *value) {
+                twin.write(Write::Set, entities[i], part, *value);
+            }
         };
         put(Part::Stock, table[i].key);
         put(Part::Health, table[i].health);
@@ -190,6 +194,14 @@ void Driver::import_table() {
     widens && !refused ? real_.count("import widens") : void();
 }
 
+void Driver::adopt_unseen() {
+    for (const auto& [asked, least] : twin_.state().unseen) {
+        std::set<Entity> unseen = real_.unseen(asked);
+        expect(std::ranges::includes(unseen, least), "a system is not told of what an undo changed");
+        twin_.adopt(asked, std::move(unseen));
+    }
+}
+
 // What comes back has its old handle or, if its id was used again, a new one to which every reference is turned.
 void Driver::return_to(std::vector<Rows>& states, std::size_t index) {
     std::map<Entity, Entity> names;
@@ -209,6 +221,7 @@ void Driver::return_to(std::vector<Rows>& states, std::size_t index) {
         }
     }
     twin_.replace_rows(states[index]);
+    adopt_unseen();
     expect_same(real_.picture(), twin_.state());
 }
 
@@ -285,6 +298,7 @@ void Driver::take_back(bool undoes) {
             expect(twin_.state().rows.contains(entity), "an entity came back unannounced");
         }
         twin_.adopt(picture);
+        adopt_unseen();
     });
 }
 

@@ -40,6 +40,7 @@ private:
         Rows seen;
         for (const auto& [entity, row] : rows) {
             if (interest_.component ? row.has(*interest_.component)
+                : interest_.entity  ? entity == interest_.entity
                                     : !interest_.query || interest_.query->match(entity, row)) {
                 seen.emplace_hint(seen.end(), entity, narrowed(row));
             }

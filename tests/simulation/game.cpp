@@ -18,6 +18,17 @@ Terms any_terms(Random& random) {
     return terms;
 }
 
+// Anywhere but in a system, the terms that it adds are refused.
+Terms any_loop_terms(Random& random) {
+    Terms terms = any_terms(random);
+    for (Parts* list : {&terms.changed, &terms.added}) {
+        *list = one_in(random, 8) ? bit(any_part(random)) : 0;
+        terms.with |= *list;
+    }
+    terms.optional = one_in(random, 3);
+    return terms;
+}
+
 void set(Stage& stage, Random& random, Entity entity, Part part) {
     const std::uint32_t value = any_value(stage, random, part);
     stage.write(Write::Set, entity, part, value, one_in(random, 2));
@@ -72,10 +83,13 @@ void loop(Stage& stage, Random& random, int depth) {
     stage.count("loop");
     depth > 0 ? stage.count("nested loop") : void();
     const Part part = std::array{Part::Name, Part::Health, Part::Bulky}[random.below(3)];
-    const Terms terms = any_terms(random);
+    const Terms terms = any_loop_terms(random);
     const std::uint64_t calm = 1 + random.below(stage.size() / 8 + 1);
     stage.loop(terms, part, one_in(random, 2), [&](Entity entity, const Stage::Held& held) {
         stage.see("a loop's visit", entity.bits(), held.read());
+        stage.see("an optional component", held.beside.value_or(number_limit));
+        held.beside ? stage.count("optional component") : void();
+        (terms.changed | terms.added) != 0 ? stage.count("visit to what changed") : void();
         if (one_in(random, calm)) {
             visit(stage, random, entity, part, held, depth);
         }
@@ -98,7 +112,7 @@ void play_rarity(Stage& stage, Random& random, Entity entity) {
     const std::uint64_t choice = random.below(100);
     if (choice < 25) {
         stage.count("mark");
-        const Terms terms = any_terms(random);
+        const Terms terms = any_loop_terms(random);
         stage.mark(terms, any_part(random));
     } else if (choice < 45 && stage.size() < stage.scenario.crowd) {
         stage.count("clone");
@@ -169,8 +183,11 @@ std::uint32_t any_value(const Stage& stage, Random& random, Part part) {
     return is_tag(part) ? 0 : any_number(random);
 }
 
-Interest any_interest(Random& random) {
-    const std::uint64_t kind = random.below(4);
+Interest any_interest(const Stage& stage, Random& random) {
+    const std::uint64_t kind = random.below(6);
+    if (kind >= 4) {
+        return {.entity = stage.from(1 + static_cast<std::uint32_t>(random.below(stage.last_id())))};
+    }
     return kind == 0 ? Interest{} : kind == 1 ? Interest{any_part(random)} : Interest{{}, any_terms(random)};
 }
 
@@ -228,7 +245,7 @@ void change_listeners(Stage& stage, Random& random) {
     std::vector<std::uint32_t>& numbers = stage.listeners;
     if (random.below(8) >= numbers.size()) {
         stage.count("subscribe");
-        Listener listener{++stage.last_listener, any_interest(random)};
+        Listener listener{++stage.last_listener, any_interest(stage, random)};
         listener.temper = static_cast<Listener::Temper>(random.below(stage.scenario.meddling ? 3 : 2));
         listener.batches = listener.interest.query || one_in(random, 2);
         numbers.push_back(listener.number);
@@ -247,6 +264,7 @@ void hear(Stage& stage, const Listener& listener, std::span<const Note> notes) {
     if (stage.hushed) {
         return;
     }
+    listener.interest.entity ? stage.count("observed entity changes") : void();
     for (const Note& note : notes) {
         stage.see("a change", std::uint64_t{listener.number} << 32U | note.entity.bits(),
                   std::uint64_t{note.last} << 32U | note.part << 4U | static_cast<unsigned>(note.kind));
@@ -279,6 +297,17 @@ void run_command(Stage& stage, std::uint32_t seed) {
         throw oecs::Error{"the command gives up"};
     }
     play(stage, random);
+}
+
+// It may run beside other systems, so it leaves the trace alone.
+void run_watch_system(Stage& stage) {
+    for (const Terms& terms : {Terms{.with = bit(Part::Name), .changed = bit(Part::Name)},
+                               Terms{.with = bit(Part::Frozen), .added = bit(Part::Frozen)}}) {
+        stage.loop(terms, Part::Name, false, [&](Entity entity, const Stage::Held& held) {
+            held.write((held.read() + 1) % number_limit);
+            stage.mark(entity, Part::Name);
+        });
+    }
 }
 
 void run_meddle_system(Stage& stage, std::uint64_t tick_number, bool timed) {

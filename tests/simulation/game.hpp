@@ -20,7 +20,7 @@ using oecs::Random;
 /// Seldom the singletons, and seldom one that is dead.
 [[nodiscard]] Entity any_entity(const Stage& stage, Random& random);
 [[nodiscard]] std::uint32_t any_value(const Stage& stage, Random& random, Part part);
-[[nodiscard]] Interest any_interest(Random& random);
+[[nodiscard]] Interest any_interest(const Stage& stage, Random& random);
 
 /// Notes whether `action` was refused.
 void attempt(Stage& stage, const std::function<void()>& action);
@@ -40,6 +40,7 @@ void change_listeners(Stage& stage, Random& random);
 
 void hear(Stage& stage, const Listener& listener, std::span<const Note> notes);
 void run_command(Stage& stage, std::uint32_t seed);
+void run_watch_system(Stage& stage);
 void run_meddle_system(Stage& stage, std::uint64_t tick_number, bool timed);
 
 /// What the behaviour Fuse does when its number leaves this remainder.

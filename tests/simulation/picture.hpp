@@ -89,6 +89,10 @@ inline Row renamed(Row row, const std::map<Entity, Entity>& names) {
 struct Terms {
     Parts with = 0, without = 0, any = 0;
     bool prefabs = false;
+    /// These are among `with` too. `match` leaves them to the caller, who knows which system asks.
+    Parts changed = 0, added = 0;
+    /// Whether a loop also takes Health as an optional component.
+    bool optional = false;
 
     [[nodiscard]] bool match(Entity entity, const Row& row) const {
         const bool hidden = row.has(Part::Prefab) && !prefabs && ((with | any) & bit(Part::Prefab)) == 0;
@@ -98,8 +102,25 @@ struct Terms {
 };
 
 /// The systems, in the order in which they run.
-enum System : std::uint8_t { regrow_system, age_system, fuse_system, meddle_system, listen_system, system_count };
-inline constexpr const char* system_names[] = {"Regrow", "age", "Fuse", "meddle", "Listen"};
+enum System : std::uint8_t {
+    regrow_system,
+    age_system,
+    watch_system,
+    fuse_system,
+    meddle_system,
+    listen_system,
+    system_count
+};
+inline constexpr const char* system_names[] = {"Regrow", "age", "watch", "Fuse", "meddle", "Listen"};
+
+/// One term `changed` or `added` that one system has asked about.
+struct Asked {
+    std::size_t system = 0;
+    Part part = Part::Name;
+    bool only_added = false;
+
+    friend auto operator<=>(const Asked&, const Asked&) = default;
+};
 
 struct Picture {
     /// With a row for the singletons.
@@ -109,7 +130,7 @@ struct Picture {
     std::uint64_t tick = 0;
     /// `system_count` between ticks.
     std::size_t next_system = system_count;
-    std::array<bool, system_count> enabled{true, true, true, true, true};
+    std::array<bool, system_count> enabled{true, true, true, true, true, true};
     /// The state of the system Listen: the sum of the events that it has seen.
     std::uint64_t heard = 0;
 
@@ -129,10 +150,11 @@ struct Note {
     }
 };
 
-/// What a subscriber observes: a component, a query, or with neither, everything.
+/// What a subscriber observes: a component, a query, an entity or, with none of those, everything.
 struct Interest {
     std::optional<Part> component{};
     std::optional<Terms> query{};
+    Entity entity{};
 };
 
 } // namespace simulation

@@ -2,6 +2,7 @@
 
 #include "game.hpp"
 
+#include <oecs/core/state/unseen.hpp>
 #include <oecs/debug/session.hpp>
 #include <support/components.hpp>
 
@@ -50,7 +51,9 @@ OECS_COMMAND(Meddle, seed);
 
 struct Regrow {
     int rate = 0;
-    void tick(Health& health, oecs::Without<Frozen> /*thawed*/) const { health.points = wrapped(health.points + rate); }
+    void tick(Health& health, Aim* aim, oecs::Without<Frozen> /*thawed*/) const {
+        health.points = wrapped(health.points + rate + (aim != nullptr ? 1 : 0));
+    }
 };
 OECS_BEHAVIOUR(Regrow, rate);
 
@@ -105,17 +108,23 @@ template <class T> void write_as(oecs::World& world, Stage::Write how, Entity en
 }
 
 template <class T>
-void loop_as(oecs::World& world, const oecs::Query& query, Part part, bool selects, const Stage::Body& body) {
-    const auto visit = [&](Entity entity, T& value) {
+void loop_as(oecs::World& world, const oecs::Query& query, Part part, bool selects, bool optional,
+             const Stage::Body& body) {
+    const auto visit = [&](Entity entity, T& value, const Health* health = nullptr) {
         body(entity, {[&] { return decode(part, oecs::ValueView::of(value)); },
-                      [&](std::uint32_t number) { encode(part, oecs::ValueRef::of(value), number); }});
+                      [&](std::uint32_t number) { encode(part, oecs::ValueRef::of(value), number); },
+                      health != nullptr ? std::optional{static_cast<std::uint32_t>(health->points)} : std::nullopt});
     };
     if (!selects) {
-        world.for_each<T>(query, visit);
-        return;
-    }
-    for (auto [entity, value] : world.select<T>(query)) {
-        visit(entity, value);
+        optional ? world.for_each<T, const Health*>(query, visit) : world.for_each<T>(query, visit);
+    } else if (optional) {
+        for (auto [entity, health, value] : world.select<const Health*, T>(query)) {
+            visit(entity, value, health);
+        }
+    } else {
+        for (auto [entity, value] : world.select<T>(query)) {
+            visit(entity, value);
+        }
     }
 }
 
@@ -168,9 +177,11 @@ Real::Real(const Scenario& played, oecs::SystemGroup& group, oecs::Session* driv
       everything_(query({.prefabs = true})) {
     stages[&world] = this;
     world.register_type(oecs::type_of<Meddle>());
-    // The first two can always run side by side, and Fuse with them if it reads the previous tick.
+    // The first three can always run side by side, and Fuse with them if it reads the previous tick.
     systems.add<Regrow>();
     systems.add(system_names[age_system], oecs::Access{}.writes<Bulky>(), &age);
+    systems.add(system_names[watch_system], oecs::Access{}.writes<oecs::Name>().reads<Frozen>(),
+                [this] { run_watch_system(*this); });
     systems.add<Fuse>();
     systems.add(system_names[meddle_system],
                 [this](oecs::Tick tick) { run_meddle_system(*this, tick.number, tick.delta_time > 0); });
@@ -191,6 +202,8 @@ oecs::Query Real::query(const Terms& terms) const {
     for (const Part part : parts) {
         (terms.with & bit(part)) != 0 ? void(builder.with(id(part))) : void();
         (terms.without & bit(part)) != 0 ? void(builder.without(id(part))) : void();
+        (terms.changed & bit(part)) != 0 ? void(builder.changed(id(part))) : void();
+        (terms.added & bit(part)) != 0 ? void(builder.added(id(part))) : void();
         (terms.any & bit(part)) != 0 ? any.push_back(id(part)) : void();
     }
     return (terms.prefabs ? builder.include_prefabs() : builder).any(any).build();
@@ -199,6 +212,7 @@ oecs::Query Real::query(const Terms& terms) const {
 oecs::Observable<oecs::Change> Real::observe(const Interest& interest) const {
     return interest.component ? world.observe_component(id(*interest.component))
            : interest.query   ? world.observe(query(*interest.query))
+           : interest.entity  ? world.observe(interest.entity)
                               : world.observe_entities();
 }
 
@@ -231,6 +245,13 @@ Picture Real::picture() const {
     }
     seen.heard = systems.state(system_names[listen_system]).field(0).as_uint();
     return seen;
+}
+
+std::set<Entity> Real::unseen(const Asked& asked) const {
+    Terms terms{.prefabs = true};
+    (asked.only_added ? terms.added : terms.changed) = bit(asked.part);
+    const std::vector<Entity> found = world.entities(query(terms).for_system({"", system_names[asked.system]}));
+    return {found.begin(), found.end()};
 }
 
 std::uint32_t Real::last_id() const {
@@ -272,7 +293,7 @@ void Real::write(Write how, Entity entity, Part part, std::uint32_t value, bool 
 
 void Real::loop(const Terms& terms, Part part, bool selects, const Body& body) {
     const auto as = part == Part::Name ? loop_as<oecs::Name> : part == Part::Health ? loop_as<Health> : loop_as<Bulky>;
-    as(world, query(terms), part, selects, body);
+    as(world, query(terms), part, selects, terms.optional, body);
 }
 
 void Real::each_source(Entity target, Part kind, const std::function<void(Entity)>& body) {

@@ -4,6 +4,8 @@
 
 #include "stage.hpp"
 
+#include <set>
+
 namespace oecs {
 class Session;
 }
@@ -29,6 +31,7 @@ public:
     [[nodiscard]] std::optional<Part> part_of(oecs::TypeId type) const;
     [[nodiscard]] Row row_of(Entity entity) const;
     [[nodiscard]] Picture picture() const;
+    [[nodiscard]] std::set<Entity> unseen(const Asked& asked) const;
     /// How many fields imports have given Stock.
     [[nodiscard]] std::size_t stock_fields() const { return world.schema().type(id(Part::Stock)).fields().size(); }
 

@@ -56,6 +56,8 @@ public:
     struct Held {
         std::function<std::uint32_t()> read;
         std::function<void(std::uint32_t)> write;
+        /// The optional Health, if the loop takes it and the entity has it.
+        std::optional<std::uint32_t> beside{};
     };
     using Body = std::function<void(Entity, const Held&)>;
 

@@ -38,11 +38,47 @@ std::vector<Entity> Twin::sources(Entity target, Part kind) const {
 std::vector<Entity> Twin::matching(const Terms& terms, Parts also) const {
     std::vector<Entity> found;
     for (const auto& [entity, row] : state_.rows) {
-        if ((row.present & also) == also && terms.match(entity, row)) {
+        if ((row.present & also) == also && terms.match(entity, row) && is_unseen(terms, entity)) {
             found.push_back(entity);
         }
     }
     return found;
+}
+
+void Twin::ask(const Terms& terms) {
+    require((terms.changed | terms.added) == 0 || acting_ != system_count);
+    for (const Part part : parts) {
+        for (const bool only_added : {false, true}) {
+            if (((only_added ? terms.added : terms.changed) & bit(part)) != 0) {
+                const std::vector<Entity> all = matching({.with = bit(part), .prefabs = true});
+                state_.unseen.try_emplace({acting_, part, only_added}, all.begin(), all.end());
+            }
+        }
+    }
+}
+
+bool Twin::is_unseen(const Terms& terms, Entity entity) const {
+    return (terms.changed | terms.added) == 0 || std::ranges::all_of(state_.unseen, [&](const auto& entry) {
+               const auto& [asked, unseen] = entry;
+               return asked.system != acting_ ||
+                      ((asked.only_added ? terms.added : terms.changed) & bit(asked.part)) == 0 ||
+                      unseen.contains(entity);
+           });
+}
+
+void Twin::note(const Note& change) {
+    notes_.push_back(change);
+    for (auto& [asked, unseen] : state_.unseen) {
+        if (bit(asked.part) != change.part || change.entity == Entity::singleton) {
+            continue;
+        }
+        if (change.kind == ChangeKind::ComponentRemoved) {
+            unseen.erase(change.entity);
+            meanwhile_[asked].erase(change.entity);
+        } else if (change.kind == ChangeKind::ComponentAdded || (!asked.only_added && asked.system != acting_)) {
+            (asked.system == running_ ? meanwhile_[asked] : unseen).insert(change.entity);
+        }
+    }
 }
 
 Entity Twin::create() {
@@ -145,7 +181,7 @@ void Twin::write(Write how, Entity entity, Part part, std::uint32_t value, bool 
     }
     row.set(part, value);
     if (how != Write::Unmarked) {
-        notes_.push_back({entity, had ? ChangeKind::ComponentModified : ChangeKind::ComponentAdded, bit(part)});
+        note({entity, had ? ChangeKind::ComponentModified : ChangeKind::ComponentAdded, bit(part)});
     }
 }
 
@@ -157,32 +193,38 @@ bool Twin::remove(Entity entity, Part part) {
     if (is_link(part)) {
         state_.links.erase({entity_of(row.at(part)), part, entity});
     }
-    notes_.push_back({entity, ChangeKind::ComponentRemoved, bit(part), row.at(part)});
+    note({entity, ChangeKind::ComponentRemoved, bit(part), row.at(part)});
     row.erase(part);
     return true;
 }
 
 void Twin::mark(Entity entity, Part part) {
     require(row_of(entity).has(part));
-    notes_.push_back({entity, ChangeKind::ComponentModified, bit(part)});
+    note({entity, ChangeKind::ComponentModified, bit(part)});
 }
 
 void Twin::mark(const Terms& terms, Part part) {
-    for (const Entity entity : matching({terms.with | bit(part), terms.without, terms.any, terms.prefabs})) {
+    ask(terms);
+    for (const Entity entity :
+         matching({terms.with | bit(part), terms.without, terms.any, terms.prefabs, terms.changed, terms.added})) {
         mark(entity, part);
     }
 }
 
 void Twin::loop(const Terms& terms, Part part, bool /*selects*/, const Body& body) {
+    ask(terms);
     ++loops_;
     const oecs::detail::AtExit end{[this] { --loops_; }};
     for (const Entity entity : matching(terms, bit(part))) {
         const auto found = state_.rows.find(entity);
-        if (found == state_.rows.end() || !found->second.has(part) || !terms.match(entity, found->second)) {
+        if (found == state_.rows.end() || !found->second.has(part) || !terms.match(entity, found->second) ||
+            !is_unseen(terms, entity)) {
             continue;
         }
         std::uint32_t held = found->second.at(part);
-        body(entity, {[&] { return held; }, [&](std::uint32_t value) { row_of(entity).set(part, held = value); }});
+        body(entity, {[&] { return held; }, [&](std::uint32_t value) { row_of(entity).set(part, held = value); },
+                      terms.optional && has(entity, Part::Health) ? std::optional{found->second.at(Part::Health)}
+                                                                  : std::nullopt});
     }
 }
 
@@ -196,6 +238,17 @@ void Twin::each_source(Entity target, Part kind, const std::function<void(Entity
 void Twin::replace_rows(Rows rows) {
     for (const auto& [entity, row] : state_.rows) {
         rows.contains(entity) ? void() : release(entity);
+    }
+    // These are the least that the systems must be told.
+    for (auto& [asked, unseen] : state_.unseen) {
+        const Part part = asked.part;
+        std::erase_if(unseen, [&](Entity entity) { return !rows.contains(entity) || !rows.at(entity).has(part); });
+        for (const auto& [entity, row] : rows) {
+            if (entity != Entity::singleton && row.has(part) &&
+                (!has(entity, part) || (!asked.only_added && row_of(entity).at(part) != row.at(part)))) {
+                unseen.insert(entity);
+            }
+        }
     }
     State next = std::move(state_);
     next.rows = std::move(rows);

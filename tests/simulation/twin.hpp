@@ -23,6 +23,8 @@ public:
         /// Of the tick that is under way.
         bool timed = false;
         std::map<Entity, std::uint32_t> previous_health;
+        /// The entities that each term would let through, if its system ran now.
+        std::map<Asked, std::set<Entity>> unseen;
     };
 
     using Stage::Stage;
@@ -36,6 +38,8 @@ public:
     void replace_rows(Rows rows);
     /// Takes the rest of a picture too.
     void adopt(const Picture& picture);
+    /// Takes the real world's word for what a system has yet to see.
+    void adopt(const Asked& asked, std::set<Entity> unseen) { state_.unseen.at(asked) = std::move(unseen); }
     [[nodiscard]] std::vector<Entity> sources(Entity target, Part kind) const;
     /// How many changes have been made since the last post, repeats included.
     [[nodiscard]] std::size_t changes() const { return notes_.size(); }
@@ -86,6 +90,11 @@ private:
     static void require(bool holds);
     Row& row_of(Entity entity);
     [[nodiscard]] std::vector<Entity> matching(const Terms& terms, Parts also = 0) const;
+    /// Refuses the terms `changed` and `added` outside a system, and starts to keep track of those that are new.
+    void ask(const Terms& terms);
+    [[nodiscard]] bool is_unseen(const Terms& terms, Entity entity) const;
+    /// Tells the subscribers and the systems of a change to a component.
+    void note(const Note& change);
     void destroy_alone(Entity entity);
     void release(Entity entity);
 
@@ -95,10 +104,16 @@ private:
     [[nodiscard]] std::size_t next_enabled(std::size_t system) const;
     void run_system(std::size_t system);
     void run_fuses();
+    void end_run(bool finished);
 
     State state_;
     std::vector<Note> notes_;
     std::map<std::uint32_t, Member> members_;
+    /// The system whose turn it is, and the same unless it has set off a command or subscriber. Otherwise
+    /// `system_count`.
+    std::size_t running_ = system_count, acting_ = system_count;
+    /// What the running system will be told of in its next run.
+    std::map<Asked, std::set<Entity>> meanwhile_;
     int loops_ = 0;
     bool posting_ = false;
     bool draining_ = false;

@@ -28,11 +28,12 @@ Twin::State Twin::reloaded(State state) {
 
 std::vector<Note> Twin::batch_for(const Member& member) const {
     const std::optional<Part>& component = member.listener.interest.component;
+    const Entity entity = member.listener.interest.entity;
     std::vector<Note> batch;
     std::set<Note> modified;
     for (Note note : std::span{notes_}.subspan(member.start)) {
         note.last = component ? note.last : 0;
-        if ((!component || note.part == bit(*component)) &&
+        if ((!component || note.part == bit(*component)) && (!entity || note.entity == entity) &&
             (note.kind != ChangeKind::ComponentModified || modified.insert(note).second)) {
             batch.push_back(note);
         }
@@ -93,15 +94,18 @@ void Twin::post() {
     }
     notes_.clear();
     posting_ = true;
+    const std::size_t acting = std::exchange(acting_, system_count);
     for (const auto& [listener, batch] : batches) {
         deliver(listener, batch);
     }
+    acting_ = acting;
     posting_ = false;
 }
 
 void Twin::drain() {
     require(!draining_);
     draining_ = true;
+    const std::size_t acting = std::exchange(acting_, system_count);
     while (!state_.queue.empty()) {
         const std::uint32_t seed = state_.queue.front();
         state_.queue.pop_front();
@@ -111,6 +115,7 @@ void Twin::drain() {
             ++command_errors;
         }
     }
+    acting_ = acting;
     draining_ = false;
 }
 
@@ -141,10 +146,15 @@ void Twin::run_fuses() {
 
 void Twin::run_system(std::size_t system) {
     if (system == regrow_system) {
-        for (const Entity entity : matching({bit(Part::Regrow) | bit(Part::Health), bit(Part::Frozen)})) {
+        const Terms growing{bit(Part::Regrow) | bit(Part::Health), bit(Part::Frozen)};
+        for (const Entity entity : matching(growing)) {
             const Row& row = row_of(entity);
-            write(Write::Patch, entity, Part::Health, (row.at(Part::Health) + row.at(Part::Regrow)) % number_limit);
+            const std::uint32_t gain = row.at(Part::Regrow) + (row.has(Part::Aim) ? 1 : 0);
+            write(Write::Patch, entity, Part::Health, (row.at(Part::Health) + gain) % number_limit);
         }
+        mark(growing, Part::Aim);
+    } else if (system == watch_system) {
+        run_watch_system(*this);
     } else if (system == age_system) {
         for (const Entity entity : matching({.with = bit(Part::Bulky)})) {
             write(Write::Unmarked, entity, Part::Bulky, (row_of(entity).at(Part::Bulky) + 1) % number_limit);
@@ -156,6 +166,15 @@ void Twin::run_system(std::size_t system) {
     } else {
         state_.heard += std::exchange(state_.unheard, 0);
     }
+}
+
+void Twin::end_run(bool finished) {
+    for (auto& [asked, unseen] : state_.unseen) {
+        finished&& asked.system == running_ ? unseen.clear() : void();
+        unseen.merge(meanwhile_[asked]);
+    }
+    meanwhile_.clear();
+    running_ = acting_ = system_count;
 }
 
 std::size_t Twin::next_enabled(std::size_t system) const {
@@ -178,8 +197,11 @@ void Twin::advance(bool one_system, bool timed) {
     }
     for (next = next_enabled(next); next < system_count;) {
         try {
+            running_ = acting_ = next;
             run_system(next);
+            end_run(true);
         } catch (const oecs::Error&) {
+            end_run(false);
             if (!scenario.in_session) {
                 next = system_count;
                 throw;

@@ -2,6 +2,8 @@
 
 #include <oecs/control/text_query.hpp>
 #include <oecs/core/internal/pool.hpp>
+#include <oecs/core/query.hpp>
+#include <oecs/core/state/unseen.hpp>
 #include <oecs/schema/field_path.hpp>
 
 namespace oecs::detail {
@@ -48,7 +50,7 @@ template <class Test> std::uint64_t keep_ids(std::uint32_t word, std::uint64_t a
 
 /// A node of a parsed query.
 struct Term {
-    enum class Form : std::uint8_t { All, Any, Not, Has, Compare, Label };
+    enum class Form : std::uint8_t { All, Any, Not, Has, Compare, Label, Unseen };
 
     Form form = Form::All;
     /// As it was written.
@@ -60,6 +62,9 @@ struct Term {
     /// Of Label: the words in lower case, and the entity that they name if they can be read as one.
     std::string words{};
     Entity entity{};
+    /// An Unseen term is the term `since` of a system's `query`, about `type`.
+    Since since = Since::Changed;
+    Query query{};
 };
 
 /// Always gives an All.

@@ -30,7 +30,8 @@ void gather_types(const Term& term, bool negated_too, std::vector<TypeId>& types
     }
 }
 
-Term term_of(const Schema& schema, const QueryTerms& terms) {
+Term term_of(const Schema& schema, const Query& query) {
+    const QueryTerms& terms = query.terms();
     const auto has = [&](TypeId id) {
         return Term{.form = Form::Has, .text = quote_name(schema.display_name(id)), .type = id};
     };
@@ -40,7 +41,15 @@ Term term_of(const Schema& schema, const QueryTerms& terms) {
     };
     Term root;
     for (const TypeId id : terms.with) {
-        join(root, has(id), ", ");
+        Term term = has(id);
+        const bool added = std::ranges::count(terms.added, id) > 0;
+        if (added || std::ranges::count(terms.changed, id) > 0) {
+            term.form = Form::Unseen;
+            term.text = (added ? "added(" : "changed(") + term.text + ')';
+            term.since = added ? detail::Since::Added : detail::Since::Changed;
+            term.query = query;
+        }
+        join(root, std::move(term), ", ");
     }
     for (const TypeId id : terms.without) {
         join(root, {.form = Form::Not, .text = '!' + has(id).text, .parts = {has(id)}}, ", ");
@@ -58,7 +67,7 @@ Term term_of(const Schema& schema, const QueryTerms& terms) {
 
 /// Judges terms for the 64 ids of one word at a time.
 struct Evaluator {
-    const detail::WorldTables& tables;
+    detail::State& state;
     const Labeller& labeller;
     std::uint32_t word;
 
@@ -80,12 +89,14 @@ struct Evaluator {
         case Form::Not:
             return among & ~evaluate(term.parts[0], among);
         case Form::Has:
-            return among & tables.pool(term.type).ids().word(word);
+            return among & state.tables.pool(term.type).ids().word(word);
+        case Form::Unseen:
+            return among & state.unseen_ids(term.query, term.type, term.since, "TextQuery").word(word);
         case Form::Compare:
             return compare(term, among);
         case Form::Label:
             return detail::keep_ids(word, among, [&](std::uint32_t id) {
-                const Entity entity = tables.entities.at(id);
+                const Entity entity = state.tables.entities.at(id);
                 return entity == term.entity || labeller.contains(entity, term.words);
             });
         }
@@ -93,7 +104,7 @@ struct Evaluator {
     }
 
     [[nodiscard]] std::uint64_t compare(const Term& term, std::uint64_t among) const {
-        const detail::Pool& pool = tables.pool(term.type);
+        const detail::Pool& pool = state.tables.pool(term.type);
         const Type& parsed_for = term.comparison->path().root();
         const Type& now = parsed_for.is_component() ? pool.type() : pool.type().link_type();
         if (&now != &parsed_for && !same_layout(now, parsed_for)) {
@@ -133,6 +144,10 @@ struct Explainer {
         }
         const std::string_view name = world.schema().display_name(term.type);
         const ValueView component = world.try_read(entity, term.type);
+        if (component && term.form == Form::Unseen) {
+            const bool holds = evaluator.evaluate(term, IdSet::bit(entity.id())) != 0;
+            return quote_name(name) + (holds ? " is" : " is not") + " new to the system";
+        }
         if (!component || !term.comparison) {
             return (component ? "has " : "has no ") + quote_name(name);
         }
@@ -162,7 +177,7 @@ TextQuery::TextQuery(const World& world, std::string_view text, UnknownNames unk
 
 TextQuery::TextQuery(const World& world, const Query& query) : world_(&world), labeller_(world) {
     query.require_world(world, "TextQuery");
-    root_ = std::make_shared<Term>(term_of(world.schema(), query.terms()));
+    root_ = std::make_shared<Term>(term_of(world.schema(), query));
     const std::vector<TypeId> types = shown_types();
     prefabs_ = query.terms().prefabs || std::ranges::find(types, world.type_id<Prefab>()) != types.end();
 }
@@ -205,7 +220,7 @@ std::uint64_t TextQuery::match_word(std::size_t word, std::uint64_t among) const
     if (!prefabs_) {
         among &= ~tables.pool(world_->type_id<Prefab>()).ids().word(index);
     }
-    return Evaluator{tables, labeller_, index}.evaluate(*root_, among);
+    return Evaluator{detail::state_of(*world_), labeller_, index}.evaluate(*root_, among);
 }
 
 bool TextQuery::matches(Entity entity) const {
@@ -240,7 +255,8 @@ Explanation TextQuery::explain(Entity entity) const {
     } else if (!prefabs_ && world_->has<Prefab>(entity)) {
         explanation.obstacle = "it is a prefab, and the query does not ask for Prefab";
     }
-    const Explainer explainer{*world_, {state.tables, labeller_, entity.id() / 64}, entity, explanation.terms};
+    const Explainer explainer{
+        *world_, {detail::state_of(*world_), labeller_, entity.id() / 64}, entity, explanation.terms};
     for (const Term& term : root_->parts) {
         explainer.explain(term, 0);
     }

@@ -6,7 +6,7 @@
 namespace oecs {
 
 void Batch<Change>::grow() {
-    runs_.resize(std::max<std::size_t>(runs_.size() + std::min<std::size_t>(runs_.size(), 1024), 16));
+    runs_.resize(std::max<std::size_t>(runs_.size() + std::min<std::size_t>(runs_.size(), 1024), 4));
 }
 
 void Batch<Change>::push_back(const ChangeRun& run) {

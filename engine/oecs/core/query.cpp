@@ -11,6 +11,7 @@ struct Query::Built {
     // Holding on to the owner keeps its address from being taken by a later world.
     std::weak_ptr<detail::State> owner;
     const detail::State* address;
+    std::optional<detail::SystemName> system{};
 };
 
 const QueryTerms& Query::terms() const {
@@ -22,6 +23,18 @@ void Query::require_world(const World& world, const char* operation) const {
     if (built_ && (built_->address != &detail::state_of(world) || built_->owner.expired())) {
         throw Error{std::string{operation} + ": the query was built for another world"};
     }
+}
+
+Query Query::for_system(const detail::SystemName& system) const {
+    Query copy = *this;
+    if (terms().depends_on_system()) {
+        copy.built_ = std::make_shared<const Built>(Built{built_->terms, built_->owner, built_->address, system});
+    }
+    return copy;
+}
+
+const detail::SystemName* Query::system() const {
+    return built_ && built_->system ? &*built_->system : nullptr;
 }
 
 TypeId QueryBuilder::id(const Type& type) const {
@@ -59,6 +72,16 @@ QueryBuilder& QueryBuilder::any(std::vector<TypeId> types) {
     return *this;
 }
 
+QueryBuilder& QueryBuilder::changed(TypeId type) {
+    add(terms_.changed, type);
+    return with(type);
+}
+
+QueryBuilder& QueryBuilder::added(TypeId type) {
+    add(terms_.added, type);
+    return with(type);
+}
+
 QueryBuilder& QueryBuilder::include_prefabs() {
     terms_.prefabs = true;
     return *this;
@@ -75,7 +98,11 @@ std::string to_string(const Query& query, const Schema& schema) {
     std::string text;
     const auto add = [&](std::string_view term) { (text += text.empty() ? "" : ", ") += term; };
     for (const TypeId type : query.terms().with) {
-        add(schema.display_name(type));
+        const std::string name{schema.display_name(type)};
+        const bool changed = std::ranges::count(query.terms().changed, type) > 0;
+        const bool added = std::ranges::count(query.terms().added, type) > 0;
+        // Whatever was added has changed too.
+        add(added ? "added(" + name + ')' : changed ? "changed(" + name + ')' : name);
     }
     for (const TypeId type : query.terms().without) {
         add('!' + std::string{schema.display_name(type)});

@@ -18,9 +18,9 @@ public:
     class Iterator {
     public:
         using difference_type = std::ptrdiff_t;
-        using value_type = std::tuple<Entity, Referred<T>&...>;
+        using value_type = std::tuple<Entity, detail::Given<T>...>;
 
-        Iterator(const detail::Core& core, detail::Loop loop) : core_(&core), loop_(std::move(loop)) { next_run(); }
+        Iterator(detail::Core& core, detail::Loop loop) : core_(&core), loop_(std::move(loop)) { next_run(); }
 
         value_type operator*() const { return current(Columns{}); }
 
@@ -41,12 +41,12 @@ public:
 
         template <std::size_t... i> [[nodiscard]] value_type current(detail::Indices<i...> /*columns*/) const {
             return {core_->tables.entities.at(first_id_ + static_cast<std::uint32_t>(row_)),
-                    detail::row_of<Referred<T>>(std::get<i>(columns_), row_)...};
+                    detail::given_from_rows<T>(std::get<i>(columns_), first_id_, row_)...};
         }
 
         template <std::size_t... i>
         void take_columns([[maybe_unused]] void* const* columns, detail::Indices<i...> /*all*/) {
-            columns_ = {columns[i]...};
+            columns_ = {detail::source_of<T, detail::column_index<T...>(i)>(*core_, columns)...};
         }
 
         OECS_DETAIL_INLINE void next_run() {
@@ -62,7 +62,7 @@ public:
             take_columns(run.rows->columns, Columns{});
         }
 
-        const detail::Core* core_;
+        detail::Core* core_;
         detail::Loop loop_;
         std::array<void*, sizeof...(T)> columns_{};
         std::uint32_t first_id_ = 0;

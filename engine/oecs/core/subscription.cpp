@@ -29,8 +29,7 @@ Subscription& Subscription::operator=(Subscription&& other) noexcept {
 void Subscription::reset() noexcept {
     const auto subscriber = std::move(subscriber_);
     if (subscriber && subscriber->active) {
-        subscriber->active = false;
-        std::erase(subscriber->home->subscribers, subscriber);
+        delist(*subscriber);
         subscriber->leave();
     }
 }

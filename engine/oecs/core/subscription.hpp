@@ -51,6 +51,10 @@ struct Subscriber {
     /// A subscriber is active until it is cancelled or its world is gone.
     bool active = false;
     State* home = nullptr;
+    /// Subscribers are numbered as they come, and are called in that order.
+    std::uint64_t serial = 0;
+    /// Its place in its world's list of all of them.
+    std::size_t index = 0;
 };
 
 /// The message of the exception being handled.

@@ -35,7 +35,16 @@ Observable<Change> World::observe_component(TypeId type) const {
 Observable<Change> World::observe(const Query& query) const {
     query.require_world(*this, "observe");
     const std::string terms = to_string(query, schema());
+    if (query.terms().depends_on_system()) {
+        throw Error{"observe: the query " + terms +
+                    " asks what has happened since a system last ran; a subscriber hears every change, so use with"};
+    }
     return state_of(*this).changes.observe({.query = query}, "query " + (terms.empty() ? "of all entities" : terms));
+}
+
+Observable<Change> World::observe(Entity entity) const {
+    state_of(*this).require_alive(entity, "observe");
+    return state_of(*this).changes.observe({.entity = entity}, to_string(entity));
 }
 
 void World::post_changes() {
@@ -59,7 +68,9 @@ const ChangeBatch& World::pending_changes() const {
 
 std::vector<SubscriptionInfo> World::subscriptions() const {
     std::vector<SubscriptionInfo> all;
-    for (const auto& subscriber : state_of(*this).subscribers) {
+    auto subscribers = state_of(*this).subscribers;
+    std::ranges::sort(subscribers, {}, &detail::Subscriber::serial);
+    for (const auto& subscriber : subscribers) {
         all.push_back(subscriber->info);
     }
     return all;

@@ -291,34 +291,40 @@ public:
 
     /// Calls `body(components...)` or `body(entity, components...)` for each match that has all of T, in ascending id.
     /// The body may change anything: an entity that matched at the start and still does at its turn is visited once,
-    /// and no other is. Nothing is marked.
-    template <Component... T, class Body> void for_each(const Query& query, Body&& body) {
+    /// and no other is. Nothing is marked. A type that is listed as `T*` is optional: the body gets a pointer, which is
+    /// null for an entity that has no T.
+    template <detail::LoopColumn... T, class Body> void for_each(const Query& query, Body&& body) {
         detail::Loop loop = detail::start_loop<T...>(*core_, query, "for_each", false);
         detail::TypedLoop<Body, T...>::run(*core_, loop, body);
     }
-    template <Component... T, class Body> void for_each(Body&& body) { for_each<T...>(Query{}, body); }
-    template <Component... T, class Body> void for_each(const Query& query, Body&& body) const {
-        core_->world->for_each<const T...>(query, body);
+    template <detail::LoopColumn... T, class Body> void for_each(Body&& body) { for_each<T...>(Query{}, body); }
+    template <detail::LoopColumn... T, class Body> void for_each(const Query& query, Body&& body) const {
+        core_->world->for_each<typename detail::Listed<T>::ReadOnly...>(query, body);
     }
-    template <Component... T, class Body> void for_each(Body&& body) const { for_each<T...>(Query{}, body); }
+    template <detail::LoopColumn... T, class Body> void for_each(Body&& body) const { for_each<T...>(Query{}, body); }
 
     /// Gives the loop of `for_each` as a range: `for (auto [entity, p, v] : world.select<Position, const Velocity>())`.
-    template <Component... T> [[nodiscard]] Selection<T...> select(Query query = {}) {
+    template <detail::LoopColumn... T> [[nodiscard]] Selection<T...> select(Query query = {}) {
         return {*core_, std::move(query)};
     }
-    template <Component... T> [[nodiscard]] Selection<const T...> select(Query query = {}) const {
+    template <detail::LoopColumn... T>
+    [[nodiscard]] Selection<typename detail::Listed<T>::ReadOnly...> select(Query query = {}) const {
         return {*core_, std::move(query)};
     }
 
     /// Calls `body(spans...)` or `body(EntitySpan, spans...)` for each run of matches whose rows are neighbours.
     /// Structural change inside it throws. Nothing is marked.
-    template <Component... T, class Body> void for_each_chunk(const Query& query, Body&& body) {
+    template <detail::LoopColumn... T, class Body> void for_each_chunk(const Query& query, Body&& body) {
+        static_assert(!(std::is_pointer_v<T> || ...),
+                      "an optional component cannot be asked for as a span; use for_each");
         static_assert(!(Managed<T> || ...), "a managed component cannot be asked for as a span; use for_each");
         static_assert(!(std::is_empty_v<T> || ...), "a tag has no bytes to make a span of; put it in the query");
         detail::Loop loop = detail::start_loop<T...>(*core_, query, "for_each_chunk", true);
         detail::run_chunks<T...>(loop, body, detail::MakeIndices<sizeof...(T)>{});
     }
-    template <Component... T, class Body> void for_each_chunk(Body&& body) { for_each_chunk<T...>(Query{}, body); }
+    template <detail::LoopColumn... T, class Body> void for_each_chunk(Body&& body) {
+        for_each_chunk<T...>(Query{}, body);
+    }
     /// Visits chunks by TypeId, for reading. `first` views each column's first row; the others follow `Type::size()`
     /// bytes apart.
     void for_each_chunk(const Query& query, const std::vector<TypeId>& columns,
@@ -345,6 +351,9 @@ public:
     /// The net effect of each batch on a query: EntityAdded and EntityRemoved as entities start and stop matching
     /// (the first batch brings those that already do), and the changes to `with` and `any` types of those that stay.
     [[nodiscard]] Observable<Change> observe(const Query& query) const;
+    /// Observes every change to one entity and to its components. Any number of these cost only as much as their
+    /// entities change. Throws if the entity is dead; if it dies later and a load brings it back, so do its changes.
+    [[nodiscard]] Observable<Change> observe(Entity entity) const;
 
     /// Delivers what has been marked since the last post. Throws inside a loop or another post.
     void post_changes();

@@ -29,13 +29,19 @@ OECS_DETAIL_INLINE void require_absent(const State& state, const Pool& pool, Ent
 
 // If the change cannot be stored, the row goes again.
 OECS_DETAIL_INLINE void note_added(State& state, Pool& pool, Entity entity) {
-    if (!state.changes.wants(pool.id())) {
-        return;
-    }
+    detail::UnseenSets& unseen = state.progress.unseen;
     try {
-        state.changes.add(
-            {.entity = entity, .kind = ChangeKind::ComponentAdded, .type = pool.id(), .writer = state.writer});
+        if (unseen.tracks(pool.id())) [[unlikely]] {
+            unseen.note_added(pool.id(), entity.id());
+        }
+        if (state.changes.wants(pool.id())) {
+            state.changes.add(
+                {.entity = entity, .kind = ChangeKind::ComponentAdded, .type = pool.id(), .writer = state.writer});
+        }
     } catch (...) {
+        if (unseen.tracks(pool.id())) {
+            unseen.note_removed(pool.id(), entity.id());
+        }
         if (pool.links() != nullptr) {
             unindex_links(pool, entity.id(), pool.row(entity.id()));
         }
@@ -90,9 +96,7 @@ void detail::remove_value(State& state, Pool& pool, Entity entity) {
         state.leftovers.reserve(state.leftovers.size() * 2 + 16);
     }
     touch_structure(state, pool, entity);
-    if (state.changes.wants(pool.id())) {
-        state.changes.add_removal(entity, pool, state.writer);
-    }
+    note_removal(state, pool, entity);
     if (waits) {
         state.leftovers.push_back(pool.detach(entity.id()));
     } else {
@@ -156,6 +160,9 @@ void* World::marked_row(Pool& rows, Entity entity, const char* operation) {
         void* found = checked_row(rows, entity, true, operation);
         state.mark(rows, entity.id() / 64, IdSet::bit(entity.id()));
         return found;
+    }
+    if (state.progress.unseen.tracks(rows.id())) [[unlikely]] {
+        state.progress.unseen.note_marked(rows.id(), entity.id() / 64, IdSet::bit(entity.id()), state.writer);
     }
     if (state.changes.wants(rows.id())) {
         state.changes.add_mark(entity, rows.id(), state.writer);

@@ -24,6 +24,9 @@ auto with_matcher(const World& world, const Query& query, Pool* also, const char
     }
     detail::Matcher& matcher = spare.back()->matcher;
     matcher.reset(state.tables, query.terms(), {&also, also != nullptr ? 1U : 0U});
+    if (query.terms().depends_on_system()) [[unlikely]] {
+        state.require_unseen(matcher, query, operation);
+    }
     return use(std::as_const(matcher));
 }
 
@@ -64,7 +67,8 @@ void World::mark_modified(const Query& query, TypeId type) {
     query.require_world(*this, "mark_modified");
     state.require_writable("mark_modified", &rows.type());
     state.require_declared(rows, true, "mark_modified");
-    if (state.changes.wants(type) || state.listener != nullptr) {
+    if (state.changes.wants(type) || state.listener != nullptr || state.progress.unseen.tracks(type) ||
+        query.terms().depends_on_system()) {
         with_matcher(*this, query, &rows, "mark_modified", [&](const auto& matcher) {
             matcher.for_each_word([&](std::uint32_t word, std::uint64_t bits) { state.mark(rows, word, bits); });
         });

@@ -43,6 +43,22 @@ std::string unread_count(const State& side, const detail::SystemRecord& system) 
     return std::to_string(count);
 }
 
+// Counts the ids, and names the first that the other side lacks.
+std::optional<std::string> unseen_text(const IdSet* ids, const IdSet* other) {
+    if (ids == nullptr) {
+        return std::nullopt;
+    }
+    std::uint32_t word = ids->next_word(0);
+    while (other != nullptr && word != IdSet::none && (ids->word(word) & ~other->word(word)) == 0) {
+        word = ids->next_word(word + 1);
+    }
+    const std::string count = std::to_string(ids->count());
+    return other == nullptr || word == IdSet::none
+               ? count
+               : count + ", with id " +
+                     std::to_string(word * 64 + detail::lowest_bit(ids->word(word) & ~other->word(word)));
+}
+
 struct PoolPair {
     const Pool* a = nullptr;
     const Pool* b = nullptr;
@@ -271,7 +287,29 @@ private:
             if (in_a && in_b && in_a->enabled && in_b->enabled && compares_events && options_.ignore.empty()) {
                 compare_text("events unread by " + subject, unread_count(a_, *in_a), unread_count(b_, *in_b));
             }
+            if (in_a && in_b) {
+                compare_unseen(subject, {in_a->group, in_a->name});
+            }
             compare_state(subject, in_a ? in_a->state.view() : ValueView{}, in_b ? in_b->state.view() : ValueView{});
+        }
+    }
+
+    // Across versions, only the terms that both sides ask about are compared.
+    void compare_unseen(const std::string& subject, const detail::SystemName& system) {
+        std::map<std::string, std::array<const IdSet*, 2>> paired;
+        for (const State* side : {&a_, &b_}) {
+            for (const auto& set : side->progress.unseen.all()) {
+                if (const Type& type = side->schema.type(set->type);
+                    set->system == system && options_.compares(type.name())) {
+                    paired[std::string{detail::since_names.at(static_cast<std::size_t>(set->since))} + '(' +
+                           std::string{type.short_name()} + ") unseen by " + subject][side == &a_ ? 0 : 1] = &set->ids;
+                }
+            }
+        }
+        for (const auto& [term, sets] : paired) {
+            if (!options_.across_versions || (sets[0] != nullptr && sets[1] != nullptr)) {
+                compare_text(term, unseen_text(sets[0], sets[1]), unseen_text(sets[1], sets[0]));
+            }
         }
     }
 

@@ -61,6 +61,9 @@ std::size_t bytes_of(const detail::StepExtras& extras) {
     for (const detail::SystemRecord& system : extras.systems) {
         bytes += sizeof system + bytes_of(system.state);
     }
+    for (const detail::UnseenChange& change : extras.unseen) {
+        bytes += sizeof change + change.flips.capacity() * sizeof change.flips[0];
+    }
     for (const auto& [type, ids] : extras.marks) {
         bytes += 32 + ids.size() * 4;
     }

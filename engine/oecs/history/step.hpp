@@ -93,6 +93,27 @@ struct UnpostedRun {
     }
 };
 
+/// Names the set of ids that one system has yet to see through one term `changed` or `added`.
+struct UnseenKey {
+    /// The number of the recorded type.
+    std::uint32_t number = 0;
+    Since since = Since::Changed;
+    SystemName system{};
+
+    friend auto operator<=>(const UnseenKey&, const UnseenKey&) = default;
+};
+
+/// How a step changed one such set. A set that did not exist starts empty.
+struct UnseenChange {
+    UnseenKey key{};
+    /// The ids that came or went, as words of an IdSet and their bits.
+    std::vector<std::pair<std::uint32_t, std::uint64_t>> flips{};
+    /// Whether the set is no more, because its system was removed.
+    bool gone = false;
+
+    friend bool operator==(const UnseenChange&, const UnseenChange&) = default;
+};
+
 /// The rarely used parts of a step, kept apart so that ordinary steps stay small.
 struct StepExtras {
     /// If this is set, the pending commands, the events and the systems are forgotten before the rest is applied.
@@ -107,6 +128,7 @@ struct StepExtras {
     std::vector<SystemRecord> systems{};
     /// The group and name of each system that is gone.
     std::vector<std::pair<std::string, std::string>> removed_systems{};
+    std::vector<UnseenChange> unseen{};
     /// The recorded types that were copied for lookups of the previous tick.
     std::optional<std::vector<std::uint32_t>> previous{};
     /// The keyframe of that copy of the previous tick, if the step has a `reset` in the middle of a tick that reads
@@ -149,6 +171,8 @@ struct Step {
     bool is_input = false;
     /// Whether it carries on an earlier step, which others interrupted, as when a system drains the queue itself.
     bool continues = false;
+    /// For a Call, this is what the program asked for.
+    CallKind call = CallKind::Tick;
     Writer writer{};
     /// The tick that was under way or, between ticks, the last that had ended.
     std::uint64_t tick = 0;
@@ -164,8 +188,7 @@ struct Step {
     /// anything before a Subscriber.
     std::optional<Moment> cause{};
 
-    /// What a Call step asked for. `group` is empty unless the SystemGroup has a name.
-    CallKind call = CallKind::Tick;
+    /// For a Call that runs systems, these are the tick that was asked for and the name of the group.
     Tick call_tick{};
     std::string group{};
 

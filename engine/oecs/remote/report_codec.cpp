@@ -40,6 +40,8 @@ void write_query(std::string& out, const Schema& schema, const QueryTerms& terms
         write_names(groups, schema, group);
     }
     map.key("prefabs").boolean(terms.prefabs);
+    write_names(map.key("changed"), schema, terms.changed);
+    write_names(map.key("added"), schema, terms.added);
 }
 
 Query read_query(PackValue from, const World& world) {
@@ -48,6 +50,12 @@ Query read_query(PackValue from, const World& world) {
     std::ranges::for_each(read_names(from.at("without"), world.schema()), [&](TypeId type) { builder.without(type); });
     for (const PackValue group : from.at("any").items()) {
         builder.any(read_names(group, world.schema()));
+    }
+    if (const auto changed = from.find("changed")) {
+        std::ranges::for_each(read_names(*changed, world.schema()), [&](TypeId type) { builder.changed(type); });
+    }
+    if (const auto added = from.find("added")) {
+        std::ranges::for_each(read_names(*added, world.schema()), [&](TypeId type) { builder.added(type); });
     }
     return (from.at("prefabs").as_bool() ? builder.include_prefabs() : builder).build();
 }

@@ -266,7 +266,25 @@ void WorldReader::read_systems() {
             record.state = with_context([&] { return record.name; },
                                         [&] { return values_.read(types_.at(state->item(0)), state->item(1)); });
         }
+        if (const auto unseen = system.find("unseen")) {
+            with_context([&] { return record.name; }, [&] { read_unseen({record.group, record.name}, *unseen); });
+        }
         progress.systems.push_back(std::move(record));
+    }
+}
+
+void WorldReader::read_unseen(const SystemName& system, PackValue from) {
+    for (const PackValue set : from.items()) {
+        const Saved& entry = saved(set.item(0), Role::Component);
+        const auto term = std::ranges::find(since_names, set.item(1).as_text());
+        if (term == since_names.end()) {
+            throw Error{"what a system has yet to see is either changed or added"};
+        }
+        const IdSet ids = read_ids(set.item(2));
+        budget_.charge(ids);
+        if (entry.id) {
+            contents_.progress.unseen.put(entry.id, static_cast<Since>(term - since_names.begin()), system, ids);
+        }
     }
 }
 

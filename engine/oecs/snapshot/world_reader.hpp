@@ -57,6 +57,7 @@ private:
     void read_tables(WorldTables& tables, PackValue from);
     void read_events();
     void read_systems();
+    void read_unseen(const SystemName& system, PackValue from);
     void read_open_tick(PackValue from);
 
     World& world_;

@@ -68,11 +68,28 @@ private:
         for (const QueuedCommand& command : state_.queue.pending()) {
             needed[schema.find(command.value.type().name()).index()] = true;
         }
+        for (const SystemRecord& system : systems_) {
+            std::ranges::for_each(unseen_by(system), [&](const UnseenSet* set) { needed[set->type.index()] = true; });
+        }
         std::erase_if(ids, [&](TypeId id) {
             const bool has_events = id.index() < progress_.events.size() && !progress_.events[id.index()].empty();
             return !needed[id.index()] && !has_events && !has_rows(&state_.tables, id) && !has_rows(previous_, id);
         });
         return ids;
+    }
+
+    [[nodiscard]] std::vector<const UnseenSet*> unseen_by(const SystemRecord& system) const {
+        std::vector<const UnseenSet*> sets;
+        for (const auto& set : progress_.unseen.all()) {
+            if (set->system.name == system.name && set->system.group == system.group &&
+                state_.schema.type(set->type).is_component()) {
+                sets.push_back(set.get());
+            }
+        }
+        std::ranges::sort(sets, {}, [&](const UnseenSet* set) {
+            return std::pair{std::string_view{state_.schema.type(set->type).name()}, set->since};
+        });
+        return sets;
     }
 
     // Generous, because room that is never written costs nothing, and growing would hold two copies at once.
@@ -172,7 +189,8 @@ private:
     void write_systems() {
         out_.text("systems").array(systems_.size());
         for (const SystemRecord& system : systems_) {
-            out_.map((system.state ? 5 : 4) + (system.faulted ? 1 : 0))
+            const std::vector<const UnseenSet*> unseen = unseen_by(system);
+            out_.map((system.state ? 5 : 4) + (system.faulted ? 1 : 0) + (unseen.empty() ? 0 : 1))
                 .text("group")
                 .text_or_binary(system.group)
                 .text("name")
@@ -185,6 +203,15 @@ private:
                 out_.text("state").array(2);
                 write_type(system.state.type());
                 write_named(system.state);
+            }
+            if (!unseen.empty()) {
+                out_.text("unseen").array(unseen.size());
+            }
+            for (const UnseenSet* set : unseen) {
+                budget_.charge(set->ids);
+                out_.array(3);
+                write_type(state_.schema.type(set->type));
+                write_ids(out_.text(since_names.at(static_cast<std::size_t>(set->since))), set->ids);
             }
         }
     }

@@ -19,8 +19,7 @@ auto find_record(std::vector<SystemRecord>& records, const std::string& group, c
             records, [&](const SystemRecord& record) { return record.group == group && record.name == name; });
     };
     const auto found = called(slot.name());
-    const bool renamed = slot.type() != nullptr && slot.type()->short_name() == slot.name();
-    return found == records.end() && renamed ? called(short_name_of(slot.type()->former_name())) : found;
+    return found == records.end() && !slot.former_name().empty() ? called(slot.former_name()) : found;
 }
 
 } // namespace
@@ -107,7 +106,8 @@ void Scheduler::add(std::string name, SystemBody body, SystemOptions options) {
         throw Error{name.empty() ? "add: a system needs a name"
                                  : "add: the group already has a system \"" + name + '"'};
     }
-    auto added = std::make_unique<SystemSlot>(state, std::move(name), std::move(body), std::move(options));
+    auto added =
+        std::make_unique<SystemSlot>(state, SystemName{name_, std::move(name)}, std::move(body), std::move(options));
     refuse_second_writer(*added);
     Converter converter;
     take_over(*added, state.progress.systems, converter);
@@ -119,6 +119,23 @@ void Scheduler::take_over(SystemSlot& added, std::vector<SystemRecord>& records,
     if (const auto saved = find_record(records, name_, added); saved != records.end()) {
         added.apply(added.migrate(&*saved, 0, converter));
         records.erase(saved);
+    } else {
+        forget_unseen(added.name());
+    }
+}
+
+void Scheduler::forget_unseen(const std::string& system) const {
+    // An open loop may be reading one of its sets. They do no harm meanwhile, because no snapshot holds them.
+    if (state_.loops.empty()) {
+        state_.progress.unseen.forget({name_, system});
+    }
+}
+
+void Scheduler::claim_unseen(UnseenSets& unseen) const {
+    for (const SystemSlot* renamed : order_) {
+        if (const std::string_view former = renamed->former_name(); !former.empty() && find(former) == nullptr) {
+            unseen.rename({name_, std::string{former}}, renamed->name());
+        }
     }
 }
 
@@ -139,6 +156,7 @@ bool Scheduler::remove(std::string_view name) {
         clock().next_system = found[1]->name();
     }
     const SystemSlot* removed = *found;
+    forget_unseen(removed->name());
     order_.erase(found);
     std::erase_if(added_, [&](const auto& other) { return other.get() == removed; });
     replan();
@@ -150,29 +168,32 @@ void Scheduler::replan() {
     for (SystemSlot* planned : order_) {
         planned->plan(reads_previous);
     }
+    claim_unseen(state_.progress.unseen);
 }
 
 void Scheduler::note_change(const SystemSlot& changed) const {
     if (state_.listener != nullptr) {
-        state_.listener->system_changes(changed.record(name_));
+        state_.listener->system_changes(changed.record());
     }
 }
 
 void Scheduler::export_records(std::vector<SystemRecord>& records) const {
     for (const SystemSlot* exported : order_) {
-        records.push_back(exported->record(name_));
+        records.push_back(exported->record());
     }
 }
 
-std::function<void()> Scheduler::prepare_import(std::vector<SystemRecord>& records, std::uint64_t next_event,
-                                                Converter& converter) {
+std::function<void()> Scheduler::prepare_import(RunProgress& arriving, Converter& converter) {
+    claim_unseen(arriving.unseen);
+    std::vector<SystemRecord>& records = arriving.systems;
     std::vector<SystemRecord> migrated;
     migrated.reserve(order_.size());
     // Each field's next value is made now, so that applying it takes no memory and cannot fail.
     std::vector<std::pair<ValueRef, Value>> fields;
     for (const SystemSlot* imported : order_) {
         const auto saved = find_record(records, name_, *imported);
-        migrated.push_back(imported->migrate(saved != records.end() ? &*saved : nullptr, next_event, converter));
+        migrated.push_back(
+            imported->migrate(saved != records.end() ? &*saved : nullptr, arriving.next_event, converter));
         if (saved != records.end()) {
             records.erase(saved);
         }

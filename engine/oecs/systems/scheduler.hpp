@@ -28,6 +28,8 @@ public:
     [[nodiscard]] bool is_running() const { return running_; }
     void note_change(const SystemSlot& changed) const;
     void replan();
+    /// Drops what the world has kept for the terms `changed` and `added` of a system that is no more.
+    void forget_unseen(const std::string& system) const;
 
     using Slots = std::vector<std::unique_ptr<SystemSlot>>;
     /// Returns the systems in the order in which they were added.
@@ -51,8 +53,7 @@ public:
 
     [[nodiscard]] const std::string& group_name() const override { return name_; }
     void export_records(std::vector<SystemRecord>& records) const override;
-    std::function<void()> prepare_import(std::vector<SystemRecord>& records, std::uint64_t next_event,
-                                         Converter& converter) override;
+    std::function<void()> prepare_import(RunProgress& arriving, Converter& converter) override;
 
     /// Takes the program's calls in the place of `advance`, so that a debugger can hold a tick back or cut it short.
     std::function<bool(Tick begin_with, bool one_system, const char* operation)> driver;
@@ -65,6 +66,8 @@ public:
     std::unique_ptr<Workers> workers;
 
 private:
+    /// Gives each renamed system the sets that are still under its former name.
+    void claim_unseen(UnseenSets& unseen) const;
     void refuse_second_writer(const SystemSlot& added) const;
     [[nodiscard]] std::unique_ptr<WorldTables>& previous();
     void copy_previous();
@@ -75,7 +78,8 @@ private:
     void gather_wave(std::size_t position, bool one_system);
     void run_parts(Tick tick);
     void run_wave(std::size_t position, Tick tick);
-    void finish_system(SystemSlot& finished, Tick tick, std::exception_ptr& escaping);
+    /// Returns whether the system ran to its end.
+    bool finish_system(SystemSlot& finished, Tick tick, std::exception_ptr& escaping);
     void end_tick();
     void leave_tick() noexcept;
 

@@ -130,8 +130,9 @@ void Scheduler::run_parts(Tick tick) {
     (void)job.ended.load(std::memory_order_acquire);
 }
 
-void Scheduler::finish_system(SystemSlot& finished, Tick tick, std::exception_ptr& escaping) {
-    if (const SystemSlot::Part* failed = finished.commit(trace)) {
+bool Scheduler::finish_system(SystemSlot& finished, Tick tick, std::exception_ptr& escaping) {
+    const SystemSlot::Part* const failed = finished.commit(trace);
+    if (failed != nullptr) {
         SystemError error{finished.name(), {}, failed->stack, tick.number};
         try {
             std::rethrow_exception(failed->failure);
@@ -151,6 +152,7 @@ void Scheduler::finish_system(SystemSlot& finished, Tick tick, std::exception_pt
         }
     }
     note_change(finished);
+    return failed == nullptr;
 }
 
 void Scheduler::run_wave(std::size_t position, Tick tick) {
@@ -161,12 +163,19 @@ void Scheduler::run_wave(std::size_t position, Tick tick) {
         {
             const WriterScope writer{*state_.world, system.writer()};
             ++state_.running_systems;
-            const AtExit end{[&] { --state_.running_systems; }};
+            const State::Turn outer = std::exchange(state_.turn, {&system.full_name(), system.writer()});
+            state_.progress.unseen.begin_run(system.full_name(), system.writer());
+            bool finished = false;
+            const AtExit end{[&] {
+                state_.progress.unseen.end_run(system.full_name(), finished);
+                state_.turn = outer;
+                --state_.running_systems;
+            }};
             // The whole wave runs in its first step; what each member did becomes known in its own.
             if (member == position) {
                 run_parts(tick);
             }
-            finish_system(system, tick, escaping);
+            finished = finish_system(system, tick, escaping);
             clock().next_system = name_at(member + 1);
         }
         if (!escaping) {

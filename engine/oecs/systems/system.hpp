@@ -33,6 +33,8 @@ struct SystemInfo {
     bool is_behaviour = false;
     /// Whether it declares its access. If not, `reads` and `writes` are what it was seen to use while recorded.
     bool declares = false;
+    /// The query that the system was added with. Outside any system, its terms `changed` and `added` match what this
+    /// one has yet to see.
     std::optional<Query> query;
     /// These list the types that the system uses, in the order of their names. A type that it writes, or emits, is not
     /// among those that it reads.

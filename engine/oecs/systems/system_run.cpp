@@ -11,8 +11,8 @@ namespace oecs::detail {
 
 namespace {
 
-bool is_row(Use use) {
-    return use == Use::ReadRow || use == Use::WriteRow;
+bool is_column(const ParameterDescription& parameter) {
+    return (parameter.use == Use::ReadRow || parameter.use == Use::WriteRow) && !parameter.optional;
 }
 
 void keep_exception(SystemSlot::Part& part, const std::function<std::string()>& trace, Guard* guard) noexcept {
@@ -66,7 +66,7 @@ void SystemSlot::prepare(std::size_t most, const WorldTables* previous, std::vec
     previous_ = previous;
     columns_.clear();
     for (std::size_t i = 0; i < body_.parameters.size(); ++i) {
-        if (is_row(needs_[i].use)) {
+        if (is_column(body_.parameters[i])) {
             columns_.push_back(&world_.tables.pool(needs_[i].type));
         }
     }
@@ -78,6 +78,7 @@ void SystemSlot::prepare(std::size_t most, const WorldTables* previous, std::vec
         part.failure = nullptr;
         part.context.world = &world_;
         part.context.permissions = declares_ ? &permissions_ : nullptr;
+        part.context.system = &name_;
         part.context.writer = writer_;
         part.context.events_from = next_event;
         part.context.events_until = world_.progress.next_event;
@@ -89,6 +90,8 @@ void SystemSlot::prepare(std::size_t most, const WorldTables* previous, std::vec
 void SystemSlot::bind_arguments(Part& part) const {
     part.bindings.resize(body_.parameters.size());
     part.arguments.resize(body_.parameters.size());
+    const auto optional = std::ranges::count_if(body_.parameters, &ParameterDescription::optional);
+    part.optional_rows.resize(static_cast<std::size_t>(optional) * Pool::page_ids);
     for (std::size_t i = 0; i < body_.parameters.size(); ++i) {
         const auto [use, type] = needs_[i];
         const WorldTables& tables = use == Use::ReadAny && previous_ != nullptr ? *previous_ : world_.tables;
@@ -99,6 +102,24 @@ void SystemSlot::bind_arguments(Part& part) const {
         }
         if (use == Use::WriteSingleton) {
             world_.world->mark_modified(Entity::singleton, type);
+        }
+    }
+}
+
+void SystemSlot::bind_rows(Part& part, const Rows& rows) const {
+    void** pointers = part.optional_rows.data();
+    for (std::size_t i = 0, column = 0; i < part.arguments.size(); ++i) {
+        if (is_column(body_.parameters[i])) {
+            part.arguments[i] = rows.columns[column++];
+        } else if (body_.parameters[i].optional) {
+            const Pool& pool = *part.bindings[i].pool;
+            for (std::uint32_t word = 0; word < rows.word_count; ++word) {
+                IdSet::for_each_bit(word, rows.words[word], [&](std::uint32_t index) {
+                    const std::uint32_t id = rows.first_id + index;
+                    pointers[index] = pool.contains(id) ? pool.row(id) : nullptr;
+                });
+            }
+            part.arguments[i] = std::exchange(pointers, pointers + Pool::page_ids);
         }
     }
 }
@@ -120,11 +141,7 @@ void SystemSlot::run_behaviour(Part& part, Tick tick) const {
             if (!std::exchange(bound, true)) {
                 bind_arguments(part);
             }
-            for (std::size_t i = 0, column = 0; i < part.arguments.size(); ++i) {
-                if (is_row(needs_[i].use)) {
-                    part.arguments[i] = found->columns[column++];
-                }
-            }
+            bind_rows(part, *found);
             Rows rows = *found;
             rows.columns = part.arguments.data();
             tick_rows(rows, tick);
@@ -173,6 +190,10 @@ const SystemSlot::Part* SystemSlot::commit(const std::function<std::string()>& t
     const auto first_failed = std::ranges::find_if(parts, [](const auto& part) { return part->failure != nullptr; });
     Part* failed = first_failed != parts.end() ? first_failed->get() : nullptr;
     try {
+        // Which parts ran after one that failed depends on the threads.
+        for (std::size_t i = 0; failed == nullptr && i < parts.size(); ++i) {
+            parts[i]->context.commit_first_asked(world_);
+        }
         for (std::size_t i = 0; i < body_.parameters.size(); ++i) {
             if (needs_[i].use == Use::WriteRow) {
                 world_.world->mark_modified(query_, needs_[i].type);

@@ -29,10 +29,12 @@ TypeRef state_type_of(const Type& system) {
     return type.share();
 }
 
-Query behaviour_query(World& world, const std::vector<SystemSlot::Need>& parameters, const Query& narrower) {
+Query behaviour_query(World& world, Span<const ParameterDescription> parameters,
+                      const std::vector<SystemSlot::Need>& needs, const Query& narrower) {
     QueryBuilder builder = world.query();
-    for (const auto& [use, type] : parameters) {
-        if (use == Use::ReadRow || use == Use::WriteRow) {
+    for (std::size_t i = 0; i < parameters.size(); ++i) {
+        const auto [use, type] = needs[i];
+        if ((use == Use::ReadRow || use == Use::WriteRow) && !parameters[i].optional) {
             builder.with(type);
         } else if (use == Use::Without) {
             builder.without(type);
@@ -42,6 +44,8 @@ Query behaviour_query(World& world, const std::vector<SystemSlot::Need>& paramet
     std::ranges::for_each(terms.with, [&](TypeId type) { builder.with(type); });
     std::ranges::for_each(terms.without, [&](TypeId type) { builder.without(type); });
     std::ranges::for_each(terms.any, [&](const std::vector<TypeId>& group) { builder.any(group); });
+    std::ranges::for_each(terms.changed, [&](TypeId type) { builder.changed(type); });
+    std::ranges::for_each(terms.added, [&](TypeId type) { builder.added(type); });
     return (terms.prefabs ? builder.include_prefabs() : builder).build();
 }
 
@@ -52,38 +56,47 @@ SystemBody behaviour_body(const Type& behaviour) {
     return {nullptr, nullptr, {described.parameters, described.parameter_count}, described.phase, &behaviour};
 }
 
-SystemSlot::SystemSlot(State& state, std::string name, SystemBody body, SystemOptions options)
+SystemSlot::SystemSlot(State& state, SystemName name, SystemBody body, SystemOptions options)
     : next_event(state.progress.next_event),
       code_(body.call != nullptr ? code_at(reinterpret_cast<const void*>(body.call)) : code_of(*body.type)),
       world_(state), name_(std::move(name)), body_(std::move(body)),
       given_{options.phase, options.query, options.access ? std::optional{Access{}} : std::nullopt},
-      phase_(options.phase.value_or(body_.phase)), writer_(WriterKind::System, name_),
+      phase_(options.phase.value_or(body_.phase)), writer_(WriterKind::System, name_.name),
       query_(options.query.value_or(Query{})), has_query_(options.query || is_behaviour()),
       declares_(options.access.has_value()) {
     query_.require_world(*state.world, "add");
     for (const ParameterDescription& parameter : body_.parameters) {
         const TypeId type = parameter.type != nullptr ? state.bind(intern(parameter.type())).id() : TypeId{};
         if (parameter.use == Use::WriteRow && state.schema.type(type).role() == Role::Relationship) {
-            throw Error{"add: \"" + name_ + "\" takes the relationship " + state.schema.type(type).name() +
+            throw Error{"add: \"" + name_.name + "\" takes the relationship " + state.schema.type(type).name() +
                         " writable; take it as const, and retarget it through a Lookup"};
         }
         if (parameter.use == Use::OwnQuery && !has_query_) {
-            throw Error{"add: \"" + name_ + "\" takes a Query, but was not added with one"};
+            throw Error{"add: \"" + name_.name + "\" takes a Query, but was not added with one"};
         }
         needs_.push_back({parameter.use, type});
         declares_ = declares_ || is_declaration(parameter.use);
     }
     if (is_behaviour()) {
-        query_ = behaviour_query(*state.world, needs_, query_);
+        query_ = behaviour_query(*state.world, body_.parameters, needs_, query_);
     }
     const Access access = options.access.value_or(Access{});
     for (const Access::Item& item : access.items()) {
         needs_.push_back({item.use, item.type ? state.bind(*item.type).id() : TypeId{}});
     }
+    // To ask whether a component has changed is to read it, so the system waits for those that write it.
+    for (const std::vector<TypeId>* types : {&query_.terms().changed, &query_.terms().added}) {
+        std::ranges::for_each(*types, [&](TypeId type) { needs_.push_back({Use::ReadRow, type}); });
+    }
     if (body_.type != nullptr && !is_behaviour()) {
         state_type_ = state_type_of(*body_.type);
         initial_state_ = state_value();
     }
+}
+
+std::string_view SystemSlot::former_name() const {
+    const bool named_for_type = body_.type != nullptr && body_.type->short_name() == name();
+    return named_for_type ? short_name_of(body_.type->former_name()) : std::string_view{};
 }
 
 SystemOptions SystemSlot::options() const {
@@ -152,14 +165,15 @@ SystemInfo SystemSlot::info() const {
     if (reported) {
         made = *reported;
         made.enabled = enabled;
+        made.query = made.query ? std::optional{made.query->for_system(name_)} : std::nullopt;
         return made;
     }
-    made.name = name_;
+    made.name = name();
     made.phase = phase_;
     made.enabled = enabled;
     made.is_behaviour = is_behaviour();
     made.declares = declares_;
-    made.query = has_query_ ? std::optional{query_} : std::nullopt;
+    made.query = has_query_ ? std::optional{query_.for_system(name_)} : std::nullopt;
     made.runs = runs_;
     made.seconds = seconds_;
     made.last_error = last_error;
@@ -196,8 +210,8 @@ Value SystemSlot::state_value() const {
     return value;
 }
 
-SystemRecord SystemSlot::record(const std::string& group) const {
-    return {group, name_, enabled, next_event, state_value(), faulted};
+SystemRecord SystemSlot::record() const {
+    return {name_.group, name_.name, enabled, next_event, state_value(), faulted};
 }
 
 SystemRecord SystemSlot::migrate(const SystemRecord* saved, std::uint64_t next, Converter& converter) const {

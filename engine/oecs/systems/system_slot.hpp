@@ -23,6 +23,8 @@ public:
         std::uint32_t end_word = IdSet::none;
         std::vector<Binding> bindings;
         std::vector<void*> arguments;
+        /// For each optional parameter of a behaviour, this has a page of pointers to the rows in hand.
+        std::vector<void*> optional_rows;
         double seconds = 0;
         std::exception_ptr failure;
         std::string stack;
@@ -33,9 +35,12 @@ public:
         TypeId type;
     };
 
-    SystemSlot(State& state, std::string name, SystemBody body, SystemOptions options);
+    SystemSlot(State& state, SystemName name, SystemBody body, SystemOptions options);
 
-    [[nodiscard]] const std::string& name() const { return name_; }
+    [[nodiscard]] const std::string& name() const { return name_.name; }
+    [[nodiscard]] const SystemName& full_name() const { return name_; }
+    /// Returns the name that the system had before its type was renamed, or an empty one.
+    [[nodiscard]] std::string_view former_name() const;
     [[nodiscard]] const Type* type() const { return body_.type; }
     [[nodiscard]] Phase phase() const { return phase_; }
     [[nodiscard]] Writer writer() const { return writer_; }
@@ -66,7 +71,7 @@ public:
     void reset_frames();
 
     [[nodiscard]] ValueRef state() const;
-    [[nodiscard]] SystemRecord record(const std::string& group) const;
+    [[nodiscard]] SystemRecord record() const;
     /// What `record` would hold after `apply` of a saved record or, given none, of the state it was added with.
     [[nodiscard]] SystemRecord migrate(const SystemRecord* saved, std::uint64_t next, Converter& converter) const;
     void apply(const SystemRecord& migrated);
@@ -84,6 +89,8 @@ private:
     [[nodiscard]] Value state_value() const;
     void split(std::size_t most);
     void bind_arguments(Part& part) const;
+    /// Points a behaviour's row parameters at `rows`.
+    void bind_rows(Part& part, const Rows& rows) const;
     void run_behaviour(Part& part, Tick tick) const;
     /// Whether a command or event that the part has yet to send names an entity that its buffer has yet to create.
     [[nodiscard]] static bool sends_placeholder(const Part& part);
@@ -94,7 +101,7 @@ private:
     /// destroyed.
     CodeRef code_;
     State& world_;
-    std::string name_;
+    SystemName name_;
     SystemBody body_;
     SystemOptions given_; ///< its Access is left empty, so that it holds no type
     Phase phase_;

@@ -27,7 +27,8 @@ public:
     void set(Entity entity, ValueRef value) override {
         detail::State& state = detail::state_of(world_);
         detail::Pool& pool = state.bind(value.type());
-        if (!pool.contains(entity.id()) && pool.links() == nullptr && !state.changes.wants(pool.id())) {
+        if (!pool.contains(entity.id()) && pool.links() == nullptr && !state.changes.wants(pool.id()) &&
+            !state.progress.unseen.tracks(pool.id())) {
             // `World::set` would copy each row's text.
             state.require_structure("import", &pool.type());
             touch_structure(state, pool, entity);

@@ -7,9 +7,10 @@
 
 /// A component with a `tick` method, and the system that calls it for every entity that has all that it takes.
 ///
-/// `T&` is written and marked modified; `const T&` is read, and so is the behaviour itself if `tick` is const. `tick`
-/// may also take `Entity`, `Tick`, `Without<T>`, `Singleton<T>` and what parameters.hpp offers. It must not
-/// touch other rows but through those. `static constexpr auto phase` chooses a phase other than `Update`.
+/// `T&` is written and marked modified; `const T&` is read, and so is the behaviour itself if `tick` is const. `T*` and
+/// `const T*` do the same for a component that the entity may lack, and are then null. `tick` may also take `Entity`,
+/// `Tick`, `Without<T>`, `Singleton<T>` and what parameters.hpp offers. It must not touch other rows but through
+/// those. `static constexpr auto phase` chooses a phase other than `Update`.
 #define OECS_BEHAVIOUR(Type, ...)                                                                                   \
     OECS_DETAIL_VALUE(Type, Component, true, oecs_result.behaviour = &::oecs::detail::Behaviour<Type>::description, \
                       __VA_ARGS__)
@@ -57,6 +58,8 @@ enum class Use : uint8_t {
 struct ParameterDescription {
     Use use = Use::Nothing;
     Describe type = nullptr;
+    /// Whether an entity may lack this row. The parameter's argument is then an array with a pointer for each entity.
+    bool optional = false;
 };
 
 /// How to run a behaviour. Its first parameter is the behaviour itself, and `rows.columns` has an argument for each
@@ -71,7 +74,9 @@ struct BehaviourDescription {
 /// This is specialised for each type that a system can take. `fetch` makes the parameter from what the scheduler
 /// prepared.
 template <class P> struct Parameter {
-    static_assert(sizeof(Tag<P>) == 0, "a system cannot take this parameter; take a component as T& or const T&");
+    static_assert(
+        sizeof(Tag<P>) == 0,
+        "a system cannot take this parameter; take a component as T& or const T&, or as a pointer if it is optional");
 };
 
 template <Use use, class T> struct TypedParameter {
@@ -94,6 +99,16 @@ struct Parameter<T&> : TypedParameter<is_same<T, const T> ? Use::ReadRow : Use::
 template <class T>
     requires is_passed_by_value<Bare<T>>
 struct Parameter<T&> : Parameter<Bare<T>> {};
+
+template <class T> struct Parameter<T*> {
+    static constexpr ParameterDescription description{Parameter<T&>::description.use, Parameter<T&>::description.type,
+                                                      true};
+    static_assert(description.use == Use::ReadRow || description.use == Use::WriteRow,
+                  "only a component can be taken as a pointer");
+    static T* fetch(void* pointers, const Rows& /*rows*/, size_t index, Tick /*tick*/) {
+        return static_cast<Stored<T>*>(static_cast<void* const*>(pointers)[index]);
+    }
+};
 
 template <> inline constexpr bool is_passed_by_value<Entity> = true;
 template <> struct Parameter<Entity> {

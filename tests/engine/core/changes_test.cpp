@@ -343,6 +343,56 @@ private slots:
         world.emit(Noise{4});
         COMPARE_TEXT(trace.take(), "3; 4");
     }
+
+    void anEntitysObserverHearsOnlyOfThatEntityAndFollowsLoads() {
+        World world;
+        const Entity hero = world.create<Health>();
+        const Entity rival = world.create<Health>();
+        const std::string saved = save_to_bytes(world);
+        Trace trace{world, world.observe(hero)};
+        COMPARE_TEXT(world.subscriptions().front().name, "Entity(2:v1)");
+        world.mark_modified<Health>(Query{});
+        world.mark_modified<Health>(hero);
+        world.add<Frozen>(rival);
+        world.add<Position>(hero);
+        world.destroy(hero);
+        world.create<Health>();
+        world.post_changes();
+        COMPARE_TEXT(trace.take(), "~Health 2; +Position 2; -Health 2; -Position 2; -entity 2");
+        COMPARE_ERROR(world.observe(hero), "observe: Entity(2:v1) is gone; id 2 is now at v2");
+
+        load_from_bytes(world, saved);
+        COMPARE_TEXT(trace.take(), "+entity 2; +Health 2");
+    }
+
+    void observersOfEntitiesAreCalledAmongTheOthersInTheOrderInWhichTheyCame() {
+        World world;
+        const Entity first = world.create<Health>();
+        const Entity second = world.create<Health>();
+        Trace trace;
+        std::vector<Subscription> watches;
+        const auto watch = [&](const Observable<Change>& source, const char* name) {
+            watches.push_back(source.named(name).subscribe_batch([&, name](const ChangeBatch& batch) {
+                trace.add(name + std::to_string(batch.size()));
+                watches[1].reset();
+            }));
+        };
+        watch(world.observe(second), "a");
+        watch(world.observe(first), "dropped");
+        watch(world.observe_component<Health>(), "b");
+        watch(world.observe(first), "c");
+        world.mark_modified<Health>(Query{});
+        watch(world.observe(first), "late");
+        watch(world.observe(second), "d");
+        world.mark_modified<Health>(second);
+        world.post_changes();
+        COMPARE_TEXT(trace.take(), "a1; b2; c1; d1");
+        world.mark_modified<Health>(first);
+        world.post_changes();
+        COMPARE_TEXT(trace.take(), "b1; c1; late1");
+        std::ranges::for_each(world.subscriptions(), [&](const SubscriptionInfo& info) { trace.add(info.name); });
+        COMPARE_TEXT(trace.take(), "a; b; c; late; d");
+    }
 };
 
 QTEST_APPLESS_MAIN(ChangesTest)

@@ -223,6 +223,56 @@ private slots:
         edits.play_back(world);
         QCOMPARE(world.size(), 0U);
     }
+
+    void anOptionalComponentIsNullWhereItIsAbsent_data() {
+        QTest::addColumn<int>("gap");
+        QTest::newRow("neighbours") << 1;
+        QTest::newRow("scattered") << 97;
+    }
+    void anOptionalComponentIsNullWhereItIsAbsent() {
+        QFETCH(int, gap);
+        World world;
+        for (int i = 0; i < 3000; ++i) {
+            const Entity entity = world.create();
+            i % gap == 0 ? world.set<Position>(entity) : void();
+            i % 3 == 0 && i < 2000 ? world.set(entity, Health{i}) : void();
+            i % 5 == 0 ? world.set<Frozen>(entity) : void();
+        }
+        std::size_t right = 0;
+        const auto check = [&](Entity entity, const Health* health, const Position& position, const Frozen* frozen) {
+            right += health == world.try_read<Health>(entity) && &position == world.try_read<Position>(entity) &&
+                     (frozen != nullptr) == world.has<Frozen>(entity);
+        };
+        world.for_each<Health*, Position, const Frozen*>(check);
+        std::as_const(world).for_each<Health*, Position, Frozen*>(check);
+        for (auto [entity, health, position, frozen] : world.select<Health*, Position, Frozen*>()) {
+            static_assert(std::is_same_v<decltype(health), Health*>);
+            check(entity, health, position, frozen);
+        }
+        for (auto [entity, health, position, frozen] : std::as_const(world).select<Health*, Position, Frozen*>()) {
+            static_assert(std::is_same_v<decltype(health), const Health*>);
+            check(entity, health, position, frozen);
+        }
+        QCOMPARE(right, 4 * world.count(world.query().with<Position>().build()));
+    }
+
+    void anOptionalComponentIsLookedUpAtItsTurnAndOutlastsItsRemoval() {
+        World world;
+        spawn_named(world, 3);
+        world.remove<Name>(world.find(4));
+        world.add(world.find(2), Follows{.target = world.find(3)});
+        world.add<Planner>(world.find(3));
+        std::string seen;
+        world.for_each<Name*, Follows*, Planner*>(
+            [&](Entity entity, Name* name, const Follows* follows, std::shared_ptr<Planner>* planner) {
+                world.remove<Name>(world.find(3));
+                world.remove<Name>(entity);
+                world.set(world.find(4), Name{"late"});
+                seen += (name != nullptr ? name->text : "none") + (follows != nullptr ? " follows" : "") +
+                        (planner != nullptr ? " plans; " : "; ");
+            });
+        COMPARE_TEXT(seen, long_name(world.find(2)) + " follows; none plans; late; ");
+    }
 };
 
 QTEST_APPLESS_MAIN(LoopsTest)

@@ -318,6 +318,20 @@ private slots:
         QVERIFY(!why.matches && why.terms.empty());
         QCOMPARE(qt(why.obstacle), "Entity(2:v1) is gone");
     }
+
+    void theQueryOfASystemIsExplainedByWhatThatSystemHasYetToSee() {
+        oecs::World world;
+        oecs::SystemGroup systems{world};
+        systems.add("greet", world.query().added<oecs::Name>().build(),
+                    [](oecs::World& own, const oecs::Query& query) { (void)own.count(query); });
+        const oecs::Entity old = world.create<oecs::Name>();
+        systems.run_logical();
+        const oecs::Entity young = world.create<oecs::Name>();
+        const oecs::TextQuery query{world, *systems.systems().front().query};
+        QCOMPARE(query.text(), std::string{"added(Name)"});
+        QCOMPARE(query.entities(), std::vector{young});
+        QCOMPARE(query.explain(old).terms.front().reason, std::string{"Name is not new to the system"});
+    }
 };
 
 QTEST_APPLESS_MAIN(TextQueryTest)

@@ -49,6 +49,23 @@ QString fault_in_replay(const std::function<void(World&, SystemGroup&)>& inputs)
     return result.warnings.empty() ? text(result.divergence) : QString::fromStdString(result.warnings.front());
 }
 
+struct Paint {
+    int coats = 0;
+};
+OECS_COMPONENT(Paint, coats);
+
+struct Shine {
+    int level = 0;
+};
+OECS_COMPONENT(Shine, level);
+
+/// Polishes what was painted, and twice over what is newly painted. It marks nothing.
+void polish(World& world) {
+    for (const Query& query : {world.query().changed<Paint>().build(), world.query().added<Paint>().build()}) {
+        world.for_each<Shine*>(query, [](Shine* shine) { shine != nullptr ? void(++shine->level) : void(); });
+    }
+}
+
 struct Hovered {
     int x = 0;
 };
@@ -426,6 +443,57 @@ private Q_SLOTS:
         QVERIFY(opened.snapshot(opened.last()) == save_to_bytes(then.world));
         Groups now;
         QCOMPARE(text(replay(opened, now.world).divergence), "none");
+    }
+
+    void whatASystemHasYetToSeeIsInEveryMomentAndIsReplayed() {
+        World world;
+        SystemGroup systems{world};
+        systems.add("polish", &polish);
+        Recorder recorder{world, {.file = file_}};
+        std::vector<std::pair<Moment, std::string>> saves;
+        const auto after = [&](const std::function<void()>& action) {
+            action();
+            recorder.flush();
+            saves.emplace_back(recorder.history().last(), save_to_bytes(world));
+        };
+        const auto tick = [&] { systems.run_logical(); };
+        const Entity door = world.create<Paint, Shine>();
+        const Entity wall = world.create<Paint>();
+        after(tick);
+        after([&] { world.mark_modified<Paint>(wall); });
+        // The step's writes show this only as a mark.
+        after([&] { world.remove<Paint>(door) ? world.set<Paint>(door) : void(); });
+        after(tick);
+        QCOMPARE(world.read<Shine>(door).level, 4);
+        after([&] { world.mark_modified<Paint>(door); });
+
+        World today;
+        SystemGroup group{today};
+        group.add("polish", &polish);
+        QCOMPARE(text(replay(open_recording(file_).history, today).divergence), "none");
+        QVERIFY(save_to_bytes(today) == save_to_bytes(world));
+
+        after([&] { systems.remove("polish"); });
+        after([&] { systems.add("polish", &polish); });
+        const History opened = open_recording(file_).history;
+        for (const auto& [moment, saved] : saves) {
+            QVERIFY2(opened.snapshot(moment) == saved, std::to_string(moment).c_str());
+        }
+    }
+
+    void aWriteThatASystemWouldHaveToBeToldOfIsAForgottenMark() {
+        World world;
+        SystemGroup systems{world};
+        systems.add("polish", &polish);
+        systems.add("paint", [](World& own) { own.for_each<Paint>([](Paint& paint) { ++paint.coats; }); });
+        world.create<Paint, Shine>();
+        Recorder recorder{world};
+        std::vector<std::string> found;
+        recorder.on_finding([&](const Finding& finding) { found.push_back(finding.message); });
+        systems.run_logical();
+        QCOMPARE(found.size(), 1U);
+        QVERIFY2(found[0].find("changed Paint.coats of Entity(2:v1) without marking it") != std::string::npos,
+                 found[0].c_str());
     }
 };
 

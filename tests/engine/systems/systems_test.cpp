@@ -1,6 +1,6 @@
 // Groups, ticks, behaviours, events and games, on one thread.
 
-#include <support/components.hpp>
+#include <support/links.hpp>
 
 using namespace oecs;
 using namespace sample;
@@ -29,6 +29,14 @@ struct Fuse {
     }
 };
 OECS_BEHAVIOUR(Fuse, ticks);
+
+struct Medic {
+    void tick(Health* health, Position& position, const Frozen* frozen) const {
+        position.x = health != nullptr ? static_cast<float>(++health->points) : -1;
+        position.y = frozen != nullptr ? 1 : 0;
+    }
+};
+OECS_BEHAVIOUR(Medic);
 
 struct Arsonist {
     static void tick(Entity self, World& world) { world.destroy(self); }
@@ -117,6 +125,20 @@ struct Busy {
 
 } // namespace
 
+namespace social {
+
+struct Mingler {
+    std::size_t friends = 0;
+    char key = '-';
+    void tick(const Links<Likes>* likes, const ItemOf* item) {
+        friends = likes != nullptr ? likes->size() : 0;
+        key = item != nullptr ? item->key : '-';
+    }
+};
+OECS_BEHAVIOUR(Mingler, friends, key);
+
+} // namespace social
+
 class SystemsTest : public QObject {
     Q_OBJECT
 
@@ -172,7 +194,7 @@ private slots:
 
     void aGameGetsItsBehavioursByPhaseAndThenName() {
         GameInstance game{"sandbox", 7};
-        COMPARE_TEXT(order_of(game.systems()), "Fuse; Spawner; Arsonist; Mover; Relay");
+        COMPARE_TEXT(order_of(game.systems()), "Fuse; Spawner; Arsonist; Medic; Mingler; Mover; Relay");
         QVERIFY(game.world().game() == "sandbox" && game.world().read_singleton<Random>().state == 7);
         COMPARE_ERROR(game_named("sandbax"), R"(there is no game "sandbax"; did you mean "sandbox"?)");
     }
@@ -438,6 +460,60 @@ private slots:
         systems.run_logical();
         COMPARE_TEXT(trace.take(), "before 2");
         QVERIFY(world.events<Noise>().empty());
+    }
+
+    void aBehaviourTakesAnOptionalComponentAsAPointerAndMarksItWhereItIs() {
+        World world;
+        SystemGroup systems{world};
+        systems.add<Medic>();
+        for (int i = 0; i < 2500; ++i) {
+            const Entity entity = world.create<Medic, Position>();
+            i % 1000 == 1 ? world.set(entity, Health{i}) : void();
+            i % 2 == 0 ? world.set<Frozen>(entity) : void();
+        }
+        world.create<Health>();
+        Trace trace{world, world.observe_component<Health>()};
+        systems.run_logical();
+        COMPARE_TEXT(trace.take(), "~Health 3; ~Health 1003; ~Health 2003");
+        for (auto [entity, position] : world.select<const Position>()) {
+            const auto i = static_cast<int>(entity.id()) - 2;
+            QCOMPARE(position.x, i % 1000 == 1 ? static_cast<float>(i + 1) : -1);
+            QCOMPARE(position.y, i % 2 == 0 ? 1.0F : 0.0F);
+        }
+        const SystemInfo info = systems.systems().front();
+        COMPARE_TEXT(to_string(*info.query, world.schema()), "Medic, Position");
+        COMPARE_TEXT(names_of(world, info.reads) + " / " + names_of(world, info.writes),
+                     "Frozen Medic / Health Position");
+    }
+
+    void aRelationshipOfAnyKindCanBeOptional() {
+        World world;
+        SystemGroup systems{world};
+        systems.add<social::Mingler>();
+        const Entity host = world.create<social::Mingler>();
+        const Entity guest = world.create<social::Mingler>();
+        world.add(host, Likes{.target = host});
+        world.add(host, Likes{.target = guest});
+        world.add(guest, ItemOf{.target = host, .key = 'g'});
+        systems.run_logical();
+        std::string seen;
+        world.for_each<const social::Mingler, Likes*, ItemOf*>(
+            [&](const social::Mingler& mingler, const Links<Likes>* likes, const ItemOf* item) {
+                seen += std::to_string(mingler.friends) + mingler.key + (likes != nullptr ? " likes" : "") +
+                        (item != nullptr ? " item; " : "; ");
+            });
+        COMPARE_TEXT(seen, "2- likes; 0g item; ");
+    }
+
+    void anOptionalComponentMustBeDeclaredLikeAnyOther() {
+        World world;
+        SystemGroup systems{world};
+        systems.add("peek", Access{}.reads<Position, Health>(), [](World& own) {
+            own.for_each<const Position, const Health*>([](const Position&, const Health*) {});
+            own.for_each<const Position, Health*>([](const Position&, Health*) {});
+        });
+        COMPARE_ERROR(systems.run_logical(),
+                      "for_each<Health>: the system \"peek\" declares its access, but not that it writes Health");
     }
 };
 

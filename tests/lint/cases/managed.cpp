@@ -68,6 +68,9 @@ void changes(oecs::World& world, oecs::Entity e, oecs::Tick /*now*/) {
     for (auto [entity, each] : world.select<Bag>()) {
         each->gold = 0; // <- ENG0004
     }
+    world.for_each<Bag*>([](std::shared_ptr<Bag>* perhaps) {
+        (*perhaps)->gold = 0; // <- ENG0004
+    });
 }
 
 struct Thief {

@@ -7,42 +7,29 @@
 
 namespace oecs::detail {
 
-struct ChangeHub::Member : Subscriber {
-    void leave() noexcept override {
-        ChangeHub& hub = home->changes;
-        hub.count(*this, -1);
-        std::erase_if(hub.members_, [this](const auto& other) { return other.get() == this; });
-        if (hub.members_.empty()) {
-            hub.clear_marks();
-            hub.pending_->clear();
-        }
-    }
-
-    [[nodiscard]] bool hears(TypeId type) const {
-        if (query) {
-            return !type || std::ranges::find(query->types(), type) != query->types().end();
-        }
-        return !component || component == type;
-    }
-
-    TypeId component;
-    std::optional<QueryWatch> query;
-    Receiver<Change> receiver;
-    /// The first pending run that came after it subscribed.
-    std::size_t start = 0;
-    ChangeBatch own;
-    const ChangeBatch* batch = nullptr;
-};
+void ChangeSubscriber::leave() noexcept {
+    home->changes.leave(*this);
+}
 
 namespace {
 
-void copy_without_repeats(const ChangeBatch& from, ChangeBatch& to) {
+bool hears(const ChangeSubscriber& member, TypeId type) {
+    if (member.query) {
+        return !type || std::ranges::find(member.query->types(), type) != member.query->types().end();
+    }
+    return !member.component || member.component == type;
+}
+
+void drop_repeats(ChangeSubscriber& member) {
     std::set<std::pair<Entity, TypeId>> seen;
-    for (const Change change : from) {
+    ChangeBatch once;
+    for (const Change change : *member.batch) {
         if (change.kind != ChangeKind::ComponentModified || seen.emplace(change.entity, change.type).second) {
-            to.push_back(change);
+            once.push_back(change);
         }
     }
+    member.own = std::move(once);
+    member.batch = &member.own;
 }
 
 } // namespace
@@ -53,16 +40,27 @@ ChangeHub::ChangeHub(State& state)
 
 Observable<Change> ChangeHub::observe(Subject subject, std::string description) {
     // Not as an optional, whose move GCC 12 takes for a use of uninitialised memory at -O1.
-    auto connect = [world = state_.weak_from_this(), component = subject.component,
+    auto connect = [world = state_.weak_from_this(), component = subject.component, entity = subject.entity,
                     has_query = subject.query.has_value(),
                     query = subject.query.value_or(Query{})](Receiver<Change> receiver, SubscriptionInfo info) {
         auto member = std::make_shared<Member>();
         member->component = component;
+        member->entity = entity;
         if (has_query) {
             member->query.emplace(query);
         }
         member->receiver = std::move(receiver);
-        enlist(world, member, std::move(info)).changes.join(member);
+        // A writer's name is kept for good, so it cannot be that of each entity.
+        const bool unnamed = entity && info.name.empty();
+        info.name = unnamed ? "observer of an entity" : info.name;
+        ChangeHub& hub = enlist(world, member, std::move(info)).changes;
+        member->info.name = unnamed ? member->info.subject : member->info.name;
+        try {
+            hub.join(member);
+        } catch (...) {
+            delist(*member);
+            throw;
+        }
         return Subscription{member};
     };
     return Observable<Change>{std::move(connect), {.subject = std::move(description)}};
@@ -82,13 +80,28 @@ IdSet& ChangeHub::open_marks(TypeId type) {
 
 void ChangeHub::join(const std::shared_ptr<Member>& member) {
     watches_.resize(std::max(watches_.size(), state_.schema.size()));
-    members_.push_back(member);
-    count(*member, 1);
     member->start = pending_->seal();
+    member->entity ? entity_observers_.add(member) : members_.push_back(member);
+    ++subscribers_;
+    count(*member, 1);
     has_new_query_ = has_new_query_ || member->query;
     // What was marked before must be reported to the newcomer if it is marked again.
     repeats_ = repeats_ || !marked_types_.empty();
     clear_marks();
+}
+
+void ChangeHub::leave(ChangeSubscriber& leaving) noexcept {
+    count(leaving, -1);
+    if (leaving.entity) {
+        entity_observers_.remove(leaving);
+    } else {
+        std::erase_if(members_, [&](const auto& other) { return other.get() == &leaving; });
+    }
+    if (--subscribers_ == 0) {
+        entity_observers_.restart(false);
+        clear_marks();
+        pending_->clear();
+    }
 }
 
 void ChangeHub::count(const Member& member, int step) noexcept {
@@ -110,20 +123,21 @@ void ChangeHub::count(const Member& member, int step) noexcept {
 
 template <class Wanted> bool ChangeHub::wakes(TypeId type, Wanted wanted) const {
     return std::ranges::any_of(members_,
-                               [&](const auto& member) { return wanted(member->info) && member->hears(type); });
+                               [&](const auto& member) { return wanted(member->info) && hears(*member, type); });
 }
 
 bool ChangeHub::wakes_writer(TypeId type) const {
-    return wakes(type, [](const SubscriptionInfo& info) { return !info.read_only; });
+    return entity_observers_.any_writes() || wakes(type, [](const SubscriptionInfo& info) { return !info.read_only; });
 }
 
 bool ChangeHub::wakes_game(TypeId type) const {
-    return wakes(type, [](const SubscriptionInfo& info) { return !info.tool; });
+    return entity_observers_.any_of_game() || wakes(type, [](const SubscriptionInfo& info) { return !info.tool; });
 }
 
 bool ChangeHub::post_may_write() const {
     return (has_new_query_ || !pending().empty()) &&
-           std::ranges::any_of(members_, [](const auto& member) { return !member->info.read_only; });
+           (entity_observers_.any_writes() ||
+            std::ranges::any_of(members_, [](const auto& member) { return !member->info.read_only; }));
 }
 
 void ChangeHub::add_marks(TypeId type, std::uint32_t word, std::uint64_t bits) {
@@ -146,11 +160,15 @@ std::vector<ChangeRun> ChangeHub::take_unrecorded(bool all) {
     const Span<const ChangeRun> runs = pending().runs();
     const auto is_of_game = [](const auto& member) { return !member->info.tool; };
     std::vector<ChangeRun> heard;
-    const std::size_t end = std::ranges::any_of(members_, is_of_game) ? runs.size() : 0;
+    const std::size_t end =
+        entity_observers_.any_of_game() || std::ranges::any_of(members_, is_of_game) ? runs.size() : 0;
     for (std::size_t index = all ? 0 : recorded; index < end; ++index) {
-        if (std::ranges::any_of(members_, [&](const auto& member) {
-                return is_of_game(member) && member->start <= index && member->hears(runs[index].type());
-            })) {
+        if (std::ranges::any_of(members_,
+                                [&](const auto& member) {
+                                    return is_of_game(member) && member->start <= index &&
+                                           hears(*member, runs[index].type());
+                                }) ||
+            entity_observers_.game_hears(runs[index], index)) {
             heard.push_back(runs[index]);
         }
     }
@@ -183,7 +201,7 @@ void ChangeHub::announce(const Change& change) {
                                  : add(change);
 }
 
-void ChangeHub::prepare(Member& member, ChangeStore& store, const WorldTables& tables, bool restored) const {
+void ChangeHub::prepare(Member& member, ChangeStore& store, const WorldTables& tables, bool restored) {
     const Span<const ChangeRun> all = store.batch().runs();
     const std::size_t start = member.start;
     const Span<const ChangeRun> runs{all.data() + start, all.size() - start};
@@ -204,12 +222,6 @@ void ChangeHub::prepare(Member& member, ChangeStore& store, const WorldTables& t
             }
         }
     }
-    if (repeats_) {
-        ChangeBatch once;
-        copy_without_repeats(*member.batch, once);
-        member.own = std::move(once);
-        member.batch = &member.own;
-    }
 }
 
 // Every subscriber's batch is worked out before any is called, because a callback may change the world.
@@ -221,13 +233,31 @@ void ChangeHub::prepare_all(ChangeStore& store, const WorldTables& tables, bool 
     for (const auto& member : recipients_) {
         prepare(*member, store, tables, restored);
     }
+    const std::size_t broad = recipients_.size();
+    entity_observers_.gather(store.batch().runs(), held_ != nullptr, recipients_);
+    entity_observers_.restart(held_ != nullptr);
+    const auto serial = [](const auto& member) { return member->serial; };
+    if (recipients_.size() > broad && !std::ranges::is_sorted(recipients_, {}, serial)) {
+        std::ranges::sort(recipients_, {}, serial);
+    }
+    for (std::size_t i = 0; repeats_ && i < recipients_.size(); ++i) {
+        if (!recipients_[i]->query) {
+            drop_repeats(*recipients_[i]);
+        }
+    }
 }
 
 void ChangeHub::undo_if_thrown(const std::function<void()>& preparing) {
     std::vector<std::tuple<std::shared_ptr<Member>, std::optional<QueryWatch>, std::size_t>> before;
-    before.reserve(members_.size());
+    auto late = entity_observers_.late;
+    before.reserve(members_.size() + late.size());
     for (const auto& member : members_) {
         before.emplace_back(member, member->query, member->start);
+    }
+    for (const auto& listed : late) {
+        if (const auto member = listed.lock()) {
+            before.emplace_back(member, std::nullopt, member->start);
+        }
     }
     try {
         preparing();
@@ -236,6 +266,7 @@ void ChangeHub::undo_if_thrown(const std::function<void()>& preparing) {
             member->query = std::move(query);
             member->start = start;
         }
+        entity_observers_.late = std::move(late);
         recipients_.clear();
         throw;
     }
@@ -297,9 +328,10 @@ void ChangeHub::suspend_game(const char* reason) {
 
 void ChangeHub::resume_game() {
     pending_ = std::move(held_);
-    if (members_.empty()) {
+    if (!has_subscribers()) {
         pending_->clear();
     }
+    entity_observers_.start_tools_at(pending_->seal());
     repeats_ = !pending().empty();
     for (const auto& member : members_) {
         member->start = member->info.tool ? pending_->seal() : member->start;
@@ -317,6 +349,7 @@ void ChangeHub::post_restored(std::unique_ptr<ChangeStore> restored, const World
         for (const auto& member : members_) {
             member->start = held_ && !member->info.tool ? member->start : 0;
         }
+        entity_observers_.restart(held_ != nullptr);
     };
     auto dropped = std::make_unique<ChangeStore>();
     undo_if_thrown([&] {

@@ -2,24 +2,26 @@
 
 #include <oecs/core/changes/change_store.hpp>
 #include <oecs/core/changes/delivery.hpp>
-#include <oecs/core/changes/query_watch.hpp>
+#include <oecs/core/changes/entity_observers.hpp>
 
 namespace oecs::detail {
 
 /// Gathers the changes that someone subscribes to, and delivers them.
 class ChangeHub {
 public:
-    /// What to observe: one component, one query, or with neither, everything.
+    /// What to observe: one component, one query, one entity or, with none of those, everything.
     struct Subject {
         TypeId component{};
         std::optional<Query> query{};
+        Entity entity{};
     };
 
     explicit ChangeHub(State& state);
 
     Observable<Change> observe(Subject subject, std::string description);
+    void leave(ChangeSubscriber& leaving) noexcept;
 
-    [[nodiscard]] bool has_subscribers() const { return !members_.empty(); }
+    [[nodiscard]] bool has_subscribers() const { return subscribers_ > 0; }
     [[nodiscard]] bool wants_entities() const { return entity_watchers_ > 0; }
     [[nodiscard]] bool wants(TypeId type) const {
         return has_subscribers() && (everything_watchers_ > 0 || watch(type).watchers > 0);
@@ -78,7 +80,7 @@ public:
     void resume_game();
 
 private:
-    struct Member;
+    using Member = ChangeSubscriber;
     struct Watch {
         std::uint32_t watchers = 0;
         std::uint32_t value_watchers = 0;
@@ -94,13 +96,16 @@ private:
     void count(const Member& member, int step) noexcept;
     void clear_marks();
     void deliver_pending(bool restored);
-    void prepare(Member& member, ChangeStore& store, const WorldTables& tables, bool restored) const;
+    static void prepare(Member& member, ChangeStore& store, const WorldTables& tables, bool restored);
     void prepare_all(ChangeStore& store, const WorldTables& tables, bool restored);
     void undo_if_thrown(const std::function<void()>& preparing);
     template <class Wanted> [[nodiscard]] bool wakes(TypeId type, Wanted wanted) const;
 
     State& state_;
+    /// The subscribers that observe more than one entity, in the order in which they came.
     std::vector<std::shared_ptr<Member>> members_;
+    EntityObservers entity_observers_;
+    std::size_t subscribers_ = 0;
     std::vector<std::shared_ptr<Member>> recipients_;
     std::vector<Watch> watches_;
     const Watch unwatched_;

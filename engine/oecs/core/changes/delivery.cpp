@@ -17,9 +17,19 @@ State& enlist(const std::weak_ptr<State>& world, const std::shared_ptr<Subscribe
     subscriber->writer = Writer{WriterKind::Subscriber, info.name};
     subscriber->info = std::move(info);
     subscriber->home = state.get();
+    subscriber->serial = ++state->last_subscriber;
+    subscriber->index = state->subscribers.size();
     state->subscribers.push_back(subscriber);
     subscriber->active = true;
     return *state;
+}
+
+void delist(Subscriber& subscriber) noexcept {
+    auto& all = subscriber.home->subscribers;
+    subscriber.active = false;
+    all.back()->index = subscriber.index;
+    std::swap(all[subscriber.index], all.back());
+    all.pop_back();
 }
 
 DeliveryScope::DeliveryScope(const Subscriber& subscriber)

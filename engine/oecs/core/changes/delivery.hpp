@@ -12,6 +12,8 @@ namespace oecs::detail {
 
 /// Puts a subscriber on its world's list of all of them. Throws if the world is gone or cannot take one now.
 State& enlist(const std::weak_ptr<State>& world, const std::shared_ptr<Subscriber>& subscriber, SubscriptionInfo info);
+/// Takes a subscriber off that list, in constant time.
+void delist(Subscriber& subscriber) noexcept;
 
 /// Makes a subscriber the world's writer, or the world read-only, while it is called.
 class DeliveryScope {

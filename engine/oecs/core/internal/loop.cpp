@@ -9,15 +9,10 @@ namespace oecs::detail {
 
 namespace {
 
-void supervise(State& state, const LoopFrame& frame, const LoopRequest& request) {
+void supervise(const LoopFrame& frame, const LoopRequest& request) {
     for (std::size_t column = 0; column < frame.pools.size(); ++column) {
         const bool writes = column < 64 && (request.writable >> column & 1U) != 0;
-        state.require_declared(*frame.pools[column], writes, request.operation);
-        for (std::size_t i = 0; writes && state.listener != nullptr && i < frame.count; ++i) {
-            if (frame.waiting[i] != 0) {
-                state.touch(*frame.pools[column], frame.indices[i], frame.waiting[i]);
-            }
-        }
+        hand_out(frame, *frame.pools[column], writes, request.operation);
     }
 }
 
@@ -122,6 +117,9 @@ LoopFrame* begin_loop(Core& core, const Query& query, const LoopRequest& request
     frame->pools.assign(request.columns.begin(), request.columns.end());
     frame->columns.resize(request.columns.size());
     frame->matcher.reset(state.tables, query.terms(), request.columns);
+    if (query.terms().depends_on_system()) [[unlikely]] {
+        state.require_unseen(frame->matcher, query, request.operation);
+    }
     frame->cursor = 0;
     frame->run_word = frame->rows.word_count;
     frame->stamp_at_start = state.stamp;
@@ -131,7 +129,7 @@ LoopFrame* begin_loop(Core& core, const Query& query, const LoopRequest& request
     // With so few in each word, looking each one up is quicker than preparing stretches.
     frame->careful_until = frame->matcher.fewest() <= 2 * frame->count ? frame->count : 0;
     if (state.supervised) {
-        supervise(state, *frame, request);
+        supervise(*frame, request);
     }
     if (listed) {
         state.loops.push_back(frame.get());
@@ -139,6 +137,16 @@ LoopFrame* begin_loop(Core& core, const Query& query, const LoopRequest& request
         state.structure_locks += request.locks_structure ? 1 : 0;
     }
     return frame.release();
+}
+
+void hand_out(const LoopFrame& frame, Pool& pool, bool writes, const char* operation) {
+    State& state = *frame.state;
+    state.require_declared(pool, writes, operation);
+    for (std::size_t i = 0; writes && state.listener != nullptr && i < frame.count; ++i) {
+        if (const std::uint64_t bits = frame.waiting[i] & pool.ids().word(frame.indices[i]); bits != 0) {
+            state.touch(pool, frame.indices[i], bits);
+        }
+    }
 }
 
 void end_loop(LoopFrame* ended) noexcept {

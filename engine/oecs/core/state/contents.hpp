@@ -5,6 +5,7 @@
 #include <oecs/core/commands.hpp>
 #include <oecs/core/events.hpp>
 #include <oecs/core/internal/world_tables.hpp>
+#include <oecs/core/state/unseen.hpp>
 #include <oecs/schema/convert.hpp>
 #include <oecs/types/tick.hpp>
 
@@ -35,15 +36,16 @@ struct SystemRecord {
     bool faulted = false;
 };
 
+struct RunProgress;
+
 /// A group of live systems, as its world sees it.
 class SystemHost {
 public:
     [[nodiscard]] virtual const std::string& group_name() const = 0;
     virtual void export_records(std::vector<SystemRecord>& records) const = 0;
-    /// Takes the records of its own systems out of `records`, and returns what will apply them. A system with no
+    /// Takes the records of its own systems out of `arriving`, and returns what will apply them. A system with no
     /// record goes back to how it was added.
-    virtual std::function<void()> prepare_import(std::vector<SystemRecord>& records, std::uint64_t next_event,
-                                                 Converter& converter) = 0;
+    virtual std::function<void()> prepare_import(RunProgress& arriving, Converter& converter) = 0;
 
 protected:
     ~SystemHost() = default;
@@ -61,6 +63,8 @@ struct RunProgress {
     /// In a live world, these are only the systems that were loaded and that no group has. `State::system_records`
     /// gives all.
     std::vector<SystemRecord> systems;
+    /// What each system, live or only loaded, has yet to see through the query terms `changed` and `added`.
+    UnseenSets unseen;
     /// A group that reads the previous tick keeps here the entities, and the pools that it reads, as its tick began.
     /// The copy has the world's TypeIds. It is part of a snapshot only if `clock.next_system` is not empty.
     std::unique_ptr<WorldTables> previous;

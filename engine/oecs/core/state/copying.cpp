@@ -53,6 +53,10 @@ void copy_progress(RunProgress& into, const RunProgress& from, const Schema& sch
     into.commands = from.commands;
     into.next_event = from.next_event;
     into.systems = from.systems;
+    into.unseen = {};
+    for (const auto& set : from.unseen.all()) {
+        into.unseen.put(ids[set->type.index()], set->since, set->system, set->ids);
+    }
     std::ranges::for_each(into.events, &std::vector<StoredEvent>::clear);
     for (std::size_t index = 0; index < from.events.size(); ++index) {
         if (!from.events[index].empty()) {

@@ -1,6 +1,7 @@
 #include <oecs/core/state/matcher.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
 namespace oecs::detail {
@@ -12,7 +13,7 @@ void Matcher::reset(const WorldTables& tables, const QueryTerms& terms, Span<Poo
     smallest_ = &tables.entities.alive();
     fewest_ = tables.entities.size() + 1;
     bool prefabs = terms.prefabs;
-    const auto require = [&](const Pool& pool) {
+    const auto require_row = [&](const Pool& pool) {
         if (std::ranges::find(with_, &pool.ids()) == with_.end()) {
             with_.push_back(&pool.ids());
         }
@@ -23,10 +24,10 @@ void Matcher::reset(const WorldTables& tables, const QueryTerms& terms, Span<Poo
         prefabs = prefabs || pool.id() == prefab_type;
     };
     for (const TypeId type : terms.with) {
-        require(tables.pool(type));
+        require_row(tables.pool(type));
     }
     for (const Pool* pool : also) {
-        require(*pool);
+        require_row(*pool);
     }
     if (with_.empty()) {
         with_.push_back(smallest_);
@@ -42,6 +43,18 @@ void Matcher::reset(const WorldTables& tables, const QueryTerms& terms, Span<Poo
             any_.push_back(&tables.pool(type).ids());
         }
         any_.push_back(nullptr);
+    }
+}
+
+void Matcher::require(const IdSet& ids) {
+    with_.push_back(&ids);
+    std::size_t words = 0;
+    for (const std::uint64_t group : ids.summary()) {
+        words += static_cast<std::size_t>(std::popcount(group));
+    }
+    if (words < fewest_) {
+        fewest_ = words * 64;
+        smallest_ = &ids;
     }
 }
 

@@ -15,6 +15,9 @@ public:
     /// meeting the terms.
     void reset(const WorldTables& tables, const QueryTerms& terms, Span<Pool* const> also = {});
 
+    /// Narrows the query to the ids in a set, which must last as long as the matcher is used.
+    void require(const IdSet& ids);
+
     /// Which ids of a word match now.
     [[nodiscard]] std::uint64_t word(std::uint32_t index) const {
         // Id 1 carries the singletons.
@@ -53,7 +56,7 @@ public:
         });
     }
 
-    /// The size of the smallest required set, when it was reset.
+    /// The smallest required set had at most this many ids when the matcher was reset.
     [[nodiscard]] std::size_t fewest() const { return fewest_; }
 
 private:

@@ -149,7 +149,7 @@ void exchange(
     std::vector<std::function<void()>> imports;
     imports.reserve(state.groups.size());
     for (SystemHost* group : state.groups) {
-        imports.push_back(group->prepare_import(contents.progress.systems, contents.progress.next_event, converter));
+        imports.push_back(group->prepare_import(contents.progress, converter));
     }
     auto store = std::make_unique<ChangeStore>();
     if (state.changes.has_subscribers()) {

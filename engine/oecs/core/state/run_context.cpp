@@ -47,6 +47,7 @@ void RunContext::commit_events(State& state) {
 }
 
 void RunContext::discard() {
+    first_asked.clear();
     touches.clear();
     marks.clear();
     commands.clear();

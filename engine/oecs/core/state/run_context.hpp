@@ -2,6 +2,7 @@
 
 #include <oecs/core/internal/edit_buffer.hpp>
 #include <oecs/core/state/loop_frame.hpp>
+#include <oecs/core/state/unseen.hpp>
 #include <oecs/core/writer.hpp>
 #include <oecs/types/frame_allocator.hpp>
 
@@ -58,6 +59,7 @@ struct RunContext {
 
     [[noreturn]] void refuse(const std::string& operation, const std::string& undeclared) const;
     /// These hand what was left here to the world.
+    void commit_first_asked(State& state) const;
     void commit_marks(State& state) const;
     void commit_commands(State& state);
     void commit_events(State& state);
@@ -66,10 +68,13 @@ struct RunContext {
     const Core* world = nullptr;
     /// What the system has declared, or null if it declares nothing.
     const Permissions* permissions = nullptr;
+    const SystemName* system = nullptr;
     Writer writer;
     std::uint64_t events_from = 0;
     std::uint64_t events_until = 0;
 
+    /// The terms `changed` and `added` that the system has asked about for the first time.
+    std::vector<std::pair<TypeId, Since>> first_asked;
     std::vector<PoolWord> marks;
     std::vector<PoolWord> touches;
     std::vector<Value> commands;

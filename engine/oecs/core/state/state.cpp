@@ -137,9 +137,10 @@ void State::touch_marked(const Pool& pool, std::uint32_t word, std::uint64_t bit
 
 void State::mark(Pool& pool, std::uint32_t word, std::uint64_t bits) {
     const bool wanted = changes.wants(pool.id());
+    const bool tracked = progress.unseen.tracks(pool.id());
     if (restricted) {
         // The marks also tell where a system may have stored a placeholder of its EditBuffer.
-        if (wanted || listener != nullptr ||
+        if (wanted || tracked || listener != nullptr ||
             (pool.type().has_entities() && restricted_context("mark_modified").permissions->defers)) {
             append(restricted_context("mark_modified").marks, pool, word, bits, true);
         }
@@ -147,6 +148,9 @@ void State::mark(Pool& pool, std::uint32_t word, std::uint64_t bits) {
     }
     if (listener != nullptr) {
         touch_marked(pool, word, bits);
+    }
+    if (tracked) {
+        progress.unseen.note_marked(pool.id(), word, bits, writer);
     }
     if (wanted) {
         changes.add_marks(pool.id(), word, bits);

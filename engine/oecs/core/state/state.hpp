@@ -60,6 +60,14 @@ struct State : CodeLedger, Core, std::enable_shared_from_this<State> {
     /// Returns this thread's context while the world is `restricted`, and throws if it has none.
     [[nodiscard]] RunContext& restricted_context(const char* operation) const;
 
+    // ---- The query terms `changed` and `added` ----
+
+    /// Returns the ids that one such term of `query` lets through. Throws if no system is running, unless the query
+    /// names one.
+    [[nodiscard]] const IdSet& unseen_ids(const Query& query, TypeId type, Since since, const char* operation);
+    /// Narrows a matcher by all such terms of `query`.
+    void require_unseen(Matcher& matcher, const Query& query, const char* operation);
+
     // ---- Notices ----
 
     /// Notes that some rows were handed out writable.
@@ -85,7 +93,9 @@ struct State : CodeLedger, Core, std::enable_shared_from_this<State> {
     ChangeHub changes{*this};
     Feed<CommandReport> command_feed;
     Feed<EventReport> event_feed;
+    /// All the active subscribers, in no order.
     std::vector<std::shared_ptr<Subscriber>> subscribers;
+    std::uint64_t last_subscriber = 0;
     Log<SubscriberError> subscriber_errors;
 
     Writer writer;
@@ -96,6 +106,12 @@ struct State : CodeLedger, Core, std::enable_shared_from_this<State> {
 
     /// If the world has a guard, systems and commands run through it.
     Guard* guard = nullptr;
+
+    /// The system of a tick whose turn it is. Its `system` is null if there is none.
+    struct Turn {
+        const SystemName* system = nullptr;
+        Writer writer{};
+    } turn;
 
     std::vector<SystemHost*> groups;
     const SystemHost* counting_group = nullptr;

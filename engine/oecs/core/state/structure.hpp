@@ -50,10 +50,18 @@ inline bool can_remove_at_once(const State& state) {
     return state.listener == nullptr && state.loops.empty();
 }
 
-OECS_DETAIL_INLINE void remove_at_once(State& state, Pool& pool, Entity entity) {
+/// Tells subscribers, and the systems that ask what has changed, of a row that is about to go.
+OECS_DETAIL_INLINE void note_removal(State& state, const Pool& pool, Entity entity) {
     if (state.changes.wants(pool.id())) {
         state.changes.add_removal(entity, pool, state.writer);
     }
+    if (state.progress.unseen.tracks(pool.id())) [[unlikely]] {
+        state.progress.unseen.note_removed(pool.id(), entity.id());
+    }
+}
+
+OECS_DETAIL_INLINE void remove_at_once(State& state, Pool& pool, Entity entity) {
+    note_removal(state, pool, entity);
     restamp(state);
     pool.erase(entity.id());
 }

@@ -29,9 +29,13 @@ std::optional<Finding> finding_of(const History& history, Moment holder, const S
                    .message = writer_text(step) + deed};
 }
 
+bool FindingWatch::needs_marks(TypeId type) const {
+    return state_.changes.wakes_game(type) || state_.progress.unseen.tracks_marks(type);
+}
+
 void FindingWatch::note_marks() {
     for (const TypeId type : state_.touched.types) {
-        if (state_.changes.wakes_game(type)) {
+        if (needs_marks(type)) {
             IdSet& marked = marked_.of(type).rows;
             state_.touched.by_type[type.index()].marked.for_each_word(
                 [&](std::uint32_t word, std::uint64_t bits) { marked.insert_word(word, bits); });
@@ -93,7 +97,7 @@ void FindingWatch::note_step(const History& history) {
     const Moment number = history.last() - 1;
     const std::vector<WriteGroup>& writes = history.step(number).writes;
     for (std::size_t group = 0; group < writes.size() && unmarked_.size() < most_waiting; ++group) {
-        if (!writes[group].marked && state_.changes.wakes_game(state_.schema.find(writes[group].type->name()))) {
+        if (!writes[group].marked && needs_marks(state_.schema.find(writes[group].type->name()))) {
             unmarked_.emplace_back(number, group);
         }
     }

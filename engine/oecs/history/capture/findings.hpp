@@ -29,6 +29,8 @@ public:
     std::function<void(const Finding&)> callback;
 
 private:
+    /// Whether a subscriber of the game, or a system that asks what has changed, depends on the marks of this type.
+    [[nodiscard]] bool needs_marks(TypeId type) const;
     void find_nans(const Image& tip, const WriteGroup& group, const PageIds& suspects);
     void tell(const History& history, Moment holder, const StepFinding& kept) const;
 

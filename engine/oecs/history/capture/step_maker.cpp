@@ -31,7 +31,7 @@ bool same_progress(const Step& a, const Step& b) {
                                      [](const UnpostedRun& run) { return run.versions.size(); });
     };
     return a.clock == b.clock && a.next_event == b.next_event && *x.reset == *y.reset && changes(x) == changes(y) &&
-           std::ranges::equal(x.systems, y.systems, same_records) &&
+           x.unseen == y.unseen && std::ranges::equal(x.systems, y.systems, same_records) &&
            std::ranges::equal(x.enqueued, y.enqueued, same_values, &QueuedCommand::value, &QueuedCommand::value) &&
            std::ranges::equal(x.emitted, y.emitted, same_values, &StoredEvent::value, &StoredEvent::value);
 }
@@ -135,6 +135,9 @@ void StepMaker::close(Step step, bool even_if_empty) {
     Image& tip = history.tip();
     notes_.suspect_nans.clear();
     notes_.failures.clear();
+    if (!extras_ || !extras_->reset) {
+        note_unseen(tip.unseen(), false);
+    }
     if (!touched.types.empty() || touched.has_entities) {
         StepExtras found;
         if (step.kind != StepKind::Load) { // which counts every row as marked
@@ -199,6 +202,36 @@ void StepMaker::append(Step step) {
 void StepMaker::note_unposted(bool all) {
     for (const ChangeRun& run : state_.changes.take_unrecorded(all)) {
         extras().unposted.push_back(write_finder.describe(history.tip(), run));
+    }
+}
+
+void StepMaker::note_unseen(const UnseenImage& known, bool all) {
+    UnseenSets& live = state_.progress.unseen;
+    const std::vector<Touched::OfType>& touched = state_.touched.by_type;
+    std::vector<UnseenChange> changes;
+    for (const auto& set : live.all()) {
+        const bool whole = std::exchange(set->rewritten, false) || all;
+        const std::uint32_t type = set->type.index();
+        if ((!whole && (type >= touched.size() || !touched[type].listed)) ||
+            !state_.schema.type(set->type).is_component()) {
+            continue;
+        }
+        if (auto change = known.change_to({write_finder.number(history.tip(), set->type), set->since, set->system},
+                                          set->ids, whole ? nullptr : &touched[type].marked)) {
+            changes.push_back(std::move(*change));
+        }
+    }
+    if (std::exchange(live.lost_any, false)) {
+        for (const auto& [key, ids] : known.sets()) {
+            const TypeId type = state_.schema.find(history.tip().types()->codec(key.number).type().name());
+            if (live.find(type, key.since, key.system) == nullptr) {
+                changes.push_back({.key = key, .gone = true});
+            }
+        }
+    }
+    if (!changes.empty()) {
+        std::ranges::sort(changes, {}, &UnseenChange::key);
+        extras().unseen = std::move(changes);
     }
 }
 
@@ -299,6 +332,7 @@ void StepMaker::describe_everything() {
         extras_->emitted.insert(extras_->emitted.end(), events.begin(), events.end());
     }
     std::ranges::sort(extras_->emitted, {}, &StoredEvent::serial);
+    note_unseen({}, true);
     if (progress.previous && !progress.clock.next_system.empty()) {
         extras_->loaded_previous = keyframe_of(*progress.previous, state_.schema, history.tip().types());
     }

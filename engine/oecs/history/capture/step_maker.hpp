@@ -75,6 +75,9 @@ private:
     void touch_again(Frame& frame);
     /// Gives the open step the changes that wait for the next post: `all` of them, or those that no step has yet.
     void note_unposted(bool all);
+    /// Gives the open step what it takes to bring `known` up to the world's sets for the terms `changed` and `added`.
+    /// Unless `all` is set, it looks only where they may have changed since it last did.
+    void note_unseen(const UnseenImage& known, bool all);
     void touch_managed();
     void end_tick();
     /// Makes the file hold `next`, which is about to take the history's place.

@@ -66,6 +66,29 @@ private:
         return number;
     }
 
+    [[nodiscard]] UnseenChange unseen_change(PackValue from) const {
+        UnseenChange change{.key = {component(from.item(2)),
+                                    value_of<Since>(since_names, from.item(3).as_text()),
+                                    {read_text(from.item(0)), read_text(from.item(1))}},
+                            .gone = from.item(4).is_nil()};
+        if (change.gone) {
+            return change;
+        }
+        std::optional<std::uint32_t> word;
+        for (const PackValue number : from.item(4).items()) {
+            if (word) {
+                change.flips.emplace_back(*word, number.as_unsigned());
+                word.reset();
+            } else {
+                word = read_uint32(number);
+            }
+        }
+        if (word) {
+            throw Error{"the word " + std::to_string(*word) + " has no bits"};
+        }
+        return change;
+    }
+
     Value typed(PackValue from, Role role) {
         const Type& type = types_.codec(read_uint32(from.item(0))).type();
         if (type.role() != role) {
@@ -177,6 +200,8 @@ private:
             list(extras_.removed_systems, value, [](PackValue item) {
                 return std::pair{read_text(item.item(0)), read_text(item.item(1))};
             });
+        } else if (key == "unseen") {
+            list(extras_.unseen, value, [&](PackValue item) { return unseen_change(item); });
         } else if (key == "previous") {
             list(extras_.previous.emplace(), value, [&](PackValue item) { return component(item); });
         } else if (key == "loaded_previous" && !value.find("loaded_previous")) {

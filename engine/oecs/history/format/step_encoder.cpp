@@ -82,6 +82,14 @@ void write_extras(MapWriter& map, RecordedTypes& types, const StepExtras& extras
     map.list("removed_systems", extras.removed_systems, [](PackWriter& out, const auto& key) {
         out.array(2).text_or_binary(key.first).text_or_binary(key.second);
     });
+    map.list("unseen", extras.unseen, [](PackWriter& out, const UnseenChange& change) {
+        out.array(5).text_or_binary(change.key.system.group).text_or_binary(change.key.system.name);
+        out.unsigned_integer(change.key.number).text(name_of(since_names, change.key.since));
+        change.gone ? out.nil() : out.array(change.flips.size() * 2);
+        for (const auto& [word, bits] : change.flips) {
+            out.unsigned_integer(word).unsigned_integer(bits);
+        }
+    });
     if (extras.previous) {
         write_numbers(map.key("previous"), *extras.previous);
     }

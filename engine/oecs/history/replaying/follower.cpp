@@ -117,7 +117,7 @@ void WorldFollower::fill_progress(const Image& image) {
     state_.tables.add_pools(state_.schema);
     Converter converter;
     for (SystemHost* group : state_.groups) {
-        group->prepare_import(progress.systems, progress.next_event, converter)();
+        group->prepare_import(progress, converter)();
     }
     progress.previous = image.holds_previous() ? std::move(state_.progress.previous) : nullptr;
     state_.progress = std::move(progress);
@@ -294,6 +294,10 @@ void renumber(Step& step, const RecordedTypes& from, RecordedTypes& to) {
     for (auto& [type, ids] : extras.marks) {
         turn(type);
     }
+    for (UnseenChange& change : extras.unseen) {
+        turn(change.key.number);
+    }
+    std::ranges::sort(extras.unseen, {}, &UnseenChange::key);
     for (StepFinding& finding : extras.findings) {
         turn(finding.number);
     }

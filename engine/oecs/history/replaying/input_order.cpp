@@ -223,6 +223,14 @@ void InputPlayer::restore(const History& history, Moment moment, World& world, c
     Step again = load_step(rewound, history.image(moment));
     again.extras = std::make_shared<const StepExtras>(StepExtras{.dead = again.extras->dead, .unposted = unposted});
     player.feed_in_order(again);
+    // Taking the changes back and making them again is no news to the systems.
+    const Image exact = history.image(moment);
+    for (const auto& [key, ids] : exact.unseen().sets()) {
+        if (UnseenSet* set = player.live_set(key)) {
+            set->ids = ids;
+            set->rewritten = true;
+        }
+    }
 }
 
 } // namespace oecs::detail

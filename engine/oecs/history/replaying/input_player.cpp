@@ -251,6 +251,25 @@ void InputPlayer::feed_systems(const StepExtras& extras, const std::vector<Syste
     }
 }
 
+UnseenSet* InputPlayer::live_set(const UnseenKey& key) {
+    return state_.progress.unseen.find(live_type(image_.types()->codec(key.number).type()), key.since, key.system);
+}
+
+void InputPlayer::feed_unseen(const StepExtras& extras) {
+    for (const UnseenChange& change : extras.unseen) {
+        const auto recorded = image_.unseen().sets().find(change.key);
+        UnseenSet* const set = recorded != image_.unseen().sets().end() ? live_set(change.key) : nullptr;
+        for (std::size_t i = 0; set != nullptr && i < change.flips.size(); ++i) {
+            const auto [word, flipped] = change.flips[i];
+            IdSet::for_each_bit(word, flipped & recorded->second.word(word), [&](std::uint32_t id) {
+                if (world_.has(live(id), set->type) && set->ids.insert(live(id).id())) {
+                    set->rewritten = true;
+                }
+            });
+        }
+    }
+}
+
 void InputPlayer::spare_retargeted(const Step& step) {
     IdSet destroyed;
     for (const WriteGroup& group : step.writes) {
@@ -340,6 +359,7 @@ void InputPlayer::feed(const Step& step) {
         feed_extras(*step.extras, std::move(queue));
         feed_events(*step.extras);
         feed_systems(*step.extras, systems);
+        feed_unseen(*step.extras);
     }
 }
 

@@ -60,6 +60,10 @@ private:
     void feed_extras(const StepExtras& extras, std::vector<std::uint64_t> queue);
     void feed_events(const StepExtras& extras);
     void feed_systems(const StepExtras& extras, const std::vector<SystemRecord>& before);
+    /// Returns the world's set for a recorded one, or null if today's code has not asked for it.
+    UnseenSet* live_set(const UnseenKey& key);
+    /// Tells the systems of what an input's writes do not show, such as a component that went and came back.
+    void feed_unseen(const StepExtras& extras);
     template <class Action> void attempt(Action action) {
         try {
             action();

@@ -128,6 +128,7 @@ void Image::apply_extras(const StepExtras& extras) {
         commands_.clear();
         events_.clear();
         systems_.clear();
+        unseen_ = {};
         unposted_.clear();
         previous_.reset();
     }
@@ -164,6 +165,9 @@ void Image::apply_extras(const StepExtras& extras) {
     for (const SystemKey& key : extras.removed_systems) {
         systems_.erase(key);
     }
+    for (const UnseenChange& change : extras.unseen) {
+        unseen_.apply(change, versions_.size());
+    }
     if (extras.loaded_previous) {
         previous_ = std::make_unique<Image>(types_);
         previous_->apply(*extras.loaded_previous);
@@ -181,6 +185,7 @@ void Image::apply_extras(const StepExtras& extras) {
 Step Image::progress() const {
     StepExtras extras{.reset = std::make_shared<const Setting>(setting_),
                       .emitted = {events_.begin(), events_.end()},
+                      .unseen = unseen_.whole(),
                       .unposted = unposted_,
                       .left_out = left_out_};
     for (const auto& [serial, command] : commands_) {
@@ -275,6 +280,10 @@ void Image::fill_progress(RunProgress& progress, Schema& schema) const {
     for (const auto& [key, record] : systems_) {
         progress.systems.push_back(record);
     }
+    for (const auto& [key, ids] : unseen_.sets()) {
+        const TypeId known = schema.find(types_->codec(key.number).type().name());
+        progress.unseen.put(known ? known : admit(schema, key.number), key.since, key.system, ids);
+    }
 }
 
 void Image::fill(Contents& contents) const {
@@ -286,6 +295,9 @@ void Image::fill(Contents& contents) const {
                 admit(schema, number);
             }
         }
+    }
+    for (const auto& [key, ids] : unseen_.sets()) {
+        admit(schema, key.number);
     }
     for (const TypeId id : schema.ids()) {
         schema.set_base(id, {});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <oecs/history/rows/column.hpp>
+#include <oecs/history/rows/unseen_image.hpp>
 
 namespace oecs::detail {
 
@@ -25,6 +26,7 @@ public:
     [[nodiscard]] const Clock& clock() const { return clock_; }
     [[nodiscard]] const std::map<std::uint64_t, QueuedCommand>& commands() const { return commands_; }
     [[nodiscard]] const std::map<SystemKey, SystemRecord>& systems() const { return systems_; }
+    [[nodiscard]] const UnseenImage& unseen() const { return unseen_; }
     /// The changes that the game's subscribers will hear at the next post.
     [[nodiscard]] const std::vector<UnpostedRun>& unposted() const { return unposted_; }
     /// The components whose changes during ticks go unrecorded. Null stands for none.
@@ -71,6 +73,7 @@ private:
     std::deque<StoredEvent> events_;
     std::uint64_t next_event_ = 0;
     std::map<SystemKey, SystemRecord> systems_;
+    UnseenImage unseen_;
     std::vector<UnpostedRun> unposted_;
     std::shared_ptr<const std::vector<std::string>> left_out_;
     std::unique_ptr<Image> previous_;

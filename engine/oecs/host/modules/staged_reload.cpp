@@ -182,9 +182,10 @@ void StagedReload::stage() {
 
 std::vector<std::weak_ptr<Subscriber>> StagedReload::newcomers() const {
     std::vector<std::weak_ptr<Subscriber>> found;
-    std::ranges::copy_if(state_.subscribers, std::back_inserter(found), [&](const auto& subscriber) {
-        return std::ranges::find(subscribers_before_, subscriber) == subscribers_before_.end();
-    });
+    std::uint64_t last = 0;
+    std::ranges::for_each(subscribers_before_, [&](const auto& old) { last = std::max(last, old->serial); });
+    std::ranges::copy_if(state_.subscribers, std::back_inserter(found),
+                         [&](const auto& subscriber) { return subscriber->serial > last; });
     return found;
 }
 
@@ -217,6 +218,12 @@ void StagedReload::install_rows() {
     state_.tables.tidy();
     state_.progress.commands = std::move(commands_);
     state_.progress.events = std::move(events_);
+    if (!plan_.renamed.empty()) {
+        const UnseenSets before = std::exchange(state_.progress.unseen, {});
+        for (const auto& set : before.all()) {
+            state_.progress.unseen.put(plan_.successor(set->type), set->since, set->system, set->ids);
+        }
+    }
     state_.forget_pools();
     restamp(state_);
 }

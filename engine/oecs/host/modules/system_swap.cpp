@@ -64,8 +64,8 @@ SystemSwap::Group& SystemSwap::group_of(const Scheduler& scheduler) {
 
 SystemSlot* SystemSwap::make(Group& group, std::string name, const Type& behaviour, SystemOptions options) {
     return group.owned
-        .emplace_back(
-            std::make_unique<SystemSlot>(state_, std::move(name), behaviour_body(behaviour), std::move(options)))
+        .emplace_back(std::make_unique<SystemSlot>(state_, SystemName{group.scheduler->group_name(), std::move(name)},
+                                                   behaviour_body(behaviour), std::move(options)))
         .get();
 }
 
@@ -206,6 +206,11 @@ void SystemSwap::install() {
         }
         group.scheduler->exchange_slots(std::move(slots));
         group.scheduler->forget_previous();
+        for (const std::string& name : group.names_before) {
+            if (group.scheduler->find(name) == nullptr) {
+                group.scheduler->forget_unseen(name);
+            }
+        }
     }
 }
 

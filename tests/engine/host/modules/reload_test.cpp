@@ -431,6 +431,18 @@ private Q_SLOTS:
         const auto growth = static_cast<std::ptrdiff_t>(mallinfo2().uordblks - session.history().bytes() - bytes);
         QVERIFY2(growth < 500 * 512, qPrintable(QString::number(growth)));
     }
+
+    void whatASystemHasYetToSeeOutlastsAReloadThatRenamesTheType() {
+        GameInstance game{orchard(1), 5};
+        World& world = game.world();
+        world.add(first, world.type_id("Weather"));
+        game.systems().run_logical();
+        world.add(second, world.type_id("Weather"));
+        reload(game, orchard(2));
+        const Query news = *game.systems().systems().front().query;
+        COMPARE_TEXT(to_string(news, world.schema()), "changed(Climate)");
+        COMPARE_TEXT(support::ids_of(world.entities(news)), "3");
+    }
 };
 
 QTEST_GUILESS_MAIN(ReloadTest)

@@ -1,0 +1,81 @@
+#pragma once
+
+// What the query terms `changed` and `added` are judged by.
+
+#include <oecs/core/id_set.hpp>
+#include <oecs/core/writer.hpp>
+#include <oecs/schema/schema.hpp>
+
+#include <array>
+#include <memory>
+#include <optional>
+
+namespace oecs::detail {
+
+/// Names a system within its world.
+struct SystemName {
+    std::string group{};
+    std::string name{};
+
+    friend auto operator<=>(const SystemName&, const SystemName&) = default;
+};
+
+/// The two query terms that ask what has happened since a system last ran.
+enum class Since : std::uint8_t { Changed, Added };
+/// What code, messages and files call each of those terms.
+inline constexpr auto since_names = std::to_array<std::string_view>({"changed", "added"});
+
+/// The ids whose component of one type was changed, or added, since one system last ran.
+struct UnseenSet {
+    TypeId type;
+    Since since;
+    SystemName system;
+    IdSet ids{};
+    /// While the system runs, this is its writer. `ids` then only shrinks, and what happens meanwhile goes to `next`.
+    std::optional<Writer> running{};
+    IdSet next{};
+    /// Whether `ids` may have changed at rows that were not marked. A recorder clears this flag.
+    bool rewritten = true;
+};
+
+/// The sets of all the systems of a world. A system has one for each term that it has ever asked about, and to a system
+/// without one, every row is new. A set keeps its address until its system is forgotten.
+class UnseenSets {
+public:
+    static constexpr std::size_t limit = 4096;
+
+    [[nodiscard]] const std::vector<std::unique_ptr<UnseenSet>>& all() const { return all_; }
+    [[nodiscard]] bool empty() const { return all_.empty(); }
+    /// Whether some set is about this type. The three `note` functions may be called only if one is.
+    [[nodiscard]] bool tracks(TypeId type) const {
+        return !empty() && type.index() < by_type_.size() && !by_type_[type.index()].empty();
+    }
+    /// Whether some system would learn of a mark on this type.
+    [[nodiscard]] bool tracks_marks(TypeId type) const;
+
+    /// Returns the set for that term of that system, or null.
+    [[nodiscard]] UnseenSet* find(TypeId type, Since since, const SystemName& system) const;
+    /// Gives the set for that term of that system these ids, making it if need be. Throws past the limit of sets.
+    UnseenSet& put(TypeId type, Since since, const SystemName& system, const IdSet& ids);
+    void forget(const SystemName& system) noexcept;
+    /// Hands a system's sets to its new name, unless that has some already.
+    void rename(const SystemName& from, const std::string& to);
+
+    void note_added(TypeId type, std::uint32_t id);
+    void note_removed(TypeId type, std::uint32_t id) noexcept;
+    /// A system is not told of its own marks, or one that writes what it watches would never come to rest.
+    void note_marked(TypeId type, std::uint32_t word, std::uint64_t bits, Writer writer);
+
+    void begin_run(const SystemName& system, Writer writer) noexcept;
+    /// A system that has `finished` has seen what its sets held as it began. One that threw keeps that too.
+    void end_run(const SystemName& system, bool finished) noexcept;
+
+    /// Whether a set has gone, or lost its name. A recorder clears this flag.
+    bool lost_any = false;
+
+private:
+    std::vector<std::unique_ptr<UnseenSet>> all_;
+    std::vector<std::vector<UnseenSet*>> by_type_;
+};
+
+} // namespace oecs::detail

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <oecs/history/step.hpp>
+
+#include <map>
+
+namespace oecs::detail {
+
+/// What the systems have yet to see through the query terms `changed` and `added`, at one moment of a history.
+class UnseenImage {
+public:
+    [[nodiscard]] const std::map<UnseenKey, IdSet>& sets() const { return sets_; }
+
+    /// Applies one change in a world that has used `id_count` ids. Throws if that world could not have made it.
+    void apply(const UnseenChange& change, std::size_t id_count);
+    /// Returns the changes that make these sets out of none, in the order of their keys.
+    [[nodiscard]] std::vector<UnseenChange> whole() const;
+
+    /// Returns the change that gives a set these ids, or nothing if it has them. Given `among`, it compares only the
+    /// words in which that has ids.
+    [[nodiscard]] std::optional<UnseenChange> change_to(UnseenKey key, const IdSet& ids,
+                                                        const IdSet* among = nullptr) const;
+
+private:
+    std::map<UnseenKey, IdSet> sets_;
+    /// How many words the sets have grown to hold, together.
+    std::size_t words_ = 0;
+};
+
+} // namespace oecs::detail
