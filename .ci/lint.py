@@ -10,13 +10,15 @@ import tidy
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
+FROZEN = "tests/compatibility/manual_1_0/"
 QMLLINT = "/usr/lib/qt6/bin/qmllint"
 
 
 def all_files() -> list[Path]:
     command = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
     names = subprocess.run(command, cwd=ROOT, check=True, capture_output=True, text=True).stdout.split("\0")
-    return [ROOT / name for name in names if (ROOT / name).is_file()]
+    # A released manual's code stays as it was printed.
+    return [ROOT / name for name in names if (ROOT / name).is_file() and not name.startswith(FROZEN)]
 
 
 def check_layers(files: list[Path]) -> bool:

@@ -1,12 +1,18 @@
 # The rules of `cmake --install`, and the package that find_package(oecs) reads there and in the build tree.
 include(CMakePackageConfigHelpers)
 
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME libraries)
 get_property(libraries GLOBAL PROPERTY OECS_LIBRARIES)
 foreach(library IN LISTS libraries)
     oecs_install_binary(${library} "${CMAKE_INSTALL_LIBDIR}" EXPORT oecs)
 endforeach()
 target_include_directories(oecs_engine INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-install(DIRECTORY engine/oecs TYPE INCLUDE FILES_MATCHING PATTERN *.hpp PATTERN detail EXCLUDE)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS packaging/headers.txt)
+file(STRINGS packaging/headers.txt headers REGEX "^[^#]")
+foreach(header IN LISTS headers)
+    cmake_path(GET header PARENT_PATH folder)
+    install(FILES engine/oecs/${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/oecs/${folder})
+endforeach()
 
 set(package ${PROJECT_BINARY_DIR}/lib/cmake/oecs)
 file(MAKE_DIRECTORY ${package})
@@ -28,6 +34,7 @@ install(EXPORT oecs NAMESPACE oecs:: FILE oecs-targets.cmake DESTINATION ${CMAKE
 install(FILES ${shipped} ${package}/oecs-config.cmake ${package}/oecs-config-version.cmake
         DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/oecs)
 
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME Unspecified)
 if(OECS_TOOLS)
     oecs_install_binary(oecs "${CMAKE_INSTALL_BINDIR}")
     install(DIRECTORY resources/samples DESTINATION ${CMAKE_INSTALL_DATADIR}/oecs)

@@ -1,13 +1,13 @@
-"""The public headers compile without a warning, with both compilers that we support."""
+"""The installed headers are those that the manual needs, and compile without a warning with both our compilers."""
 
 import re
 import shutil
 import unittest
 
-from support import SOURCE, run, temporary_folder
+from support import LISTED_HEADERS, SOURCE, run, temporary_folder
 
 ENGINE = SOURCE / "engine"
-HEADERS = sorted(path.relative_to(ENGINE) for path in ENGINE.glob("oecs/**/*.hpp") if "detail" not in path.parts[-3:])
+HEADERS = sorted(f"oecs/{name}" for name in LISTED_HEADERS)
 FLAGS = ["-std=c++20", "-fsyntax-only", "-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wnon-virtual-dtor", "-Werror"]
 
 
@@ -23,7 +23,27 @@ def compiled_first() -> set[str]:
     return found
 
 
+def includes(header: str) -> set[str]:
+    return set(re.findall(r"^#\s*include <(oecs/.+)>", (ENGINE / header).read_text(), re.MULTILINE))
+
+
+def named_by_the_manual() -> set[str]:
+    pages = [SOURCE / "README.md", *SOURCE.glob("docs/*.md")]
+    return {header for page in pages for header in re.findall(r"<(oecs/[\w/]+\.hpp)>", page.read_text())}
+
+
 class HeadersTest(unittest.TestCase):
+    def test_no_listed_header_includes_an_unlisted_one(self):
+        unlisted = [f"{header} includes {other}" for header in HEADERS for other in includes(header) - set(HEADERS)]
+        self.assertEqual(unlisted, [], "cut the include, or add the header to packaging/headers.txt")
+
+    def test_the_list_has_what_the_manual_names_and_nothing_that_those_do_not_need(self):
+        needed, waiting = set(), named_by_the_manual()
+        while waiting:
+            needed |= waiting
+            waiting = {other for header in waiting for other in includes(header)} - needed
+        self.assertEqual(set(HEADERS), needed)
+
     def compile(self, compiler, headers):
         if not shutil.which(compiler):
             self.skipTest(f"{compiler} is not installed")

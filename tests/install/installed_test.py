@@ -5,7 +5,8 @@ import re
 import sys
 import unittest
 
-from support import BUILD, OUTSIDE_GAME, OUTSIDE_TOOL, SOURCE, attempt, run, temporary_folder, write_outside_project
+from support import (BUILD, LISTED_HEADERS, OUTSIDE_GAME, OUTSIDE_TOOL, SOURCE, attempt, run, temporary_folder,
+                     write_outside_project)
 
 sys.path.insert(0, str(SOURCE / "tests/docs"))
 import run_page
@@ -59,9 +60,8 @@ class InstalledTest(unittest.TestCase):
         self.assertTrue(picture.read_bytes().startswith(b"\x89PNG"))
         picture.unlink()
 
-    def test_every_public_header_is_installed(self):
-        public = {name for name in files_in(SOURCE / "engine/oecs") if name.endswith(".hpp") and "detail/" not in name}
-        self.assertEqual(files_in(self.prefix / "include/oecs"), public)
+    def test_just_the_listed_headers_are_installed(self):
+        self.assertEqual(files_in(self.prefix / "include/oecs"), set(LISTED_HEADERS))
 
     def test_find_package_gives_all_three_libraries(self):
         project = write_outside_project(self.folder / "outside", "find_package")

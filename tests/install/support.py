@@ -11,9 +11,12 @@ from pathlib import Path
 SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("OECS_BUILD_DIR", SOURCE / "build"))
 
+# The headers that are installed, as paths below engine/oecs.
+LISTED_HEADERS = re.findall(r"^[^#\n].*", (SOURCE / "packaging/headers.txt").read_text(), re.MULTILINE)
+
 # What the programs of the outside project print.
 OUTSIDE_GAME = "tick 2, View.qml\n"
-OUTSIDE_TOOL = "entity,Wheel.turns\n2:v1,3\n"
+OUTSIDE_TOOL = "3 turns\n"
 
 
 def attempt(*command, **options) -> subprocess.CompletedProcess:

@@ -19,15 +19,12 @@ class World;
 class FaultBarrier {
 public:
     /// Guards the world of `systems`, and makes that group keep its errors, with their stacks. Throws if the world has
-    /// a barrier already.
+    /// a barrier already. Any further group of that world gets stacks too, once `SystemGroup::keep_errors` is called.
     explicit FaultBarrier(SystemGroup& systems);
     FaultBarrier(const FaultBarrier&) = delete;
     FaultBarrier& operator=(const FaultBarrier&) = delete;
     /// The group goes on keeping errors, without stacks.
     ~FaultBarrier();
-
-    /// Makes a further group of the same world keep errors, with their stacks.
-    void keep_errors(SystemGroup& systems);
 
     /// A behaviour counts as endless when it has used this much processor time on at most 1,024 entities, or spent five
     /// times as long asleep; any other system, or a command, when one run has used five times as much processor time.

@@ -1,6 +1,5 @@
-#include <oecs/core/world.hpp>
-#include <oecs/debug/session.hpp>
-#include <oecs/tables/csv_export.hpp>
+#include <oecs/oecs.hpp>
+#include <oecs/remote/attach.hpp>
 
 #include <iostream>
 
@@ -10,6 +9,5 @@ int main() {
         session->tick();
     }
     const oecs::World& world = session->world();
-    const std::vector<oecs::Entity> entities = world.entities(oecs::Query{});
-    oecs::write_csv(std::cout, world, entities, oecs::csv_columns(world, oecs::components_of(world, entities)));
+    std::cout << world.read(world.entities().front(), world.type_id("Wheel")).field("turns").as_int() << " turns\n";
 }

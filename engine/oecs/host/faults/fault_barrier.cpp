@@ -174,7 +174,8 @@ FaultBarrier::FaultBarrier(World& world, std::function<bool(const void* code)> c
 }
 
 FaultBarrier::FaultBarrier(SystemGroup& systems) : FaultBarrier(systems.world(), {}) {
-    keep_errors(systems);
+    // The group asks its world's guard for stacks, so nothing of this barrier has to be given to it.
+    systems.keep_errors();
 }
 
 FaultBarrier::~FaultBarrier() {
@@ -186,11 +187,6 @@ FaultBarrier::~FaultBarrier() {
 FaultBarrier* FaultBarrier::of(World& world) {
     const auto* parts = static_cast<const Parts*>(detail::state_of(world).guard);
     return parts != nullptr ? parts->owner : nullptr;
-}
-
-// The group asks its world's guard for stacks, so nothing of this barrier has to be given to it.
-void FaultBarrier::keep_errors(SystemGroup& systems) {
-    systems.keep_errors();
 }
 
 void FaultBarrier::set_loop_limit(std::chrono::milliseconds limit) {

@@ -1,0 +1,1 @@
+oecs_add_game(dungeon SOURCES game.cpp FILES View.qml)

@@ -1,0 +1,48 @@
+#include "../fixtures.hpp"
+
+#include <models/entities/search.hpp>
+#include <models/shell/console.hpp>
+
+#include <oecs/debug/session.hpp>
+#include <oecs/history/timeline.hpp>
+
+class SettingsTest : public QObject {
+    Q_OBJECT
+
+    sample::Folder folder_;
+
+private Q_SLOTS:
+    void theFileThatVersionOneWroteOpensWhole() {
+        const QString settings = folder_.filePath("inspector.ini");
+        QVERIFY(QFile::copy(OECS_SOURCE_DIR "/tests/compatibility/fixtures/1.0/inspector.ini", settings));
+        WindowDriver ui("blackjack", settings);
+
+        QCOMPARE(ui.view().size(), QSize(1400, 800));
+        QVERIFY(ui.view().color().lightness() > 200);
+        const auto paneOf = [&](const QString& name) {
+            const QQuickItem* pane = &ui.item(name);
+            while (!pane->parentItem()->parentItem()->inherits("QQuickSplitView")) {
+                pane = pane->parentItem();
+            }
+            return pane;
+        };
+        QTRY_COMPARE(paneOf("entityList")->width(), 310);
+        QCOMPARE(paneOf("tab:History")->mapToScene({}).x(), 1400 - 379);
+        QCOMPARE(paneOf("tab:Commands")->height(), 230);
+
+        QCOMPARE(ui.inspector.session()->timeline().max_bytes(), size_t{96} << 20U);
+        QCOMPARE(ui.view().findChild<Search*>()->saved(), (QStringList{R"(Name.text == "Dealer")", "Card, !InDeck"}));
+        Console console;
+        console.setInspector(&ui.inspector);
+        QCOMPARE(console.earlier({}), R"(# a "note", with; marks)");
+        QCOMPARE(console.earlier({}), "expect 52 Card");
+
+        ui.press("Ctrl+W");
+        ui.item("recent:König, 2.oecs");
+        QCOMPARE(ui.inspector.document()->recent().size(), 2);
+        QVERIFY(ui.find("recent:tictactoe.oecsrec"));
+    }
+};
+
+OECS_TEST_CLASS(SettingsTest);
+#include "settings_test.moc"
