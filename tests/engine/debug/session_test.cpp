@@ -243,14 +243,19 @@ private slots:
                  {QStringEncoder::Utf8, QStringEncoder::Utf16LE, QStringEncoder::Utf16BE, QStringEncoder::Utf32LE}) {
                 for (const auto mark : {QStringEncoder::Flag::Default, QStringEncoder::Flag::WriteBom}) {
                     QStringEncoder encode{encoding, mark};
-                    QCOMPARE(linesOf(encode(lines.join(ending))), lines);
+                    const QByteArray bytes = encode(lines.join(ending));
+                    if (encoding == QStringEncoder::Utf8 || mark == QStringEncoder::Flag::WriteBom) {
+                        QCOMPARE(linesOf(bytes), lines);
+                    } else {
+                        QCOMPARE(refusal([&] { linesOf(bytes); }),
+                                 "cannot read lines.txt: it holds a zero byte; if it is UTF-16 or UTF-32 without a "
+                                 "byte-order mark, save it as UTF-8");
+                    }
                 }
             }
         }
-        QCOMPARE(refusal([] {
-                     linesOf({"tick\0\1", 6});
-                 }),
-                 "cannot read lines.txt: it is not text: it holds a zero byte");
+        QCOMPARE(refusal([] { linesOf("tick\r\n\r\xE9"); }),
+                 "cannot read lines.txt: line 3 is not UTF-8; save the file as UTF-8");
         QVERIFY(refusal([] { linesOf({"\xFF\xFEt\0i", 5}); }).contains("UTF-16"));
         Fixture f{"create # caf\xE9"};
         QVERIFY(refusal([&] {

@@ -1,6 +1,6 @@
 #pragma once
 
-// The bytes of a CSV file become UTF-8 text here, and nowhere else.
+// The bytes of a CSV file, or of a file of console lines, become UTF-8 text here, and nowhere else.
 
 #include <string>
 #include <string_view>
