@@ -9,10 +9,11 @@
 
 namespace oecs::cli {
 
-/// SOURCE, `--game` and `--seed`, followed by `others`.
+/// Returns the parameters SOURCE, `--game` and `--seed`, followed by `others`.
 std::vector<Parameter> source_parameters(const std::vector<Parameter>& others);
 
-/// Opens what those arguments name. Its load warnings go to standard error, and its problems are cleared.
+/// Opens the session that SOURCE, `--game` and `--seed` name. Its load warnings go to standard error, and its problems
+/// are cleared.
 std::unique_ptr<Session> open_source(const Arguments& arguments, bool record = false);
 /// Attaches to the game that `--attach` names, and pauses it.
 std::unique_ptr<Session> open_attached(const Arguments& arguments);

@@ -14,7 +14,7 @@ public:
     StopRequest& operator=(const StopRequest&) = delete;
     ~StopRequest();
 
-    /// The signal that has asked, or 0.
+    /// Returns the signal that has asked the program to stop, or 0.
     [[nodiscard]] static int signal();
     /// Ends the program as that signal would have, so that a shell's loop ends too.
     [[noreturn]] static void obey();

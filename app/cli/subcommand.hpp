@@ -30,7 +30,7 @@ struct Argument {
     std::string value;
 };
 
-/// In the order in which they were given.
+/// The arguments of a subcommand, in the order in which they were given.
 struct Arguments : std::vector<Argument> {
     [[nodiscard]] std::optional<std::string> find(std::string_view name) const {
         for (const Argument& argument : *this) {
@@ -49,7 +49,7 @@ struct Subcommand {
     std::string name;
     std::string summary;
     std::vector<Parameter> parameters;
-    /// The end of its help.
+    /// The examples with which the subcommand's help ends.
     std::string examples;
     std::function<Status(const Arguments&)> run;
 };

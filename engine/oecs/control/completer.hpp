@@ -10,14 +10,14 @@ class Completer {
 public:
     Completer(const Schema& schema, std::string_view text);
 
-    /// The text before that word.
+    /// Returns the text before the word that is being completed.
     [[nodiscard]] std::string_view before() const { return text_.substr(0, start_); }
 
     void offer(std::string text, std::string detail);
     void offer_types(const std::function<bool(const Type&)>& wanted);
     void offer_fields(const Type& type);
-    /// After `path.` offers fields, and after `path =` or a comparison, values; otherwise returns false.
-    /// The path starts with the name of a type or, if there is a `root`, with one of its fields.
+    /// Offers fields after `path.`, and values after `path =` or a comparison. Anywhere else it returns false. The path
+    /// starts with the name of a type or, if there is a `root`, with one of its fields.
     bool offer_after_path(const Type* root = nullptr);
 
     [[nodiscard]] Completions finish();

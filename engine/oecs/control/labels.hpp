@@ -12,7 +12,8 @@ class Labeller {
 public:
     explicit Labeller(const World& world);
 
-    /// `Entity 42` if it has no component, `Singletons`, `null`, or `42:v3 (gone)`.
+    /// Returns an entity's label. Failing a component to go by, that is `Entity 42`, `Singletons`, `null` or `42:v3
+    /// (gone)`.
     [[nodiscard]] std::string label(Entity entity) const;
     /// Whether the label contains `lower_case_text`, in any case of A to Z. All of a long Name is searched,
     /// and the id only by text with a `#`.
@@ -38,7 +39,7 @@ private:
 
 namespace detail {
 
-/// As a console line names it: `42:v3`, or `singleton`.
+/// Returns an entity as a console line names it: `42:v3`, or `singleton`.
 [[nodiscard]] std::string owner_text(Entity entity);
 
 /// Throws unless `entity` is alive, saying what became of its id.

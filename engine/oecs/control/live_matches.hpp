@@ -15,14 +15,14 @@ public:
     struct Delta {
         std::vector<Entity> removed;
         std::vector<Entity> added;
-        /// Set, with the lists left empty, if more than `most_listed` rows came or went.
+        /// Whether more than `most_listed` rows came or went, in which case the lists are left empty.
         bool many = false;
 
         [[nodiscard]] bool empty() const { return !many && removed.empty() && added.empty(); }
     };
     static constexpr std::size_t most_listed = 4096;
 
-    /// Has no rows until it is updated. `world` must outlive it.
+    /// The list has no rows until it is updated. `world` must outlive it.
     LiveMatches(World& world, TextQuery query);
     LiveMatches(const LiveMatches&) = delete;
     LiveMatches& operator=(const LiveMatches&) = delete;
@@ -40,9 +40,9 @@ public:
     void recheck();
 
     [[nodiscard]] std::size_t size() const;
-    /// Those of the rows.
+    /// Returns the ids of the entities that are rows.
     [[nodiscard]] const IdSet& ids() const;
-    /// Throws unless `row < size()`.
+    /// Returns the entity of a row. Throws unless `row < size()`.
     [[nodiscard]] Entity at(std::size_t row) const;
     [[nodiscard]] bool contains(Entity entity) const;
     /// How many rows have a lower id: the entity's row, or the one that it would take.

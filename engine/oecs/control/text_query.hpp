@@ -25,7 +25,7 @@ struct TermVerdict {
     bool holds = false;
     /// What the entity has: `Card.rank is Five`, or `has no Card`.
     std::string reason;
-    /// 0, or more for the parts of the group before it.
+    /// How deep the term lies in groups. The parts of a group follow it, one level deeper.
     std::size_t depth = 0;
 };
 
@@ -42,12 +42,12 @@ struct Explanation {
 /// It only reads the world, and is cheap to copy.
 class TextQuery {
 public:
-    /// Throws TextError, which suggests the nearest known name.
+    /// Parses query text. Throws TextError, which suggests the nearest known name.
     TextQuery(const World& world, std::string_view text, UnknownNames unknown = UnknownNames::Refuse);
-    /// The terms of a compiled query, such as a system's.
+    /// Takes the terms of a compiled query, such as a system's.
     TextQuery(const World& world, const Query& query);
 
-    /// In its usual spelling.
+    /// Returns the query in its usual spelling.
     [[nodiscard]] std::string text() const;
     /// The types that a match has or may have, in the order of the text: those for a table to show.
     [[nodiscard]] std::vector<TypeId> shown_types() const;
@@ -58,24 +58,24 @@ public:
     /// Whether any term is a search of labels.
     [[nodiscard]] bool searches_labels() const;
 
-    /// False if the entity is dead.
+    /// Whether the entity is alive and matches.
     [[nodiscard]] bool matches(Entity entity) const;
     /// Judges every term, also those after one that fails.
     [[nodiscard]] Explanation explain(Entity entity) const;
 
-    /// How many match.
+    /// Counts the entities that match.
     [[nodiscard]] std::size_t count() const;
-    /// In ascending id.
+    /// Returns the entities that match, in ascending id.
     [[nodiscard]] std::vector<Entity> entities() const;
 
-    /// `cursor` counts bytes.
+    /// Offers completions of query text at `cursor`, which counts bytes.
     [[nodiscard]] static Completions complete(const World& world, std::string_view text, std::size_t cursor);
 
     // ---- For the engine's own use ----
 
     /// Bit `i` says whether the entity with the id `64 * word + i` matches. All else is built on this.
     [[nodiscard]] std::uint64_t match_word(std::size_t word, std::uint64_t among = ~std::uint64_t{0}) const;
-    /// The words from this one on have no entities.
+    /// Returns how many words of 64 ids `match_word` needs to cover every entity.
     [[nodiscard]] std::size_t word_count() const;
 
 private:

@@ -19,7 +19,7 @@ public:
     /// Takes a condition's text form and returns the breakpoint's id. One that is there already is switched on instead.
     /// Starts the session's recording if that is off. Throws TextError, or Error past `max_breakpoints`.
     std::uint64_t add(std::string_view condition);
-    /// These two throw if there is no such breakpoint.
+    /// These two change a breakpoint by its id, and throw if there is no such breakpoint.
     void remove(std::uint64_t id);
     void set_enabled(std::uint64_t id, bool enabled);
 

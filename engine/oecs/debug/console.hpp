@@ -7,7 +7,7 @@
 
 namespace oecs {
 
-/// What came of a line.
+/// The result of running one console line.
 struct ConsoleResult {
     /// What the line has to say, if anything, with no final newline.
     std::string output{};
@@ -45,7 +45,7 @@ public:
     /// `cursor` counts bytes.
     [[nodiscard]] Completions complete(std::string_view line, std::size_t cursor) const;
 
-    /// Each form of line, and what it does.
+    /// Returns a list of each form of line, with what it does.
     [[nodiscard]] static std::string help();
 
 private:

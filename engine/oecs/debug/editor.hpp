@@ -48,7 +48,7 @@ public:
     Entity create();
     /// Returns the copies, in the same order. References among the originals become references among the copies.
     Entities duplicate(const Entities& entities);
-    /// As `World::destroy`.
+    /// Destroys entities, with all that `World::destroy` would take along.
     void destroy(const Entities& entities);
 
     /// Makes entities from JSON: a world, a list of its `entities` (see `entities_json`), one of those, or just its
@@ -62,10 +62,10 @@ public:
     /// `progress` can cancel it until the world is first written to.
     std::vector<ImportedTable> import_tables(TableImport& import, const Progress& progress = {});
 
-    /// As `set` and `change`, for the described state of a system.
+    /// Edits the described state of a system, as `change` edits a component.
     bool set_system_state(std::string_view system, std::string_view path, std::string_view text);
     bool change_system_state(std::string_view system, std::string_view path, const Change& how);
-    /// As `SystemGroup::set_enabled`.
+    /// Switches a system on or off.
     bool set_system_enabled(std::string_view system, bool enabled);
 
     /// Takes a pending command out of the queue, by its serial in `Session::commands()`. Undoing enqueues it again.
@@ -75,7 +75,8 @@ public:
     void begin_group();
     void end_group();
 
-    /// What `undo` or `redo` would do; empty if there is nothing to do. The last 1,000 steps are kept.
+    /// These describe what `undo` or `redo` would do, and are empty if there is nothing to do. The last 1,000 steps are
+    /// kept.
     [[nodiscard]] std::string undo_text() const;
     [[nodiscard]] std::string redo_text() const;
     /// Puts back what the last step replaced: only the fields it changed, so ticks since then are kept. A destroyed

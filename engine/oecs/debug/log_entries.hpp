@@ -24,9 +24,9 @@ struct CommandEntry {
     std::string edit{};
     /// The first entity that an edit touched.
     Entity entity{};
-    /// Why it failed.
+    /// If the entry failed, this says why.
     std::string error{};
-    /// Its `QueuedCommand::serial` in the world's queue.
+    /// The command's `QueuedCommand::serial` in the world's queue.
     std::uint64_t queue_serial = 0;
     /// The step that ran or removed it or, while it is pending, the one that enqueued it.
     std::optional<Moment> step{};
@@ -71,7 +71,8 @@ struct Problem {
     /// last.
     std::uint64_t repeats = 0;
     std::uint64_t last_tick = 0;
-    /// False if it was only listed again, because the history branched or gave way to another branch.
+    /// Whether the problem has just arisen. It is false if it was only listed again, because the history branched or
+    /// gave way to another branch.
     bool is_news = true;
     /// What was found in a script, which `source` names: the file at fault, which may be a header, and the place in it,
     /// from 1, or 0 if there is none.

@@ -26,14 +26,14 @@ namespace detail {
 class Target;
 }
 
-/// What to open.
+/// Names what `Session::open` opens.
 struct SessionSource {
     /// A game's name or, if no game has that name, the path of a game module, a snapshot or a recording.
     std::string name{};
     /// The game to resume a file with, by its name or its module's path. A file that names another is refused.
     /// For a module with several games, the one to start.
     std::string game{};
-    /// For a new world; 1 if not given. A file has its own random state, and refuses a seed.
+    /// The seed of a new world, which is 1 if not given. A file has its own random state, and refuses a seed.
     std::optional<std::uint64_t> seed{};
     /// Whether the session records from the start. One that opens a recording always does.
     bool record = true;
@@ -69,16 +69,17 @@ public:
     /// Throws Error, naming the source and the cause, or Cancelled.
     [[nodiscard]] static std::unique_ptr<Session> open(const SessionSource& source, const Progress& progress = {});
 
-    /// An empty world with no systems, to be filled through `world()` and `systems()`.
+    /// Makes a session on an empty world with no systems, to be filled through `world()` and `systems()`.
     Session();
     Session(const Session&) = delete;
     Session& operator=(const Session&) = delete;
     ~Session();
 
-    /// The same object for as long as the session lasts, whatever moment it shows.
+    /// Returns the session's world, which is the same object for as long as the session lasts, whatever moment it
+    /// shows.
     [[nodiscard]] World& world();
     [[nodiscard]] const World& world() const;
-    /// Empty if the world has no game.
+    /// Returns the game's systems. The group is empty if the world has no game.
     [[nodiscard]] SystemGroup& systems();
     [[nodiscard]] const SystemGroup& systems() const;
 
@@ -89,15 +90,17 @@ public:
 
     /// The game that runs the world or, failing that, the one that its snapshot names.
     [[nodiscard]] const std::string& game_name() const;
-    /// Why ticks, steps, drains and commands are refused; empty if they are not. Edits and saves work all the same.
+    /// Says why ticks, steps, drains and commands are refused, and is empty if they are not. Edits and saves work all
+    /// the same.
     [[nodiscard]] const std::string& why_it_cannot_tick() const;
 
-    /// The game whose code runs the world, or null. Good until the next reload.
+    /// Returns the game whose code runs the world, or null. The pointer is good until the next reload.
     [[nodiscard]] const GameInfo* game() const;
     /// The file that the game was loaded from; empty if it is part of this program.
     [[nodiscard]] std::filesystem::path module_path() const;
-    /// As `oecs::reload`, for scripts or for the whole game. The present is carried over even while the past is shown,
-    /// and the same moment is shown afterwards. What was lost also goes to `problems()`.
+    /// These put new scripts, or a new build of the game, under the world, as `oecs::reload` does. The present is
+    /// carried over even while the past is shown, and the same moment is shown afterwards. What was lost also goes to
+    /// `problems()`.
     ReloadReport reload(const std::vector<CodeChange>& changes);
     ReloadReport reload(const GameInfo& next);
 
@@ -110,7 +113,7 @@ public:
     void check_save(const std::filesystem::path& file) const;
     /// Saves the moment that is shown. Throws if that would lose anything, or the file holds anything but a snapshot.
     void save(const std::filesystem::path& file);
-    /// The same in three parts, so that the wait for the disk can be on another thread while the session goes on:
+    /// These save in three parts, so that the wait for the disk can be on another thread while the session goes on:
     /// `begin_save`, `PendingSave::write`, and `end_save` if that did not throw. Ask `loss_on_saving` first.
     [[nodiscard]] PendingSave begin_save(const std::filesystem::path& file) const;
     void end_save(const PendingSave& written);
@@ -126,18 +129,18 @@ public:
     /// Enqueues a copy of a command. Returns the serial of its entry in `commands()`.
     std::uint64_t send(ValueView command, std::string_view sender = "inspector");
 
-    /// For hand edits, and undoing them.
+    /// Returns the editor, which makes hand edits and undoes them.
     [[nodiscard]] Editor& edit();
 
     /// Watches the scripts in `folder` or, given none, the game's own, in place of those watched before. From then on
     /// each tick and step first swaps in what has been saved and compiled, and what went wrong goes to `problems()`.
     /// Returns null if no folder is given and the game has none. Throws if the folder cannot be watched.
     Scripts* watch_scripts(const std::filesystem::path& folder = {});
-    /// Null unless scripts are watched.
+    /// Returns the watcher of the scripts, or null unless scripts are watched.
     [[nodiscard]] Scripts* scripts() const;
     /// Swaps in what is ready without running anything, unless a tick is part done. Returns whether a status changed.
     bool poll_scripts();
-    /// Of the scripts that are watched or, if it is attached to a game, of that game's. As of the last poll.
+    /// Returns the status of each watched script as of the last poll. An attached game reports its own.
     [[nodiscard]] const std::vector<ScriptStatus>& script_statuses() const;
 
     /// Lists the history's commands and edits, in the order in which they were sent. It is empty unless the session
@@ -151,27 +154,27 @@ public:
     /// that code does not run in this process.
     [[nodiscard]] FaultBarrier* fault_barrier();
 
-    /// Rises with every tick, step, drain, command and edit, and every move through time. While it stands still, so
-    /// does the world.
+    /// Returns a number that rises with every tick, step, drain, command and edit, and every move through time. While
+    /// it stands still, so does the world.
     [[nodiscard]] std::uint64_t revision() const;
 
     // ---- Time travel. While the session does not record, those that need a history throw. ----
 
-    /// See `SessionSource::record`.
+    /// Whether the session keeps a history. `SessionSource::record` says whether it does from the start.
     [[nodiscard]] bool is_recording() const;
-    /// Does nothing if it records already.
+    /// Begins to keep a history. Does nothing if the session records already.
     void start_recording();
     /// Also appends every step to a file, which begins with the history so far. See `Recorder::record_to`.
     void record_to(const std::filesystem::path& file);
-    /// For its branches, generation and memory limit.
+    /// Returns the timeline, which has the history's branches and its memory limit.
     [[nodiscard]] const Timeline& timeline() const;
     [[nodiscard]] const History& history() const;
-    /// These two go to the present first. See RecorderOptions.
+    /// These two go to the present, then change the RecorderOptions `max_bytes` and `left_out`.
     void set_history_limit(std::size_t max_bytes);
     void leave_out(std::vector<std::string> types);
     [[nodiscard]] std::vector<std::string> left_out() const;
 
-    /// The moment that is shown. These are as in Timeline.
+    /// These tell which moment of the history is shown, and show another.
     [[nodiscard]] Moment moment() const;
     [[nodiscard]] bool in_past() const;
     void go_to(Moment moment);
@@ -181,9 +184,10 @@ public:
     /// Makes the moment shown the present, and keeps what followed it as a branch. An attached game is loaded with it.
     void resume();
 
-    /// As Timeline's `switch_to`, `amend` and `replay_from_here`. What did not carry over goes to `problems()`.
-    /// Breakpoints count their hits during a replay, and the first is shown when it is over. One that is
-    /// cancelled ends where it has got to, and throws Cancelled; the run that was left is a branch all the same.
+    /// These switch to a branch, replay with one command replaced or skipped, and replay from the moment shown. What
+    /// did not carry over goes to `problems()`. Breakpoints count their hits during a replay, and the first is shown
+    /// when it is over. One that is cancelled ends where it has got to, and throws Cancelled; the run that was left is
+    /// a branch all the same.
     void switch_to(std::uint64_t branch_number);
     void amend(Moment command_step, Value replacement = {}, const Progress& progress = {});
     void replay_from_here(const Progress& progress = {});
@@ -196,7 +200,7 @@ public:
     void export_lines(const std::filesystem::path& snapshot, const std::filesystem::path& lines, Moment from, Moment to,
                       const Progress& progress = {}) const;
 
-    /// They stay through branches and reloads.
+    /// Returns the breakpoints, which stay through branches and reloads.
     [[nodiscard]] Breakpoints& breakpoints();
     /// The hit that stopped the last tick, step, drain or edit, until the world next runs, is edited or moves in time;
     /// otherwise null. Whoever ticks in a loop stops at it. If later steps had run by then, its moment is shown as the

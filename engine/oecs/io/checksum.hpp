@@ -5,7 +5,7 @@
 
 namespace oecs::detail {
 
-/// XXH3, 64 bits, with no seed: the checksum of every file format.
+/// Returns the checksum that every file format uses: XXH3, 64 bits, with no seed.
 [[nodiscard]] std::uint64_t checksum(std::string_view bytes);
 
 } // namespace oecs::detail

@@ -8,10 +8,11 @@
 #include <string>
 #include <string_view>
 
-/// Errors from here give the cause alone, such as `No such file or directory`; the caller names operation and file.
+/// Errors from this file give the cause alone, such as `No such file or directory`; the caller names operation and
+/// file.
 namespace oecs::detail {
 
-/// A path as UTF-8, for messages.
+/// Returns a path as UTF-8, for messages.
 [[nodiscard]] std::string path_text(const std::filesystem::path& path);
 
 /// Opens a file to read its bytes. Throws Error if that fails, or if it is a folder.

@@ -11,8 +11,9 @@
 
 namespace oecs::detail {
 
-/// What an output holds. A file's first bytes tell its kind. They cannot tell a table from a program's source, so text
-/// is of the same kind only if its real name, behind any link, has the extension that the output was given.
+/// The kinds of content that an output can hold. A file's first bytes tell its kind. They cannot tell a table from a
+/// program's source, so text is of the same kind only if its real name, behind any link, has the extension that the
+/// output was given.
 enum class FileKind : std::uint8_t { Snapshot, Recording, Picture, Text };
 
 /// A file that is being written. What was at its path stays whole until `commit`, whatever fails and even if the
@@ -26,7 +27,7 @@ public:
         Growing,
     };
 
-    /// Throws if the rule forbids it, or if what is there cannot be written.
+    /// Opens an output. Throws if the rule at the top of this file forbids it, or if what is there cannot be written.
     OutputFile(const std::filesystem::path& path, FileKind kind, Use use = Use::Once);
     OutputFile(const OutputFile&) = delete;
     OutputFile& operator=(const OutputFile&) = delete;
@@ -44,9 +45,9 @@ private:
     void open_draft();
 
     Use use_;
-    /// Empty for a pipe or a device.
+    /// The path of the file to replace, behind any link. It is empty for a pipe or a device.
     std::filesystem::path target_;
-    /// The name of the draft, while it has one.
+    /// The name of the draft, which is the file being written. It is empty while the draft has no name.
     std::filesystem::path draft_;
     FileHandle old_;
     FileHandle file_;

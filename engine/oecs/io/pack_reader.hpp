@@ -14,7 +14,8 @@ enum class PackKind : std::uint8_t { Nil, Bool, Unsigned, Negative, Float32, Flo
 /// The most bytes in one text or binary value.
 inline constexpr std::size_t max_pack_bytes = std::size_t{64} << 20U;
 
-/// Arrays and maps inside each other: two for each level of a described value, and room for a file's frame.
+/// The deepest nesting of arrays and maps that is read: two for each level of a described value, and room for a file's
+/// frame.
 inline constexpr std::size_t max_pack_depth = 160;
 
 /// One parsed value. The contents of an array or a map follow it.
@@ -39,16 +40,17 @@ public:
 
     [[nodiscard]] PackKind kind() const { return node_->kind; }
     [[nodiscard]] bool is_nil() const { return kind() == PackKind::Nil; }
-    /// "text", "an array" and so on, for messages.
+    /// Names the value's kind for a message, such as "text" or "an array".
     [[nodiscard]] const char* kind_name() const;
 
     [[nodiscard]] bool as_bool() const;
     [[nodiscard]] std::int64_t as_signed() const;
     [[nodiscard]] std::uint64_t as_unsigned(std::uint64_t most = std::numeric_limits<std::uint64_t>::max()) const;
-    /// These two take any number, since other writers pack whole floats as integers. Their own width is bit for bit.
+    /// These two take any number, since other writers pack whole floats as integers. A float of the width that is asked
+    /// for keeps every bit.
     [[nodiscard]] float as_float() const;
     [[nodiscard]] double as_double() const;
-    /// Valid UTF-8.
+    /// Returns the bytes of a text value, which are valid UTF-8.
     [[nodiscard]] std::string_view as_text() const;
     /// The bytes of a binary or a text value.
     [[nodiscard]] std::string_view as_bytes() const;
@@ -125,7 +127,8 @@ private:
     std::size_t size_ = 0;
 };
 
-/// False for overlong forms, surrogates, code points past U+10FFFF and cut characters.
+/// Whether the bytes are valid UTF-8. It is false for overlong forms, surrogates, code points past U+10FFFF and cut
+/// characters.
 [[nodiscard]] bool is_utf8(std::string_view text);
 
 } // namespace oecs::detail

@@ -19,17 +19,17 @@ public:
     PackWriter& unsigned_integer(std::uint64_t value);
     PackWriter& float32(float value);
     PackWriter& float64(double value);
-    /// Throws unless `value` is UTF-8.
+    /// Writes a text value. Throws unless `value` is UTF-8.
     PackWriter& text(std::string_view value);
     PackWriter& binary(std::string_view value);
-    /// Text if `value` is UTF-8, or else binary; PackValue::as_bytes reads both.
+    /// Writes a text value if `value` is UTF-8, or else a binary one; PackValue::as_bytes reads both.
     PackWriter& text_or_binary(std::string_view value);
     /// Writes a binary value of `size` zeros, and returns them to be filled in before the next write.
     char* blank_binary(std::size_t size);
     PackWriter& ext(std::int8_t type, std::string_view value);
-    /// To be followed by `size` values.
+    /// Begins an array. The caller then writes its `size` values.
     PackWriter& array(std::size_t size);
-    /// To be followed by `size` keys, each with its value.
+    /// Begins a map. The caller then writes its `size` keys, each with its value.
     PackWriter& map(std::size_t size);
     /// Appends values that are MessagePack already.
     PackWriter& packed(std::string_view values);

@@ -6,10 +6,10 @@
 
 namespace oecs {
 
-/// Is told how much of some work is done, from 0 to 1, and returns false to cancel it.
+/// A callback that is told how much of some long work is done, from 0 to 1, and returns false to cancel it.
 using Progress = std::function<bool(double done)>;
 
-/// Thrown by work that its Progress cancelled.
+/// Long work throws this when its Progress has cancelled it.
 class Cancelled : public Error {
 public:
     Cancelled() : Error("cancelled") {}

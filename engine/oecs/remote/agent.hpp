@@ -23,7 +23,7 @@ struct AgentOptions {
     std::size_t backlog_bytes = std::size_t{16} << 20U;
     /// A larger message ends its connection.
     std::uint32_t max_message_bytes = 0xFFFF'FFFF;
-    /// So does one of which no more arrives for this long.
+    /// A message also ends its connection if no more arrives for this long.
     std::chrono::milliseconds message_timeout{10'000};
 };
 
@@ -68,13 +68,14 @@ public:
     /// Throws inside a system, command, post or query loop.
     void poll();
 
-    /// While it is, the groups' `run_*` and `step_*` calls do nothing and return false. A breakpoint makes it so in the
-    /// middle of such a call; the rest of that tick is run by the poll that ends the pause.
+    /// Whether the inspector has paused the game. While it has, the groups' `run_*` and `step_*` calls do nothing and
+    /// return false. A breakpoint makes it so in the middle of such a call; the rest of that tick is run by the poll
+    /// that ends the pause.
     [[nodiscard]] bool is_paused() const;
     /// Whether an inspector is attached to this game.
     [[nodiscard]] bool is_attached() const;
 
-    /// Where it listens.
+    /// Returns the path of the socket on which the agent listens.
     [[nodiscard]] const std::filesystem::path& socket() const;
 
 private:

@@ -5,7 +5,7 @@
 
 namespace oecs {
 
-/// How to `attach`.
+/// The options of `attach`.
 struct AttachOptions {
     /// Whether the game is paused as it is attached to.
     bool pause = false;

@@ -32,12 +32,12 @@ public:
     Attachment& operator=(const Attachment&) = delete;
     virtual ~Attachment() = default;
 
-    /// The one that it is, or last was, attached to.
+    /// Returns the game that the session is, or last was, attached to.
     [[nodiscard]] virtual const RunningGame& game() const = 0;
     [[nodiscard]] virtual State state() const = 0;
-    /// Why it has ended, such as `the game has died`; empty if it has not.
+    /// Says why the attachment has ended, such as `the game has died`, and is empty if it has not.
     [[nodiscard]] virtual const std::string& why_ended() const = 0;
-    /// Whether it has ended in any other way than by the game closing its agent.
+    /// Whether the attachment has ended in any other way than by the game closing its agent.
     [[nodiscard]] virtual bool has_failed() const = 0;
     /// How long the game has been silent although it should be polling; about a quarter of a second in a sound one.
     [[nodiscard]] virtual Duration silence() const = 0;
@@ -68,7 +68,7 @@ public:
     [[nodiscard]] virtual const std::string& chosen_group() const = 0;
     virtual void choose_group(std::string_view name) = 0;
 
-    /// Once it has ended: the newest running game of the same name, if one has started since.
+    /// Once the attachment has ended, this returns the newest running game of the same name, if one has started since.
     [[nodiscard]] virtual std::optional<RunningGame> successor() const = 0;
     /// Goes on with that game, in the same history and with the same breakpoints. It does not wait. Throws unless the
     /// attachment has ended, and if nothing listens there.

@@ -10,13 +10,13 @@ namespace oecs {
 
 /// A process with an Agent.
 struct RunningGame {
-    /// What it gave its agent.
+    /// The name that the game gave its agent.
     std::string name;
     /// `name@process`, which tells it from others of that name.
     std::string id;
     std::int64_t process = 0;
     std::filesystem::path socket;
-    /// When it began to listen.
+    /// When its agent began to listen.
     std::chrono::system_clock::time_point since{};
 
     friend bool operator==(const RunningGame&, const RunningGame&) = default;

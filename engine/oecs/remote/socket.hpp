@@ -63,7 +63,7 @@ std::thread quiet_thread(std::function<void()> run);
 
 std::int64_t process_id();
 std::int64_t user_id();
-/// Whether it is a real folder that is this user's, and closed to all others.
+/// Whether the path is a real folder that is this user's, and closed to all others.
 bool is_private_folder(const std::filesystem::path& folder);
 /// Makes it if it is missing. Throws unless it is private afterwards.
 void make_private_folder(const std::filesystem::path& folder);

@@ -27,7 +27,7 @@ void report_progress(const LoadOptions& options, double done);
 /// Reads the bytes of one snapshot, and none after them. Reports progress up to one half.
 [[nodiscard]] std::string read_frame(std::istream& in, const LoadOptions& options);
 
-/// Reads a few KiB at most, and so cannot verify the checksum.
+/// Reads the header of a snapshot. It reads a few KiB at most, and so cannot verify the checksum.
 [[nodiscard]] SnapshotHeader read_frame_header(std::istream& in);
 
 /// A snapshot whose size and checksum are right. The bytes must outlive it.

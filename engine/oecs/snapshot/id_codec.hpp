@@ -9,11 +9,11 @@
 namespace oecs::detail {
 
 void write_ids(PackWriter& out, const IdSet& ids);
-/// Throws for an id past the limit.
+/// Reads what `write_ids` wrote. Throws for an id past the limit.
 [[nodiscard]] IdSet read_ids(PackValue from);
 
 void write_entities(PackWriter& out, const EntityTable& entities);
-/// Throws if no world could have these entities.
+/// Reads what `write_entities` wrote. Throws if no world could have these entities.
 [[nodiscard]] EntityTable read_entities(PackValue from);
 
 /// A pool's index grows with its highest id, which a file states in a few bytes. This keeps the sum of the indices
@@ -21,7 +21,7 @@ void write_entities(PackWriter& out, const EntityTable& entities);
 class IndexBudget {
 public:
     explicit IndexBudget(std::uint64_t max_bytes);
-    /// Throws once the limit is passed.
+    /// Counts the index that a pool with these ids needs. Throws once the limit is passed.
     void charge(const IdSet& ids);
 
 private:

@@ -24,11 +24,12 @@ std::vector<std::string> load(World& world, const std::filesystem::path& path, c
 /// Reads one snapshot and nothing after it, so a game can put its own data around it.
 std::vector<std::string> load(World& world, std::istream& in, const LoadOptions& options = {});
 
-/// Reads only the first few KiB, so it does not tell whether the rest is sound.
+/// Returns what a snapshot says about itself. It reads only the first few KiB, so it does not tell whether the rest is
+/// sound.
 [[nodiscard]] SnapshotHeader read_snapshot_header(const std::filesystem::path& path);
 [[nodiscard]] SnapshotHeader read_snapshot_header(std::istream& in);
 
-/// The same in memory.
+/// These two save and load as `save` and `load` do, with the snapshot held in memory.
 [[nodiscard]] std::string save_to_bytes(const World& world, const SaveOptions& options = {});
 std::vector<std::string> load_from_bytes(World& world, std::string_view bytes, const LoadOptions& options = {});
 

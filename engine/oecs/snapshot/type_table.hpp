@@ -10,7 +10,7 @@
 
 namespace oecs::detail {
 
-/// Whether a file would describe the two alike. Unlike `same_layout`, this ignores how they lie in memory.
+/// Whether a file would describe two types alike. Unlike `same_layout`, this ignores how they lie in memory.
 [[nodiscard]] bool same_shape(const Type& a, const Type& b);
 
 /// Numbers types in the order they are added. The types must outlive it.
@@ -20,7 +20,7 @@ public:
     /// Throws past the limit of 65,535 types.
     std::size_t add(const Type& type);
 
-    /// Writes one array.
+    /// Writes the definitions of the types that were added, as one array.
     void write(PackWriter& out) const;
 
 private:

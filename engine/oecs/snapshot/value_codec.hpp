@@ -8,7 +8,8 @@
 
 namespace oecs::detail {
 
-/// Throws, naming the field, for what a ValueReader would refuse: nesting past 64 levels, or a text over 64 MiB.
+/// Writes a value by its described fields. Throws, naming the field, for what a ValueReader would refuse: nesting past
+/// 64 levels, or a text over 64 MiB.
 void write_value(PackWriter& out, ValueView value);
 
 /// Reads the values of one document. The types in a file declare their own sizes, so it counts the memory that values
@@ -20,10 +21,10 @@ public:
     /// Overwrites the fields of `to`, which has the shape that `from` was written with. Throws, naming the field, if
     /// `from` does not fit; `to` is then valid but partly written.
     void read(ValueRef to, PackValue from);
-    /// A new value of `type`.
+    /// Reads a new value of `type`.
     [[nodiscard]] Value read(const Type& type, PackValue from);
 
-    /// To be called before making `count` values of `type` to read into.
+    /// Counts the memory of `count` values of `type`. Call it before making them, since it throws if that is too much.
     void charge(const Type& type, std::size_t count = 1);
 
 private:

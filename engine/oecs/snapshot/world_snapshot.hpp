@@ -49,13 +49,13 @@ struct EntitySnapshot {
 /// place within the tick come along unseen.
 class WorldSnapshot {
 public:
-    /// The world as it would be saved now. Throws where `save` would.
+    /// Holds the world as it would be saved now. Throws where `save` would.
     explicit WorldSnapshot(const World& world);
-    /// These throw where `load` would.
+    /// These read a saved snapshot, and throw where `load` would.
     explicit WorldSnapshot(const std::filesystem::path& path, const LoadOptions& options = {});
     explicit WorldSnapshot(std::istream& in, const LoadOptions& options = {});
 
-    /// A live entity or the singleton entity; otherwise null.
+    /// Returns a live entity or the singleton entity, and null for any other handle.
     [[nodiscard]] EntitySnapshot* find(Entity entity);
     [[nodiscard]] const EntitySnapshot* find(Entity entity) const;
 
@@ -65,9 +65,9 @@ public:
     /// The game, its save version and the tick.
     SnapshotHeader header;
     EntitySnapshot singletons{Entity::singleton};
-    /// In ascending id. Erasing one destroys it, and removes the relationships that point at it.
+    /// The live entities, in ascending id. Erasing one destroys it, and removes the relationships that point at it.
     std::vector<EntitySnapshot> entities;
-    /// In the order in which they will run.
+    /// The commands that wait, in the order in which they will run.
     std::vector<Value> pending_commands;
 
     // ---- For the engine's own use ----
@@ -81,8 +81,9 @@ private:
     std::shared_ptr<detail::EntityTable> ids_; ///< shared between copies until one of them creates
 };
 
-/// Like loading a file. Throws, and changes nothing, if an entity or a component is listed twice, a handle is not of
-/// this snapshot, or a value is not a component or a command where it should be.
+/// Loads a snapshot that is held as values, as `load` would a file. Throws, and changes nothing, if an entity or a
+/// component is listed twice, a handle is not of this snapshot, or a value is not a component or a command where it
+/// should be.
 std::vector<std::string> load(World& world, const WorldSnapshot& snapshot);
 
 } // namespace oecs

@@ -11,7 +11,8 @@ namespace oecs::detail {
 struct ConsoleLine {
     Session& session;
     std::string_view text;
-    /// If false, the line is only read, and nothing is asked of the world but its types.
+    /// Whether the line is to be carried out. Every line of a file is first checked with this false: a verb must then
+    /// only parse, and ask the world for nothing but its types.
     bool runs = true;
     Scanner in{text, true};
     ConsoleResult result{};
@@ -39,7 +40,7 @@ struct Verb {
     void (*run)(ConsoleLine& line);
 };
 
-/// A new kind of line is a new row of this table.
+/// Returns the console's own kinds of line. Running, help and completion all follow from this table.
 std::span<const Verb> verbs();
 
 /// Reads, or runs, a line that starts with the name of a command.

@@ -32,7 +32,7 @@ private:
     using Clock = std::chrono::steady_clock;
 
     [[nodiscard]] bool has_room();
-    /// These two return false once the client is gone.
+    /// These two move bytes to and from the socket, and return false once the client is gone.
     bool read(std::span<char> buffer, std::size_t max_bytes);
     bool write();
 

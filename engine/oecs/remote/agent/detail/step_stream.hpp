@@ -8,15 +8,15 @@ namespace oecs::detail {
 /// Sends a world's history to one client: a snapshot, and then each step for as long as the client keeps up.
 class StepStream {
 public:
-    /// With `whole`, it starts at the history's first moment, and otherwise at its last. All must outlast it.
+    /// With `whole`, the stream starts at the history's first moment, and otherwise at its last. All must outlast it.
     StepStream(const History& history, Connection& client, std::size_t backlog_bytes, bool whole);
 
-    /// To be called as each step ends.
+    /// The agent calls this as each step ends.
     void note_step(Moment number);
     /// Goes on with the history that was kept, or sends a fresh snapshot if the client has room for one again or
     /// `now` is set. Returns whether all up to the last moment has been sent.
     bool catch_up(bool now = false);
-    /// Whether it is still sending the history that was kept.
+    /// Whether the stream is still sending the history that was kept.
     [[nodiscard]] bool is_starting() const { return mode_ == Mode::Starting; }
     [[nodiscard]] bool is_congested() const { return client_.backlog() > allowance_; }
 
@@ -32,7 +32,7 @@ public:
     /// Rises with those that took systems away.
     [[nodiscard]] std::uint64_t removals() const { return removals_; }
 
-    /// Where other messages are appended, until the next `flush`.
+    /// Returns the buffer to which other messages are appended, until the next `flush`.
     [[nodiscard]] std::string& out() { return out_; }
     void flush();
 
