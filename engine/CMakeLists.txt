@@ -46,6 +46,10 @@ if(on_linux)
                                 "OECS_TO_PROGRAMS=\"${oecs_to_programs}\";OECS_TO_HEADERS=\"${oecs_to_headers}\"")
     oecs_use(oecs_debug PACKAGE libdw-dev HEADER elfutils/libdwfl.h LIBRARY dw)
     target_link_libraries(oecs_debug PUBLIC oecs::agent oecs::tables PRIVATE ${CMAKE_DL_LIBS})
+
+    foreach(library IN ITEMS oecs_tables oecs_agent oecs_debug)
+        oecs_use(${library} PACKAGE libfmt-dev HEADER fmt/format.h LIBRARY fmt)
+    endforeach()
 endif()
 
 if(on_linux AND OECS_TOOLS)

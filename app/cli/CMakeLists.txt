@@ -16,3 +16,4 @@ set(embed ${PROJECT_SOURCE_DIR}/engine/cmake/embed_files.cmake)
 add_custom_command(OUTPUT template.cpp DEPENDS ${files} ${embed} COMMENT "Embedding the new project" VERBATIM
                    COMMAND ${CMAKE_COMMAND} -DOUTPUT=template.cpp -DBASE=${template} "-DFILES=${files}" -P ${embed})
 target_sources(oecs PRIVATE template.cpp)
+oecs_use(oecs PACKAGE libfmt-dev HEADER fmt/format.h LIBRARY fmt)

@@ -11,6 +11,8 @@
 #include <algorithm>
 #include <iostream>
 
+#include <fmt/core.h>
+
 namespace oecs::cli {
 
 namespace {
@@ -35,7 +37,7 @@ template <class Action> auto at_place(const std::string& place, Action action) {
     try {
         return action();
     } catch (const TextError& error) {
-        throw Error{place + ", column " + std::to_string(error.column()) + ": " + error.cause()};
+        throw Error{fmt::format("{}, column {}: {}", place, error.column(), error.cause())};
     }
 }
 
@@ -227,7 +229,7 @@ Status run_and_save(Session& session, const std::vector<Script>& scripts, const 
     const std::string saved = arguments.has("--save") ? ", and saved to " + arguments.value("--save") : "";
     // A reader such as `head` closes its pipe on purpose.
     if (StopRequest::signal() != SIGPIPE || !saved.empty()) {
-        std::cerr << "oecs: interrupted after tick " + std::to_string(session->world().tick()) + saved + '\n';
+        std::cerr << fmt::format("oecs: interrupted after tick {}{}\n", session->world().tick(), saved);
     }
     session.reset();
     StopRequest::obey();

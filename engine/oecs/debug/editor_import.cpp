@@ -10,6 +10,8 @@
 #include <oecs/schema/value_text.hpp>
 #include <oecs/tables/import.hpp>
 
+#include <fmt/core.h>
+
 namespace oecs {
 
 namespace {
@@ -94,8 +96,8 @@ std::string text_of(const std::vector<ImportedTable>& tables) {
     return "import " +
            (tables.size() == 1 ? quote_name(detail::shorten(tables[0].name, longest_name))
                                : std::to_string(tables.size()) + " tables") +
-           " (" + std::to_string(created) + " added" +
-           (updated > 0 ? ", " + std::to_string(updated) + " updated)" : ")");
+           (updated > 0 ? fmt::format(" ({} added, {} updated)", created, updated)
+                        : fmt::format(" ({} added)", created));
 }
 
 } // namespace

@@ -14,13 +14,15 @@
 #include <algorithm>
 #include <set>
 
+#include <fmt/core.h>
+
 namespace oecs::detail {
 
 namespace {
 
 [[noreturn]] void refuse(const Step& step, const std::string& what) {
-    throw Error{"tick " + std::to_string(step.tick) + ": no console line can " + what +
-                "; export this range as a recording instead"};
+    throw Error{
+        fmt::format("tick {}: no console line can {}; export this range as a recording instead", step.tick, what)};
 }
 
 class LineWriter {
@@ -210,7 +212,7 @@ std::string input_summary(const History& history, Moment number) {
         return "change to the systems or the queue";
     }
     const Write write = history.write(number, main, 0);
-    const std::string more = count > 1 ? " (" + std::to_string(count) + " writes)" : "";
+    const std::string more = count > 1 ? fmt::format(" ({} writes)", count) : "";
     if (write.type == nullptr) {
         return (write.kind == ChangeKind::EntityAdded ? "create " : "destroy ") + owner_text(write.entity) + more;
     }

@@ -3,10 +3,12 @@
 #include <oecs/host/scripts/script_status.hpp>
 #include <oecs/schema/value_text.hpp>
 
+#include <fmt/core.h>
+
 namespace oecs {
 
 std::string to_string(const Problem& problem) {
-    const std::string when = "tick " + std::to_string(problem.tick) + ": ";
+    const std::string when = fmt::format("tick {}: ", problem.tick);
     switch (problem.kind) {
     case ProblemKind::Command:
         return when + problem.source + " failed: " + problem.message;
@@ -21,9 +23,9 @@ std::string to_string(const Problem& problem) {
     case ProblemKind::NotANumber:
     case ProblemKind::ForgottenMark:
         return when + problem.message +
-               (problem.repeats == 0 ? ""
-                                     : " (" + std::to_string(problem.repeats + 1) + " times, up to tick " +
-                                           std::to_string(problem.last_tick) + ')');
+               (problem.repeats == 0
+                    ? ""
+                    : fmt::format(" ({} times, up to tick {})", problem.repeats + 1, problem.last_tick));
     default:
         return when + problem.source + ": " + problem.message;
     }

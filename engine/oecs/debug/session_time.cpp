@@ -2,6 +2,8 @@
 
 #include <oecs/debug/detail/session_parts.hpp>
 
+#include <fmt/core.h>
+
 namespace oecs {
 
 using Rewind = detail::Target::Rewind;
@@ -54,8 +56,8 @@ void Session::go_to_tick(std::uint64_t tick) {
     const History& kept = history();
     const std::optional<Moment> end = kept.end_of_tick(tick);
     if (!end) {
-        throw Error{"tick " + std::to_string(tick) + " is not in the history, which holds ticks " +
-                    std::to_string(kept.tick_at(kept.first())) + " to " + std::to_string(kept.tick_at(kept.last()))};
+        throw Error{fmt::format("tick {} is not in the history, which holds ticks {} to {}", tick,
+                                kept.tick_at(kept.first()), kept.tick_at(kept.last()))};
     }
     go_to(*end);
 }

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <set>
 
+#include <fmt/core.h>
+
 namespace oecs::detail {
 
 namespace {
@@ -189,9 +191,8 @@ void run_break(ConsoleLine& line) {
     }
     std::string& list = line.result.output;
     for (const Breakpoint& breakpoint : breakpoints.all()) {
-        list += (list.empty() ? "break " : "\nbreak ") + to_string(breakpoint.condition) + "  # " +
-                (breakpoint.enabled ? "" : "off, ") + std::to_string(breakpoint.hits) +
-                (breakpoint.hits == 1 ? " hit" : " hits");
+        list += fmt::format("{}break {}  # {}{} {}", list.empty() ? "" : "\n", to_string(breakpoint.condition),
+                            breakpoint.enabled ? "" : "off, ", breakpoint.hits, breakpoint.hits == 1 ? "hit" : "hits");
     }
     list = list.empty() ? "there are no breakpoints" : list;
 }
@@ -220,9 +221,9 @@ void run_expect(ConsoleLine& line) {
         }
         const std::size_t found = query.count() + (singletons_meet(line.session.world(), query) ? 1 : 0);
         if (found != wanted) {
-            line.result.failure = "expected " + std::to_string(wanted) + (wanted == 1 ? " entity" : " entities") +
-                                  (query.text().empty() ? "" : " to match " + query.text()) + ", but found " +
-                                  std::to_string(found);
+            line.result.failure =
+                fmt::format("expected {} {}{}, but found {}", wanted, wanted == 1 ? "entity" : "entities",
+                            query.text().empty() ? "" : " to match " + query.text(), found);
         }
     });
 }

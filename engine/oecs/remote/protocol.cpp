@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include <fmt/core.h>
+
 namespace oecs::detail {
 
 namespace {
@@ -92,8 +94,7 @@ void MessageCutter::feed(std::string_view bytes, std::size_t max_bytes, std::deq
             size = size << 8U | static_cast<std::uint8_t>(byte);
         }
         if (size > max_bytes) {
-            throw Error{"a message of " + std::to_string(size) + " bytes is over the limit of " +
-                        std::to_string(max_bytes)};
+            throw Error{fmt::format("a message of {} bytes is over the limit of {}", size, max_bytes)};
         }
         if (take(message_, size)) {
             messages.push_back(std::exchange(message_, {}));

@@ -11,6 +11,8 @@
 #include <atomic>
 #include <charconv>
 
+#include <fmt/core.h>
+
 namespace oecs {
 
 namespace fs = std::filesystem;
@@ -112,7 +114,7 @@ detail::ListedSocket::ListedSocket(const std::string& name) {
     // It gets its name only once it listens, or it could be taken for a dead game's and cleared away.
     static std::atomic<unsigned> made;
     const std::string process = std::to_string(process_id());
-    const fs::path unnamed = folder / ('.' + process + '-' + std::to_string(++made));
+    const fs::path unnamed = folder / fmt::format(".{}-{}", process, ++made);
     std::error_code error;
     fs::remove(unnamed, error);
     socket_ = Socket::listen(unnamed);
@@ -157,8 +159,8 @@ RunningGame find_running_game(std::string_view name) {
         }
     }
     if (found.size() > 1) {
-        throw Error{std::to_string(found.size()) + " running games are called " + quote(name) + "; choose one of " +
-                    ids_of(found)};
+        throw Error{
+            fmt::format("{} running games are called {}; choose one of {}", found.size(), quote(name), ids_of(found))};
     }
     if (found.empty()) {
         const std::string nearest = detail::did_you_mean(name, names);

@@ -13,6 +13,8 @@
 #include <algorithm>
 #include <set>
 
+#include <fmt/core.h>
+
 namespace oecs::detail {
 
 namespace {
@@ -208,8 +210,7 @@ private:
     void describe(const StagedTable& staged, ImportedTable& report) const {
         report.summary = staged.summary + "; " + counted(report.created, staging_.prefab ? "new prefab" : "new row");
         if (!staged.key_columns.empty()) {
-            report.summary +=
-                ", " + std::to_string(report.updated) + " updated, " + std::to_string(report.unchanged) + " unchanged";
+            report.summary += fmt::format(", {} updated, {} unchanged", report.updated, report.unchanged);
         }
         if (!staged.links.empty()) {
             report.summary += ", " + counted(report.links, "link");

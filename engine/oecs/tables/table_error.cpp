@@ -1,5 +1,7 @@
 #include <oecs/tables/table_error.hpp>
 
+#include <fmt/core.h>
+
 namespace oecs {
 
 namespace {
@@ -29,11 +31,10 @@ std::string to_string(const TableFault& fault) {
     }
     if (fault.row != 0) {
         const bool differs = fault.line != 0 && fault.line != fault.row;
-        add("row " + std::to_string(fault.row) + (differs ? " (line " + std::to_string(fault.line) + ')' : ""));
+        add(differs ? fmt::format("row {} (line {})", fault.row, fault.line) : fmt::format("row {}", fault.row));
     }
     if (fault.column != 0) {
-        add("column " + std::to_string(fault.column) +
-            (fault.column_name.empty() ? "" : " (" + fault.column_name + ')'));
+        add(fmt::format("column {}{}", fault.column, fault.column_name.empty() ? "" : " (" + fault.column_name + ')'));
     }
     return place.empty() ? fault.cause : place + ": " + fault.cause;
 }

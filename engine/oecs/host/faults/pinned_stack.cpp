@@ -16,6 +16,7 @@
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <link.h>
 #include <unistd.h>
 
@@ -263,11 +264,11 @@ std::string to_string(const std::vector<StackFrame>& trace) {
     for (auto frame = trace.begin(); frame != trace.end();) {
         text += (text.empty() ? "at " : "\nat ") + frame->function;
         if (!frame->file.empty()) {
-            text += " (" + frame->file + ':' + std::to_string(frame->line) + ')';
+            text += fmt::format(" ({}:{})", frame->file, frame->line);
         }
         const auto next = std::find_if(frame, trace.end(), [&](const StackFrame& other) { return other != *frame; });
         if (next - frame > 1) {
-            text += ", " + std::to_string(next - frame) + " times";
+            text += fmt::format(", {} times", next - frame);
         }
         frame = next;
     }

@@ -4,6 +4,8 @@
 #include <oecs/io/error_context.hpp>
 #include <oecs/remote/agent/detail/agent_parts.hpp>
 
+#include <fmt/core.h>
+
 namespace oecs {
 
 using detail::Scheduler;
@@ -190,8 +192,8 @@ void Agent::Parts::greet(std::shared_ptr<detail::Connection> connection) {
         }
         if (const std::uint64_t version = first.body().at("protocol").as_unsigned();
             version != detail::protocol_version) {
-            throw Error{"the game speaks version " + std::to_string(detail::protocol_version) +
-                        " of the protocol, and not " + std::to_string(version)};
+            throw Error{fmt::format("the game speaks version {} of the protocol, and not {}", detail::protocol_version,
+                                    version)};
         }
         const auto pause = first.body().find("pause");
         const bool pauses = pause && pause->as_bool();

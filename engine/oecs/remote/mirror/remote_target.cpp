@@ -5,6 +5,8 @@
 #include <oecs/remote/report_codec.hpp>
 #include <oecs/remote/socket_folder.hpp>
 
+#include <fmt/core.h>
+
 namespace oecs {
 
 std::unique_ptr<Session> attach(std::string_view name, const AttachOptions& options, const Progress& progress) {
@@ -128,7 +130,7 @@ void RemoteTarget::warn(std::string message) {
 
 void RemoteTarget::take_hello(PackValue body) {
     if (const std::uint64_t version = body.at("protocol").as_unsigned(); version < protocol_version) {
-        throw Error{"the game speaks version " + std::to_string(version) + " of the protocol"};
+        throw Error{fmt::format("the game speaks version {} of the protocol", version)};
     }
     game_.name = text_at(body, "name");
     game_.process = body.at("process").as_signed();
@@ -170,8 +172,9 @@ void RemoteTarget::take_snapshot(PackValue body, std::size_t bytes) {
     base_ = history.last();
     if (is_gap) {
         ++gaps_;
-        warn("the game ran faster than it could be followed, so the history has a gap from tick " +
-             std::to_string(tick_before) + " to tick " + std::to_string(world.clock().tick));
+        warn(fmt::format(
+            "the game ran faster than it could be followed, so the history has a gap from tick {} to tick {}",
+            tick_before, world.clock().tick));
     } else if (is_first) {
         // What would undo them went with the game that had them.
         listener_->edits_lost();

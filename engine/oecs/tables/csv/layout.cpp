@@ -9,6 +9,8 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 namespace oecs::detail {
 
 namespace {
@@ -29,8 +31,7 @@ public:
 
     CsvLayout detect() {
         if (options_.header_row.value_or(0) > 0 && (rows_.empty() || rows_[0].number != *options_.header_row)) {
-            throw Error{"--header-row " + std::to_string(*options_.header_row) +
-                        " names a row that is blank or past the end"};
+            throw Error{fmt::format("--header-row {} names a row that is blank or past the end", *options_.header_row)};
         }
         if (rows_.empty()) {
             throw Error{"it has nothing but blank cells and comments"};
@@ -165,9 +166,10 @@ private:
         }
         layout_.fault = {.row = row.number,
                          .line = row.line,
-                         .cause = "the row has no numbers where the rows below have them; give --first-row " +
-                                  std::to_string(row.number) + " if it is data, or --first-row " +
-                                  std::to_string(row.number + 1) + " if it holds captions or units"};
+                         .cause =
+                             fmt::format("the row has no numbers where the rows below have them; give --first-row {} "
+                                         "if it is data, or --first-row {} if it holds captions or units",
+                                         row.number, row.number + 1)};
         return false;
     }
 
@@ -273,8 +275,7 @@ private:
             if (i != names_ && row.mark == "##var") {
                 add_part_names(row);
             } else if (i != names_) {
-                layout_.notes.push_back((i == types_ ? "types in row " : "captions in row ") +
-                                        std::to_string(row.number));
+                layout_.notes.push_back(fmt::format("{} in row {}", i == types_ ? "types" : "captions", row.number));
                 if (i != types_ && row.mark != "##group" && !std::exchange(captioned, true)) {
                     std::copy_n(row.cells.begin(), std::min(row.cells.size(), layout_.width), layout_.captions.begin());
                 }

@@ -3,6 +3,7 @@
 #include <oecs/io/error_context.hpp>
 #include <oecs/tables/master_memory/detail/container_header.hpp>
 
+#include <fmt/core.h>
 #include <lz4.h>
 
 namespace oecs::detail {
@@ -42,7 +43,7 @@ std::vector<Block> blocks_of(PackValue value) {
     const bool is_array = value.kind() == PackKind::Array;
     const PackValue ext = is_array ? value.item(0) : value;
     if (ext.ext_type() != (is_array ? block_array_ext : block_ext)) {
-        throw Error{"extension " + std::to_string(ext.ext_type()) + " is not a known compression"};
+        throw Error{fmt::format("extension {:d} is not a known compression", ext.ext_type())};
     }
     std::string_view rest = ext.ext_bytes();
     if (!is_array) {
@@ -74,13 +75,13 @@ ExpandedPack::ExpandedPack(std::string_view bytes, std::uint64_t used_bytes, std
     std::uint64_t total = 0;
     for (const Block& block : blocks) {
         if (block.bytes.size() > LZ4_MAX_INPUT_SIZE || block.expanded_size > block.bytes.size() * greatest_ratio) {
-            throw Error{damaged + ": " + std::to_string(block.bytes.size()) + " bytes cannot expand to the " +
-                        std::to_string(block.expanded_size) + " that they declare"};
+            throw Error{fmt::format("{}: {} bytes cannot expand to the {} that they declare", damaged,
+                                    block.bytes.size(), block.expanded_size)};
         }
         total += block.expanded_size;
     }
     if (used_bytes + total > max_bytes) {
-        throw Error{"decompressed, the database is larger than the limit of " + std::to_string(max_bytes) + " bytes"};
+        throw Error{fmt::format("decompressed, the database is larger than the limit of {} bytes", max_bytes)};
     }
     // Left unwritten, so that the system gives memory only for what really comes out.
     expanded_ = std::make_unique_for_overwrite<char[]>(total);
@@ -89,8 +90,8 @@ ExpandedPack::ExpandedPack(std::string_view bytes, std::uint64_t used_bytes, std
         // Both sizes are at most LZ4_MAX_INPUT_SIZE, which an int holds. A block that ends early is no error to LZ4.
         const int size = static_cast<int>(block.expanded_size);
         if (LZ4_decompress_safe(block.bytes.data(), end, static_cast<int>(block.bytes.size()), size) != size) {
-            throw Error{damaged + ": LZ4 block " + std::to_string(&block - blocks.data() + 1) +
-                        " does not expand to the " + std::to_string(size) + " bytes that it declares"};
+            throw Error{fmt::format("{}: LZ4 block {} does not expand to the {} bytes that it declares", damaged,
+                                    &block - blocks.data() + 1, size)};
         }
         end += size;
     }

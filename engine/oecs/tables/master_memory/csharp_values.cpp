@@ -6,6 +6,8 @@
 #include <array>
 #include <chrono>
 
+#include <fmt/core.h>
+
 namespace oecs::detail {
 
 namespace {
@@ -39,21 +41,16 @@ std::optional<Timestamp> timestamp_of(PackValue value) {
     return Timestamp{static_cast<std::int64_t>(both & ((std::uint64_t{1} << 34U) - 1)), both >> 34U};
 }
 
-template <class Number> std::string padded(Number number, std::size_t width) {
-    const std::string digits = std::to_string(number);
-    return std::string(width - std::min(width, digits.size()), '0') + digits;
-}
-
 std::string clock_text(Timestamp time) {
     const std::chrono::sys_seconds moment{std::chrono::seconds{time.seconds}};
     const auto midnight = std::chrono::floor<std::chrono::days>(moment);
     const std::chrono::year_month_day date{midnight};
     const std::chrono::hh_mm_ss clock{moment - midnight};
-    std::string text = padded(int{date.year()}, 4) + '-' + padded(unsigned{date.month()}, 2) + '-' +
-                       padded(unsigned{date.day()}, 2) + 'T' + padded(clock.hours().count(), 2) + ':' +
-                       padded(clock.minutes().count(), 2) + ':' + padded(clock.seconds().count(), 2);
+    std::string text =
+        fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}", int{date.year()}, unsigned{date.month()},
+                    unsigned{date.day()}, clock.hours().count(), clock.minutes().count(), clock.seconds().count());
     if (time.nanoseconds != 0) {
-        text += '.' + padded(time.nanoseconds, 9);
+        text += fmt::format(".{:09}", time.nanoseconds);
         text.erase(text.find_last_not_of('0') + 1);
     }
     return text;
@@ -85,7 +82,7 @@ std::string time_text(PackValue value) {
     }
     const std::int64_t minutes = value.item(1).as_signed();
     return clock_text(timestamp_of(value.item(0)).value()) + (minutes < 0 ? '-' : '+') +
-           padded(std::abs(minutes) / 60, 2) + ':' + padded(std::abs(minutes) % 60, 2);
+           fmt::format("{:02}:{:02}", std::abs(minutes) / 60, std::abs(minutes) % 60);
 }
 
 bool is_guid(std::string_view bytes) {

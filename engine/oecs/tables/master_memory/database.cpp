@@ -8,6 +8,8 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 namespace oecs::detail {
 
 namespace {
@@ -33,7 +35,7 @@ Header read_header(std::string_view bytes) {
     Header header{.extents = {}, .body = bytes.substr(document.size())};
     for (const PackEntry entry : document.root().entries()) {
         if (entry.key.as_text().empty() || entry.value.items().size() != 2) {
-            throw Error{"table " + std::to_string(header.extents.size() + 1) + " needs a name, an offset and a length"};
+            throw Error{fmt::format("table {} needs a name, an offset and a length", header.extents.size() + 1)};
         }
         header.extents.push_back(
             {std::string{entry.key.as_text()}, entry.value.item(0).as_unsigned(), entry.value.item(1).as_unsigned()});
@@ -80,9 +82,8 @@ public:
 private:
     Table read_rows(const Extent& extent) {
         if (extent.offset > body_.size() || extent.size > body_.size() - extent.offset) {
-            throw Error{"the file is cut short: the table should have " + std::to_string(extent.size) +
-                        " bytes, and has " +
-                        std::to_string(body_.size() - std::min<std::uint64_t>(extent.offset, body_.size()))};
+            throw Error{fmt::format("the file is cut short: the table should have {} bytes, and has {}", extent.size,
+                                    body_.size() - std::min<std::uint64_t>(extent.offset, body_.size()))};
         }
         const ExpandedPack rows{body_.substr(extent.offset, extent.size), used_, options_.max_bytes};
         used_ += rows.bytes().size();

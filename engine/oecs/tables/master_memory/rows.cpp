@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include <fmt/core.h>
+
 namespace oecs::detail {
 
 namespace {
@@ -142,8 +144,8 @@ private:
             add_column("", row);
         }
         if (cells.size() != columns_.size()) {
-            faults_.add(fault("it has " + std::to_string(cells.size()) + (cells.size() == 1 ? " cell" : " cells") +
-                                  ", but row " + std::to_string(first_row_) + " has " + std::to_string(columns_.size()),
+            faults_.add(fault(fmt::format("it has {} {}, but row {} has {}", cells.size(),
+                                          cells.size() == 1 ? "cell" : "cells", first_row_, columns_.size()),
                               row, std::min(cells.size(), columns_.size()) + 1));
             return;
         }
