@@ -27,6 +27,7 @@ private Q_SLOTS:
             return pane;
         };
         QTRY_COMPARE(paneOf("entityList")->width(), 310);
+        ui.click("entityList");
         QCOMPARE(paneOf("tab:History")->mapToScene({}).x(), 1400 - 379);
         QCOMPARE(paneOf("tab:Commands")->height(), 230);
 
