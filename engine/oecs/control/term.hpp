@@ -18,8 +18,8 @@ public:
     Comparison(FieldPath path, Operator relation, Value operand);
 
     [[nodiscard]] const FieldPath& path() const { return path_; }
-    /// Those of `among`, which are ids in one word of a pool of the path's root type, for which it holds. If the root
-    /// is a link of a `many` relationship, it has to hold for any one of an entity's links.
+    /// Returns the ids of `among` for which the comparison holds. They are one word of the pool of the path's root
+    /// type. If the root is a link of a `many` relationship, it has to hold for any one of an entity's links.
     [[nodiscard]] std::uint64_t filter(const Pool& pool, std::uint32_t word, std::uint64_t among) const;
 
 private:
@@ -35,13 +35,13 @@ private:
 
     FieldPath path_;
     Operator relation_;
-    /// No value stands for null.
+    /// The value that is compared with. An empty one stands for null.
     Value operand_;
     Number number_ = 0;
     std::string lower_case_;
 };
 
-/// Those of the ids in one word that pass `test`.
+/// Returns those of the ids in one word that pass `test`.
 template <class Test> std::uint64_t keep_ids(std::uint32_t word, std::uint64_t among, Test test) {
     std::uint64_t kept = 0;
     IdSet::for_each_bit(word, among, [&](std::uint32_t id) { kept |= std::uint64_t{test(id)} << (id % 64); });
@@ -53,13 +53,13 @@ struct Term {
     enum class Form : std::uint8_t { All, Any, Not, Has, Compare, Label, Unseen };
 
     Form form = Form::All;
-    /// As it was written.
+    /// The term as it was written.
     std::string text{};
     std::vector<Term> parts{};
-    /// Of Has and Compare.
+    /// The component of a Has or Compare term.
     TypeId type{};
     std::optional<Comparison> comparison{};
-    /// Of Label: the words in lower case, and the entity that they name if they can be read as one.
+    /// A Label term has its words in lower case, and the entity that they name if they can be read as one.
     std::string words{};
     Entity entity{};
     /// An Unseen term is the term `since` of a system's `query`, about `type`.
@@ -67,7 +67,7 @@ struct Term {
     Query query{};
 };
 
-/// Always gives an All.
+/// Parses query text. The result is always a term of the form All.
 Term parse_query(const World& world, std::string_view text, UnknownNames unknown);
 
 /// Whether the query asks for a component that only the singletons have, and they meet all its terms. They match no

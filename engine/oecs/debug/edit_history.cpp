@@ -1,6 +1,7 @@
 #include <oecs/debug/detail/edit_history.hpp>
 
 #include <oecs/control/edit_rows.hpp>
+#include <oecs/core/state/contents.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/io/error_context.hpp>
 

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <oecs/core/change.hpp>
+#include <oecs/core/commands.hpp>
+#include <oecs/core/events.hpp>
 #include <oecs/core/id_set.hpp>
-#include <oecs/core/state/contents.hpp>
+#include <oecs/core/internal/run_records.hpp>
 
 namespace oecs {
 

@@ -17,21 +17,22 @@ TypeRef with_defaults(const Value& defaults);
 /// `commit`. Any of them throws, naming the place, for what a save could not have written.
 class WorldReader {
 public:
-    /// The three must outlive it.
+    /// The world, the frame and the options must outlive the reader.
     WorldReader(World& world, const Frame& frame, const LoadOptions& options);
 
-    /// Has values migrated to the world's types and the program's. `added` are types that are not from the snapshot.
+    /// Chooses that values are migrated to the world's types and the program's. `added` are types that are not from the
+    /// snapshot.
     void match_types(const std::vector<const Type*>& added = {});
-    /// Has values kept as they were saved. Such contents are only for looking at.
+    /// Chooses that values are kept as they were saved. Such contents are only for looking at.
     void keep_saved_types();
 
-    /// The entities and their components.
+    /// Reads the entities and their components.
     void read_tables();
     void read_commands();
-    /// The events, the systems and the place within the tick.
+    /// Reads the events, the systems and the place within the tick.
     void read_progress(const SnapshotHeader& header);
 
-    /// For values from elsewhere, which are migrated like those that are read.
+    /// These add values that are not from the snapshot, which are migrated like those that are read.
     void add_component(Entity entity, ValueView value);
     void add_command(ValueView value);
 

@@ -4,37 +4,12 @@
 
 #include <oecs/core/commands.hpp>
 #include <oecs/core/events.hpp>
+#include <oecs/core/internal/run_records.hpp>
 #include <oecs/core/internal/world_tables.hpp>
 #include <oecs/core/state/unseen.hpp>
 #include <oecs/schema/convert.hpp>
-#include <oecs/types/tick.hpp>
 
 namespace oecs::detail {
-
-/// The counting group's place in time.
-struct Clock {
-    /// How many ticks have ended.
-    std::uint64_t tick = 0;
-    /// The system that runs next in a tick that has begun. Between ticks it is empty, and the two below are defaults.
-    std::string next_system{};
-    TickType type = TickType::Logical;
-    float delta_time = 0;
-
-    friend bool operator==(const Clock&, const Clock&) = default;
-};
-
-/// What a world remembers about a system.
-struct SystemRecord {
-    std::string group{};
-    std::string name{};
-    bool enabled = true;
-    /// The serial of the first event that it has not seen.
-    std::uint64_t next_event = 0;
-    /// The system's described fields, as a run-time struct. The value is empty if it has none.
-    Value state{};
-    /// Whether it is disabled because it failed, and not because someone switched it off.
-    bool faulted = false;
-};
 
 struct RunProgress;
 

@@ -3,6 +3,7 @@
 // What the query terms `changed` and `added` are judged by.
 
 #include <oecs/core/id_set.hpp>
+#include <oecs/core/internal/run_records.hpp>
 #include <oecs/core/writer.hpp>
 #include <oecs/schema/schema.hpp>
 
@@ -11,19 +12,6 @@
 #include <optional>
 
 namespace oecs::detail {
-
-/// Names a system within its world.
-struct SystemName {
-    std::string group{};
-    std::string name{};
-
-    friend auto operator<=>(const SystemName&, const SystemName&) = default;
-};
-
-/// The two query terms that ask what has happened since a system last ran.
-enum class Since : std::uint8_t { Changed, Added };
-/// What code, messages and files call each of those terms.
-inline constexpr auto since_names = std::to_array<std::string_view>({"changed", "added"});
 
 /// The ids whose component of one type was changed, or added, since one system last ran.
 struct UnseenSet {

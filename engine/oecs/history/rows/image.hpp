@@ -1,5 +1,6 @@
 #pragma once
 
+#include <oecs/core/state/contents.hpp>
 #include <oecs/history/rows/column.hpp>
 #include <oecs/history/rows/unseen_image.hpp>
 
