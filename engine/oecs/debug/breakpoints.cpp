@@ -45,8 +45,4 @@ void Breakpoints::set_enabled(std::uint64_t id, bool enabled) {
     target_.watch(all_);
 }
 
-bool Breakpoints::any_enabled() const {
-    return std::ranges::any_of(all_, &Breakpoint::enabled);
-}
-
 } // namespace oecs

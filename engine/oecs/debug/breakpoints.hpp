@@ -25,7 +25,6 @@ public:
 
     /// Returns the breakpoints, oldest first.
     [[nodiscard]] const std::vector<Breakpoint>& all() const { return all_; }
-    [[nodiscard]] bool any_enabled() const;
     /// Returns the hits in the present history, in the order of their steps.
     [[nodiscard]] const Log<Hit>& hits() const { return hits_; }
     /// Rises whenever `all()` or `hits()` changes.

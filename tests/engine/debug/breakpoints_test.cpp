@@ -145,7 +145,7 @@ private slots:
         game.run({"break Ore.gold > 0"});
         oecs::load_from_bytes(game.world, saved("iron"));
         game.run({"tick"});
-        QVERIFY(!game.session.breakpoints().any_enabled());
+        QVERIFY(std::ranges::none_of(game.session.breakpoints().all(), &oecs::Breakpoint::enabled));
         QCOMPARE(game.session.problems().size(), 1U);
         QCOMPARE(qt(to_string(game.session.problems().back())),
                  "tick 0: breakpoint Ore.gold > 0: it no longer fits the world, and is switched off: column 5: Ore "
