@@ -162,7 +162,7 @@ class FilesTest(ProgramTest):
             start = (FIXTURES / "1.0" / name).read_bytes()[:place]
             result = self.attempt("dump", self.write(name, start + b"\x7fanything at all"))
             self.assertEqual((result.returncode, result.stderr.split(": ", 2)[2]),
-                             (2, f"the {noun} has format version 127, and this program reads up to 1; "
+                             (2, f"the {noun} has format version 127, and this program reads up to 2; "
                                  "open it with a newer oecs\n"))
 
 

@@ -53,7 +53,7 @@ class Type:
     def is_fixed(self) -> bool:
         if self.kind in ("struct", "array"):
             return all(part.is_fixed() for part in self.parts())
-        return self.kind not in ("string", "list", "optional", "map", "managed")
+        return self.kind not in ("string", "list", "optional", "map", "managed", "variant")
 
     def width(self) -> int:
         """Of a fixed type, with no padding."""
@@ -81,7 +81,12 @@ class Type:
             case "enum":
                 names = (text(name) for name, number, *_ in self.definition["enumerators"]
                          if (number - value) % 2**64 == 0)
-                return next(names, value)
+                return next(names, None) or (self.flags(value) if self.definition.get("flags") else value)
+            case "variant":
+                name, part = list(zip(self.fields, self.parts()))[value[0]]
+                return name if part.kind == "struct" and not part.fields else {name: part.show(value[1])}
+            case "chars":
+                return text(value).rstrip("\0")
             case "array" | "list":
                 return [self.part(self.arguments[0]).show(item) for item in value]
             case "optional":
@@ -99,6 +104,17 @@ class Type:
             case "float" | "double" if not math.isfinite(value):
                 return str(value)
         return value
+
+    def flags(self, value: int) -> str | int:
+        """Single bits are named first, then masks, and the bits that are left are a number."""
+        every = 256 ** self.width() - 1
+        left, names = value & every, []
+        masks = [(text(name), number & every) for name, number, *_ in self.definition["enumerators"]]
+        for name, bits in sorted(masks, key=lambda mask: mask[1].bit_count() != 1):
+            if bits and left & bits == bits:
+                left &= ~bits
+                names.append(name)
+        return "|".join(names + [str(left)] * bool(left)) if names else value
 
     def typed(self, value: Any) -> dict[str, Any]:
         return {"type": self.name, "value": self.show(value)}
@@ -124,8 +140,8 @@ class World:
 
 
 def check_start(start: dict[str, Any], name: str) -> None:
-    if start["format"] != name or start["version"] != 1:
-        raise ValueError(f"this is not an {name} of version 1")
+    if start["format"] != name or start["version"] not in (1, 2):
+        raise ValueError(f"this is not an {name} of version 1 or 2")
 
 
 def read_snapshot(data: bytes) -> World:

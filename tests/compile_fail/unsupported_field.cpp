@@ -1,4 +1,5 @@
 // Expect: the type of the member 'texture' is not supported
+// One short error
 #include <oecs/types/describe.hpp>
 
 struct Sprite {

@@ -311,11 +311,13 @@ void merge_change(ValueRef to, ValueView before, ValueView after) {
         return;
     }
     const Kind kind = to.kind();
-    if (kind == Kind::Struct) {
+    if (to.is_proxied()) {
+        to.write_at_once([&](ValueRef saved) { merge_change(std::move(saved), before, after); });
+    } else if (kind == Kind::Struct) {
         for (std::size_t i = 0; i < to.type().fields().size(); ++i) {
             merge_change(to.field(i), before.field(i), after.field(i));
         }
-    } else if (kind >= Kind::Array && kind != Kind::Map && to.size() == before.size() && to.size() == after.size()) {
+    } else if (to.lines_up_with(before) && to.lines_up_with(after)) {
         for (std::size_t i = 0; i < to.size(); ++i) {
             merge_change(to.element(i), before.element(i), after.element(i));
         }

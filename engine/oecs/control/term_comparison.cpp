@@ -49,7 +49,7 @@ std::optional<Operator> read_operator(Scanner& in) {
 }
 
 const Type* searched_type(const Type& type) {
-    if (is_text(type.kind()) || type.kind() == Kind::Enum) {
+    if (is_text(type.kind()) || type.kind() == Kind::Enum || type.kind() == Kind::Variant) {
         return &type_of(Kind::Text);
     }
     if (type.kind() == Kind::List || type.kind() == Kind::Array) {
@@ -73,6 +73,23 @@ Value read_operand(Scanner& in, const Type& type, const EntityResolver& resolve)
         read_value(in, operand.ref(), resolve);
     }
     return operand;
+}
+
+// The bits of such text as `fire|ice`, if every part of it is the whole name of a flag.
+std::optional<std::uint64_t> named_flags(const Type& flags, std::string_view lower_case_names) {
+    std::uint64_t bits = 0;
+    for (std::size_t start = 0, end = 0; end != std::string_view::npos; start = end + 1) {
+        end = lower_case_names.find('|', start);
+        const std::string_view name = lower_case_names.substr(start, end - start);
+        const auto found = std::ranges::find_if(flags.enumerators(), [&](const Enumerator& flag) {
+            return flag.name.size() == name.size() && contains_folded(flag.name, name);
+        });
+        if (found == flags.enumerators().end()) {
+            return std::nullopt;
+        }
+        bits |= static_cast<std::uint64_t>(found->value);
+    }
+    return bits;
 }
 
 template <class T> bool in_relation(Operator relation, T a, T b) {
@@ -110,13 +127,18 @@ Comparison Comparison::read(Scanner& in, FieldPath path, const EntityResolver& r
     }
     const Type* wanted = relation == Operator::Contains ? searched_type(held) : &held;
     if (wanted == nullptr) {
-        in.fail(operator_start, "~ searches text, enums, lists and maps, and this is of type " + held.name());
+        in.fail(operator_start, "~ searches text, enums, variants, lists and maps, and this is of type " + held.name());
     }
     const std::size_t from = in.start();
     if (nullable && relation != Operator::Contains && in.word() == "null") {
         return {std::move(path), *relation, Value{}};
     }
     in.move_to(from);
+    if (wanted->kind() == Kind::Variant && in.peek() != '{') {
+        // A name alone stands for every value of that alternative.
+        const std::size_t index = read_operand(in, *wanted, resolve).view().alternative();
+        return {std::move(path), *relation, Value::of(std::uint64_t{index})};
+    }
     Value operand = read_operand(in, *wanted, resolve);
     return {std::move(path), *relation, std::move(operand)};
 }
@@ -185,6 +207,9 @@ bool Comparison::holds_for(Number number) const {
 }
 
 bool Comparison::holds_for(ValueView part) const {
+    if (part.kind() == Kind::Variant && operand_.type().kind() != Kind::Variant) {
+        return holds_for(static_cast<Number>(part.alternative()));
+    }
     if (const auto number = number_in(part)) {
         return holds_for(*number);
     }
@@ -196,6 +221,12 @@ bool Comparison::holds_for(ValueView part) const {
 bool Comparison::is_in(ValueView part) const {
     if (is_text(part.kind())) {
         return contains_folded(part.as_text(), lower_case_);
+    }
+    if (part.kind() == Kind::Variant) {
+        return contains_folded(part.type().fields()[part.alternative()].name, lower_case_);
+    }
+    if (const auto flags = part.type().is_flags() ? named_flags(part.type(), lower_case_) : std::nullopt) {
+        return *flags == 0 ? part.as_uint() == 0 : (part.as_uint() & *flags) == *flags;
     }
     if (part.kind() == Kind::Enum) {
         return contains_folded(to_field_text(part), lower_case_);

@@ -63,6 +63,9 @@ public:
     /// Registers the components, commands and events among these, or in a module: all or, if one clashes, none.
     void adopt(std::vector<const Type*> types);
     void adopt(Module module) { adopt(module.types()); }
+    /// A type or a system that is first used after a load takes over its saved values only then. This lists what did
+    /// not carry over, in the words of the load's own warnings.
+    [[nodiscard]] const Log<std::string>& late_warnings() const;
 
     /// Makes T part of an archetype: `create<T>()` then also adds Base, Base's own base and so on.
     template <Component T, Component Base> TypeId register_component() {

@@ -69,6 +69,9 @@ void replace_stand_in(State& state, TypeId id, const Type& type) {
         Value& event = state.progress.events[id.index()][i].value;
         event = converted(type, event, converter);
     }
+    for (std::string& warning : converter.warnings()) {
+        state.late_warnings.add(std::move(warning));
+    }
 }
 
 } // namespace
@@ -187,6 +190,10 @@ TypeId World::type_id(std::string_view name) const {
 
 TypeId World::register_type(const Type& type) {
     return state_of(*this).bind(type).id();
+}
+
+const Log<std::string>& World::late_warnings() const {
+    return state_of(*this).late_warnings;
 }
 
 void World::adopt(std::vector<const Type*> types) {

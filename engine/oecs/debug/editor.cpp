@@ -66,7 +66,7 @@ void append_differences(std::string& text, const std::string& path, ValueView be
             append_differences(text, path + (path.empty() ? "" : ".") + quote_name(after.type().fields()[i].name),
                                before.field(i), after.field(i));
         }
-    } else if (kind >= Kind::Array && kind != Kind::Map && before.size() == after.size()) {
+    } else if (kind != Kind::Variant && after.lines_up_with(before)) {
         for (std::size_t i = 0; i < after.size(); ++i) {
             append_differences(text, kind <= Kind::List ? path + '[' + std::to_string(i) + ']' : path,
                                before.element(i), after.element(i));

@@ -33,6 +33,9 @@ void FailureWatch::gather() {
     systems_.errors().for_each_new(system_errors_seen_, [&](const SystemError& error) {
         untold_.push_back({{ProblemKind::System, error.tick, error.system, error.message, error.stack}});
     });
+    world.late_warnings().for_each_new(late_warnings_seen_, [&](const std::string& warning) {
+        untold_.push_back({{ProblemKind::Load, log_tick(world), "load", warning}});
+    });
     world.subscriber_errors().for_each_new(subscriber_errors_seen_, [&](const SubscriberError& error) {
         untold_.push_back({{ProblemKind::Subscriber, log_tick(world), error.subscriber, error.message, error.stack}});
     });

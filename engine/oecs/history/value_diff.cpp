@@ -1,7 +1,9 @@
 #include <oecs/history/value_diff.hpp>
 
 #include <oecs/schema/compare.hpp>
+#include <oecs/schema/convert.hpp>
 #include <oecs/schema/kinds.hpp>
+#include <oecs/schema/time_unit.hpp>
 #include <oecs/schema/value_text.hpp>
 
 #include <algorithm>
@@ -21,11 +23,26 @@ bool is_renamed_enumerator(ValueView a, ValueView b) {
     return a.kind() == Kind::Enum && b.kind() == Kind::Enum && std::ranges::any_of(b.type().enumerators(), succeeds);
 }
 
+// A value reads differently once its enum is described as flags, its char array as text, or its time in another unit.
+bool converts_to(const ValueView& a, const ValueView& b) {
+    detail::Converter converter;
+    Value converted{b.type()};
+    converter.convert(converted.ref(), a);
+    return converter.warnings().empty() && equal(converted, b);
+}
+
+bool is_respelt(const ValueView& a, const ValueView& b) {
+    const auto is_special = [](const Type& type) {
+        return type.is_flags() || type.kind() == Kind::Chars || detail::time_unit(type);
+    };
+    return (is_special(a.type()) || is_special(b.type())) && converts_to(a, b) && converts_to(b, a);
+}
+
 bool same_leaves(ValueView a, ValueView b) {
     // Enumerators mean their names, and numbers their values, whatever a newer version has made of their types.
     return &a.type() == &b.type() || (a.kind() == b.kind() && a.kind() != Kind::Enum && a.kind() < Kind::Struct)
                ? equal(a, b)
-               : to_json(a) == to_json(b) || is_renamed_enumerator(a, b);
+               : to_json(a) == to_json(b) || is_renamed_enumerator(a, b) || is_respelt(a, b);
 }
 
 // Calls `visit(path, before, after)` for the parts that it cannot take further apart, while that returns true.
@@ -40,7 +57,16 @@ public:
         }
         const auto both = [&](auto fits) { return fits(b.kind()) && (!a || fits(a.kind())); };
         if (both([](Kind kind) { return kind == Kind::Struct; })) {
-            return walk_fields(a, b);
+            const bool is_rescaled = a && detail::time_unit(b.type()) && a.type().name() != b.type().name();
+            return is_rescaled ? visit_(path_, a, b) : walk_fields(a, b);
+        }
+        if (both([](Kind kind) { return kind == Kind::Variant; })) {
+            const Field& held = b.type().fields()[b.alternative()];
+            const std::string_view was =
+                a ? std::string_view{a.type().fields()[a.alternative()].name} : std::string_view{};
+            if (const bool stays = a && (was == held.name || was == held.former_name); stays || opens_additions_) {
+                return step_into(held.name, stays ? a.element(0) : ValueView{}, b.element(0));
+            }
         }
         if (both([](Kind kind) { return kind == Kind::Map; })) {
             return walk_entries(a, b);

@@ -57,12 +57,16 @@ int compare(ValueView a, ValueView b) {
     case Kind::Text:
     case Kind::FixedText:
     case Kind::Asset:
-        return a.as_text().compare(b.as_text());
+    case Kind::Chars:
+        return a.as_bytes().compare(b.as_bytes());
     case Kind::Struct:
         return compare_parts(a.type().fields().size(), b.type().fields().size(),
                              [&](std::size_t i) { return compare(a.field(i), b.field(i)); });
     case Kind::Map:
         return compare_maps(a, b);
+    case Kind::Variant:
+        return a.alternative() != b.alternative() ? order(a.alternative(), b.alternative())
+                                                  : compare(a.element(0), b.element(0));
     case Kind::Array:
     case Kind::List:
     case Kind::Optional:

@@ -27,16 +27,41 @@ std::string text_of(const char* text) {
 // Each compiler has its own spelling of an unnamed namespace.
 constexpr const char* unnamed_scopes[] = {"{anonymous}::", "(anonymous namespace)::", "`anonymous-namespace'::"};
 
+/// Room for one value, in which none is constructed.
+class Room {
+public:
+    Room(const TypeDescription& description, unsigned char filling)
+        : memory_(description.size + description.alignment, filling) {
+        std::size_t room = memory_.size();
+        std::align(description.alignment, description.size, start_, room);
+    }
+    [[nodiscard]] unsigned char* bytes() const { return static_cast<unsigned char*>(start_); }
+
+private:
+    std::vector<unsigned char> memory_;
+    void* start_ = memory_.data();
+};
+
+// A bit-field's layout is told by the bits that it takes.
+Proxy proxy_in(const TypeDescription& owner, const Entry& entry) {
+    Proxy proxy = entry.proxy;
+    if (entry.is_bit_field) {
+        const Room room{owner, 0xFF};
+        proxy.convert(room.bytes(), nullptr, true);
+        proxy.layout = std::hash<std::string_view>{}({reinterpret_cast<const char*>(room.bytes()), owner.size}) | 1U;
+    }
+    return proxy;
+}
+
 // Finishes the check that member_check.hpp could not make at compile time.
 void refuse_unlisted_member(const TypeDescription& description) {
-    std::vector<unsigned char> memory(description.size + description.alignment);
-    void* aligned = memory.data();
-    std::size_t room = memory.size();
-    auto* const bytes = static_cast<unsigned char*>(std::align(description.alignment, description.size, aligned, room));
+    const Room room{description, 0};
+    unsigned char* const bytes = room.bytes();
     description.mark_members(bytes);
     const Span<const Entry> entries{description.entries, description.entry_count};
     for (const Entry& entry : entries) {
-        std::fill_n(bytes + entry.offset, entry.size, 0);
+        entry.is_bit_field ? entry.proxy.convert(bytes, nullptr, true)
+                           : void(std::fill_n(bytes + entry.offset, entry.size, 0));
     }
     const auto unlisted = static_cast<std::size_t>(
         std::find_if(bytes, bytes + description.size, [](unsigned char byte) { return byte != 0; }) - bytes);
@@ -106,6 +131,9 @@ private:
         TypeData data{.name = qualified_name(description), .kind = description.kind, .role = description.role};
         data.length =
             is_text(description.kind) && description.kind != Kind::Text ? description.size : description.length;
+        data.is_flags = description.is_flags;
+        data.element_proxy = description.element_proxy;
+        data.key_proxy = description.key_proxy;
         data.size = description.size;
         data.alignment = description.alignment;
         data.trivial = description.lifecycle.can_make() && description.lifecycle.move == nullptr;
@@ -125,7 +153,11 @@ private:
             } else if (description.kind == Kind::Enum) {
                 members.enumerators.push_back({entry.name, entry.number, text_of(entry.former_name)});
             } else if (entry.type != nullptr) {
-                members.fields.push_back({entry.name, &build(entry.type()), entry.offset, text_of(entry.former_name)});
+                members.fields.push_back({.name = entry.name,
+                                          .type = &build(entry.type()),
+                                          .offset = entry.find_offset != nullptr ? entry.find_offset() : entry.offset,
+                                          .former_name = text_of(entry.former_name),
+                                          .proxy = proxy_in(description, entry)});
             }
         }
     }

@@ -1,6 +1,8 @@
 #include <oecs/schema/convert.hpp>
 
+#include <oecs/schema/enum_bits.hpp>
 #include <oecs/schema/kinds.hpp>
+#include <oecs/schema/time_unit.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -25,16 +27,6 @@ template <class Named> const Named* find_successor(const std::vector<Named>& mem
     return found != members.end() ? &*found : nullptr;
 }
 
-// An enumerator's bits, without those that a negative value gains beyond the enum's own size.
-std::uint64_t bits_of(const Type& type, std::int64_t value) {
-    return static_cast<std::uint64_t>(value) & (~std::uint64_t{0} >> (64 - 8 * type.size()));
-}
-
-void set_bits(ValueRef to, std::uint64_t bits) {
-    const std::size_t spare = 64 - 8 * to.type().size();
-    is_unsigned(to.type()) ? to.set_uint(bits) : to.set_int(static_cast<std::int64_t>(bits << spare) >> spare);
-}
-
 // The bits that have an enumerator to themselves, if every other enumerator combines those; otherwise 0.
 std::uint64_t flags_of(const Type& type) {
     std::uint64_t flags = 0;
@@ -53,6 +45,25 @@ bool counts_up(const Type& type) {
         return static_cast<std::uint64_t>(a.value) + 1 != static_cast<std::uint64_t>(b.value);
     };
     return std::ranges::adjacent_find(type.enumerators(), skips) == type.enumerators().end();
+}
+
+bool is_bytes(const Type& type) {
+    return type.kind() == Kind::Array && (type.element().kind() == Kind::Int8 || type.element().kind() == Kind::UInt8);
+}
+
+// The alternative that is called after a type that was not in a variant, or that now stands alone.
+const Field* alternative_for(const Type& variant, const Type& alone) {
+    return find_successor(variant.fields(), Field{std::string{alone.short_name()}});
+}
+
+// A count of one unit as a count of another, which is a whole number if it can be.
+Value rescaled(const ValueView& count, TimeUnit from, TimeUnit to) {
+    const bool is_whole = is_signed_integer(count.kind());
+    const long double old = is_whole ? static_cast<long double>(count.as_int()) : count.as_double();
+    const long double scaled = old * (static_cast<long double>(from.above) * static_cast<long double>(to.below)) /
+                               (static_cast<long double>(from.below) * static_cast<long double>(to.above));
+    return std::abs(scaled) < 0x1p63L && scaled == std::round(scaled) ? Value::of(static_cast<std::int64_t>(scaled))
+                                                                      : Value::of(static_cast<double>(scaled));
 }
 
 // Returns false if the value is rounded, and throws if it does not fit.
@@ -105,7 +116,9 @@ void Converter::convert(ValueRef to, ValueView from, std::size_t count) {
 void Converter::convert(ValueRef to, ValueView from, Place place) {
     const Kind new_kind = to.kind();
     const Kind old_kind = from.kind();
-    if (is_wrapper(old_kind) && from.size() == 0) {
+    if (to.is_proxied()) {
+        convert_proxied(to, from, place);
+    } else if (is_wrapper(old_kind) && from.size() == 0) {
         is_wrapper(new_kind) ? to.clear() : warn(place, Loss::Unfit, to.type(), from.type());
     } else if (is_wrapper(new_kind)) {
         convert(to.size() == 1 ? to.element(0) : to.append(), is_wrapper(old_kind) ? from.element(0) : from, place);
@@ -113,8 +126,10 @@ void Converter::convert(ValueRef to, ValueView from, Place place) {
         convert(to, from.element(0), place);
     } else if (to.type().many() != from.type().many() && to.type().role() == from.type().role()) {
         convert_links(to, from, place);
+    } else if (new_kind == Kind::Variant || old_kind == Kind::Variant) {
+        convert_variant(to, from, place);
     } else if (new_kind == Kind::Struct && old_kind == Kind::Struct) {
-        convert_struct(to, from);
+        convert_struct(to, from, place);
     } else if (is_sequence(new_kind) && is_sequence(old_kind)) {
         convert_sequence(to, from, place);
     } else if (new_kind == Kind::Map && old_kind == Kind::Map) {
@@ -124,13 +139,65 @@ void Converter::convert(ValueRef to, ValueView from, Place place) {
     } else if (new_kind == old_kind && new_kind <= Kind::Entity) {
         to.assign({to.type(), from.data()});
     } else if (is_numeric(new_kind) && is_numeric(old_kind)) {
-        convert_number(to, from, place);
-    } else if (is_text(new_kind) && is_text(old_kind)) {
-        try {
+        convert_number(to, from, place, to.type(), from.type());
+    } else if (is_text(new_kind) && (is_text(old_kind) || (new_kind == Kind::Chars && is_bytes(from.type())))) {
+        convert_text(to, from, place);
+    } else if (old_kind == Kind::Chars && is_bytes(to.type()) && !to.type().detail().has_proxies &&
+               from.as_bytes().size() <= to.size()) {
+        std::fill_n(static_cast<char*>(to.data()), to.size(), '\0');
+        std::ranges::copy(from.as_bytes(), static_cast<char*>(to.data()));
+    } else {
+        warn(place, Loss::Retyped, to.type(), from.type());
+    }
+}
+
+void Converter::convert_proxied(ValueRef to, ValueView from, Place place) {
+    try {
+        to.write_at_once([&](ValueRef saved) { convert(std::move(saved), from, place); });
+    } catch (const Error&) {
+        warn(place, Loss::Refused, to.type(), from.type());
+        return;
+    }
+    // A set keeps one of each of the elements that are equal.
+    if (to.kind() == Kind::List && to.size() > 1 && to.reread().size() < to.size()) {
+        warn(place, Loss::Repeated, to.type(), from.type());
+    }
+}
+
+void Converter::convert_text(ValueRef to, ValueView from, Place place) {
+    try {
+        if (from.kind() == Kind::Array) {
+            std::string bytes;
+            for (std::size_t i = 0; i < from.size(); ++i) {
+                bytes += static_cast<char>(from.element(i).as_int());
+            }
+            bytes.resize(bytes.find_last_not_of('\0') + 1);
+            to.type().size() >= from.size() ? to.set_bytes(bytes) : to.set_text(bytes.substr(0, bytes.find('\0')));
+        } else if (to.kind() == Kind::Chars && from.kind() == Kind::Chars && to.type().size() >= from.type().size()) {
+            to.set_bytes(from.as_bytes());
+        } else {
             to.set_text(from.as_text());
-        } catch (const Error&) {
-            warn(place, Loss::Unfit, to.type(), from.type());
         }
+    } catch (const Error&) {
+        warn(place, Loss::Unfit, to.type(), from.type());
+    }
+}
+
+void Converter::convert_variant(ValueRef to, ValueView from, Place place) {
+    const Field* old = from.kind() == Kind::Variant ? &from.type().fields()[from.alternative()] : nullptr;
+    if (to.kind() != Kind::Variant) {
+        old != nullptr&& old == alternative_for(from.type(), to.type())
+            ? convert(to, from.element(0), place)
+            : warn(place, Loss::Unfit, to.type(), from.type());
+        return;
+    }
+    const Field* heir =
+        old != nullptr ? find_successor(to.type().fields(), *old) : alternative_for(to.type(), from.type());
+    if (heir != nullptr) {
+        convert(to.choose(static_cast<std::size_t>(heir - to.type().fields().data())),
+                old != nullptr ? from.element(0) : from, place);
+    } else if (old != nullptr) {
+        warn(place, Loss::UnknownEnumerator, to.type(), from.type(), old->name);
     } else {
         warn(place, Loss::Retyped, to.type(), from.type());
     }
@@ -145,7 +212,17 @@ const Converter::Pairing& Converter::pairing(const Type& to, const Type& from) {
     return pairings_[key] = pair_fields(to, from);
 }
 
-void Converter::convert_struct(ValueRef to, ValueView from) {
+void Converter::convert_struct(ValueRef to, ValueView from, Place place) {
+    if (const auto old = time_unit(from.type()), now = time_unit(to.type()); old && now) {
+        if (old->is_point != now->is_point) {
+            warn(place, Loss::Retyped, to.type(), from.type());
+        } else if (old->above == now->above && old->below == now->below) {
+            convert(to.field(0), from.field(0), place);
+        } else {
+            convert_number(to.field(0), rescaled(from.field(0), *old, *now), place, to.type(), from.type());
+        }
+        return;
+    }
     const Pairing& targets = pairing(to.type(), from.type());
     for (std::size_t i = 0; i < targets.size(); ++i) {
         const Field& old = from.type().fields()[i];
@@ -160,9 +237,9 @@ void Converter::convert_struct(ValueRef to, ValueView from) {
 void Converter::convert_links(ValueRef to, ValueView from, Place place) {
     if (to.type().many()) {
         to.field(0).clear();
-        convert_struct(to.field(0).append(), from);
+        convert_struct(to.field(0).append(), from, place);
     } else if (const ValueView links = from.field(0); links.size() > 0) {
-        convert_struct(to, links.element(0));
+        convert_struct(to, links.element(0), place);
         links.size() > 1 ? warn(place, Loss::Unlinked, to.type(), from.type()) : void();
     }
 }
@@ -192,7 +269,7 @@ void Converter::convert_map(ValueRef to, ValueView from, Place place) {
     };
     const auto is_default = [](const auto& warning) {
         const Loss loss = std::get<Loss>(warning.first);
-        return loss == Loss::Retyped || loss == Loss::Unfit || loss == Loss::UnknownEnumerator;
+        return loss == Loss::Retyped || loss == Loss::Unfit || loss == Loss::Refused || loss == Loss::UnknownEnumerator;
     };
     to.clear();
     Converter trial;
@@ -226,7 +303,11 @@ void Converter::convert_map(ValueRef to, ValueView from, Place place) {
 
 void Converter::convert_enumerator(ValueRef to, ValueView from, Place place) {
     const Enumerator* old = from.type().find_enumerator(from.as_int());
-    if (old == nullptr) {
+    // If a name for several flags has gone, the flags themselves may still be there.
+    const bool combines = old != nullptr && to.type().is_flags() &&
+                          !std::has_single_bit(bits_of(from.type(), old->value)) &&
+                          find_successor(to.type().enumerators(), *old) == nullptr;
+    if (old == nullptr || combines) {
         convert_unnamed(to, from, place);
     } else if (const Enumerator* found = find_successor(to.type().enumerators(), *old)) {
         is_unsigned(to.type()) ? to.set_uint(static_cast<std::uint64_t>(found->value)) : to.set_int(found->value);
@@ -253,27 +334,37 @@ void Converter::convert_unnamed(ValueRef to, ValueView from, Place place) {
             heir == nullptr ? lost.push_back(flag.name) : void();
         }
     }
-    const bool are_flags = flags_of(old) != 0 && flags_of(now) != 0 && !(counts_up(old) && counts_up(now));
-    if (are_flags && bits == named) {
-        set_bits(to, carried);
+    const bool are_flags =
+        old.is_flags() ||
+        (flags_of(old) != 0 && (now.is_flags() || (flags_of(now) != 0 && !(counts_up(old) && counts_up(now)))));
+    // Bits without a name stay where they are, unless a flag has come to stand there.
+    const std::uint64_t unnamed = bits & ~named;
+    const auto is_there = [&](const Enumerator& flag) {
+        const std::uint64_t bit = bits_of(now, flag.value);
+        return std::has_single_bit(bit) && (bit & unnamed) != 0;
+    };
+    const bool has_room = now.is_flags() && bits_of(now, static_cast<std::int64_t>(unnamed)) == unnamed &&
+                          std::ranges::none_of(now.enumerators(), is_there);
+    if (are_flags && (unnamed == 0 || has_room)) {
+        set_bits(to, carried | unnamed);
         for (const std::string_view name : lost) {
             warn(place, Loss::UnknownFlag, now, old, name);
         }
         return;
     }
-    convert_number(to, from, place);
+    convert_number(to, from, place, now, old);
     if (moved || now.find_enumerator(from.as_int()) != nullptr || (are_flags && (bits & ~named & flags_of(now)) != 0)) {
         warn(place, Loss::Renumbered, now, old);
     }
 }
 
-void Converter::convert_number(ValueRef to, ValueView from, Place place) {
+void Converter::convert_number(ValueRef to, ValueView from, Place place, const Type& now, const Type& old) {
     try {
         if (!set_number(to, from)) {
-            warn(place, Loss::Rounded, to.type(), from.type());
+            warn(place, Loss::Rounded, now, old);
         }
     } catch (const Error&) {
-        warn(place, Loss::Unfit, to.type(), from.type());
+        warn(place, Loss::Unfit, now, old);
     }
 }
 
@@ -294,6 +385,12 @@ void Converter::warn(Place place, Loss loss, const Type& to, const Type& from, s
         break;
     case Loss::Unfit:
         text += change + ", which cannot hold the value, so it has its default";
+        break;
+    case Loss::Refused:
+        text += "its bit-field or proxy refuses the value, so it has its default";
+        break;
+    case Loss::Repeated:
+        text += "it is now a set, so elements that are equal to others are dropped";
         break;
     case Loss::Rounded:
         text += change + ", so the value is rounded";

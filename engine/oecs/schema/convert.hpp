@@ -8,10 +8,11 @@ namespace oecs::detail {
 
 /// Carries values from one version of a type to another, and gathers what did not carry over.
 ///
-/// Fields and enumerators match by name, then by former name. A new field keeps what `to` had. Numbers convert if
-/// they fit, texts if they fit, arrays and lists into each other, and a value into or out of an optional. An enum's
-/// value that combines flags is carried over flag by flag. A relationship's one link becomes a list of one if it is
-/// now `many`, and a list its first link if it no longer is.
+/// Fields, enumerators and a variant's alternatives match by name, then by former name. A new field keeps what `to`
+/// had. Numbers convert if they fit, texts if they fit, arrays and lists into each other, and a value into or out of an
+/// optional. An enum's value that combines flags is carried over flag by flag, and a duration keeps its length in a new
+/// unit. A relationship's one link becomes a list of one if it is now `many`, and a list its first link if it no longer
+/// is.
 class Converter {
 public:
     /// Writes what carries over from `from` into `to`. A value that does not fit never throws: that part of `to` is
@@ -26,6 +27,8 @@ private:
         Dropped,
         Retyped,
         Unfit,
+        Refused,
+        Repeated,
         Rounded,
         Shortened,
         UnknownEnumerator,
@@ -41,13 +44,17 @@ private:
     using Pairing = std::vector<std::optional<std::size_t>>;
 
     void convert(ValueRef to, ValueView from, Place place);
-    void convert_struct(ValueRef to, ValueView from);
+    void convert_proxied(ValueRef to, ValueView from, Place place);
+    void convert_text(ValueRef to, ValueView from, Place place);
+    void convert_variant(ValueRef to, ValueView from, Place place);
+    void convert_struct(ValueRef to, ValueView from, Place place);
     void convert_links(ValueRef to, ValueView from, Place place);
     void convert_sequence(ValueRef to, ValueView from, Place place);
     void convert_map(ValueRef to, ValueView from, Place place);
     void convert_enumerator(ValueRef to, ValueView from, Place place);
     void convert_unnamed(ValueRef to, ValueView from, Place place);
-    void convert_number(ValueRef to, ValueView from, Place place);
+    /// A warning speaks of the types `now` and `old`.
+    void convert_number(ValueRef to, ValueView from, Place place, const Type& now, const Type& old);
     const Pairing& pairing(const Type& to, const Type& from);
     void warn(Place place, Loss loss, const Type& to, const Type& from, std::string_view detail = {});
 

@@ -26,6 +26,10 @@ struct KeyLess {
 };
 using Map = std::map<Value, Value, KeyLess>;
 using Pointer = std::shared_ptr<Value>;
+struct Variant {
+    std::size_t alternative = 0;
+    Value held;
+};
 
 template <class T> T& as(const void* container) {
     return *static_cast<T*>(const_cast<void*>(container));
@@ -112,12 +116,23 @@ constexpr ContainerOperations pointer_operations{
     .clone = [](const Type&, void* to,
                 const void* from) { as<Pointer>(to) = std::make_shared<Value>(*as<Pointer>(from)); }};
 
+constexpr ContainerOperations variant_operations{
+    .size = [](const void* variant) -> std::size_t { return as<Variant>(variant).held ? 1 : 0; },
+    .at = [](const Type&, const void* variant, std::size_t) -> const void* { return as<Variant>(variant).held.data(); },
+    .alternative = [](const void* variant) { return as<Variant>(variant).alternative; },
+    .choose =
+        [](const Type& type, void* variant, std::size_t alternative) {
+            as<Variant>(variant) = {alternative, Value{*type.fields()[alternative].type}};
+        }};
+
 // Calls `action` with a null pointer to the C++ type that holds the container.
 template <class Action> void with_holder(Kind kind, Action action) {
     if (kind == Kind::Map) {
         action(static_cast<Map*>(nullptr));
     } else if (kind == Kind::Managed) {
         action(static_cast<Pointer*>(nullptr));
+    } else if (kind == Kind::Variant) {
+        action(static_cast<Variant*>(nullptr));
     } else {
         action(static_cast<List*>(nullptr));
     }
@@ -138,15 +153,21 @@ void lay_out_dynamic_container(TypeData& type) {
     type.trivial = false;
     type.container = type.kind == Kind::Map       ? &map_operations
                      : type.kind == Kind::Managed ? &pointer_operations
+                     : type.kind == Kind::Variant ? &variant_operations
                                                   : &list_operations;
 }
 
 void construct_dynamic_container(const Type& type, void* place) {
     with_holder(type.kind(), [&]<class Holder>(Holder*) { new (place) Holder{}; });
+    if (type.kind() == Kind::Variant) {
+        variant_operations.choose(type, place, 0);
+    }
 }
 
 void destroy_dynamic_container(const Type& type, void* value) noexcept {
-    type.detail().container->clear(type, value);
+    if (type.kind() != Kind::Variant) {
+        type.detail().container->clear(type, value);
+    }
     with_holder(type.kind(), [&]<class Holder>(Holder*) { std::destroy_at(&as<Holder>(value)); });
 }
 

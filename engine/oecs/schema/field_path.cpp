@@ -73,10 +73,12 @@ void FieldPath::read_field(detail::Scanner& in) {
     const Field& field = type_->fields()[index];
     steps_.push_back({.index = index});
     text_ += (text_.empty() ? "" : ".") + quote_name(name);
-    type_ = field.type;
-    if (offset_) {
+    if (offset_ && !field.proxy && type_->kind() == Kind::Struct) {
         *offset_ += field.offset;
+    } else {
+        offset_.reset();
     }
+    type_ = field.type;
 }
 
 void FieldPath::read_key(detail::Scanner& in, const EntityResolver& resolve) {
@@ -95,7 +97,7 @@ void FieldPath::read_key(detail::Scanner& in, const EntityResolver& resolve) {
     in.expect("]");
     text_ += '[' + to_json(key) + ']';
     steps_.push_back({index, std::move(key)});
-    if (kind == Kind::Array && offset_) {
+    if (kind == Kind::Array && offset_ && !type_->detail().element_proxy) {
         *offset_ += index * (type_->size() / type_->length());
     } else {
         offset_.reset();
@@ -111,6 +113,8 @@ ValueView FieldPath::find(ValueView value) const {
     for (auto step = steps_.begin(); value && step != steps_.end(); ++step) {
         if (value.kind() == Kind::Struct) {
             value = value.field(step->index);
+        } else if (value.kind() == Kind::Variant) {
+            value = value.alternative() == step->index ? value.element(0) : ValueView{};
         } else if (value.kind() == Kind::Map) {
             value = find_key(value, step->key);
         } else {
@@ -124,6 +128,12 @@ ValueRef FieldPath::at(ValueRef value) const {
     for (const Step& step : steps_) {
         if (value.kind() == Kind::Struct) {
             value = value.field(step.index);
+        } else if (value.kind() == Kind::Variant) {
+            if (value.alternative() != step.index) {
+                throw Error{text_after(root_->short_name()) + ": the variant holds " +
+                            value.type().fields()[value.alternative()].name};
+            }
+            value = value.element(0);
         } else if (value.kind() == Kind::Map) {
             if (!find_key(value, step.key)) {
                 throw Error{text_after(root_->short_name()) + ": the map has no key " + preview(step.key)};

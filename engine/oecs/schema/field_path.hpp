@@ -5,7 +5,8 @@
 namespace oecs {
 
 /// The way from a value to one of its parts: `items[2].count`, `prices["gold"]` or `"a name with spaces"`.
-/// A step into an optional or a managed object goes to what it holds. The empty path leads to the value itself.
+/// A step into an optional or a managed object goes to what it holds, and a step into a variant names the
+/// alternative. The empty path leads to the value itself.
 class FieldPath {
 public:
     /// Reads a path from `text`. Throws TextError, suggesting the nearest name, unless values of `root` can have such a
@@ -25,7 +26,8 @@ public:
     /// Where the part lies within the root's own bytes, if it does.
     [[nodiscard]] std::optional<std::size_t> offset() const { return offset_; }
 
-    /// Returns that part of `value`, or no value if a list is too short, a key is absent or an optional is empty.
+    /// Returns that part of `value`, or no value if a list is too short, a key is absent, an optional is empty or a
+    /// variant holds something else.
     [[nodiscard]] ValueView find(ValueView value) const;
     /// Returns that part of `value`, for writing. Throws if `find` would give no value.
     [[nodiscard]] ValueRef at(ValueRef value) const;

@@ -51,7 +51,10 @@ bool same_hidden_parts(const Type& a, const Type& b) {
         a.kind() != Kind::Managed || (a.is_compiled() && b.is_compiled() && declared_size(a) == declared_size(b));
     // A value with virtual functions points at the code that made it, so other code has to make it anew.
     const bool has_virtuals = a.is_compiled() && a.detail().compiled->is_polymorphic;
-    return same_object && !has_virtuals &&
+    // Nothing is known of how a type behind an OECS_PROXY lies in memory.
+    const bool is_opaque = a.detail().element_proxy.is_opaque || a.detail().key_proxy.is_opaque ||
+                           std::ranges::any_of(a.fields(), [](const Field& field) { return field.proxy.is_opaque; });
+    return same_object && !has_virtuals && !is_opaque &&
            std::ranges::equal(transient_members(a), transient_members(b), {}, facts, facts);
 }
 

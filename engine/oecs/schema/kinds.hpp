@@ -14,4 +14,9 @@ constexpr bool is_sequence(Kind kind) {
     return kind == Kind::Array || kind == Kind::List;
 }
 
+/// Whether a type of this kind has a name of its own, and so a definition in a file.
+constexpr bool is_named(Kind kind) {
+    return kind == Kind::Struct || kind == Kind::Enum || kind == Kind::Managed || kind == Kind::Variant;
+}
+
 } // namespace oecs::detail

@@ -68,6 +68,8 @@ void copy_described(ValueRef to, ValueView from) {
         for (std::size_t i = 0; i < to.type().fields().size(); ++i) {
             to.field(i).assign(from.field(i));
         }
+    } else if (to.kind() == Kind::Variant) {
+        to.choose(from.alternative()).assign(from.element(0));
     } else if (to.kind() == Kind::Map) {
         for (const auto& [key, value] : from.entries()) {
             to.insert(key).assign(value);

@@ -21,10 +21,14 @@ bool same_enumerators(const Type& a, const Type& b) {
 bool same_outline(const Type& a, const Type& b) {
     // A container built at run time is not the standard one, even if it happens to be as large.
     const bool same_make = a.is_compiled() == b.is_compiled() || a.detail().container == nullptr;
+    const auto same_place = [](const Field& x, const Field& y) {
+        return x.name == y.name && x.offset == y.offset && x.proxy.layout == y.proxy.layout;
+    };
+    const bool same_proxies = a.detail().element_proxy.layout == b.detail().element_proxy.layout &&
+                              a.detail().key_proxy.layout == b.detail().key_proxy.layout;
     return a.name() == b.name() && a.kind() == b.kind() && a.role() == b.role() && a.size() == b.size() &&
            a.alignment() == b.alignment() && a.is_trivial() == b.is_trivial() && same_make && same_enumerators(a, b) &&
-           std::ranges::equal(a.fields(), b.fields(),
-                              [](const Field& x, const Field& y) { return x.name == y.name && x.offset == y.offset; });
+           a.is_flags() == b.is_flags() && same_proxies && std::ranges::equal(a.fields(), b.fields(), same_place);
 }
 
 } // namespace
@@ -52,8 +56,8 @@ std::size_t Type::field_index(std::string_view field_name) const {
     for (const Field& field : fields()) {
         known.emplace_back(field.name);
     }
-    throw Error{std::string{short_name()} + " has no field \"" + std::string{field_name} + '"' +
-                detail::did_you_mean(field_name, known)};
+    throw Error{std::string{short_name()} + (kind() == Kind::Variant ? " has no alternative \"" : " has no field \"") +
+                std::string{field_name} + '"' + detail::did_you_mean(field_name, known)};
 }
 
 const Enumerator* Type::find_enumerator(std::string_view enumerator_name) const {

@@ -25,7 +25,7 @@ inline constexpr std::size_t max_nesting = 64;
 /// How many fields a type may have.
 inline constexpr std::size_t max_fields = 4096;
 
-/// A member of a struct. Transient members are not fields.
+/// A member of a struct, or an alternative of a variant. Transient members are not fields.
 struct Field {
     std::string name;
     const Type* type = nullptr;
@@ -33,6 +33,8 @@ struct Field {
     std::string former_name{};
     /// In a run-time type, this is the value that the field starts with, if that is not its type's default.
     std::shared_ptr<const Value> initial{};
+    /// If this is set, the memory at `offset` does not hold a value of `type`, and only a ValueView can read the field.
+    detail::Proxy proxy{};
 };
 
 /// A named value of an enum.
@@ -56,7 +58,8 @@ struct TypeData {
     std::vector<Enumerator> enumerators{};
     const Type* element = nullptr;
     const Type* key = nullptr;
-    std::size_t length = 0; ///< the elements of an Array, or the bytes of a FixedText or Asset
+    std::size_t length = 0; ///< the elements of an Array, or the bytes of a FixedText, Asset or Chars
+    bool is_flags = false;
     std::string former_name{};
     std::string guid{};
     std::uint64_t id = 0;
@@ -72,7 +75,11 @@ struct TypeData {
     std::size_t alignment = 1;
     std::size_t depth = 0; ///< of a run-time type: how deep it nests without a container
     bool trivial = true;
+    std::size_t footprint = 0; ///< of a run-time type: its size, with what its variants hold by default
     bool has_entities = false;
+    bool has_proxies = false; ///< at any depth
+    Proxy element_proxy{};
+    Proxy key_proxy{};
     const ContainerOperations* container = nullptr;
     const TypeDescription* compiled = nullptr;
     std::weak_ptr<TypeStore> store{};
@@ -118,7 +125,7 @@ public:
     /// such as the game's own struct, which is no component by itself.
     [[nodiscard]] const Type& stored_type() const { return data_.stored != nullptr ? *data_.stored : *this; }
 
-    /// Returns the fields of a Struct. A link's first two are `source` and `target`.
+    /// Returns the fields of a Struct or the alternatives of a Variant. A link's first two are `source` and `target`.
     [[nodiscard]] const std::vector<Field>& fields() const { return data_.fields; }
     [[nodiscard]] std::optional<std::size_t> find_field(std::string_view field_name) const;
     /// Returns the index of the field with that name. Throws if there is none, suggesting the nearest name.
@@ -128,6 +135,8 @@ public:
     [[nodiscard]] const std::vector<Enumerator>& enumerators() const { return data_.enumerators; }
     [[nodiscard]] const Enumerator* find_enumerator(std::string_view enumerator_name) const;
     [[nodiscard]] const Enumerator* find_enumerator(std::int64_t value) const;
+    /// Whether it is an Enum whose enumerators combine, as OECS_FLAGS describes.
+    [[nodiscard]] bool is_flags() const { return data_.is_flags; }
 
     /// Returns the type of an Array's, List's or Optional's elements, a Map's values, an Enum's integer or a Managed
     /// component's object. Throws for any other kind.
@@ -178,7 +187,7 @@ constexpr bool is_number(Kind kind) {
     return is_integer(kind) || is_floating(kind);
 }
 constexpr bool is_text(Kind kind) {
-    return kind == Kind::Text || kind == Kind::FixedText || kind == Kind::Asset;
+    return kind >= Kind::Text && kind <= Kind::Chars;
 }
 
 /// Whether a value of one type can be used as a value of the other, byte for byte and name for name.

@@ -1,6 +1,7 @@
 #include <oecs/schema/type_store.hpp>
 
 #include <oecs/schema/detail/dynamic_containers.hpp>
+#include <oecs/schema/kinds.hpp>
 
 #include <algorithm>
 #include <set>
@@ -38,9 +39,10 @@ template <class Named> void check_names(const TypeData& type, const std::vector<
 }
 
 void check_parts(const TypeData& type) {
-    const bool has_element = type.kind == Kind::Enum || type.kind > Kind::Struct;
-    if (has_element != (type.element != nullptr) || (type.kind == Kind::Map) != (type.key != nullptr) ||
-        (type.kind != Kind::Struct && !type.fields.empty()) || (type.kind != Kind::Enum && !type.enumerators.empty())) {
+    const bool has_element = type.kind == Kind::Enum || (type.kind > Kind::Struct && type.kind != Kind::Variant);
+    const bool fields_fit = type.kind == Kind::Struct || (type.kind == Kind::Variant) != type.fields.empty();
+    if (has_element != (type.element != nullptr) || (type.kind == Kind::Map) != (type.key != nullptr) || !fields_fit ||
+        (type.kind != Kind::Enum && !type.enumerators.empty())) {
         refuse(type, "its parts do not fit its kind");
     }
     for_each_part(type, [&](const Type* part) {
@@ -78,7 +80,8 @@ void check_relationship(const TypeData& type) {
 
 void check(const TypeData& type) {
     check_parts(type);
-    if (type.name.empty() && (type.kind == Kind::Struct || type.kind == Kind::Enum || type.kind == Kind::Managed)) {
+    const bool is_named_later = type.compiled != nullptr && type.compiled->family != nullptr;
+    if (type.name.empty() && is_named(type.kind) && !is_named_later) {
         refuse(type, "it needs a name");
     }
     if (type.role != Role::Value && type.kind != Kind::Struct && type.kind != Kind::Managed) {
@@ -87,7 +90,9 @@ void check(const TypeData& type) {
     if (type.fields.size() > max_fields) {
         refuse(type, "it has more fields than the limit of 4,096");
     }
-    check_names(type, type.fields);
+    if (!is_named_later) {
+        check_names(type, type.fields);
+    }
     check_names(type, type.enumerators);
     if (type.role == Role::Relationship) {
         check_relationship(type);
@@ -116,6 +121,42 @@ void lay_out_struct(TypeData& type) {
     type.size = round_up(type.size, type.alignment);
 }
 
+std::size_t footprint_of(const TypeData& type) {
+    const auto beyond_size = [](const Type& part) -> std::uint64_t {
+        return part.is_compiled() ? 0 : part.detail().footprint - part.size();
+    };
+    std::uint64_t bytes = type.size;
+    if (type.kind == Kind::Variant) {
+        bytes += type.fields[0].type->size() + beyond_size(*type.fields[0].type);
+    } else if (type.kind == Kind::Array) {
+        bytes += type.length * beyond_size(*type.element);
+    } else {
+        for (const Field& field : type.fields) {
+            bytes += beyond_size(*field.type);
+        }
+    }
+    return static_cast<std::size_t>(std::min<std::uint64_t>(bytes, 2 * TypeStore::max_value_bytes));
+}
+
+// An alternative is known by its type's short name. Of several with one name, the later ones are numbered.
+void name_alternatives(TypeData& variant) {
+    const auto own_name = [](const Field& alternative) {
+        return std::string{alternative.name.empty() ? alternative.type->short_name() : short_name_of(alternative.name)};
+    };
+    std::multiset<std::string> short_names;
+    for (const Field& alternative : variant.fields) {
+        short_names.insert(own_name(alternative));
+    }
+    std::multiset<std::string> given;
+    for (Field& alternative : variant.fields) {
+        const bool is_shared = alternative.name.empty() && short_names.count(own_name(alternative)) > 1;
+        const std::string name = is_shared ? alternative.type->name() : own_name(alternative);
+        given.insert(name);
+        alternative.name = given.count(name) == 1 ? name : name + ' ' + std::to_string(given.count(name));
+        alternative.former_name = short_name_of(alternative.type->former_name());
+    }
+}
+
 void lay_out_run_time(TypeData& type) {
     if (type.kind == Kind::Struct) {
         lay_out_struct(type);
@@ -127,7 +168,7 @@ void lay_out_run_time(TypeData& type) {
             refuse(type, "one value is larger than the limit of 64 MiB");
         }
         type.size *= type.length;
-    } else if (type.kind == Kind::FixedText || type.kind == Kind::Asset) {
+    } else if (is_text(type.kind) && type.kind != Kind::Text) {
         if (type.length == 0) {
             refuse(type, "a fixed text needs at least one byte");
         }
@@ -137,7 +178,8 @@ void lay_out_run_time(TypeData& type) {
     } else {
         refuse(type, "numbers and text are built in, and cannot be defined");
     }
-    if (type.size > TypeStore::max_value_bytes) {
+    type.footprint = footprint_of(type);
+    if (type.footprint > TypeStore::max_value_bytes) {
         refuse(type, "one value is larger than the limit of 64 MiB");
     }
 }
@@ -145,6 +187,14 @@ void lay_out_run_time(TypeData& type) {
 std::string name_of_unnamed(const TypeData& type) {
     static constexpr const char* scalars[] = {"bool",   "int8",   "int16",  "int32", "int64",  "uint8",
                                               "uint16", "uint32", "uint64", "float", "double", "entity"};
+    if (type.compiled != nullptr && type.compiled->family != nullptr) {
+        std::string name = type.compiled->family;
+        for (const Field& field : type.fields) {
+            name += &field == type.fields.data() ? "<" : ", ";
+            name += type.kind == Kind::Variant ? field.name : field.type->name();
+        }
+        return name + '>';
+    }
     switch (type.kind) {
     case Kind::Text:
         return "string";
@@ -152,6 +202,8 @@ std::string name_of_unnamed(const TypeData& type) {
         return "fixed_string<" + std::to_string(type.length) + '>';
     case Kind::Asset:
         return "asset";
+    case Kind::Chars:
+        return "chars<" + std::to_string(type.length) + '>';
     case Kind::Array:
         return "array<" + type.element->name() + ", " + std::to_string(type.length) + '>';
     case Kind::List:
@@ -196,7 +248,11 @@ void TypeStore::finish() {
             }
         });
     }
-    find_entities();
+    spread(&TypeData::has_entities, [](const TypeData& type) { return type.kind == Kind::Entity; });
+    spread(&TypeData::has_proxies, [](const TypeData& type) {
+        return type.element_proxy || type.key_proxy ||
+               std::ranges::any_of(type.fields, [](const Field& field) { return static_cast<bool>(field.proxy); });
+    });
     progress_.clear();
 }
 
@@ -220,6 +276,9 @@ void TypeStore::name(Type& type, std::size_t depth) {
             name(*mine, depth + 1);
         }
     });
+    if (type.kind() == Kind::Variant) {
+        name_alternatives(type.data_);
+    }
     type.data_.name = name_of_unnamed(type.data_).substr(0, longest_name);
 }
 
@@ -232,8 +291,8 @@ void TypeStore::lay_out(Type& type, std::size_t depth) {
         refuse(type.data_, "it contains itself");
     }
     progress = Progress::Started;
-    // A container holds its elements elsewhere, so its layout does not wait for theirs.
-    if (type.kind() <= Kind::Array) {
+    // A container holds its elements elsewhere, so its layout does not wait for theirs. A variant is never empty.
+    if (type.kind() <= Kind::Array || type.kind() == Kind::Variant) {
         for_each_part(type.data_, [&](const Type* part) {
             if (Type* mine = own(part); mine != nullptr && depth <= max_nesting) {
                 lay_out(*mine, depth + 1);
@@ -248,14 +307,14 @@ void TypeStore::lay_out(Type& type, std::size_t depth) {
     progress = Progress::Done;
 }
 
-void TypeStore::find_entities() {
+void TypeStore::spread(bool TypeData::*fact, bool (*holds_for)(const TypeData&)) {
     std::multimap<const Type*, Type*> users;
     std::vector<Type*> found;
     for (Type& type : types_) {
-        bool has = type.kind() == Kind::Entity;
+        bool has = holds_for(type.data_);
         for_each_part(type.data_, [&](const Type* part) {
             users.emplace(part, &type);
-            has = has || part->has_entities();
+            has = has || part->detail().*fact;
         });
         if (has) {
             found.push_back(&type);
@@ -264,7 +323,7 @@ void TypeStore::find_entities() {
     while (!found.empty()) {
         Type* type = found.back();
         found.pop_back();
-        if (!std::exchange(type->data_.has_entities, true)) {
+        if (!std::exchange(type->data_.*fact, true)) {
             for (auto [user, end] = users.equal_range(type); user != end; ++user) {
                 found.push_back(user->second);
             }

@@ -35,7 +35,8 @@ private:
     void lay_out(Type& type, std::size_t depth);
     void name(Type& type, std::size_t depth);
     Type* own(const Type* type);
-    void find_entities();
+    /// Sets a fact on the types for which it holds, and on all that contain one of those.
+    void spread(bool TypeData::*fact, bool (*holds_for)(const TypeData&));
 
     std::deque<Type> types_;
     std::map<const Type*, std::pair<Type*, Progress>> progress_;

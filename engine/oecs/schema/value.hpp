@@ -11,7 +11,14 @@ namespace oecs {
 
 class ValueRef;
 
+namespace detail {
+struct ProxyCopy;
+}
+
 /// Reads a value that lives elsewhere. The default views nothing, and is false.
+///
+/// A part with a proxy, such as a bit-field or a set, is viewed through a copy in its saved form. Pointers into that
+/// copy, such as `data()` and `as_text()`, last only as long as some view of it does.
 class ValueView {
 public:
     ValueView() = default;
@@ -19,7 +26,9 @@ public:
     ValueView(const Type& type, const void* data) : type_(&type), data_(data) {}
 
     /// Views a C++ value.
-    template <class T> static ValueView of(const T& value) { return {type_of<T>(), &value}; }
+    template <class T> static ValueView of(const T& value) {
+        return ValueView{}.part(type_of<T>(), detail::proxy_of<T>, &value);
+    }
     template <Managed T> static ValueView of(const std::shared_ptr<T>& value) { return {type_of<T>(), &value}; }
 
     explicit operator bool() const { return type_ != nullptr; }
@@ -30,6 +39,7 @@ public:
 
     /// The value as its C++ type. The whole value of a `many` relationship R is a `Links<R>`.
     template <class T> [[nodiscard]] const detail::Offered<T>& as() const {
+        static_assert(!detail::Proxied<T>, "a value with a proxy is viewed as the type that it is saved as");
         require(type_of<T>());
         return *static_cast<const detail::Offered<T>*>(data_);
     }
@@ -44,26 +54,50 @@ public:
     [[nodiscard]] double as_double() const;
     /// Reads an Entity.
     [[nodiscard]] Entity as_entity() const;
-    /// Reads a Text, FixedText or Asset.
+    /// Reads a Text, FixedText or Asset, or a Chars up to its first zero.
     [[nodiscard]] std::string_view as_text() const;
+    /// Reads what `as_text` does, except that a Chars goes on to its last byte that is not zero.
+    [[nodiscard]] std::string_view as_bytes() const;
 
     /// These view one field of a Struct.
     [[nodiscard]] ValueView field(std::size_t index) const;
     [[nodiscard]] ValueView field(std::string_view name) const { return field(type().field_index(name)); }
 
-    /// Counts the elements of an Array, List or Map. An Optional or a Managed pointer has 0 or 1.
+    /// Counts the elements of an Array, List or Map. An Optional or a Managed pointer has 0 or 1, and a Variant has
+    /// 1, which is what it holds.
     [[nodiscard]] std::size_t size() const;
     /// Views the element at `index`. For a Map, this is the value of that entry, and finding it takes time in step with
     /// the map's size.
     [[nodiscard]] ValueView element(std::size_t index) const;
-    /// A Map's keys and values, in order.
+    /// Returns a Map's keys and values in order. Those of an unordered map are sorted by key.
     [[nodiscard]] std::vector<std::pair<ValueView, ValueView>> entries() const;
+    /// Returns the index, among the type's `fields()`, of the alternative that a Variant holds.
+    [[nodiscard]] std::size_t alternative() const;
+
+    // ---- For the engine's own use ----
+
+    /// Views what lies at `address` within this value.
+    [[nodiscard]] ValueView part(const Type& type, const detail::Proxy& proxy, const void* address) const {
+        ValueView viewed{type, address};
+        viewed.copy_ = copy_;
+        if (proxy) {
+            viewed.make_copy(proxy);
+        }
+        return viewed;
+    }
+    /// Whether the view is of a proxy's copy, or of a part of one.
+    [[nodiscard]] bool is_proxied() const { return copy_ != nullptr; }
+    /// For the view of a whole proxy's copy, returns one of a new copy, which shows what the held part has made of it.
+    [[nodiscard]] ValueView reread() const;
+    /// Whether both are containers in which each position has an element of one type.
+    [[nodiscard]] bool lines_up_with(const ValueView& other) const;
 
 private:
     friend class ValueRef;
 
     void require(const Type& wanted) const;
     void require(bool fits, const char* operation) const;
+    void make_copy(const detail::Proxy& proxy);
     void point(const Type* type, const void* data) {
         type_ = type;
         data_ = data;
@@ -71,16 +105,20 @@ private:
 
     const Type* type_ = nullptr;
     const void* data_ = nullptr;
+    std::shared_ptr<detail::ProxyCopy> copy_;
 };
 
 /// Reads and writes a value that lives elsewhere. A setter throws, and changes nothing, if the value does not fit.
+/// Every change to a part with a proxy is converted back at once, but a write through `data()` is not.
 class ValueRef : public ValueView {
 public:
     ValueRef() = default;
     ValueRef(const Type& type, void* data) : ValueView(type, data) {}
 
     /// Refers to a C++ value.
-    template <class T> static ValueRef of(T& value) { return {type_of<T>(), &value}; }
+    template <class T> static ValueRef of(T& value) {
+        return ValueRef{ValueView{}.part(type_of<T>(), detail::proxy_of<T>, &value)};
+    }
 
     [[nodiscard]] void* data() const { return const_cast<void*>(ValueView::data()); }
 
@@ -93,6 +131,8 @@ public:
     void set_double(double value);
     void set_entity(Entity value);
     void set_text(std::string_view value);
+    /// Unlike `set_text`, this lets a Chars hold zeros, or be so full that no zero ends it.
+    void set_bytes(std::string_view value);
     /// Copies a value of the same layout, as C++ would: transient members too, and a managed object is shared.
     void assign(ValueView from);
 
@@ -109,8 +149,29 @@ public:
     ValueRef insert(ValueView key);
     /// Takes an element out of a List or Map.
     void erase(std::size_t index);
+    /// Makes a Variant hold that alternative, which is a default one unless it held it already, and returns it.
+    ValueRef choose(std::size_t alternative);
+
+    // ---- For the engine's own use ----
+
+    /// Calls `write(ValueRef)`, and converts a proxy's copy back once at the end instead of after every change.
+    template <class Write> void write_at_once(Write write) {
+        ValueRef plain{type(), data()};
+        plain.bit_ = bit_;
+        write(plain);
+        write_back();
+    }
 
 private:
+    explicit ValueRef(ValueView viewed) : ValueView(std::move(viewed)) {}
+
+    void write_back() const {
+        if (is_proxied()) {
+            convert_back();
+        }
+    }
+    void convert_back() const;
+
     /// An element of a std::vector<bool> has no address, so it is found by its list and index.
     struct Bit {
         const detail::ContainerOperations* operations = nullptr;

@@ -6,11 +6,16 @@ namespace oecs::detail {
 
 void assign_fields(ValueRef to, ValueView from) {
     const Kind kind = to.kind();
-    if (kind == Kind::Struct) {
+    if (to.is_proxied()) {
+        // The way through a proxy and back may round, so what has not changed is left alone.
+        if (!equal(to, from)) {
+            to.write_at_once([&](ValueRef saved) { assign_fields(std::move(saved), from); });
+        }
+    } else if (kind == Kind::Struct) {
         for (std::size_t i = 0; i < to.type().fields().size(); ++i) {
             assign_fields(to.field(i), from.field(i));
         }
-    } else if (kind >= Kind::Array && kind != Kind::Map && to.size() == from.size()) {
+    } else if (to.lines_up_with(from)) {
         for (std::size_t i = 0; i < to.size(); ++i) {
             assign_fields(to.element(i), from.element(i));
         }
@@ -35,7 +40,9 @@ void replace_entities(ValueRef value, const std::function<Entity(Entity)>& repla
     if (!type.has_entities()) {
         return;
     }
-    if (type.kind() == Kind::Entity) {
+    if (value.is_proxied()) {
+        value.write_at_once([&](ValueRef saved) { replace_entities(std::move(saved), replace); });
+    } else if (type.kind() == Kind::Entity) {
         value.set_entity(replace(value.as_entity()));
     } else if (type.kind() == Kind::Struct) {
         for (std::size_t i = 0; i < type.fields().size(); ++i) {

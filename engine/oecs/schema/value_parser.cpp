@@ -1,7 +1,9 @@
 #include <oecs/schema/value_text.hpp>
 
 #include <oecs/schema/compare.hpp>
+#include <oecs/schema/enum_bits.hpp>
 #include <oecs/schema/suggestion.hpp>
+#include <oecs/schema/time_unit.hpp>
 #include <oecs/schema/value_copy.hpp>
 
 #include <charconv>
@@ -57,10 +59,40 @@ template <class Floating> void store_floating(ValueRef to, std::string_view word
     }
 }
 
+void store_enumerator(ValueRef to, std::string_view word);
+
+void store_flags(ValueRef to, std::string_view text) {
+    if (!to.type().is_flags()) {
+        throw Error{std::string{to.type().short_name()} + " takes one value, not " + shown(text) +
+                    "; describe it with OECS_FLAGS if its values combine"};
+    }
+    std::uint64_t bits = 0;
+    Value flag{to.type()};
+    for (std::size_t start = 0, end = 0; end != std::string_view::npos; start = end + 1) {
+        end = text.find('|', start);
+        std::string_view name = text.substr(start, end - start);
+        name.remove_prefix(std::min(name.size(), name.find_first_not_of(' ')));
+        name = name.substr(0, name.find_last_not_of(' ') + 1);
+        // Bits without a name are written without a sign, even in a signed enum.
+        if (std::uint64_t number = 0; read_whole(name, number) == std::errc{} &&
+                                      number == detail::bits_of(to.type(), static_cast<std::int64_t>(number))) {
+            bits |= number;
+        } else {
+            store_enumerator(flag.ref(), name);
+            bits |= detail::bits_of(to.type(), flag.view().as_int());
+        }
+    }
+    detail::set_bits(to, bits);
+}
+
 void store_enumerator(ValueRef to, std::string_view word) {
     if (const Enumerator* named = to.type().find_enumerator(word)) {
         const bool wraps = to.type().element().kind() == Kind::UInt64;
         wraps ? to.set_uint(static_cast<std::uint64_t>(named->value)) : to.set_int(named->value);
+        return;
+    }
+    if (word.find('|') != std::string_view::npos) {
+        store_flags(to, word);
         return;
     }
     if (word.starts_with('-') || (!word.empty() && detail::is_digit(word[0]))) {
@@ -119,7 +151,9 @@ public:
     void read(ValueRef to, std::size_t depth = 0) {
         const std::size_t from = in_.start();
         const Kind kind = to.kind();
-        if (kind < Kind::Struct) {
+        if (to.is_proxied()) {
+            in_.blame(from, [&] { to.write_at_once([&](ValueRef saved) { read(std::move(saved), depth); }); });
+        } else if (kind < Kind::Struct) {
             in_.blame(from, [&] { read_scalar(to); });
         } else if (kind == Kind::Optional || kind == Kind::Managed) {
             if (in_.word() == "null") {
@@ -130,6 +164,10 @@ public:
             read(to.size() == 0 ? to.append() : to.element(0), depth);
         } else if (depth >= max_nesting) {
             in_.fail(from, "the value nests deeper than the limit of 64");
+        } else if (kind == Kind::Variant) {
+            read_variant(to, depth + 1);
+        } else if (in_.peek() != '{' && in_.peek() != '[' && detail::time_unit(to.type())) {
+            read(to.field(0), depth + 1);
         } else if (kind == Kind::Map) {
             read_map(to, depth + 1);
         } else if (kind == Kind::List) {
@@ -145,12 +183,14 @@ public:
 private:
     void read_scalar(ValueRef to) {
         const Kind kind = to.kind();
-        if (is_text(kind)) {
-            to.set_text(in_.string());
+        if (kind == Kind::Chars && in_.peek() == '[') {
+            read_bytes(to);
+        } else if (is_text(kind)) {
+            to.set_bytes(in_.string());
         } else if (kind == Kind::Entity) {
             to.set_entity(detail::read_entity(in_, resolve_));
         } else if (kind == Kind::Enum) {
-            store_enumerator(to, read_word(in_, "a value of " + std::string{to.type().short_name()}));
+            store_enumerator(to, read_enumerators(to.type()));
         } else if (kind == Kind::Bool) {
             const std::string word = read_word(in_, "true or false");
             if (word != "true" && word != "false") {
@@ -163,6 +203,48 @@ private:
             store_floating<float>(to, read_word(in_, "a number"));
         } else {
             store_floating<double>(to, read_word(in_, "a number"));
+        }
+    }
+
+    // In a query a bar also means "or", so it joins only what can be flags of this type.
+    std::string read_enumerators(const Type& type) {
+        std::string text = read_word(in_, "a value of " + std::string{type.short_name()});
+        for (std::size_t end = in_.position(); type.is_flags(); end = in_.position()) {
+            const std::string_view next = in_.accept("|") ? in_.word() : std::string_view{};
+            if (next.empty() || (!detail::is_digit(next[0]) && type.find_enumerator(next) == nullptr)) {
+                in_.move_to(end);
+                break;
+            }
+            (text += '|') += next;
+        }
+        return text;
+    }
+
+    void read_bytes(ValueRef to) {
+        std::string bytes;
+        detail::read_list(in_, [&] { read(ValueRef::of(bytes.append(1, '\0').back())); });
+        to.set_bytes(bytes);
+    }
+
+    void read_variant(ValueRef to, std::size_t depth) {
+        const auto choose = [&](const std::string& name, std::size_t from) {
+            return in_.blame(from, [&] { return to.choose(to.type().field_index(name)); });
+        };
+        const std::size_t start = in_.start();
+        if (in_.peek() != '{') {
+            choose(in_.name("an alternative of " + to.type().name()), start);
+            return;
+        }
+        std::size_t count = 0;
+        detail::read_object(in_, [&](const std::string& name, std::size_t from) {
+            if (++count == 1) {
+                read(choose(name, from), depth);
+            } else {
+                in_.fail(from, "a variant holds only one alternative");
+            }
+        });
+        if (count == 0) {
+            in_.fail(start, "name an alternative of " + to.type().name());
         }
     }
 
@@ -280,14 +362,17 @@ void parse_value(ValueRef to, std::string_view text, const EntityResolver& resol
     }
     in.expect_end();
     if (!equal(parsed, to) && to_json(parsed) != to_json(to)) {
-        detail::assign_fields(to, parsed);
+        in.blame(0, [&] { detail::assign_fields(to, parsed); });
     }
 }
 
 void parse_field_text(ValueRef to, std::string_view text, const EntityResolver& resolve) {
     const Type& held = to.kind() == Kind::Optional ? to.type().element() : to.type();
-    const bool may_be_json = to.kind() == Kind::Optional && (text == "null" || text.starts_with('"'));
-    const bool literal = is_text(held.kind()) || (held.kind() == Kind::Enum && held.find_enumerator(text) != nullptr);
+    const bool may_be_json = (to.kind() == Kind::Optional && (text == "null" || text.starts_with('"'))) ||
+                             (to.kind() == Kind::Chars && detail::spells_zeros(text));
+    const bool literal = is_text(held.kind()) || (held.kind() == Kind::Enum && held.find_enumerator(text) != nullptr) ||
+                         (held.is_flags() && text.find('|') != std::string_view::npos && !text.starts_with('"')) ||
+                         (held.kind() == Kind::Variant && held.find_field(text));
     if (!literal || may_be_json) {
         parse_value(to, text, resolve);
         return;

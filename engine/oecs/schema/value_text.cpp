@@ -1,6 +1,9 @@
 #include <oecs/schema/value_text.hpp>
 
+#include <oecs/schema/enum_bits.hpp>
+
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cmath>
 
@@ -11,6 +14,30 @@ namespace {
 template <class Number> void append_number(std::string& out, Number number) {
     char digits[32];
     out.append(digits, std::to_chars(digits, digits + sizeof digits, number).ptr);
+}
+
+// Returns the name of a value or, for flags, such text as `Fire|Ice` or `Fire|8`. It is empty if no part has a name.
+std::string enum_name(const ValueView& value) {
+    const Type& type = value.type();
+    if (const Enumerator* named = type.find_enumerator(value.as_int())) {
+        return named->name;
+    }
+    std::string text;
+    std::uint64_t left = type.is_flags() ? detail::bits_of(type, value.as_int()) : 0;
+    for (const bool singly : {true, false}) {
+        for (auto flag = type.enumerators().begin(); flag != type.enumerators().end() && left != 0; ++flag) {
+            const std::uint64_t bits = detail::bits_of(type, flag->value);
+            if (bits != 0 && std::has_single_bit(bits) == singly && (left & bits) == bits) {
+                text += (text.empty() ? "" : "|") + flag->name;
+                left &= ~bits;
+            }
+        }
+    }
+    return text.empty() || left == 0 ? text : text + '|' + std::to_string(left);
+}
+
+bool has_no_parts(const Type& type) {
+    return type.kind() == Kind::Struct && type.fields().empty();
 }
 
 class TextWriter {
@@ -41,6 +68,13 @@ private:
                 write_word(fields[i].name);
                 out_ += ": ";
                 write(value.field(i), depth);
+            });
+        } else if (value.kind() == Kind::Variant) {
+            const Field& held = value.type().fields()[value.alternative()];
+            has_no_parts(*held.type) ? write_word(held.name) : write_each("{}", 1, [&](std::size_t) {
+                write_word(held.name);
+                out_ += ": ";
+                write(value.element(0), depth);
             });
         } else if (value.kind() == Kind::Map) {
             const auto entries = value.entries();
@@ -75,11 +109,11 @@ private:
             write_floating(value);
         } else if (is_text(kind)) {
             // A character that is cut here lies beyond the limit.
-            detail::append_quoted(out_, value.as_text().substr(0, limit_ ? *limit_ + 4 : std::string_view::npos));
+            detail::append_quoted(out_, limit_ ? value.as_text().substr(0, *limit_ + 4) : value.as_bytes());
         } else if (kind == Kind::Entity) {
             value.as_entity() ? write_word(entity_text(value.as_entity())) : void(out_ += "null");
-        } else if (const auto* named = kind == Kind::Enum ? value.type().find_enumerator(value.as_int()) : nullptr) {
-            write_word(named->name);
+        } else if (const std::string name = kind == Kind::Enum ? enum_name(value) : ""; !name.empty()) {
+            write_word(name);
         } else if ((kind == Kind::Enum ? value.type().element().kind() : kind) == Kind::UInt64) {
             append_number(out_, value.as_uint());
         } else {
@@ -118,15 +152,19 @@ std::string to_json(ValueView value) {
 
 std::string to_field_text(ValueView value) {
     if (is_text(value.kind())) {
-        return std::string{value.as_text()};
+        const std::string_view text = value.as_bytes();
+        const bool needs_quotes =
+            value.kind() == Kind::Chars && (text != value.as_text() || detail::spells_zeros(text));
+        return needs_quotes ? quote(text) : std::string{text};
     }
     if (value.kind() == Kind::Optional && value.size() == 1 && !is_text(value.type().element().kind())) {
         return to_field_text(value.element(0));
     }
-    if (value.kind() == Kind::Enum) {
-        if (const Enumerator* named = value.type().find_enumerator(value.as_int())) {
-            return named->name;
-        }
+    if (std::string name = value.kind() == Kind::Enum ? enum_name(value) : ""; !name.empty()) {
+        return name;
+    }
+    if (value.kind() == Kind::Variant && has_no_parts(value.element(0).type())) {
+        return value.type().fields()[value.alternative()].name;
     }
     return value.kind() < Kind::Struct ? preview(value) : to_json(value);
 }

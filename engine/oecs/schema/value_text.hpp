@@ -4,7 +4,8 @@
 //
 // It is JSON: integers are exact; floats are the shortest text that reads back the same, or "nan", "inf" and "-inf";
 // an entity is "42:v3" or null; an enum is its name, or its number if it has none; a struct or map is an object; an
-// empty optional or managed pointer is null.
+// empty optional or managed pointer is null; flags are "Fire|Ice"; a variant is an object whose one key names its
+// alternative, or just that name if the alternative has no fields.
 
 #include <oecs/schema/text_scanner.hpp>
 #include <oecs/schema/value.hpp>
@@ -16,7 +17,7 @@ namespace oecs {
 void append_json(std::string& out, ValueView value);
 
 /// The bare form, which a person edits in a field: text as it is, and `Queen`, `42:v3` or `nan` without quotes.
-/// A struct or container is JSON.
+/// A struct or container is JSON, and so is a char array that has more bytes after its first zero.
 [[nodiscard]] std::string to_field_text(ValueView value);
 
 /// One line to read, such as `{rank: Queen, owner: 42:v3}`, cut with `…` after `limit` bytes. Long texts and lists
@@ -50,6 +51,10 @@ void parse_value(ValueRef to, std::string_view text, const EntityResolver& resol
 void parse_field_text(ValueRef to, std::string_view text, const EntityResolver& resolve = {});
 
 namespace detail {
+/// Whether the bare form of a char array is JSON, which it is only to spell a zero byte.
+inline bool spells_zeros(std::string_view text) {
+    return text.starts_with('"') && text.find("\\u0000") != std::string_view::npos;
+}
 /// These read an entity or a value from the scanner's next tokens. After a failure `to` may be partly written.
 Entity read_entity(Scanner& in, const EntityResolver& resolve);
 void read_value(Scanner& in, ValueRef to, const EntityResolver& resolve);

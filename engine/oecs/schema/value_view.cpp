@@ -1,6 +1,7 @@
 #include <oecs/schema/value.hpp>
 
 #include <oecs/schema/bytes.hpp>
+#include <oecs/schema/compare.hpp>
 #include <oecs/schema/lifecycle.hpp>
 
 #include <algorithm>
@@ -46,6 +47,52 @@ const void* offset(const void* data, std::size_t bytes) {
 }
 
 } // namespace
+
+/// A part in its saved form, and the way back to where it is held, which may be within another such copy.
+struct detail::ProxyCopy {
+    Value saved;
+    Proxy proxy;
+    void* held;
+    std::shared_ptr<ProxyCopy> outer;
+};
+
+namespace {
+
+// A game's own conversions may throw anything.
+void convert(detail::ProxyCopy& copy, bool to_held) {
+    try {
+        copy.proxy.convert(copy.held, copy.saved.data(), to_held);
+    } catch (const Error&) {
+        throw;
+    } catch (const std::exception& cause) {
+        throw Error{cause.what()};
+    }
+}
+
+} // namespace
+
+void ValueView::make_copy(const detail::Proxy& proxy) {
+    copy_ = std::make_shared<detail::ProxyCopy>(
+        detail::ProxyCopy{Value{*type_}, proxy, const_cast<void*>(data_), std::move(copy_)});
+    convert(*copy_, false);
+    data_ = copy_->saved.data();
+}
+
+ValueView ValueView::reread() const {
+    const bool is_whole = copy_ != nullptr && type_ == &copy_->saved.type() && data_ == copy_->saved.data();
+    return is_whole ? part(*type_, copy_->proxy, copy_->held) : *this;
+}
+
+void ValueRef::convert_back() const {
+    for (detail::ProxyCopy* copy = copy_.get(); copy != nullptr; copy = copy->outer.get()) {
+        try {
+            convert(*copy, true);
+        } catch (...) {
+            convert(*copy, false);
+            throw;
+        }
+    }
+}
 
 const Type& ValueView::type() const {
     if (type_ == nullptr) {
@@ -106,14 +153,22 @@ std::string_view ValueView::as_text() const {
     if (kind() == Kind::Text) {
         return *static_cast<const std::string*>(data_);
     }
-    const std::string_view bytes{static_cast<const char*>(data_), type().size() - 1};
+    const std::string_view bytes{static_cast<const char*>(data_), type().size() - (kind() == Kind::Chars ? 0 : 1)};
     return bytes.substr(0, bytes.find('\0'));
 }
 
+std::string_view ValueView::as_bytes() const {
+    if (kind() != Kind::Chars) {
+        return as_text();
+    }
+    const std::string_view bytes{static_cast<const char*>(data_), type().size()};
+    return bytes.substr(0, bytes.find_last_not_of('\0') + 1);
+}
+
 ValueView ValueView::field(std::size_t index) const {
-    require(index < type().fields().size(), "there is no field at that index");
+    require(kind() == Kind::Struct && index < type().fields().size(), "there is no field at that index");
     const Field& found = type().fields()[index];
-    return {*found.type, offset(data_, found.offset)};
+    return part(*found.type, found.proxy, offset(data_, found.offset));
 }
 
 std::size_t ValueView::size() const {
@@ -129,22 +184,45 @@ ValueView ValueView::element(std::size_t index) const {
     if (kind() == Kind::Map) {
         return entries()[index].second;
     }
-    return {type().element(), kind() == Kind::Array ? offset(data_, index * detail::stride(type()))
-                                                    : type().detail().container->at(type(), data_, index)};
+    const void* address = kind() == Kind::Array ? offset(data_, index * detail::stride(type()))
+                                                : type().detail().container->at(type(), data_, index);
+    if (kind() == Kind::Variant) {
+        const Field& held = type().fields()[alternative()];
+        return part(*held.type, held.proxy, address);
+    }
+    return part(type().element(), type().detail().element_proxy, address);
+}
+
+std::size_t ValueView::alternative() const {
+    require(kind() == Kind::Variant, "alternative");
+    if (size() == 0) {
+        throw Error{"an exception has left this " + type().name() + " without a value"};
+    }
+    return type().detail().container->alternative(data_);
+}
+
+bool ValueView::lines_up_with(const ValueView& other) const {
+    return kind() >= Kind::Array && kind() != Kind::Map && size() == other.size() &&
+           (kind() != Kind::Variant || alternative() == other.alternative());
 }
 
 std::vector<std::pair<ValueView, ValueView>> ValueView::entries() const {
     require(kind() == Kind::Map, "entries");
     struct Gathered {
-        const Type& map;
+        const ValueView& map;
         std::vector<std::pair<ValueView, ValueView>> entries;
-    } gathered{type(), {}};
+    } gathered{*this, {}};
     gathered.entries.reserve(size());
     const auto add = [](void* context, const void* key, const void* value) {
         auto& into = *static_cast<Gathered*>(context);
-        into.entries.emplace_back(ValueView{into.map.key(), key}, ValueView{into.map.element(), value});
+        const detail::TypeData& map = into.map.type().detail();
+        into.entries.emplace_back(into.map.part(*map.key, map.key_proxy, key),
+                                  into.map.part(*map.element, map.element_proxy, value));
     };
     type().detail().container->visit(data_, add, &gathered);
+    if (type().detail().container->is_unordered) {
+        std::ranges::sort(gathered.entries, [](const auto& a, const auto& b) { return compare(a.first, b.first) < 0; });
+    }
     return std::move(gathered.entries);
 }
 
@@ -156,6 +234,7 @@ void ValueRef::set_bool(bool value) {
     } else {
         store(data(), value);
     }
+    write_back();
 }
 
 void ValueRef::set_int(std::int64_t value) {
@@ -178,6 +257,7 @@ void ValueRef::store_integer(std::uint64_t bits, bool negative) {
         }
         store(data(), static_cast<T>(bits));
     });
+    write_back();
 }
 
 void ValueRef::set_double(double value) {
@@ -189,17 +269,20 @@ void ValueRef::set_double(double value) {
     } else {
         store(data(), static_cast<float>(value));
     }
+    write_back();
 }
 
 void ValueRef::set_entity(Entity value) {
     require(kind() == Kind::Entity, "set_entity");
     store(data(), value);
+    write_back();
 }
 
 void ValueRef::set_text(std::string_view value) {
     require(is_text(kind()), "set_text");
     if (kind() == Kind::Text) {
         *static_cast<std::string*>(data()) = value;
+        write_back();
         return;
     }
     const std::size_t bytes = type().size();
@@ -212,6 +295,17 @@ void ValueRef::set_text(std::string_view value) {
     }
     auto* text = static_cast<char*>(data());
     std::fill(std::copy(value.begin(), value.end(), text), text + bytes, '\0');
+    write_back();
+}
+
+void ValueRef::set_bytes(std::string_view value) {
+    if (kind() != Kind::Chars || value.size() > type().size()) {
+        set_text(value);
+        return;
+    }
+    auto* text = static_cast<char*>(data());
+    std::fill(std::copy(value.begin(), value.end(), text), text + type().size(), '\0');
+    write_back();
 }
 
 void ValueRef::assign(ValueView from) {
@@ -220,16 +314,19 @@ void ValueRef::assign(ValueView from) {
     }
     if (kind() == Kind::Bool) {
         set_bool(from.as_bool());
-    } else if (type().is_trivial()) {
+        return;
+    }
+    if (type().is_trivial()) {
         std::memmove(data(), from.data(), type().size());
     } else {
         Value copy{from};
         detail::move_assign(type(), data(), copy.data());
     }
+    write_back();
 }
 
 ValueRef ValueRef::refer(ValueView part, std::size_t index) const {
-    ValueRef writable{part.type(), const_cast<void*>(part.data())};
+    ValueRef writable{std::move(part)};
     if (const auto* operations = type().detail().container; operations != nullptr && operations->set_bit != nullptr) {
         writable.bit_ = {operations, data(), index};
     }
@@ -245,23 +342,37 @@ ValueRef ValueRef::element(std::size_t index) const {
 }
 
 void ValueRef::clear() {
-    require(kind() > Kind::Array, "clear");
+    require(kind() > Kind::Array && kind() != Kind::Variant, "clear");
     type().detail().container->clear(type(), data());
+    write_back();
 }
 
 ValueRef ValueRef::append() {
-    require(kind() > Kind::Array && kind() != Kind::Map, "append");
+    require(kind() > Kind::Array && kind() != Kind::Map && kind() != Kind::Variant, "append");
     if (kind() != Kind::List) {
-        clear();
+        type().detail().container->clear(type(), data());
     }
     const std::size_t index = size();
-    return refer({type().element(), type().detail().container->append(type(), data())}, index);
+    const void* added = type().detail().container->append(type(), data());
+    write_back();
+    return refer(part(type().element(), type().detail().element_proxy, added), index);
 }
 
 ValueRef ValueRef::insert(ValueView key) {
     require(kind() == Kind::Map, "insert");
     ValueRef{key.type(), nullptr}.require(type().key());
-    return {type().element(), type().detail().container->insert(type(), data(), key.data())};
+    const void* value = type().detail().container->insert(type(), data(), key.data());
+    write_back();
+    return ValueRef{part(type().element(), type().detail().element_proxy, value)};
+}
+
+ValueRef ValueRef::choose(std::size_t alternative) {
+    require(kind() == Kind::Variant && alternative < type().fields().size(), "there is no alternative at that index");
+    if (size() == 0 || alternative != this->alternative()) {
+        type().detail().container->choose(type(), data(), alternative);
+        write_back();
+    }
+    return element(0);
 }
 
 void ValueRef::erase(std::size_t index) {
@@ -277,6 +388,7 @@ void ValueRef::erase(std::size_t index) {
         }
     }
     detail::move_assign(type(), data(), rest.data());
+    write_back();
 }
 
 } // namespace oecs

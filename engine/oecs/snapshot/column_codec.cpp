@@ -84,7 +84,7 @@ bool ColumnCodec::plan(Column& column) {
         }
         append_piece(column.pieces, {offset, leaf.size()});
         column.width += leaf.size();
-        return leaf.kind() <= Kind::Enum && column.width <= widest_packed_row;
+        return (leaf.kind() <= Kind::Enum || leaf.kind() == Kind::Chars) && column.width <= widest_packed_row;
     });
 }
 
@@ -116,14 +116,18 @@ void ColumnCodec::write_column(PackWriter& out, const Column& column, const Bloc
         out.nil();
         return;
     }
+    const Proxy proxy = column.field != nullptr ? column.field->proxy : Proxy{};
+    const auto in_row = [&](const char* row) { return ValueView{}.part(*column.type, proxy, row + column.offset); };
     if (column.width == 0) {
         out.array(rows.size);
-        for_each_row(rows, type_.size(), [&](const char* row) {
-            write_value(out, {*column.type, row + column.offset});
-        });
+        for_each_row(rows, type_.size(), [&](const char* row) { write_value(out, in_row(row)); });
         return;
     }
     char* start = out.blank_binary(rows.size * column.width);
+    if (proxy || column.type->detail().has_proxies) {
+        for_each_row(rows, type_.size(), [&](const char* row) { start = pack_leaves(in_row(row), start); });
+        return;
+    }
     if constexpr (avx2::is_built) {
         if (has_wide_vectors && column.width == 4 && column.pieces.size() == 1 && rows.size >= 16 * rows.runs.size()) {
             for (const Run run : rows.runs) {

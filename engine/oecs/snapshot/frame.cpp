@@ -13,7 +13,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr unsigned format_version = 1;
+constexpr unsigned format_version = 2;
 constexpr std::size_t longest_game_name = 1024;
 
 // The frame is MessagePack with fixed places, so that it can be checked before anything is parsed.
@@ -65,7 +65,7 @@ std::uint64_t declared_size(std::string_view bytes) {
         throw Error{"the snapshot is cut short after " + std::to_string(bytes.size()) + " bytes"};
     }
     const std::uint64_t size = number_at(bytes, size_place);
-    if (version != format_version || !bytes.substr(version_place + 1).starts_with(size_key) ||
+    if (version == 0 || version > format_version || !bytes.substr(version_place + 1).starts_with(size_key) ||
         size < prefix_size + suffix_size) {
         refuse_damage("its version or size is wrong");
     }

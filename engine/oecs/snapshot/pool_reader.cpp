@@ -38,7 +38,8 @@ void add_runs(BlockCutter& blocks, const IdSet& ids) {
 } // namespace
 
 PoolReader::PoolReader(Pool& pool, const Type& saved, ValueReader& values, Converter& converter)
-    : pool_(pool), saved_(saved), values_(values), converter_(converter), same_shape_(same_shape(pool.type(), saved)),
+    : pool_(pool), saved_(saved), values_(values), converter_(converter),
+      same_shape_(!pool.type().detail().has_proxies && same_shape(pool.type(), saved)),
       codec_(same_shape_ ? pool.type() : saved) {}
 
 void PoolReader::read(const IdSet& ids, PackValue blocks, const std::function<void(std::size_t)>& advance) {

@@ -1,5 +1,6 @@
 #include <oecs/snapshot/type_table.hpp>
 
+#include <oecs/schema/kinds.hpp>
 #include <oecs/schema/schema.hpp>
 #include <oecs/schema/type_store.hpp>
 
@@ -12,13 +13,13 @@ namespace {
 using namespace std::string_view_literals;
 
 // In the order of their enums. These words are part of the format.
-constexpr std::array kind_names{"bool"sv,   "int8"sv,     "int16"sv,        "int32"sv,  "int64"sv,  "uint8"sv,
-                                "uint16"sv, "uint32"sv,   "uint64"sv,       "float"sv,  "double"sv, "entity"sv,
-                                "enum"sv,   "string"sv,   "fixed_string"sv, "asset"sv,  "struct"sv, "array"sv,
-                                "list"sv,   "optional"sv, "map"sv,          "managed"sv};
+constexpr std::array kind_names{"bool"sv,   "int8"sv,   "int16"sv,        "int32"sv, "int64"sv,   "uint8"sv,
+                                "uint16"sv, "uint32"sv, "uint64"sv,       "float"sv, "double"sv,  "entity"sv,
+                                "enum"sv,   "string"sv, "fixed_string"sv, "asset"sv, "chars"sv,   "struct"sv,
+                                "array"sv,  "list"sv,   "optional"sv,     "map"sv,   "managed"sv, "variant"sv};
 constexpr std::array role_names{"value"sv, "component"sv, "relationship"sv, "command"sv, "event"sv, "system"sv};
 constexpr std::array copy_names{"reference"sv, "clone"sv, "skip"sv};
-static_assert(kind_names.size() == static_cast<std::size_t>(Kind::Managed) + 1);
+static_assert(kind_names.size() == static_cast<std::size_t>(Kind::Variant) + 1);
 
 template <class Enum, std::size_t count>
 Enum read_word(PackValue word, const std::array<std::string_view, count>& names) {
@@ -33,10 +34,6 @@ std::string_view name_of(Kind kind) {
     return kind_names[static_cast<std::size_t>(kind)];
 }
 
-bool is_named(Kind kind) {
-    return kind == Kind::Struct || kind == Kind::Enum || kind == Kind::Managed;
-}
-
 /// A managed type's are its object's.
 const std::vector<Field>& fields_of(const Type& type) {
     return type.kind() == Kind::Managed ? type.element().fields() : type.fields();
@@ -44,8 +41,8 @@ const std::vector<Field>& fields_of(const Type& type) {
 
 bool same_outline(const Type& a, const Type& b) {
     const auto facts = [](const TypeData& type) {
-        return std::tie(type.name, type.kind, type.role, type.length, type.guid, type.id, type.single_writer,
-                        type.destroy_with_target, type.many, type.ordered, type.copy_policy);
+        return std::tie(type.name, type.kind, type.role, type.length, type.is_flags, type.guid, type.id,
+                        type.single_writer, type.destroy_with_target, type.many, type.ordered, type.copy_policy);
     };
     const auto enumerator = [](const Enumerator& each) { return std::tie(each.name, each.value); };
     return facts(a.detail()) == facts(b.detail()) &&
@@ -117,9 +114,9 @@ void TypeTableWriter::write(PackWriter& out) const {
 void TypeTableWriter::write_definition(PackWriter& out, const Type& type) const {
     const bool is_enum = type.kind() == Kind::Enum;
     const bool copies = type.copy_policy() != CopyPolicy::Reference;
-    const std::array optional{
-        is_enum,     !type.guid().empty(), type.id() != 0, type.single_writer(), type.destroy_with_target(),
-        type.many(), type.ordered(),       copies};
+    const std::array optional{is_enum,        type.is_flags(),      !type.guid().empty(),
+                              type.id() != 0, type.single_writer(), type.destroy_with_target(),
+                              type.many(),    type.ordered(),       copies};
     out.map(4 + static_cast<std::size_t>(std::ranges::count(optional, true)));
     out.text("name").text_or_binary(type.name()).text("kind").text(name_of(type.kind()));
     out.text("role").text(role_names[static_cast<std::size_t>(type.role())]);
@@ -133,6 +130,9 @@ void TypeTableWriter::write_definition(PackWriter& out, const Type& type) const 
         for (const Field& field : fields_of(type)) {
             write_reference(out.array(2).text_or_binary(field.name), *field.type);
         }
+    }
+    if (type.is_flags()) {
+        out.text("flags").boolean(true);
     }
     if (!type.guid().empty()) {
         out.text("guid").text_or_binary(type.guid());
@@ -207,7 +207,7 @@ void TypeTable::define(Type& type, PackValue definition) {
     data.kind = read_word<Kind>(definition.at("kind"), kind_names);
     data.role = read_word<Role>(definition.at("role"), role_names);
     if (!is_named(data.kind)) {
-        throw Error{"only a struct, an enum or a managed type can be defined"};
+        throw Error{"only a struct, an enum, a variant or a managed type can be defined"};
     }
     if (data.kind == Kind::Enum) {
         data.element = &type_of(read_word<Kind>(definition.at("integer"), kind_names));
@@ -226,6 +226,8 @@ void TypeTable::define(Type& type, PackValue definition) {
         const std::string_view key = option.key.as_text();
         if (key == "guid") {
             data.guid = option.value.as_bytes();
+        } else if (key == "flags") {
+            data.is_flags = option.value.as_bool() && data.kind == Kind::Enum;
         } else if (key == "id") {
             data.id = option.value.as_unsigned();
         } else if (key == "single_writer") {

@@ -46,9 +46,9 @@ void write_scalar(PackWriter& out, ValueView value) {
     } else if (kind == Kind::Entity) {
         out.unsigned_integer(value.as_entity().bits());
     } else if (is_padded(type)) {
-        value.as_text().copy(out.blank_binary(type.size()), type.size());
+        value.as_bytes().copy(out.blank_binary(type.size()), type.size());
     } else {
-        out.text_or_binary(value.as_text());
+        out.text_or_binary(value.as_bytes());
     }
 }
 
@@ -64,6 +64,8 @@ void write_value(PackWriter& out, ValueView value, std::size_t depth) {
         for (std::size_t i = 0; i < fields.size(); ++i) {
             in_field(fields[i], depth, [&] { write_value(out, value.field(i), depth + 1); });
         }
+    } else if (value.kind() == Kind::Variant) {
+        write_value(out.array(2).unsigned_integer(value.alternative()), value.element(0), depth + 1);
     } else if (value.kind() == Kind::Map) {
         out.array(value.size());
         for (const auto& [key, element] : value.entries()) {
@@ -95,7 +97,7 @@ void read_scalar(ValueRef to, PackValue from) {
         to.set_entity(entity_from_bits(static_cast<std::uint32_t>(from.as_unsigned(UINT32_MAX))));
     } else {
         const std::string_view text = from.as_bytes();
-        to.set_text(is_padded(to.type()) ? text.substr(0, text.find('\0')) : text);
+        to.set_bytes(is_padded(to.type()) && kind != Kind::Chars ? text.substr(0, text.find('\0')) : text);
     }
 }
 
@@ -109,7 +111,7 @@ void write_value(PackWriter& out, ValueView value) {
 ValueReader::ValueReader(std::size_t document_bytes) : allowance_(std::uint64_t{document_bytes} * 2 * most_growth) {}
 
 void ValueReader::charge(const Type& type, std::size_t count) {
-    const std::uint64_t bytes = type.is_compiled() ? 0 : std::uint64_t{type.size()} * count;
+    const std::uint64_t bytes = type.is_compiled() ? 0 : std::uint64_t{type.detail().footprint} * count;
     if (bytes > allowance_) {
         throw Error{type.name() + " is declared larger than the data that is there"};
     }
@@ -128,8 +130,16 @@ Value ValueReader::read(const Type& type, PackValue from) {
 }
 
 void ValueReader::read(ValueRef to, PackValue from, std::size_t depth) {
-    if (to.kind() < Kind::Struct) {
+    if (to.is_proxied()) {
+        to.write_at_once([&](ValueRef saved) { read(std::move(saved), from, depth); });
+    } else if (to.kind() < Kind::Struct) {
         read_scalar(to, from);
+    } else if (to.kind() == Kind::Variant) {
+        check_depth(depth);
+        check_count(from.items().size(), 2, 2);
+        const std::size_t alternative = from.item(0).as_unsigned(to.type().fields().size() - 1);
+        charge(*to.type().fields()[alternative].type);
+        read(to.choose(alternative), from.item(1), depth + 1);
     } else {
         check_depth(depth);
         read_parts(to, from.items(), depth);

@@ -111,6 +111,9 @@ void Scheduler::add(std::string name, SystemBody body, SystemOptions options) {
     refuse_second_writer(*added);
     Converter converter;
     take_over(*added, state.progress.systems, converter);
+    for (std::string& warning : converter.warnings()) {
+        state.late_warnings.add(std::move(warning));
+    }
     added_.push_back(std::move(added));
     replan();
 }

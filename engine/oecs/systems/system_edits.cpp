@@ -11,27 +11,21 @@ namespace oecs::detail {
 
 namespace {
 
-bool holds_placeholder(const Type& type, const void* value) {
-    if (!type.has_entities()) {
+bool holds_placeholder(const ValueView& value) {
+    if (!value.type().has_entities()) {
         return false;
     }
-    if (type.kind() == Kind::Entity) {
-        const auto entity = value_at<Entity>(value);
-        return entity.version() == 0 && entity;
+    if (value.kind() == Kind::Entity) {
+        return value.as_entity().version() == 0 && value.as_entity();
     }
-    if (type.kind() == Kind::Struct) {
-        return std::ranges::any_of(type.fields(), [&](const Field& field) {
-            return holds_placeholder(*field.type, static_cast<const char*>(value) + field.offset);
+    if (value.kind() == Kind::Map) {
+        return std::ranges::any_of(value.entries(), [](const auto& entry) {
+            return holds_placeholder(entry.first) || holds_placeholder(entry.second);
         });
     }
-    const auto holds = [](ValueView part) { return holds_placeholder(part.type(), part.data()); };
-    const ValueView container{type, value};
-    if (type.kind() == Kind::Map) {
-        return std::ranges::any_of(container.entries(),
-                                   [&](const auto& entry) { return holds(entry.first) || holds(entry.second); });
-    }
-    for (std::size_t i = 0; i < container.size(); ++i) {
-        if (holds(container.element(i))) {
+    const bool is_struct = value.kind() == Kind::Struct;
+    for (std::size_t i = 0, count = is_struct ? value.type().fields().size() : value.size(); i < count; ++i) {
+        if (holds_placeholder(is_struct ? value.field(i) : value.element(i))) {
             return true;
         }
     }
@@ -41,7 +35,7 @@ bool holds_placeholder(const Type& type, const void* value) {
 } // namespace
 
 bool SystemSlot::sends_placeholder(const Part& part) {
-    const auto holds = [](const Value& sent) { return holds_placeholder(sent.type(), sent.data()); };
+    const auto holds = [](const Value& sent) { return holds_placeholder(sent.view()); };
     return part.context.edits.has_placeholders() &&
            (std::ranges::any_of(part.context.commands, holds) || std::ranges::any_of(part.context.events, holds));
 }
@@ -58,7 +52,7 @@ void SystemSlot::play_back(Part& part) {
     }
     const auto replace_in_rows = [&](Pool& pool, std::uint32_t word, std::uint64_t bits) {
         IdSet::for_each_bit(word, bits & pool.ids().word(word), [&](std::uint32_t id) {
-            if (holds_placeholder(pool.type(), pool.row(id))) {
+            if (holds_placeholder({pool.type(), pool.row(id)})) {
                 replace_entities({pool.type(), pool.row(id)}, std::cref(real));
                 world_.touch(pool, word, IdSet::bit(id));
             }

@@ -47,7 +47,7 @@ public:
 
     /// Adds a behaviour's system, or a default-constructed OECS_SYSTEM, under its type's short name.
     template <class T> decltype(auto) add(SystemOptions options = {}) {
-        if constexpr (Component<T>) {
+        if constexpr (detail::HasRole<T, Role::Component>) {
             add(type_of<T>(), std::move(options));
         } else {
             const auto held = std::make_shared<T>();

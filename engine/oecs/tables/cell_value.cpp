@@ -69,7 +69,32 @@ void fill_floating(ValueRef to, std::string_view text, char decimal) {
     number ? to.set_double(*number) : refuse(text, "is outside the range of " + to.type().name());
 }
 
+void fill_enum(ValueRef to, std::string_view text);
+
+// C# writes flags as `Fire, Ice`.
+constexpr std::string_view flag_separators = "|,;+";
+
+void fill_flags(ValueRef to, std::string_view text) {
+    std::string names = "0";
+    Value flag{to.type()};
+    for (std::size_t start = 0, end = 0; end != std::string_view::npos; start = end + 1) {
+        end = text.find_first_of(flag_separators, start);
+        const std::string_view part = trim(text.substr(start, end - start));
+        if (!part.empty() && is_digit(part[0])) {
+            (names += '|') += part;
+        } else if (!part.empty()) {
+            fill_enum(flag.ref(), part);
+            names += '|' + to_field_text(flag);
+        }
+    }
+    parse_value(to, quote(names));
+}
+
 void fill_enum(ValueRef to, std::string_view text) {
+    if (to.type().is_flags() && text.find_first_of(flag_separators) != std::string_view::npos) {
+        fill_flags(to, text);
+        return;
+    }
     const std::vector<Enumerator>& known = to.type().enumerators();
     std::optional<std::size_t> found = find_named(known, text);
     if (const std::size_t dot = text.find_last_of(".:");
@@ -170,6 +195,25 @@ ValueRef new_entry(ValueRef map, const Value& key) {
     return entry;
 }
 
+// JSON, or the alternative's name with its value after it: `Idle`, `Walking(speed=2)`, `int32: 5`.
+void fill_variant(ValueRef to, std::string_view text, CellStyle style, std::size_t depth) {
+    const std::size_t end =
+        to.type().find_field(text) ? text.size() : std::min(text.find_first_of("({[:="), text.size());
+    const std::optional<std::size_t> index = find_named(to.type().fields(), trim(text.substr(0, end)));
+    if (!index) {
+        // This words the error too.
+        parse_value(to, end == 0 ? std::string{text} : quote(trim(text.substr(0, end))));
+        return;
+    }
+    const ValueRef held = to.choose(*index);
+    const std::string_view rest = text.substr(end);
+    if (rest.starts_with(':') || rest.starts_with('=')) {
+        fill_from_text(held, trim(rest.substr(1)), style, depth + 1);
+    } else if (!rest.empty()) {
+        fill_from_text(held, held.kind() < Kind::Struct ? without_brackets(rest) : rest, style, depth + 1);
+    }
+}
+
 // JSON, or parts as designers write them: `1|2|3`, `(1, 2)`, `(X=1,Y=2)`, `fire:3; ice:1`.
 void fill_parts(ValueRef to, std::string_view text, CellStyle style, std::size_t depth) {
     if (text.starts_with('[') || text.starts_with('{')) {
@@ -211,8 +255,17 @@ void fill_parts(ValueRef to, std::string_view text, CellStyle style, std::size_t
 
 void fill_from_text(ValueRef to, std::string_view text, CellStyle style, std::size_t depth) {
     const Kind kind = to.kind();
+    if (to.is_proxied()) {
+        to.write_at_once([&](ValueRef saved) { fill_from_text(std::move(saved), text, style, depth); });
+        return;
+    }
+    if (kind == Kind::Chars && spells_zeros(text)) {
+        parse_value(to, text);
+        return;
+    }
     if (is_text(kind)) {
-        to.set_text(text);
+        // Only what a game itself has put there may fill a char array without a zero to end it.
+        style.exported ? to.set_bytes(text) : to.set_text(text);
         return;
     }
     if (is_wrapper(kind)) {
@@ -236,6 +289,8 @@ void fill_from_text(ValueRef to, std::string_view text, CellStyle style, std::si
                : refuse(text, "is not an entity such as 42:v3; if it is the key of a row, give --link");
     } else if (depth >= max_nesting) {
         refuse(text, "nests deeper than the limit of 64");
+    } else if (kind == Kind::Variant) {
+        fill_variant(to, text, style, depth);
     } else {
         fill_parts(to, text, style, depth);
     }
@@ -244,6 +299,10 @@ void fill_from_text(ValueRef to, std::string_view text, CellStyle style, std::si
 void fill_from_value(ValueRef to, ValueView from) {
     if (&to.type() == &from.type()) {
         to.assign(from);
+        return;
+    }
+    if (to.is_proxied()) {
+        to.write_at_once([&](ValueRef saved) { fill_from_value(std::move(saved), from); });
         return;
     }
     from = unwrapped(from);
@@ -256,7 +315,8 @@ void fill_from_value(ValueRef to, ValueView from) {
         to.set_double(from.as_double());
         return;
     }
-    if (from.kind() < Kind::Struct || to.kind() < Kind::Struct) {
+    if (from.kind() < Kind::Struct || to.kind() < Kind::Struct || from.kind() == Kind::Variant ||
+        to.kind() == Kind::Variant) {
         fill_from_text(to, to_field_text(from), {.decimal = '.'}, 0);
         return;
     }

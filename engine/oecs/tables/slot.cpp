@@ -12,6 +12,10 @@ namespace oecs::detail {
 namespace {
 
 std::optional<std::size_t> find_field(const Type& type, std::string_view name) {
+    // A variant is one cell, since its alternatives are never there together.
+    if (type.kind() == Kind::Variant) {
+        return std::nullopt;
+    }
     // An export puts quotes round a name that is no identifier.
     if (name.size() > 2 && name.front() == '"' && name.back() == '"' && !type.find_field(name)) {
         name = name.substr(1, name.size() - 2);
@@ -37,7 +41,7 @@ std::optional<std::size_t> find_element(const Type& type, std::string_view name)
 
 Slot step_into(Slot slot, std::size_t index) {
     const Type& holder = unwrapped(*slot.type);
-    const bool in_place = slot.offset && slot.type->kind() == Kind::Struct;
+    const bool in_place = slot.offset && slot.type->kind() == Kind::Struct && !holder.fields()[index].proxy;
     slot.offset = in_place ? std::optional{*slot.offset + holder.fields()[index].offset} : std::nullopt;
     slot.steps.push_back(index);
     slot.text += holder.kind() == Kind::Struct ? '.' + holder.fields()[index].name : '[' + std::to_string(index) + ']';

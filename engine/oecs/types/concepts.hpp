@@ -8,10 +8,22 @@ namespace oecs {
 template <class T>
 concept Managed = requires { oecs_managed(detail::Tag<detail::Bare<T>>{}); };
 
+class TypeId;
+class Value;
+class ValueRef;
+class ValueView;
+
 namespace detail {
 
 template <class T, Role role>
 concept HasRole = Described<Bare<T>> && oecs_role(Tag<Bare<T>>{}) == role;
+
+/// A class that nobody has described, other than those that the world's functions have overloads for. The concepts
+/// below let it pass, because `description_of` refuses it in one short error where they would list every overload.
+template <class T>
+concept Undescribed =
+    __is_class(Bare<T>) && !Described<Bare<T>> && !is_one_of<Bare<T>, TypeId, Value, ValueRef, ValueView> &&
+    !requires { typename T::element_type; };
 
 // schema/managed.hpp specialises these two for managed components, so that <memory> is not needed here.
 template <class T> struct Storage {
@@ -40,7 +52,7 @@ concept RelationshipComponent =
 
 /// Anything that an entity can have: plain data, a tag, a behaviour, a relationship or a managed object.
 template <class T>
-concept Component = detail::HasRole<T, Role::Component> || RelationshipComponent<T>;
+concept Component = detail::HasRole<T, Role::Component> || RelationshipComponent<T> || detail::Undescribed<T>;
 
 /// A component that is held by value.
 template <class T>
@@ -52,7 +64,7 @@ concept Command = detail::HasRole<T, Role::Command>;
 
 /// A type described by OECS_EVENT.
 template <class T>
-concept Event = detail::HasRole<T, Role::Event>;
+concept Event = detail::HasRole<T, Role::Event> || detail::Undescribed<T>;
 
 namespace detail {
 template <class T> struct Referent : Storage<T> {};

@@ -1,5 +1,8 @@
 #include <oecs/types/description.hpp>
 
+#include <oecs/types/error.hpp>
+#include <oecs/types/internal/proxies.hpp>
+
 namespace oecs::detail {
 
 #define OECS_DETAIL_DEFINE(T)                                                \
@@ -8,5 +11,9 @@ namespace oecs::detail {
         return description;                                                  \
     }
 OECS_DETAIL_PREBUILT_FIELDS(OECS_DETAIL_DEFINE)
+
+void refuse_wide_value() {
+    throw Error{"the value needs more bits than the bit-field has"};
+}
 
 } // namespace oecs::detail

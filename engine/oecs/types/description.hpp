@@ -7,6 +7,9 @@
 #include <oecs/types/fixed_string.hpp>
 #include <oecs/types/internal/copyable.hpp>
 
+/// This brings the global namespace into the search for an OECS_PROXY.
+struct OecsGlobalScope {};
+
 namespace oecs {
 
 /// The shape of a value.
@@ -27,12 +30,14 @@ enum class Kind : uint8_t {
     Text,      ///< std::string
     FixedText, ///< FixedString64
     Asset,     ///< AssetRef
+    Chars,     ///< an array of char, which reads as text
     Struct,
     Array,    ///< std::array or a C array
-    List,     ///< std::vector
-    Optional, ///< std::optional
-    Map,      ///< std::map
+    List,     ///< std::vector, and the other sequences and sets
+    Optional, ///< std::optional or std::unique_ptr
+    Map,      ///< std::map or std::unordered_map
     Managed,  ///< a shared pointer to an object, or null
+    Variant,  ///< std::variant
 };
 
 /// What a type is to a world.
@@ -76,7 +81,21 @@ struct BehaviourDescription;
 
 using Describe = const TypeDescription& (*)();
 
-/// One argument of a describing macro: a field, an enumerator or, if it has no name, the type's options.
+/// Reaches a part whose memory does not hold the type that it is saved as, such as a bit-field or a set. The engine
+/// sees only the saved type, and works on a copy in that form.
+struct Proxy {
+    /// Assigns the part at `held` to `saved` or, with `to_held`, the other way round. It is null if there is no proxy.
+    void (*convert)(void* held, void* saved, bool to_held) = nullptr;
+    /// Two proxies for one saved type lie alike in memory only if this is equal.
+    size_t layout = 0;
+    /// Whether the held type is the game's own, so that the next build may lay it out in another way.
+    bool is_opaque = false;
+
+    constexpr explicit operator bool() const { return convert != nullptr; }
+};
+
+/// One argument of a describing macro: a field, an alternative, an enumerator or, if it has no name, the type's
+/// options.
 struct Entry {
     const char* name = nullptr;
     const char* former_name = nullptr;
@@ -86,6 +105,12 @@ struct Entry {
     size_t alignment = 0;
     int64_t number = 0;
     TypeOptions (*options)() = nullptr;
+    Proxy proxy{};
+    /// A bit-field has the offset 0 and the size 0, and its proxy is given the whole struct. Given null for
+    /// `saved`, that proxy clears the bits.
+    bool is_bit_field = false;
+    /// This gives an offset that is no constant.
+    size_t (*find_offset)() = nullptr;
 };
 
 /// How to make and end the values of a type. A new value is a copy of `defaults` or, if that is null, is made by
@@ -105,16 +130,20 @@ struct TypeDescription {
     Kind kind = Kind::Struct;
     Role role = Role::Value;
     bool is_polymorphic = false;
+    bool is_flags = false;
     bool has_source_order = false; ///< whether it is a `Placed` link, whose last field has no entry
     size_t size = 0;               ///< 0 for an empty struct
     size_t alignment = 1;
     Lifecycle lifecycle{};
     const char* name = nullptr;      ///< as written in the macro
     const char* signature = nullptr; ///< the signature of a function in the type's namespace, which names that
+    const char* family = nullptr;    ///< in place of a name: `pair`, for the type `pair<int32, float>`
     const Entry* entries = nullptr;
     size_t entry_count = 0;
     Describe element = nullptr; ///< a container's element, an enum's integer or a managed component's object
     Describe key = nullptr;
+    Proxy element_proxy{};
+    Proxy key_proxy{};
     Describe stored = nullptr; ///< if it is one link of a relationship, the component that holds such links
     size_t length = 0;
     const ContainerOperations* container = nullptr;
@@ -165,7 +194,7 @@ template <class T> constexpr TypeDescription layout_of(Kind kind) {
 }
 
 /// This is specialised for every type that can be a field and has no describing macro. Each specialisation has
-/// `supported` and `make()`.
+/// `supported`, and either `make()` or the type `SavedAs` with the functions `to_proxy` and `from_proxy`.
 template <class T> struct FieldType {
     static constexpr bool supported = false;
 };
@@ -174,17 +203,71 @@ template <class T> struct FieldType {
 template <class T>
 concept Indirect = requires { oecs_indirect(Tag<T>{}); };
 
-template <class T> inline constexpr bool is_field_type = FieldType<T>::supported || (Described<T> && !Indirect<T>);
+template <class T> struct ProxyTag : OecsGlobalScope {};
 
+/// An OECS_PROXY takes precedence over what the engine would do with a type.
+template <class T> struct FieldTraits : FieldType<T> {};
+template <class T>
+    requires requires { oecs_proxy(ProxyTag<T>{}); }
+struct FieldTraits<T> : decltype(oecs_proxy(ProxyTag<T>{})) {};
+
+template <class T> inline constexpr bool is_field_type = FieldTraits<T>::supported || (Described<T> && !Indirect<T>);
+
+template <class T>
+concept Proxied = requires { typename FieldTraits<T>::SavedAs; } && FieldTraits<T>::supported && !Described<T>;
+
+template <class T> struct SavedType {
+    using Type = T;
+};
+template <Proxied T> struct SavedType<T> : SavedType<typename FieldTraits<T>::SavedAs> {};
+/// The type at the end of a chain of proxies that starts at T.
+template <class T> using Saved = typename SavedType<T>::Type;
+
+template <class T> Saved<T> to_saved(const T& held) {
+    if constexpr (!Proxied<T>) {
+        return held;
+    } else if constexpr (Proxied<typename FieldTraits<T>::SavedAs>) {
+        return detail::to_saved(FieldTraits<T>::to_proxy(held));
+    } else {
+        return FieldTraits<T>::to_proxy(held);
+    }
+}
+
+/// Returns `saved` itself if T has no proxy.
+template <class T> decltype(auto) from_saved(const Saved<T>& saved) {
+    if constexpr (Proxied<T>) {
+        return FieldTraits<T>::from_proxy(detail::from_saved<typename FieldTraits<T>::SavedAs>(saved));
+    } else {
+        return (saved);
+    }
+}
+
+template <class T> inline constexpr Proxy proxy_of{};
+template <Proxied T>
+inline constexpr Proxy proxy_of<T>{[](void* held, void* saved, bool to_held) {
+                                       if (to_held) {
+                                           *static_cast<T*>(held) = from_saved<T>(*static_cast<Saved<T>*>(saved));
+                                       } else {
+                                           *static_cast<Saved<T>*>(saved) = to_saved<T>(*static_cast<T*>(held));
+                                       }
+                                   },
+                                   sizeof(T), requires {oecs_proxy(ProxyTag<T>{});
+} // namespace detail
+}; // namespace oecs
+
+/// For a type with a proxy, this describes what it is saved as.
 template <class T> const TypeDescription& description_of() {
     if constexpr (Described<T>) {
         return oecs_describe(Tag<T>{});
-    } else {
-        static_assert(FieldType<T>::supported,
-                      "this type is not described; add OECS_COMPONENT, OECS_STRUCT or the like "
-                      "after it, in its namespace");
+    } else if constexpr (Proxied<T>) {
+        return description_of<Saved<T>>();
+    } else if constexpr (FieldType<T>::supported) {
         static constexpr TypeDescription description = FieldType<T>::make();
         return description;
+    } else {
+        static_assert(FieldType<T>::supported, "this type is not described; add OECS_COMPONENT, OECS_STRUCT or the "
+                                               "like after it, in its namespace");
+        return description_of<T>(); // so that there is no second error
     }
 }
 
@@ -224,8 +307,11 @@ template <class T, size_t length> struct FieldType<T[length]> {
     };
     static constexpr bool supported = is_field_type<T>;
     static constexpr TypeDescription make() {
-        TypeDescription description = layout_of<Wrapped>(Kind::Array);
-        description.element = description_of<T>;
+        TypeDescription description = layout_of<Wrapped>(is_same<T, char> ? Kind::Chars : Kind::Array);
+        if constexpr (!is_same<T, char>) {
+            description.element = description_of<T>;
+            description.element_proxy = proxy_of<T>;
+        }
         description.length = length;
         return description;
     }
@@ -236,7 +322,7 @@ const Type& intern(const TypeDescription& description);
 
 } // namespace detail
 
-/// The type of any described type or field type.
+/// The type of any described type or field type. For a type with a proxy, it is the type that is saved.
 template <class T> const Type& type_of() {
     static const Type& type = detail::intern(detail::description_of<detail::Bare<T>>());
     return type;

@@ -18,6 +18,13 @@ struct Random {
         return mixed ^ (mixed >> 31U);
     }
 
+    /// These make it a generator for the distributions of <random> and for `std::shuffle`. What those make of its
+    /// numbers differs between standard libraries.
+    using result_type = uint64_t; // NOLINT(readability-identifier-naming): the standard names it
+    constexpr uint64_t operator()() { return next(); }
+    static constexpr uint64_t(min)() { return 0; }
+    static constexpr uint64_t(max)() { return ~uint64_t{0}; }
+
     /// Returns each number from 0 to `bound - 1` equally often. Throws if `bound` is 0.
     constexpr uint64_t below(uint64_t bound) {
         if (bound == 0) {

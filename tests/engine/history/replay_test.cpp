@@ -358,8 +358,8 @@ private Q_SLOTS:
         write("");
         save_recording(History{}, file_);
         QVERIFY(is_recording(file_));
-        write(content().replace("version\x01", "version\x02"));
-        QCOMPARE(opening(), "open run.oecsrec: the recording has format version 2, and this program reads up to 1; "
+        write(content().replace("version\x02", "version\x03"));
+        QCOMPARE(opening(), "open run.oecsrec: the recording has format version 3, and this program reads up to 2; "
                             "open it with a newer oecs");
 
         World world;

@@ -140,14 +140,14 @@ private slots:
         };
         QCOMPARE(refusalOfFile(), "No such file or directory");
         std::string newer = sample_;
-        newer[versionPlace] = 2;
+        newer[versionPlace] = 3;
         std::string corrupt = sample_;
         ++corrupt[200];
         for (const auto& [bytes, message] : std::vector<std::pair<std::string, QString>>{
                  {"", "it is empty"},
                  {"id,name\n1,x\n", "it is not an oecs snapshot"},
                  {newer,
-                  "the snapshot has format version 2, and this program reads up to 1; open it with a newer oecs"},
+                  "the snapshot has format version 3, and this program reads up to 2; open it with a newer oecs"},
                  {corrupt, "the snapshot is damaged: its checksum does not match"},
                  {sample_ + "x",
                   QString{"the snapshot is damaged: more data follows its %1 bytes"}.arg(sample_.size())}}) {

@@ -29,6 +29,9 @@ std::size_t described_bytes(const Type& type) {
     if (type.kind() == Kind::Array) {
         return type.length() * described_bytes(type.element());
     }
+    if (type.kind() == Kind::Variant) {
+        return 0;
+    }
     std::size_t bytes = type.kind() == Kind::Struct ? 0 : type.size();
     for (std::size_t i = 0; type.size() > 0 && i < type.fields().size(); ++i) {
         bytes += described_bytes(*type.fields()[i].type);
@@ -99,7 +102,8 @@ private:
         const bool is_managed = old != nullptr && old->type().kind() == Kind::Managed;
         const bool hides = old != nullptr && !is_managed && has_hidden_parts(old->type());
         const bool comparable = old != nullptr && !is_managed && same_layout(old->type(), type);
-        const bool bytes_decide = hides || (type.is_trivial() && described_bytes(type) == type.size());
+        const bool bytes_decide =
+            hides || (type.is_trivial() && !type.detail().has_proxies && described_bytes(type) == type.size());
         const bool brings_last = hides && state_.changes.wants_last_value(now.id());
         now.ids().for_each_word([&](std::uint32_t word, std::uint64_t bits) {
             const std::uint64_t kept = old != nullptr ? bits & old->ids().word(word) & staying_.word(word) : 0;

@@ -97,6 +97,7 @@ struct State : CodeLedger, Core, std::enable_shared_from_this<State> {
     std::vector<std::shared_ptr<Subscriber>> subscribers;
     std::uint64_t last_subscriber = 0;
     Log<SubscriberError> subscriber_errors;
+    Log<std::string> late_warnings;
 
     Writer writer;
     WriteListener* listener = nullptr;

@@ -36,6 +36,7 @@ private:
     std::size_t placed_ = 0;
     std::uint64_t system_errors_seen_ = 0;
     std::uint64_t subscriber_errors_seen_ = 0;
+    std::uint64_t late_warnings_seen_ = 0;
     Subscription command_watch_;
 };
 

@@ -36,7 +36,8 @@ void read_header(std::istream& in) {
         throw Error{detail::starts_as_snapshot(header) ? "this is a snapshot, not a recording"
                                                        : "this is not an oecs recording"};
     }
-    if (const int version = static_cast<std::uint8_t>(header.back()); version != detail::recording_version) {
+    if (const int version = static_cast<std::uint8_t>(header.back());
+        version == 0 || version > detail::recording_version) {
         if (version == 0 || version >= 0x80) {
             throw Error{"it is damaged: its version is wrong"};
         }

@@ -16,6 +16,13 @@ template <class Action> void naming(const std::filesystem::path& file, Action ac
     detail::with_context([&] { return "record to " + detail::path_text(file); }, action);
 }
 
+bool has_newest_version(const std::filesystem::path& file) {
+    std::ifstream in = detail::open_file(file);
+    std::string header;
+    detail::append_from(in, detail::recording_magic.size() + 1, header);
+    return header.ends_with(static_cast<char>(detail::recording_version));
+}
+
 } // namespace
 
 void save_recording(const History& history, const std::filesystem::path& file, Moment from, Moment to) {
@@ -56,13 +63,15 @@ detail::RecordingWriter::RecordingWriter(std::filesystem::path path, const Histo
     : path_(std::move(path)), encoder_(history.tip().types()) {
     naming(path_, [&] {
         const auto& [origin, fork] = history.origin;
-        const bool in_place = origin && origin->file.is_replaced_by(path_);
+        const bool replaces_origin = origin && origin->file.is_replaced_by(path_);
         out_.emplace(path_, FileKind::Recording, OutputFile::Use::Growing);
         const bool follows_origin = origin && fork >= history.first() && origin->file.is_current();
-        if (in_place && !follows_origin) {
+        if (replaces_origin && !follows_origin) {
             throw Error{fork >= history.first() ? "it has been written to since it was read; choose another name"
                                                 : "the run no longer keeps the moment at which it ends"};
         }
+        // The records of an older version hold in the newest too, so they are copied behind a new header.
+        const bool in_place = replaces_origin && has_newest_version(path_);
         if (follows_origin) {
             places_ = origin->places;
             encoder_.place = places_.end_at(fork);
@@ -82,6 +91,10 @@ detail::RecordingWriter::RecordingWriter(std::filesystem::path path, const Histo
 
 void detail::RecordingWriter::copy_from(const std::filesystem::path& origin, std::uint64_t size) {
     std::ifstream in = open_file(origin);
+    const std::string header = std::string{recording_magic} + static_cast<char>(recording_version);
+    out_->write(header);
+    in.ignore(static_cast<std::streamsize>(header.size()));
+    size -= header.size();
     for (std::string piece; size > 0; size -= piece.size()) {
         piece.clear();
         append_from(in, std::min<std::uint64_t>(size, bytes_per_write), piece);

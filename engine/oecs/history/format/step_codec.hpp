@@ -9,7 +9,7 @@
 
 namespace oecs::detail {
 
-inline constexpr int recording_version = 1;
+inline constexpr int recording_version = 2;
 /// The size of a record's head: an array's first byte, the body's size as a uint64 and its checksum as another.
 inline constexpr std::size_t record_head_bytes = 19;
 

@@ -13,9 +13,27 @@ namespace oecs::detail {
 
 static_assert(std::endian::native == std::endian::little, "recordings hold numbers as they lie in memory");
 
+namespace {
+
+bool is_terminated(Kind kind) {
+    return kind == Kind::FixedText || kind == Kind::Asset;
+}
+
+void unpack_leaves(ValueRef value, const char* next) {
+    for_each_leaf(std::move(value), [&](const ValueRef& leaf) {
+        auto* const last = std::copy_n(next, leaf.type().size(), static_cast<char*>(leaf.data())) - 1;
+        next += leaf.type().size();
+        if (leaf.kind() == Kind::Bool || is_terminated(leaf.kind())) {
+            *last = leaf.kind() == Kind::Bool && *last != 0 ? 1 : 0;
+        }
+    });
+}
+
+} // namespace
+
 RowCodec::RowCodec(const Type& type) : type_(type.share()) {
     fixed_ = all_leaves(type, 0, [this](const Type& leaf, std::size_t offset) { return plan(leaf, offset); });
-    verbatim_ = fixed_ && pieces_.size() == 1 && width_ == type.size() && width_ % 4 == 0;
+    verbatim_ = fixed_ && !type.detail().has_proxies && pieces_.size() == 1 && width_ == type.size() && width_ % 4 == 0;
     width_ = fixed_ ? (width_ + 3) / 4 * 4 : 0;
     floats_ = floats_ || !fixed_;
 }
@@ -27,7 +45,7 @@ bool RowCodec::plan(const Type& leaf, std::size_t offset) {
     append_piece(pieces_, {offset, leaf.size()});
     width_ += leaf.size();
     floats_ = floats_ || is_floating(leaf.kind());
-    if (leaf.kind() == Kind::Bool || is_text(leaf.kind())) {
+    if (leaf.kind() == Kind::Bool || is_terminated(leaf.kind())) {
         (leaf.kind() == Kind::Bool ? bools_ : text_ends_).push_back(offset + leaf.size() - 1);
     }
     return true;
@@ -36,6 +54,10 @@ bool RowCodec::plan(const Type& leaf, std::size_t offset) {
 void RowCodec::pack(const void* value, char* packed) const {
     if (width_ > 0) {
         std::memset(packed + width_ - 4, 0, 4);
+    }
+    if (type_->detail().has_proxies) {
+        pack_leaves({*type_, value}, packed);
+        return;
     }
     for (const Piece& piece : pieces_) {
         std::memcpy(packed, static_cast<const char*>(value) + piece.offset, piece.size);
@@ -58,6 +80,10 @@ void RowCodec::unpack(std::string_view packed, void* value) const {
     if (!fixed_) {
         const PackDocument document{packed};
         ValueReader{packed.size()}.read({*type_, value}, document.root());
+        return;
+    }
+    if (type_->detail().has_proxies) {
+        unpack_leaves({*type_, value}, packed.data());
         return;
     }
     auto* bytes = static_cast<char*>(value);

@@ -40,7 +40,9 @@ void add_hidden_words(const Type& type, std::size_t offset, std::vector<std::siz
         add_words(offset + member->offset, member->size, offsets);
     }
     for (const Field& field : type.fields()) {
-        add_hidden_words(*field.type, offset + field.offset, offsets);
+        if (type.kind() == Kind::Struct && !field.proxy) {
+            add_hidden_words(*field.type, offset + field.offset, offsets);
+        }
     }
 }
 

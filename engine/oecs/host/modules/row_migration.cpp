@@ -1,6 +1,7 @@
 #include <oecs/host/modules/detail/row_migration.hpp>
 
 #include <oecs/host/modules/detail/hidden_members.hpp>
+#include <oecs/schema/time_unit.hpp>
 
 #include <algorithm>
 #include <array>
@@ -140,7 +141,7 @@ private:
             casts_.push_back({to_offset, from_offset, number_index(to), number_index(from)});
             return true;
         }
-        if (to.kind() != Kind::Struct || from.kind() != Kind::Struct) {
+        if (to.kind() != Kind::Struct || from.kind() != Kind::Struct || time_unit(to)) {
             return false;
         }
         for (const Entry* now : transient_members(to)) {
@@ -156,7 +157,8 @@ private:
             if (const std::optional<std::size_t> heir = pairs[i]) {
                 const Field& now = to.fields()[*heir];
                 const Field& old = from.fields()[i];
-                planned = plan(*now.type, to_offset + now.offset, *old.type, from_offset + old.offset) && planned;
+                planned = !now.proxy && !old.proxy &&
+                          plan(*now.type, to_offset + now.offset, *old.type, from_offset + old.offset) && planned;
             }
         }
         return planned;

@@ -154,11 +154,12 @@ public:
         if (same_layout(old, now) || !seen_.emplace(&old, &now).second) {
             return;
         }
-        if (old.kind() == Kind::Struct && now.kind() == Kind::Struct) {
+        if (old.kind() == now.kind() && (now.kind() == Kind::Struct || now.kind() == Kind::Variant)) {
             compare_fields(old, now);
         } else if (old.kind() == Kind::Enum && now.kind() == Kind::Enum) {
             add(now.name() + ": its enumerators have changed");
-        } else if (old.kind() > Kind::Struct && now.kind() > Kind::Struct) {
+        } else if (old.kind() > Kind::Struct && now.kind() > Kind::Struct && old.kind() != Kind::Variant &&
+                   now.kind() != Kind::Variant) {
             compare(old.element(), now.element());
         }
     }

@@ -8,12 +8,13 @@ class Type;
 
 namespace oecs::detail {
 
-/// How to work on a List, Optional, Map or Managed value without its C++ type. Each kind sets those that it has.
+/// How to work on a List, Optional, Map, Managed or Variant value without its C++ type. Each kind sets those that it
+/// has.
 struct ContainerOperations {
     std::size_t (*size)(const void* container) = nullptr;
     void (*clear)(const Type& type, void* container) = nullptr;
 
-    // Every kind but Map has the next two.
+    // Every kind but Map has the next two. A Variant has only `size` and `at` of those so far.
     const void* (*at)(const Type& type, const void* container, std::size_t index) = nullptr;
     /// Adds a default element and returns it.
     void* (*append)(const Type& type, void* container) = nullptr;
@@ -25,8 +26,15 @@ struct ContainerOperations {
     // Only a Map has the next two.
     using Visit = void (*)(void* context, const void* key, const void* value);
     void (*visit)(const void* container, Visit visit, void* context) = nullptr;
-    /// Returns the key's value, which is a default one if the key is new.
+    /// Returns the key's value, which is a default one if the key is new. The key is in its saved form.
     void* (*insert)(const Type& type, void* container, const void* key) = nullptr;
+    /// Whether `visit` follows no order that equal maps share.
+    bool is_unordered = false;
+
+    // Only a Variant has the next two.
+    std::size_t (*alternative)(const void* container) = nullptr;
+    /// Replaces what the variant holds with the default of that alternative.
+    void (*choose)(const Type& type, void* container, std::size_t alternative) = nullptr;
 
     // Only a Managed pointer has this, and only if its object has a `clone()` or can be copied.
     void (*clone)(const Type& type, void* to, const void* from) = nullptr;

@@ -51,7 +51,7 @@ public:
     /// Throws, naming the field, unless the block has the columns of `count` rows. Ask before making room for them.
     void check(PackValue block, std::size_t count) const;
     /// Overwrites the fields of the values at `rows` from a checked block, except a relationship's `source`, which is
-    /// not stored. Throws, naming the field, if a value does not fit.
+    /// not stored. Throws, naming the field, if a value does not fit. The type must have no proxies.
     void read(const Block& rows, PackValue block, ValueReader& values) const;
 
     /// False for a tag, which needs no blocks.

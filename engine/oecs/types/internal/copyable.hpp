@@ -11,8 +11,8 @@ namespace oecs::detail {
 template <class T>
 concept CopiedAsBytes = __is_trivially_copyable(T) && __is_constructible(T, const T&);
 
-/// Looks inside containers, pairs, optionals and aggregates, and takes any other class at its word. `Outer` are the
-/// types that T lies within, which ends the search in a type that holds a list of itself.
+/// Looks inside containers, tuples, variants, optionals and aggregates, and takes any other class at its word. `Outer`
+/// are the types that T lies within, which ends the search in a type that holds a list of itself.
 template <class T, class... Outer> constexpr bool is_copyable();
 
 /// Stands for the value of any member in an aggregate's initialiser. If `picky`, it refuses an uncopyable member.
@@ -42,6 +42,11 @@ template <class T, class Picky, class... Counted> constexpr bool takes_picky_val
     }
 }
 
+template <class... Outer, template <class...> class Holder, class... Parts>
+constexpr bool has_copyable_parts(Tag<Holder<Parts...>> /*type*/) {
+    return (is_copyable<Bare<Parts>, Holder<Parts...>, Outer...>() && ...);
+}
+
 template <class T, class... Outer> constexpr bool is_copyable() {
     if constexpr (is_one_of<T, Outer...> || !requires { sizeof(T); }) {
         return true;
@@ -49,9 +54,11 @@ template <class T, class... Outer> constexpr bool is_copyable() {
         return __is_constructible(T, const T&);
     } else if constexpr (__is_aggregate(T)) {
         return takes_picky_values<T, MemberValue<true, T, Outer...>>();
-    } else if constexpr (requires(typename T::first_type*, typename T::second_type*) { &T::first; }) {
-        return is_copyable<Bare<typename T::first_type>, T, Outer...>() &&
-               is_copyable<Bare<typename T::second_type>, T, Outer...>();
+    } else if constexpr (requires(T& parts) {
+                             get<0>(parts);
+                             detail::has_copyable_parts(Tag<T>{});
+                         }) {
+        return detail::has_copyable_parts<Outer...>(Tag<T>{});
     } else if constexpr (requires { typename T::value_type; } &&
                          (
                              requires { typename T::allocator_type; } || requires { typename T::container_type; } ||

@@ -115,6 +115,8 @@ struct ListedMembers {
     bool has_gap = false;
     /// Whether a gap is too wide to be padding.
     bool has_wide_gap = false;
+    /// Whether one of them is a bit-field, whose bytes count as a gap.
+    bool has_bit_fields = false;
 };
 
 /// Measures the gaps between the listed members. Outside the standard layout, a member may also follow the padding at
@@ -129,6 +131,7 @@ constexpr ListedMembers survey_members(const Entry* entries, size_t count, size_
     };
     for (size_t step = 0; step < count; ++step) {
         listed.count += entries[step].size > 0 ? 1 : 0;
+        listed.has_bit_fields = listed.has_bit_fields || entries[step].is_bit_field;
         // An index, since GCC cannot compare an address with null at compile time under UBSan or a script's flags.
         size_t next = count;
         for (size_t index = 0; index < count; ++index) {
@@ -143,19 +146,22 @@ constexpr ListedMembers survey_members(const Entry* entries, size_t count, size_
         }
     }
     skip_to(size, alignment);
+    listed.has_wide_gap = listed.has_wide_gap && !listed.has_bit_fields;
     return listed;
 }
 
 enum class MemberVerdict : uint8_t { AllListed, OneMissing, Unknown };
 
-template <class T, size_t count, bool has_gap, bool has_wide_gap, class Try, class IsListed>
+template <class T, size_t count, bool has_gap, bool has_wide_gap, bool has_bit_fields, class Try, class IsListed>
 constexpr MemberVerdict judge_members(Try /*trial*/, IsListed /*is_listed*/) {
     if constexpr (!has_gap || (__is_empty(T) && count == 0)) {
         return MemberVerdict::AllListed;
     } else if constexpr (!FlatAggregate<T> || !Try{}(Tag<T>{}).takes_listed) {
         return has_wide_gap && !__is_polymorphic(T) ? MemberVerdict::OneMissing : MemberVerdict::Unknown;
     } else if constexpr (Try{}(Tag<T>{}).takes_one_more) {
-        name_unlisted_member<T, IsListed, count + 1 + count_further_members<T, Try>()>();
+        if constexpr (!has_bit_fields) {
+            name_unlisted_member<T, IsListed, count + 1 + count_further_members<T, Try>()>();
+        }
         return MemberVerdict::OneMissing;
     } else {
         return has_wide_gap ? MemberVerdict::OneMissing : MemberVerdict::AllListed;

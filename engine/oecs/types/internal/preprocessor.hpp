@@ -3,6 +3,11 @@
 // OECS_DETAIL_EACH(PREFIX, arguments...) handles up to 256 arguments of a describing macro, one by one:
 // `x` becomes PREFIX_PLAIN(x), and `(_FORM, a, b)` becomes PREFIX_FORM(a, b).
 
+// An error in an argument would otherwise be traced through every scan below, in some two hundred lines.
+#if defined(__GNUC__)
+#pragma GCC system_header
+#endif
+
 #define OECS_DETAIL_JOIN(a, b) OECS_DETAIL_JOIN_NOW(a, b)
 #define OECS_DETAIL_JOIN_NOW(a, b) a##b
 #define OECS_DETAIL_UNWRAP(...) __VA_ARGS__
