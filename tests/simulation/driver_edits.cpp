@@ -63,7 +63,7 @@ std::vector<Entity> holders(const Rows& rows, std::uint32_t key) {
     return found[found[0].empty() ? 1 : 0];
 }
 
-void import_into(Twin& twin, const std::vector<TableRow>& table) {
+void import_into(Twin& twin, const std::vector<TableRow>& table, bool widens) {
     std::vector<Entity> entities;
     for (const TableRow& row : table) {
         const std::vector<Entity> found = holders(twin.state().rows, row.key);
@@ -78,6 +78,7 @@ void import_into(Twin& twin, const std::vector<TableRow>& table) {
             }
         };
         put(Part::Stock, table[i].key);
+        widens ? twin.mark(entities[i], Part::Stock) : void();
         put(Part::Health, table[i].health);
         put(Part::Frozen, table[i].frozen ? std::optional{0U} : std::nullopt);
         put(Part::Follows, table[i].leader ? std::optional{entities[*table[i].leader].bits()} : std::nullopt);
@@ -189,7 +190,7 @@ void Driver::import_table() {
         [&] { session_ != nullptr ? session_->edit().import_tables(prepared) : prepared.apply(real_.world); });
     expect(refused == (most_holders > 1), refused ? "an import was refused" : "an import took a key that two have");
     expect(real_.stock_fields() == fields + (widens && !refused ? 1 : 0), "the fields of an imported table");
-    refused ? real_.count("import refused") : import_into(twin_, table);
+    refused ? real_.count("import refused") : import_into(twin_, table, widens);
     most_holders == 1 ? real_.count("import updates") : void();
     widens && !refused ? real_.count("import widens") : void();
 }

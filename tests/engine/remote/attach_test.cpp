@@ -172,6 +172,24 @@ private Q_SLOTS:
         COMPARE_TEXT(system_names(*session), "Undertaker attack reap Drift");
     }
 
+    void theMirrorKnowsWhatASystemHasYetToSee() {
+        Running game;
+        game.ask("watchful");
+        const auto session = attach();
+        session->tick();
+        const oecs::World& world = session->world();
+        const std::vector<oecs::SystemInfo> systems = session->systems().systems();
+        const oecs::Query news = *std::ranges::find(systems, "watch", &oecs::SystemInfo::name)->query;
+        COMPARE_TEXT(to_string(news, world.schema()), "changed(Health), added(Bag)");
+        QCOMPARE(world.count(news), 0U);
+        // The game's subscriber gives a bag to whoever is hurt.
+        const auto unhurt = world.entities(world.query().with<arena::Health>().without<arena::Bag>().build());
+        session->send(oecs::Value::of(arena::Hurt{unhurt.front()}));
+        session->drain();
+        QCOMPARE(world.entities(news), std::vector{unhurt.front()});
+        COMPARE_TEXT(digest(world), game.ask("sum"));
+    }
+
     void aTypeThatTheGameGainsOrReloadsReachesTheMirror() {
         Running game;
         const auto session = attach();

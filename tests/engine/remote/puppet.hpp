@@ -127,6 +127,9 @@ private:
             game_.systems().add("spoil", either, [](oecs::World& own) {
                 own.get<arena::Position>(own.find(2)).x = std::numeric_limits<float>::quiet_NaN();
             });
+        } else if (order == "watchful") {
+            game_.systems().add("watch", world.query().changed<arena::Health>().added<arena::Bag>().build(),
+                                [](oecs::World& own, const oecs::Query& news) { (void)own.count(news); });
         } else if (order == "doomed") {
             game_.systems().add("doomed", [] { std::raise(SIGKILL); });
         }
