@@ -21,8 +21,8 @@ struct Part {
     std::map<const Type*, FieldPath> paths;
 };
 
-Entity find_entity(const History& history, const std::string& text) {
-    const Entity entity = parse_entity(text, [&](std::uint32_t id, std::uint32_t version) {
+EntityResolver resolver_of(const History& history) {
+    return [&history](std::uint32_t id, std::uint32_t version) {
         const Entity latest = history.entity_at(history.last(), id);
         if (!latest) {
             throw Error{"no entity in the recording has had the id " + std::to_string(id)};
@@ -33,7 +33,11 @@ Entity find_entity(const History& history, const std::string& text) {
                         entity_text(latest)};
         }
         return named;
-    });
+    };
+}
+
+Entity find_entity(const History& history, const std::string& text) {
+    const Entity entity = parse_entity(text, resolver_of(history));
     if (!entity) {
         throw Error{"ENTITY: null has no history"};
     }
@@ -60,7 +64,7 @@ Part find_part(const History& history, const std::string& text) {
         part.type = type->name();
         try {
             detail::Scanner rest = in;
-            FieldPath path = FieldPath::read(rest, *type, false, {});
+            FieldPath path = FieldPath::read(rest, *type, false, resolver_of(history));
             rest.expect_end();
             part.paths.emplace(type, std::move(path));
         } catch (const TextError&) {

@@ -79,11 +79,19 @@ bool may_go_back(const std::vector<Script>& scripts) {
     });
 }
 
-void check_lines(Session& session, const std::vector<Script>& scripts) {
+void check_lines(Session& session, const std::vector<Script>& scripts, const Arguments& arguments) {
     Console console{session};
     for (const Script& script : scripts) {
         for (std::size_t i = 0; i < script.lines.size(); ++i) {
             at_place(script.place_of(i), [&] { console.check(script.lines[i]); });
+        }
+    }
+    for (const char* option : {"--save", "--record"}) {
+        for (const std::filesystem::path& level : console.checked_outputs()) {
+            if (arguments.has(option) && detail::is_same_file(level, arguments.value(option))) {
+                throw Error{"save_level and " + std::string{option} + " would both write to " +
+                            arguments.value(option)};
+            }
         }
     }
 }
@@ -249,7 +257,7 @@ Status run(const Arguments& arguments) {
     if (const auto file = arguments.find("--save")) {
         session->check_save(*file);
     }
-    check_lines(*session, scripts);
+    check_lines(*session, scripts, arguments);
     std::optional<StopRequest> stop{std::in_place};
     const Status status = run_and_save(*session, scripts, arguments);
     if (StopRequest::signal() != 0) {

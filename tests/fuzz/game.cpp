@@ -58,7 +58,13 @@ OECS_RELATIONSHIP(Follows, gap);
 struct CubOf {
     oecs::Entity source{}, target{};
 };
-OECS_RELATIONSHIP(CubOf, OECS_OPTIONS(.destroy_with_target = true));
+OECS_RELATIONSHIP(CubOf, OECS_OPTIONS(.destroy_with_target = true, .ordered = true));
+
+struct Visits {
+    oecs::Entity source{}, target{};
+    std::uint8_t times = 1;
+};
+OECS_RELATIONSHIP(Visits, times, OECS_OPTIONS(.many = true, .ordered = true));
 
 struct Keeper {
     std::uint32_t rounds = 0;
@@ -126,6 +132,10 @@ public:
             Card{-1, 2, 0.5, Diet::Meat, world.find(3), "é", "L1", {}, {{3, 4}, {Pen{}}}, {true}, 7, {{"ham", 1}}});
         world.add(world.find(3), Follows{.target = lion});
         world.add(world.find(4), CubOf{.target = world.find(3)});
+        world.add(world.find(4), Visits{.target = lion});
+        world.add(world.find(4), Visits{.target = world.find(3)});
+        world.add(lion, Visits{.target = lion});
+        world.add(lion, Visits{.target = world.find(3)});
         world.create<oecs::Prefab, Hunger>();
         world.destroy(world.create());
         world.register_component<Asleep, Place>();

@@ -34,8 +34,21 @@ bool read_as_values(const std::string& bytes) {
     return succeeds([&] { oecs::load(world, oecs::WorldSnapshot{whole}); });
 }
 
+void read_as_level(const std::string& bytes) {
+    oecs::GameInstance game{game_name, few_animals};
+    static const std::string before = oecs::save_to_bytes(game.world());
+    const std::filesystem::path file = scratch_folder() / "level.oecs";
+    write_file(file, bytes);
+    if (succeeds([&] { oecs::merge(game, file); })) {
+        require_round_trip(game.world());
+    } else {
+        require(oecs::save_to_bytes(game.world()) == before, "a refused merge changes nothing");
+    }
+}
+
 bool read(std::string_view input) {
     const std::string bytes = sealed(input);
+    read_as_level(bytes);
     oecs::GameInstance game{game_name, few_animals};
     oecs::World& world = game.world();
     static const std::string before = oecs::save_to_bytes(world);

@@ -2,10 +2,12 @@
 
 #include <oecs/control/edit_rows.hpp>
 #include <oecs/control/labels.hpp>
+#include <oecs/control/link_edits.hpp>
 #include <oecs/core/state/retype.hpp>
 #include <oecs/core/state/structure.hpp>
 #include <oecs/schema/compare.hpp>
 #include <oecs/schema/field_path.hpp>
+#include <oecs/schema/link_list.hpp>
 #include <oecs/schema/value_copy.hpp>
 #include <oecs/systems/system_group.hpp>
 
@@ -17,10 +19,6 @@ namespace oecs::detail {
 namespace {
 
 using Action = Edit::Action;
-
-Entity target_of(ValueView relationship) {
-    return relationship.field(1).as_entity();
-}
 
 const QueuedCommand* find_pending(const World& world, std::uint64_t id) {
     const auto pending = world.commands().pending();
@@ -47,8 +45,9 @@ public:
             check_one(edit);
         } else if (const Type* type = row_type(edit)) {
             check_layout(world_.schema().find(type->name()), *type);
-            for_each_edit(world_, edit,
-                          [&](const Edit& one) { one.action == Action::Relink ? note_put(one) : check_write(one); });
+            for_each_edit(world_, edit, [&](const Edit& one) {
+                one.action == Action::Relink ? check_relink(one) : check_write(one);
+            });
         } else {
             for_each_subject(edit, [&](Entity entity) {
                 if (!entity || entity == Entity::singleton) {
@@ -86,7 +85,7 @@ private:
             check_write(edit);
             break;
         case Action::Relink:
-            note_put(edit);
+            check_relink(edit);
             break;
         case Action::Retype:
             check_retype(world_.schema(), edit.after.type());
@@ -114,6 +113,16 @@ private:
         }
     }
 
+    // A target that is gone is no fault here.
+    void check_relink(const Edit& edit) {
+        if (const std::string fault =
+                edit.after.type().role() == Role::Relationship ? LinkList{edit.after}.fault() : "";
+            !fault.empty()) {
+            throw Error{edit.after.type().name() + ": " + fault};
+        }
+        note_put(edit);
+    }
+
     void note_put(const Edit& edit) {
         if (has_change_) {
             put_.emplace(edit.entity, edit.type);
@@ -134,21 +143,12 @@ private:
         };
         if (edit.action == Action::Put) {
             note_put(edit);
-        } else if (!world_.has(edit.entity, edit.type) && !put_.contains({edit.entity, edit.type})) {
+        } else if (!edit.after.type().many() && !world_.has(edit.entity, edit.type) &&
+                   !put_.contains({edit.entity, edit.type})) {
             throw Error{to_string(edit.entity) + " has no " + name()};
         }
-        if (edit.after.type().role() != Role::Relationship) {
-            return;
-        }
-        if (edit.before && !equal(edit.before.view().field(0), edit.after.view().field(0))) {
-            throw Error{name() + ".source is always the entity that has the relationship; change its target"};
-        }
-        const Entity target = target_of(edit.after);
-        if (!target) {
-            throw Error{name() + " needs a target"};
-        }
-        if (!edit.before || target != target_of(edit.before)) {
-            require(target);
+        if (edit.after.type().role() == Role::Relationship) {
+            check_links(edit, name(), [this](Entity target) { require(target); });
         }
     }
 
@@ -193,7 +193,9 @@ private:
             destroy(edit.entity);
             break;
         case Action::Relink:
-            if (!world_.has(edit.entity, edit.type)) {
+            if (edit.after.type().many()) {
+                change(edit);
+            } else if (!world_.has(edit.entity, edit.type)) {
                 put(edit);
             }
             break;
@@ -253,7 +255,9 @@ private:
     }
 
     void put(const Edit& edit) {
-        if (edit.after.type().role() == Role::Relationship && !world_.is_alive(target_of(edit.after))) {
+        Value value = edit.after;
+        if (value.type().role() == Role::Relationship &&
+            !LinkList{value}.erase_if([&](Entity target) { return !world_.is_alive(target); })) {
             return;
         }
         if (world_.has(edit.entity, edit.type)) {
@@ -261,16 +265,28 @@ private:
         } else {
             inverse_.push_back({.action = Action::Remove, .entity = edit.entity, .type = edit.type});
         }
-        world_.set(edit.entity, edit.after.view());
+        world_.set(edit.entity, std::move(value));
     }
 
     void change(const Edit& edit) {
+        if (edit.after.type().many()) {
+            inverse_.push_back(change_links(world_, edit));
+            return;
+        }
         const ValueView current = world_.try_read(edit.entity, edit.type);
         if (!current) {
             return;
         }
         Value next = detached_copy(current);
         merge_change(next.ref(), edit.before, edit.after);
+        if (next.type().ordered()) {
+            // The world may choose the link's new place, so the inverse is made from what it stored.
+            Value old{current};
+            world_.set(edit.entity, std::move(next));
+            inverse_.push_back(
+                {Action::Change, edit.entity, edit.type, Value{world_.read(edit.entity, edit.type)}, std::move(old)});
+            return;
+        }
         if (!equal(next, current)) {
             world_.patch(edit.entity, edit.type, [&](ValueRef value) { assign_fields(value, next); });
         }
@@ -289,7 +305,11 @@ private:
             }
             for (const Pool* kind : state_of(world_).tables.relationships()) {
                 for (const Entity source : world_.sources(member, kind->id())) {
-                    note_old_value(source, kind->id(), Action::Relink);
+                    Value link{world_.try_read(source, kind->id(), member)};
+                    inverse_.push_back({.action = Action::Relink,
+                                        .entity = source,
+                                        .type = kind->id(),
+                                        .after = with_one_link(kind->type(), link.ref())});
                     if (kind->type().destroy_with_target() && seen.insert(source).second) {
                         family.push_back(source);
                     }

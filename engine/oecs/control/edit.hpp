@@ -20,9 +20,10 @@ struct Edit {
         Destroy,
         /// Adds `after`, or puts it in the place of what is there.
         Put,
-        /// A Put of a relationship that is left out if an end is gone or the source has a newer link.
+        /// A Put of a relationship that is left out if an end is gone or the source has a newer link. Of a `many`
+        /// relationship, it adds the links that the source lacks.
         Relink,
-        /// Writes those parts of `after` that differ from `before`.
+        /// Writes those parts of `after` that differ from `before`. See `change_links` for a `many` relationship.
         Change,
         Remove,
         /// As Change, for the part at `path` of the state of `system`.

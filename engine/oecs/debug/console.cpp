@@ -72,7 +72,8 @@ void offer_operands(Completer& completer, Scanner& in, const Verb& verb, const W
     if (in.at_end()) {
         const bool present = verb.operands == Operands::PresentComponent;
         completer.offer_types([&](const Type& type) {
-            return type.is_component() && world.has(entity, schema.find(type.name())) == present;
+            return type.is_component() &&
+                   (world.has(entity, schema.find(type.name())) == present || (type.many() && !present));
         });
         return;
     }
@@ -149,27 +150,29 @@ ConsoleResult Console::run(std::string_view text, Duration budget) {
 }
 
 void Console::check(std::string_view text) {
-    detail::ConsoleLine line{session_, text, false};
+    detail::ConsoleLine line{.session = session_, .text = text, .runs = false, .levels = &checked_outputs_};
     if (line.in.at_end()) {
         return;
     }
     const Verb* verb = find_verb(Scanner{line.in}.word());
     const Operands operands = verb != nullptr ? verb->operands : Operands::None;
-    const bool has_query = operands == Operands::CountAndQuery || operands == Operands::Condition;
+    const bool has_query =
+        operands == Operands::CountAndQuery || operands == Operands::FileAndQuery || operands == Operands::Condition;
     const bool names_components =
         has_query || operands == Operands::PresentComponent || operands == Operands::AbsentComponent;
     try {
         read_and_run(line);
     } catch (const TextError& error) {
-        const bool types_may_change = checked_into_past_ || !session_.traits().knows_all_types;
+        const bool types_may_change = checked_new_types_ || !session_.traits().knows_all_types;
         const std::string_view word = text.substr(std::min(error.offset(), text.size()), error.length());
         const bool may_be_entity = has_query || word.empty() || !detail::is_digit(word[0]);
         if (!(names_components && types_may_change) && !(may_be_entity && may_appear(session_.world(), word))) {
             throw;
         }
     }
-    if (verb != nullptr && verb->name == "goto" && session_.is_recording() && session_.history().origin.recording) {
-        checked_into_past_ = true;
+    const std::string_view name = verb != nullptr ? verb->name : "";
+    if (name == "merge" || (name == "goto" && session_.is_recording() && session_.history().origin.recording)) {
+        checked_new_types_ = true;
     }
 }
 
@@ -200,7 +203,9 @@ Completions Console::complete(std::string_view line, std::size_t cursor) const {
         } else if (const Verb* verb = find_verb(in.word()); verb == nullptr) {
             in.move_to(0);
             offer_assignments(completer, world.schema().type(detail::read_type(in, world.schema(), true)));
-        } else if (verb->operands == Operands::CountAndQuery && !in.word().empty()) {
+        } else if ((verb->operands == Operands::CountAndQuery && !in.word().empty()) ||
+                   (verb->operands == Operands::FileAndQuery &&
+                    completer.before().find(' ', in.start()) != std::string_view::npos)) {
             return TextQuery::complete(world, line, line.size());
         } else if (verb->operands == Operands::Condition) {
             return complete_condition(completer, in, line, world);

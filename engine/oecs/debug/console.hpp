@@ -35,6 +35,9 @@ public:
     /// run.
     void check(std::string_view line);
 
+    /// The files that the lines which were checked will write.
+    [[nodiscard]] const std::vector<std::filesystem::path>& checked_outputs() const { return checked_outputs_; }
+
     /// The ticks that the last line has still to run.
     [[nodiscard]] std::uint64_t ticks_left() const { return ticks_left_; }
     /// Runs at least one of them, and more while `budget` lasts.
@@ -52,8 +55,9 @@ private:
     Session& session_;
     std::uint64_t ticks_left_ = 0;
     std::optional<float> delta_time_;
-    /// Whether a checked line goes into the past of a recording, where types may have had other names and fields.
-    bool checked_into_past_ = false;
+    /// Whether a checked line may bring other types: it merges a level, or goes into the past of a recording.
+    bool checked_new_types_ = false;
+    std::vector<std::filesystem::path> checked_outputs_;
 };
 
 /// The command that a line such as `PlaceMark row=1` would send. Throws TextError.

@@ -15,7 +15,8 @@ constexpr std::size_t most_actions = 1000;
 
 bool changes_the_same(const Edit& a, const Edit& b) {
     return (a.action == Edit::Action::Change || a.action == Edit::Action::ChangeSystem) && a.action == b.action &&
-           !a.many && !b.many && a.entity == b.entity && a.type == b.type && a.system == b.system && a.path == b.path;
+           !a.many && !b.many && !a.after.type().many() && a.entity == b.entity && a.type == b.type &&
+           a.system == b.system && a.path == b.path;
 }
 
 Entity first_subject(const Edits& edits) {

@@ -6,6 +6,7 @@
 #include <oecs/debug/detail/paste.hpp>
 #include <oecs/schema/compare.hpp>
 #include <oecs/schema/field_path.hpp>
+#include <oecs/schema/link_list.hpp>
 #include <oecs/schema/value_copy.hpp>
 #include <oecs/systems/system_group.hpp>
 
@@ -42,6 +43,14 @@ const Type& component_type(const World& world, TypeId id) {
     return type;
 }
 
+const Type& relationship_type(const World& world, TypeId id) {
+    const Type& type = world.schema().type(id);
+    if (type.role() != Role::Relationship) {
+        throw Error{type.name() + " is not a relationship"};
+    }
+    return type;
+}
+
 std::string name_of(const World& world, TypeId type) {
     return quote_name(world.schema().display_name(type));
 }
@@ -61,7 +70,15 @@ void append_differences(std::string& text, const std::string& path, ValueView be
         return;
     }
     const Kind kind = after.kind();
-    if (kind == Kind::Struct) {
+    if (after.type().many() && detail::LinkList{before}.targets() == detail::LinkList{after}.targets()) {
+        const detail::LinkList links{after};
+        for (std::size_t i = 0; i < links.size(); ++i) {
+            append_differences(text, "links[" + entity_text(links.target(i)) + ']', detail::LinkList{before}[i],
+                               links[i]);
+        }
+    } else if (after.type().many()) {
+        text += " links=" + preview(after.field(0), longest_text);
+    } else if (kind == Kind::Struct) {
         for (std::size_t i = 0; i < after.type().fields().size(); ++i) {
             append_differences(text, path + (path.empty() ? "" : ".") + quote_name(after.type().fields()[i].name),
                                before.field(i), after.field(i));
@@ -86,13 +103,36 @@ std::string change_text(const std::string& name, ValueView before, ValueView aft
 /// Adds an edit that gives the entity this value, unless it has it already.
 void add_write(Edits& edits, const World& world, Entity entity, TypeId type, Value value) {
     if (value.type().role() == Role::Relationship) {
-        value.ref().field(0).set_entity(entity);
+        detail::set_source(value.ref(), entity);
     }
     const ValueView current = world.try_read(entity, type);
     if (!current) {
         edits.push_back({.action = Action::Put, .entity = entity, .type = type, .after = std::move(value)});
     } else if (!equal(current, value)) {
         edits.push_back({Action::Change, entity, type, detail::detached_copy(current), std::move(value)});
+    }
+}
+
+/// Adds an edit that gives the entity those links of a `many` relationship that it lacks, if there are any.
+void add_links(Edits& edits, const World& world, Entity entity, TypeId type, Value links) {
+    const auto has = [&](Entity target) { return static_cast<bool>(world.try_read(entity, type, target)); };
+    if (detail::LinkList{links}.size() == 0) {
+        throw Error{name_of(world, type) + " needs a target"};
+    }
+    if (detail::LinkList{links}.erase_if(has)) {
+        edits.push_back({Action::Change, entity, type, Value{links.type()}, std::move(links)});
+    }
+}
+
+/// Gives each link of an ordered relationship the place that it has in `current`, or has it go last if it is new.
+void keep_places(ValueView current, ValueRef value) {
+    if (!value.type().ordered()) {
+        return;
+    }
+    const detail::LinkList links{value};
+    for (std::size_t i = 0; i < links.size(); ++i) {
+        const ValueView old = current ? ValueView{detail::LinkList{current}.find(links.target(i))} : ValueView{};
+        links.set_order(i, old ? old.field("source_order").as_double() : 0);
     }
 }
 
@@ -108,6 +148,9 @@ Entities create_from(detail::EditHistory& history, const std::string& text, std:
     }
     for (std::size_t i = 0; i < sources.size(); ++i) {
         for (auto& [type, value] : sources[i].components) {
+            if (value.type().ordered()) {
+                detail::unplace_if(value.ref(), [&](Entity target) { return !within.contains(target); });
+            }
             detail::remap(value, within);
             edits.push_back({.action = Action::Put,
                              .entity = detail::placeholder(i),
@@ -143,6 +186,7 @@ bool Editor::change(const Entities& entities, TypeId type, std::string_view path
         }
         Value next = detail::detached_copy(current);
         how(part.at(next.ref()));
+        detail::unplace_retargeted(current, next.ref());
         if (!equal(current, next)) {
             edits.push_back({Action::Change, entity, type, detail::detached_copy(current), std::move(next)});
         }
@@ -169,13 +213,15 @@ void Editor::add(const Entities& entities, TypeId type, const Change& fill) {
     }
     Edits edits;
     for (const Entity entity : living(world, entities)) {
-        if (!world.has(entity, type)) {
+        if (value.type().many()) {
+            add_links(edits, world, entity, type, value);
+        } else if (!world.has(entity, type)) {
             add_write(edits, world, entity, type, detail::detached_copy(value));
         }
     }
     if (edits.empty()) {
         throw Error{(entities.size() == 1 ? to_string(entities[0]) : "each of them") + " already has " +
-                    name_of(world, type)};
+                    (value.type().many() ? "that link of " : "") + name_of(world, type)};
     }
     history_.perform("add " + subject_of(edits) + ' ' + name_of(world, type) + detail::shorten(fields, longest_text),
                      edits);
@@ -183,20 +229,39 @@ void Editor::add(const Entities& entities, TypeId type, const Change& fill) {
 
 bool Editor::link(const Entities& entities, TypeId relationship, Entity target) {
     const World& world = target_.world();
-    const Type& type = world.schema().type(relationship);
-    if (type.role() != Role::Relationship) {
-        throw Error{type.name() + " is not a relationship"};
-    }
+    const Type& type = relationship_type(world, relationship);
     Edits edits;
     for (const Entity entity : living(world, entities)) {
-        const ValueView current = world.try_read(entity, relationship);
-        Value value = current ? Value{current} : Value{type};
-        value.ref().field(1).set_entity(target);
-        add_write(edits, world, entity, relationship, std::move(value));
+        const ValueView current = type.many() ? ValueView{} : world.try_read(entity, relationship);
+        Value link = current ? Value{current} : Value{type.link_type()};
+        link.ref().field(1).set_entity(target);
+        Value value = detail::with_one_link(type, link.ref());
+        keep_places(current, value.ref());
+        type.many() ? add_links(edits, world, entity, relationship, value)
+                    : add_write(edits, world, entity, relationship, std::move(value));
     }
     if (!edits.empty()) {
         history_.perform(
             "link " + subject_of(edits) + ' ' + name_of(world, relationship) + " -> " + entity_text(target), edits);
+    }
+    return !edits.empty();
+}
+
+bool Editor::unlink(const Entities& entities, TypeId relationship, Entity target) {
+    const World& world = target_.world();
+    const Type& type = relationship_type(world, relationship);
+    Edits edits;
+    for (const Entity entity : living(world, entities)) {
+        if (Value link{world.try_read(entity, relationship, target)}; link && type.many()) {
+            edits.push_back(
+                {Action::Change, entity, relationship, detail::with_one_link(type, link.ref()), Value{type}});
+        } else if (link) {
+            edits.push_back({.action = Action::Remove, .entity = entity, .type = relationship});
+        }
+    }
+    if (!edits.empty()) {
+        history_.perform(
+            "remove " + subject_of(edits) + ' ' + name_of(world, relationship) + " -> " + entity_text(target), edits);
     }
     return !edits.empty();
 }
@@ -259,6 +324,7 @@ bool Editor::paste_onto(const Entities& entities, std::string_view json) {
             throw Error{"the text holds " + std::to_string(pasted.size()) + " entities, and one is needed"};
         }
         for (auto& [type, value] : pasted[0].components) {
+            keep_places(world.try_read(entity, type), value.ref());
             add_write(edits, world, entity, type, std::move(value));
         }
     }

@@ -38,9 +38,13 @@ public:
     bool change(const Entities& entities, TypeId type, std::string_view path, const Change& how);
 
     /// Adds a component to those that lack it, with default values or as `fill` leaves them. Refused if all have it.
+    /// Of a `many` relationship, `fill` is given the empty list, and each entity gains those of its links that it
+    /// lacks.
     void add(const Entities& entities, TypeId type, const Change& fill = {});
-    /// Adds a relationship, or retargets the one that is there.
+    /// Adds a relationship, or retargets the one that is there. A `many` relationship gains a link instead.
     bool link(const Entities& entities, TypeId relationship, Entity target);
+    /// Removes the link to `target` from those that have one.
+    bool unlink(const Entities& entities, TypeId relationship, Entity target);
     /// Removes a component or relationship from those that have it.
     bool remove(const Entities& entities, TypeId type);
 

@@ -6,6 +6,7 @@
 #include <oecs/core/world.hpp>
 #include <oecs/debug/detail/edit_history.hpp>
 #include <oecs/schema/convert.hpp>
+#include <oecs/schema/link_list.hpp>
 #include <oecs/schema/value_copy.hpp>
 #include <oecs/schema/value_text.hpp>
 #include <oecs/tables/import.hpp>
@@ -50,7 +51,7 @@ public:
             return;
         }
         if (value.type().role() == Role::Relationship) {
-            value.field(0).set_entity(entity);
+            detail::set_source(value, entity);
         }
         // As a change, so that fields which no column fills keep what the game writes to them before an undo.
         Value before = same_layout(current.type(), value.type()) ? detail::detached_copy(current) : Value{};

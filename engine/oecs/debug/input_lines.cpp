@@ -10,6 +10,7 @@
 #include <oecs/history/rows/image.hpp>
 #include <oecs/history/value_diff.hpp>
 #include <oecs/schema/compare.hpp>
+#include <oecs/schema/link_list.hpp>
 
 #include <algorithm>
 #include <set>
@@ -132,6 +133,11 @@ private:
                 add((write.kind == ChangeKind::EntityAdded ? "create # " : "destroy ") + entity_text(write.entity));
             } else if (write.after) {
                 add((write.before ? "set " : "add ") + subject(write) + values(write));
+                // That line alone sends a retargeted link to the end.
+                if (Value after = write.after; write.before && unplace_retargeted(write.before, after.ref())) {
+                    const Field& last = write.type->fields().back();
+                    add("set " + subject(write) + ' ' + last.name + '=' + to_json(write.after.field(last.name)));
+                }
             } else if (!destroyed.contains(write.entity) || write.type->role() == Role::Relationship) {
                 add("remove " + subject(write));
             }

@@ -117,6 +117,14 @@ public:
     /// `begin_save`, `PendingSave::write`, and `end_save` if that did not throw. Ask `loss_on_saving` first.
     [[nodiscard]] PendingSave begin_save(const std::filesystem::path& file) const;
     void end_save(const PendingSave& written);
+    /// Saves these entities of the moment that is shown, as `oecs::save_level` does. Throws where `save` would, and if
+    /// the file is the snapshot that was opened. `check_save_level` throws the same, and changes nothing.
+    void save_level(const std::filesystem::path& file, const std::vector<Entity>& entities) const;
+    void check_save_level(const std::filesystem::path& file) const;
+    /// Brings a level in as `oecs::merge` does, as one hand edit. What did not carry over goes to `problems()`.
+    /// `check_merge` throws what that would throw about the file, and changes nothing.
+    std::vector<Entity> merge(const std::filesystem::path& file);
+    void check_merge(const std::filesystem::path& file) const;
     /// Whether there are hand edits that no save holds.
     [[nodiscard]] bool is_dirty() const;
 

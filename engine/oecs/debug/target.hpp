@@ -11,6 +11,7 @@ namespace oecs {
 class Attachment;
 class FaultBarrier;
 class GameInfo;
+class GameInstance;
 } // namespace oecs
 
 namespace oecs::detail {
@@ -121,6 +122,8 @@ public:
     // ---- The game's code. Session's members say what these do. ----
 
     [[nodiscard]] virtual const GameInfo* game_code() const { return nullptr; }
+    /// Returns the running game if it is in this process, and otherwise null.
+    [[nodiscard]] virtual GameInstance* game_instance() const { return nullptr; }
     [[nodiscard]] virtual std::filesystem::path module_path() const { return {}; }
     [[nodiscard]] virtual FaultBarrier* fault_barrier() { return nullptr; }
     virtual ReloadReport reload(const std::vector<CodeChange>& changes) = 0;

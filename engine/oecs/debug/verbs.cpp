@@ -2,7 +2,9 @@
 
 #include <oecs/control/term.hpp>
 #include <oecs/core/world.hpp>
+#include <oecs/io/output.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 
@@ -58,6 +60,10 @@ void read_assignments(ConsoleLine& line, ValueRef to) {
     }
 }
 
+bool is_link(const Type& type) {
+    return type.stored_type().role() == Role::Relationship && !type.many();
+}
+
 /// Reads what follows the name of a component: `.path=value`, `-> target` or nothing, then more assignments.
 void read_component_values(ConsoleLine& line, ValueRef component) {
     Scanner& in = line.in;
@@ -65,16 +71,23 @@ void read_component_values(ConsoleLine& line, ValueRef component) {
     const FieldPath path = FieldPath::read(in, component.type(), false, resolver_of(line));
     if (!path.empty() || in.peek() == '=') {
         read_part(line, component, path, from);
-    } else if (component.type().role() == Role::Relationship && in.accept("->")) {
+    } else if (is_link(component.type()) && in.accept("->")) {
         component.field("target").set_entity(read_living_entity(line));
     }
     read_assignments(line, component);
 }
 
-/// For a line that is only checked, and so has no component to read into.
-void check_component_values(ConsoleLine& line, TypeId type) {
-    Value spare{line.session.world().schema().type(type)};
-    read_component_values(line, spare.ref());
+/// Reads the values of an `add`. Of a `many` relationship they are one link, unless they name the list.
+void read_added_values(ConsoleLine& line, ValueRef component) {
+    Scanner ahead = line.in;
+    ahead.accept(".");
+    const bool is_one_link = component.type().many() && ahead.word() != "links";
+    read_component_values(line, is_one_link ? component.field(0).append() : component);
+}
+
+/// A line that is only checked has no component to read into, and is given this.
+Value spare_value(const ConsoleLine& line, TypeId type) {
+    return Value{line.session.world().schema().type(type)};
 }
 
 /// Returns whether the line, which needs the game's code, is to be run. A check refuses it if there is no such code.
@@ -129,7 +142,7 @@ void run_set(ConsoleLine& line) {
         ahead.fail_expecting(".field=value");
     }
     if (!line.runs) {
-        check_component_values(line, type);
+        read_component_values(line, spare_value(line, type).ref());
         return;
     }
     line.session.edit().change({entity}, type, "", [&](ValueRef value) { read_component_values(line, value); });
@@ -139,19 +152,23 @@ void run_add(ConsoleLine& line) {
     const Entity entity = read_living_entity(line);
     const TypeId type = read_type(line.in, line.session.world().schema());
     if (!line.runs) {
-        check_component_values(line, type);
+        read_added_values(line, spare_value(line, type).ref());
         return;
     }
-    line.session.edit().add({entity}, type, [&](ValueRef value) { read_component_values(line, value); });
+    line.session.edit().add({entity}, type, [&](ValueRef value) { read_added_values(line, value); });
 }
 
 void run_remove(ConsoleLine& line) {
     const Entity entity = read_living_entity(line);
     const Schema& schema = line.session.world().schema();
     const TypeId type = read_type(line.in, schema);
+    const bool is_one_link = schema.type(type).role() == Role::Relationship && line.in.accept("->");
+    const Entity target = is_one_link ? read_living_entity(line) : Entity::null;
     line.in.expect_end();
-    if (line.runs && !line.session.edit().remove({entity}, type)) {
-        line.result.output = to_string(entity) + " has no " + std::string{schema.display_name(type)};
+    Editor& editor = line.session.edit();
+    if (line.runs && !(is_one_link ? editor.unlink({entity}, type, target) : editor.remove({entity}, type))) {
+        line.result.output = to_string(entity) + " has no " + std::string{schema.display_name(type)} +
+                             (is_one_link ? " -> " + entity_text(target) : "");
     }
 }
 
@@ -212,6 +229,10 @@ void run_resume(ConsoleLine& line) {
     }
 }
 
+std::string entities_text(std::size_t count) {
+    return fmt::format("{} {}", count, count == 1 ? "entity" : "entities");
+}
+
 void run_expect(ConsoleLine& line) {
     const auto wanted = read<std::uint64_t>(line.in);
     read_rest(line, [&](std::string_view text) {
@@ -221,9 +242,54 @@ void run_expect(ConsoleLine& line) {
         }
         const std::size_t found = query.count() + (singletons_meet(line.session.world(), query) ? 1 : 0);
         if (found != wanted) {
-            line.result.failure =
-                fmt::format("expected {} {}{}, but found {}", wanted, wanted == 1 ? "entity" : "entities",
-                            query.text().empty() ? "" : " to match " + query.text(), found);
+            line.result.failure = fmt::format("expected {}{}, but found {}", entities_text(wanted),
+                                              query.text().empty() ? "" : " to match " + query.text(), found);
+        }
+    });
+}
+
+/// Reads a file's name, which is in quotes or runs up to a space or a comment.
+std::filesystem::path read_file_name(ConsoleLine& line) {
+    Scanner& in = line.in;
+    if (in.at_end()) {
+        in.fail_expecting("the name of a file");
+    }
+    const std::size_t from = in.start();
+    if (in.peek() != '"') {
+        in.move_to(std::min(line.text.find_first_of(" \t\r\n#", from), line.text.size()));
+    }
+    const std::string name{line.text[from] == '"' ? in.string() : std::string{in.since(from)}};
+    if (name.empty() || name.find('\0') != std::string::npos) {
+        in.fail(from, "that is not the name of a file");
+    }
+    return name;
+}
+
+void run_merge(ConsoleLine& line) {
+    const std::filesystem::path file = read_file_name(line);
+    line.in.expect_end();
+    if (line.runs) {
+        const std::vector<Entity> made = line.session.merge(file);
+        line.result.entity = made.empty() ? Entity::null : made.front();
+        line.result.output = "merged " + entities_text(made.size()) +
+                             (made.empty() ? "" : "; the first is " + entity_text(made.front()));
+    } else if (std::ranges::none_of(*line.levels, [&](const auto& saved) { return is_same_file(saved, file); })) {
+        line.session.check_merge(file);
+    }
+}
+
+void run_save_level(ConsoleLine& line) {
+    const std::filesystem::path file = read_file_name(line);
+    if (!line.runs) {
+        line.session.check_save_level(file);
+        line.levels->push_back(file);
+    }
+    read_rest(line, [&](std::string_view text) {
+        const TextQuery query{line.session.world(), text};
+        if (line.runs) {
+            const std::vector<Entity> matches = query.entities();
+            line.session.save_level(file, matches);
+            line.result.output = "saved " + entities_text(matches.size());
         }
     });
 }
@@ -242,9 +308,13 @@ std::span<const Verb> verbs() {
         {"step", "[dt=SECONDS]", "Run one system", Operands::DeltaTime, run_step},
         {"set", "ENTITY Type.field=VALUE", "Change a component", Operands::PresentComponent, run_set},
         {"add", "ENTITY Type [field=VALUE]...", "Add a component or relationship", Operands::AbsentComponent, run_add},
-        {"remove", "ENTITY Type", "Remove a component or relationship", Operands::PresentComponent, run_remove},
+        {"remove", "ENTITY Type [-> TARGET]", "Remove a component, or one link", Operands::PresentComponent,
+         run_remove},
         {"create", "", "Create an entity and print its handle", Operands::None, run_create},
         {"destroy", "ENTITY", "Destroy an entity", Operands::Entity, run_destroy},
+        {"merge", "FILE", "Bring the entities of a saved level into the world", Operands::None, run_merge},
+        {"save_level", "FILE [QUERY]", "Save the entities that match as a level", Operands::FileAndQuery,
+         run_save_level},
         {"break", "[CONDITION]", "Stop at a new match of a query, or a change, command, fail, system or nan",
          Operands::Condition, run_break},
         {"goto", "TICK", "Show the world as a recorded tick ended", Operands::None, run_goto},

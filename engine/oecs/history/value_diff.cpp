@@ -55,6 +55,9 @@ public:
         if (!b || (!a && !opens_additions_)) {
             return visit_(path_, a, b);
         }
+        if (b.type().many() && (!a || a.type().many())) {
+            return walk_links(a, b);
+        }
         const auto both = [&](auto fits) { return fits(b.kind()) && (!a || fits(a.kind())); };
         if (both([](Kind kind) { return kind == Kind::Struct; })) {
             const bool is_rescaled = a && detail::time_unit(b.type()) && a.type().name() != b.type().name();
@@ -137,6 +140,20 @@ private:
         }
         return std::ranges::all_of(paired, [&](const auto& entry) {
             return step('[' + entry.first + ']', entry.second.first, entry.second.second);
+        });
+    }
+
+    // Links are paired by their targets, so that a new one does not seem to change those after it.
+    bool walk_links(ValueView a, ValueView b) {
+        std::map<Entity, std::pair<ValueView, ValueView>> paired;
+        for (std::size_t i = 0; a && i < a.field(0).size(); ++i) {
+            paired[a.field(0).element(i).field(1).as_entity()].first = a.field(0).element(i);
+        }
+        for (std::size_t i = 0; i < b.field(0).size(); ++i) {
+            paired[b.field(0).element(i).field(1).as_entity()].second = b.field(0).element(i);
+        }
+        return std::ranges::all_of(paired, [&](const auto& entry) {
+            return step("links[" + to_json(ValueView::of(entry.first)) + ']', entry.second.first, entry.second.second);
         });
     }
 

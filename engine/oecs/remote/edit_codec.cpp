@@ -118,7 +118,9 @@ TypeId RequestReader::type_named(PackValue name) {
                if (defined == defined_.end()) {
                    return world_.type_id(text);
                }
-               const TypeId own = world_.schema().find(text);
+               // The program may have code for a type that its world has yet to use.
+               const Type* described = world_.schema().find(text) ? nullptr : find_described_type(text);
+               const TypeId own = described != nullptr ? world_.register_type(*described) : world_.schema().find(text);
                if (own && !same_shape(world_.schema().type(own), *defined->second)) {
                    throw Error{defined->first + " has other fields in the game"};
                }

@@ -18,6 +18,17 @@ ValueView find_key(ValueView map, ValueView wanted) {
     return {};
 }
 
+// The place of the element that a step leads to, or the list's length if there is none. A link goes by its target.
+std::size_t place_in(ValueView list, std::size_t index, const Value& key) {
+    if (!key || key.type().kind() != Kind::Entity) {
+        return index;
+    }
+    for (index = 0; index < list.size() && !equal(list.element(index).field(1), key);) {
+        ++index;
+    }
+    return index;
+}
+
 void gather_leaves(const Type& root, const Type& type, const std::string& prefix, std::vector<FieldPath>& leaves) {
     for (const Field& field : type.fields()) {
         if (leaves.size() == max_fields) {
@@ -88,9 +99,10 @@ void FieldPath::read_key(detail::Scanner& in, const EntityResolver& resolve) {
         in.fail(in.position() - 1, std::string{type_->short_name()} + " has no elements");
     }
     const std::size_t from = in.start();
-    Value key{kind == Kind::Map ? type_->key() : type_of<std::uint32_t>()};
+    const bool is_link = root_->many() && steps_.size() == 1;
+    Value key{kind == Kind::Map ? type_->key() : type_of(is_link ? Kind::Entity : Kind::UInt32)};
     detail::read_value(in, key.ref(), resolve);
-    const std::size_t index = kind == Kind::Map ? 0 : key.view().as_uint();
+    const std::size_t index = kind == Kind::Map || is_link ? 0 : key.view().as_uint();
     if (kind == Kind::Array && index >= type_->length()) {
         in.fail(from, type_->name() + " has no element " + std::to_string(index) + "; they count from 0");
     }
@@ -118,7 +130,8 @@ ValueView FieldPath::find(ValueView value) const {
         } else if (value.kind() == Kind::Map) {
             value = find_key(value, step->key);
         } else {
-            value = step->index < value.size() ? value.element(step->index) : ValueView{};
+            const std::size_t place = place_in(value, step->index, step->key);
+            value = place < value.size() ? value.element(place) : ValueView{};
         }
     }
     return value;
@@ -139,8 +152,10 @@ ValueRef FieldPath::at(ValueRef value) const {
                 throw Error{text_after(root_->short_name()) + ": the map has no key " + preview(step.key)};
             }
             value = value.insert(step.key);
-        } else if (step.index < value.size()) {
-            value = value.element(step.index);
+        } else if (const std::size_t place = place_in(value, step.index, step.key); place < value.size()) {
+            value = value.element(place);
+        } else if (step.key && step.key.type().kind() == Kind::Entity) {
+            throw Error{text_after(root_->short_name()) + ": there is no link to " + preview(step.key)};
         } else {
             throw Error{text_after(root_->short_name()) + ": " +
                         (is_wrapper(value.kind()) ? "the value on the way there is null"

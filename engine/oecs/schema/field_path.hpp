@@ -7,6 +7,7 @@ namespace oecs {
 /// The way from a value to one of its parts: `items[2].count`, `prices["gold"]` or `"a name with spaces"`.
 /// A step into an optional or a managed object goes to what it holds, and a step into a variant names the
 /// alternative. The empty path leads to the value itself.
+/// A link of a `many` relationship goes by its target, as in `links[42].weight`.
 class FieldPath {
 public:
     /// Reads a path from `text`. Throws TextError, suggesting the nearest name, unless values of `root` can have such a

@@ -8,13 +8,10 @@ namespace oecs::detail {
 
 Level::Level(const World& world, GameInstance* game, const std::filesystem::path& path, const LoadOptions& options)
     : world_(world) {
-    // The level is loaded into a world of its own that has the same types. A stand-in gives way to its code, if the
-    // program has that.
+    // The level is loaded into a world of its own that has the same types.
     const Schema& schema = world.schema();
     for (const TypeId id : schema.ids()) {
-        if (!schema.is_stand_in(id) || find_described_type(schema.type(id).name()) == nullptr) {
-            read_.register_type(schema.type(id));
-        }
+        read_.register_type(schema.type(id));
     }
     read_.set_game(world.game(), world.save_version());
     load(game, path, options);

@@ -22,6 +22,21 @@ using puppet::reaches;
 using puppet::Running;
 using State = oecs::Attachment::State;
 
+struct Likes {
+    oecs::Entity source{}, target{};
+};
+OECS_RELATIONSHIP(Likes, OECS_OPTIONS(.many = true));
+
+struct ItemOf {
+    oecs::Entity source{}, target{};
+};
+OECS_RELATIONSHIP(ItemOf, OECS_OPTIONS(.ordered = true));
+
+struct Guide {
+    oecs::Entity subject{};
+};
+OECS_MANAGED(Guide, subject);
+
 std::string outcome(Session& session, const std::string& line) {
     return support::error_of([&] {
         if (line == "undo" || line == "redo") {
@@ -92,6 +107,29 @@ private Q_SLOTS:
         opened->go_to(opened->history().first());
         opened->replay_from_here();
         COMPARE_TEXT(digest(opened->world()), digest(session->world()));
+    }
+
+    void aLevelIsMergedIntoAnAttachedGameWithItsLinksAndTheirOrder() {
+        oecs::World level;
+        const std::vector<oecs::Entity> e = {level.create(), level.create(), level.create()};
+        for (const oecs::Entity source : {e[2], e[1]}) {
+            level.add(source, ItemOf{.target = e[0]});
+            level.add(e[0], Likes{.target = source});
+        }
+        level.add<Guide>(e[1])->subject = e[2];
+        oecs::save(level, folder_->path("level.oecs"));
+        Running game;
+        const auto attached = attach("arena", true);
+        const auto own = Session::open({"arena"});
+        const std::size_t first = own->world().size() + 2;
+        const auto id = [&](std::size_t index) { return std::to_string(first + index); };
+        for (const std::string& line : std::vector<std::string>{
+                 "merge " + folder_->path("level.oecs").string(), "undo", "redo", "add 2 Likes -> " + id(1),
+                 "add 2 Likes -> " + id(2), "set " + id(1) + " ItemOf.source_order=0.5",
+                 "remove " + id(0) + " Likes -> " + id(1), "destroy " + id(2), "undo", "undo", "undo"}) {
+            COMPARE_TEXT(line + outcome(*attached, line) + outcome(*own, line), line + "no errorno error");
+            COMPARE_TEXT(line + digest(attached->world()), line + digest(own->world()));
+        }
     }
 
     void anAttachedSessionDoesAllAsOneInProcessDoes() {

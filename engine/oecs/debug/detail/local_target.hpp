@@ -32,6 +32,7 @@ public:
     void collect_problems() override { failures_.tell(*listener_, history()); }
 
     [[nodiscard]] const GameInfo* game_code() const override;
+    [[nodiscard]] GameInstance* game_instance() const override { return open_.game(); }
     [[nodiscard]] std::filesystem::path module_path() const override { return open_.module_path; }
     [[nodiscard]] FaultBarrier* fault_barrier() override { return &barrier_; }
     ReloadReport reload(const std::vector<CodeChange>& changes) override;

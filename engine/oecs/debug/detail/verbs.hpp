@@ -19,6 +19,8 @@ struct ConsoleLine {
     /// Ticks for the console to run afterwards.
     std::uint64_t ticks = 0;
     std::optional<float> delta_time{};
+    /// While lines are checked, this gathers the levels that they will save.
+    std::vector<std::filesystem::path>* levels = nullptr;
 };
 
 /// What follows a verb, for completion.
@@ -29,6 +31,7 @@ enum class Operands : std::uint8_t {
     PresentComponent,
     AbsentComponent,
     CountAndQuery,
+    FileAndQuery,
     Condition
 };
 
