@@ -1,6 +1,7 @@
 #include "arrangement.hpp"
 
 #include <oecs/core/world.hpp>
+#include <oecs/schema/link_list.hpp>
 
 #include <algorithm>
 #include <map>
@@ -73,8 +74,8 @@ struct Ranked {
 } // namespace
 
 Entity targetOf(const oecs::World& world, Entity source, oecs::TypeId kind) {
-    const oecs::ValueView link = world.try_read(source, kind);
-    return link ? link.field(size_t{1}).as_entity() : Entity::null;
+    const oecs::ValueView links = world.try_read(source, kind);
+    return links ? oecs::detail::LinkList{links}.target(0) : Entity::null;
 }
 
 SlicedWork arrangeAsTree(const oecs::World& world, IdSet ids, oecs::TypeId kind,
@@ -102,8 +103,23 @@ SlicedWork arrangeAsTree(const oecs::World& world, IdSet ids, oecs::TypeId kind,
         }
         co_yield 1;
     }
+    IdSet attached;
     for (std::uint32_t id = shown.next(0); id != IdSet::none; id = shown.next(id + 1)) {
-        forest.attach(id);
+        // The first child that is met brings all its siblings, in the game's order.
+        const Entity parent = world.find(forest.parent.get(id));
+        if (parent && world.schema().type(kind).ordered() && forest.lastChild.get(parent.id()) == 0) {
+            const oecs::Sources sources = world.sources(parent, kind);
+            const std::vector<Entity> siblings(sources.begin(), sources.end());
+            for (const Entity sibling : siblings) {
+                if (forest.parent.get(sibling.id()) == parent.id() && attached.insert(sibling.id())) {
+                    forest.attach(sibling.id());
+                }
+                co_yield 1;
+            }
+        }
+        if (attached.insert(id)) {
+            forest.attach(id);
+        }
         co_yield 1;
     }
 

@@ -38,10 +38,11 @@ struct Arrangement {
     std::vector<ComponentGroup> groups;
 };
 
-/// The target of that entity's relationship, or null.
+/// The target of that entity's relationship, or the first if it has several, or null.
 oecs::Entity targetOf(const oecs::World& world, oecs::Entity source, oecs::TypeId kind);
 
 /// Puts each of `ids` below its target, adding the targets that are not among them. A cycle is cut at its lowest id.
+/// Siblings are in the order of `World::sources`.
 SlicedWork arrangeAsTree(const oecs::World& world, oecs::IdSet ids, oecs::TypeId kind,
                          std::function<bool(std::uint32_t id)> isOpen, Arrangement& result);
 

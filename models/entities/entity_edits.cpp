@@ -1,7 +1,10 @@
 #include "entity_edits.hpp"
 
+#include <models/logs/change_text.hpp>
 #include <models/shell/conversions.hpp>
+#include <models/shell/file_names.hpp>
 
+#include <oecs/control/text_query.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
 #include <oecs/debug/world_json.hpp>
@@ -59,6 +62,34 @@ void EntityEdits::pasteOnto() {
     inspector()->perform([this](oecs::Session& session) { session.edit().paste_onto(selected(), clipboardText()); });
 }
 
+void EntityEdits::merge(const QString& path) {
+    inspector()->perform([&](oecs::Session& session) {
+        const std::uint64_t problems = session.problems().end_serial();
+        const std::vector<oecs::Entity> made = session.merge(toPath(path));
+        inspector()->selection()->setEntities(made);
+        if (session.problems().end_serial() == problems) {
+            inspector()->notices()->showBriefly(Notices::Done, tr("Merged %1").arg(entitiesText(made.size())));
+        }
+    });
+}
+
+void EntityEdits::saveSelection(const QString& path) {
+    inspector()->perform([&](oecs::Session& session) { saveLevel(session, path, selected()); });
+}
+
+void EntityEdits::saveMatches(const QString& path, const QString& query) {
+    inspector()->perform([&](oecs::Session& session) {
+        saveLevel(session, path,
+                  oecs::TextQuery{session.world(), query.toStdString(), oecs::UnknownNames::SearchLabels}.entities());
+    });
+}
+
+void EntityEdits::saveLevel(const oecs::Session& session, const QString& path,
+                            const std::vector<oecs::Entity>& entities) {
+    session.save_level(toPath(path), entities);
+    inspector()->notices()->showBriefly(Notices::Done, tr("Saved %1 as a level").arg(entitiesText(entities.size())));
+}
+
 QVariantList EntityEdits::addable() const {
     if (!session()) {
         return {};
@@ -68,8 +99,9 @@ QVariantList EntityEdits::addable() const {
     QMap<QString, QVariant> byName;
     for (const oecs::TypeId id : world.schema().ids()) {
         const oecs::Type& type = world.schema().type(id);
-        if (!type.is_component() ||
-            std::ranges::all_of(entities, [&](oecs::Entity entity) { return world.has(entity, id); })) {
+        if (!type.is_component() || (!type.many() && std::ranges::all_of(entities, [&](oecs::Entity entity) {
+                return world.has(entity, id);
+            }))) {
             continue;
         }
         const bool isRelationship = type.role() == oecs::Role::Relationship;

@@ -18,12 +18,19 @@ public:
     Q_INVOKABLE void paste();
     Q_INVOKABLE void pasteOnto();
 
-    /// The components and relationships that some selected entity lacks, as {title, detail, icon, isRelationship}.
+    /// Brings a saved level into the world.
+    Q_INVOKABLE void merge(const QString& path);
+    /// These save as a level the selected entities, or those that the query bar's text matches.
+    Q_INVOKABLE void saveSelection(const QString& path);
+    Q_INVOKABLE void saveMatches(const QString& path, const QString& query);
+
+    /// The components and relationships that some selected entity can gain, as {title, detail, icon, isRelationship}.
     Q_INVOKABLE QVariantList addable() const;
     Q_INVOKABLE void add(const QString& component);
     Q_INVOKABLE void link(const QString& relationship, const QString& target);
 
 private:
+    void saveLevel(const oecs::Session& session, const QString& path, const std::vector<oecs::Entity>& entities);
     /// The selected entities that are alive; if none is, all of them, so that the editor says what became of them.
     std::vector<oecs::Entity> selected() const;
 };

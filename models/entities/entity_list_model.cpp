@@ -51,7 +51,8 @@ void EntityListModel::listGroupings() {
         const oecs::Schema& schema = session()->world().schema();
         knownTypes_ = schema.size();
         for (const oecs::TypeId type : schema.ids()) {
-            if (schema.type(type).role() == oecs::Role::Relationship) {
+            // Entities with several targets form no tree.
+            if (schema.type(type).role() == oecs::Role::Relationship && !schema.type(type).many()) {
                 kinds_.push_back(type);
                 groupings_ << tr("By %1").arg(toQt(schema.display_name(type)));
             }

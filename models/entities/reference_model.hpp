@@ -4,7 +4,7 @@
 
 #include <oecs/schema/schema.hpp>
 
-/// The sources of the relationships whose target is the selected entity, by kind and then in ascending id.
+/// The sources of the relationships whose target is the selected entity, by kind and then as `World::sources` has them.
 /// Roles: `entity`, `label` and `kind`.
 class ReferenceModel : public RowModel {
     Q_OBJECT

@@ -5,6 +5,7 @@
 
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
+#include <oecs/schema/link_list.hpp>
 #include <oecs/schema/value_text.hpp>
 
 #include <QLocale>
@@ -25,7 +26,7 @@ constexpr double rowPitch = 56;
 constexpr double lanePitch = 22;
 
 struct Node {
-    /// Null for a fan, which stands for `members` sources of its parent.
+    /// Null for a fan, which stands for `members` sources of its parent or, to the right of that, targets.
     Entity entity;
     size_t parent = 0;
     int hops = 0;
@@ -65,6 +66,13 @@ struct Neighbourhood {
         }
     }
 
+    bool isFanOfTargets(const Node& node) const { return !node.entity && node.column > nodes[node.parent].column; }
+
+    size_t countTargets(Entity entity, oecs::TypeId kind) const {
+        const oecs::ValueView links = world.try_read(entity, kind);
+        return links ? oecs::detail::LinkList{links}.size() : 0;
+    }
+
     void gather(Entity centre) {
         kinds = world.schema().ids();
         std::erase_if(kinds,
@@ -75,19 +83,21 @@ struct Neighbourhood {
                 surround(index);
             }
         }
+        for (size_t index = 0, count = nodes.size(); index < count && nodes[index].hops < mostHops; ++index) {
+            addFansOfTargets(index);
+        }
         for (size_t index = 0; index < nodes.size(); ++index) {
             for (const oecs::TypeId kind : kinds) {
-                const Entity target = targetOf(world, nodes[index].entity, kind);
-                if (target && find(target) < nodes.size() && !leftToFan({index, find(target), kind})) {
-                    cutShort = cutShort || edges.size() == mostEdges;
-                    if (edges.size() < mostEdges) {
-                        edges.push_back({index, find(target), kind});
-                    }
-                }
+                connect(index, kind);
             }
         }
         for (size_t index = 0; Node & fan : nodes) {
-            if (!fan.entity) {
+            if (isFanOfTargets(fan)) {
+                const auto shown = std::ranges::count_if(
+                    edges, [&](const Edge& edge) { return edge.from == fan.parent && edge.kind == fan.kind; });
+                fan.members = countTargets(nodes[fan.parent].entity, fan.kind) - static_cast<size_t>(shown);
+                edges.push_back({fan.parent, index, fan.kind});
+            } else if (!fan.entity) {
                 const auto shown = std::ranges::count_if(
                     edges, [&](const Edge& edge) { return edge.to == fan.parent && edge.kind == fan.kind; });
                 fan.members = world.count_sources(nodes[fan.parent].entity, fan.kind) - static_cast<size_t>(shown);
@@ -97,20 +107,36 @@ struct Neighbourhood {
         }
     }
 
+    /// Adds the edges of one kind from a node to the others in the picture.
+    void connect(size_t from, oecs::TypeId kind) {
+        if (!world.has(nodes[from].entity, kind)) {
+            return;
+        }
+        for (size_t to = 0; to < nodes.size(); ++to) {
+            if (world.try_read(nodes[from].entity, kind, nodes[to].entity) && !leftToFan({from, to, kind})) {
+                cutShort = cutShort || edges.size() == mostEdges;
+                if (edges.size() < mostEdges) {
+                    edges.push_back({from, to, kind});
+                }
+            }
+        }
+    }
+
     /// A link into a large fan is drawn by itself only if it is what brought one of its ends into the picture.
     bool leftToFan(const Edge& edge) const {
         const bool telling =
             edge.from == edge.to || nodes[edge.to].parent == edge.from || nodes[edge.from].parent == edge.to;
         return !telling && std::ranges::any_of(nodes, [&](const Node& fan) {
-            return !fan.entity && fan.parent == edge.to && fan.kind == edge.kind;
+            return !fan.entity && !isFanOfTargets(fan) && fan.parent == edge.to && fan.kind == edge.kind;
         });
     }
 
     void surround(size_t index) {
         const Entity entity = nodes[index].entity;
         for (const oecs::TypeId kind : kinds) {
-            if (const Entity target = targetOf(world, entity, kind)) {
-                add(target, index, 1, kind);
+            const size_t targets = countTargets(entity, kind);
+            for (size_t i = 0; i < std::min(targets, largestFan); ++i) {
+                add(oecs::detail::LinkList{world.read(entity, kind)}.target(i), index, 1, kind);
             }
         }
         for (const oecs::TypeId kind : kinds) {
@@ -120,6 +146,20 @@ struct Neighbourhood {
             }
             for (const Entity source : world.sources(entity, kind)) {
                 add(source, index, -1, kind);
+            }
+        }
+    }
+
+    /// Adds a fan for each kind of which the picture lacks some of the node's targets.
+    void addFansOfTargets(size_t index) {
+        const Entity entity = nodes[index].entity;
+        for (const oecs::TypeId kind : kinds) {
+            const auto isTarget = [&](const Node& node) {
+                return static_cast<bool>(world.try_read(entity, kind, node.entity));
+            };
+            if (const size_t targets = countTargets(entity, kind);
+                targets > largestFan && std::cmp_less(std::ranges::count_if(nodes, isTarget), targets)) {
+                add(Entity::null, index, 1, kind);
             }
         }
     }
@@ -247,15 +287,20 @@ void GraphModel::catchUp() {
         for (const Node& node : around.nodes) {
             QString label = inspector()->label(node.entity);
             QString query;
-            if (!node.entity) {
+            if (around.isFanOfTargets(node)) {
+                label = tr("%1 more").arg(QLocale(QLocale::English).toString(qulonglong{node.members}));
+            } else if (!node.entity) {
                 const Entity target = around.nodes[node.parent].entity;
                 const bool all = node.members == around.world.count_sources(target, node.kind);
                 label = (all ? tr("%1 entities") : tr("%1 more"))
                             .arg(QLocale(QLocale::English).toString(qulonglong{node.members}));
                 query = toQt(oecs::quote_name(schema.display_name(node.kind))) + " -> " + toQt(target);
             }
-            nodes << QVariantMap{
-                {"entity", toQt(node.entity)}, {"label", label}, {"query", query}, {"box", node.box()}};
+            nodes << QVariantMap{{"entity", toQt(node.entity)},
+                                 {"label", label},
+                                 {"query", query},
+                                 {"parent", toQt(around.nodes[node.parent].entity)},
+                                 {"box", node.box()}};
             bounds |= boxes.emplace_back(node.box());
         }
         std::map<std::pair<size_t, size_t>, int> lanes;

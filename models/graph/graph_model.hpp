@@ -11,7 +11,8 @@ class GraphModel : public PanelModel {
     Q_OBJECT
     QML_ELEMENT
     Q_PROPERTY(bool active READ isActive WRITE setActive NOTIFY activeChanged)
-    /// Each node is {entity, label, box}, the selection first. A fan has a `query` for its members, and no `entity`.
+    /// Each node is {entity, label, box}, the selection first. A fan has no `entity`. One of sources has a `query` for
+    /// them, and one of targets has their source as its `parent`.
     Q_PROPERTY(QVariantList nodes READ nodes NOTIFY changed)
     /// Each is {from, to, kind, cycle, curve, head, middle}: places in `nodes`, whether it is part of a cycle, SVG
     /// paths of its line and its arrowhead, and the point for its label.

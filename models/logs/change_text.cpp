@@ -6,6 +6,7 @@
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
 #include <oecs/history/value_diff.hpp>
+#include <oecs/schema/link_list.hpp>
 #include <oecs/schema/value_text.hpp>
 
 #include <QLocale>
@@ -45,6 +46,16 @@ QString entitiesText(size_t count) {
                       : Inspector::tr("%1 entities").arg(QLocale(QLocale::English).toString(qulonglong{count}));
 }
 
+QString targetsText(const Inspector& inspector, oecs::ValueView relationship) {
+    constexpr size_t mostNamed = 6;
+    const oecs::detail::LinkList links{relationship};
+    QStringList labels;
+    for (size_t i = 0; i < std::min(links.size(), mostNamed + 1); ++i) {
+        labels << (i < mostNamed ? inspector.label(links.target(i)) : "…");
+    }
+    return "→ " + labels.join(", ");
+}
+
 ChangeText describeWrite(const Inspector& inspector, const oecs::Write& write) {
     constexpr size_t mostFields = 6;
     ChangeText text{write.entity, subjectOf(inspector.session()->world(), write.type)};
@@ -54,8 +65,9 @@ ChangeText describeWrite(const Inspector& inspector, const oecs::Write& write) {
     if (write.kind != oecs::ChangeKind::ComponentModified) {
         const oecs::ValueView value = write.after ? write.after : write.before;
         if (write.type->role() == oecs::Role::Relationship) {
-            text.target = value.field(1).as_entity();
-            text.detail = "→ " + inspector.label(text.target);
+            const oecs::detail::LinkList links{value};
+            text.target = links.size() == 1 ? links.target(0) : oecs::Entity::null;
+            text.detail = targetsText(inspector, value);
         } else {
             text.detail = toQt(oecs::preview(value));
         }

@@ -29,3 +29,5 @@ QString entitiesText(size_t count);
 ChangeText describeWrite(const Inspector& inspector, const oecs::Write& write);
 /// One of the fields that a write changed, on one line; the whole write if it has no such field.
 ChangeText describeField(const Inspector& inspector, const oecs::Write& write, size_t field);
+/// Says where a relationship points, as in `→ Ann, Bob`.
+QString targetsText(const Inspector& inspector, oecs::ValueView relationship);

@@ -1,5 +1,6 @@
 #include "write_history_model.hpp"
 
+#include <models/logs/change_text.hpp>
 #include <models/shell/conversions.hpp>
 
 #include <oecs/core/world.hpp>
@@ -174,7 +175,7 @@ RowModel::Row WriteHistoryModel::format(int row) const {
     QStringList values;
     for (const oecs::ValueView value : {entry.part.before, entry.part.after}) {
         if (value && !modified && value.type().role() == oecs::Role::Relationship) {
-            values << "→ " + inspector()->label(value.field(1).as_entity());
+            values << targetsText(*inspector(), value);
         } else if (value || modified) {
             values << (value ? toQt(oecs::preview(value, longestValue)) : tr("none"));
         }

@@ -22,6 +22,11 @@ template <class View> View contents(View value) {
     return value;
 }
 
+/// Whether the type is one link: a relationship with one target, or an element of the list of a `many` one.
+inline bool isLink(const oecs::Type& type) {
+    return type.stored_type().role() == oecs::Role::Relationship && !type.many();
+}
+
 /// Whether the type is a plain struct of the numbers x and y, and perhaps z and w.
 inline bool isVector(const oecs::Type& type) {
     constexpr std::string_view axes = "xyzw";

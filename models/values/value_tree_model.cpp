@@ -21,6 +21,19 @@ QString fieldPath(const QString& parent, const std::string& name) {
     return parent.isEmpty() ? step : parent + '.' + step;
 }
 
+using Entries = std::vector<std::pair<oecs::ValueView, oecs::ValueView>>;
+
+/// The keys and values of a map, or the first targets and links of a `many` relationship. Other lists have no keys.
+Entries keyedElements(oecs::ValueView container, const QString& within, size_t most) {
+    Entries entries = container.kind() == Kind::Map ? container.entries() : Entries{};
+    if (within == "links" && container.kind() == Kind::List && container.type().element().stored_type().many()) {
+        for (size_t i = 0; i < most; ++i) {
+            entries.emplace_back(container.element(i).field(1), container.element(i));
+        }
+    }
+    return entries;
+}
+
 bool startsOpen(const oecs::Type& type, int depth, bool heading) {
     constexpr size_t mostFieldsOpen = 8;
     if (isHolder(type.kind())) {
@@ -28,7 +41,10 @@ bool startsOpen(const oecs::Type& type, int depth, bool heading) {
     }
     const size_t fields = type.fields().size();
     if (heading) {
-        return type.role() != oecs::Role::Relationship || fields > 2;
+        return !isLink(type) || fields > (type.ordered() ? 3U : 2U);
+    }
+    if (type.kind() == Kind::List) {
+        return depth == 1 && isLink(type.element());
     }
     return type.kind() == Kind::Struct && depth <= 1 && fields <= mostFieldsOpen && !isVector(type);
 }
@@ -105,11 +121,9 @@ size_t ValueTreeModel::shapeOf(const Node& node, oecs::ValueView value) const {
     }
     const size_t shown = elementsShown(node, held);
     size_t hash = qHashMulti(1, shown, shown < held.size());
-    if (held.kind() == Kind::Map) {
-        const auto entries = held.entries();
-        for (size_t i = 0; i < shown; ++i) {
-            hash = qHash(toQt(oecs::to_json(entries[i].first)), hash);
-        }
+    const Entries entries = keyedElements(held, node.within, shown);
+    for (size_t i = 0; i < std::min(shown, entries.size()); ++i) {
+        hash = qHash(toQt(oecs::to_json(entries[i].first)), hash);
     }
     return hash;
 }
@@ -179,13 +193,13 @@ void ValueTreeModel::addChildren(std::vector<Node>& nodes, const Node& parent, o
     if (value.kind() == Kind::Struct) {
         const std::vector<oecs::Field>& fields = value.type().fields();
         // A relationship's source is the entity that has it.
-        for (size_t i = value.type().role() == oecs::Role::Relationship ? 1 : 0; i < fields.size(); ++i) {
+        for (size_t i = isLink(value.type()) ? 1 : 0; i < fields.size(); ++i) {
             addValue(nodes, child(toQt(fields[i].name), fieldPath(parent.within, fields[i].name)), value.field(i));
         }
         return;
     }
     const size_t shown = elementsShown(parent, value);
-    const auto entries = value.kind() == Kind::Map ? value.entries() : decltype(value.entries()){};
+    const Entries entries = keyedElements(value, parent.within, shown);
     for (size_t i = 0; i < shown; ++i) {
         const QString step = '[' + (entries.empty() ? QString::number(i) : toQt(oecs::to_json(entries[i].first))) + ']';
         Node element = child(entries.empty() ? step : toQt(oecs::preview(entries[i].first)), parent.within + step);

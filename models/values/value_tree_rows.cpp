@@ -79,8 +79,12 @@ struct ValueTreeModel::Look {
 void ValueTreeModel::describe(Look& look, const Node& node, const Values& all) const {
     const oecs::ValueView held = contents(all[0]);
     const oecs::Type& type = held.type();
-    look.typeName = toQt(all[0].type().name());
     look.abilities = abilitiesOf(all[0]) | (node.heading || node.container ? CanRemove : 0);
+    // A link needs a target, so it is added through the panel's list of components.
+    if (held.kind() == Kind::List && isLink(type.element()) && node.within == "links") {
+        look.abilities &= ~CanAppend;
+    }
+    look.typeName = toQt(all[0].type().name());
     look.expandable = node.depth < static_cast<int>(oecs::max_nesting) &&
                       (isContainer(held.kind()) ? held.size() > 0 : !type.fields().empty());
     const bool expanded = look.expandable && node.open;
@@ -98,7 +102,7 @@ void ValueTreeModel::describe(Look& look, const Node& node, const Values& all) c
     for (const oecs::Enumerator& enumerator : type.enumerators()) {
         look.choices << toQt(enumerator.name);
     }
-    const bool isRelationship = type.role() == oecs::Role::Relationship;
+    const bool isRelationship = isLink(type);
     const auto shown = [&](oecs::ValueView value) { return isRelationship ? value.field(1) : value; };
     if ((!expanded || isRelationship) && differ(all, shown)) {
         look.mixed = 1;

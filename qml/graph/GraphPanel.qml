@@ -119,10 +119,10 @@ Panel {
                     readonly property bool fan: node.entity === ""
 
                     function follow() {
-                        if (fan)
+                        if (node.query)
                             panel.search.query = node.query;
                         else
-                            panel.inspector.selection.select(node.entity);
+                            panel.inspector.selection.select(fan ? node.parent : node.entity);
                     }
 
                     objectName: "node:" + node.label

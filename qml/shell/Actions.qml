@@ -8,6 +8,8 @@ Item {
 
     required property Inspector inspector
     required property FileFlow files
+    // The text of the query bar.
+    property string query
     readonly property Document document: inspector.document
     readonly property EntityEdits edits: EntityEdits { inspector: actions.inspector }
     readonly property bool hasEntities: inspector.selection.alive && !inspector.selection.isSingletons
@@ -40,6 +42,23 @@ Item {
         icon.name: "table_chart"
         shortcut: "Ctrl+I"
         onTriggered: actions.files.importWanted([])
+    }
+    readonly property T.Action mergeLevel: T.Action {
+        text: qsTr("Merge a level…")
+        enabled: actions.document.isOpen
+        onTriggered: actions.files.choose(qsTr("Merge a level into this world"), false, path => actions.edits.merge(path))
+    }
+    readonly property T.Action saveSelection: T.Action {
+        text: qsTr("Save selection as a level…")
+        enabled: actions.hasEntities
+        onTriggered: actions.files.choose(qsTr("Save the selection as a level"), true,
+                                          path => actions.edits.saveSelection(path))
+    }
+    readonly property T.Action saveMatches: T.Action {
+        text: qsTr("Save matches as a level…")
+        enabled: actions.document.isOpen && actions.query !== ""
+        onTriggered: actions.files.choose(qsTr("Save the query's matches as a level"), true,
+                                          path => actions.edits.saveMatches(path, actions.query))
     }
     readonly property T.Action save: T.Action {
         text: qsTr("Save")

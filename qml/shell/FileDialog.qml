@@ -10,6 +10,8 @@ Dialog {
     id: dialog
 
     property bool saving: false
+    // A title in place of the usual one.
+    property string purpose
     // Added to the name of a file to save, unless it ends so.
     property string suffix: ".oecs"
     // Added to that name for a second file that is saved with it, if there is one.
@@ -51,7 +53,7 @@ Dialog {
 
     implicitWidth: 600
     contentHeight: 340
-    title: saving ? qsTr("Save a snapshot") : qsTr("Open a snapshot, recording, game module or table")
+    title: purpose || (saving ? qsTr("Save a snapshot") : qsTr("Open a snapshot, recording, game module or table"))
     onAboutToShow: {
         browser.enter(".");
         name.clear();

@@ -40,9 +40,16 @@ Item {
             leave(() => flow.document.open(source));
     }
 
-    function chooseAndOpen() {
-        picker.saving = false;
+    // Asks for a file to read or to save, and calls `then` with its path. With no title, the file is a whole world.
+    function choose(title: string, saving: bool, then: var) {
+        picker.purpose = title;
+        picker.saving = saving;
+        picker.then = then;
         picker.open();
+    }
+
+    function chooseAndOpen() {
+        choose("", false, path => flow.open(path));
     }
 
     function chooseGame() {
@@ -59,9 +66,10 @@ Item {
     }
 
     function saveAs(then: var) {
-        next = then;
-        picker.saving = true;
-        picker.open();
+        choose("", true, path => {
+            flow.afterSave = then;
+            flow.document.saveAs(path);
+        });
     }
 
     DropArea {
@@ -93,14 +101,9 @@ Item {
     FileDialog {
         id: picker
 
-        onChosen: path => {
-            if (!saving) {
-                flow.open(path);
-                return;
-            }
-            flow.afterSave = flow.next;
-            flow.document.saveAs(path);
-        }
+        property var then: null
+
+        onChosen: path => then(path)
     }
     FileDialog {
         id: modulePicker

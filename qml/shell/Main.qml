@@ -48,6 +48,7 @@ T.ApplicationWindow {
 
         inspector: window.inspector
         files: files
+        query: workspace.query
         onPaletteWanted: commandPalette.open()
         onKeysWanted: keys.open()
         onReloadReportWanted: reloadReport.open()

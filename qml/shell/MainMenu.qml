@@ -29,9 +29,12 @@ MenuBar {
             files: bar.files
         }
         MenuItem { action: bar.actions.importTables }
+        MenuItem { action: bar.actions.mergeLevel }
         MenuSeparator {}
         MenuItem { action: bar.actions.save }
         MenuItem { action: bar.actions.saveAs }
+        MenuItem { action: bar.actions.saveSelection }
+        MenuItem { action: bar.actions.saveMatches }
         MenuSeparator {}
         MenuItem { action: bar.actions.chooseGame }
         MenuItem { action: bar.actions.reloadModule }

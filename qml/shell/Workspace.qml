@@ -13,6 +13,7 @@ ColumnLayout {
     required property FileFlow files
     readonly property CommandsPanel commands: commandsPanel
     readonly property Item middle: views
+    readonly property string query: sharedSearch.query
     readonly property Preferences preferences: inspector.preferences
 
     function focusConsole() {

@@ -16,6 +16,12 @@ using namespace sample;
 using oecs::Entity;
 using oecs::Name;
 
+struct EntryOf {
+    Entity source{};
+    Entity target{};
+};
+OECS_RELATIONSHIP(EntryOf, OECS_OPTIONS(.ordered = true));
+
 class EntityListModelTest : public QObject {
     Q_OBJECT
 
@@ -29,6 +35,21 @@ private Q_SLOTS:
         QCOMPARE(list.model.summary(), "1 of 2 entities");
         list.inspector.session()->tick();
         QCOMPARE(list.shown(), "Bob");
+    }
+
+    void theTreeOfAnOrderedRelationshipFollowsTheGamesOrder() {
+        Searched<EntityListModel> list;
+        const Entity quit = spawn(list.world, Name{"Quit"}, Health{});
+        const Entity menu = spawn(list.world, Name{"Menu"});
+        const Entity play = spawn(list.world, Name{"Play"}, Health{}, EntryOf{.target = menu});
+        spawn(list.world, Name{"Hidden"}, EntryOf{.target = menu});
+        list.world.add(quit, EntryOf{.target = menu});
+        list.search.setQuery("Health");
+        list.settle();
+        list.groupBy("By EntryOf");
+        QCOMPARE(list.shown({"depth", "label"}), "0 Menu; 1 Play; 1 Quit");
+        list.world.move_before<EntryOf>(menu, quit, play);
+        QCOMPARE(list.shown({"depth", "label"}), "0 Menu; 1 Quit; 1 Play");
     }
 
     void oddNamesAreShownLiterallyAndFound() {

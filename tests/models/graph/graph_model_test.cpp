@@ -13,6 +13,12 @@ struct Fears {
 };
 OECS_RELATIONSHIP(Fears);
 
+struct Knows {
+    Entity source{};
+    Entity target{};
+};
+OECS_RELATIONSHIP(Knows, OECS_OPTIONS(.many = true));
+
 namespace {
 
 QString linksOf(const GraphModel& graph) {
@@ -33,6 +39,23 @@ class GraphModelTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void theGraphDrawsEachOfManyLinksAndCountsTheTargetsBeyondSeven() {
+        Inspector inspector;
+        oecs::World& world = open(inspector);
+        const Entity ann = spawn(world, Name{"Ann"});
+        for (const char* name : {"A", "B", "C", "D", "E", "F", "G", "H", "I"}) {
+            world.add(ann, Knows{.target = spawn(world, Name{name})});
+        }
+        world.add(world.targets<Knows>(ann)[1], Knows{.target = ann});
+        GraphModel graph;
+        graph.setInspector(&inspector);
+        inspector.selection()->setEntity(ann);
+        publish(inspector);
+        QCOMPARE(linksOf(graph),
+                 "Ann Knows 2 more; Ann Knows A; Ann Knows B cycle; Ann Knows C; Ann Knows D; Ann Knows E; "
+                 "Ann Knows F; Ann Knows G; B Knows Ann cycle");
+    }
+
     void theGraphMarksCyclesAndCountsLargeFans() {
         Inspector inspector;
         oecs::World& world = open(inspector);

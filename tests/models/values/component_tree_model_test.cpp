@@ -6,6 +6,13 @@
 
 using namespace sample;
 
+struct Owes {
+    oecs::Entity source{};
+    oecs::Entity target{};
+    int coins = 0;
+};
+OECS_RELATIONSHIP(Owes, coins, OECS_OPTIONS(.many = true));
+
 class ComponentTreeModelTest : public QObject {
     Q_OBJECT
 
@@ -25,6 +32,25 @@ private Q_SLOTS:
                  "3 Bag.items[0].counts [1, 2]; 1 Bag.prices 1 item; 2 Bag.prices[\"red gem\"] 5; 0 Frozen");
         QCOMPARE(shown.commit("Bag.prices[\"red gem\"]", "6"), "");
         QCOMPARE(shown.bag().prices["red gem"], 6);
+    }
+
+    void eachOfManyLinksIsARowThatIsNamedByItsTarget() {
+        BagTree shown;
+        const oecs::Entity ann = spawn(shown.world, oecs::Name{"Ann"});
+        const oecs::Entity bob = spawn(shown.world, oecs::Name{"Bob"});
+        shown.world.add(shown.entity, Owes{.target = bob, .coins = 5});
+        publish(shown.inspector);
+        const QString toBob = "Owes.links[\"4:v1\"]";
+        shown.toggle(toBob);
+        shown.world.add(shown.entity, Owes{.target = ann});
+        publish(shown.inspector);
+        QCOMPARE(shown.tree.get(shown.tree.rowOf(toBob), "linkLabel"), "Bob");
+        QCOMPARE(shown.commit(toBob + ".coins", "6"), "");
+        QCOMPARE(shown.world.read<Owes>(shown.entity, bob).coins, 6);
+        shown.tree.remove(shown.tree.rowOf(toBob));
+        QCOMPARE(shown.world.targets<Owes>(shown.entity), std::vector{ann});
+        shown.tree.remove(shown.tree.rowOf("Owes.links[\"3:v1\"]"));
+        QVERIFY(!shown.world.has<Owes>(shown.entity));
     }
 
     void aValueReadsBackExactlyAsItWasTyped_data() {

@@ -39,6 +39,27 @@ private Q_SLOTS:
         }
     }
 
+    void theSelectionOrTheMatchesAreSavedAsALevelAndMergedAsOneEdit() {
+        WindowDriver ui("tictactoe");
+        const auto choose = [&](const QString& item, const QString& name) {
+            ui.clickText("&File");
+            ui.clickText(item);
+            ui.type(folder_.filePath(name));
+            ui.press("Return");
+            return ui.text("noticeText");
+        };
+        ui.click("entity:2:v1");
+        QCOMPARE(choose("Save selection as a level…", "cell"), "Saved 1 entity as a level");
+        ui.fill("query", "Cell.row == 0");
+        QCOMPARE(choose("Save matches as a level…", "row"), "Saved 3 entities as a level");
+        const oecs::World& world = ui.inspector.session()->world();
+        QCOMPARE(choose("Merge a level…", "row.oecs"), "Merged 3 entities");
+        QVERIFY(choose("Merge a level…", "absent.oecs").contains("absent.oecs"));
+        QCOMPARE(world.size(), 12U);
+        ui.inspector.document()->undo();
+        QCOMPARE(world.size(), 9U);
+    }
+
     void leavingUnsavedEditsAsksFirst() {
         const QString path = folder_.write("my wörld #1.oecs", contentsOf(savedBlackjack));
         WindowDriver ui;
