@@ -12,9 +12,9 @@ namespace simulation {
 /// circumstances in which operations ran.
 // clang-format off
 inline constexpr std::string_view kind_names[] = {
-    "create", "destroy", "add", "set", "patch", "unmarked write", "link", "remove", "clone", "mark", "enqueue", "emit",
+    "create", "destroy", "add", "set", "patch", "unmarked write", "link", "queue", "remove", "clone", "mark", "enqueue", "emit",
     "loop", "sources", "clear", "swell", "shrink", "churn", "subscribe", "unsubscribe", "follow", "drain", "post",
-    "tick", "step", "switch a system", "set threads", "save", "load", "copy", "fork", "import", "send", "edit", "undo",
+    "tick", "step", "switch a system", "set threads", "save", "load", "copy", "fork", "merge", "import", "send", "edit", "undo",
     "redo", "late undo", "rewind", "branch", "switch branch", "amend", "replay", "open the recording",
 
     "refusal", "nested loop", "change in a loop", "subscriber mutates", "subscriber throws", "command runs",

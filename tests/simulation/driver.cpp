@@ -98,6 +98,7 @@ void Driver::step(const char*& name) {
         {"load", 4, Nothing, [](Driver& d) { d.load(); }},
         {"copy", 4, Nothing, [](Driver& d) { d.copy(); }},
         {"fork", 3, Nothing, [](Driver& d) { d.fork(); }},
+        {"merge", 6, Nothing, [](Driver& d) { d.quietly([&] { d.merge_level(); }); }},
         {"import", 6, Nothing, [](Driver& d) { d.quietly([&] { d.import_table(); }); }},
         {"edit", 40, Session, [](Driver& d) { d.edit(true, true); }},
         {"send", 15, Session, [](Driver& d) { d.edit_queue_or_systems(); }},

@@ -58,6 +58,7 @@ private:
     void load();
     void copy();
     void fork();
+    void merge_level();
 
     // ---- driver_edits.cpp ----
 

@@ -56,6 +56,25 @@ void Driver::copy() {
     expect_bytes(real_.world, before);
 }
 
+// The subscribers must be hushed.
+void Driver::merge_level() {
+    std::set<Entity> chosen;
+    for (const Entity entity : any_entities()) {
+        if (const auto found = twin_.state().rows.find(entity); found != twin_.state().rows.end()) {
+            chosen.insert(entity);
+            const std::vector<Entity>& queue = found->second.queue;
+            std::copy_n(queue.begin(), std::min<std::size_t>(queue.size(), 4), std::inserter(chosen, chosen.end()));
+        }
+    }
+    chosen.erase(Entity::singleton);
+    real_.count("merge");
+    const std::vector<Entity> originals{chosen.begin(), chosen.end()};
+    const std::filesystem::path file = folder_.filePath("level.oecs").toStdString();
+    oecs::save_level(real_.world, originals, file);
+    const std::vector<Entity> made = session_ != nullptr ? session_->merge(file) : oecs::merge(real_.world, file);
+    expect(made == twin_.copy(originals, 0, true), "the entities of a merged level");
+}
+
 // Another world goes on from this one's snapshot, with no recorder and perhaps on other threads.
 void Driver::fork() {
     real_.count("fork");

@@ -107,7 +107,10 @@ void Driver::edit(bool may_create, bool may_destroy) {
     const auto fill = [&](oecs::ValueRef component) { encode(part, component, value); };
     const auto has = [&](Entity entity) { return twin_.has(entity, part); };
     const auto put = [&](Entity entity) {
-        has(entity) && rows.at(entity).at(part) == value ? void() : twin_.write(Write::Set, entity, part, value);
+        const bool is_so =
+            has(entity) && (part == Part::QueuesAt ? std::ranges::binary_search(rows.at(entity).stops, entity_of(value))
+                                                   : rows.at(entity).at(part) == value);
+        is_so ? void() : twin_.write(Write::Set, entity, part, value);
     };
     const auto for_each = [&](const std::function<void(Entity)>& action) { std::ranges::for_each(entities, action); };
     const auto are_alive = [&] { return std::ranges::all_of(entities, [&](Entity e) { return rows.contains(e); }); };
@@ -138,7 +141,7 @@ void Driver::edit(bool may_create, bool may_destroy) {
         perform(
             are_alive(), [&] { editor.remove(entities, type); },
             [&] { for_each([&](Entity entity) { twin_.remove(entity, part); }); });
-    } else if (is_link(part)) {
+    } else if (is_link(part) || part == Part::QueuesAt) {
         perform(
             are_alive() && rows.contains(entity_of(value)), [&] { editor.link(entities, type, entity_of(value)); },
             [&] { for_each(put); });

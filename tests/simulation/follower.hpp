@@ -31,6 +31,7 @@ private:
         for (const Part part : parts) {
             (wanted & bit(part)) == 0 ? row.erase(part) : void();
         }
+        row.stops = row.queue = {};
         // Writes to it need not be marked.
         row.has(Part::Bulky) ? row.set(Part::Bulky, 0) : void();
         return row;

@@ -43,6 +43,9 @@ void write(Stage& stage, Random& random, Entity entity) {
     if (has && part == Part::Bulky && one_in(random, 2)) {
         how = Write::Unmarked;
         stage.count("unmarked write");
+    } else if (part == Part::QueuesAt) {
+        how = std::array{Write::Add, Write::Set, Write::Set, Write::Patch, Write::Unlink}[random.below(5)];
+        stage.count("queue");
     } else if (is_link(part)) {
         stage.count("link");
     } else if (one_in(random, 2)) {
@@ -98,7 +101,7 @@ void loop(Stage& stage, Random& random, int depth) {
 
 void walk_sources(Stage& stage, Random& random, Entity target, int depth) {
     stage.count("sources");
-    const Part kind = link_parts[random.below(2)];
+    const Part kind = std::array{Part::ChildOf, Part::Follows, Part::QueuesAt}[random.below(3)];
     stage.each_source(target, kind, [&](Entity source) {
         stage.see("a source", source.bits(), target.bits());
         if (const Entity later = stage.from(source.id() + 1); stage.has(later, kind) && one_in(random, 2)) {
@@ -165,7 +168,8 @@ void play_near(Stage& stage, Random& random, Entity near, int depth) {
 } // namespace
 
 Part any_part(Random& random) {
-    const Part part = parts[random.below(std::size(parts))];
+    // A source needs several turns to gather several links.
+    const Part part = one_in(random, 12) ? Part::QueuesAt : parts[random.below(std::size(parts))];
     return part == Part::Prefab && !one_in(random, 4) ? Part::Health : part;
 }
 
@@ -176,7 +180,7 @@ Entity any_entity(const Stage& stage, Random& random) {
 }
 
 std::uint32_t any_value(const Stage& stage, Random& random, Part part) {
-    if (holds_entity(part)) {
+    if (holds_entity(part) || part == Part::QueuesAt) {
         // The first entity gathers a crowd of sources.
         return (one_in(random, 4) ? stage.from(2) : any_entity(stage, random)).bits();
     }

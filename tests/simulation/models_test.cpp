@@ -251,6 +251,9 @@ private:
                 row.has(kind) && row.at(kind) == selected.bits() ? void(sources << toQt(entity)) : void();
             }
         }
+        for (const Entity source : rows.contains(selected) ? rows.at(selected).queue : std::vector<Entity>{}) {
+            sources << toQt(source);
+        }
         compare(column(references_, "entity"), sources, "the references");
         expect(inspector_.selection()->isAlive() == rows.contains(selected), "whether the selection is alive");
         if (!rows.contains(selected)) {

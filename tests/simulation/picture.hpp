@@ -16,7 +16,8 @@ using oecs::ChangeKind;
 using oecs::Entity;
 
 /// The components, in the order of their qualified names, which is the order in which an entity loses them.
-/// Aim holds an entity without being a relationship, Plan is managed, and Stock is described at run time.
+/// Aim holds an entity without being a relationship, Plan is managed, and Stock is described at run time. QueuesAt is a
+/// relationship that is `many` and ordered.
 enum class Part : std::uint8_t {
     Name,
     Prefab,
@@ -24,6 +25,7 @@ enum class Part : std::uint8_t {
     Follows,
     Frozen,
     Health,
+    QueuesAt,
     Aim,
     Bulky,
     Fuse,
@@ -31,8 +33,9 @@ enum class Part : std::uint8_t {
     Regrow,
     Stock
 };
-inline constexpr Part parts[] = {Part::Name, Part::Prefab, Part::ChildOf, Part::Follows, Part::Frozen, Part::Health,
-                                 Part::Aim,  Part::Bulky,  Part::Fuse,    Part::Plan,    Part::Regrow, Part::Stock};
+inline constexpr Part parts[] = {Part::Name,   Part::Prefab,   Part::ChildOf, Part::Follows, Part::Frozen,
+                                 Part::Health, Part::QueuesAt, Part::Aim,     Part::Bulky,   Part::Fuse,
+                                 Part::Plan,   Part::Regrow,   Part::Stock};
 inline constexpr Part link_parts[] = {Part::ChildOf, Part::Follows};
 
 /// A set of parts, with a bit for each.
@@ -53,10 +56,12 @@ constexpr bool holds_entity(Part part) {
 /// The numbers in components stay below this.
 inline constexpr std::uint32_t number_limit = 1000;
 
-/// An entity's components. A value is a number, the bits of an entity, or 0 for a tag.
+/// An entity's components. A value is a number, the bits of an entity, 0 for a tag, or how many links QueuesAt has.
 struct Row {
     Parts present = 0;
     std::uint32_t values[std::size(parts)] = {};
+    /// The entity's targets by QueuesAt, in ascending id, and its sources in their order.
+    std::vector<Entity> stops{}, queue{};
 
     [[nodiscard]] bool has(Part part) const { return (present & bit(part)) != 0; }
     [[nodiscard]] std::uint32_t at(Part part) const { return values[static_cast<int>(part)]; }
@@ -83,6 +88,12 @@ inline Row renamed(Row row, const std::map<Entity, Entity>& names) {
             row.set(part, name->second.bits());
         }
     }
+    for (std::vector<Entity>* list : {&row.stops, &row.queue}) {
+        for (Entity& entity : *list) {
+            entity = names.contains(entity) ? names.at(entity) : entity;
+        }
+    }
+    std::ranges::sort(row.stops);
     return row;
 }
 

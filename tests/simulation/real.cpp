@@ -4,7 +4,7 @@
 
 #include <oecs/core/state/unseen.hpp>
 #include <oecs/debug/session.hpp>
-#include <support/components.hpp>
+#include <support/links.hpp>
 
 #include <bit>
 
@@ -15,6 +15,7 @@ using sample::Follows;
 using sample::Frozen;
 using sample::Health;
 using sample::Noise;
+using sample::QueuesAt;
 
 namespace {
 
@@ -134,6 +135,9 @@ std::uint32_t decode(Part part, oecs::ValueView value) {
     if (is_tag(part)) {
         return 0;
     }
+    if (part == Part::QueuesAt) {
+        return static_cast<std::uint32_t>(value.field("links").size());
+    }
     const oecs::ValueView field = (part == Part::Plan ? value.element(0) : value).field(is_link(part) ? 1 : 0);
     if (part == Part::Name) {
         return static_cast<std::uint32_t>(std::stoul(std::string{field.as_text()}));
@@ -168,6 +172,7 @@ Real::Real(const Scenario& played, oecs::SystemGroup& group, oecs::Session* driv
            world.type_id<Follows>(),
            world.type_id<Frozen>(),
            world.type_id<Health>(),
+           world.type_id<QueuesAt>(),
            world.type_id<Aim>(),
            world.type_id<Bulky>(),
            world.type_id<Fuse>(),
@@ -228,6 +233,11 @@ Row Real::row_of(Entity entity) const {
             row.set(part, !is_link(part) || value.field(0).as_entity() == entity ? decode(part, value) : 0);
         }
     }
+    if (world.is_alive(entity)) {
+        const oecs::Sources queue = world.sources<QueuesAt>(entity);
+        row.queue.assign(queue.begin(), queue.end());
+        row.stops = world.targets<QueuesAt>(entity);
+    }
     return row;
 }
 
@@ -270,7 +280,31 @@ Entity Real::from(std::uint32_t id) const {
     return world.find(next != oecs::IdSet::none ? next : last_id());
 }
 
+void Real::write_queue(Write how, Entity source, std::uint32_t value, bool typed) {
+    if (const QueuesAt link{.target = entity_of(value), .errand = "too long to be held in place"}; how == Write::Add) {
+        typed ? void(world.add(source, link)) : world.add(source, oecs::Value::of(link));
+    } else if (how == Write::Set) {
+        typed ? world.set(source, link) : world.set(source, oecs::Value::of(link));
+    } else {
+        const oecs::Links<QueuesAt>& stops = world.read<QueuesAt>(source);
+        const Entity stop = stops[value / 256 % stops.size()].target;
+        if (how == Write::Unlink) {
+            world.unlink<QueuesAt>(source, stop);
+            return;
+        }
+        // Whose places a move changes is not promised, so all are marked first.
+        std::vector<Entity> queue = row_of(stop).queue;
+        std::ranges::for_each(queue, [&](Entity waiting) { world.mark_modified<QueuesAt>(waiting); });
+        queue.push_back(Entity::null);
+        world.move_before<QueuesAt>(stop, source, queue[value % queue.size()]);
+    }
+}
+
 void Real::write(Write how, Entity entity, Part part, std::uint32_t value, bool typed) {
+    if (part == Part::QueuesAt) {
+        write_queue(how, entity, value, typed);
+        return;
+    }
     const auto as = part == Part::Name      ? write_as<oecs::Name>
                     : part == Part::ChildOf ? write_as<ChildOf>
                     : part == Part::Frozen  ? write_as<Frozen>

@@ -65,6 +65,7 @@ public:
     oecs::Session* const session;
 
 private:
+    void write_queue(Write how, Entity source, std::uint32_t value, bool typed);
     void deliver(const Listener& listener, std::vector<Note> notes, bool restored);
 
     oecs::TypeId ids_[std::size(parts)];

@@ -51,7 +51,9 @@ struct Sight {
 /// Misuse of a verb throws oecs::Error.
 class Stage {
 public:
-    enum class Write : std::uint8_t { Add, Set, Patch, Unmarked };
+    /// For QueuesAt, Add and Set link to the entity that is the value. Patch moves the source within a queue and Unlink
+    /// takes it out of one, and the value only chooses among those that there are.
+    enum class Write : std::uint8_t { Add, Set, Patch, Unmarked, Unlink };
     /// The reference that a loop hands out.
     struct Held {
         std::function<std::uint32_t()> read;

@@ -27,6 +27,9 @@ bool Twin::has(Entity entity, Part part) const {
 }
 
 std::vector<Entity> Twin::sources(Entity target, Part kind) const {
+    if (kind == Part::QueuesAt) {
+        return state_.rows.at(target).queue;
+    }
     std::vector<Entity> found;
     for (auto link = state_.links.lower_bound({target, kind, Entity::null});
          link != state_.links.end() && std::get<0>(*link) == target && std::get<1>(*link) == kind; ++link) {
@@ -115,6 +118,9 @@ void Twin::destroy_alone(Entity entity) {
             remove(source, kind);
         }
     }
+    for (const Entity source : sources(entity, Part::QueuesAt)) {
+        leave_queue(source, entity);
+    }
     const Row& row = row_of(entity);
     for (const Part part : parts) {
         row.has(part) ? void(remove(entity, part)) : void();
@@ -135,6 +141,9 @@ void Twin::destroy(Entity entity) {
 }
 
 void Twin::clear() {
+    for (const auto& [entity, row] : state_.rows) {
+        remove(entity, Part::QueuesAt);
+    }
     while (size() > 0) {
         destroy_alone(from(2));
     }
@@ -145,18 +154,44 @@ void Twin::clear() {
     state_.unheard = 0;
 }
 
-std::vector<Entity> Twin::copy(const std::vector<Entity>& originals, Parts left_out) {
+std::vector<Entity> Twin::copy(const std::vector<Entity>& originals, Parts left_out, bool as_level) {
     std::vector<Entity> made;
     std::map<Entity, Entity> copies;
     for (const Entity original : originals) {
         copies[original] = made.emplace_back(create());
     }
+    const auto is_lost = [&](Entity entity) {
+        return as_level && entity != Entity::singleton && !copies.contains(entity);
+    };
+    const Row singletons = row_of(Entity::singleton);
     for (const Entity original : originals) {
-        const Row row = renamed(row_of(original), copies);
+        Row row = row_of(original);
+        std::erase_if(row.stops, is_lost);
+        for (const Part part : {Part::ChildOf, Part::Follows, Part::Aim}) {
+            if (row.has(part) && is_lost(entity_of(row.at(part)))) {
+                is_link(part) ? row.erase(part) : row.set(part, 0);
+            }
+        }
+        row = renamed(row, copies);
         for (const Part part : parts) {
-            row.has(part) && bit(part) != left_out ? write(Write::Add, copies[original], part, row.at(part)) : void();
+            if (part == Part::QueuesAt) {
+                row.stops.empty() ? void() : join_queues(copies[original], row.stops);
+            } else if (row.has(part) && bit(part) != left_out) {
+                write(Write::Add, copies[original], part, row.at(part));
+            }
         }
     }
+    // The copies that wait for a copy, or in a level for the singleton entity, keep the order of their originals.
+    const auto reorder = [&](Entity stop, const std::vector<Entity>& model) {
+        std::vector<Entity>& queue = row_of(stop).queue;
+        auto place = queue.rbegin();
+        std::for_each(model.rbegin(), model.rend(),
+                      [&](Entity waiting) { copies.contains(waiting) ? void(*place++ = copies[waiting]) : void(); });
+    };
+    for (const Entity original : originals) {
+        reorder(copies[original], row_of(original).queue);
+    }
+    as_level ? reorder(Entity::singleton, singletons.queue) : void();
     return made;
 }
 
@@ -170,7 +205,57 @@ Entity Twin::clone(Entity entity) {
     return copy(family, bit(Part::Prefab)).front();
 }
 
+void Twin::join_queues(Entity source, const std::vector<Entity>& stops) {
+    Row& row = row_of(source);
+    const bool had = row.has(Part::QueuesAt);
+    for (const Entity stop : stops) {
+        if (!std::ranges::binary_search(row.stops, stop)) {
+            row_of(stop).queue.push_back(source);
+            row.stops.insert(std::ranges::lower_bound(row.stops, stop), stop);
+        }
+    }
+    row.set(Part::QueuesAt, static_cast<std::uint32_t>(row.stops.size()));
+    note({source, had ? ChangeKind::ComponentModified : ChangeKind::ComponentAdded, bit(Part::QueuesAt)});
+}
+
+void Twin::leave_queue(Entity source, Entity stop) {
+    Row& row = row_of(source);
+    if (row.stops.size() == 1) {
+        remove(source, Part::QueuesAt);
+        return;
+    }
+    std::erase(row_of(stop).queue, source);
+    std::erase(row.stops, stop);
+    join_queues(source, {});
+}
+
+void Twin::write_queue(Write how, Entity source, std::uint32_t value) {
+    const std::vector<Entity>& stops = row_of(source).stops;
+    if (how == Write::Add || how == Write::Set) {
+        require(how == Write::Set || !std::ranges::binary_search(stops, entity_of(value)));
+        join_queues(source, {entity_of(value)});
+        return;
+    }
+    require(!stops.empty());
+    const Entity stop = stops[value / 256 % stops.size()];
+    if (how == Write::Unlink) {
+        leave_queue(source, stop);
+        return;
+    }
+    std::vector<Entity>& queue = row_of(stop).queue;
+    std::ranges::for_each(queue, [&](Entity waiting) { mark(waiting, Part::QueuesAt); });
+    const std::size_t place = value % (queue.size() + 1);
+    if (const Entity next = place < queue.size() ? queue[place] : Entity::null; next != source) {
+        std::erase(queue, source);
+        queue.insert(std::ranges::find(queue, next), source);
+    }
+}
+
 void Twin::write(Write how, Entity entity, Part part, std::uint32_t value, bool /*typed*/) {
+    if (part == Part::QueuesAt) {
+        write_queue(how, entity, value);
+        return;
+    }
     Row& row = row_of(entity);
     const bool had = row.has(part);
     require(how == Write::Set || had != (how == Write::Add));
@@ -192,6 +277,9 @@ bool Twin::remove(Entity entity, Part part) {
     }
     if (is_link(part)) {
         state_.links.erase({entity_of(row.at(part)), part, entity});
+    }
+    for (const Entity stop : part == Part::QueuesAt ? std::exchange(row.stops, {}) : std::vector<Entity>{}) {
+        std::erase(row_of(stop).queue, entity);
     }
     note({entity, ChangeKind::ComponentRemoved, bit(part), row.at(part)});
     row.erase(part);
@@ -231,7 +319,9 @@ void Twin::loop(const Terms& terms, Part part, bool /*selects*/, const Body& bod
 void Twin::each_source(Entity target, Part kind, const std::function<void(Entity)>& body) {
     row_of(target);
     for (const Entity source : sources(target, kind)) {
-        state_.links.contains({target, kind, source}) ? body(source) : void();
+        const bool queues =
+            kind == Part::QueuesAt && has(source, kind) && std::ranges::binary_search(row_of(source).stops, target);
+        queues || state_.links.contains({target, kind, source}) ? body(source) : void();
     }
 }
 

@@ -55,7 +55,8 @@ public:
     void destroy(Entity entity) override;
     Entity clone(Entity entity) override;
     /// Returns the copies, with the references among the originals turned to them.
-    std::vector<Entity> copy(const std::vector<Entity>& originals, Parts left_out);
+    /// As a level, the copies lose what they hold of other entities, but for the singleton entity.
+    std::vector<Entity> copy(const std::vector<Entity>& originals, Parts left_out, bool as_level = false);
     void clear() override;
     void write(Write how, Entity entity, Part part, std::uint32_t value, bool typed = false) override;
     bool remove(Entity entity, Part part) override;
@@ -95,6 +96,9 @@ private:
     [[nodiscard]] bool is_unseen(const Terms& terms, Entity entity) const;
     /// Tells the subscribers and the systems of a change to a component.
     void note(const Note& change);
+    void write_queue(Write how, Entity source, std::uint32_t value);
+    void join_queues(Entity source, const std::vector<Entity>& stops);
+    void leave_queue(Entity source, Entity stop);
     void destroy_alone(Entity entity);
     void release(Entity entity);
 
