@@ -106,11 +106,7 @@ void detail::remove_value(State& state, Pool& pool, Entity entity) {
 
 void detail::remove_row(State& state, Pool& pool, Entity entity) {
     if (has_link_rows(pool)) [[unlikely]] {
-        // A value that is not trivial stays where it is until the caller's Hold ends.
-        const Value kept = pool.type().is_trivial() ? Value{ValueView{pool.type(), pool.row(entity.id())}} : Value{};
-        const void* row = kept ? kept.data() : pool.row(entity.id());
-        remove_value(state, pool, entity);
-        unindex_links(pool, entity.id(), row);
+        remove_links(state, pool, entity);
         return;
     }
     const Entity target = pool.links() != nullptr ? end_of(pool.type(), pool.row(entity.id()), End::Target) : Entity{};

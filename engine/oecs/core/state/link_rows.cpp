@@ -146,10 +146,18 @@ void complete_links(const State& state, const Pool& pool, Entity source, void* r
     }
 }
 
+void remove_links(State& state, Pool& pool, Entity entity) {
+    // A value that is not trivial stays where it is until the caller's Hold ends.
+    const Value kept = pool.type().is_trivial() ? Value{ValueView{pool.type(), pool.row(entity.id())}} : Value{};
+    const void* row = kept ? kept.data() : pool.row(entity.id());
+    remove_value(state, pool, entity);
+    unindex_links(pool, entity.id(), row);
+}
+
 void drop_link(State& state, Pool& pool, Entity source, Entity target) {
     LinkList links{ValueView{pool.type(), pool.row(source.id())}};
     if (links.size() == 1) {
-        remove_row(state, pool, source);
+        remove_links(state, pool, source);
         return;
     }
     state.world->mark_modified(source, pool.id());

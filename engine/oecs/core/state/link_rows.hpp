@@ -34,6 +34,8 @@ inline Entity checked_target(const State& state, const Type& link_type, Entity s
     return target;
 }
 
+/// Removes a row as `remove_row` does. The caller has a Hold.
+void remove_links(State& state, Pool& pool, Entity entity);
 /// Removes a link that exists, and with the source's last link its row. The caller has a Hold.
 void drop_link(State& state, Pool& pool, Entity source, Entity target);
 
