@@ -173,7 +173,7 @@ RowModel::Row WriteHistoryModel::format(int row) const {
     const bool added = write.kind == oecs::ChangeKind::EntityAdded || write.kind == oecs::ChangeKind::ComponentAdded;
 
     QStringList values;
-    for (const oecs::ValueView value : {entry.part.before, entry.part.after}) {
+    for (const oecs::ValueView& value : {entry.part.before, entry.part.after}) {
         if (value && !modified && value.type().role() == oecs::Role::Relationship) {
             values << targetsText(*inspector(), value);
         } else if (value || modified) {
