@@ -105,7 +105,7 @@ private Q_SLOTS:
 
     void undoGivesBackTheSameWorldAndRedoTakesItAgain() {
         const std::string before = digest(session_->world());
-        run({"set 4 Health.value=7", "destroy 4"});
+        run({"add 4 Frozen", "destroy 4"});
         const std::string after = digest(session_->world());
         session_->edit().undo();
         session_->edit().undo();
