@@ -41,7 +41,7 @@ if(OECS_TOOLS)
     # To be copied, and given to --scripts.
     install(DIRECTORY games/swarm/scripts DESTINATION ${CMAKE_INSTALL_DATADIR}/oecs/swarm)
     install(FILES games/swarm/components.hpp DESTINATION ${CMAKE_INSTALL_DATADIR}/oecs/swarm)
-    install(FILES README.md TYPE DOC)
+    install(FILES README.md CHANGELOG.md TYPE DOC)
     install(DIRECTORY docs TYPE DOC FILES_MATCHING PATTERN *.md PATTERN *.png)
 endif()
 
