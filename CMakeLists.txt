@@ -8,7 +8,7 @@ option(OECS_TESTS "Build the tests, if Qt is found" ${PROJECT_IS_TOP_LEVEL})
 option(OECS_SHARED "Build shared libraries, so that programs and game modules share one engine" ${on_linux})
 option(OECS_INSTALL "Add rules for installing what is built" ${PROJECT_IS_TOP_LEVEL})
 option(OECS_PRECOMPILE "Precompile the headers that most of this project's sources include" OFF)
-option(OECS_UNITY "Compile each part of the libraries as one source: quicker in all, slower after an edit" OFF)
+option(OECS_UNITY "Compile each folder as one source: twice as quick in all, but slower after an edit" ON)
 option(OECS_FUZZ "Build the fuzzer, as the preset \"fuzz\" does" OFF)
 option(OECS_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 

@@ -28,29 +28,31 @@ class Unit:
     precompiled: list[str] = field(default_factory=list)
     inputs: list[Path] = field(default_factory=list)
 
-    def compiled(self) -> list[Path]:
-        """The source itself or, if it is one of CMake's unity batches, the sources that it includes."""
-        if self.source.parent.name != "Unity":
-            return [self.source]
-        return [Path(name) for name in re.findall(r'#include "(.+)"', self.source.read_text())]
+
+def batched(root: Path, source: Path) -> list[Path]:
+    """The source itself or, if it is a batch that the build has made, the sources that it includes."""
+    if source.parent.name != "batches":
+        return [source]
+    return [root / name for name in re.findall(r"#include <(.+)>", source.read_text())]
 
 
 def read_units(root: Path, build: Path) -> list[Unit]:
-    """One unit for each source, or batch of sources, that is neither generated nor meant to fail."""
+    """One unit for each source that is neither generated nor meant to fail. Those of a batch share its output."""
     units: dict[Path, Unit] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         source = Path(entry["file"]).resolve()
-        generated = source.is_relative_to(build) and source.parent.name != "Unity"
+        generated = source.is_relative_to(build) and source.parent.name != "batches"
         if generated or source.is_relative_to(root / "tests/compile_fail"):
             continue
         words = shlex.split(entry["command"])
         end = words.index("-o")
         flags = [word for word in words[1:end] if not word.startswith(DROPPED_FLAGS)]
-        unit = Unit(source, words[end + 1], flags)
+        precompiled = []
         for header in [word for word in flags if word.endswith("cmake_pch.hxx")]:
-            unit.precompiled.append(os.path.relpath(build / header, build) + ".gch")
+            precompiled.append(os.path.relpath(build / header, build) + ".gch")
             del flags[flags.index(header) - 1 : flags.index(header) + 1]
-        units.setdefault(source, unit)
+        for part in batched(root, source):
+            units.setdefault(part, Unit(part, words[end + 1], flags, precompiled))
     return list(units.values())
 
 
@@ -65,12 +67,13 @@ def read_inputs(build: Path, units: list[Unit]) -> None:
         elif line and "cmake_pch" not in line:
             inputs.append(Path(os.path.normpath(build / line.strip())))
     for unit in units:
-        unit.inputs = [file for output in (unit.output, *unit.precompiled) for file in read[output]]
+        files = (file for output in (unit.output, *unit.precompiled) for file in read[output])
+        unit.inputs = [file for file in files if file.suffix != ".cpp"]
 
 
 def choose(units: list[Unit], files: list[Path]) -> list[Unit]:
-    """The units that compile any of `files`, and for each header that none of them includes, the smallest that does."""
-    chosen = [unit for unit in units if any(source in files for source in unit.compiled())]
+    """The units among `files`, and for each header that none of them includes, the smallest unit that does."""
+    chosen = [unit for unit in units if unit.source in files]
     seen = {file for unit in chosen for file in unit.inputs}
     for header in (file for file in files if file.suffix == ".hpp"):
         users = [] if header in seen else [unit for unit in units if header in unit.inputs]
@@ -128,7 +131,7 @@ def check(root: Path, build: Path, files: list[Path]) -> bool:
     if not units:
         return True
     # Compiling brings moc's output and the lists of inputs up to date.
-    if subprocess.run(["ninja", f"-j{JOBS}", *(unit.output for unit in units)], cwd=build).returncode != 0:
+    if subprocess.run(["ninja", f"-j{JOBS}", *{unit.output for unit in units}], cwd=build).returncode != 0:
         return False
     read_inputs(build, units)
 

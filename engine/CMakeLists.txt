@@ -12,7 +12,7 @@ target_include_directories(oecs_engine SYSTEM PRIVATE ${OECS_MSGPACK_INCLUDE_DIR
 set_source_files_properties(oecs/io/pack_parser.cpp oecs/io/pack_writer.cpp
                             PROPERTIES COMPILE_DEFINITIONS MSGPACK_NO_BOOST)
 
-set_source_files_properties(oecs/io/avx2.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(oecs/io/avx2.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
 option(OECS_THREADS "Let system groups use threads, if oneTBB is found" ON)
 if(OECS_THREADS)

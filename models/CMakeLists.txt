@@ -12,8 +12,4 @@ target_link_libraries(oecs_models PUBLIC Qt6::Quick oecs::debug oecs::tables)
 oecs_warnings(oecs_models)
 oecs_precompile(oecs_models PRIVATE <oecs/oecs.hpp> <oecs/debug/session.hpp> <oecs/history/timeline.hpp>
                 <QAbstractItemModel> <QLocale> <QPainter> <QPointer> <QQuickPaintedItem> <QTimer> <QVariant>)
-if(OECS_UNITY)
-    set_target_properties(oecs_models PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
-    # GCC takes a source that another includes for a header, in which local types would be a mistake.
-    target_compile_options(oecs_models PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
-endif()
+oecs_batch(oecs_models)

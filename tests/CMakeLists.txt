@@ -86,10 +86,10 @@ function(oecs_add_test_classes folder)
         set_tests_properties(${folder}_${stem} PROPERTIES LABELS ${folder} TIMEOUT 600 ENVIRONMENT
                              "QT_QPA_PLATFORM=offscreen;OECS_SOCKET_DIR=${PROJECT_BINARY_DIR}/tests/sockets")
     endforeach()
-    set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin
-                          UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
+    set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+    oecs_batch(${program} 16)
     target_include_directories(${program} PRIVATE ${mocs} ${PROJECT_SOURCE_DIR}/tests)
-    target_compile_options(${program} PRIVATE -O0 $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+    target_compile_options(${program} PRIVATE -O0)
     target_link_libraries(${program} PRIVATE Qt6::Test test_clean_exit ${ARGN})
     oecs_warnings(${program})
     oecs_precompile(${program} REUSE_FROM window_test_headers)

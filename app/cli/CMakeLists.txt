@@ -8,6 +8,7 @@ set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS OECS_VERSION
                                                 SKIP_PRECOMPILE_HEADERS ON)
 oecs_warnings(oecs)
 oecs_precompile(oecs REUSE_FROM oecs_engine)
+oecs_batch(oecs)
 
 # What `oecs new` writes.
 set(template ${PROJECT_SOURCE_DIR}/resources/new-project)

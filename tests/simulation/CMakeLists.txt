@@ -4,9 +4,9 @@ add_library(simulation OBJECT ${sources})
 target_include_directories(simulation PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(simulation PUBLIC Qt6::Test oecs::debug oecs::tables)
 oecs_warnings(simulation)
-if(OECS_UNITY)
+oecs_batch(simulation)
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
     # Under a sanitiser, the twin's maps are too slow without optimisation.
-    set_target_properties(simulation PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
     target_compile_definitions(simulation PRIVATE QT_NO_EMIT=) # the macro would swallow World::emit
 else()
     target_compile_options(simulation PRIVATE -O0)

@@ -4,7 +4,6 @@ project(windows LANGUAGES CXX)
 
 # Unoptimised, the objects have so many sections that MinGW's archiver takes longer than optimising does.
 add_compile_options(-O1)
-set(OECS_UNITY ON)
 set(OECS_WARNINGS_AS_ERRORS ON)
 add_subdirectory(../.. oecs)
 

@@ -114,7 +114,8 @@ void detail::RecordingWriter::add_from(const History& history, Moment from) {
     for (Moment number = from; number < history.last(); ++number) {
         add(history.step(number), history);
         if (bytes_.size() >= bytes_per_write) {
-            out_->write(std::exchange(bytes_, {}));
+            out_->write(bytes_);
+            bytes_.clear();
         }
     }
     out_->write(std::exchange(bytes_, {}));
