@@ -61,7 +61,7 @@ class FetchContentTest(unittest.TestCase):
         self.assertIn("oecs::debug needs libdw, which was not found. Install it (Debian: libdw-dev)", result.stdout)
         self.assertIn("oecs::debug needs libdw", run("ninja", "-C", self.bare, "-t", "commands", "oecs_debug"))
 
-    def test_all_three_libraries_and_a_game_work_without_qt(self):
+    def test_the_libraries_and_a_game_work_without_qt(self):
         build = self.fetched / "build"
         run("cmake", "-G", "Ninja", "-S", self.project, "-B", build, "-DCMAKE_DISABLE_FIND_PACKAGE_Qt6=ON",
             f"-DFETCHCONTENT_SOURCE_DIR_OECS={self.fetched}", *self.options_to_reuse_our_objects())

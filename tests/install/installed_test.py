@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import subprocess
 import unittest
 
 from support import (BUILD, LISTED_HEADERS, OUTSIDE_GAME, OUTSIDE_TOOL, SOURCE, attempt, run, temporary_folder,
@@ -63,12 +64,22 @@ class InstalledTest(unittest.TestCase):
     def test_just_the_listed_headers_are_installed(self):
         self.assertEqual(files_in(self.prefix / "include/oecs"), set(LISTED_HEADERS))
 
-    def test_find_package_gives_all_three_libraries(self):
+    def test_find_package_gives_every_library(self):
         project = write_outside_project(self.folder / "outside", "find_package")
         run("cmake", "-S", project, "-B", project / "build", f"-DCMAKE_PREFIX_PATH={self.prefix}")
         run("cmake", "--build", project / "build")
         self.assertEqual((run(project / "build/mygame"), run(project / "build/tool")), (OUTSIDE_GAME, OUTSIDE_TOOL))
         self.assertIn(f"{self.prefix}/lib", run("ldd", project / "build/tool"))
+
+        with self.subTest("An agent needs neither a session nor the importer"):
+            self.assertNotRegex(run("ldd", project / "build/bare"), "liboecs_(debug|tables)")
+            sockets = {"OECS_SOCKET_DIR": str(self.folder / "sockets")}
+            with subprocess.Popen([project / "build/bare"], stdout=subprocess.PIPE, text=True, env=sockets) as game:
+                try:
+                    run(self.oecs, "run", "--attach", game.stdout.readline().strip(), "-e", "tick 3")
+                    self.assertEqual(game.communicate(timeout=120)[0], "3 ticks\n")
+                finally:
+                    game.kill()
 
     def test_the_commands_that_oecs_new_prints_open_the_game(self):
         printed = run(self.oecs, "new", "Zoë's game [2]", cwd=self.folder)
