@@ -74,17 +74,16 @@ private:
         if (change.gone) {
             return change;
         }
-        std::optional<std::uint32_t> word;
+        bool wants_bits = false;
         for (const PackValue number : from.item(4).items()) {
-            if (word) {
-                change.flips.emplace_back(*word, number.as_unsigned());
-                word.reset();
+            if (std::exchange(wants_bits, !wants_bits)) {
+                change.flips.back().second = number.as_unsigned();
             } else {
-                word = read_uint32(number);
+                change.flips.emplace_back(read_uint32(number), 0);
             }
         }
-        if (word) {
-            throw Error{"the word " + std::to_string(*word) + " has no bits"};
+        if (wants_bits) {
+            throw Error{"the word " + std::to_string(change.flips.back().first) + " has no bits"};
         }
         return change;
     }
