@@ -36,10 +36,16 @@ QVariant variantAt(oecs::ValueView value, size_t depth) {
     case Kind::Entity:
         return toQt(value.as_entity());
     case Kind::Enum:
-        if (const oecs::Enumerator* named = value.type().find_enumerator(value.as_int())) {
-            return toQt(named->name);
+        if (value.type().is_flags() || value.type().find_enumerator(value.as_int()) != nullptr) {
+            return toQt(oecs::to_field_text(value));
         }
         return integerVariant(value);
+    case Kind::Variant:
+        if (const oecs::ValueView held = value.element(0);
+            held.kind() != Kind::Struct || !held.type().fields().empty()) {
+            return QVariantMap{{toQt(value.type().fields()[value.alternative()].name), variantAt(held, depth + 1)}};
+        }
+        return toQt(oecs::to_field_text(value));
     case Kind::Struct:
         for (size_t index = 0; const oecs::Field& field : value.type().fields()) {
             members.insert(toQt(field.name), variantAt(value.field(index++), depth + 1));
@@ -134,6 +140,11 @@ void assignVariant(const oecs::World& world, oecs::ValueRef to, const QVariant& 
     const Kind kind = to.kind();
     if (from.metaType() == QMetaType::fromType<QJSValue>()) {
         assignVariant(world, to, from.value<QJSValue>().toVariant());
+    } else if (to.is_proxied()) {
+        to.write_at_once([&](oecs::ValueRef saved) { assignVariant(world, std::move(saved), from); });
+    } else if (kind == Kind::Variant && from.typeId() == QMetaType::QVariantMap && from.toMap().size() == 1) {
+        const QVariantMap held = from.toMap();
+        assignVariant(world, to.choose(to.type().field_index(held.firstKey().toStdString())), held.first());
     } else if (kind == Kind::Optional || kind == Kind::Managed) {
         if (from.isNull()) {
             to.clear();

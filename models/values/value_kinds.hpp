@@ -2,9 +2,10 @@
 
 // These functions sort values into the kinds that a ValueTreeModel treats differently.
 
-#include <oecs/schema/value.hpp>
+#include <oecs/schema/enum_bits.hpp>
 
 #include <algorithm>
+#include <bit>
 
 inline bool isHolder(oecs::Kind kind) {
     return kind == oecs::Kind::Optional || kind == oecs::Kind::Managed;
@@ -41,4 +42,15 @@ inline bool isVector(const oecs::Type& type) {
 /// Whether the value is text with control characters, which a line of text would lose unless they are quoted.
 inline bool needsQuotes(oecs::ValueView value) {
     return oecs::is_text(value.kind()) && std::ranges::any_of(value.as_text(), [](unsigned char c) { return c < ' '; });
+}
+
+/// The enumerators of a flags enum that are one bit each. Every one of them gets a check box.
+inline std::vector<const oecs::Enumerator*> singleFlags(const oecs::Type& type) {
+    std::vector<const oecs::Enumerator*> flags;
+    for (const oecs::Enumerator& enumerator : type.enumerators()) {
+        if (type.is_flags() && std::has_single_bit(oecs::detail::bits_of(type, enumerator.value))) {
+            flags.push_back(&enumerator);
+        }
+    }
+    return flags;
 }

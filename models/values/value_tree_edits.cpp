@@ -87,6 +87,12 @@ QString ValueTreeModel::commit(int row, const QString& text, int part) {
     if (!node || !session() || get(row, "editor").toInt() == NoEditor) {
         return tr("This row cannot be edited");
     }
+    if (const quint64 flag = node->flag; flag != 0) {
+        return changeRow(row, -1, [&](oecs::ValueRef value) {
+            const oecs::ValueRef flags = contents(std::move(value));
+            oecs::detail::set_bits(flags, text == "true" ? flags.as_uint() | flag : flags.as_uint() & ~flag);
+        });
+    }
     const std::vector<oecs::ValueView> now = partsAt(*node, 1);
     const bool quoted = !now.empty() && now[0] && needsQuotes(contents(now[0])) && get(row, "mixed").toInt() == 0;
     return changeRow(row, part, [&](oecs::ValueRef value) {
@@ -94,7 +100,11 @@ QString ValueTreeModel::commit(int row, const QString& text, int part) {
         if (quoted) {
             oecs::parse_value(oecs::ValueRef::of(typed), text.toStdString());
         }
-        oecs::parse_field_text(value, typed, oecs::entity_resolver(session()->world()));
+        if (value.kind() != Kind::Chars) {
+            oecs::parse_field_text(value, typed, oecs::entity_resolver(session()->world()));
+        } else if (typed != value.as_text()) {
+            value.set_text(typed);
+        }
     });
 }
 
@@ -139,7 +149,10 @@ void ValueTreeModel::append(int row) {
         requireGrowing(value, (abilities & (CanAppend | CanFill)) != 0);
         // Among several, an optional that is already filled keeps what it has.
         if (oecs::ValueRef held = contents(value); (abilities & CanAppend) != 0 || isHolder(held.kind())) {
-            held.append();
+            const oecs::ValueView added = held.append();
+            if (held.kind() == Kind::List && held.reread().size() < held.size()) {
+                throw oecs::Error("the set already has " + oecs::preview(added) + "; change that element first");
+            }
         }
     }));
 }

@@ -46,6 +46,9 @@ bool startsOpen(const oecs::Type& type, int depth, bool heading) {
     if (type.kind() == Kind::List) {
         return depth == 1 && isLink(type.element());
     }
+    if (type.kind() == Kind::Variant || type.is_flags()) {
+        return depth <= 1 && singleFlags(type).size() <= mostFieldsOpen;
+    }
     return type.kind() == Kind::Struct && depth <= 1 && fields <= mostFieldsOpen && !isVector(type);
 }
 
@@ -116,6 +119,9 @@ size_t ValueTreeModel::elementsShown(const Node& node, oecs::ValueView container
 
 size_t ValueTreeModel::shapeOf(const Node& node, oecs::ValueView value) const {
     const oecs::ValueView held = contents(value);
+    if (held && held.kind() == Kind::Variant) {
+        return qHashMulti(2, &held.type(), held.alternative());
+    }
     if (!held || !isContainer(held.kind())) {
         return held ? qHash(&held.type()) : 0;
     }
@@ -180,7 +186,8 @@ void ValueTreeModel::addValue(std::vector<Node>& nodes, Node node, oecs::ValueVi
         shapes_.push_back({node, shapeOf(node, value)});
     }
     const oecs::ValueView held = contents(value);
-    if (held.kind() == Kind::Struct || isContainer(held.kind())) {
+    if (held.kind() == Kind::Struct || held.kind() == Kind::Variant || held.type().is_flags() ||
+        isContainer(held.kind())) {
         addChildren(nodes, node, held);
     }
 }
@@ -190,6 +197,29 @@ void ValueTreeModel::addChildren(std::vector<Node>& nodes, const Node& parent, o
         const QString path = parent.path + (parent.within.isEmpty() ? "." : "") + within.mid(parent.within.size());
         return Node{.root = parent.root, .within = within, .path = path, .name = name, .depth = parent.depth + 1};
     };
+    if (value.type().is_flags()) {
+        for (const oecs::Enumerator* flag : singleFlags(value.type())) {
+            nodes.push_back({.root = parent.root,
+                             .within = parent.within,
+                             .path = parent.path + '|' + toQt(flag->name),
+                             .name = toQt(flag->name),
+                             .depth = parent.depth + 1,
+                             .flag = oecs::detail::bits_of(value.type(), flag->value)});
+        }
+        return;
+    }
+    if (value.kind() == Kind::Variant) {
+        const std::string& name = value.type().fields()[value.alternative()].name;
+        Node held = child(toQt(name), fieldPath(parent.within, name));
+        // The chooser already names the alternative, so a struct's fields stand right below it.
+        if (value.element(0).kind() == Kind::Struct) {
+            held.depth = parent.depth;
+            addChildren(nodes, held, value.element(0));
+        } else {
+            addValue(nodes, std::move(held), value.element(0));
+        }
+        return;
+    }
     if (value.kind() == Kind::Struct) {
         const std::vector<oecs::Field>& fields = value.type().fields();
         // A relationship's source is the entity that has it.

@@ -11,9 +11,9 @@
 /// The rows are worked out again only when the values change shape.
 ///
 /// Roles: `path` (as the console writes it), `name`, `typeName`, `value` (exact text, or a summary), `editor`,
-/// `choices` (an enum's names, or a vector's parts), `parts` (a vector's values), `mixed` (a bit for the value, or for
-/// each part, that differs among those shown), `abilities`, `link` and `linkLabel` (an entity to go to), `depth`,
-/// `heading`, `expandable` and `expanded`.
+/// `choices` (an enum's names, a variant's alternatives or a vector's parts), `parts` (a vector's values), `mixed` (a
+/// bit for the value, or for each part, that differs among those shown), `abilities`, `link` and `linkLabel` (an entity
+/// to go to), `depth`, `heading`, `expandable` and `expanded`.
 class ValueTreeModel : public RowModel {
     Q_OBJECT
     QML_ELEMENT
@@ -95,6 +95,8 @@ private:
         bool heading = false;
         /// The last row of a list that is shown in part. `within` leads to the list, and `place` counts those shown.
         bool isMore = false;
+        /// The bit of a row that is one flag. `within` leads to the whole enum. It is 0 in every other row.
+        quint64 flag = 0;
         bool open = false;
         /// The path `within`, which is parsed when it is first needed.
         mutable std::optional<oecs::FieldPath> way{};
@@ -120,6 +122,7 @@ private:
 
     /// The node's value in each of the root's; an empty view where it has none.
     std::vector<oecs::ValueView> partsAt(const Node& node, size_t most) const;
+    static void describeFlag(Look& look, quint64 flag, const std::vector<oecs::ValueView>& all);
     void describe(Look& look, const Node& node, const std::vector<oecs::ValueView>& all) const;
 
     const Node* nodeAt(int row) const;

@@ -36,7 +36,8 @@ ValueTreeModel::Editor editorOf(oecs::ValueView value) {
     case Kind::Bool:
         return ValueTreeModel::BoolEditor;
     case Kind::Enum:
-        return ValueTreeModel::ChoiceEditor;
+    case Kind::Variant:
+        return value.type().is_flags() ? ValueTreeModel::TextEditor : ValueTreeModel::ChoiceEditor;
     case Kind::Entity:
         return ValueTreeModel::EntityEditor;
     case Kind::Struct:
@@ -48,6 +49,21 @@ ValueTreeModel::Editor editorOf(oecs::ValueView value) {
         }
         return oecs::is_number(kind) ? ValueTreeModel::NumberEditor : ValueTreeModel::TextEditor;
     }
+}
+
+bool hasChildren(const oecs::ValueView& value) {
+    if (value.kind() == Kind::Variant) {
+        return value.element(0).kind() != Kind::Struct || !value.element(0).type().fields().empty();
+    }
+    return isContainer(value.kind()) ? value.size() > 0
+                                     : !value.type().fields().empty() || !singleFlags(value.type()).empty();
+}
+
+QString editedText(const oecs::ValueView& value) {
+    if (needsQuotes(value)) {
+        return toQt(oecs::quote(value.as_text()));
+    }
+    return toQt(oecs::is_text(value.kind()) ? std::string(value.as_text()) : oecs::to_field_text(value));
 }
 
 /// For a value with no editor of its own.
@@ -76,6 +92,16 @@ struct ValueTreeModel::Look {
     bool expandable = false;
 };
 
+void ValueTreeModel::describeFlag(Look& look, quint64 flag, const Values& all) {
+    const auto on = std::ranges::count_if(all, [&](const oecs::ValueView& value) {
+        const oecs::ValueView held = contents(value);
+        return held && held.kind() == Kind::Enum && (held.as_uint() & flag) != 0;
+    });
+    look.editor = BoolEditor;
+    look.mixed = on > 0 && on < std::ssize(all) ? 1 : 0;
+    look.value = look.mixed != 0 ? "" : (on > 0 ? "true" : "false");
+}
+
 void ValueTreeModel::describe(Look& look, const Node& node, const Values& all) const {
     const oecs::ValueView held = contents(all[0]);
     const oecs::Type& type = held.type();
@@ -85,11 +111,23 @@ void ValueTreeModel::describe(Look& look, const Node& node, const Values& all) c
         look.abilities &= ~CanAppend;
     }
     look.typeName = toQt(all[0].type().name());
-    look.expandable = node.depth < static_cast<int>(oecs::max_nesting) &&
-                      (isContainer(held.kind()) ? held.size() > 0 : !type.fields().empty());
+    look.expandable = node.depth < static_cast<int>(oecs::max_nesting) && hasChildren(held);
     const bool expanded = look.expandable && node.open;
-    look.editor = expanded || node.heading ? NoEditor : editorOf(held);
+    const bool keepsEditor = type.is_flags() || held.kind() == Kind::Variant;
+    look.editor = (expanded && !keepsEditor) || node.heading ? NoEditor : editorOf(held);
 
+    if (held.kind() == Kind::Variant) {
+        for (const oecs::Field& alternative : type.fields()) {
+            look.choices << toQt(alternative.name);
+        }
+        const auto holdsOther = [&](const oecs::ValueView& value) {
+            const oecs::ValueView other = contents(value);
+            return !other || other.kind() != Kind::Variant || other.alternative() != held.alternative();
+        };
+        look.mixed = std::ranges::any_of(all, holdsOther) ? 1 : 0;
+        look.value = look.mixed != 0 ? QString() : toQt(type.fields()[held.alternative()].name);
+        return;
+    }
     if (look.editor == VectorEditor) {
         for (size_t i = 0; i < type.fields().size(); ++i) {
             const bool mixed = differ(all, [i](oecs::ValueView vector) { return vector.field(i); });
@@ -104,14 +142,14 @@ void ValueTreeModel::describe(Look& look, const Node& node, const Values& all) c
     }
     const bool isRelationship = isLink(type);
     const auto shown = [&](oecs::ValueView value) { return isRelationship ? value.field(1) : value; };
-    if ((!expanded || isRelationship) && differ(all, shown)) {
+    if ((!expanded || keepsEditor || isRelationship) && differ(all, shown)) {
         look.mixed = 1;
     } else if (isRelationship) {
         look.link = held.field(1).as_entity();
     } else if (look.editor == NoEditor) {
         look.value = summary(held, expanded);
     } else {
-        look.value = toQt(needsQuotes(held) ? oecs::to_json(held) : oecs::to_field_text(held));
+        look.value = editedText(held);
         look.link = look.editor == EntityEditor ? held.as_entity() : oecs::Entity::null;
     }
 }
@@ -130,6 +168,8 @@ RowModel::Row ValueTreeModel::format(int row) const {
     if (!gone && node->isMore) {
         const size_t length = contents(all[0]).size();
         look = {.name = tr("%1 more").arg(length - std::min(length, node->place)), .expandable = true};
+    } else if (!gone && node->flag != 0) {
+        describeFlag(look, node->flag, all);
     } else if (!gone) {
         describe(look, *node, all);
     }

@@ -1,6 +1,7 @@
 #include "../fixtures.hpp"
 
 #include <models/shell/row_model.hpp>
+#include <support/every_field.hpp>
 
 using namespace sample;
 
@@ -61,6 +62,30 @@ private Q_SLOTS:
         QCOMPARE(ui.text("field:Pose.turn.w"), "1");
         ui.set("Pose.place.y", "-7.5");
         QCOMPARE(ui.world.read<Pose>(ui.ann).place, (oecs::float3{1, -7.5F, 3}));
+    }
+
+    void flagsHaveCheckBoxesAndAVariantHasAChooser() {
+        AnnAndBob ui(every::Unit{.state = {}, .weak = every::Element::Ice, .name = "Bo\0x"});
+        const auto unit = [&]() -> const every::Unit& { return ui.world.read<every::Unit>(ui.ann); };
+        QCOMPARE(ui.text("field:Unit.name"), "Bo");
+        ui.click("field:Unit.weak|Fire");
+        QCOMPARE(ui.text("field:Unit.weak"), "Fire|Ice");
+        ui.click("field:Unit.weak|Ice");
+        QVERIFY(unit().weak == every::Element::Fire && !ui.find("field:Unit.weak|Storm"));
+
+        ui.click("field:Unit.state");
+        ui.press("Down");
+        ui.press("Return");
+        ui.set("Unit.state.Walking.speed", "4");
+        QCOMPARE(std::get<every::Walking>(unit().state).speed, 4.0F);
+        ui.click("field:Unit.state");
+        ui.press("Down");
+        ui.press("Return");
+        QVERIFY(!ui.find("row:Unit.state.Walking.speed"));
+        ui.click("grow:Unit.state.Hunting.tried");
+        ui.set("Unit.state.Hunting.tried[0]", "7");
+        ui.click("grow:Unit.state.Hunting.tried");
+        QCOMPARE(std::get<every::Hunting>(unit().state).tried, (std::set{0, 7}));
     }
 
     void listsAndMapsGrowAndShrink() {
