@@ -7,6 +7,13 @@
 #include <oecs/tables/import.hpp>
 #include <oecs/tables/read_tables.hpp>
 
+#include <bitset>
+#include <chrono>
+#include <random>
+#include <set>
+#include <unordered_map>
+#include <variant>
+
 namespace zoo {
 
 struct Place {
@@ -33,6 +40,18 @@ struct Pen {
 };
 OECS_STRUCT(Pen, size, inner);
 
+enum class Habit : std::int8_t { Digs = 1, Swims = 2, Bites = -128 };
+OECS_FLAGS(Habit, Digs, Swims, Bites);
+
+/// Its rows have a fixed size, but do not lie in memory as they are saved.
+struct Marks {
+    unsigned stripes : 5 = 0;
+    Habit habits{};
+    char tag[4]{};
+    std::bitset<3> shots{};
+};
+OECS_COMPONENT(Marks, stripes, habits, tag, shots);
+
 struct Card {
     std::int64_t low = 0;
     std::uint64_t high = 0;
@@ -46,8 +65,11 @@ struct Card {
     std::vector<bool> checks{};
     std::optional<int> age{};
     std::map<std::string, float> menu{};
+    std::variant<std::monostate, Pen, std::set<oecs::Entity>> home{};
+    std::unordered_map<int, std::chrono::seconds> naps{};
+    std::ranlux24_base whims{};
 };
-OECS_COMPONENT(Card, low, high, weight, diet, mate, note, code, photo, pen, checks, age, menu);
+OECS_COMPONENT(Card, low, high, weight, diet, mate, note, code, photo, pen, checks, age, menu, home, naps, whims);
 
 struct Follows {
     oecs::Entity source{}, target{};
@@ -127,9 +149,21 @@ public:
         }
         const oecs::Entity lion = world.find(2);
         world.add(lion, oecs::Name{"Lion"});
-        world.add(
-            lion,
-            Card{-1, 2, 0.5, Diet::Meat, world.find(3), "é", "L1", {}, {{3, 4}, {Pen{}}}, {true}, 7, {{"ham", 1}}});
+        world.add(lion, Card{-1,
+                             2,
+                             0.5,
+                             Diet::Meat,
+                             world.find(3),
+                             "é",
+                             "L1",
+                             {},
+                             {{3, 4}, {Pen{}}},
+                             {true},
+                             7,
+                             {{"ham", 1}},
+                             std::set{world.find(3)},
+                             {{1, std::chrono::seconds{5}}}});
+        world.add(lion, Marks{9, Habit::Digs | Habit::Bites, "a\0b", 5});
         world.add(world.find(3), Follows{.target = lion});
         world.add(world.find(4), CubOf{.target = world.find(3)});
         world.add(world.find(4), Visits{.target = lion});

@@ -21,9 +21,10 @@ constexpr unsigned edges[] = {5, 6, 7, 8, 10, 12, 14, 16, 24, 26, 31, 32, 63};
 
 // Words of the formats that a seed may lack.
 constexpr std::string_view words[] = {
-    "",       "bool",  "int8",  "uint64",   "float",  "entity",  "enum", "string", "fixed_string", "struct",
-    "array",  "list",  "map",   "optional", "value",  "managed", "save", "pause",  "continue",     "problem",
-    "report", "unfit", "stack", "gap",      "relink", "rows",    "base", "guid",   "id",           "copy",
+    "",        "bool",    "int8",  "uint64",   "float",   "entity", "enum",  "string",   "fixed_string",
+    "chars",   "variant", "flags", "struct",   "array",   "list",   "map",   "optional", "value",
+    "managed", "save",    "pause", "continue", "problem", "report", "unfit", "stack",    "gap",
+    "relink",  "rows",    "base",  "guid",     "id",      "copy",
 };
 
 /// A value that is written again with one of its parts changed.

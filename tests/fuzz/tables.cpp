@@ -130,6 +130,7 @@ Inputs csv_files() {
         with(0, "sep=|\r\n# note\r\nid|ok|price\r\nint|bool|float\r\n1|TRUE|1e3\r\n\r\n2|0|-inf\r\n"),
         with(Lenient, "name\tcount\nhay\t1,250.5\nham\tN/A\nfig\nTotal\t1,250.5\n"),
         with(Named, "low,diet,mate,code,pen.size,checks,age,menu\n0x1F,meat,2:v1,A,1|2,yes|no,,fig:3; ham:1\n"),
+        with(0, "Marks.stripes,Marks.habits,Marks.tag,Card.home\n3,digs|Swims,abc,Pen(size=(1;2))\n"),
         with(Prefab, "id,Asleep,Card.pen,Follows.target,Place\n1,x,\"{\"\"size\"\": [1, 2]}\",2:v1,\"(X=1,Y=2)\"\n"),
         with(Told, "title\na;b\n1.234,5;50%\n"),
         with(Text, "a,b\n007,\"two\nlines\"\n"),

@@ -100,6 +100,8 @@ Inputs lines() {
         "break Hunger.level < 3\nbreak change 2 Hunger.fed\nbreak\ntick\ntick\n",
         "break command Feed\nbreak fail\nbreak system Till\nbreak nan\ntick\nstep dt=1\n",
         "tick\ntick\ngoto 1\nadd 3 Asleep\ngoto 0\nresume\n",
+        "set 2 Marks stripes=31 habits=Digs|Swims|4 tag=\"ab\\u0000c\" shots[1]=true\nset 2 Marks.tag=[1, 2]\n",
+        "set 2 Card home={Pen: {size: [1, 2]}} naps={2: 30} home.Pen.size[0]=3\nset 2 Card.home=monostate\n",
         "expect 1 Card, !Asleep\r\nhelp\r\n",
         "\xFF\xFEt\0i\0c\0k\0\n\0"s,
     };
@@ -111,6 +113,7 @@ Inputs queries() {
         "Card.low <= -1, Card.high != 18446744073709551615, Card.weight == nan, Place.x > 1e-3",
         "Card.diet >= Meat, Card.diet ~ \"ea\", Card.age == null, Card.mate == 3:v1",
         "Name.text ~ \"li\", Card.code == \"L1\", Card.menu ~ \"ham\", Card.checks ~ true",
+        "Marks.habits ~ \"digs\", Marks.habits != Digs|Swims, Marks.stripes > 2, Card.home != Pen, Card.naps[1] < 9",
         "Card.pen.inner[0].size[1] < 2, Card.menu[\"ham\"] == 1, Card.pen.size == [3, 4]",
         "Follows -> 2, Follows.gap == 0",
         "\"lion\" | Prefab",
