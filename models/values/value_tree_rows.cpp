@@ -51,7 +51,7 @@ ValueTreeModel::Editor editorOf(oecs::ValueView value) {
     }
 }
 
-bool hasChildren(const oecs::ValueView& value) {
+bool hasRowsBelow(const oecs::ValueView& value) {
     if (value.kind() == Kind::Variant) {
         return value.element(0).kind() != Kind::Struct || !value.element(0).type().fields().empty();
     }
@@ -111,7 +111,7 @@ void ValueTreeModel::describe(Look& look, const Node& node, const Values& all) c
         look.abilities &= ~CanAppend;
     }
     look.typeName = toQt(all[0].type().name());
-    look.expandable = node.depth < static_cast<int>(oecs::max_nesting) && hasChildren(held);
+    look.expandable = node.depth < static_cast<int>(oecs::max_nesting) && hasRowsBelow(held);
     const bool expanded = look.expandable && node.open;
     const bool keepsEditor = type.is_flags() || held.kind() == Kind::Variant;
     look.editor = (expanded && !keepsEditor) || node.heading ? NoEditor : editorOf(held);

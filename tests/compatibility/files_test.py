@@ -95,6 +95,14 @@ class FilesTest(ProgramTest):
 
         self.each_fixture(check, GAMES)
 
+    def test_an_old_recording_that_is_continued_takes_the_newest_version(self):
+        old = (FIXTURES / "1.0/tictactoe.oecsrec").read_bytes()
+        self.oecs("run", self.write("a.oecsrec", old), "-e", "tick", "--record", "a.oecsrec")
+        new = (self.folder / "a.oecsrec").read_bytes()
+        self.assertEqual((old[31], new[31], new[32:len(old)]), (1, 2, old[32:]))
+        self.assertEqual(oecs_reader.read(self.folder / "a.oecsrec").tick,
+                         expected(FIXTURES / "1.0/tictactoe.oecs")["tick"] + 1)
+
     def test_an_old_csv_export_imports_to_the_same_entities(self):
         self.assertEqual(self.attempt("import", FIXTURES / "1.0/blackjack.csv", "--game", "blackjack", "-o",
                                       "new.oecs").returncode, 0)

@@ -259,7 +259,8 @@ void fill_from_text(ValueRef to, std::string_view text, CellStyle style, std::si
         to.write_at_once([&](ValueRef saved) { fill_from_text(std::move(saved), text, style, depth); });
         return;
     }
-    if (kind == Kind::Chars && spells_zeros(text)) {
+    // A list with a number for each byte is always too long to be the text itself.
+    if (kind == Kind::Chars && (spells_zeros(text) || (text.starts_with('[') && text.size() > to.type().size()))) {
         parse_value(to, text);
         return;
     }

@@ -129,7 +129,7 @@ private:
                 slot.offset && !cell.value ? static_cast<std::byte*>(part.value.data()) + *slot.offset : nullptr;
             Kind kind = slot.type->kind();
             if (place != nullptr && kind == Kind::Optional && !cell.literal && !style.exported &&
-                slot.type->element().kind() <= Kind::Double) {
+                slot.type->element().kind() <= Kind::Double && !slot.type->detail().has_proxies) {
                 place = ValueRef{*slot.type, place}.append().data();
                 kind = slot.type->element().kind();
             }

@@ -11,6 +11,8 @@
 #include <oecs/history/recording_file.hpp>
 #include <oecs/history/replay.hpp>
 #include <oecs/history/value_diff.hpp>
+#include <oecs/remote/agent.hpp>
+#include <oecs/remote/attach.hpp>
 #include <oecs/tables/csv_export.hpp>
 #include <oecs/tables/import.hpp>
 
@@ -18,6 +20,7 @@
 
 #include <numeric>
 #include <sstream>
+#include <thread>
 
 using namespace oecs;
 using namespace every;
@@ -367,11 +370,43 @@ private slots:
         COMPARE_TEXT(desk.shown<Unit>(3, "state"), "\"Idle\"");
     }
 
+    void anAttachedGameShowsThemAndTakesEdits() {
+        const QTemporaryDir sockets;
+        qputenv("OECS_SOCKET_DIR", sockets.filePath("sockets").toUtf8());
+        World world;
+        SystemGroup systems{world};
+        Random random{5};
+        furnish_some(world, random);
+        const std::string at_first = json_of(world);
+        Agent agent{world, systems, "fields"};
+        std::string at_last;
+        {
+            const std::jthread game{[&](const std::stop_token& stop) {
+                for (; !stop.stop_requested(); std::this_thread::sleep_for(1ms)) {
+                    agent.poll();
+                }
+            }};
+            const auto session = attach("fields", {.pause = true, .patience = 120s});
+            COMPARE_TEXT(json_of(session->world()), at_first);
+            Console console{*session};
+            console.run("set 2 Unit state={Hunting: {tried: [4, 2, 4]}} weak=Fire|Shock name=\"Al\" morale=7");
+            console.run("set 2 Tile kind=33");
+            const std::string error = support::error_of([&] { console.run("set 2 Tile kind=64"); });
+            QVERIFY2(error.find("bit-field") != std::string::npos, error.c_str());
+            at_last = json_of(session->world());
+        }
+        const Unit& unit = world.read<Unit>(world.find(2));
+        QVERIFY((std::get<Hunting>(unit.state).tried == std::set{2, 4}));
+        QVERIFY(unit.weak == (Element::Fire | Element::Shock) && unit.morale.value() == 7);
+        QVERIFY(std::string{unit.name} == "Al" && world.read<Tile>(world.find(2)).kind == 33);
+        COMPARE_TEXT(at_last, json_of(world));
+    }
+
     void aTableWritesThemAsDesignersDo() {
         Desk desk;
         desk.import("Unit.name,Unit.weak,Unit.state,Unit.cooldown,Tile.kind,Store.ranks,Pose.at\n"
                     "Bob,Fire|Ice,Walking(speed=2),250,5,1|2,\"(1, 2, 3)\"\n"
-                    "Al,\"fire, shock\",idle,0,63,,\n");
+                    "\"[65, 108, 0, 0, 0, 0, 0, 0]\",\"fire, shock\",idle,0,63,,\n");
         COMPARE_TEXT(desk.shown<Unit>(2),
                      R"({"state": {"Walking": {"goal": {"x": 0, "y": 0}, "speed": 2}}, "weak": "Fire|Ice", )"
                      R"("name": "Bob", "cooldown": {"milliseconds": 250}, "morale": 50})");
@@ -383,6 +418,7 @@ private slots:
             QVERIFY_THROWS_EXCEPTION(Error, desk.import(csv));
         }
         QCOMPARE(desk.world.entities().size(), 2U);
+        COMPARE_TEXT(desk.shown<Unit>(3, "name"), "\"Al\"");
     }
 
     void aCopyOfAMoveOnlyComponentHasWhatIsDescribed() {

@@ -1,7 +1,9 @@
 #include "../fixtures.hpp"
 
 #include <models/shell/row_model.hpp>
-#include <support/every_field.hpp>
+
+#include <set>
+#include <variant>
 
 using namespace sample;
 
@@ -12,6 +14,26 @@ struct Pose {
     oecs::quaternion turn{};
 };
 OECS_COMPONENT(Pose, place, turn);
+
+enum class Element : std::uint8_t { Fire = 1, Ice = 2, Shock = 4, Storm = 6 };
+OECS_FLAGS(Element, Fire, Ice, Shock, Storm);
+
+struct Walking {
+    float speed = 1;
+};
+OECS_STRUCT(Walking, speed);
+
+struct Hunting {
+    std::set<int> tried;
+};
+OECS_STRUCT(Hunting, tried);
+
+struct Beast {
+    std::variant<std::monostate, Walking, Hunting> state;
+    Element weak = Element::Ice;
+    char name[8] = "Bo\0x";
+};
+OECS_COMPONENT(Beast, state, weak, name);
 
 struct Script {
     int line = 5;
@@ -65,27 +87,27 @@ private Q_SLOTS:
     }
 
     void flagsHaveCheckBoxesAndAVariantHasAChooser() {
-        AnnAndBob ui(every::Unit{.state = {}, .weak = every::Element::Ice, .name = "Bo\0x"});
-        const auto unit = [&]() -> const every::Unit& { return ui.world.read<every::Unit>(ui.ann); };
-        QCOMPARE(ui.text("field:Unit.name"), "Bo");
-        ui.click("field:Unit.weak|Fire");
-        QCOMPARE(ui.text("field:Unit.weak"), "Fire|Ice");
-        ui.click("field:Unit.weak|Ice");
-        QVERIFY(unit().weak == every::Element::Fire && !ui.find("field:Unit.weak|Storm"));
+        AnnAndBob ui(Beast{});
+        const auto beast = [&]() -> const Beast& { return ui.world.read<Beast>(ui.ann); };
+        QCOMPARE(ui.text("field:Beast.name"), "Bo");
+        ui.click("field:Beast.weak|Fire");
+        QCOMPARE(ui.text("field:Beast.weak"), "Fire|Ice");
+        ui.click("field:Beast.weak|Ice");
+        QVERIFY(beast().weak == Element::Fire && !ui.find("field:Beast.weak|Storm"));
 
-        ui.click("field:Unit.state");
+        ui.click("field:Beast.state");
         ui.press("Down");
         ui.press("Return");
-        ui.set("Unit.state.Walking.speed", "4");
-        QCOMPARE(std::get<every::Walking>(unit().state).speed, 4.0F);
-        ui.click("field:Unit.state");
+        ui.set("Beast.state.Walking.speed", "4");
+        QCOMPARE(std::get<Walking>(beast().state).speed, 4.0F);
+        ui.click("field:Beast.state");
         ui.press("Down");
         ui.press("Return");
-        QVERIFY(!ui.find("row:Unit.state.Walking.speed"));
-        ui.click("grow:Unit.state.Hunting.tried");
-        ui.set("Unit.state.Hunting.tried[0]", "7");
-        ui.click("grow:Unit.state.Hunting.tried");
-        QCOMPARE(std::get<every::Hunting>(unit().state).tried, (std::set{0, 7}));
+        QVERIFY(!ui.find("row:Beast.state.Walking.speed"));
+        ui.click("grow:Beast.state.Hunting.tried");
+        ui.set("Beast.state.Hunting.tried[0]", "7");
+        ui.click("grow:Beast.state.Hunting.tried");
+        QCOMPARE(std::get<Hunting>(beast().state).tried, (std::set{0, 7}));
     }
 
     void listsAndMapsGrowAndShrink() {
