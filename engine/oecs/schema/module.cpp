@@ -171,6 +171,16 @@ std::vector<ModuleFile> Module::files() const {
     return found;
 }
 
+std::string_view Module::file(std::string_view name) const {
+    for (const ModuleFile& file : files()) {
+        if (file.name == name) {
+            return file.content;
+        }
+    }
+    throw Error{"file: \"" + std::string{name} +
+                "\" is not built into the module; list it under FILES in oecs_add_game"};
+}
+
 const Type* find_described_type(std::string_view qualified_name) {
     const auto table = current_table();
     const Type* found = nullptr;

@@ -19,6 +19,8 @@ public:
     [[nodiscard]] std::vector<const Type*> types() const;
     /// Returns the module's built-in files, in the order of their names.
     [[nodiscard]] std::vector<ModuleFile> files() const;
+    /// Returns the content of the built-in file of that name. Throws if there is none.
+    [[nodiscard]] std::string_view file(std::string_view name) const;
 
     friend bool operator==(Module, Module) = default;
 
