@@ -1,5 +1,6 @@
 #include "scatter.hpp"
 
+#include "field_colours.hpp"
 #include <models/shell/conversions.hpp>
 
 #include <oecs/control/text_query.hpp>
@@ -13,6 +14,7 @@
 
 #include <cmath>
 #include <cstring>
+#include <map>
 
 namespace {
 
@@ -32,10 +34,7 @@ template <class Number> void readAs(const char* first, size_t stride, size_t cou
 struct Column {
     Column(const oecs::World& world, const TypePath& field)
         : type(field.type), path(world.schema().type(type), field.within) {
-        const oecs::Kind kind = path.type().kind();
-        if (!oecs::is_number(kind) && kind != oecs::Kind::Enum && kind != oecs::Kind::Bool) {
-            throw oecs::Error(path.text_after(path.root().short_name()) + " is not a number");
-        }
+        requireNumber(path);
     }
 
     /// Reads `count` rows from `row` on. A field that a row lacks is NaN.
@@ -67,48 +66,32 @@ struct Column {
     oecs::FieldPath path;
 };
 
-/// The colours that a colour field's values pick from.
-class Palette {
+/// Draws points as icons. Each icon is drawn once in each colour, and then copied.
+class Stamps {
 public:
-    Palette(const QVariantList& colours, bool gradual, double from, double to) : gradual_(gradual), from_(from) {
-        for (const QVariant& colour : colours.isEmpty() ? QVariantList{QColor(Qt::gray)} : colours) {
-            shades_.push_back(colour.value<QColor>().rgb());
-        }
-        if (gradual) {
-            shades_ = blended(shades_);
-            scale_ = static_cast<double>(shades_.size()) / (to - from);
-        }
-    }
+    Stamps(QImage& canvas, const QStringList& symbols, int side) : painter_(&canvas), symbols_(symbols), side_(side) {}
 
-    QRgb shade(double value) const {
-        if (!gradual_) {
-            const double place = std::abs(value);
-            return shades_[place < 4e9 ? static_cast<quint32>(place) % static_cast<quint32>(shades_.size()) : 0];
+    void draw(double x, double y, double value, QRgb shade) {
+        const auto symbol = static_cast<qsizetype>(FieldColours::inTurn(value, static_cast<size_t>(symbols_.size())));
+        QImage& stamp = stamps_[{symbol, shade}];
+        if (stamp.isNull()) {
+            stamp = QImage(side_, side_, QImage::Format_ARGB32_Premultiplied);
+            stamp.fill(0);
+            QFont font("Material Icons");
+            font.setPixelSize(side_);
+            QPainter pen(&stamp);
+            pen.setFont(font);
+            pen.setPen(QColor(shade));
+            pen.drawText(stamp.rect(), Qt::AlignCenter, symbols_[symbol]);
         }
-        const double place = (value - from_) * scale_;
-        return shades_[place > 0 ? static_cast<size_t>(std::min(place, static_cast<double>(shades_.size() - 1))) : 0];
+        painter_.drawImage(static_cast<int>(x) - side_ / 2, static_cast<int>(y) - side_ / 2, stamp);
     }
 
 private:
-    static std::vector<QRgb> blended(const std::vector<QRgb>& stops) {
-        constexpr int steps = 64;
-        std::vector<QRgb> shades;
-        for (size_t stop = 0; stop + 1 < stops.size(); ++stop) {
-            for (int step = 0; step < steps; ++step) {
-                const auto mix = [&](int (*channel)(QRgb)) {
-                    return (channel(stops[stop]) * (steps - step) + channel(stops[stop + 1]) * step) / steps;
-                };
-                shades.push_back(qRgb(mix(qRed), mix(qGreen), mix(qBlue)));
-            }
-        }
-        shades.push_back(stops.back());
-        return shades;
-    }
-
-    std::vector<QRgb> shades_;
-    bool gradual_;
-    double from_;
-    double scale_ = 0;
+    QPainter painter_;
+    const QStringList& symbols_;
+    int side_;
+    std::map<std::pair<qsizetype, QRgb>, QImage> stamps_;
 };
 
 } // namespace
@@ -242,11 +225,15 @@ void Scatter::draw(const Source& points) {
         return;
     }
     const bool gradual = points.columns.size() > 2 && oecs::is_floating(points.columns[2].path.type().kind());
-    const Palette palette(colours_, gradual, colourFrom_, colourTo_);
+    const FieldColours palette(colours_, gradual, colourFrom_, colourTo_);
     const oecs::Entity selected = game_->inspector()->selection()->entity();
     const double scaleX = columns / shown.width();
     const double scaleY = rows / shown.height();
     auto* const pixels = reinterpret_cast<QRgb*>(image_.bits());
+    std::optional<Stamps> stamps;
+    if (!symbols_.isEmpty()) {
+        stamps.emplace(image_, symbols_, side);
+    }
     int count = 0;
     points.forEach([&](oecs::Entity entity, double worldX, double worldY, double colour) {
         const double x = (worldX - shown.x()) * scaleX;
@@ -256,11 +243,15 @@ void Scatter::draw(const Source& points) {
             ++leftOut_;
             return;
         }
-        const std::ptrdiff_t left = std::clamp(static_cast<int>(x) - side / 2, 0, columns - side);
-        const std::ptrdiff_t top = std::clamp(static_cast<int>(y) - side / 2, 0, rows - side);
         const QRgb shade = palette.shade(colour);
-        for (std::ptrdiff_t line = top; line < top + side; ++line) {
-            std::fill_n(pixels + line * columns + left, side, shade);
+        if (stamps) {
+            stamps->draw(x, y, colour, shade);
+        } else {
+            const std::ptrdiff_t left = std::clamp(static_cast<int>(x) - side / 2, 0, columns - side);
+            const std::ptrdiff_t top = std::clamp(static_cast<int>(y) - side / 2, 0, rows - side);
+            for (std::ptrdiff_t line = top; line < top + side; ++line) {
+                std::fill_n(pixels + line * columns + left, side, shade);
+            }
         }
         ++count;
         if (entity == selected) {
@@ -273,7 +264,7 @@ void Scatter::draw(const Source& points) {
 void Scatter::paint(QPainter* painter) {
     painter->drawImage(boundingRect(), image_);
     if (ring_) {
-        const double radius = pointSize_ + 5;
+        const double radius = pointSize_ / 2.0 + 6;
         painter->setRenderHint(QPainter::Antialiasing);
         painter->setPen(QPen(ringColour_, 2));
         painter->drawEllipse(*ring_, radius, radius);

@@ -16,6 +16,7 @@ class Scatter : public QQuickPaintedItem {
     Q_PROPERTY(QString query MEMBER query_ NOTIFY settingsChanged)
     Q_PROPERTY(QString colourField MEMBER colourField_ NOTIFY settingsChanged)
     Q_PROPERTY(QVariantList colours MEMBER colours_ NOTIFY settingsChanged)
+    Q_PROPERTY(QStringList symbols MEMBER symbols_ NOTIFY settingsChanged)
     Q_PROPERTY(double colourFrom MEMBER colourFrom_ NOTIFY settingsChanged)
     Q_PROPERTY(double colourTo MEMBER colourTo_ NOTIFY settingsChanged)
     Q_PROPERTY(QColor ringColour MEMBER ringColour_ NOTIFY settingsChanged)
@@ -59,6 +60,7 @@ private:
     QString query_;
     QString colourField_;
     QVariantList colours_;
+    QStringList symbols_;
     double colourFrom_ = 0;
     double colourTo_ = 1;
     QColor ringColour_ = Qt::gray;
