@@ -1,12 +1,17 @@
-set(games blackjack swarm tictactoe)
+set(games blackjack outpost swarm tictactoe)
 foreach(game IN LISTS games)
     file(GLOB sources CONFIGURE_DEPENDS ${game}/*.cpp)
-    file(GLOB views CONFIGURE_DEPENDS ${game}/*.qml)
+    file(GLOB files CONFIGURE_DEPENDS ${game}/*.qml ${game}/*.csv)
     file(GLOB scripts LIST_DIRECTORIES true ${game}/scripts)
-    oecs_add_game(${game} SOURCES ${sources} FILES ${views} SCRIPTS ${scripts})
+    oecs_add_game(${game} SOURCES ${sources} FILES ${files} SCRIPTS ${scripts})
     oecs_warnings(${game})
     oecs_install_plugin(${game} games)
 endforeach()
+
+find_path(OECS_GLM_INCLUDE_DIR glm/glm.hpp REQUIRED DOC "The folder of glm's headers, from the package libglm-dev")
+target_include_directories(outpost SYSTEM PUBLIC ${OECS_GLM_INCLUDE_DIR})
+target_link_libraries(outpost PRIVATE oecs::tables)
+oecs_batch(outpost)
 
 # A program that links this has all the built-in games.
 add_library(oecs_games INTERFACE)

@@ -84,6 +84,17 @@ private slots:
                                                                "set %2 Card.rank=Ace",
                                                                "add %2 FaceDown"}
                                                 << seed;
+            if (seed == 1) { // its ticks have the most steps
+                QTest::addRow("outpost %d", seed) << "outpost"
+                                                  << QStringList{"NewColony size=16",
+                                                                 "Recruit",
+                                                                 "Rally at={x: 6, y: 1%1}",
+                                                                 "set singleton Calendar.next_raid=0",
+                                                                 "set %2 Transform.position.x=8.%1",
+                                                                 "remove %2 Body",
+                                                                 "remove %2 Transform"}
+                                                  << seed;
+            }
             QTest::addRow("swarm %d", seed)
                 << "swarm"
                 << QStringList{"set singleton Population.target=60", "set singleton Population.target=%10",
@@ -100,7 +111,7 @@ private slots:
         oecs::Session& session = *player.session;
         player.run(moves.front().toStdString());
         player.run("tick");
-        session.start_recording(); // now that the swarm is small
+        session.start_recording(); // now that the world is small
         moves << "tick"
               << "tick"
               << "tick dt=0.25"

@@ -32,6 +32,10 @@ void stir(Play& play) {
     } else {
         edit(play.world(), "Autoplay", "{enabled: true}");
     }
+    if (play.info().name() == "outpost") {
+        play.send("NewColony", "{size: 16}");
+        edit(play.world(), "Calendar", "{now: 280, next_raid: 285}");
+    }
     play.tick();
 }
 
@@ -56,22 +60,25 @@ class EveryGameTest : public QObject {
 
     static void eachGame() {
         QTest::addColumn<QString>("game");
-        for (const char* game : {"blackjack", "swarm", "tictactoe"}) {
+        for (const char* game : {"blackjack", "outpost", "swarm", "tictactoe"}) {
             QTest::newRow(game) << game;
         }
     }
 
 private slots:
-    void carriesTheFilesOfItsView_data() { eachGame(); }
-    void carriesTheFilesOfItsView() {
+    void carriesItsViewAndItsTables_data() { eachGame(); }
+    void carriesItsViewAndItsTables() {
         QFETCH(QString, game);
+        const oecs::Module module = oecs::game_named(game.toStdString()).module();
         QStringList names;
-        for (const oecs::ModuleFile& file : oecs::game_named(game.toStdString()).module().files()) {
+        for (const oecs::ModuleFile& file : module.files()) {
+            QVERIFY(module.file(file.name) == file.content);
             names << QString::fromUtf8(file.name);
             QCOMPARE(QByteArrayView{file.content}, sourceFile("games/" + game + "/" + names.last()));
         }
         QVERIFY(names.contains("View.qml"));
-        QCOMPARE(names, QDir(OECS_SOURCE_DIR "/games/" + game).entryList({"*.qml"}, QDir::Files, QDir::Name));
+        QVERIFY_THROWS_EXCEPTION(oecs::Error, (void)module.file("view.qml"));
+        QCOMPARE(names, QDir(OECS_SOURCE_DIR "/games/" + game).entryList({"*.qml", "*.csv"}, QDir::Files, QDir::Name));
     }
 
     void goesOnTheSameFromASaveAfterAnySystem_data() { eachGame(); }
@@ -81,7 +88,7 @@ private slots:
         stir(straight);
         const std::string start = straight.bytes();
         std::string saved = start;
-        for (int step = 0; step < 300; ++step) {
+        for (std::size_t step = 0; step < std::max<std::size_t>(300, 31 * straight.systems().size()); ++step) {
             Play resumed{straight.info()};
             QVERIFY(oecs::load_from_bytes(resumed.world(), saved).empty());
             resumed.systems().step_timed(0.2F);
@@ -99,7 +106,8 @@ private slots:
             Play play{game.toStdString(), seed};
             stir(play);
             play.tickTimed(50);
-            play.world().remove_singleton<oecs::Random>();
+            play.world().remove(oecs::Entity::singleton,
+                                play.world().type_id(game == "outpost" ? "Dice" : "oecs::Random"));
             return play.bytes();
         };
         const std::string first = run(1);

@@ -24,6 +24,10 @@ std::vector<std::string> lines_for(std::string_view game) {
     if (game == "swarm") {
         return {"set singleton Population.target=60", "set singleton Population.target=25"};
     }
+    if (game == "outpost") {
+        return {"NewColony size=16", "Recruit", "Rally at={x: 5, y: 8}", "Build kind=Tower at={x: 8, y: 3.5}",
+                "set singleton Calendar.next_raid=0"};
+    }
     std::vector<std::string> lines{"set singleton Autoplay.enabled=true", "set singleton Autoplay.enabled=false"};
     if (game == "blackjack") {
         lines.insert(lines.end(), {"PlaceBet amount=20", "Hit", "Stand", "NewRound"});
@@ -65,7 +69,7 @@ private slots:
     void aSnapshotAndTheRecordingExportedThenNeverDiffer_data() {
         QTest::addColumn<QString>("game");
         QTest::addColumn<int>("seed");
-        for (const char* game : {"blackjack", "swarm", "tictactoe"}) {
+        for (const char* game : {"blackjack", "outpost", "swarm", "tictactoe"}) {
             for (const int seed : {4, 7}) {
                 QTest::addRow("%s, seed %d", game, seed) << game << seed;
             }

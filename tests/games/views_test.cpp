@@ -117,6 +117,49 @@ private Q_SLOTS:
         QCOMPARE(player.selected(), player.item("Leader 2").property("entity").toString());
     }
 
+    void theOutpostIsPlayedByClicks() {
+        Player player{Player::sample("outpost")};
+        QVERIFY(player.item("resources").property("count").toInt() > 500);
+        QVERIFY(player.item("units").property("count").toInt() > 100);
+        const auto clickByTheKeep = [&](double right, double down) {
+            const QQuickItem& keep = player.item("Keep");
+            const double tile = player.item("island").property("tile").toDouble();
+            const QPointF place = keep.boundingRect().center() + QPointF(right, down) * tile;
+            QTest::mouseClick(&player.view(), Qt::LeftButton, {}, keep.mapToScene(place).toPoint());
+            player.settle();
+        };
+        const auto tilesFromTheKeep = [&](const QString& name) {
+            const auto middle = [&](const QQuickItem& item) { return item.position() + item.boundingRect().center(); };
+            const double tile = player.item("island").property("tile").toDouble();
+            return ((middle(player.item(name)) - middle(player.item("Keep"))) / tile).toPoint();
+        };
+
+        player.click("buyTower");
+        QCOMPARE(player.text("news"), "Click where the tower should stand");
+        clickByTheKeep(5, -2);
+        QCOMPARE(tilesFromTheKeep("Tower"), QPoint(5, -2));
+        QVERIFY(!player.item("buyTower").isEnabled());
+        player.click("rally");
+        clickByTheKeep(-4, 3);
+        QCOMPARE(tilesFromTheKeep("Banner"), QPoint(-4, 3));
+        QCOMPARE(player.text("stats"), "75 settlers  ·  3 guards");
+        player.click("buyGuard");
+        QCOMPARE(player.text("stats"), "75 settlers  ·  4 guards");
+        player.click("Stone");
+        QVERIFY(player.item("Stone").property("checked").toBool());
+        player.click("bugs");
+        player.click("leak");
+        QVERIFY(player.item("leak").property("on").toBool());
+
+        player.click("Keep");
+        QCOMPARE(player.selected(), player.item("Keep").property("entity").toString());
+        player.runLine("destroy " + player.selected());
+        player.press("F10");
+        QCOMPARE(player.text("ending"), "The keep has fallen");
+        player.click("newColony");
+        QVERIFY(player.find("ending") == nullptr && player.find("Tower") == nullptr);
+    }
+
     void aViewSurvivesEditsThatMakeNoSense_data() {
         QTest::addColumn<QString>("game");
         QTest::addColumn<QStringList>("lines");
@@ -127,6 +170,13 @@ private Q_SLOTS:
         QTest::newRow("tictactoe") << "tictactoe"
                                    << QStringList{"add 3 Winning", "add 4 Winning", "set 3 Cell.row=2000000000",
                                                   "remove 4 Cell", "destroy 5",     "remove singleton Match"};
+        QTest::newRow("outpost") << "outpost" << QStringList{"set 18 Transform.position.x=nan",
+                                                             "set 18 Health.max=0",
+                                                             "set 19 Look.kind=99",
+                                                             "remove 20 Transform",
+                                                             "remove singleton Terrain",
+                                                             "remove singleton Colony",
+                                                             "remove singleton Calendar"};
         QTest::newRow("swarm") << "swarm"
                                << QStringList{"set 2 Position.x=nan", "set 3 Position.y=inf", "destroy 4",
                                               "remove singleton Population"};

@@ -45,7 +45,7 @@ class InstalledTest(unittest.TestCase):
 
     def test_both_programs_open_every_game_and_sample(self):
         games = [line.split()[0] for line in run(self.oecs, "games").splitlines()]
-        self.assertLessEqual({"blackjack", "swarm", "tictactoe"}, set(games))
+        self.assertLessEqual({"blackjack", "outpost", "swarm", "tictactoe"}, set(games))
         samples = self.prefix / "share/oecs/samples"
         self.assertEqual(files_in(samples), files_in(SOURCE / "resources/samples"))
         for source in [*games, *samples.iterdir()]:
