@@ -89,8 +89,9 @@ ListView {
             visible: !view.isForm && valueRow.link === "" && !(valueRow.expandable && valueRow.expanded)
             inspector: view.tree.inspector
             path: valueRow.path
-            value: valueRow.value
-            room: 0.61 * valueRow.width - inset - box - Theme.gap
+            // Of a vector, only the last part is beside the note.
+            value: valueRow.parts[valueRow.parts.length - 1] ?? valueRow.value
+            room: (0.61 * valueRow.width - inset - box - Theme.gap) / Math.max(1, valueRow.parts.length)
             onFollowed: view.historyWanted(path)
         }
         // A field would keep a right click to itself.
