@@ -1,5 +1,9 @@
 #include "row_model.hpp"
 
+#include "notices.hpp"
+
+#include <oecs/types/error.hpp>
+
 #include <QDateTime>
 #include <QScopedValueRollback>
 
@@ -150,7 +154,16 @@ void RowModel::resizeTo(int rows) {
 
 RowModel::Row RowModel::formatted(int row) const {
     ++rowsFormatted_;
-    return session() ? format(row) : Row{};
+    try {
+        return session() ? format(row) : Row{};
+    } catch (const oecs::Error& error) {
+        // QML is the caller, and an exception that passed through it would end the program.
+        const QString notice = tr("A row cannot be shown: %1").arg(QString::fromUtf8(error.what()));
+        Notices* const notices = inspector()->notices();
+        QMetaObject::invokeMethod(
+            notices, [=] { notices->show(Notices::Error, notice); }, Qt::QueuedConnection);
+        return {};
+    }
 }
 
 void RowModel::shiftShown(int from, int by) {

@@ -11,7 +11,7 @@ T.AbstractButton {
 
     signal switched(bool wanted)
 
-    implicitWidth: implicitIndicatorWidth + (text !== "" ? spacing + implicitContentWidth : 0)
+    implicitWidth: text !== "" ? leftPadding + implicitContentWidth + rightPadding : implicitIndicatorWidth
     implicitHeight: Theme.rowHeight
     leftPadding: implicitIndicatorWidth + spacing
     spacing: 6

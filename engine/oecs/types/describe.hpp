@@ -14,10 +14,11 @@
 #define OECS_COMPONENT(Type, ...) OECS_DETAIL_VALUE(Type, Component, false, , __VA_ARGS__)
 
 /// A component whose members, whatever they are, are never saved, compared or shown. A load gives it its defaults.
-#define OECS_TRANSIENT_COMPONENT(Type)                                                \
-    OECS_DETAIL_BEGIN(Type, Component, false, )                                       \
-    OECS_DETAIL_FINISH(Type, ::oecs::detail::layout_of<Type>(::oecs::Kind::Struct), ) \
-    }                                                                                 \
+#define OECS_TRANSIENT_COMPONENT(Type, ...)                                                                        \
+    static_assert(sizeof(#__VA_ARGS__) == 1, "a transient component saves nothing, so list no members of " #Type); \
+    OECS_DETAIL_BEGIN(Type, Component, false, )                                                                    \
+    OECS_DETAIL_FINISH(Type, ::oecs::detail::layout_of<Type>(::oecs::Kind::Struct), )                              \
+    }                                                                                                              \
     OECS_DETAIL_LOUD OECS_DETAIL_REGISTER(Type, "")
 
 /// A value nested in components, commands or events.
