@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(oecs VERSION 1.0.0 DESCRIPTION "An observable entity component system and its inspector" LANGUAGES CXX)
+project(oecs VERSION 1.1.0 DESCRIPTION "An observable entity component system and its inspector" LANGUAGES CXX)
 
 string(COMPARE EQUAL "${CMAKE_SYSTEM_NAME}" Linux on_linux)
 option(OECS_TOOLS "Build the games and the command line" ${PROJECT_IS_TOP_LEVEL})

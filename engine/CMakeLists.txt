@@ -29,7 +29,7 @@ oecs_add_library(history history control)
 target_link_libraries(oecs_history PUBLIC oecs::engine)
 # These loops decide what recording costs, and GCC 12 vectorises them only at -O3.
 set_source_files_properties(oecs/history/rows/planes.cpp oecs/history/rows/row_scan.cpp
-                            PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O3>)
+                            PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O3> SKIP_PRECOMPILE_HEADERS ON)
 
 if(on_linux)
     oecs_add_library(tables tables)

@@ -1,6 +1,7 @@
 // The members of Session that write files.
 
 #include <oecs/core/state/contents.hpp>
+#include <oecs/core/world.hpp>
 #include <oecs/debug/detail/input_lines.hpp>
 #include <oecs/debug/detail/session_parts.hpp>
 #include <oecs/history/recording_file.hpp>
@@ -14,6 +15,8 @@ const std::filesystem::path& Session::path() const {
 }
 
 std::string Session::loss_on_saving(const std::filesystem::path& file) const {
+    world().late_warnings().for_each_new(parts_->late_warnings_noted,
+                                         [&](const std::string& warning) { parts_->file.note_losses({warning}); });
     return parts_->file.loss_on_saving(file);
 }
 

@@ -315,6 +315,22 @@ private slots:
             has("after::Keeper.count: was int32 and is now int8, which cannot hold the value, so it has its default"));
     }
 
+    void whatSuchCodeLosesIsAProblemAndIsNotSavedOver() {
+        const QTemporaryDir folder;
+        const std::string file = folder.filePath("relic.oecs").toStdString();
+        World old;
+        old.add(old.create(), Value{*TypeBuilder::component("Relic").field("goal", Value::of(2)).build()});
+        save(old, file);
+        const auto session = Session::open({file});
+        COMPARE_TEXT(session->loss_on_saving(file), "");
+
+        session->world().register_type(*TypeBuilder::component("Relic").field("age", Value::of(1)).build());
+        const std::string loss = "Relic.goal: the field no longer exists, so its value is dropped";
+        COMPARE_TEXT(session->problems().back().message, loss);
+        COMPARE_ERROR(session->save(file),
+                      "save " + file + ": it holds what this world has lost (" + loss + "); choose another name");
+    }
+
     void theConsoleTypesThemAndQueriesFindThem() {
         Desk desk;
         for (const char* line :

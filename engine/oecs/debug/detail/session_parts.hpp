@@ -32,6 +32,8 @@ struct Session::Parts final : detail::TargetListener {
 
     std::unique_ptr<detail::Target> target;
     detail::SnapshotFile file;
+    /// The serial of the first of the world's late warnings that `file` has not been told of.
+    std::uint64_t late_warnings_noted = 0;
     detail::Logs logs{target->world()};
     detail::ScriptLog scripts;
     Breakpoints breakpoints{*target, logs.hits};

@@ -4,7 +4,7 @@
 
 /// Names all that a module and its program must agree on: the layouts and inline code of the engine's headers, and the
 /// standard library's. Its number is the project's major and minor version.
-#define OECS_DETAIL_ABI "1.0" OECS_DETAIL_ABI_CONTAINERS OECS_DETAIL_ABI_STRINGS
+#define OECS_DETAIL_ABI "1.1" OECS_DETAIL_ABI_CONTAINERS OECS_DETAIL_ABI_STRINGS
 #if defined(_GLIBCXX_DEBUG)
 #define OECS_DETAIL_ABI_CONTAINERS " with _GLIBCXX_DEBUG"
 #else
