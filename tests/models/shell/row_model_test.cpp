@@ -18,7 +18,7 @@ class RowModelTest : public QObject {
             if (row == 0) {
                 throw oecs::Error{"no such field"};
             }
-            return {.roles = {{"text", "fine"}}};
+            return {.key = "1", .roles = {{"text", "fine"}}};
         }
     };
 
