@@ -20,6 +20,8 @@ Label {
 
     objectName: "writer:" + path
     width: Math.max(0, Math.min(implicitWidth, room - metrics.advanceWidth - 3 * Theme.gap))
+    // Qt does not elide a text that has no width, but draws all of it.
+    opacity: width > leftPadding ? 1 : 0
     leftPadding: unmarked ? 14 : 0
     text: writers.revision >= 0 && asked ? writers.of(path) : ""
     color: pointer.containsMouse ? Theme.accent : Theme.muted

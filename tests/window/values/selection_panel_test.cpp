@@ -38,6 +38,16 @@ private Q_SLOTS:
         QCOMPARE(ui.text("selectionLabel"), "Ann");
     }
 
+    void aWriterIsNotDrawnBesideAValueThatFillsItsRow() {
+        Wood ui;
+        ui.run("set 2 Name.text=\"Bo\"");
+        QCOMPARE(ui.item("writer:Name.text").opacity(), 1.0);
+        const QPointer<QQuickItem> note = &ui.item("writer:Name.text");
+        ui.run("set 2 Name.text=\"" + QString(70, 'o') + '"');
+        QVERIFY(note && !note->property("text").toString().isEmpty());
+        QCOMPARE(note->opacity(), 0.0);
+    }
+
     void aValueLeadsToItsWritersAndToABreakpoint() {
         Wood ui;
         ui.run("tick 12");
