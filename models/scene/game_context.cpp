@@ -5,7 +5,24 @@
 #include <oecs/control/text_query.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
+#include <oecs/schema/compare.hpp>
+#include <oecs/schema/value_copy.hpp>
 #include <oecs/types/error.hpp>
+
+namespace {
+
+/// Copies no transient member, which may be large or own a resource. It is empty if a proxy refuses its own value.
+oecs::Value describedPart(oecs::ValueView value) {
+    try {
+        oecs::Value copy(value.type());
+        oecs::detail::assign_fields(copy.ref(), value);
+        return copy;
+    } catch (const std::exception&) {
+        return {};
+    }
+}
+
+} // namespace
 
 GameContext::GameContext(Inspector* inspector, QObject* parent) : QObject(parent), inspector_(inspector) {
     connect(inspector->selection(), &Selection::moved, this, &GameContext::selectedChanged);
@@ -143,16 +160,23 @@ bool LiveSingleton::set(const QString& field, const QVariant& value) {
 }
 
 void LiveSingleton::catchUp() {
-    QVariant now;
+    oecs::ValueView held;
     if (session()) {
         const oecs::World& world = session()->world();
         const std::string name = type_.toStdString();
         for (const oecs::TypeId type : world.components(oecs::Entity::singleton)) {
             if (world.schema().display_name(type) == name || world.schema().type(type).name() == name) {
-                now = toVariant(world.read(oecs::Entity::singleton, type));
+                held = world.read(oecs::Entity::singleton, type);
             }
         }
     }
+    // The values are compared, since a write that was not marked has to show too.
+    if (const oecs::ValueView last = converted_.view();
+        held && last && &held.type() == &last.type() && oecs::equal(held, last)) {
+        return;
+    }
+    converted_ = held ? describedPart(held) : oecs::Value{};
+    const QVariant now = held ? toVariant(held) : QVariant();
     if (now != value_) {
         value_ = now;
         Q_EMIT valueChanged();

@@ -5,6 +5,8 @@
 #include <models/entities/query_model.hpp>
 #include <models/shell/panel_model.hpp>
 
+#include <oecs/schema/value.hpp>
+
 class GameContext : public QObject {
     Q_OBJECT
     QML_ELEMENT
@@ -93,9 +95,12 @@ Q_SIGNALS:
     void valueChanged();
 
 private:
+    void unbind() override { converted_ = {}; }
     void catchUp() override;
 
     QPointer<GameContext> game_;
     QString type_;
     QVariant value_;
+    /// A copy of what `value_` was made from. Comparing with it costs much less than converting again.
+    oecs::Value converted_;
 };

@@ -49,6 +49,30 @@ private Q_SLOTS:
         QCOMPARE(strong.count(), 0);
     }
 
+    void aLiveSingletonFollowsEveryWriteAndIsQuietOtherwise() {
+        Inspector inspector;
+        oecs::World& world = open(inspector);
+        world.set_singleton(Health{5});
+        GameContext game(&inspector);
+        LiveSingleton health;
+        health.setType("Health");
+        health.setGame(&game);
+        const QSignalSpy changed(&health, &LiveSingleton::valueChanged);
+        inspector.deliverFrame();
+        QCOMPARE(changed.size(), 0);
+
+        world.get<Health>(Entity::singleton).value = 6;
+        inspector.deliverFrame();
+        QCOMPARE(health.value().toMap()["value"], 6);
+        world.remove<Health>(Entity::singleton);
+        inspector.deliverFrame();
+        QVERIFY(!health.isPresent());
+        world.set_singleton(Health{6});
+        inspector.deliverFrame();
+        QCOMPARE(health.value().toMap()["value"], 6);
+        QCOMPARE(changed.size(), 3);
+    }
+
     void aViewsCommandRunsAtOnceWhilePausedAndItsEditsCanBeUndone() {
         Inspector inspector;
         oecs::World& world = open(inspector);
