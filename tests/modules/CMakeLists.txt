@@ -2,7 +2,7 @@
 # Each fixture is built once for each of its editions, which stand for a programmer's successive builds.
 set(folder ${PROJECT_BINARY_DIR}/tests/modules/built)
 add_custom_target(module_fixtures)
-foreach(fixture IN ITEMS fair_1 fair_2 orchard_1 orchard_2 mover_1 mover_2 mover_3 mover_4 mover_5)
+foreach(fixture IN ITEMS camp_1 camp_2 fair_1 fair_2 orchard_1 orchard_2 mover_1 mover_2 mover_3 mover_4 mover_5)
     string(REGEX MATCH "(.+)_(.+)" parts ${fixture})
     set(files "")
     if(CMAKE_MATCH_1 STREQUAL orchard)

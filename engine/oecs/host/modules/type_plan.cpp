@@ -154,8 +154,11 @@ public:
         if (same_layout(old, now) || !seen_.emplace(&old, &now).second) {
             return;
         }
-        if (old.kind() == now.kind() && (now.kind() == Kind::Struct || now.kind() == Kind::Variant)) {
-            compare_fields(old, now);
+        if (old.many() != now.many()) {
+            add(now.name() + (now.many() ? ": it now has many targets" : ": it now has one target"));
+            compare_fields(old.link_type(), now.link_type(), now.name());
+        } else if (old.kind() == now.kind() && (now.kind() == Kind::Struct || now.kind() == Kind::Variant)) {
+            compare_fields(old, now, now.name());
         } else if (old.kind() == Kind::Enum && now.kind() == Kind::Enum) {
             add(now.name() + ": its enumerators have changed");
         } else if (old.kind() > Kind::Struct && now.kind() > Kind::Struct && old.kind() != Kind::Variant &&
@@ -173,27 +176,27 @@ public:
     std::vector<std::string> lines;
 
 private:
-    void compare_fields(const Type& old, const Type& now) {
+    void compare_fields(const Type& old, const Type& now, const std::string& name) {
         const std::vector<std::optional<std::size_t>> pairs = pair_fields(now, old);
         std::vector<std::size_t> kept;
         for (std::size_t i = 0; i < pairs.size(); ++i) {
             const Field& was = old.fields()[i];
             if (!pairs[i]) {
-                add(now.name() + '.' + was.name + ": removed");
+                add(name + '.' + was.name + ": removed");
                 continue;
             }
             const Field& is = now.fields()[kept.emplace_back(*pairs[i])];
             if (is.name != was.name) {
-                add(now.name() + '.' + is.name + ": renamed from " + was.name);
+                add(name + '.' + is.name + ": renamed from " + was.name);
             }
             if (is.type->name() != was.type->name()) {
-                add(now.name() + '.' + is.name + ": was " + was.type->name() + " and is now " + is.type->name());
+                add(name + '.' + is.name + ": was " + was.type->name() + " and is now " + is.type->name());
             }
             compare(*was.type, *is.type);
         }
         for (std::size_t i = 0; i < now.fields().size(); ++i) {
             if (std::ranges::find(kept, i) == kept.end()) {
-                add(now.name() + '.' + now.fields()[i].name + ": added");
+                add(name + '.' + now.fields()[i].name + ": added");
             }
         }
         const auto by_offset = [](const Type& type) {
@@ -201,7 +204,7 @@ private:
         };
         if (!std::ranges::is_sorted(kept) || std::ranges::is_sorted(kept, {}, by_offset(now)) !=
                                                  std::ranges::is_sorted(old.fields(), {}, &Field::offset)) {
-            add(now.name() + ": its fields are reordered");
+            add(name + ": its fields are reordered");
         }
     }
 

@@ -235,6 +235,26 @@ private Q_SLOTS:
         QVERIFY(recorder.history().snapshot(recorder.history().last()) == save_to_bytes(untouched.world()));
     }
 
+    void standardTypesAndLinksKeepTheirMeaningThroughAReload() {
+        GameInstance game{load_game_module(fixtures::path_of("camp_1")).info, 1};
+        const World& world = game.world();
+        const Entity smith = world.find(4);
+        const ReloadReport report = reload(game, load_game_module(fixtures::path_of("camp_2")).info);
+        COMPARE_TEXT(shown(world, first, "Scout"),
+                     "{state:{Chasing:{prey:3:v1}},weak:Fire,wait:{seconds:1.5},seen:[2,4],rank:6}");
+        COMPARE_TEXT(shown(world, first, "Likes"), "{source:2:v1,target:3:v1,warmth:2}");
+        COMPARE_TEXT(shown(world, first, "Serves"), "{links:[{source:2:v1,target:4:v1,pay:3}]}");
+        QCOMPARE(world.count_sources(smith, world.type_id("Likes")), 0U);
+        QCOMPARE(world.count_sources(smith, world.type_id("Serves")), 1U);
+        COMPARE_TEXT(joined(report.warnings),
+                     "camp::Likes: it now has one target, so only the link to the lowest id is kept\n");
+
+        std::vector<std::string> of_links = report.changes;
+        std::erase_if(of_links,
+                      [](auto& line) { return !line.starts_with("camp::Likes") && !line.starts_with("camp::Serves"); });
+        COMPARE_TEXT(joined(of_links), "camp::Likes: it now has one target\ncamp::Serves: it now has many targets\n");
+    }
+
     void aHigherSaveVersionHasTheWorldUpgraded() {
         GameInstance game{orchard(1), 5};
         water(game.world(), first, 2);
