@@ -110,6 +110,8 @@ class Type:
         every = 256 ** self.width() - 1
         left, names = value & every, []
         masks = [(text(name), number & every) for name, number, *_ in self.definition["enumerators"]]
+        if value == 0 and "None" not in dict(masks):
+            return "None"
         for name, bits in sorted(masks, key=lambda mask: mask[1].bit_count() != 1):
             if bits and left & bits == bits:
                 left &= ~bits

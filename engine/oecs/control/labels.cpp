@@ -26,6 +26,16 @@ const Type& unwrapped(const Type& type) {
     return type.kind() == Kind::Managed || type.kind() == Kind::Optional ? type.element() : type;
 }
 
+// A path or a random engine is text only in its saved form.
+bool is_converted_text(const Field& field) {
+    return field.type->kind() == Kind::Text && field.proxy && !field.proxy.is_opaque;
+}
+
+bool is_engine_state(const Field& field, std::string_view text) {
+    return (is_converted_text(field) || text.size() > longest_value) &&
+           text.substr(0, longest_label).find_first_not_of("0123456789 ") == std::string_view::npos;
+}
+
 int score(const Type& type) {
     if (type.role() == Role::Relationship || &type == &type_of<Prefab>()) {
         return -1;
@@ -33,7 +43,8 @@ int score(const Type& type) {
     int total = type.is_tag() ? 1 : 0;
     std::size_t counted = 0;
     for (const Field& field : unwrapped(type).fields()) {
-        if (const int more = weight(unwrapped(*field.type).kind()); more > 0 && counted++ < most_values) {
+        if (const int more = is_converted_text(field) ? 1 : weight(unwrapped(*field.type).kind());
+            more > 0 && counted++ < most_values) {
             total += more;
         }
     }
@@ -53,7 +64,8 @@ bool append_values(std::string& label, ValueView component) {
     std::size_t shown = 0;
     for (std::size_t i = 0; component && i < component.type().fields().size() && shown < most_values; ++i) {
         const ValueView field = held_by(component.field(i));
-        if (field && weight(field.kind()) > 0) {
+        if (field && weight(field.kind()) > 0 &&
+            !(is_text(field.kind()) && is_engine_state(component.type().fields()[i], field.as_text()))) {
             const std::string text =
                 is_text(field.kind()) ? detail::shorten(field.as_text(), longest_value) : preview(field);
             label += text.empty() ? "" : ' ' + text;

@@ -61,6 +61,12 @@ private:
             in_.expect(")");
             return written(from, std::move(group));
         }
+        for (const std::string_view word : {"changed(", "added("}) {
+            if (text_.substr(from).starts_with(word)) {
+                in_.fail(from, std::string{word} + "…) means since a system last ran, so only a system can ask it; "
+                                                   "to stop at a change, type `break change` and the component");
+            }
+        }
         const std::optional<std::string> words = read_label_words();
         return written(from, words ? label_term(*words) : read_component_term());
     }

@@ -44,6 +44,15 @@ void read_part(ConsoleLine& line, ValueRef whole, const FieldPath& path, std::si
     const ValueRef part = line.runs ? line.in.blame(from, [&] { return path.at(whole); }) : spare.ref();
     line.in.expect("=");
     read_value(line.in, part, resolver_of(line));
+    // Flags end before a word that is none of them, since in a query the bar would begin another term.
+    while (part.type().is_flags() && line.in.accept("|")) {
+        const std::size_t word = line.in.start();
+        try {
+            parse_value(Value{part.type()}.ref(), quote(line.in.word()));
+        } catch (const TextError& error) {
+            line.in.fail(word, error.cause());
+        }
+    }
 }
 
 /// Reads `path=value` up to the end of the line.

@@ -91,6 +91,10 @@ void store_enumerator(ValueRef to, std::string_view word) {
         wraps ? to.set_uint(static_cast<std::uint64_t>(named->value)) : to.set_int(named->value);
         return;
     }
+    if (to.type().is_flags() && word == "None") {
+        to.set_int(0);
+        return;
+    }
     if (word.find('|') != std::string_view::npos) {
         store_flags(to, word);
         return;

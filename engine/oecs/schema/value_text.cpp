@@ -16,11 +16,15 @@ template <class Number> void append_number(std::string& out, Number number) {
     out.append(digits, std::to_chars(digits, digits + sizeof digits, number).ptr);
 }
 
-// Returns the name of a value or, for flags, such text as `Fire|Ice` or `Fire|8`. It is empty if no part has a name.
+// Returns the name of a value or, for flags, such text as `Fire|Ice`, `Fire|8` or `None`. It is empty if no part
+// has a name.
 std::string enum_name(const ValueView& value) {
     const Type& type = value.type();
     if (const Enumerator* named = type.find_enumerator(value.as_int())) {
         return named->name;
+    }
+    if (type.is_flags() && value.as_int() == 0 && type.find_enumerator("None") == nullptr) {
+        return "None";
     }
     std::string text;
     std::uint64_t left = type.is_flags() ? detail::bits_of(type, value.as_int()) : 0;

@@ -3,6 +3,7 @@
 #include <support/checks.hpp>
 #include <support/every_field.hpp>
 
+#include <oecs/control/labels.hpp>
 #include <oecs/control/text_query.hpp>
 #include <oecs/debug/console.hpp>
 #include <oecs/debug/editor.hpp>
@@ -377,6 +378,9 @@ private slots:
                  {"set 2 Unit.state={Idle: {}, Hunting: {}}", "a variant holds only one alternative"},
                  {"set 3 Unit.state.Walking.speed=1", "the variant holds Hunting"},
                  {"set 2 Unit.weak=\"Fire|Icy\"", "has no value \"Icy\""},
+                 {"set 2 Unit.weak=Fire|Icy", "has no value \"Icy\""},
+                 {"expect 1 Unit, changed(Tile)", "only a system can ask it"},
+                 {"expect 1 !added(Tile)", "only a system can ask it"},
                  {"set 2 Unit.name=\"Bartholomew\"", "the text has 11 bytes"}}) {
             const std::string error = support::error_of([&, text = line] { desk.console.run(text); });
             QVERIFY2(error.find(cause) != std::string::npos, error.c_str());
@@ -477,6 +481,28 @@ private slots:
             faces.insert(std::uniform_int_distribution{1, 6}(random));
         }
         QVERIFY((faces == std::set{1, 2, 3, 4, 5, 6}));
+    }
+
+    void aRandomEnginesStateIsNoLabel() {
+        World world;
+        const Entity lucky = world.create<Luck>();
+        COMPARE_TEXT(Labeller{world}.label(lucky), "Luck");
+        COMPARE_TEXT(Labeller{world}.label(world.create<Dice>()), "Dice");
+        world.add<Tile>(lucky);
+        QVERIFY(Labeller{world}.label(lucky).starts_with("Tile"));
+    }
+
+    void flagsWithNoneSetAreShownAndTypedAsNone() {
+        after::Element weak = after::Element::Ice;
+        parse_value(ValueRef::of(weak), "None");
+        QVERIFY(weak == after::Element{});
+        COMPARE_TEXT(to_json(ValueView::of(weak)), "\"None\"");
+        parse_value(ValueRef::of(weak), "None|Fire");
+        QVERIFY(weak == after::Element::Fire);
+
+        before::Element plain{};
+        COMPARE_TEXT(to_json(ValueView::of(plain)), "0");
+        QVERIFY_THROWS_EXCEPTION(Error, parse_value(ValueRef::of(plain), "None"));
     }
 
     void flagsCombineWithOperators() {
