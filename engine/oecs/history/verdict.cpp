@@ -181,7 +181,13 @@ void Verdict::compare(const Stretch& a, const World& end_a, const Stretch& b, co
     DiffOptions noting = options_;
     std::set<std::pair<bool, std::string>> skipped;
     noting.on_skip = [&](const std::string& subject, bool in_a) { skipped.emplace(!in_a, subject); };
-    const std::vector<Difference> lasting = diff(end_a, end_b, noting);
+    std::vector<Difference> lasting = diff(end_a, end_b, noting);
+    // A world of no game, such as that of a program with its own `main`, is given these by the game that loads it.
+    if (end_a.game().empty() || end_b.game().empty()) {
+        std::erase_if(lasting, [](const Difference& one) {
+            return !one.entity && (one.subject == "game" || one.subject == "save version");
+        });
+    }
     for (const auto& [in_b, subject] : skipped) {
         omit(subject + ", which only " + names_.at(in_b ? 1 : 0) + " has");
     }

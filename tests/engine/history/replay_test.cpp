@@ -162,6 +162,28 @@ private Q_SLOTS:
         QCOMPARE(updated.tick_at(updated.last()), 3U);
     }
 
+    void aRunOfNoGameDiffersFromAGamesOnlyInWhatTheCodeDoes() {
+        World world;
+        SystemGroup systems{world};
+        Arena rules;
+        rules.add_systems(systems);
+        systems.add_behaviours(this_module().types());
+        rules.populate(world, 1);
+        world.post_changes();
+        const Recorder recorder{world};
+        systems.run_logical();
+        systems.run_logical();
+
+        GameInstance same{game_named("arena")};
+        const ReplayResult result = replay(recorder.history(), same);
+        QCOMPARE(text(result.divergence), "none");
+        QCOMPARE(text(first_divergence(result.history, recorder.history())), "none");
+
+        GameInstance changed{game_named("arena")};
+        static_cast<Arena&>(changed.game()).damage = 41;
+        QVERIFY(text(replay(recorder.history(), changed).divergence).contains("Health.value: 60 -> 59"));
+    }
+
     void aLinkThatAnInputMovesOffADyingTargetSurvivesTheReplay() {
         const auto inputs = [](World& world, SystemGroup& systems) {
             const Entity old = world.create();
