@@ -29,21 +29,6 @@ class FetchContentTest(unittest.TestCase):
         run("cmake", "-G", "Ninja", "-S", cls.project, "-B", cls.bare, "-DENGINE_ONLY=ON", *hidden, *found,
             f"-DCMAKE_FIND_ROOT_PATH={cls.folder / 'nothing'}", f"-DFETCHCONTENT_BASE_DIR={cls.fetched.parent}")
 
-    def options_to_reuse_our_objects(self):
-        """With the flags and relative paths of the build under test, ccache saves minutes of compiling."""
-        launcher = build_setting("CMAKE_CXX_COMPILER_LAUNCHER").replace(str(SOURCE), str(self.fetched))
-        if "ccache" not in launcher:
-            return []
-        hook = self.folder / "launcher.cmake"
-        hook.write_text(f"""
-            set(CMAKE_CXX_COMPILER_LAUNCHER "env;--chdir=${{PROJECT_BINARY_DIR}};{launcher}")
-            if(DEFINED OECS_SHARED AND NOT OECS_SHARED)
-                add_compile_definitions(oecs_engine_EXPORTS) # as CMake does for a shared library; nothing reads it
-            endif()""")
-        same = ["CMAKE_BUILD_TYPE", "CMAKE_CXX_FLAGS_RELEASE", "OECS_PRECOMPILE", "OECS_WARNINGS_AS_ERRORS"]
-        return [f"-DCMAKE_PROJECT_oecs_INCLUDE={hook}", f"-DFETCHCONTENT_BASE_DIR={self.fetched}",
-                "-DCMAKE_CXX_EXTENSIONS=OFF", *(f"-D{name}={build_setting(name)}" for name in same)]
-
     def test_a_user_of_the_engine_builds_nothing_else(self):
         words = run("ninja", "-C", self.bare, "-t", "commands", "all").split()
         targets = {word.split("CMakeFiles/")[1].split(".dir/")[0] for word in words if ".dir/" in word}
@@ -64,7 +49,7 @@ class FetchContentTest(unittest.TestCase):
     def test_the_libraries_and_a_game_work_without_qt(self):
         build = self.fetched / "build"
         run("cmake", "-G", "Ninja", "-S", self.project, "-B", build, "-DCMAKE_DISABLE_FIND_PACKAGE_Qt6=ON",
-            f"-DFETCHCONTENT_SOURCE_DIR_OECS={self.fetched}", *self.options_to_reuse_our_objects())
+            f"-DFETCHCONTENT_SOURCE_DIR_OECS={self.fetched}")
         run("cmake", "--build", build, "--parallel", "2")
         self.assertEqual((run(build / "mygame"), run(build / "tool")), (OUTSIDE_GAME, OUTSIDE_TOOL))
         self.assertIn("libmill.so", run("ldd", build / "mygame"))

@@ -322,7 +322,7 @@ private slots:
         World old;
         old.add(old.create(), Value{*TypeBuilder::component("Relic").field("goal", Value::of(2)).build()});
         save(old, file);
-        const auto session = Session::open({file});
+        const auto session = Session::open({.name = file, .record = false});
         COMPARE_TEXT(session->loss_on_saving(file), "");
 
         session->world().register_type(*TypeBuilder::component("Relic").field("age", Value::of(1)).build());
