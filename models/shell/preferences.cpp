@@ -1,3 +1,4 @@
+#include "preferences.hpp"
 
 #include <QSettings>
 

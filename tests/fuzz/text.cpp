@@ -95,8 +95,8 @@ Inputs lines() {
         "set 2 Card checks=[true, false] age=null menu={\"fig\": 2} pen.inner[0].size[1]=3\n",
         "create\nadd 6 Follows -> 2 gap=1\nadd 6 Keeper\nremove 3 Follows\ndestroy 3 # with its cub\n",
         "set singleton Keeper.rounds=4\nset 3 Follows.target=4\nadd singleton Place x=1\n",
-        "add 3 Visits -> 2 times=2\nset 4 Visits.links[2].source_order=9\nremove 2 Visits -> 3\n"
-        "set 3 Visits links=[{target: 4}, {target: 3}]\nset 4 CubOf.target=2\ndestroy 3\n",
+        "add 3 Visits -> 2 times=2\nset 4 Visits.links[2].source_order=9\nremove 2 Visits -> 3\n",
+        "add 3 Visits -> 2\nset 3 Visits links=[{target: 4}, {target: 3}]\nset 4 CubOf.target=2\ndestroy 3\n",
         "break Hunger.level < 3\nbreak change 2 Hunger.fed\nbreak\ntick\ntick\n",
         "break command Feed\nbreak fail\nbreak system Till\nbreak nan\ntick\nstep dt=1\n",
         "tick\ntick\ngoto 1\nadd 3 Asleep\ngoto 0\nresume\n",

@@ -404,7 +404,7 @@ std::uint64_t send_command(World& world, Value command, std::string_view sender)
 }
 
 ValueView system_state(const SystemGroup& systems, std::string_view system) {
-    const ValueView state = systems.state(system);
+    ValueView state = systems.state(system);
     if (!state) {
         throw Error{"the system " + quote(system) + " describes no state; see OECS_SYSTEM"};
     }

@@ -1,6 +1,7 @@
 #include <oecs/debug/detail/local_target.hpp>
 
 #include <oecs/core/internal/at_exit.hpp>
+#include <oecs/core/state/retype.hpp>
 #include <oecs/debug/detail/logs.hpp>
 #include <oecs/host/reload.hpp>
 #include <oecs/systems/scheduler.hpp>

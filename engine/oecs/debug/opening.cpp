@@ -128,8 +128,10 @@ void OpenWorld::open_recording(const SessionSource& source, const LoadOptions& o
     }
     for (const detail::SystemRecord& system : detail::state_of(world()).system_records()) {
         if (system.faulted && game_) {
-            warnings.push_back("system \"" + system.name +
-                               "\" failed in this recording and is still disabled; enable it to run it again");
+            warnings.push_back(
+                "system \"" + system.name +
+                "\" failed in this recording and is still disabled; to run it again, switch it on in the "
+                "Systems panel, or save a snapshot and open that");
         }
     }
     warnings.insert(warnings.begin(), opened.warnings.begin(), opened.warnings.end());

@@ -188,7 +188,7 @@ ValueRef part_of(ValueRef to, std::size_t index, std::size_t count) {
 
 ValueRef new_entry(ValueRef map, const Value& key) {
     const std::size_t before = map.size();
-    const ValueRef entry = map.insert(key);
+    ValueRef entry = map.insert(key);
     if (map.size() == before) {
         throw Error{"the key " + preview(key) + " is given twice"};
     }

@@ -35,7 +35,7 @@ ValueRef StagedValues::append() {
             static_cast<std::byte*>(operator new(type_->size() << shift_, std::align_val_t{type_->alignment()}));
     }
     present.push_back(false);
-    const ValueRef value = at(size_);
+    ValueRef value = at(size_);
     construct(*type_, value.data());
     ++size_;
     return value;

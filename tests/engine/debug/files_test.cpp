@@ -369,14 +369,14 @@ private Q_SLOTS:
             }
             GameInstance game{game_named("arena"), 1};
             const Recorder recorder{game.world(), {.file = file_}};
-            const std::string before = recorder.failure();
+            const QString before = QString::fromStdString(recorder.failure());
             const FullDisk full{fs::file_size(file_)};
             game.systems().run_logical();
             game.systems().run_logical();
             std::fputs("|", stderr);
             std::string printed(1000, '\0');
             printed.resize(static_cast<std::size_t>(read(ends[0], printed.data(), printed.size())));
-            return QString::fromStdString(before + printed + recorder.failure());
+            return before + QString::fromStdString(printed + recorder.failure());
         });
         QCOMPARE(heard, QString{"oecs: %1\n|%1"}.arg("record to " + folder_->filePath("file") + ": File too large"));
     }

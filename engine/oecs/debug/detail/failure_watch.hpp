@@ -1,5 +1,6 @@
 #pragma once
 
+#include <oecs/core/subscription.hpp>
 #include <oecs/debug/target.hpp>
 #include <oecs/host/fault_barrier.hpp>
 

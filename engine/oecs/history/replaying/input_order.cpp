@@ -211,9 +211,9 @@ void InputPlayer::restore(const History& history, Moment moment, World& world, c
     while (last_post > history.first() && !history.step(--last_post).posts()) {
     }
     const Image posted = history.image(last_post);
-    for (auto run = unposted.rbegin(); run != unposted.rend(); ++run) {
-        run->for_each_entity([&](Entity entity) { take_back(earlier, *run, entity, posted); });
-    }
+    std::for_each(unposted.rbegin(), unposted.rend(), [&](const UnpostedRun& run) {
+        run.for_each_entity([&](Entity entity) { take_back(earlier, run, entity, posted); });
+    });
     load(write_world(earlier, {}, SavedFaults::Kept));
 
     const Recorder of_earlier{earlier};

@@ -1,5 +1,6 @@
 #include <oecs/history/rows/unseen_image.hpp>
 
+#include <oecs/core/state/unseen.hpp>
 #include <oecs/types/error.hpp>
 
 namespace oecs::detail {
