@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 namespace oecs {
 
@@ -45,7 +46,14 @@ bool same_leaves(ValueView a, ValueView b) {
                : to_json(a) == to_json(b) || is_renamed_enumerator(a, b) || is_respelt(a, b);
 }
 
-// Calls `visit(path, before, after)` for the parts that it cannot take further apart, while that returns true.
+// Most elements of a large map are untouched, and this passes over one without taking it apart.
+bool have_same_bytes(const ValueView& a, const ValueView& b) {
+    return a && b && &a.type() == &b.type() && a.type().is_trivial() &&
+           std::memcmp(a.data(), b.data(), a.type().size()) == 0;
+}
+
+// Calls `visit(path, before, after)` for the parts that may differ and that it cannot take further apart, while that
+// returns true.
 // With `opens_additions`, a part that only `after` has is taken apart too.
 template <class Visit> class PairWalk {
 public:
@@ -77,7 +85,9 @@ public:
         if (both(is_sequence)) {
             bool going = true;
             for (std::size_t i = 0; going && i < std::max(a ? a.size() : 0, b.size()); ++i) {
-                going = step('[' + std::to_string(i) + ']', element(a, i), element(b, i));
+                const ValueView before = element(a, i);
+                const ValueView after = element(b, i);
+                going = have_same_bytes(before, after) || step('[' + std::to_string(i) + ']', before, after);
             }
             return going;
         }
