@@ -1,6 +1,7 @@
 #include <oecs/debug/editor.hpp>
 
 #include <oecs/control/labels.hpp>
+#include <oecs/core/state/state.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/debug/detail/edit_history.hpp>
 #include <oecs/debug/detail/paste.hpp>
@@ -280,8 +281,15 @@ bool Editor::remove(const Entities& entities, TypeId type) {
     return !edits.empty();
 }
 
-Entity Editor::create() {
-    return create_from(history_, "create", {{}}).front();
+Entity Editor::create(Entity destroyed) {
+    const detail::EntityTable& table = detail::state_of(target_.world()).tables.entities;
+    const std::uint32_t id = destroyed.id();
+    if (destroyed && (id >= table.end() || table.alive().contains(id) || table.at(id) != destroyed)) {
+        throw Error{entity_text(destroyed) +
+                    " cannot come back: only a destroyed entity can, until its id is used again"};
+    }
+    const Entity name = destroyed ? destroyed : detail::placeholder(0);
+    return history_.perform("create", {{.action = Action::Create, .entity = name}}).at(name);
 }
 
 Entities Editor::duplicate(const Entities& entities) {

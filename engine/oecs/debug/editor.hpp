@@ -48,8 +48,9 @@ public:
     /// Removes a component or relationship from those that have it.
     bool remove(const Entities& entities, TypeId type);
 
-    /// Makes an entity with no components.
-    Entity create();
+    /// Makes an entity with no components. Given the handle of a destroyed entity, it brings that one back, which is
+    /// refused if its id has been used since.
+    Entity create(Entity destroyed = {});
     /// Returns the copies, in the same order. References among the originals become references among the copies.
     Entities duplicate(const Entities& entities);
     /// Destroys entities, with all that `World::destroy` would take along.

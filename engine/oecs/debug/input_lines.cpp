@@ -125,12 +125,11 @@ private:
                 refuse(history_.step(number),
                        "define the type " + quote(write.type->name()) + ", which came with a table");
             }
-            if (write.kind == ChangeKind::EntityAdded &&
-                history_.entity_at(number, write.entity.id()) == write.entity) {
-                refuse(history_.step(number), "bring back the destroyed entity " + entity_text(write.entity));
-            }
-            if (write.type == nullptr) {
-                add((write.kind == ChangeKind::EntityAdded ? "create # " : "destroy ") + entity_text(write.entity));
+            if (write.kind == ChangeKind::EntityAdded) {
+                const bool comes_back = history_.entity_at(number, write.entity.id()) == write.entity;
+                add((comes_back ? "create " : "create # ") + entity_text(write.entity));
+            } else if (write.type == nullptr) {
+                add("destroy " + entity_text(write.entity));
             } else if (write.after) {
                 add((write.before ? "set " : "add ") + subject(write) + values(write));
                 // That line alone sends a retargeted link to the end.

@@ -182,9 +182,16 @@ void run_remove(ConsoleLine& line) {
 }
 
 void run_create(ConsoleLine& line) {
+    const auto as_typed = [](std::uint32_t id, std::uint32_t version) {
+        if (version == 0) {
+            throw Error{"give the whole handle of a destroyed entity, such as 42:v3, or nothing for a new one"};
+        }
+        return make_entity(id, version);
+    };
+    const Entity destroyed = line.in.at_end() ? Entity::null : read_entity(line.in, as_typed);
     line.in.expect_end();
     if (line.runs) {
-        line.result.entity = line.session.edit().create();
+        line.result.entity = line.session.edit().create(destroyed);
         line.result.output = entity_text(line.result.entity);
     }
 }
@@ -319,7 +326,8 @@ std::span<const Verb> verbs() {
         {"add", "ENTITY Type [field=VALUE]...", "Add a component or relationship", Operands::AbsentComponent, run_add},
         {"remove", "ENTITY Type [-> TARGET]", "Remove a component, or one link", Operands::PresentComponent,
          run_remove},
-        {"create", "", "Create an entity and print its handle", Operands::None, run_create},
+        {"create", "[ID:vN]", "Create an entity, or bring back a destroyed one, and print its handle", Operands::None,
+         run_create},
         {"destroy", "ENTITY", "Destroy an entity", Operands::Entity, run_destroy},
         {"merge", "FILE", "Bring the entities of a saved level into the world", Operands::None, run_merge},
         {"save_level", "FILE [QUERY]", "Save the entities that match as a level", Operands::FileAndQuery,

@@ -209,6 +209,8 @@ private slots:
             {"set 2 Position.x=1", "column 1: Entity(2:v1) has no Position"},
             {"add 2 Health", "column 1: Entity(2:v1) already has Health"},
             {"add 2 Follows", "column 1: Follows needs a target"},
+            {"create 2:v1", "column 1: 2:v1 cannot come back: only a destroyed entity can, until its id is used again"},
+            {"create 9:v1", "column 1: 9:v1 cannot come back: only a destroyed entity can, until its id is used again"},
             {"destroy singleton", "column 1: the singleton entity cannot be destroyed"},
             {"destroy 2 now", "column 11: expected nothing more, not \"now\""},
             {"expect 1 Health, Frozn", "column 18: there is no type \"Frozn\"; did you mean \"Frozen\"?"},

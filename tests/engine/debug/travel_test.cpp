@@ -280,7 +280,8 @@ private slots:
         cave.run({"tick"});
         const Moment from = cave.session.moment();
         cave.run({"tick 2", "create", "add 4 PartOf -> 3", "add 4 Frozen", "add 2 Brain mood=3", "set 2 Position.y=nan",
-                  "tick 2 dt=0.5", "destroy 3", "Hurt who=2", "step", "drain"});
+                  "tick 2 dt=0.5", "destroy 3", "Hurt who=2", "step", "drain", "destroy 2"});
+        cave.edit.undo();
         cave.session.export_lines(snapshot, lines, from, cave.session.moment());
         Cave again;
         oecs::load(again.world, snapshot);
