@@ -113,14 +113,18 @@ Entity World::create() {
     return entity;
 }
 
+bool detail::can_revive(const State& state, Entity entity) {
+    const EntityTable& table = state.tables.entities;
+    const std::uint32_t id = entity.id();
+    return id >= EntityTable::first_id && id < table.end() && !table.alive().contains(id) && table.at(id) == entity;
+}
+
 bool detail::revive(State& state, Entity entity) {
     state.require_structure("create");
-    EntityTable& table = state.tables.entities;
-    const std::uint32_t id = entity.id();
-    if (id < EntityTable::first_id || id >= table.end() || table.alive().contains(id) || table.at(id) != entity) {
+    if (!can_revive(state, entity)) {
         return false;
     }
-    table.put(id, static_cast<std::uint8_t>(entity.version()), true);
+    state.tables.entities.put(entity.id(), static_cast<std::uint8_t>(entity.version()), true);
     note_entity(state, entity, ChangeKind::EntityAdded);
     return true;
 }

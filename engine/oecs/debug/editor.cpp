@@ -2,6 +2,7 @@
 
 #include <oecs/control/labels.hpp>
 #include <oecs/core/state/state.hpp>
+#include <oecs/core/state/structure.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/debug/detail/edit_history.hpp>
 #include <oecs/debug/detail/paste.hpp>
@@ -282,9 +283,7 @@ bool Editor::remove(const Entities& entities, TypeId type) {
 }
 
 Entity Editor::create(Entity destroyed) {
-    const detail::EntityTable& table = detail::state_of(target_.world()).tables.entities;
-    const std::uint32_t id = destroyed.id();
-    if (destroyed && (id >= table.end() || table.alive().contains(id) || table.at(id) != destroyed)) {
+    if (destroyed && !detail::can_revive(detail::state_of(target_.world()), destroyed)) {
         throw Error{entity_text(destroyed) +
                     " cannot come back: only a destroyed entity can, until its id is used again"};
     }

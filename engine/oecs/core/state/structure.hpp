@@ -66,8 +66,11 @@ OECS_DETAIL_INLINE void remove_at_once(State& state, Pool& pool, Entity entity) 
     pool.erase(entity.id());
 }
 
-/// Brings a destroyed entity back under its handle, with no components. Returns false, and does nothing, if the entity
-/// is alive, has never been, or its id has been used again since.
+/// False if the entity is alive, has never been, or its id has been used again since it was destroyed.
+[[nodiscard]] bool can_revive(const State& state, Entity entity);
+
+/// Brings a destroyed entity back under its handle, with no components. Returns false, and does nothing, unless
+/// `can_revive`.
 bool revive(State& state, Entity entity);
 
 /// Lets go of every managed object, without notices, while the world is still whole: their destructors may use it.
