@@ -7,10 +7,10 @@ from pathlib import Path
 
 # The folders of engine/oecs, lowest first.
 SHIPPED_PARTS = ["types", "schema", "core", "systems", "io", "snapshot"]
-PARTS = [*SHIPPED_PARTS, "history", "control", "tables", "host", "debug", "remote"]
+PARTS = [*SHIPPED_PARTS, "history", "control", "tables", "host", "debug", "why", "remote"]
 FOLDERS = ["engine", "games", "models", "qml", "app", "tests"]
 # Two libraries link less than all that lies below them. In remote/, only WITH_SESSION is not the agent's.
-AGENT_DOES_WITHOUT = {"tables", "host", "debug"}
+AGENT_DOES_WITHOUT = {"tables", "host", "debug", "why"}
 WITH_SESSION = ("remote/mirror/", "remote/plugins/", "remote/attach.hpp")
 TABLES_DO_WITHOUT = {"history", "control"}
 MOST_FILES_IN_A_FOLDER = 60

@@ -27,6 +27,15 @@ endif()
 
 oecs_add_library(history history control)
 target_link_libraries(oecs_history PUBLIC oecs::engine)
+# Without zstd, as when cross-compiling for Windows on Debian, recordings are written uncompressed.
+find_path(OECS_ZSTD_INCLUDE_DIR zstd.h DOC "The folder of zstd's header")
+find_library(OECS_ZSTD_LIBRARY zstd DOC "libzstd")
+if(OECS_TOOLS OR (OECS_ZSTD_INCLUDE_DIR AND OECS_ZSTD_LIBRARY))
+    oecs_use(oecs_history PACKAGE libzstd-dev HEADER zstd.h LIBRARY zstd)
+    set_source_files_properties(oecs/history/store/compression.cpp PROPERTIES COMPILE_DEFINITIONS OECS_WITH_ZSTD)
+endif()
+find_package(Threads REQUIRED)
+target_link_libraries(oecs_history PRIVATE ${CMAKE_THREAD_LIBS_INIT})
 # These loops decide what recording costs, and GCC 12 vectorises them only at -O3.
 set_source_files_properties(oecs/history/rows/planes.cpp oecs/history/rows/row_scan.cpp
                             PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O3> SKIP_PRECOMPILE_HEADERS ON)
@@ -41,7 +50,7 @@ if(on_linux)
 
     # host/ has no library of its own, which a linker could drop or put behind the C++ library. It has to come first,
     # to see where exceptions are thrown.
-    oecs_add_library(debug host debug remote/mirror remote/plugins)
+    oecs_add_library(debug host debug why remote/mirror remote/plugins)
     set_source_files_properties(oecs/host/installation.cpp PROPERTIES COMPILE_DEFINITIONS
                                 "OECS_TO_PROGRAMS=\"${oecs_to_programs}\";OECS_TO_HEADERS=\"${oecs_to_headers}\"")
     oecs_use(oecs_debug PACKAGE libdw-dev HEADER elfutils/libdwfl.h LIBRARY dw)

@@ -72,9 +72,10 @@ std::string usage_fault(const CLI::App& program, const CLI::ParseError& error,
 }
 
 Status dispatch(int count, char** words) {
-    const std::vector subcommands{games_subcommand(), run_subcommand(),     dump_subcommand(),   explain_subcommand(),
-                                  diff_subcommand(),  history_subcommand(), replay_subcommand(), import_subcommand(),
-                                  new_subcommand(),   lint_subcommand()};
+    const std::vector subcommands{games_subcommand(),   run_subcommand(),     dump_subcommand(),   explain_subcommand(),
+                                  diff_subcommand(),    history_subcommand(), replay_subcommand(), info_subcommand(),
+                                  profile_subcommand(), why_subcommand(),     debug_subcommand(),  import_subcommand(),
+                                  new_subcommand(),     lint_subcommand()};
     CLI::App program{"Runs and inspects oecs worlds without a window.", "oecs"};
     program.set_version_flag("--version", "oecs " OECS_VERSION);
     program.footer(footer);

@@ -62,6 +62,10 @@ Subcommand explain_subcommand();
 Subcommand diff_subcommand();
 Subcommand history_subcommand();
 Subcommand replay_subcommand();
+Subcommand info_subcommand();
+Subcommand profile_subcommand();
+Subcommand why_subcommand();
+Subcommand debug_subcommand();
 Subcommand import_subcommand();
 Subcommand lint_subcommand();
 

@@ -2,6 +2,7 @@ oecs_add_tests(types/*_test.cpp schema/*_test.cpp core/*_test.cpp systems/*_test
                LINK oecs::engine LABEL engine)
 if(OECS_TOOLS)
     oecs_add_tests(tables/*_test.cpp history/*_test.cpp host/*_test.cpp debug/*_test.cpp remote/*_test.cpp
+                   control/*_test.cpp
                    LINK oecs::debug oecs::tables LABEL engine)
     # A fault skips destructors, so these tests leak by design.
     set_property(TEST engine_host_faults_fault_barrier_test engine_host_modules_starting_test

@@ -200,6 +200,11 @@ public:
     void amend(Moment command_step, Value replacement = {}, const Progress& progress = {});
     void replay_from_here(const Progress& progress = {});
 
+    /// These do what the members of Timeline with their names do.
+    void name_branch(std::uint64_t branch_number, std::string name);
+    void remove_branch(std::uint64_t branch_number);
+    void set_bookmark(Moment moment, std::optional<std::string> note);
+
     /// Writes the steps between two moments as a recording.
     void export_recording(const std::filesystem::path& file, Moment from, Moment to) const;
     /// Writes a snapshot and the console lines that lead on from it, for `oecs run SNAPSHOT -f LINES`. The range is

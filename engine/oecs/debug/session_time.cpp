@@ -76,6 +76,18 @@ void Session::switch_to(std::uint64_t branch_number) {
     parts_->navigator.rewind({Rewind::Kind::SwitchTo, branch_number});
 }
 
+void Session::name_branch(std::uint64_t branch_number, std::string name) {
+    parts_->navigator.timeline().name_branch(branch_number, std::move(name));
+}
+
+void Session::remove_branch(std::uint64_t branch_number) {
+    parts_->navigator.timeline().remove_branch(branch_number);
+}
+
+void Session::set_bookmark(Moment moment, std::optional<std::string> note) {
+    parts_->navigator.timeline().set_bookmark(moment, std::move(note));
+}
+
 void Session::amend(Moment command_step, Value replacement, const Progress& progress) {
     parts_->require_code();
     parts_->replay({Rewind::Kind::Amend, command_step, std::move(replacement)}, progress);

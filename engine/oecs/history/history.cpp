@@ -122,6 +122,33 @@ const Step& History::leading_to(Moment moment) const {
     return moment == first_ ? *keyframes_.front().step : *steps_[moment - first_ - 1];
 }
 
+void History::visit_outlines(Moment from, Moment to, const std::function<bool(Moment, const Step&)>& visit) const {
+    while (from < to && visit(from, step(from))) {
+        ++from;
+    }
+}
+
+void History::visit_runs(Moment from, Moment to, const std::function<void(const TimedRun&)>& visit) const {
+    std::uint64_t start = 0;
+    visit_outlines(from, to, [&](Moment number, const Step& step) {
+        start = step.is_input ? 0 : start;
+        if (does_something(step)) {
+            visit({number, step.tick, step.writer, false, 0, start, step.nanoseconds});
+        }
+        start += step.nanoseconds;
+        return true;
+    });
+}
+
+void History::set_bookmark(Moment moment, std::optional<std::string> note) {
+    require(moment);
+    std::erase_if(bookmarks_, [&](const Bookmark& mark) { return mark.moment == moment; });
+    if (note) {
+        bookmarks_.insert(std::ranges::upper_bound(bookmarks_, moment, {}, &Bookmark::moment),
+                          {moment, std::move(*note)});
+    }
+}
+
 const std::string& History::game() const {
     return tip_->setting().game;
 }
@@ -347,6 +374,7 @@ History History::copy_until(Moment moment, std::shared_ptr<detail::RecordedTypes
     copy.max_bytes_ = max_bytes_;
     copy.first_ = first_;
     copy.notes_ = {notes_.begin(), moment == last() ? notes_.end() : notes_.lower_bound(moment)};
+    copy.bookmarks_ = {bookmarks_.begin(), std::ranges::upper_bound(bookmarks_, moment, {}, &Bookmark::moment)};
     copy.origin = {origin.recording, std::min(origin.last, moment)};
     copy.keyframes_.clear();
     copy.bytes_ = 0;

@@ -37,6 +37,19 @@ public:
     /// The step that leads from the moment `number` to the next. It lasts until it is dropped.
     [[nodiscard]] const Step& step(Moment number) const;
 
+    /// A step's outline is all of it but the rows of its writes, what it drew, and the parts for the engine's own use.
+    /// It is quick to read, and is there even where the history is light.
+    [[nodiscard]] Step outline(Moment number) const { return step(number); }
+    /// Calls `visit` with the outline of each step between two moments, in order, until it returns false.
+    void visit_outlines(Moment from, Moment to, const std::function<bool(Moment, const Step&)>& visit) const;
+    /// Calls `visit` for all that ran in the steps between two moments, in the order of the steps.
+    void visit_runs(Moment from, Moment to, const std::function<void(const TimedRun&)>& visit) const;
+
+    /// The bookmarks, in the order of their moments.
+    [[nodiscard]] const std::vector<Bookmark>& bookmarks() const { return bookmarks_; }
+    /// Gives a moment a bookmark with that note or, given no note at all, takes its bookmark away.
+    void set_bookmark(Moment moment, std::optional<std::string> note);
+
     /// The game that the world belongs to at the last moment.
     [[nodiscard]] const std::string& game() const;
 
@@ -154,6 +167,7 @@ private:
     std::deque<std::shared_ptr<const Step>> steps_;
     std::deque<Keyframe> keyframes_;
     std::multimap<Moment, std::any> notes_;
+    std::vector<Bookmark> bookmarks_;
     /// For each recorded type, the steps that wrote to it.
     std::vector<std::deque<Moment>> by_type_;
     std::unique_ptr<detail::Image> tip_;

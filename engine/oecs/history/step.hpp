@@ -194,6 +194,11 @@ struct Step {
     Tick call_tick{};
     std::string group{};
 
+    /// How long the step took, without the recorder's own time.
+    std::uint64_t nanoseconds = 0;
+    /// What the game's code drew and logged during the step, as it was packed for the recorder.
+    std::string drawn{};
+
     /// Whether it is a Load that only carried the world over to new code. A replay, which has one code, skips it.
     [[nodiscard]] bool is_reload() const;
     /// Whether it is a Load that stands for steps of an attached game which never arrived.
@@ -212,6 +217,29 @@ struct Step {
     detail::Clock clock{};
     std::uint64_t next_event = 0;
     std::shared_ptr<const detail::StepExtras> extras{};
+};
+
+/// One stretch of time in which one thread ran a system, a command or a subscriber, or a part of a system.
+struct TimedRun {
+    /// The step that it belongs to. A subscriber that wrote nothing has no step, and goes with the next.
+    Moment step = 0;
+    std::uint64_t tick = 0;
+    /// Who ran. It is the default writer for the time that the recorder took on the game's thread.
+    Writer writer{};
+    bool is_recorder = false;
+    /// The game's own thread is 0, and its workers count from 1.
+    std::uint32_t thread = 0;
+    /// When it began, in nanoseconds since the program asked for this tick, step, drain or post.
+    std::uint64_t start = 0;
+    std::uint64_t nanoseconds = 0;
+};
+
+/// A moment that someone has marked.
+struct Bookmark {
+    Moment moment = 0;
+    std::string note{};
+
+    friend bool operator==(const Bookmark&, const Bookmark&) = default;
 };
 
 /// One change to one entity.

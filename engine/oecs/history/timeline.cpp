@@ -201,11 +201,29 @@ std::vector<std::string> Timeline::resume() {
     return take_up(history().until(from), from);
 }
 
-std::vector<std::string> Timeline::switch_to(std::uint64_t branch_number) {
+std::vector<Branch>::iterator Timeline::find_branch(std::uint64_t branch_number) {
     const auto found = std::ranges::find(branches_, branch_number, &Branch::number);
     if (found == branches_.end()) {
         throw Error{"there is no branch " + std::to_string(branch_number)};
     }
+    return found;
+}
+
+void Timeline::name_branch(std::uint64_t branch_number, std::string name) {
+    find_branch(branch_number)->name = std::move(name);
+}
+
+void Timeline::remove_branch(std::uint64_t branch_number) {
+    branches_.erase(find_branch(branch_number));
+    share_memory();
+}
+
+void Timeline::set_bookmark(Moment moment, std::optional<std::string> note) {
+    recorder_.step_maker().history.set_bookmark(moment, std::move(note));
+}
+
+std::vector<std::string> Timeline::switch_to(std::uint64_t branch_number) {
+    const auto found = find_branch(branch_number);
     std::vector<std::string> warnings = take_up(found->history.until(found->history.last()), found->fork);
     std::erase_if(branches_, [&](const Branch& branch) { return branch.number == branch_number; });
     share_memory();

@@ -16,6 +16,8 @@ struct Branch {
     /// The last moment that it shares with the timeline's present history.
     Moment fork = 0;
     History history;
+    /// What its user calls it. It is empty until the branch is named.
+    std::string name{};
 };
 
 /// Time travel for one world: records it, shows it as it was, and goes on from there in a new branch.
@@ -68,6 +70,11 @@ public:
     [[nodiscard]] const std::vector<Branch>& branches() const { return branches_; }
     /// Goes to the end of that branch, and makes the present history a branch in its place.
     std::vector<std::string> switch_to(std::uint64_t branch_number);
+    /// These two throw if there is no such branch.
+    void name_branch(std::uint64_t branch_number, std::string name);
+    void remove_branch(std::uint64_t branch_number);
+    /// Sets or removes a bookmark of the present history; see `History::set_bookmark`.
+    void set_bookmark(Moment moment, std::optional<std::string> note);
 
     /// Branches before the command that a step ran, runs `replacement` in its place or, given none, skips it, and
     /// feeds in the inputs that followed. Returns a line for each that no longer fitted. `progress` is asked
@@ -100,6 +107,7 @@ private:
     struct Past;
 
     void watch();
+    [[nodiscard]] std::vector<Branch>::iterator find_branch(std::uint64_t branch_number);
     std::vector<std::string> take_up(History next, Moment fork, bool for_replay = false);
     std::vector<std::string> replay_from(Moment from, std::map<Moment, Value> amendments, const Progress& progress);
     void keep_branch(History left, Moment fork);

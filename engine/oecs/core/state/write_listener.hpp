@@ -59,6 +59,8 @@ public:
     virtual void command_begins(const QueuedCommand& command) = 0;
     virtual void queue_changes(CommandStatus status, const QueuedCommand& command) = 0;
     virtual void event_emitted(const StoredEvent& event) = 0;
+    /// The running step has drawn or logged something. The step keeps these bytes after any that it has been given.
+    virtual void drawn(std::string_view packed) = 0;
 
     /// A call from outside, which a replay must repeat, begins or ends.
     enum class Call : std::uint8_t { Tick, OneSystem, Drain, Post };

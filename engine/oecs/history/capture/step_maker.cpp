@@ -133,6 +133,12 @@ StepExtras& StepMaker::extras() {
 void StepMaker::close(Step step, bool even_if_empty) {
     Touched& touched = state_.touched;
     Image& tip = history.tip();
+    const auto ended = std::chrono::steady_clock::now();
+    const AtExit restart{[&] { began_ = std::chrono::steady_clock::now(); }};
+    const bool is_timed =
+        step.kind == StepKind::System || step.kind == StepKind::Command || step.kind == StepKind::Subscriber;
+    step.nanoseconds = is_timed ? static_cast<std::uint64_t>((ended - began_).count()) : 0;
+    step.drawn = std::exchange(drawn_, {});
     notes_.suspect_nans.clear();
     notes_.failures.clear();
     if (!extras_ || !extras_->reset) {
@@ -157,7 +163,7 @@ void StepMaker::close(Step step, bool even_if_empty) {
     for (const auto& [type, message] : notes_.failures) {
         fail(type, "a change to " + type->name() + " was not recorded: " + message);
     }
-    if (!even_if_empty && step.writes.empty() && !extras_ && !step.error) {
+    if (!even_if_empty && step.writes.empty() && !extras_ && !step.error && step.drawn.empty()) {
         return;
     }
     const Moment number = history.last();

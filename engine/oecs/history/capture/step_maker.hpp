@@ -3,6 +3,8 @@
 #include <oecs/history/capture/findings.hpp>
 #include <oecs/history/format/recording_writer.hpp>
 
+#include <chrono>
+
 namespace oecs::detail {
 
 /// The listener behind a Recorder, which turns what the world tells it into the steps of a history.
@@ -31,6 +33,7 @@ public:
     void command_begins(const QueuedCommand& command) override;
     void queue_changes(CommandStatus status, const QueuedCommand& command) override;
     void event_emitted(const StoredEvent& event) override;
+    void drawn(std::string_view packed) override { drawn_ += packed; }
     void events_dropped(std::uint64_t until) override;
     void events_trimmed(std::uint64_t last) override;
     void system_changes(const SystemRecord& record) override;
@@ -97,6 +100,8 @@ private:
     std::unordered_map<std::uint64_t, Moment> enqueued_in_;
     std::optional<Moment> last_writing_;
     WriteFinder::Notes notes_;
+    std::string drawn_;
+    std::chrono::steady_clock::time_point began_;
     /// Why the file could not follow a branch. It is told afterwards, so that it belongs to the new branch.
     std::string branch_failure_;
 };

@@ -30,6 +30,7 @@ void StepMaker::step_begins(Writer writer) {
         next_command_.reset();
     }
     frames_.push_back({std::move(step)});
+    began_ = std::chrono::steady_clock::now();
 }
 
 void StepMaker::step_fails(const std::string& message) {
