@@ -1,5 +1,6 @@
 #include <oecs/core/writer.hpp>
 
+#include <oecs/core/state/canvas.hpp>
 #include <oecs/core/state/state.hpp>
 
 #include <array>
@@ -47,10 +48,12 @@ WriterScope::WriterScope(World& world, Writer writer) : world_(world), previous_
         state.listener->step_begins(writer);
     }
     state.writer = writer;
+    detail::open_canvas(state);
 }
 
 WriterScope::~WriterScope() {
     detail::State& state = detail::state_of(world_);
+    detail::close_canvas();
     if (state.listener != nullptr) {
         state.listener->step_ends();
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <oecs/core/state/canvas.hpp>
 #include <oecs/core/state/state.hpp>
 #include <oecs/schema/loaded_code.hpp>
 #include <oecs/systems/system.hpp>
@@ -25,6 +26,7 @@ public:
         std::vector<void*> arguments;
         /// For each optional parameter of a behaviour, this has a page of pointers to the rows in hand.
         std::vector<void*> optional_rows;
+        HeldDrawings drawings;
         double seconds = 0;
         std::exception_ptr failure;
         std::string stack;

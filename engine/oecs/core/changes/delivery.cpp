@@ -1,5 +1,6 @@
 #include <oecs/core/changes/delivery.hpp>
 
+#include <oecs/core/state/canvas.hpp>
 #include <oecs/core/state/guard.hpp>
 #include <oecs/core/state/state.hpp>
 
@@ -36,10 +37,10 @@ DeliveryScope::DeliveryScope(const Subscriber& subscriber)
     : subscriber_(subscriber), state_(*subscriber.home), is_guarded_(state_.guard != nullptr && !subscriber.info.tool),
       read_only_before_(state_.read_only) {
     if (state_.read_only != nullptr) {
-        return;
-    }
-    if (subscriber.info.read_only) {
+        open_subscriber_canvas(state_, nullptr);
+    } else if (subscriber.info.read_only) {
         state_.read_only = "a read-only subscriber is being called";
+        open_subscriber_canvas(state_, subscriber.info.tool ? nullptr : &subscriber.writer);
     } else {
         writer_.emplace(*state_.world, subscriber.writer);
     }
@@ -56,6 +57,9 @@ void DeliveryScope::run_guarded(const std::function<void()>& body) const {
 
 DeliveryScope::~DeliveryScope() {
     state_.read_only = read_only_before_;
+    if (!writer_) {
+        close_canvas();
+    }
 }
 
 } // namespace oecs::detail

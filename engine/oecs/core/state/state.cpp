@@ -1,6 +1,7 @@
 #include <oecs/core/state/state.hpp>
 
 #include <oecs/core/builtin.hpp>
+#include <oecs/core/state/canvas.hpp>
 #include <oecs/schema/entity_text.hpp>
 
 #include <algorithm>
@@ -161,6 +162,7 @@ void State::set_listener(WriteListener* heard) {
     if (heard != nullptr && listener != nullptr) {
         throw Error{"this world is already being recorded"};
     }
+    count_recorded_worlds((heard != nullptr ? 1 : 0) - (listener != nullptr ? 1 : 0));
     listener = heard;
     touched = {};
     supervised = restricted || listener != nullptr;
