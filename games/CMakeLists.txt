@@ -12,6 +12,8 @@ find_path(OECS_GLM_INCLUDE_DIR glm/glm.hpp REQUIRED DOC "The folder of glm's hea
 target_include_directories(outpost SYSTEM PUBLIC ${OECS_GLM_INCLUDE_DIR})
 target_link_libraries(outpost PRIVATE oecs::tables)
 oecs_batch(outpost)
+# With full debug information, so that `oecs debug` can show its local variables.
+target_compile_options(outpost PRIVATE -g)
 
 # A program that links this has all the built-in games.
 add_library(oecs_games INTERFACE)

@@ -20,7 +20,17 @@ const QueryTerms& Query::terms() const {
 }
 
 void Query::require_world(const World& world, const char* operation) const {
-    if (built_ && (built_->address != &detail::state_of(world) || built_->owner.expired())) {
+    const detail::State& state = detail::state_of(world);
+    if (!built_ || (built_->address == &state && !built_->owner.expired())) {
+        return;
+    }
+    const auto agree = [&](const std::vector<TypeId>& types) {
+        return std::ranges::all_of(types, [&](TypeId type) {
+            return type.index() < state.schema.size() && &state.schema.type(type) == &state.present->schema.type(type);
+        });
+    };
+    if (built_->address != state.present || built_->owner.expired() || !agree(terms().with) ||
+        !agree(terms().without) || !std::ranges::all_of(terms().any, agree)) {
         throw Error{std::string{operation} + ": the query was built for another world"};
     }
 }

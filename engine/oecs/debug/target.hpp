@@ -116,6 +116,8 @@ public:
     virtual void edit(const Edits& edits, bool are_inverse, std::function<void(Edited)> done) = 0;
     /// A replay ends where it has got to when `progress` returns false.
     virtual void rewind(Rewind how, const oecs::Progress& progress) = 0;
+    /// Is told that the world has come to show another moment of its history.
+    virtual void moment_moved() {}
     /// Tells the listener of the problems and stacks that have become known since the last request.
     virtual void collect_problems() {}
 

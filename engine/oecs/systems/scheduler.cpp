@@ -45,10 +45,37 @@ Scheduler::Scheduler(State& state, std::string name)
 Scheduler::~Scheduler() {
     if (!weak_state_.expired()) {
         std::erase(state_.groups, this);
-        if (state_.counting_group == this) {
-            state_.counting_group = state_.groups.empty() ? nullptr : state_.groups.front();
-            state_.progress.clock = {.tick = state_.progress.clock.tick};
-        }
+        pass_on_counting();
+    }
+}
+
+void Scheduler::pass_on_counting() {
+    if (state_.counting_group == this) {
+        const auto next = std::ranges::find_if(
+            state_.groups, [](const SystemHost* group) { return !static_cast<const Scheduler*>(group)->presents_; });
+        state_.counting_group = next != state_.groups.end() ? *next : nullptr;
+        state_.progress.clock = {.tick = state_.progress.clock.tick};
+    }
+}
+
+void Scheduler::set_presents(bool on) {
+    idle_world("set_presents");
+    if (on == presents_) {
+        return;
+    }
+    if (!clock().next_system.empty()) {
+        throw Error{"set_presents: a tick is part done; finish it first"};
+    }
+    presents_ = on;
+    missed_events.clear();
+    for (SystemSlot* system : order_) {
+        forget_unseen(system->name());
+        system->next_event = state_.progress.next_event;
+    }
+    if (on) {
+        pass_on_counting();
+    } else if (state_.counting_group == nullptr) {
+        state_.counting_group = this;
     }
 }
 
@@ -175,18 +202,31 @@ void Scheduler::replan() {
 }
 
 void Scheduler::note_change(const SystemSlot& changed) const {
-    if (state_.listener != nullptr) {
+    if (state_.listener != nullptr && !presents_) {
         state_.listener->system_changes(changed.record());
     }
 }
 
 void Scheduler::export_records(std::vector<SystemRecord>& records) const {
+    if (presents_) {
+        return;
+    }
     for (const SystemSlot* exported : order_) {
         records.push_back(exported->record());
     }
 }
 
 std::function<void()> Scheduler::prepare_import(RunProgress& arriving, Converter& converter) {
+    if (presents_) {
+        // A snapshot has these only if it was saved before the group came to present.
+        std::erase_if(arriving.systems, [&](const SystemRecord& record) { return record.group == name_; });
+        std::ranges::for_each(order_, [&](const SystemSlot* system) { arriving.unseen.forget(system->full_name()); });
+        return [this, next_event = arriving.next_event] {
+            missed_events.clear();
+            own_previous_.reset();
+            std::ranges::for_each(order_, [&](SystemSlot* system) { system->next_event = next_event; });
+        };
+    }
     claim_unseen(arriving.unseen);
     std::vector<SystemRecord>& records = arriving.systems;
     std::vector<SystemRecord> migrated;

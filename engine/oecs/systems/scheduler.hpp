@@ -26,6 +26,9 @@ public:
     [[nodiscard]] const std::vector<SystemSlot*>& order() const { return order_; }
     /// Whether one of its ticks is on the call stack.
     [[nodiscard]] bool is_running() const { return running_; }
+    /// See `SystemGroup::set_presents`.
+    void set_presents(bool on);
+    [[nodiscard]] bool presents() const { return presents_; }
     void note_change(const SystemSlot& changed) const;
     void replan();
     /// Drops what the world has kept for the terms `changed` and `added` of a system that is no more.
@@ -64,10 +67,15 @@ public:
     Log<SystemError> errors;
     bool reads_previous = false;
     std::unique_ptr<Workers> workers;
+    /// In a group that presents, these are the events that the world has dropped before the group saw them, by TypeId
+    /// index. The world cannot keep them, or its state would depend on how often the game draws.
+    std::vector<std::vector<StoredEvent>> missed_events;
 
 private:
     /// Gives each renamed system the sets that are still under its former name.
     void claim_unseen(UnseenSets& unseen) const;
+    /// If this group counts the ticks, has the oldest other one that can do so take over.
+    void pass_on_counting();
     void refuse_second_writer(const SystemSlot& added) const;
     [[nodiscard]] std::unique_ptr<WorldTables>& previous();
     void copy_previous();
@@ -80,6 +88,8 @@ private:
     void run_wave(std::size_t position, Tick tick);
     /// Returns whether the system ran to its end.
     bool finish_system(SystemSlot& finished, Tick tick, std::exception_ptr& escaping);
+    /// Drains and posts, unless the group presents.
+    void settle();
     void end_tick();
     void leave_tick() noexcept;
 
@@ -89,6 +99,7 @@ private:
     std::vector<std::unique_ptr<SystemSlot>> added_;
     std::vector<SystemSlot*> order_;
     bool running_ = false;
+    bool presents_ = false;
 
     // Used while another group counts the ticks.
     Clock own_clock_;

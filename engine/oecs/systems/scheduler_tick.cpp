@@ -31,10 +31,33 @@ void run_job(void* context, std::size_t index) {
     job.ended.fetch_add(1, std::memory_order_release);
 }
 
-void settle(State& state) {
-    state.world->execute_commands();
-    state.world->post_changes();
-}
+/// Names a system as the writer. It is a step of the recording too, unless its group only presents.
+class SystemScope {
+public:
+    SystemScope(State& state, Writer writer, bool presents)
+        : state_(state), writer_before_(state.writer), presenting_before_(state.presenting) {
+        if (!presents) {
+            step_.emplace(*state.world, writer);
+        }
+        state.writer = writer;
+        state.presenting = presents;
+        ++state.running_systems;
+    }
+    SystemScope(const SystemScope&) = delete;
+    SystemScope& operator=(const SystemScope&) = delete;
+    ~SystemScope() {
+        --state_.running_systems;
+        step_.reset();
+        state_.writer = writer_before_;
+        state_.presenting = presenting_before_;
+    }
+
+private:
+    State& state_;
+    Writer writer_before_;
+    bool presenting_before_;
+    std::optional<WriterScope> step_;
+};
 
 void require_room_to_run(const State& state, const char* operation) {
     if (state.holds > 0 || state.draining || state.posting) {
@@ -43,6 +66,13 @@ void require_room_to_run(const State& state, const char* operation) {
 }
 
 } // namespace
+
+void Scheduler::settle() {
+    if (!presents_) {
+        state_.world->execute_commands();
+        state_.world->post_changes();
+    }
+}
 
 Clock& Scheduler::clock() {
     return world().counting_group == this ? state_.progress.clock : own_clock_;
@@ -139,7 +169,7 @@ bool Scheduler::finish_system(SystemSlot& finished, Tick tick, std::exception_pt
         } catch (...) {
             error.message = exception_message();
         }
-        if (state_.listener != nullptr) {
+        if (state_.listener != nullptr && !presents_) {
             state_.listener->step_fails(error.message);
         }
         finished.last_error = error;
@@ -161,15 +191,13 @@ void Scheduler::run_wave(std::size_t position, Tick tick) {
         SystemSlot& system = *order_[member];
         clock().next_system = system.name();
         {
-            const WriterScope writer{*state_.world, system.writer()};
-            ++state_.running_systems;
+            const SystemScope scope{state_, system.writer(), presents_};
             const State::Turn outer = std::exchange(state_.turn, {&system.full_name(), system.writer()});
             state_.progress.unseen.begin_run(system.full_name(), system.writer());
             bool finished = false;
             const AtExit end{[&] {
                 state_.progress.unseen.end_run(system.full_name(), finished);
                 state_.turn = outer;
-                --state_.running_systems;
             }};
             // The whole wave runs in its first step; what each member did becomes known in its own.
             if (member == position) {
@@ -179,7 +207,7 @@ void Scheduler::run_wave(std::size_t position, Tick tick) {
             clock().next_system = name_at(member + 1);
         }
         if (!escaping) {
-            settle(state_);
+            settle();
         }
     }
     if (escaping) {
@@ -197,8 +225,10 @@ void Scheduler::leave_tick() noexcept {
 }
 
 void Scheduler::end_tick() {
-    settle(state_);
-    drop_seen_events(state_);
+    if (!presents_) {
+        settle();
+        drop_seen_events(state_);
+    }
     ++clock().tick;
     leave_tick();
 }
@@ -212,7 +242,13 @@ bool Scheduler::advance(Tick begin_with, bool one_system, const char* operation)
     const bool begins = place.next_system.empty();
     const Tick tick{begins ? begin_with.type : place.type, begins ? begin_with.delta_time : place.delta_time,
                     state_.progress.clock.tick + 1};
-    const CallScope call{state_, one_system ? WriteListener::Call::OneSystem : WriteListener::Call::Tick, name_, tick};
+    std::optional<CallScope> call;
+    std::optional<MissedEvents> missed;
+    if (presents_) {
+        missed.emplace(*this);
+    } else {
+        call.emplace(state_, one_system ? WriteListener::Call::OneSystem : WriteListener::Call::Tick, name_, tick);
+    }
     const RunContext::Use no_context{nullptr};
     const FrameAllocator::Use frame{frame_};
     running_ = true;
@@ -232,7 +268,9 @@ bool Scheduler::advance(Tick begin_with, bool one_system, const char* operation)
             place.type = tick.type;
             place.delta_time = tick.delta_time;
             place.next_system = name_at(0);
-            state_.world->execute_commands();
+            if (!presents_) {
+                state_.world->execute_commands();
+            }
         }
         for (position = next_enabled(position); position < order_.size();) {
             gather_wave(position, one_system);
@@ -255,12 +293,10 @@ void Scheduler::run_directly(std::string_view name, const std::function<void()>&
     world().require_exclusive("run");
     require_room_to_run(state_, "run");
     {
-        const WriterScope writer{*state_.world, {WriterKind::System, name}};
-        ++state_.running_systems;
-        const AtExit end{[&] { --state_.running_systems; }};
+        const SystemScope scope{state_, {WriterKind::System, name}, presents_};
         run();
     }
-    settle(state_);
+    settle();
 }
 
 } // namespace oecs::detail

@@ -133,6 +133,9 @@ void SystemGroup::run_directly(std::string_view name, const std::function<void()
 
 void SystemGroup::count_ticks() {
     detail::State& state = scheduler_->idle_world("count_ticks");
+    if (presents()) {
+        throw Error{"count_ticks: this group only presents, so it cannot count the game's ticks"};
+    }
     if (!counts_ticks() && !(next_system().empty() && world().next_system().empty())) {
         throw Error{"count_ticks: a tick is part done; finish it first"};
     }
@@ -141,6 +144,14 @@ void SystemGroup::count_ticks() {
 
 bool SystemGroup::counts_ticks() const {
     return scheduler_->world().counting_group == scheduler_.get();
+}
+
+void SystemGroup::set_presents(bool on) {
+    scheduler_->set_presents(on);
+}
+
+bool SystemGroup::presents() const {
+    return scheduler_->presents();
 }
 
 void SystemGroup::keep_errors(std::function<std::string()> trace) {

@@ -102,9 +102,16 @@ public:
         run_directly(called, [&] { detail::invoke_system(system, world(), std::forward<Arguments>(arguments)...); });
     }
 
-    /// Makes this the group whose ticks `World::tick` counts. Throws in the middle of a tick.
+    /// Makes this the group whose ticks `World::tick` counts. Throws in the middle of a tick, and if it only presents.
     void count_ticks();
     [[nodiscard]] bool counts_ticks() const;
+
+    /// Says that the group only presents the game, as one that draws, plays sound or reads input does. It goes on
+    /// running while an inspector has paused the game. It counts no ticks and neither drains nor posts, and snapshots
+    /// and recordings hold nothing of its systems. Whatever those do change in the world is recorded as the program's
+    /// own doing, so a replay agrees without the group. Throws in the middle of its tick.
+    void set_presents(bool on);
+    [[nodiscard]] bool presents() const;
 
     // ---- Errors ----
 

@@ -13,6 +13,8 @@
 namespace oecs::detail {
 
 class Guard;
+class ReadSpy;
+class StepSpy;
 
 /// All that is behind a World, for the engine's own parts.
 struct State : CodeLedger, Core, std::enable_shared_from_this<State> {
@@ -107,6 +109,9 @@ struct State : CodeLedger, Core, std::enable_shared_from_this<State> {
 
     /// If the world has a guard, systems and commands run through it.
     Guard* guard = nullptr;
+    /// These are null, except in a scratch world that runs a step again to explain it; see spy.hpp.
+    StepSpy* step_spy = nullptr;
+    ReadSpy* read_spy = nullptr;
 
     /// The system of a tick whose turn it is. Its `system` is null if there is none.
     struct Turn {
@@ -116,6 +121,11 @@ struct State : CodeLedger, Core, std::enable_shared_from_this<State> {
 
     std::vector<SystemHost*> groups;
     const SystemHost* counting_group = nullptr;
+    /// Whether a group that only presents is running. The listener hears nothing of its systems, so what they do
+    /// counts as the program's own.
+    bool presenting = false;
+    /// If this world shows the past of another, this is that world, whose queries it accepts.
+    const State* present = nullptr;
 
     /// Why the world is read-only, if it is.
     const char* read_only = nullptr;

@@ -15,6 +15,16 @@ void add_unseen(UnseenSet& set, std::uint32_t word, std::uint64_t bits) {
 
 } // namespace
 
+template <class Visit> void UnseenSets::for_each_of(const SystemName& system, Visit visit) const {
+    for (const auto* sets : {&all_, &unsaved_}) {
+        for (const auto& set : *sets) {
+            if (set->system == system) {
+                visit(*set);
+            }
+        }
+    }
+}
+
 bool UnseenSets::tracks_marks(TypeId type) const {
     return tracks(type) && std::ranges::count(by_type_[type.index()], Since::Changed, &UnseenSet::since) > 0;
 }
@@ -29,19 +39,20 @@ UnseenSet* UnseenSets::find(TypeId type, Since since, const SystemName& system) 
     return found != sets.end() ? *found : nullptr;
 }
 
-UnseenSet& UnseenSets::put(TypeId type, Since since, const SystemName& system, const IdSet& ids) {
+UnseenSet& UnseenSets::put(TypeId type, Since since, const SystemName& system, const IdSet& ids, bool presents) {
     if (UnseenSet* known = find(type, since, system)) {
         known->ids = ids;
         known->rewritten = true;
         return *known;
     }
-    if (all_.size() == limit) {
+    auto& owner = presents ? unsaved_ : all_;
+    if (owner.size() == limit) {
         throw Error{"the systems of a world may ask about 4,096 terms `changed` and `added` in all"};
     }
     by_type_.resize(std::max<std::size_t>(by_type_.size(), type.index() + 1));
     std::vector<UnseenSet*>& of_type = by_type_[type.index()];
     of_type.reserve(of_type.size() + 1);
-    of_type.push_back(all_.emplace_back(std::make_unique<UnseenSet>(UnseenSet{type, since, system, ids})).get());
+    of_type.push_back(owner.emplace_back(std::make_unique<UnseenSet>(UnseenSet{type, since, system, ids})).get());
     return *of_type.back();
 }
 
@@ -50,6 +61,7 @@ void UnseenSets::forget(const SystemName& system) noexcept {
     for (std::vector<UnseenSet*>& of_type : by_type_) {
         std::erase_if(of_type, is_its);
     }
+    std::erase_if(unsaved_, is_its);
     lost_any = std::erase_if(all_, is_its) > 0 || lost_any;
 }
 
@@ -88,26 +100,22 @@ void UnseenSets::note_marked(TypeId type, std::uint32_t word, std::uint64_t bits
 }
 
 void UnseenSets::begin_run(const SystemName& system, Writer writer) noexcept {
-    for (const auto& set : all_) {
-        if (set->system == system) {
-            set->running = writer;
-        }
-    }
+    for_each_of(system, [&](UnseenSet& set) { set.running = writer; });
 }
 
 void UnseenSets::end_run(const SystemName& system, bool finished) noexcept {
-    for (const auto& set : all_) {
-        if (!set->running || set->system != system) {
-            continue;
+    for_each_of(system, [&](UnseenSet& set) {
+        if (!set.running) {
+            return;
         }
         if (finished) {
-            set->ids.clear();
+            set.ids.clear();
         }
-        set->next.for_each_word([&](std::uint32_t word, std::uint64_t bits) { set->ids.insert_word(word, bits); });
-        set->next.clear();
-        set->running.reset();
-        set->rewritten = true;
-    }
+        set.next.for_each_word([&](std::uint32_t word, std::uint64_t bits) { set.ids.insert_word(word, bits); });
+        set.next.clear();
+        set.running.reset();
+        set.rewritten = true;
+    });
 }
 
 } // namespace oecs::detail

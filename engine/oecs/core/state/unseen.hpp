@@ -32,8 +32,9 @@ class UnseenSets {
 public:
     static constexpr std::size_t limit = 4096;
 
+    /// Returns the sets that are part of the world's state, which those of systems that only present are not.
     [[nodiscard]] const std::vector<std::unique_ptr<UnseenSet>>& all() const { return all_; }
-    [[nodiscard]] bool empty() const { return all_.empty(); }
+    [[nodiscard]] bool empty() const { return all_.empty() && unsaved_.empty(); }
     /// Whether some set is about this type. The three `note` functions may be called only if one is.
     [[nodiscard]] bool tracks(TypeId type) const {
         return !empty() && type.index() < by_type_.size() && !by_type_[type.index()].empty();
@@ -44,7 +45,8 @@ public:
     /// Returns the set for that term of that system, or null.
     [[nodiscard]] UnseenSet* find(TypeId type, Since since, const SystemName& system) const;
     /// Gives the set for that term of that system these ids, making it if need be. Throws past the limit of sets.
-    UnseenSet& put(TypeId type, Since since, const SystemName& system, const IdSet& ids);
+    /// `presents` says that the system only presents.
+    UnseenSet& put(TypeId type, Since since, const SystemName& system, const IdSet& ids, bool presents = false);
     void forget(const SystemName& system) noexcept;
     /// Hands a system's sets to its new name, unless that has some already.
     void rename(const SystemName& from, const std::string& to);
@@ -62,7 +64,10 @@ public:
     bool lost_any = false;
 
 private:
+    template <class Visit> void for_each_of(const SystemName& system, Visit visit) const;
+
     std::vector<std::unique_ptr<UnseenSet>> all_;
+    std::vector<std::unique_ptr<UnseenSet>> unsaved_;
     std::vector<std::vector<UnseenSet*>> by_type_;
 };
 

@@ -24,7 +24,7 @@ const IdSet& State::unseen_ids(const Query& query, TypeId type, Since since, con
         return set->ids;
     }
     if (beside_others == nullptr && alone) {
-        UnseenSet& first = progress.unseen.put(type, since, *system, pool.ids());
+        UnseenSet& first = progress.unseen.put(type, since, *system, pool.ids(), presenting);
         first.running = writer;
         return first.ids;
     }
@@ -47,7 +47,8 @@ void State::require_unseen(Matcher& matcher, const Query& query, const char* ope
 
 void RunContext::commit_first_asked(State& state) const {
     for (const auto& [type, since] : first_asked) {
-        state.progress.unseen.put(type, since, *system, state.tables.pool(type).ids()).running = writer;
+        state.progress.unseen.put(type, since, *system, state.tables.pool(type).ids(), state.presenting).running =
+            writer;
     }
 }
 
