@@ -66,6 +66,19 @@ void* append_to_list(const Type& type, void* container) {
     return place;
 }
 
+void fill_list(const Type& type, void* container, std::size_t count) {
+    const Type& element = type.element();
+    List& list = as<List>(container);
+    reserve(type, list, count);
+    if (is_number(element.kind())) {
+        std::fill_n(list.data, count * element.size(), std::byte{});
+        list.size = count;
+    }
+    while (list.size < count) {
+        append_to_list(type, container);
+    }
+}
+
 void copy_list(const Type& type, List& list, const List& from) {
     const Type& element = type.element();
     try {
@@ -91,7 +104,8 @@ constexpr ContainerOperations list_operations{
     .pop =
         [](const Type& type, void* list) {
             destroy(type.element(), as<List>(list).data + --as<List>(list).size * type.element().size());
-        }};
+        },
+    .fill = fill_list};
 
 constexpr ContainerOperations map_operations{
     .size = [](const void* map) { return as<Map>(map).size(); },

@@ -20,6 +20,8 @@ struct ContainerOperations {
     void* (*append)(const Type& type, void* container) = nullptr;
     /// Drops the last element. Only the list of a relationship's links is sure to have this.
     void (*pop)(const Type& type, void* container) = nullptr;
+    /// Fills an empty list with `count` default elements. Only a list whose elements lie side by side has this.
+    void (*fill)(const Type& type, void* container, std::size_t count) = nullptr;
     /// Only std::vector<bool> has this; its `at` and `append` return constants that must not be written.
     void (*set_bit)(void* container, std::size_t index, bool bit) = nullptr;
 

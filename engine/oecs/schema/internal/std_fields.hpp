@@ -73,6 +73,13 @@ struct FieldType<Template<T, Rest...>> {
                                  .append = append};
         if constexpr (has_bits) {
             made.set_bit = [](void* list, std::size_t index, bool bit) { (*static_cast<List*>(list))[index] = bit; };
+        } else if constexpr (requires(List list) { list.reserve(0), list.data(); }) {
+            made.fill = [](const Type&, void* list, std::size_t count) {
+                List& filled = *static_cast<List*>(list);
+                for (filled.reserve(count); count > 0; --count) {
+                    filled.emplace_back();
+                }
+            };
         }
         return made;
     }();
