@@ -2,6 +2,7 @@
 
 #include <oecs/control/labels.hpp>
 #include <oecs/core/world.hpp>
+#include <oecs/schema/entity_numbers.hpp>
 #include <oecs/schema/value_copy.hpp>
 
 #include <algorithm>
@@ -64,8 +65,8 @@ private:
 
     void read_entity_object() {
         PastedEntity& entity = entities_.emplace_back();
-        std::uint32_t id = 0;
-        std::uint8_t version = 1;
+        std::uint32_t id = ~std::uint32_t{0};
+        std::uint32_t version = 1;
         read_object(in_, [&](const std::string& key, std::size_t from) {
             if (key == "components") {
                 read_components(entity);
@@ -75,7 +76,11 @@ private:
                 in_.fail(from, "an entity has an id, a version and components, but no " + quote(shorten(key, 40)));
             }
         });
-        entity.original = id == 0 || id > Entity::max_id ? Entity::null : make_entity(id, version);
+        if (has_foreign_numbers()) {
+            entity.original = id > max_foreign_id ? Entity::null : fold_numbers({id, version});
+        } else if (id != 0 && id <= Entity::max_id && version <= Entity::max_version) {
+            entity.original = make_entity(id, version);
+        }
     }
 
     void read_components(PastedEntity& entity) {

@@ -1,6 +1,7 @@
 #include <oecs/debug/world_json.hpp>
 
 #include <oecs/core/world.hpp>
+#include <oecs/schema/entity_numbers.hpp>
 
 #include <ostream>
 
@@ -23,8 +24,9 @@ void append_components(std::string& out, const World& world, Entity entity, cons
 }
 
 void append_entity(std::string& out, const World& world, Entity entity) {
-    out.append("{\"id\": ").append(std::to_string(entity.id()));
-    out.append(", \"version\": ").append(std::to_string(entity.version())).append(", \"components\": ");
+    const auto [id, version] = detail::shown_numbers(entity);
+    out.append("{\"id\": ").append(std::to_string(id));
+    out.append(", \"version\": ").append(std::to_string(version)).append(", \"components\": ");
     append_components(out, world, entity, world.components(entity));
     out += '}';
 }

@@ -1,6 +1,7 @@
 #include <oecs/schema/value_text.hpp>
 
 #include <oecs/schema/compare.hpp>
+#include <oecs/schema/entity_numbers.hpp>
 #include <oecs/schema/enum_bits.hpp>
 #include <oecs/schema/suggestion.hpp>
 #include <oecs/schema/time_unit.hpp>
@@ -114,16 +115,52 @@ void store_enumerator(ValueRef to, std::string_view word) {
                 (nearest.empty() ? detail::shorten(listed, 120) : nearest)};
 }
 
+// Each lap of a foreign id's versions has an id of its own here, and the resolver knows which is meant.
+Entity resolve_foreign_id(std::uint32_t id, const EntityResolver& resolve) {
+    Entity unmatched;
+    for (std::uint32_t lap = detail::foreign_laps; lap-- > 0;) {
+        try {
+            const Entity found = resolve(detail::fold_numbers({id, lap * Entity::max_version}).id(), 0);
+            if (found.version() != 0) {
+                return found;
+            }
+            unmatched = found;
+        } catch (const Error&) {
+            continue;
+        }
+    }
+    return unmatched ? unmatched : throw Error{"no entity has the id " + std::to_string(id)};
+}
+
+Entity foreign_entity(std::string_view word, detail::EntityNumbers numbers, const EntityResolver& resolve) {
+    const Entity entity = detail::fold_numbers(numbers);
+    if (entity == detail::invalid_foreign_entity) {
+        throw Error{"there is no entity " + detail::shorten(word, 40) + ": ids run from 0 to " +
+                    std::to_string(detail::max_foreign_id) + ", and versions from 0 to 4095"};
+    }
+    if (word.find(":v") != std::string_view::npos) {
+        return resolve ? resolve(entity.id(), entity.version()) : entity;
+    }
+    return resolve ? resolve_foreign_id(numbers.id, resolve)
+                   : throw Error{"give the entity's version too, as in " + std::to_string(numbers.id) + ":v0"};
+}
+
 Entity entity_from_word(std::string_view word, const EntityResolver& resolve) {
     if (word == "null" || word == "singleton") {
         return word == "null" ? Entity::null : Entity::singleton;
     }
+    if (word == "invalid" && detail::has_foreign_numbers()) {
+        return detail::invalid_foreign_entity;
+    }
     const std::size_t colon = word.find(":v");
-    std::uint32_t id = 0;
+    std::uint32_t id = ~std::uint32_t{0};
     std::uint32_t version = 0;
     if (read_whole(word.substr(0, colon), id) == std::errc::invalid_argument ||
         (colon != std::string_view::npos && read_whole(word.substr(colon + 2), version) != std::errc{})) {
         throw Error{"expected an entity such as 42, 42:v3 or singleton, not " + shown(word)};
+    }
+    if (detail::has_foreign_numbers()) {
+        return foreign_entity(word, {id, version}, resolve);
     }
     if (id == 0 || id > Entity::max_id) {
         throw Error{"there is no entity " + detail::shorten(word, 40) + ": ids run from 1 to 16777215"};

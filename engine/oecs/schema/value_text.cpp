@@ -182,8 +182,4 @@ std::string preview(ValueView value, std::size_t limit) {
     return detail::shorten(out, limit);
 }
 
-std::string entity_text(Entity entity) {
-    return entity ? std::to_string(entity.id()) + ":v" + std::to_string(entity.version()) : "null";
-}
-
 } // namespace oecs

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <oecs/history/step.hpp>
+#include <oecs/control/condition.hpp>
+#include <oecs/control/edit.hpp>
 
 namespace oecs {
 class SystemGroup;
@@ -34,6 +35,31 @@ public:
     /// Is called in a child that `fork` has made, which has none of the parent's threads. `goes_on` is false if the
     /// agent is being destroyed.
     virtual void leave_parent(bool /*goes_on*/) {}
+
+    // ---- Catching the code that writes ----
+
+    /// Is told the breakpoints whenever they change.
+    virtual void watch(const std::vector<Breakpoint>& /*breakpoints*/) {}
+    /// Is called as each step ends while an inspector is attached, once the breakpoints have been checked against it.
+    virtual void step_checked() {}
+    /// May add the source line and the stack of the write to a hit.
+    virtual void explain(Hit& /*hit*/) {}
+
+    // ---- For a world that only mirrors a game of another ECS ----
+
+    /// Is asked before each request is served. It throws to refuse one, and returns false to have it asked again at the
+    /// next poll.
+    virtual bool admits(std::string_view /*kind*/) { return true; }
+    /// If the game has run the `tick` or `step` that was just admitted by itself, returns whether that ended its tick.
+    virtual std::optional<bool> take_run() { return std::nullopt; }
+    /// Makes edits that have passed `check_edits`, as `apply_edits` does.
+    virtual Applied edit(SystemGroup& systems, const Edits& edits, bool are_inverse) {
+        return apply_edits(systems, edits, are_inverse);
+    }
+    /// Is called when the world has been loaded, with the warnings that the inspector will be given.
+    virtual void loaded(std::vector<std::string>& /*warnings*/) {}
+    /// The agent sets this. It pauses the game with a hit of that breakpoint, on a system that is about to run.
+    std::function<void(std::uint64_t breakpoint, const std::string& system)> stop_before;
 
 protected:
     bool is_attended_ = false;
