@@ -5,7 +5,11 @@
 #include <oecs/schema/schema.hpp>
 #include <oecs/types/tick.hpp>
 
+#include <chrono>
+
 namespace oecs::detail {
+
+class SystemSlot;
 
 /// What a world has handed out writable, or changed itself, since its listener last cleared this.
 struct Touched {
@@ -71,7 +75,10 @@ public:
     /// The event with this serial and the earlier ones of its type are gone, unseen by a group that is not being run.
     virtual void events_trimmed(std::uint64_t last) = 0;
     /// A system has run, or was switched on or off, or its state was edited.
+    virtual void system_changes(const SystemSlot& system) = 0;
     virtual void system_changes(const SystemRecord& record) = 0;
+    /// A part of the running system has run beside others. `thread` is any number that tells its thread from the rest.
+    virtual void part_ran(std::chrono::steady_clock::time_point start, double seconds, std::size_t thread) = 0;
     /// The counting group has taken its copy of the previous tick.
     virtual void previous_copied() = 0;
 

@@ -5,6 +5,7 @@
 #include <oecs/core/state/copying.hpp>
 #include <oecs/schema/compare.hpp>
 #include <oecs/snapshot/type_table.hpp>
+#include <oecs/systems/system_slot.hpp>
 
 #include <cstdio>
 #include <numeric>
@@ -296,6 +297,10 @@ Setting StepMaker::setting() {
     }
     std::ranges::sort(now.bases);
     return now;
+}
+
+void StepMaker::system_changes(const SystemSlot& system) {
+    system_changes(system.record());
 }
 
 void StepMaker::system_changes(const SystemRecord& record) {

@@ -36,7 +36,9 @@ public:
     void drawn(std::string_view packed) override { drawn_ += packed; }
     void events_dropped(std::uint64_t until) override;
     void events_trimmed(std::uint64_t last) override;
+    void system_changes(const SystemSlot& system) override;
     void system_changes(const SystemRecord& record) override;
+    void part_ran(std::chrono::steady_clock::time_point, double, std::size_t) override {}
     void call_begins(Call call, const std::string& group, Tick tick) override;
     void call_ends() noexcept override;
     void previous_copied() override;
