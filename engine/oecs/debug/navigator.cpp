@@ -23,6 +23,7 @@ void Navigator::go_to(Moment moment) {
         timeline().go_to(moment);
         ++moves_;
         stop_.reset();
+        target_.moment_moved();
     }
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <oecs/io/progress.hpp>
 #include <oecs/remote/running_games.hpp>
+#include <oecs/types/entity.hpp>
 
 #include <optional>
 
@@ -8,9 +10,10 @@ namespace oecs {
 
 /// What a session has if its world mirrors that of a game in another process. `oecs::attach` opens such a session.
 ///
-/// The session's ticks, commands and edits are carried out by the game, at its next poll. Each call waits for that, up
-/// to `patience()`. Past that it throws Error, the game still does what was asked once it polls again, and until then
-/// further calls are refused at once. In the past they are refused too, until `Session::resume`.
+/// The session's ticks, commands and edits are carried out by the game, at its next poll. Each call waits for that,
+/// however long the game works on it. If the game shows no sign of that for `patience()`, the call throws Error, the
+/// game still does what was asked once it polls again, and until then further calls are refused at once. In the past
+/// they are refused too, until `Session::resume`.
 ///
 /// Only the engine derives from it.
 class Attachment {
@@ -58,9 +61,24 @@ public:
     /// Holds the game's ticks back, or shows the present and lets them run. It does not wait.
     virtual void set_paused(bool paused) = 0;
 
-    /// How long a call waits for the game.
+    /// How long a call waits for a game that shows no sign of working on it.
     [[nodiscard]] virtual Duration patience() const = 0;
     virtual void set_patience(Duration patience) = 0;
+    /// While a call waits for the game and has no Progress of its own, `callback` is called many times a second, and
+    /// may only read the session. If it returns false, the call throws Cancelled, and the game drops the request unless
+    /// it has begun on it. With a callback, a call also waits for an earlier request, where it would be refused.
+    virtual void on_waiting(Progress callback) = 0;
+    /// Sets whether `wait`, and a call in which the game crashed, go on until the stack of each crash has arrived, as
+    /// they do at first. A program that draws frames does not wait.
+    virtual void set_waits_for_stacks(bool waits) = 0;
+
+    /// The `delta_time` with which the game's own loop last ran the chosen group, if it runs timed ticks.
+    [[nodiscard]] virtual std::optional<float> step() const = 0;
+
+    /// Selects an entity, or none, in the game too; see `Agent::selected`. It does not wait.
+    virtual void select(Entity entity) = 0;
+    /// Returns the entity that this session or the game last selected, or null.
+    [[nodiscard]] virtual Entity selected() const = 0;
 
     /// The names of the system groups that the agent holds. `Session::systems()` stands for the chosen one, which is
     /// also the one that ticks. At first that is the group which counts the ticks; a breakpoint chooses its own.

@@ -38,6 +38,14 @@ void GameConnection::flush() {
     }
 }
 
+void GameConnection::flush_within(std::chrono::milliseconds limit) {
+    const Clock::time_point end = Clock::now() + limit;
+    for (flush(); !out_.empty() && Clock::now() < end; flush()) {
+        Readiness wanted{&socket_, false, true};
+        wait_for({&wanted, 1}, std::chrono::ceil<std::chrono::milliseconds>(std::max(end - Clock::now(), {})));
+    }
+}
+
 bool GameConnection::receive() {
     const auto count = socket_.receive(buffer_);
     closed_ = !count;

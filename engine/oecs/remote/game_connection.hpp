@@ -8,7 +8,7 @@
 namespace oecs::detail {
 
 /// A client's end of a connection. It hands messages out in whole batches, each of which ends with the game at rest,
-/// unless the rest of a batch is long in coming. Only `wait` blocks.
+/// unless the rest of a batch is long in coming. Only `wait` and `flush_within` block.
 class GameConnection {
 public:
     using Clock = std::chrono::steady_clock;
@@ -21,6 +21,8 @@ public:
     [[nodiscard]] std::string& out() { return out_; }
     /// Sends as much as the operating system takes.
     void flush();
+    /// Goes on sending until all is sent, or the time is up.
+    void flush_within(std::chrono::milliseconds limit);
 
     /// The next message that is ready. Throws if the bytes are no message.
     std::optional<std::string> take();

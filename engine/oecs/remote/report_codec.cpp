@@ -64,6 +64,7 @@ void write_system(std::string& out, const Schema& schema, const SystemInfo& syst
     MapWriter map{out};
     write_text(map, "name", system.name);
     map.key("phase").text(name_of(phases, system.phase));
+    map.key("enabled").boolean(system.enabled);
     map.key("behaviour").boolean(system.is_behaviour);
     map.key("declares").boolean(system.declares);
     map.key("enqueues").boolean(system.enqueues);
@@ -139,6 +140,15 @@ Finding read_finding(PackValue body, const Schema& schema) {
             .message = text_at(body, "message")};
 }
 
+void write_failure(std::string& out, const SystemError& error) {
+    write_message(out, "failure", [&](MapWriter& body) {
+        write_text(body, "system", error.system);
+        body.key("tick").unsigned_integer(error.tick);
+        write_text(body, "message", error.message);
+        write_text(body, "stack", error.stack);
+    });
+}
+
 void write_systems(std::string& out, const World& world, const std::vector<Scheduler*>& groups) {
     write_message(out, "systems", [&](MapWriter& body) {
         body.key("groups").array(groups.size());
@@ -146,7 +156,8 @@ void write_systems(std::string& out, const World& world, const std::vector<Sched
             MapWriter map{out};
             write_text(map, "name", group->group_name());
             map.key("counts_ticks").boolean(state_of(world).counting_group == group);
-            write_text(map, "next_system", group->clock().next_system);
+            map.key("presents").boolean(group->presents());
+            write_text(map, "next_system", group->presents() ? "" : group->clock().next_system);
             map.key("systems").array(group->order().size());
             for (const SystemSlot* system : group->order()) {
                 write_system(out, world.schema(), system->info());

@@ -23,6 +23,9 @@ void write_finding(std::string& out, const KeptFinding& kept, Moment step);
 /// Its type is that of the name in `schema`, or null.
 Finding read_finding(PackValue body, const Schema& schema);
 
+/// Tells of the failure of a system that only presents.
+void write_failure(std::string& out, const SystemError& error);
+
 /// What is known about these groups' systems, and about the world's subscribers.
 void write_systems(std::string& out, const World& world, const std::vector<Scheduler*>& groups);
 /// One system of that message. Types that the world lacks are left out.

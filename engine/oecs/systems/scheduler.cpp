@@ -203,7 +203,7 @@ void Scheduler::replan() {
 
 void Scheduler::note_change(const SystemSlot& changed) const {
     if (state_.listener != nullptr && !presents_) {
-        state_.listener->system_changes(changed.record());
+        state_.listener->system_changes(changed);
     }
 }
 

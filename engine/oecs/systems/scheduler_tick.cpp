@@ -268,6 +268,9 @@ bool Scheduler::advance(Tick begin_with, bool one_system, const char* operation)
             place.type = tick.type;
             place.delta_time = tick.delta_time;
             place.next_system = name_at(0);
+            if (state_.drawn_in_tick && state_.counting_group == this) {
+                state_.drawn_in_tick->clear();
+            }
             if (!presents_) {
                 state_.world->execute_commands();
             }

@@ -22,11 +22,16 @@ public:
     oecs::SystemGroup systems{world};
 
     /// The error in the reply to an `edit` with these keys, or "done".
-    std::string edit(const std::string& keys) {
+    std::string edit(const std::string& keys) { return first_reply({{"edit", R"({"id" = 1, )" + keys + '}'}}); }
+
+    /// Sends these kinds and bodies all at once, and returns the error in the first reply, or "done".
+    std::string first_reply(const std::vector<std::pair<std::string, std::string>>& requests) {
         oecs::Agent agent{world, systems, "served"};
         oecs::detail::GameConnection line{agent.socket()};
         send(line, "attach", R"({"protocol" = 1})");
-        send(line, "edit", R"({"id" = 1, )" + keys + '}');
+        for (const auto& [kind, body] : requests) {
+            send(line, kind, body);
+        }
         for (const QDeadlineTimer deadline{120s}; !line.is_over() && !deadline.hasExpired(); line.wait(1ms)) {
             line.flush();
             agent.poll();
@@ -66,6 +71,15 @@ private slots:
         QCOMPARE(game.world.commands().size(), 1U);
         COMPARE_TEXT(game.edit(R"("edits" = [)" + dequeue + ']'), "done");
         QVERIFY(game.world.commands().empty());
+    }
+
+    void aRequestThatHasBeenCancelledIsNotBegun() {
+        Served game;
+        COMPARE_TEXT(game.first_reply({{"tick", R"({"id" = 1})"}, {"cancel", R"({"id" = 2, "request" = 1})"}}),
+                     "it was cancelled");
+        QCOMPARE(game.world.tick(), 0U);
+        COMPARE_TEXT(game.first_reply({{"tick", R"({"id" = 1})"}, {"cancel", R"({"id" = 2, "request" = 7})"}}), "done");
+        QCOMPARE(game.world.tick(), 1U);
     }
 
     void aValueOfTheOldLayoutCannotFollowARetype() {

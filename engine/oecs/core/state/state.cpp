@@ -148,7 +148,8 @@ void State::mark(Pool& pool, std::uint32_t word, std::uint64_t bits) {
         return;
     }
     if (listener != nullptr) {
-        touch_marked(pool, word, bits);
+        // A mark that nothing hears of would only fill the history with a step for every frame drawn.
+        presenting && !wanted && !tracked ? touch(pool, word, bits) : touch_marked(pool, word, bits);
     }
     if (tracked) {
         progress.unseen.note_marked(pool.id(), word, bits, writer);

@@ -126,6 +126,8 @@ struct State : CodeLedger, Core, std::enable_shared_from_this<State> {
     bool presenting = false;
     /// If this world shows the past of another, this is that world, whose queries it accepts.
     const State* present = nullptr;
+    /// If this is set, it gathers a copy of what the listener is told was drawn since the latest tick began.
+    std::optional<std::string> drawn_in_tick;
 
     /// Why the world is read-only, if it is.
     const char* read_only = nullptr;

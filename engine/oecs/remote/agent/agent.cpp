@@ -4,6 +4,9 @@
 #include <oecs/io/error_context.hpp>
 #include <oecs/remote/agent/detail/agent_parts.hpp>
 
+#include <cmath>
+#include <cstdio>
+
 #include <fmt/core.h>
 
 namespace oecs {
@@ -23,13 +26,21 @@ Agent::Parts::Parts(World& game_world, std::string name, const AgentOptions& giv
       runner(game_world,
              {.hit =
                   [this](Hit hit) {
+                      plugin->explain(hit);
                       paused = true;
                       if (hits.size() < Log<Hit>::default_limit) {
                           hits.push_back(std::move(hit));
                       }
                   },
               .unfit = [this](std::uint64_t id, const std::string& reason) { unfit.emplace_back(id, reason); }}),
-      server(std::make_unique<detail::Server>(game_name, given)) {}
+      server(std::make_unique<detail::Server>(game_name, given)) {
+    plugin->stop_before = [this](std::uint64_t breakpoint, const std::string& system) {
+        recorder->flush();
+        hits.emplace_back(detail::system_hit(system, recorder->history().last(), world.tick() + 1)).breakpoint =
+            breakpoint;
+        paused = true;
+    };
+}
 
 Agent::Parts::~Parts() {
     if (forks.is_in_child()) {
@@ -39,10 +50,15 @@ Agent::Parts::~Parts() {
         guarded([&] {
             recorder->flush();
             client->stream->catch_up(true);
+            tell_stacks(true);
             publish();
         });
     }
     client.reset();
+    plugin->stop_before = {};
+    if (!state.expired()) {
+        detail::state_of(world).drawn_in_tick.reset();
+    }
     for (Held& group : held) {
         if (!group.alive.expired()) {
             group.scheduler->keeps_error_in = {};
@@ -59,12 +75,18 @@ void Agent::Parts::hold(SystemGroup& systems) {
     if (group.driver) {
         throw Error{"an agent holds that group already"};
     }
-    const auto alive = std::make_shared<bool>();
+    const auto alive = std::make_shared<Pace>();
     std::erase_if(held, [](const Held& other) { return other.alive.expired(); });
     held.push_back({&systems, &group, alive});
     // A replay keeps or throws each error as the recorded run did.
     group.keeps_error_in = [this](const void* code) { return !runner.replaying && plugin->survives(code); };
     group.driver = [this, &group, alive](Tick begin_with, bool one_system, const char* operation) {
+        // A game that follows the clock may ask for anything while it is paused, and so keeps its last step.
+        if (const float step = begin_with.delta_time; step != alive->step && step > 0 && std::isfinite(step) &&
+                                                      (!paused || alive->step == 0) && !group.presents()) {
+            alive->step = step;
+            ++pace_revision;
+        }
         return drive(group, begin_with, one_system, operation);
     };
 }
@@ -87,10 +109,11 @@ std::vector<Scheduler*> Agent::Parts::schedulers() const {
     return all;
 }
 
-void Agent::Parts::start_recording() {
+void Agent::Parts::start_recording(const std::filesystem::path& file) {
     const std::size_t kept = options.history_bytes;
-    recorder =
-        std::make_unique<Recorder>(world, RecorderOptions{.max_bytes = kept > 0 ? kept : History::default_max_bytes});
+    recorder = std::make_unique<Recorder>(
+        world,
+        RecorderOptions{.max_bytes = kept > 0 ? kept : options.max_bytes, .left_out = options.left_out, .file = file});
     recorder->on_step([this](Moment number) {
         if (recorder->history().step(number).error) {
             note_stack(number);
@@ -98,9 +121,15 @@ void Agent::Parts::start_recording() {
         if (client) {
             guarded([&] { client->stream->note_step(number); });
             runner.check_step(recorder->history(), number);
+            plugin->step_checked();
         }
     });
-    recorder->on_finding([this](const Finding& finding) {
+    recorder->on_finding([this, has_failed = false](const Finding& finding) mutable {
+        // A value that cannot be recorded fails again in every tick, so only the first is printed.
+        if (finding.kind == Finding::Kind::Failure && keeps_history() &&
+            (finding.type == nullptr || !std::exchange(has_failed, true))) {
+            std::fprintf(stderr, "oecs: %s\n", finding.message.c_str());
+        }
         detail::KeptFinding copy{finding, finding.type != nullptr ? finding.type->name() : ""};
         copy.finding.type = nullptr;
         findings.add(std::move(copy));
@@ -157,7 +186,8 @@ bool Agent::Parts::run(Scheduler& group, Tick begin_with, Reach reach, const cha
 bool Agent::Parts::drive(Scheduler& group, Tick begin_with, bool one_system, const char* operation) {
     // A group that is run from within a step of another is part of that step.
     const detail::State& inside = group.world();
-    if (!client || inside.running_systems > 0 || inside.draining || inside.posting || inside.holds > 0) {
+    if (!client || group.presents() || inside.running_systems > 0 || inside.draining || inside.posting ||
+        inside.holds > 0) {
         return group.advance(begin_with, one_system, operation);
     }
     recorder->flush();
@@ -165,8 +195,11 @@ bool Agent::Parts::drive(Scheduler& group, Tick begin_with, bool one_system, con
         return false;
     }
     const bool ended = run(group, begin_with, one_system ? Reach::System : Reach::Tick, operation);
-    guarded([&] { publish(); });
-    if (options.history_bytes == 0) {
+    guarded([&] {
+        update_past();
+        publish();
+    });
+    if (!keeps_history()) {
         recorder->step_maker().history.forget_steps();
     }
     return ended;
@@ -206,13 +239,13 @@ void Agent::Parts::greet(std::shared_ptr<detail::Connection> connection) {
         plugin->set_attended(true);
         recorder ? recorder->flush() : start_recording();
         auto stream = std::make_unique<detail::StepStream>(recorder->history(), *connection, options.backlog_bytes,
-                                                           options.history_bytes > 0);
+                                                           keeps_history());
         client = Client{std::move(connection), std::move(stream)};
         paused = pauses;
     } catch (const std::exception& error) {
         connection->close(error.what());
         plugin->set_attended(client.has_value());
-        if (!client && options.history_bytes == 0) {
+        if (!client && !keeps_history()) {
             recorder.reset();
         }
     }
@@ -221,21 +254,28 @@ void Agent::Parts::greet(std::shared_ptr<detail::Connection> connection) {
 void Agent::Parts::detach() {
     client.reset();
     runner.watch({});
+    plugin->watch({});
     paused = false;
     hits.clear();
     unfit.clear();
     stopped_group.reset();
-    if (options.history_bytes == 0) {
+    if (!keeps_history()) {
         recorder.reset();
+        if (auto& drawn = detail::state_of(world).drawn_in_tick) {
+            drawn->clear();
+        }
         findings.clear();
         stacks.clear();
-    } else if (!recorder->left_out().empty() && recorder->step_maker().listens()) {
-        recorder->leave_out({});
+    } else if (recorder->left_out() != options.left_out && recorder->step_maker().listens()) {
+        recorder->leave_out(options.left_out);
     }
 }
 
 void Agent::Parts::poll() {
     follow_fork();
+    if (draws_shapes.load(std::memory_order_relaxed) && !detail::state_of(world).drawn_in_tick) {
+        detail::state_of(world).drawn_in_tick.emplace();
+    }
     if (client && !recorder->step_maker().listens()) {
         client->connection->close("the game can no longer be recorded");
     }
@@ -257,15 +297,19 @@ void Agent::Parts::poll() {
         guarded([&] { serve_requests(); });
     }
     finish_interrupted_ticks();
-    if (std::optional<std::string> scripts = plugin->poll(groups(), client.has_value())) {
+    // A replay runs one build of the scripts from its start to its end.
+    if (auto scripts = client && client->replay ? std::nullopt : plugin->poll(groups(), client.has_value())) {
         reports["scripts"] = std::move(*scripts);
     }
     // An inspector that has gone counts as there until now, so that its last tick is finished as it began.
     plugin->set_attended(client.has_value());
     if (client) {
-        guarded([&] { publish(); });
+        guarded([&] {
+            update_past();
+            publish();
+        });
         if (History& history = recorder->step_maker().history;
-            options.history_bytes == 0 && history.bytes() > most_unkept_bytes) {
+            !keeps_history() && history.bytes() > most_unkept_bytes) {
             history.forget_steps();
         }
     }
@@ -277,8 +321,8 @@ Agent::Agent(World& world, SystemGroup& systems, std::string name, AgentOptions 
                          [&] {
                              parts_ = std::make_unique<Parts>(world, std::move(name), options, std::move(plugin));
                              parts_->hold(systems);
-                             if (options.history_bytes > 0) {
-                                 parts_->start_recording();
+                             if (parts_->keeps_history()) {
+                                 parts_->start_recording(options.file);
                              }
                          });
 }

@@ -17,12 +17,12 @@ constexpr std::chrono::milliseconds systems_interval{15};
 } // namespace
 
 // Another thread finds their files and lines, so a stack follows its step by some polls.
-void Agent::Parts::tell_stacks() {
+void Agent::Parts::tell_stacks(bool at_once) {
     const std::uint64_t first = stacks.first_serial();
     for (std::uint64_t& next = client->stacks_told = std::max(client->stacks_told, first); next < stacks.end_serial();
          ++next) {
         std::string text = stacks[next - first].second;
-        if (!plugin->complete(text)) {
+        if (!plugin->complete(text) && !at_once) {
             return;
         }
         if (const auto step = client->stream->place(stacks[next - first].first)) {
@@ -34,8 +34,27 @@ void Agent::Parts::tell_stacks() {
     }
 }
 
+// No step holds these failures, since a group that presents makes none.
+void Agent::Parts::tell_presenting_errors() {
+    for (const Held& group : held) {
+        if (group.alive.expired() || !group.scheduler->presents()) {
+            continue;
+        }
+        const Log<SystemError>& errors = group.scheduler->errors;
+        std::uint64_t& next = client->errors_told[group.scheduler->group_name()];
+        for (next = std::max(next, errors.first_serial()); next < errors.end_serial(); ++next) {
+            SystemError error = *errors.find(next);
+            if (!error.stack.empty() && !plugin->complete(error.stack)) {
+                break;
+            }
+            detail::write_failure(client->stream->out(), error);
+        }
+    }
+}
+
 void Agent::Parts::tell_reports() {
     tell_stacks();
+    tell_presenting_errors();
     detail::StepStream& stream = *client->stream;
     std::string& out = stream.out();
     const auto place = [&](Moment moment) { return stream.place(moment).value_or(0); };
@@ -50,6 +69,9 @@ void Agent::Parts::tell_reports() {
             body.key("reason").text_or_binary(one.second);
         });
     }
+    if (std::exchange(client->selected_told, selected) != selected) {
+        write_message(out, "selected", [&](MapWriter& body) { detail::write_entity(body.key("entity"), selected); });
+    }
     for (const auto& latest : reports) {
         if (std::string& told = client->reports_told[latest.first]; told != latest.second) {
             told = latest.second;
@@ -59,6 +81,32 @@ void Agent::Parts::tell_reports() {
             });
         }
     }
+}
+
+void Agent::Parts::write_state() {
+    write_message(client->stream->out(), "state", [&](MapWriter& body) {
+        body.key("paused").boolean(paused);
+        body.key("tick").unsigned_integer(world.tick());
+        if (const auto group = std::exchange(stopped_group, std::nullopt)) {
+            body.key("stopped_group").text_or_binary(*group);
+        }
+        if (draws_past) {
+            body.key("draws_past").boolean(true);
+        }
+        if (const std::uint64_t due = stacks.end_serial() - client->stacks_told; due > 0) {
+            body.key("stacks_due").unsigned_integer(due);
+        }
+        if (std::exchange(client->pace_told, pace_revision) != pace_revision) {
+            const auto has_step = [](const Held& group) {
+                return !group.alive.expired() && group.alive.lock()->step > 0;
+            };
+            std::vector<Held> timed;
+            std::ranges::copy_if(held, std::back_inserter(timed), has_step);
+            body.list("steps", timed, [](detail::PackWriter& out, const Held& group) {
+                out.array(2).text_or_binary(group.scheduler->group_name()).float32(group.alive.lock()->step);
+            });
+        }
+    });
 }
 
 void Agent::Parts::publish(std::string_view answer) {
@@ -72,23 +120,18 @@ void Agent::Parts::publish(std::string_view answer) {
     tell_reports();
     out += answer;
     const Clock::time_point now = Clock::now();
-    const bool is_urgent =
-        out.size() > before || client->paused_told != paused || client->removals_told != stream.removals();
+    const bool is_urgent = out.size() > before || client->paused_told != paused ||
+                           client->removals_told != stream.removals() || client->draws_past_told != draws_past;
     const bool is_due = now - client->state_told_at >= heartbeat && client->connection->backlog() == 0;
-    if (!is_urgent && !is_due && client->revision_told == stream.revision()) {
+    if (!is_urgent && !is_due && client->revision_told == stream.revision() && client->pace_told == pace_revision) {
         return;
     }
     if (is_urgent || now - client->systems_told_at >= systems_interval) {
         detail::write_systems(out, world, schedulers());
         client->systems_told_at = now;
     }
-    write_message(out, "state", [&](MapWriter& body) {
-        body.key("paused").boolean(paused);
-        body.key("tick").unsigned_integer(world.tick());
-        if (const auto group = std::exchange(stopped_group, std::nullopt)) {
-            body.key("stopped_group").text_or_binary(*group);
-        }
-    });
+    write_state();
+    client->draws_past_told = draws_past;
     client->revision_told = stream.revision();
     client->removals_told = stream.removals();
     client->paused_told = paused;

@@ -3,8 +3,6 @@
 #include <oecs/remote/agent/detail/agent_parts.hpp>
 
 #include <oecs/control/edit_rows.hpp>
-#include <oecs/history/format/step_codec.hpp>
-#include <oecs/history/replaying/input_player.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 
 namespace oecs {
@@ -22,59 +20,96 @@ namespace {
 constexpr std::chrono::milliseconds serving_time{8};
 // Enough for the inspector's thousand steps of undo, some of which are drags.
 constexpr std::size_t most_inverses = 20'000;
-
-void write_warnings(MapWriter& reply, const std::vector<std::string>& warnings) {
-    reply.list("warnings", warnings, [](PackWriter& out, const std::string& line) { out.text_or_binary(line); });
-}
-
-History read_history(const Message& request) {
-    detail::StepDecoder decoder;
-    std::optional<History> history;
-    for (const PackValue record : request.body().at("records").items()) {
-        if (std::optional<Step> step = decoder.read(record, request.size()); step && !history) {
-            history.emplace(*step, decoder.types()).set_max_bytes(~std::size_t{0});
-        } else if (step) {
-            history->tip().apply(*step);
-            history->append(std::move(*step));
-        }
-    }
-    if (!history) {
-        throw Error{"there is no step to start from"};
-    }
-    return std::move(*history);
-}
+// Requests are read ahead only so far, to find those that cancel others.
+constexpr std::size_t most_read_ahead = 256;
+constexpr std::size_t most_bytes_read_ahead = std::size_t{1} << 20U;
 
 } // namespace
 
-void Agent::Parts::serve_requests() {
-    detail::StepStream& stream = *client->stream;
-    const Clock::time_point start = Clock::now();
-    do {
-        if (!client->waiting) {
-            client->waiting = client->connection->take();
-        }
-        if (!client->waiting) {
-            return;
-        }
-        const Message request{*client->waiting};
-        // A pause is wanted most when the stream is flooded, and it is what ends the flood. Its answer can wait.
-        if (request.kind() == "pause") {
-            paused = true;
-        }
-        if (stream.is_starting() || stream.is_congested()) {
-            return;
-        }
-        stream.catch_up(true);
-        serve(request);
-        client->waiting.reset();
-    } while (client->connection->is_open() && Clock::now() - start < serving_time);
+void Agent::Parts::write_warnings(MapWriter& reply, const std::vector<std::string>& warnings) {
+    reply.list("warnings", warnings, [](PackWriter& out, const std::string& line) { out.text_or_binary(line); });
 }
 
-void Agent::Parts::serve(const Message& request) {
+void Agent::Parts::read_requests() {
+    while (client->waiting.size() < most_read_ahead && client->waiting_bytes < most_bytes_read_ahead) {
+        std::optional<std::string> request = client->connection->take();
+        if (!request) {
+            return;
+        }
+        client->waiting_bytes += request->size();
+        client->waiting.push_back(std::move(*request));
+    }
+}
+
+bool Agent::Parts::is_cancelled(std::uint64_t request) const {
+    return std::ranges::any_of(client->waiting, [&](const std::string& bytes) {
+        return bytes.starts_with("\x92\xA6"
+                                 "cancel") &&
+               Message{bytes}.body().at("request").as_unsigned() == request;
+    });
+}
+
+void Agent::Parts::serve_requests() {
+    detail::StepStream& stream = *client->stream;
+    read_requests();
+    if (client->replay) {
+        continue_replay();
+    }
+    const Clock::time_point start = Clock::now();
+    while (!client->waiting.empty() && !client->replay && client->connection->is_open() &&
+           Clock::now() - start < serving_time) {
+        const Message request{client->waiting.front()};
+        // A pause is wanted most when the stream is flooded, and it is what ends the flood. Its answer can wait.
+        if (request.kind() == "pause" || request.kind() == "tick" || request.kind() == "step") {
+            paused = true;
+        }
+        if (stream.is_starting() || stream.is_congested() || !serve(request)) {
+            return;
+        }
+        client->has_begun = false;
+        client->waiting_bytes -= client->waiting.front().size();
+        client->waiting.pop_front();
+        read_requests();
+    }
+}
+
+void Agent::Parts::answer(std::uint64_t request, const std::function<void(MapWriter& reply)>& fill) {
+    std::string bytes;
+    try {
+        detail::write_message(bytes, "reply", [&](MapWriter& reply) {
+            reply.key("id").unsigned_integer(request);
+            fill(reply);
+        });
+    } catch (const Refusal& refusal) {
+        detail::write_message(bytes, "reply", [&](MapWriter& reply) {
+            reply.key("id").unsigned_integer(request);
+            reply.key("error").text_or_binary(refusal.what());
+        });
+    }
+    recorder->flush();
+    // A replay that has begun is answered when it is over.
+    publish(client->replay ? std::string_view{} : bytes);
+}
+
+bool Agent::Parts::serve(const Message& request) {
     const std::string_view kind = request.kind();
     const std::uint64_t id = request.body().at("id").as_unsigned();
-    const auto carry_out = [&](MapWriter& reply) {
-        reply.key("id").unsigned_integer(id);
+    std::optional<std::string> refusal;
+    if (!std::exchange(client->has_begun, true) && is_cancelled(id)) {
+        refusal = "it was cancelled";
+    }
+    try {
+        if (!refusal && !plugin->admits(kind)) {
+            return false;
+        }
+    } catch (const std::exception& error) {
+        refusal = error.what();
+    }
+    client->stream->catch_up(true);
+    answer(id, [&](MapWriter& reply) {
+        if (refusal) {
+            throw Refusal{*refusal};
+        }
         if (kind == "pause" || kind == "continue") {
             paused = kind == "pause";
         } else if (kind == "tick" || kind == "step" || kind == "drain") {
@@ -92,22 +127,16 @@ void Agent::Parts::serve(const Message& request) {
         } else if (kind == "load") {
             serve_load(request, reply);
         } else if (kind == "replay") {
-            serve_replay(request, reply);
-        } else {
+            begin_replay(request);
+        } else if (kind == "show") {
+            serve_show(request);
+        } else if (kind == "select") {
+            client->selected_told = selected = detail::read_entity(request.body().at("entity"));
+        } else if (kind != "cancel") {
             throw Refusal{"this game knows no request \"" + std::string{kind.substr(0, 64)} + '"'};
         }
-    };
-    std::string answer;
-    try {
-        detail::write_message(answer, "reply", carry_out);
-    } catch (const Refusal& refusal) {
-        detail::write_message(answer, "reply", [&](MapWriter& reply) {
-            reply.key("id").unsigned_integer(id);
-            reply.key("error").text_or_binary(refusal.what());
-        });
-    }
-    recorder->flush();
-    publish(answer);
+    });
+    return true;
 }
 
 SystemGroup& Agent::Parts::group_for(PackValue body) const {
@@ -130,10 +159,16 @@ void Agent::Parts::serve_run(const Message& request, MapWriter& reply) {
         });
         return;
     }
+    if (const std::optional<bool> ended = plugin->take_run()) {
+        reply.key("ended").boolean(*ended);
+        return;
+    }
     detail::Scheduler& group = *detail::find_group(detail::state_of(world), group_for(request.body()).name());
+    if (group.presents()) {
+        throw Refusal{"that group only presents, and runs whenever the game draws; choose another to tick"};
+    }
     const auto seconds = request.body().find("delta_time");
     const Tick tick = seconds ? Tick{TickType::Timed, seconds->as_float()} : Tick{};
-    paused = true;
     const bool one_system = request.kind() == "step";
     const bool ended = refusing([&] {
         return one_system ? run(group, tick, Reach::ChosenSystem, "step") : run(group, tick, Reach::Tick, "tick");
@@ -173,7 +208,7 @@ void Agent::Parts::serve_edit(const Message& request, MapWriter& reply) {
     const Moment step = recorder->history().last();
     detail::Applied applied = refusing([&] {
         check_edits(*systems, edits);
-        return apply_edits(*systems, edits, reverts);
+        return plugin->edit(*systems, edits, reverts);
     });
     world.post_changes();
     client->stream->catch_up(true);
@@ -218,10 +253,11 @@ void Agent::Parts::serve_breakpoints(const Message& request, MapWriter& /*reply*
     }
     client->conditions = std::move(parsed);
     runner.watch(wanted);
+    plugin->watch(wanted);
 }
 
 void Agent::Parts::serve_leave_out(const Message& request, MapWriter& /*reply*/) {
-    std::vector<std::string> names;
+    std::vector<std::string> names = options.left_out;
     for (const PackValue name : request.body().at("names").items()) {
         names.emplace_back(name.as_bytes());
     }
@@ -231,6 +267,10 @@ void Agent::Parts::serve_leave_out(const Message& request, MapWriter& /*reply*/)
 void Agent::Parts::load(std::uint64_t request, std::string_view snapshot, std::vector<std::string>& warnings) {
     refusing([&] { client->stream->replace(request, [&] { warnings = load_from_bytes(world, snapshot); }); });
     paused = true;
+    forget_past();
+    if (auto& drawn = detail::state_of(world).drawn_in_tick) {
+        drawn->clear();
+    }
     interrupted.clear();
     runner.forget_place();
 }
@@ -238,31 +278,7 @@ void Agent::Parts::load(std::uint64_t request, std::string_view snapshot, std::v
 void Agent::Parts::serve_load(const Message& request, MapWriter& reply) {
     std::vector<std::string> warnings;
     load(request.body().at("id").as_unsigned(), detail::read_pieces(request.body().at("snapshot")), warnings);
-    write_warnings(reply, warnings);
-}
-
-void Agent::Parts::serve_replay(const Message& request, MapWriter& reply) {
-    const History history = read_history(request);
-    std::map<Moment, Value> amendments;
-    if (const auto items = request.body().find("amendments")) {
-        detail::RequestReader reader{world, request};
-        for (const PackValue item : items->items()) {
-            amendments[item.item(0).as_unsigned()] = reader.read_typed(item.item(1), Role::Command);
-        }
-    }
-    std::vector<std::string> warnings;
-    detail::InputPlayer::restore(history, history.first(), world, [&](const std::string& snapshot) {
-        load(request.body().at("id").as_unsigned(), snapshot, warnings);
-    });
-    recorder->flush();
-    refusing([&] {
-        runner.replaying = true;
-        const detail::AtExit end{[&] { runner.replaying = false; }};
-        detail::InputPlayer player{history, history.first(), world, *recorder};
-        player.amendments = std::move(amendments);
-        player.play_to(history.last());
-        warnings.insert(warnings.end(), player.skipped.begin(), player.skipped.end());
-    });
+    plugin->loaded(warnings);
     write_warnings(reply, warnings);
 }
 

@@ -57,61 +57,6 @@ void RemoteTarget::send_breakpoints() {
     });
 }
 
-void RemoteTarget::require_ready() {
-    if (pending_ || !has_state_) {
-        update(Duration{});
-    }
-    if (!connection_) {
-        throw Error{why_ended_ + ", so its world can only be read and saved"};
-    }
-    if (pending_ || !has_state_) {
-        throw Error{"the game has yet to answer the last request; it is busy, or does not call Agent::poll"};
-    }
-}
-
-void RemoteTarget::ask(std::string_view kind, const Fill& fill, Pending pending) {
-    pending.id = post(kind, fill);
-    pending_ = std::move(pending);
-    refusal_.reset();
-    const Clock::time_point start = Clock::now();
-    while (pending_) {
-        const Duration waited = Clock::now() - start;
-        if (waited >= patience_) {
-            pending_->is_awaited = false;
-            throw Error{"the game has not answered yet, and will do this when it next polls"};
-        }
-        wait(patience_ - waited);
-    }
-    if (const auto refusal = std::exchange(refusal_, std::nullopt)) {
-        throw Error{*refusal};
-    }
-    // The rest of its batch says whether the game is paused now, and tells of its systems.
-    while (connection_ && in_batch_ && Clock::now() - start < patience_) {
-        wait(patience_ - (Clock::now() - start));
-    }
-}
-
-void RemoteTarget::take_reply(PackValue body) {
-    const std::uint64_t id = body.at("id").as_unsigned();
-    pause_request_ = id >= pause_request_ ? 0 : pause_request_;
-    const bool failed = body.find("error").has_value();
-    std::optional<Pending> answered =
-        pending_ && pending_->id == id ? std::exchange(pending_, std::nullopt) : std::nullopt;
-    in_batch_ = answered.has_value();
-    if (failed && answered && answered->is_awaited) {
-        refusal_ = text_at(body, "error");
-    } else if (failed) {
-        warn("it refused a request: " + text_at(body, "error"));
-    } else if (answered && answered->done) {
-        answered->done(body);
-    }
-    if (const auto warnings = body.find("warnings")) {
-        for (const PackValue warning : warnings->items()) {
-            warn(std::string{warning.as_bytes()});
-        }
-    }
-}
-
 void RemoteTarget::set_paused(bool paused) {
     if (!connection_) {
         return;
@@ -172,7 +117,7 @@ void RemoteTarget::edit(const Edits& edits, bool /*are_inverse*/, std::function<
     ask("edit", fill, {.done = read});
 }
 
-void RemoteTarget::rewind(Rewind how, const oecs::Progress& /*progress*/) {
+void RemoteTarget::rewind(Rewind how, const oecs::Progress& progress) {
     const History& history = timeline_->history();
     const bool amends = how.kind == Rewind::Kind::Amend;
     const bool replays = amends || how.kind == Rewind::Kind::ReplayFromHere;
@@ -205,7 +150,7 @@ void RemoteTarget::rewind(Rewind how, const oecs::Progress& /*progress*/) {
         });
         writer.write_types(connection_->out(), body);
     };
-    ask(replays ? "replay" : "load", fill, std::move(pending));
+    ask(replays ? "replay" : "load", fill, std::move(pending), progress);
 }
 
 void RemoteTarget::leave_out(std::vector<std::string> types) {

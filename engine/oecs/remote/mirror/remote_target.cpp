@@ -5,6 +5,8 @@
 #include <oecs/remote/report_codec.hpp>
 #include <oecs/remote/socket_folder.hpp>
 
+#include <cmath>
+
 #include <fmt/core.h>
 
 namespace oecs {
@@ -24,7 +26,7 @@ void RemoteTarget::attach(const RunningGame& game, bool pause, const oecs::Progr
     connect(game, pause);
     // A game that ends as soon as its world has come still leaves that to look at.
     while (state() == State::Connecting && silence() < patience_) {
-        wait(std::chrono::milliseconds{50});
+        wait_once(std::chrono::milliseconds{50});
         if (progress && !progress(has_snapshot_ ? 0.5 : 0)) {
             throw Cancelled{};
         }
@@ -50,7 +52,11 @@ void RemoteTarget::connect(const RunningGame& game, bool pause) {
     std::erase_if(twins_, [&](const RunningGame& other) { return other.socket == game.socket; });
     decoder_ = {};
     has_snapshot_ = has_state_ = false;
-    pause_request_ = 0;
+    pause_request_ = select_request_ = stacks_due_ = 0;
+    steps_.clear();
+    draws_past_ = false;
+    shown_.reset();
+    show_requests_.clear();
     why_ended_.clear();
     why_it_cannot_tick_.clear();
     scripts_report_.emplace();
@@ -62,6 +68,7 @@ void RemoteTarget::connect(const RunningGame& game, bool pause) {
     if (!breakpoints_.empty()) {
         send_breakpoints();
     }
+    select(std::exchange(selected_, {}));
     connection_->flush();
 }
 
@@ -212,6 +219,21 @@ void RemoteTarget::take_state(PackValue body) {
     if (body.find("stopped_group")) {
         stopped_group_ = text_at(body, "stopped_group");
     }
+    // A paused game tells its state only from its poll, so it has not forgotten its requests.
+    if (pending_ && body.at("paused").as_bool()) {
+        pending_->worked_at = Clock::now();
+    }
+    draws_past_ = body.find("draws_past").has_value();
+    const auto stacks = body.find("stacks_due");
+    stacks_due_ = stacks ? stacks->as_unsigned() : 0;
+    if (const auto steps = body.find("steps")) {
+        steps_.clear();
+        for (const PackValue pair : steps->items()) {
+            if (const float step = pair.item(1).as_float(); step > 0 && std::isfinite(step)) {
+                steps_[std::string{pair.item(0).as_bytes()}] = step;
+            }
+        }
+    }
 }
 
 // A NaN or a forgotten mark is read from the step that holds it, unless that step never arrived.
@@ -248,7 +270,15 @@ void RemoteTarget::take(const Message& message) {
         take_schema(body);
     } else if (kind == "reply") {
         take_reply(body);
+    } else if (kind == "progress") {
+        take_progress(body);
+    } else if (kind == "selected") {
+        selected_ = select_request_ != 0 ? selected_ : read_entity(body.at("entity"));
+    } else if (kind == "failure") {
+        listener_->problem_found(Problem{ProblemKind::System, body.at("tick").as_unsigned(), text_at(body, "system"),
+                                         text_at(body, "message"), text_at(body, "stack")});
     } else if (kind == "stack") {
+        ++stacks_taken_;
         listener_->stack_found(own_moment(body.at("step").as_unsigned()), text_at(body, "text"));
     } else if (kind == "hit") {
         Hit hit = read_hit(body);
@@ -276,7 +306,9 @@ void RemoteTarget::settle() {
     }
     if (!timeline_->in_past() && (systems_due_ || unsettled_) && !systems_.empty()) {
         systems_due_ = false;
-        stand_ins_.update(Message{systems_}.body(), *timeline_);
+        const Message systems{systems_};
+        stand_ins_.update(systems.body(), *timeline_);
+        follow_presenting(systems.body());
     }
     if (const auto group = std::exchange(stopped_group_, std::nullopt);
         group && std::ranges::count(stand_ins_.names(), *group) > 0) {
@@ -292,7 +324,7 @@ bool RemoteTarget::update(Duration budget) {
         return false;
     }
     const Clock::time_point start = Clock::now();
-    const State before = state();
+    const std::pair before{state(), step()};
     bool changed = false;
     try {
         connection_->flush();
@@ -319,6 +351,7 @@ bool RemoteTarget::update(Duration budget) {
             end("the game has died");
         }
         settle();
+        moment_moved();
     } catch (const Error& error) {
         end(std::string{"what the game sent makes no sense: "} + error.what());
         systems_.clear();
@@ -334,15 +367,7 @@ bool RemoteTarget::update(Duration budget) {
             }
         }
     }
-    return changed || state() != before;
-}
-
-bool RemoteTarget::wait(Duration limit) {
-    if (connection_) {
-        connection_->flush();
-        connection_->wait(limit);
-    }
-    return update(std::chrono::milliseconds{8});
+    return changed || std::pair{state(), step()} != before;
 }
 
 } // namespace detail

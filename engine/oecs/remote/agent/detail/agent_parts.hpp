@@ -1,7 +1,9 @@
 #pragma once
 
 #include <oecs/control/runner.hpp>
+#include <oecs/history/replaying/input_player.hpp>
 #include <oecs/io/fork_witness.hpp>
+#include <oecs/remote/agent/detail/past_world.hpp>
 #include <oecs/remote/agent/detail/step_stream.hpp>
 #include <oecs/remote/agent/plugin.hpp>
 #include <oecs/remote/edit_codec.hpp>
@@ -9,11 +11,26 @@
 
 namespace oecs {
 
-/// All that is behind an Agent. How it serves requests is in agent_requests.cpp, and what it tells in
-/// agent_reports.cpp.
+/// All that is behind an Agent. How it serves requests is in agent_requests.cpp and agent_replay.cpp, what it tells in
+/// agent_reports.cpp, and what it gives the game to draw in agent_view.cpp.
 struct Agent::Parts {
     using Clock = std::chrono::steady_clock;
     using Reach = detail::Runner::Reach;
+
+    /// A `replay` request, which is carried out over as many polls as it takes.
+    struct Replay {
+        std::uint64_t request = 0;
+        History history;
+        std::optional<detail::InputPlayer> player{};
+        std::vector<std::string> warnings{};
+        Clock::time_point paused_at = Clock::now();
+    };
+
+    /// A moment of the past, as the inspector has sent it.
+    struct Sent {
+        std::string snapshot;
+        std::vector<Drawing> shapes;
+    };
 
     /// What lasts for as long as one inspector is attached.
     struct Client {
@@ -28,8 +45,16 @@ struct Agent::Parts {
         std::map<std::uint64_t, Inverse> inverses{};
         /// The breakpoints that it last asked for, by id, as text and as read.
         std::map<std::uint64_t, std::pair<std::string, Condition>> conditions{};
-        /// A request that waits for the stream to have room.
-        std::optional<std::string> waiting{};
+        /// The requests that have been read and wait their turn, and their size.
+        std::deque<std::string> waiting{};
+        std::size_t waiting_bytes = 0;
+        /// Whether the plug-in has been asked about the first of them, which can then no longer be cancelled.
+        bool has_begun = false;
+        std::unique_ptr<Replay> replay{};
+        /// The moment that it shows, unless that is the present, and whether `past` has yet to be made of it.
+        std::optional<Sent> shown{};
+        bool shown_is_new = false;
+        std::unique_ptr<detail::PastWorld> past{};
 
         // What it was last told.
         std::uint64_t findings_told = 0;
@@ -37,6 +62,11 @@ struct Agent::Parts {
         std::map<std::string, std::string, std::less<>> reports_told{};
         std::uint64_t revision_told = 0;
         std::uint64_t removals_told = 0;
+        /// For each presenting group's name, the serial of the first error that it has not been told.
+        std::map<std::string, std::uint64_t> errors_told{};
+        Entity selected_told{};
+        std::uint64_t pace_told = 0;
+        bool draws_past_told = false;
         bool paused_told = false;
         Clock::time_point state_told_at{};
         Clock::time_point systems_told_at{};
@@ -53,7 +83,9 @@ struct Agent::Parts {
     void hold(SystemGroup& systems);
     void poll();
 
-    void start_recording();
+    /// Whether the world is recorded even while nobody is attached.
+    [[nodiscard]] bool keeps_history() const { return options.history_bytes > 0 || !options.file.empty(); }
+    void start_recording(const std::filesystem::path& file = {});
     bool drive(detail::Scheduler& group, Tick begin_with, bool one_system, const char* operation);
     /// Runs a group whether or not the game is paused. A hit pauses it, and the rest of its tick is run afterwards.
     bool run(detail::Scheduler& group, Tick begin_with, Reach reach, const char* operation);
@@ -70,12 +102,26 @@ struct Agent::Parts {
     /// Tells the client all that is new, and that the world is at rest. `answer` is a reply to go with that.
     void publish(std::string_view answer = {});
     void tell_reports();
-    void tell_stacks();
+    /// With `at_once`, a stack goes without the files and lines that have not been found yet.
+    void tell_stacks(bool at_once = false);
+    void tell_presenting_errors();
+    void write_state();
     /// Closes the connection if `action` throws, since that must never reach the game.
     template <class Action> void guarded(Action action);
 
+    /// Brings the world that the game draws up to date with what the inspector shows, and with the present.
+    void update_past();
+    void forget_past();
+
+    void read_requests();
+    /// Whether a `cancel` of that request is among those that wait.
+    [[nodiscard]] bool is_cancelled(std::uint64_t request) const;
     void serve_requests();
-    void serve(const detail::Message& request);
+    /// Returns false if the request has to wait for another poll.
+    bool serve(const detail::Message& request);
+    /// Replies with what `fill` writes or, if that throws a Refusal, with its reason.
+    void answer(std::uint64_t request, const std::function<void(detail::MapWriter& reply)>& fill);
+    static void write_warnings(detail::MapWriter& reply, const std::vector<std::string>& warnings);
     /// The group that a request names, or else the one that counts the ticks, or else the first.
     [[nodiscard]] SystemGroup& group_for(detail::PackValue body) const;
     void serve_run(const detail::Message& request, detail::MapWriter& reply);
@@ -84,14 +130,22 @@ struct Agent::Parts {
     void serve_breakpoints(const detail::Message& request, detail::MapWriter& reply);
     void serve_leave_out(const detail::Message& request, detail::MapWriter& reply);
     void serve_load(const detail::Message& request, detail::MapWriter& reply);
-    void serve_replay(const detail::Message& request, detail::MapWriter& reply);
+    void serve_show(const detail::Message& request);
+    void begin_replay(const detail::Message& request);
+    void continue_replay();
     void load(std::uint64_t request, std::string_view snapshot, std::vector<std::string>& warnings);
+
+    /// What the agent has seen of how the game's loop runs a group.
+    struct Pace {
+        /// The `delta_time` of its latest timed tick, or 0 if it has had none.
+        float step = 0;
+    };
 
     struct Held {
         SystemGroup* systems;
         detail::Scheduler* scheduler;
         /// Its driver has the only strong reference, so this tells whether the group still exists.
-        std::weak_ptr<bool> alive;
+        std::weak_ptr<Pace> alive;
     };
 
     static constexpr std::size_t most_news = 1000;
@@ -106,6 +160,12 @@ struct Agent::Parts {
 
     detail::Runner runner;
     bool paused = false;
+    Entity selected;
+    /// Whether the game has ever asked what to draw, and for shapes. Any thread that runs a system may set them.
+    std::atomic<bool> draws_past = false;
+    std::atomic<bool> draws_shapes = false;
+    /// Rises whenever a group's step changes.
+    std::uint64_t pace_revision = 0;
     /// The groups whose ticks were cut short, in order, each with the tick that it was to run.
     std::vector<std::pair<std::string, Tick>> interrupted;
     /// What the inspector has yet to be told: the hits, the breakpoints that no longer fit the world, with why, and

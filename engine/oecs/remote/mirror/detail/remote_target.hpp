@@ -12,7 +12,8 @@ namespace oecs::detail {
 /// A game in another process, which ticks in its own loop. The world that is shown is a mirror: it has none of the
 /// game's code, and follows the steps that the game's agent sends.
 ///
-/// How those are taken in is in remote_target.cpp, and what is asked of the game in remote_requests.cpp.
+/// How those are taken in is in remote_target.cpp, what is asked of the game in remote_requests.cpp, how answers are
+/// waited for in remote_waiting.cpp, and what the game is given to draw in remote_view.cpp.
 class RemoteTarget final : public Target, public Attachment {
 public:
     explicit RemoteTarget(Duration patience) : patience_(patience) {}
@@ -34,6 +35,11 @@ public:
     void set_paused(bool paused) override;
     [[nodiscard]] Duration patience() const override { return patience_; }
     void set_patience(Duration patience) override { patience_ = patience; }
+    void on_waiting(oecs::Progress callback) override { on_waiting_ = std::move(callback); }
+    void set_waits_for_stacks(bool waits) override { waits_for_stacks_ = waits; }
+    [[nodiscard]] std::optional<float> step() const override;
+    void select(Entity entity) override;
+    [[nodiscard]] Entity selected() const override { return selected_; }
     [[nodiscard]] std::vector<std::string> groups() const override { return stand_ins_.names(); }
     [[nodiscard]] const std::string& chosen_group() const override { return systems().name(); }
     void choose_group(std::string_view name) override;
@@ -60,6 +66,7 @@ public:
     std::uint64_t send(const Value& command, std::string_view sender) override;
     void edit(const Edits& edits, bool are_inverse, std::function<void(Edited)> done) override;
     void rewind(Rewind how, const oecs::Progress& progress) override;
+    void moment_moved() override;
 
     ReloadReport reload(const std::vector<CodeChange>& changes) override;
     ReloadReport reload(const GameInfo& next) override;
@@ -75,11 +82,17 @@ private:
         std::uint64_t id = 0;
         std::function<void(PackValue reply)> done{};
         bool is_awaited = true;
+        bool is_cancelled = false;
+        /// How much of it the game has done, and when it last showed that it was working on it.
+        double progress = 0;
+        Clock::time_point worked_at{};
         /// For a rewind: the history that the game goes on with.
         std::optional<History> branch{};
         Moment fork = 0;
         std::uint64_t taken = 0;
     };
+
+    enum class Waited : std::uint8_t { Over, Silent, Cancelled };
 
     void connect(const RunningGame& game, bool pause);
     void end(std::string reason);
@@ -91,6 +104,9 @@ private:
     void take_reply(PackValue body);
     void take_state(PackValue body);
     void take_finding(PackValue body);
+    void take_progress(PackValue body);
+    /// Makes the stand-ins of the game's presenting groups present too, since no step tells of those.
+    void follow_presenting(PackValue systems);
     /// Brings the world and its stand-ins up to what has been taken in.
     void settle();
     void warn(std::string message);
@@ -98,8 +114,14 @@ private:
     [[nodiscard]] Moment own_moment(Moment sent) const;
 
     std::uint64_t post(std::string_view kind, const Fill& fill);
-    /// Waits for the answer. Throws if the game refuses, ends or takes too long.
-    void ask(std::string_view kind, const Fill& fill, Pending pending);
+    /// Waits for the answer. Throws if the game refuses, ends or stays silent. Work that `progress` cancels ends where
+    /// it has got to; a request that `on_waiting` cancels throws Cancelled.
+    void ask(std::string_view kind, const Fill& fill, Pending pending, const oecs::Progress& progress = {});
+    /// Takes in messages until `is_over`, until the game has shown no progress for `patience`, or until `progress`
+    /// returns false.
+    Waited wait_until(const std::function<bool()>& is_over, Duration patience, const oecs::Progress& progress = {});
+    bool wait_once(Duration limit);
+    void wait_for_stacks();
     void send_breakpoints();
 
     World world_;
@@ -142,6 +164,22 @@ private:
     /// The id and the condition of each enabled breakpoint.
     std::vector<std::pair<std::uint64_t, std::string>> breakpoints_;
     std::vector<std::string> left_out_;
+    oecs::Progress on_waiting_;
+    bool waits_for_stacks_ = true;
+    /// How many stacks have arrived, and how many more the game's last `state` said were to come.
+    std::uint64_t stacks_taken_ = 0;
+    std::uint64_t stacks_due_ = 0;
+
+    /// The step of each group that runs timed ticks, by its name.
+    std::map<std::string, float> steps_;
+    Entity selected_;
+    /// Until the game has answered this request, what it says about its selection is out of date.
+    std::uint64_t select_request_ = 0;
+    bool draws_past_ = false;
+    /// The generation and moment that the game was last told to draw, unless that is the present.
+    std::optional<std::pair<std::uint64_t, Moment>> shown_;
+    /// The `show` requests that the game has yet to answer.
+    std::deque<std::uint64_t> show_requests_;
 };
 
 } // namespace oecs::detail
