@@ -7,6 +7,7 @@
 #include <oecs/types/fixed_string.hpp>
 #include <oecs/types/math.hpp>
 #include <oecs/types/parameters.hpp>
+#include <oecs/types/pen.hpp>
 #include <oecs/types/random.hpp>
 #include <oecs/types/span.hpp>
 #include <oecs/types/temp_list.hpp>

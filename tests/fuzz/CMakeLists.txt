@@ -1,4 +1,4 @@
-set(harnesses game.cpp mutation.cpp protocol.cpp readers.cpp recording.cpp snapshot.cpp tables.cpp text.cpp)
+set(harnesses drawings.cpp game.cpp mutation.cpp protocol.cpp readers.cpp recording.cpp snapshot.cpp tables.cpp text.cpp)
 
 if(OECS_FUZZ)
     add_executable(oecs-fuzz main.cpp ${harnesses})

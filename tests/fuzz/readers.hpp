@@ -21,10 +21,10 @@ struct Reader {
 };
 
 extern const Reader snapshot_reader, recording_reader, agent_reader, mirror_reader, csv_reader, master_memory_reader,
-    console_reader, query_reader;
+    console_reader, query_reader, drawings_reader;
 
-inline const std::array readers{&snapshot_reader, &recording_reader,     &agent_reader,   &mirror_reader,
-                                &csv_reader,      &master_memory_reader, &console_reader, &query_reader};
+inline const std::array readers{&snapshot_reader,      &recording_reader, &agent_reader, &mirror_reader,  &csv_reader,
+                                &master_memory_reader, &console_reader,   &query_reader, &drawings_reader};
 
 /// Throws `rule`, as something other than an oecs::Error, unless it holds.
 void require(bool holds, std::string_view rule);

@@ -162,6 +162,9 @@ void SystemSlot::run(Part& part, Tick tick, const std::function<std::string()>& 
     }
     const RunContext::Use context{&part.context};
     const FrameAllocator::Use frame{part.context.frame};
+    if (slot.declares_) {
+        open_canvas(slot.world_, &part.drawings);
+    }
     const bool observed = !slot.declares_ && slot.world_.listener != nullptr;
     Permissions* const observed_before = observed ? std::exchange(slot.world_.observed, &slot.permissions_) : nullptr;
     const auto start = std::chrono::steady_clock::now();
@@ -178,6 +181,9 @@ void SystemSlot::run(Part& part, Tick tick, const std::function<std::string()>& 
         keep_exception(part, trace, slot.world_.guard);
     }
     part.seconds = std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
+    if (slot.declares_) {
+        close_canvas();
+    }
     if (observed) {
         slot.world_.observed = observed_before;
     }
@@ -189,8 +195,11 @@ const SystemSlot::Part* SystemSlot::commit(const std::function<std::string()>& t
     const auto start = std::chrono::steady_clock::now();
     const auto first_failed = std::ranges::find_if(parts, [](const auto& part) { return part->failure != nullptr; });
     Part* failed = first_failed != parts.end() ? first_failed->get() : nullptr;
+    // Which parts ran after one that failed depends on the threads.
+    const Span<const std::unique_ptr<Part>> kept{
+        parts.data(), failed != nullptr ? static_cast<std::size_t>(first_failed - parts.begin()) + 1 : parts.size()};
     try {
-        // Which parts ran after one that failed depends on the threads.
+        std::ranges::for_each(kept, [](const auto& part) { part->drawings.commit(); });
         for (std::size_t i = 0; failed == nullptr && i < parts.size(); ++i) {
             parts[i]->context.commit_first_asked(world_);
         }
@@ -201,9 +210,6 @@ const SystemSlot::Part* SystemSlot::commit(const std::function<std::string()>& t
         }
         std::ranges::for_each(parts, [&](const auto& part) { part->context.commit_marks(world_); });
         // Kind by kind rather than part by part, so that the order does not depend on where the parts were cut.
-        const Span<const std::unique_ptr<Part>> kept{
-            parts.data(),
-            failed != nullptr ? static_cast<std::size_t>(first_failed - parts.begin()) + 1 : parts.size()};
         const auto play_back_all = [&] { std::ranges::for_each(parts, [&](const auto& part) { play_back(*part); }); };
         if (failed == nullptr &&
             std::ranges::any_of(parts, [](const auto& part) { return sends_placeholder(*part); })) {

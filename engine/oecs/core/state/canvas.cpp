@@ -52,7 +52,10 @@ Canvas* top_canvas() {
 /// Returns the top canvas if what is drawn on it is still recorded, and otherwise null.
 Canvas* recorded_canvas() {
     Canvas* const top = top_canvas();
-    return top != nullptr && top->world != nullptr && top->world->listener != nullptr && !top->full ? top : nullptr;
+    return top != nullptr && top->world != nullptr && top->world->listener != nullptr && !top->world->presenting &&
+                   !top->full
+               ? top
+               : nullptr;
 }
 
 /// Returns up to `most` bytes of a text, without cutting a character in two.
