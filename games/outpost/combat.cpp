@@ -102,6 +102,12 @@ void fight(World& world) {
     const std::uint64_t now = world.read_singleton<Calendar>().now;
     for (auto [unit, weapon, body, transform] : world.select<const Weapon, const Body, const Transform>()) {
         const auto target = place_of(world, weapon.target);
+        if (target) {
+            Pen{"targets", unit}.line(transform.position, *target);
+        }
+        if (body.side == Side::Colony && Pen::is_recorded() && !world.has<Brain>(unit)) {
+            Pen{"ranges", unit}.circle(transform.position, weapon.range);
+        }
         if (now >= weapon.ready_at && target && glm::distance(transform.position, *target) <= weapon.range) {
             const bool piercing = oecs::has_flags(body.traits, Trait::Piercing);
             if (oecs::has_flags(body.traits, Trait::Ranged)) {
@@ -151,6 +157,7 @@ void deaths(World& world, oecs::Events<Died> deaths) {
             continue;
         }
         const Kind kind = look->kind;
+        Pen{"deaths", death.who}.log(kind, " has fallen");
         ++world.get_singleton<Chronicle>().fallen[kind];
         if (const auto place = place_of(world, death.who)) {
             spawn(world, Kind::Puff, *place);

@@ -174,6 +174,7 @@ int count_of(const World& world, Kind kind) {
 }
 
 void announce(World& world, std::string news) {
+    Pen{"news"}.log(news);
     auto& lines = world.get_singleton<Chronicle>().news;
     lines.push_back(std::move(news));
     if (lines.size() > 8) {

@@ -60,6 +60,7 @@ void hexes(World& world) {
     for (auto [entity, shaman, transform] : world.select<const Shaman, const Transform>()) {
         if (const Entity victim = nearest_uncursed_settler(world, transform.position)) {
             const float damage = static_cast<float>(shaman.power) / 100;
+            Pen{"curses", victim}.log("Cursed by the shaman ", entity, ", whose power is ", shaman.power);
             world.add(victim, Curse{damage, calendar.now + ticks_to_ripen});
         }
     }
@@ -71,7 +72,14 @@ void curses(World& world) {
         if (now >= curse.ripe_at) {
             health.hp -= health.hp * curse.damage;
             world.mark_modified<Health>(victim);
+            if (health.hp < 0) {
+                Pen{"curses", victim}.warn("The curse has left hp at ", health.hp);
+            }
             world.remove<Curse>(victim);
+        } else if (const auto place = place_of(world, victim)) {
+            const Pen pen{"curses", victim};
+            pen.box(*place - 1.0F, *place + 1.0F);
+            pen.text(*place + glm::vec2{1.2F, 0}, "ripe in ", curse.ripe_at - now);
         }
     }
 }

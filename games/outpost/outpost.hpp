@@ -9,6 +9,7 @@
 
 namespace outpost {
 
+using oecs::Pen;
 using oecs::World;
 
 /// The game runs in fixed steps: every tick, logical or timed, is this many seconds.
