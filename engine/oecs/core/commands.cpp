@@ -1,6 +1,7 @@
 #include <oecs/core/commands.hpp>
 
 #include <oecs/core/state/guard.hpp>
+#include <oecs/core/state/spy.hpp>
 #include <oecs/core/state/state.hpp>
 
 #include <algorithm>
@@ -12,6 +13,9 @@ void CommandQueue::enqueue(Value command) {
     const auto operation = [&] { return "enqueue<" + std::string{type.short_name()} + '>'; };
     if (type.role() != Role::Command) {
         throw Error{operation() + ": " + type.name() + " is not a command"};
+    }
+    if (state_.read_spy != nullptr) [[unlikely]] {
+        state_.read_spy->sends(command);
     }
     if (state_.restricted) {
         detail::RunContext& context = state_.restricted_context("enqueue");
@@ -81,7 +85,10 @@ void CommandQueue::drain() {
         if (state_.listener != nullptr) {
             state_.listener->command_begins(commands[done_]);
         }
-        const QueuedCommand command = std::move(commands[done_++]);
+        QueuedCommand command = std::move(commands[done_++]);
+        if (state_.step_spy != nullptr) [[unlikely]] {
+            state_.step_spy->command_begins(command.value.ref());
+        }
         run(command);
     }
 }

@@ -1,5 +1,6 @@
 #include <oecs/core/events.hpp>
 
+#include <oecs/core/state/spy.hpp>
 #include <oecs/core/state/state.hpp>
 
 #include <algorithm>
@@ -33,6 +34,9 @@ void World::emit(Value event) {
         throw Error{operation() + ": " + type.name() + " is not an event"};
     }
     const TypeId id = state.bind(type).id();
+    if (state.read_spy != nullptr) [[unlikely]] {
+        state.read_spy->sends(event);
+    }
     if (state.restricted) {
         detail::RunContext& context = state.restricted_context("emit");
         if (!context.permissions->may_write(id)) {
@@ -81,6 +85,9 @@ detail::EventWindow World::event_window(TypeId type) const {
     const detail::RunContext* context = state.context();
     window.first = context != nullptr ? position(context->events_from) : 0;
     window.count = (context != nullptr ? position(context->events_until) : unread.size()) - window.first;
+    if (state.read_spy != nullptr) [[unlikely]] {
+        state.read_spy->takes_events(type, window.first, window.count);
+    }
     return window;
 }
 

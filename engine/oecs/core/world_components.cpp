@@ -1,6 +1,7 @@
 // Adding, finding, changing and removing components.
 
 #include <oecs/core/state/link_rows.hpp>
+#include <oecs/core/state/spy.hpp>
 #include <oecs/core/state/structure.hpp>
 #include <oecs/schema/lifecycle.hpp>
 
@@ -135,6 +136,9 @@ void detail::release_objects(State& state) {
 void* World::checked_row(Pool& rows, Entity entity, bool writes, const char* operation) const {
     State& state = state_of(*this);
     state.require_declared(rows, writes, operation != nullptr ? operation : (writes ? "try_get" : "try_read"));
+    if (state.read_spy != nullptr) [[unlikely]] {
+        state.read_spy->looks_up(rows, entity, writes);
+    }
     void* found = state.tables.find(rows, entity, rows.type().size());
     if (found == nullptr && operation != nullptr) {
         state.require_alive(entity, operation, &rows.type());

@@ -1,6 +1,7 @@
 // Creating, cloning and destroying entities.
 
 #include <oecs/core/state/link_rows.hpp>
+#include <oecs/core/state/spy.hpp>
 #include <oecs/core/state/structure.hpp>
 #include <oecs/schema/value_copy.hpp>
 
@@ -193,6 +194,9 @@ std::vector<Entity> World::clone(Entity entity, std::size_t count) {
                 parts.emplace_back(member, &state.tables.pool(type));
             }
         }
+    }
+    for (std::size_t i = 0; state.read_spy != nullptr && i < parts.size(); ++i) {
+        state.read_spy->looks_up(*parts[i].second, family[parts[i].first], false);
     }
 
     std::vector<Entity> made;

@@ -1,6 +1,7 @@
 // The verbs of relationships that name both ends of a link, or follow links.
 
 #include <oecs/core/state/link_rows.hpp>
+#include <oecs/core/state/spy.hpp>
 #include <oecs/core/state/structure.hpp>
 #include <oecs/schema/lifecycle.hpp>
 
@@ -26,10 +27,27 @@ Pool& relationship_pool(const State& state, TypeId kind, const char* operation) 
     return pool;
 }
 
+void tell_spy(const State& state, const Pool& pool, Entity source) {
+    if (state.read_spy != nullptr) [[unlikely]] {
+        state.read_spy->looks_up(pool, source, false);
+    }
+}
+
+void tell_spy_of_sources(const State& state, const Pool& pool, Entity target) {
+    std::vector<Entity> sources;
+    pool.links()->collect(target.id(), state.tables.entities, sources);
+    for (const Entity source : sources) {
+        tell_spy(state, pool, source);
+    }
+}
+
 const detail::ReverseIndex& links_to(const State& state, Entity target, TypeId kind, const char* operation) {
     const Pool& pool = relationship_pool(state, kind, operation);
     state.require_declared(pool, false, operation);
     state.require_alive(target, operation, &pool.type());
+    if (state.read_spy != nullptr) [[unlikely]] {
+        tell_spy_of_sources(state, pool, target);
+    }
     return *pool.links();
 }
 
@@ -73,6 +91,9 @@ std::vector<Entity> World::descendants(Entity root, TypeId kind) const {
             open(next);
         }
     }
+    for (std::size_t i = 0; state_of(*this).read_spy != nullptr && i < found.size(); ++i) {
+        tell_spy(state_of(*this), core_->tables.pool(kind), found[i]);
+    }
     return found;
 }
 
@@ -83,12 +104,14 @@ std::vector<Entity> World::targets(Entity source, TypeId kind) const {
 std::vector<Entity> World::targets_in(Pool& rows, Entity source) const {
     state_of(*this).require_declared(rows, false, "targets");
     state_of(*this).require_alive(source, "targets", &rows.type());
+    tell_spy(state_of(*this), rows, source);
     return rows.contains(source.id()) ? links_from(rows, source).targets() : std::vector<Entity>{};
 }
 
 const void* World::find_link(Pool& rows, Entity source, Entity target, const char* operation) const {
     const State& state = state_of(*this);
     state.require_declared(rows, false, operation != nullptr ? operation : "try_read");
+    tell_spy(state, rows, source);
     const void* found = state.tables.has(rows, source) ? links_from(rows, source).find(target).data() : nullptr;
     if (found == nullptr && operation != nullptr) {
         state.require_alive(source, operation, &rows.type());

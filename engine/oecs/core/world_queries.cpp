@@ -1,5 +1,6 @@
 // The questions that need no typed loop.
 
+#include <oecs/core/state/spy.hpp>
 #include <oecs/core/state/state.hpp>
 
 #include <bit>
@@ -11,6 +12,20 @@ using detail::State;
 using detail::state_of;
 
 namespace {
+
+void tell_spy_of_query(const State& state, const Query& query) {
+    if (state.read_spy == nullptr) [[likely]] {
+        return;
+    }
+    std::vector<TypeId> types = query.terms().with;
+    types.insert(types.end(), query.terms().without.begin(), query.terms().without.end());
+    for (const std::vector<TypeId>& group : query.terms().any) {
+        types.insert(types.end(), group.begin(), group.end());
+    }
+    for (const TypeId type : types) {
+        state.read_spy->surveys(state.tables.pool(type));
+    }
+}
 
 // Calls `use(matcher)` with one borrowed from the loops' spare frames, so that asking allocates nothing.
 template <class Use>
@@ -44,6 +59,7 @@ std::size_t World::count(const Query& query) const {
         matcher.for_each_word(
             [&](std::uint32_t, std::uint64_t bits) { total += static_cast<std::size_t>(std::popcount(bits)); });
     });
+    tell_spy_of_query(state_of(*this), query);
     return total;
 }
 
@@ -52,12 +68,14 @@ IdSet World::ids(const Query& query) const {
     with_matcher(*this, query, nullptr, "ids", [&](const auto& matcher) {
         matcher.for_each_word([&](std::uint32_t word, std::uint64_t bits) { found.insert_word(word, bits); });
     });
+    tell_spy_of_query(state_of(*this), query);
     return found;
 }
 
 std::vector<Entity> World::entities(const Query& query) const {
     std::vector<Entity> found;
     for_each<>(query, [&](Entity entity) { found.push_back(entity); });
+    tell_spy_of_query(state_of(*this), query);
     return found;
 }
 

@@ -1,6 +1,7 @@
 #include <oecs/core/writer.hpp>
 
 #include <oecs/core/state/canvas.hpp>
+#include <oecs/core/state/spy.hpp>
 #include <oecs/core/state/state.hpp>
 
 #include <array>
@@ -49,6 +50,9 @@ WriterScope::WriterScope(World& world, Writer writer) : world_(world), previous_
     }
     state.writer = writer;
     detail::open_canvas(state);
+    if (state.step_spy != nullptr) [[unlikely]] {
+        state.step_spy->step_begins(writer);
+    }
 }
 
 WriterScope::~WriterScope() {
@@ -56,6 +60,9 @@ WriterScope::~WriterScope() {
     detail::close_canvas();
     if (state.listener != nullptr) {
         state.listener->step_ends();
+    }
+    if (state.step_spy != nullptr) [[unlikely]] {
+        state.step_spy->step_ends();
     }
     state.writer = previous_;
 }

@@ -1,5 +1,6 @@
 #include <oecs/core/internal/edit_buffer.hpp>
 
+#include <oecs/core/state/spy.hpp>
 #include <oecs/core/state/state.hpp>
 #include <oecs/schema/value_copy.hpp>
 
@@ -22,6 +23,11 @@ struct detail::RecordedEdits {
         }
         if ((verb == Verb::Add || verb == Verb::Set) && !value.type().stored_type().is_component()) {
             throw Error{"EditBuffer: " + value.type().name() + " is not a component"};
+        }
+        if (const RunContext* running = RunContext::current(); running != nullptr && running->world != nullptr) {
+            if (ReadSpy* const spy = static_cast<const State*>(running->world)->read_spy) [[unlikely]] {
+                spy->defers(this, edits.size());
+            }
         }
         return edits.emplace_back(Edit{verb, entity, std::move(value)});
     }
@@ -160,12 +166,19 @@ const EditBuffer::Entities& EditBuffer::play_back(World& world) {
     }
     detail::state_of(world).require_structure("play_back");
     recorded.playing = true;
+    const auto tell_spy = [spy = detail::state_of(world).read_spy](const void* buffer, std::size_t index) {
+        if (spy != nullptr) [[unlikely]] {
+            spy->plays(buffer, index);
+        }
+    };
     const detail::AtExit end{[&] {
+        tell_spy(nullptr, 0);
         recorded.playing = false;
         clear();
     }};
     recorded.made.clear();
     for (std::size_t i = 0; i < size(); ++i) {
+        tell_spy(recorded_, i);
         try {
             recorded.apply(world, recorded.edits[i], entities_);
         } catch (const Error& error) {

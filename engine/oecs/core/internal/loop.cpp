@@ -1,5 +1,6 @@
 #include <oecs/core/internal/loop.hpp>
 
+#include <oecs/core/state/spy.hpp>
 #include <oecs/core/state/state.hpp>
 
 #include <algorithm>
@@ -33,6 +34,9 @@ const Rows* next_entity(LoopFrame& frame) {
                 frame.columns[column] = frame.pools[column]->row(id);
             }
             frame.words[0] = 1;
+            if (frame.state->read_spy != nullptr) [[unlikely]] {
+                frame.state->read_spy->loop_turns(frame, id);
+            }
             return offer(frame, id, 1);
         }
     }
@@ -128,6 +132,10 @@ LoopFrame* begin_loop(Core& core, const Query& query, const LoopRequest& request
     frame->count = frame->matcher.list_words(request.first_word, request.end_word, frame->indices, frame->waiting);
     // With so few in each word, looking each one up is quicker than preparing stretches.
     frame->careful_until = frame->matcher.fewest() <= 2 * frame->count ? frame->count : 0;
+    if (state.read_spy != nullptr) [[unlikely]] {
+        frame->careful_until = frame->count;
+        state.read_spy->loop_begins(*frame);
+    }
     if (state.supervised) {
         supervise(*frame, request);
     }
@@ -142,6 +150,9 @@ LoopFrame* begin_loop(Core& core, const Query& query, const LoopRequest& request
 void hand_out(const LoopFrame& frame, Pool& pool, bool writes, const char* operation) {
     State& state = *frame.state;
     state.require_declared(pool, writes, operation);
+    if (state.read_spy != nullptr) [[unlikely]] {
+        state.read_spy->loop_hands_out(frame, pool, writes);
+    }
     for (std::size_t i = 0; writes && state.listener != nullptr && i < frame.count; ++i) {
         if (const std::uint64_t bits = frame.waiting[i] & pool.ids().word(frame.indices[i]); bits != 0) {
             state.touch(pool, frame.indices[i], bits);
@@ -151,6 +162,9 @@ void hand_out(const LoopFrame& frame, Pool& pool, bool writes, const char* opera
 
 void end_loop(LoopFrame* ended) noexcept {
     std::unique_ptr<LoopFrame> frame{ended};
+    if (frame->state->read_spy != nullptr) [[unlikely]] {
+        frame->state->read_spy->loop_ends(*frame);
+    }
     if (frame->listed) {
         State& state = *frame->state;
         std::erase(state.loops, frame.get());
@@ -171,6 +185,9 @@ const Rows* next_rows(LoopFrame& frame) {
 }
 
 Stride next_stride(LoopFrame& frame) {
+    if (frame.state->read_spy != nullptr) [[unlikely]] {
+        return {.rows = next_rows(frame)};
+    }
     while (frame.cursor < frame.count) {
         if (frame.cursor < frame.careful_until) {
             const std::size_t first = std::exchange(frame.cursor, frame.careful_until);

@@ -1,12 +1,26 @@
 #include <oecs/systems/internal/parameters.hpp>
 
+#include <oecs/core/state/spy.hpp>
 #include <oecs/core/state/state.hpp>
 
 #include <cstring>
 
 namespace oecs::detail {
 
+namespace {
+
+// It is a function of its own so that the usual lookup needs no stack frame.
+[[gnu::noinline]] const void* find_spied(const Binding& binding, Entity entity) noexcept {
+    state_of(*binding.world).read_spy->looks_up(*binding.pool, entity, false);
+    return binding.tables->find(*binding.pool, entity, binding.pool->type().size());
+}
+
+} // namespace
+
 const void* Binding::find(Entity entity) const noexcept {
+    if (state_of(*world).read_spy != nullptr) [[unlikely]] {
+        return find_spied(*this, entity);
+    }
     return tables->find(*pool, entity, pool->type().size());
 }
 
