@@ -1,6 +1,7 @@
 #include "subcommand.hpp"
 
 #include <oecs/schema/suggestion.hpp>
+#include <oecs/why/why.hpp>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -101,6 +102,9 @@ Status dispatch(int count, char** words) {
 
 int main(int count, char** words) {
     using oecs::cli::Status;
+    if (count == 3 && words[1] == oecs::detail::rerun_option) {
+        oecs::detail::serve_rerun(words[2]);
+    }
     try {
         const Status status = oecs::cli::dispatch(count, words);
         if (std::cout.flush()) {

@@ -1,3 +1,4 @@
+#include "load_scripts.hpp"
 #include "source.hpp"
 #include "stop_request.hpp"
 
@@ -5,7 +6,6 @@
 #include <oecs/debug/console.hpp>
 #include <oecs/debug/console_file.hpp>
 #include <oecs/debug/world_json.hpp>
-#include <oecs/host/scripts.hpp>
 #include <oecs/remote/attachment.hpp>
 
 #include <algorithm>
@@ -99,29 +99,6 @@ void check_lines(Session& session, const std::vector<Script>& scripts, const Arg
 bool runs_systems_or_commands(const std::string& line) {
     const std::string_view verb = detail::Scanner{line}.word();
     return verb == "tick" || verb == "step" || verb == "drain";
-}
-
-/// Returns when they are all in the world. If one is not, the run would not be of the code that was asked for.
-void load_scripts(Session& session, const std::string& folder) {
-    if (folder.empty()) {
-        throw Error{"--scripts needs the name of a folder"};
-    }
-    Scripts& scripts = *session.watch_scripts(folder);
-    // Whether they finished before the run did would be chance.
-    scripts.set_checks_enabled(false);
-    scripts.wait();
-    session.poll_scripts();
-    std::string failed;
-    for (const Problem& problem : session.problems()) {
-        std::cerr << "oecs: " << to_string(problem) << '\n';
-        if (problem.kind == ProblemKind::Script && !problem.is_warning && failed.empty()) {
-            failed = problem.source;
-        }
-    }
-    session.problems().clear();
-    if (!failed.empty()) {
-        throw Error{"the script " + failed + " cannot be used, so nothing was run"};
-    }
 }
 
 class Runner {

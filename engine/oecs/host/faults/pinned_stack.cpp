@@ -1,6 +1,6 @@
 // From addresses to functions, files and lines. This is the only place that knows libdw.
 
-#include <oecs/host/faults/detail/pinned_stack.hpp>
+#include <oecs/host/faults/pinned_stack.hpp>
 
 #include <oecs/schema/loaded_code.hpp>
 
@@ -55,7 +55,9 @@ Dwarf_Word number_of(Dwarf_Die& entry, unsigned name) {
 }
 
 /// Appends the inlined calls around `address`, outermost first. Returns whether any entry below `parent` has it.
-bool find_inlined(Dwarf_Die& parent, Dwarf_Addr address, int depth, std::vector<Dwarf_Die>& calls) {
+/// A lambda's code may be described inside the function that made it, which need not have the address; only a
+/// `thorough` search looks there, and that reads all of the unit.
+bool find_inlined(Dwarf_Die& parent, Dwarf_Addr address, int depth, bool thorough, std::vector<Dwarf_Die>& calls) {
     Dwarf_Die child;
     for (bool more = depth < 256 && dwarf_child(&parent, &child) == 0; more;
          more = dwarf_siblingof(&child, &child) == 0) {
@@ -63,8 +65,8 @@ bool find_inlined(Dwarf_Die& parent, Dwarf_Addr address, int depth, std::vector<
         if (has_it && dwarf_tag(&child) == DW_TAG_inlined_subroutine) {
             calls.push_back(child);
         }
-        // A lambda's code is described inside the function that made it, which need not have the address.
-        if (find_inlined(child, address, depth + 1, calls) || has_it) {
+        const bool may_have_it = has_it || thorough || dwarf_tag(&child) == DW_TAG_namespace;
+        if ((may_have_it && find_inlined(child, address, depth + 1, thorough, calls)) || has_it) {
             return true;
         }
     }
@@ -143,7 +145,9 @@ public:
                 dwarf_lineno(line, &found.back().line);
             }
             std::vector<Dwarf_Die> calls;
-            find_inlined(unit, address, 0, calls);
+            if (!find_inlined(unit, address, 0, false, calls)) {
+                find_inlined(unit, address, 0, true, calls);
+            }
             Dwarf_Files* files = nullptr;
             dwarf_getsrcfiles(&unit, &files, nullptr);
             std::for_each(calls.rbegin(), calls.rend(), [&](Dwarf_Die& call) {
@@ -158,6 +162,11 @@ public:
         found.back().function = offset < symbol.st_size ? demangled(name) : "";
         if (has_unit) {
             add_lost_tick(unit, found);
+            Dwarf_Attribute attribute;
+            const char* folder = dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute));
+            for (StackFrame& frame : found) {
+                frame.folder = folder != nullptr ? folder : "";
+            }
         }
         return found;
     }

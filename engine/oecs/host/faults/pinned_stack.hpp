@@ -12,6 +12,8 @@ struct StackFrame {
     /// The source file. It is empty, and `line` is 0, if the code was compiled without `-g1` or more.
     std::string file;
     int line = 0;
+    /// The folder in which the compiler ran, from which a relative `file` starts.
+    std::string folder{};
 
     friend bool operator==(const StackFrame&, const StackFrame&) = default;
 };

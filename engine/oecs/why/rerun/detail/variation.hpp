@@ -1,0 +1,20 @@
+#pragma once
+
+#include <oecs/core/internal/world_tables.hpp>
+#include <oecs/schema/value.hpp>
+
+namespace oecs::detail {
+
+/// The other values at which an input is tried, from the nearest to the farthest. The names are what they mean for a
+/// number; another kind of value has its own, as many as `count_variations` says.
+enum class Variation : std::uint8_t { Up, Down, High, Low, Zero, Twice, Highest, Lowest };
+
+/// Counts the variations that a leaf has, from the first on.
+[[nodiscard]] std::size_t count_variations(const ValueView& leaf);
+
+/// Changes a leaf. Leaves with different `salt` move by different amounts, so that their changes do not cancel. A float
+/// that is not finite always becomes finite. An entity becomes another of `tables` that is like it, or else `stand_in`.
+/// Throws Error if the leaf's type refuses the value.
+void vary(ValueRef leaf, Variation variation, std::size_t salt, const WorldTables& tables, Entity stand_in);
+
+} // namespace oecs::detail
