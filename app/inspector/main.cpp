@@ -215,9 +215,14 @@ int run(int count, char** arguments) {
         inspector.preferences()->setDark(options.theme == "dark");
     }
     const Window window(inspector);
-    for (const QString& title : options.panels) {
-        window.showPanel(title);
-    }
+    const auto showPanels = [&] {
+        for (const QString& title : options.panels) {
+            window.showPanel(title);
+        }
+    };
+    // A wrong title is refused at once. The panels are shown again after the game's own layout has been read.
+    showPanels();
+    QObject::connect(&inspector, &Inspector::sessionChanged, &window.view(), showPanels, Qt::SingleShotConnection);
     const bool hasSource = !options.request.source.isEmpty();
     if (interactive) {
         window.view().show();

@@ -1,5 +1,6 @@
 #include "window.hpp"
 
+#include <models/dock/dock.hpp>
 #include <models/shell/inspector.hpp>
 
 #include <QEventLoop>
@@ -32,14 +33,14 @@ Window::Window(Inspector& inspector) {
 }
 
 void Window::showPanel(const QString& title) const {
-    auto* workspace = view_->findChild<QObject*>("workspace");
-    bool shown = false;
-    QMetaObject::invokeMethod(workspace, "showPanel", Q_RETURN_ARG(bool, shown), Q_ARG(QString, title));
-    if (!shown) {
-        QVariant titles;
-        QMetaObject::invokeMethod(workspace, "panelTitles", Q_RETURN_ARG(QVariant, titles));
-        const QString known = titles.toStringList().join(", ");
-        throw std::runtime_error(QString("there is no panel \"%1\"; there are %2").arg(title, known).toStdString());
+    Dock& dock = *view_->findChild<Dock*>();
+    if (!dock.show(title)) {
+        QStringList titles;
+        for (const QVariant& panel : dock.panels()) {
+            titles << panel.value<QObject*>()->property("title").toString();
+        }
+        throw std::runtime_error(
+            QString("there is no panel \"%1\"; there are %2").arg(title, titles.join(", ")).toStdString());
     }
 }
 

@@ -27,13 +27,30 @@ void Console::bind() {
     ticking_.cancel();
     console_ = session() ? std::make_unique<oecs::Console>(*session()) : nullptr;
     hideCompletions();
-    answer({}, false);
+    exchanges_.clear();
+    dismiss();
 }
 
 void Console::catchUp() {
     if (reply_.endsWith(waiting(QString())) && session() && session()->world().commands().empty()) {
         answer({}, false);
     }
+}
+
+void Console::dismiss() {
+    reply_.clear();
+    Q_EMIT replied();
+}
+
+QString Console::scrollback() const {
+    QStringList lines;
+    for (const auto& [line, answer] : exchanges_) {
+        lines << "> " + line;
+        if (!answer.isEmpty() && answer != line) {
+            lines << answer.trimmed();
+        }
+    }
+    return lines.join('\n');
 }
 
 QString Console::help() {
@@ -52,6 +69,8 @@ bool Console::run(const QString& line) {
     }
     inspector()->preferences()->putFirst(historyKey, line, longestHistory);
     stepsBack_ = 0;
+    exchanges_ = exchanges_.mid(std::max<qsizetype>(0, exchanges_.size() + 1 - longestHistory))
+                 << Exchange{line.trimmed()};
 
     const oecs::CommandQueue& queue = session()->world().commands();
     const size_t pending = queue.size();
@@ -167,7 +186,11 @@ QString Console::later(const QString& shown) {
 
 void Console::answer(const QString& reply, bool failed) {
     constexpr int longest = 1000;
+    constexpr int longestKept = 10'000;
     reply_ = reply.left(longest);
+    if (!exchanges_.isEmpty()) {
+        exchanges_.last().answer = reply.left(longestKept);
+    }
     failed_ = failed;
     Q_EMIT replied();
 }

@@ -20,6 +20,8 @@ class Console : public PanelModel {
     Q_PROPERTY(bool busy READ isBusy NOTIFY busyChanged)
     /// What suggest() found, each as {text, detail}.
     Q_PROPERTY(QVariantList completions READ completions NOTIFY completionsChanged)
+    /// The latest lines that were run in this world, each after "> " and followed by its answer.
+    Q_PROPERTY(QString scrollback READ scrollback NOTIFY replied)
     Q_PROPERTY(QString help READ help CONSTANT)
 
 public:
@@ -30,11 +32,14 @@ public:
     bool hasFailed() const { return failed_; }
     bool isBusy() const { return ticking_.isBusy(); }
     QVariantList completions() const { return completions_; }
+    QString scrollback() const;
     static QString help();
 
     /// Runs a line, and returns whether it was accepted.
     Q_INVOKABLE bool run(const QString& line);
     Q_INVOKABLE void cancel();
+    /// Takes the reply away. It stays in the scrollback.
+    Q_INVOKABLE void dismiss();
 
     /// Runs lines given on the command line, up to the first that is refused, which becomes a notice.
     static bool runAll(Inspector& inspector, const QStringList& lines);
@@ -66,6 +71,11 @@ private:
     std::unique_ptr<oecs::Console> console_;
     QString line_;
     Job ticking_{this};
+    struct Exchange {
+        QString line;
+        QString answer{};
+    };
+    QList<Exchange> exchanges_;
     QString reply_;
     bool failed_ = false;
     QVariantList completions_;

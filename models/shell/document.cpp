@@ -129,6 +129,11 @@ QString Document::pathOf(const QUrl& url) const {
     return url.isLocalFile() ? pathText(bytes.toStdString()) : url.toString();
 }
 
+bool Document::exists(const QString& path) const {
+    std::error_code ignored;
+    return std::filesystem::exists(toPath(path), ignored);
+}
+
 bool Document::lacksGame() const {
     return isOpen() && !world_.session()->game() && !source_.isEmpty();
 }

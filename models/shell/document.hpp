@@ -95,6 +95,7 @@ public:
     Q_INVOKABLE void redo();
 
     Q_INVOKABLE QString pathOf(const QUrl& url) const;
+    Q_INVOKABLE bool exists(const QString& path) const;
 
 Q_SIGNALS:
     void recentChanged();

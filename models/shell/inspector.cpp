@@ -8,6 +8,16 @@ Inspector::Inspector(const QString& settingsFile) : preferences_(settingsFile) {
     connect(&world_, &OpenWorld::typesChanged, this, &Inspector::typesChanged);
     connect(&world_, &OpenWorld::frame, this, &Inspector::frame);
     connect(&travel_, &TimeTravel::pauseWanted, this, [this] { transport_.setRunning(false); });
+
+    const auto tellProblem = [this] {
+        if (!preferences_.problem().isEmpty()) {
+            notices_.show(Notices::Warning, preferences_.problem());
+        }
+    };
+    tellProblem();
+    connect(&preferences_, &Preferences::problemFound, this, tellProblem, Qt::QueuedConnection);
+    // Opening a world dismisses the notice, perhaps before anyone has seen it.
+    connect(&world_, &OpenWorld::sessionChanged, this, tellProblem, Qt::SingleShotConnection);
 }
 
 Inspector::~Inspector() {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "clipboard.hpp"
 #include "document.hpp"
 #include "exclusive_work.hpp"
+#include "game_memory.hpp"
 #include "notices.hpp"
 #include "open_world.hpp"
 #include "preferences.hpp"
@@ -19,6 +21,8 @@ class Inspector : public QObject {
     QML_UNCREATABLE("The program makes it")
     Q_PROPERTY(Preferences* preferences READ preferences CONSTANT)
     Q_PROPERTY(Notices* notices READ notices CONSTANT)
+    Q_PROPERTY(GameMemory* memory READ memory CONSTANT)
+    Q_PROPERTY(Clipboard* clipboard READ clipboard CONSTANT)
     Q_PROPERTY(Document* document READ document CONSTANT)
     Q_PROPERTY(Selection* selection READ selection CONSTANT)
     Q_PROPERTY(ExclusiveWork* work READ work CONSTANT)
@@ -34,6 +38,8 @@ public:
 
     Preferences* preferences() const { return &preferences_; }
     Notices* notices() const { return &notices_; }
+    GameMemory* memory() const { return &memory_; }
+    Clipboard* clipboard() const { return &clipboard_; }
     Document* document() const { return &document_; }
     Selection* selection() const { return &selection_; }
     ExclusiveWork* work() const { return &work_; }
@@ -41,6 +47,8 @@ public:
     RemoteGame* remote() const { return &remote_; }
     Transport* transport() const { return &transport_; }
     LastWriters* writers() const { return &writers_; }
+    /// For a panel that makes a part of its own, such as a second Selection.
+    OpenWorld& openWorld() { return world_; }
 
     // These functions and the signals below are those of the OpenWorld, whose header describes them.
     oecs::Session* session() const { return world_.session(); }
@@ -63,6 +71,8 @@ private:
     mutable Preferences preferences_;
     mutable Notices notices_;
     OpenWorld world_{notices_};
+    mutable GameMemory memory_{world_, preferences_};
+    mutable Clipboard clipboard_{notices_};
     mutable Document document_{world_, notices_, preferences_};
     mutable Selection selection_{world_};
     mutable ExclusiveWork work_{world_};

@@ -3,8 +3,20 @@
 #include "conversions.hpp"
 #include "open_world.hpp"
 
+#include <oecs/core/state/state.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
+
+namespace {
+
+/// An id's versions rise as it is used again, so a handle that is ahead of its id has yet to be given out.
+bool isYetToBeMade(const oecs::World& world, oecs::Entity entity) {
+    const auto& table = oecs::detail::state_of(world).tables.entities;
+    return !world.is_alive(entity) &&
+           (entity.id() >= table.end() || table.at(entity.id()).version() < entity.version());
+}
+
+} // namespace
 
 Selection::Selection(OpenWorld& world) : world_(world) {
     connect(&world, &OpenWorld::frame, this, &Selection::refresh);
@@ -95,6 +107,7 @@ void Selection::moveTo(qsizetype place) {
 void Selection::announceMove() {
     label_ = entity() ? world_.label(entity()) : QString();
     alive_ = entity() && world_.session()->world().is_alive(entity());
+    unborn_ = entity() && isYetToBeMade(world_.session()->world(), entity());
     Q_EMIT stateChanged();
     Q_EMIT moved();
     world_.requestFrame();
@@ -103,7 +116,9 @@ void Selection::announceMove() {
 void Selection::refresh() {
     const bool alive = entity() && world_.session()->world().is_alive(entity());
     const QString label = alive ? world_.label(entity()) : label_;
-    if (alive != alive_ || label != label_) {
+    const bool unborn = entity() && isYetToBeMade(world_.session()->world(), entity());
+    if (alive != alive_ || unborn != unborn_ || label != label_) {
+        unborn_ = unborn;
         alive_ = alive;
         label_ = label;
         Q_EMIT stateChanged();

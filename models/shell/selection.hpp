@@ -23,6 +23,8 @@ class Selection : public QObject {
     Q_PROPERTY(bool canGoForward READ canGoForward NOTIFY moved)
     Q_PROPERTY(QString label READ label NOTIFY stateChanged)
     Q_PROPERTY(bool alive READ isAlive NOTIFY stateChanged)
+    /// Whether the current entity is not alive because it is made only after the moment shown.
+    Q_PROPERTY(bool unborn READ isUnborn NOTIFY stateChanged)
     Q_PROPERTY(int count READ count NOTIFY entitiesChanged)
 
 public:
@@ -36,6 +38,7 @@ public:
     /// The current entity's label. A dead entity keeps the last that it had.
     QString label() const { return label_; }
     bool isAlive() const { return alive_; }
+    bool isUnborn() const { return unborn_; }
 
     /// The selected entities in ascending id, the current one included. The singleton entity is only selected alone.
     const std::vector<oecs::Entity>& entities() const { return entities_; }
@@ -70,4 +73,5 @@ private:
     std::vector<oecs::Entity> entities_;
     QString label_;
     bool alive_ = false;
+    bool unborn_ = false;
 };

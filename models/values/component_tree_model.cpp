@@ -7,18 +7,33 @@
 #include <oecs/debug/world_json.hpp>
 
 ComponentTreeModel::ComponentTreeModel(QObject* parent) : ValueTreeModel(parent) {
-    connect(this, &RowModel::inspectorChanged, this, [this] {
-        disconnect(following_);
-        if (inspector()) {
-            following_ = connect(inspector()->selection(), &Selection::entitiesChanged, this, [this] { restart(); });
-        }
-    });
+    connect(this, &RowModel::inspectorChanged, this, &ComponentTreeModel::follow);
+}
+
+Selection* ComponentTreeModel::selection() const {
+    return selection_ || !inspector() ? selection_.data() : inspector()->selection();
+}
+
+void ComponentTreeModel::setSelection(Selection* selection) {
+    if (selection != selection_) {
+        selection_ = selection;
+        follow();
+        restart();
+        Q_EMIT selectionChanged();
+    }
+}
+
+void ComponentTreeModel::follow() {
+    disconnect(following_);
+    if (selection()) {
+        following_ = connect(selection(), &Selection::entitiesChanged, this, [this] { restart(); });
+    }
 }
 
 int ComponentTreeModel::bind() {
     entities_.clear();
     if (session()) {
-        entities_ = inspector()->selection()->entities();
+        entities_ = selection()->entities();
     }
     return ValueTreeModel::bind();
 }
@@ -26,7 +41,7 @@ int ComponentTreeModel::bind() {
 std::optional<std::vector<ValueTreeModel::Root>> ComponentTreeModel::roots() const {
     const oecs::World& world = session()->world();
     const auto living = std::ranges::count_if(entities_, [&](oecs::Entity entity) { return world.is_alive(entity); });
-    if (living == 0) {
+    if (living == 0 && !selection()->isUnborn()) {
         return std::nullopt;
     }
     std::vector<Root> components;

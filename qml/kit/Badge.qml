@@ -7,7 +7,7 @@ Rectangle {
     property color tint: Theme.muted
 
     implicitWidth: Math.ceil(label.implicitWidth) + implicitHeight - 4
-    implicitHeight: 16
+    implicitHeight: Theme.scaled(16)
     radius: height / 2
     color: Theme.faded(tint, 0.12)
 

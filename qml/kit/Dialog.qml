@@ -8,7 +8,7 @@ T.Dialog {
     property alias buttons: buttonRow.data
 
     anchors.centerIn: parent
-    implicitWidth: 440
+    implicitWidth: Theme.scaled(440)
     implicitHeight: implicitHeaderHeight + contentHeight + topPadding + bottomPadding + implicitFooterHeight
     horizontalPadding: 5 * Theme.gap
     modal: true

@@ -4,7 +4,7 @@ import QtQuick.Templates as T
 T.Menu {
     id: control
 
-    implicitWidth: 260
+    implicitWidth: Theme.scaled(260)
     implicitHeight: implicitContentHeight + topPadding + bottomPadding
     padding: Theme.gap
     margins: Theme.gap

@@ -4,6 +4,7 @@ import QtQuick.Templates as T
 T.MenuBar {
     id: control
 
+    implicitWidth: implicitContentWidth + leftPadding
     implicitHeight: Theme.controlHeight + 2
     leftPadding: Theme.gap
     topPadding: 2

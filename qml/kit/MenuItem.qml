@@ -6,7 +6,7 @@ T.MenuItem {
 
     implicitWidth: 200
     implicitHeight: Theme.controlHeight
-    leftPadding: 30
+    leftPadding: Theme.iconSize + 14
     rightPadding: keys.width + 4 * Theme.gap
     hoverEnabled: true
     opacity: enabled ? 1 : Theme.disabledOpacity

@@ -4,6 +4,8 @@ import QtQuick
 // Every colour, size and font of the window. Each text colour has a contrast of 4.5:1 or more on each surface.
 QtObject {
     property bool dark: true
+    // The height of ordinary text in pixels. Whatever holds text grows with it.
+    property int fontSize: 12
 
     readonly property color window: dark ? "#14161b" : "#eef0f4"
     readonly property color panel: dark ? "#1b1e25" : "#ffffff"
@@ -26,11 +28,11 @@ QtObject {
                                        : ["#1a5bc7", "#b97700", "#168a47", "#d0342f", "#7d43d1", "#0a8790"]
 
     readonly property int gap: 4
-    readonly property int rowHeight: 22
-    readonly property int controlHeight: 26
-    readonly property int barHeight: 32
+    readonly property int rowHeight: scaled(22)
+    readonly property int controlHeight: scaled(26)
+    readonly property int barHeight: scaled(32)
     readonly property int indent: 16
-    readonly property int iconSize: 16
+    readonly property int iconSize: scaled(16)
     readonly property int radius: 4
     readonly property real disabledOpacity: 0.4
     readonly property int flashDuration: 700
@@ -40,18 +42,23 @@ QtObject {
     readonly property string family: firstInstalled(["Inter", "Noto Sans", "DejaVu Sans"], "sans-serif")
     readonly property string valueFamily: firstInstalled(["JetBrains Mono", "DejaVu Sans Mono"], "monospace")
     readonly property string iconFamily: "Material Icons"
-    readonly property font font: Qt.font({family: family, pixelSize: 12})
-    readonly property font smallFont: Qt.font({family: family, pixelSize: 11})
-    readonly property font strongFont: Qt.font({family: family, pixelSize: 12, weight: Font.DemiBold})
-    readonly property font badgeFont: Qt.font({family: family, pixelSize: 10, weight: Font.DemiBold, letterSpacing: 0.4})
-    readonly property font titleFont: Qt.font({family: family, pixelSize: 14, weight: Font.DemiBold})
-    readonly property font displayFont: Qt.font({family: family, pixelSize: 26, weight: Font.DemiBold})
+    readonly property font font: Qt.font({family: family, pixelSize: fontSize})
+    readonly property font smallFont: Qt.font({family: family, pixelSize: scaled(11)})
+    readonly property font strongFont: Qt.font({family: family, pixelSize: fontSize, weight: Font.DemiBold})
+    readonly property font badgeFont: Qt.font({family: family, pixelSize: scaled(10), weight: Font.DemiBold, letterSpacing: 0.4})
+    readonly property font titleFont: Qt.font({family: family, pixelSize: scaled(14), weight: Font.DemiBold})
+    readonly property font displayFont: Qt.font({family: family, pixelSize: scaled(26), weight: Font.DemiBold})
     // Shaping would draw >= and -> as ligatures, which nobody typed.
-    readonly property font valueFont: Qt.font({family: valueFamily, pixelSize: 12, preferShaping: false})
+    readonly property font valueFont: Qt.font({family: valueFamily, pixelSize: fontSize, preferShaping: false})
 
     function firstInstalled(wanted: var, fallback: string): string {
         const installed = Qt.fontFamilies();
         return wanted.find(name => installed.includes(name)) ?? fallback;
+    }
+
+    // A length that suits the usual font size, made to suit the chosen one.
+    function scaled(pixels: real): int {
+        return Math.round(pixels * fontSize / 12);
     }
 
     function faded(colour: color, alpha: real): color {

@@ -8,6 +8,7 @@ Item {
 
     required property Inspector inspector
     required property FileFlow files
+    required property Dock dock
     // The text of the query bar.
     property string query
     readonly property Document document: inspector.document
@@ -17,18 +18,39 @@ Item {
     readonly property alias time: timeActions
     readonly property ModuleReloader reloader: ModuleReloader { inspector: actions.inspector }
 
-    signal componentWanted
+    // What the panels offer.
+    readonly property var offered: Array.from(dock.panels).reduce((all, panel) => all.concat(Array.from(panel.offers)), [])
+
+    signal layoutNameWanted
+    signal helpWanted
+    signal aboutWanted
     signal reloadReportWanted
     signal paletteWanted
     signal keysWanted
     signal quitWanted
     signal consoleWanted
-    signal entitiesWanted
-    signal queryWanted
 
     function all(): var {
         const members = owner => Object.keys(owner).map(name => owner[name]);
-        return members(actions).concat(members(time)).filter(member => member instanceof T.Action);
+        return members(actions).concat(members(time)).filter(member => member instanceof T.Action).concat(offered);
+    }
+
+    // The item with the focus, or the nearest around it, for which `wanted` holds; else null.
+    function around(wanted: var): var {
+        let item = dock.focusItem;
+        while (item && !wanted(item))
+            item = item.parent;
+        return item;
+    }
+
+    // The result has no type, because the panels depend on this file.
+    function showPanel(kind: string): var {
+        return dock.show(kind);
+    }
+
+    function chooseFocusedField(action: FieldAction) {
+        const row = around(item => item.fieldPath);
+        action.chosen(row && row.fieldEntity ? row.fieldEntity : inspector.selection.entity, row ? row.fieldPath : "");
     }
 
     readonly property T.Action open: T.Action {
@@ -142,12 +164,21 @@ Item {
         icon.name: "playlist_add"
         shortcut: "Ctrl+Shift+A"
         enabled: actions.inspector.selection.alive
-        onTriggered: actions.componentWanted()
+        onTriggered: actions.showPanel("Selection").offerComponents()
     }
     readonly property T.Action copy: T.Action {
-        text: qsTr("Copy entities as JSON")
+        text: qsTr("Copy")
         icon.name: "content_copy"
         shortcut: "Ctrl+C"
+        enabled: actions.document.isOpen
+        onTriggered: {
+            if (!actions.around(item => item.copyToClipboard && item.copyToClipboard()))
+                actions.copyEntities.trigger();
+        }
+    }
+    readonly property T.Action copyEntities: T.Action {
+        text: qsTr("Copy entities as JSON")
+        shortcut: "Ctrl+Shift+C"
         enabled: actions.hasEntities
         onTriggered: actions.edits.copy()
     }
@@ -238,14 +269,14 @@ Item {
         icon.name: "search"
         shortcut: "Ctrl+F"
         enabled: actions.document.isOpen
-        onTriggered: actions.queryWanted()
+        onTriggered: actions.showPanel("Entities").focusQuery()
     }
     readonly property T.Action goToEntities: T.Action {
         text: qsTr("Go to entities")
         icon.name: "list"
         shortcut: "Ctrl+E"
         enabled: actions.document.isOpen
-        onTriggered: actions.entitiesWanted()
+        onTriggered: actions.showPanel("Entities").focusList()
     }
     readonly property T.Action goToConsole: T.Action {
         text: qsTr("Go to console")
@@ -260,8 +291,52 @@ Item {
         shortcut: "Ctrl+Shift+T"
         onTriggered: actions.inspector.preferences.dark = !actions.inspector.preferences.dark
     }
+    readonly property T.Action largerText: T.Action {
+        text: qsTr("Larger text")
+        icon.name: "format_size"
+        shortcut: "Ctrl+="
+        onTriggered: ++actions.inspector.preferences.fontSize
+    }
+    readonly property T.Action smallerText: T.Action {
+        text: qsTr("Smaller text")
+        shortcut: "Ctrl+-"
+        onTriggered: --actions.inspector.preferences.fontSize
+    }
+    readonly property T.Action usualText: T.Action {
+        text: qsTr("Usual text size")
+        shortcut: "Ctrl+0"
+        onTriggered: actions.inspector.preferences.fontSize = 12
+    }
+    readonly property T.Action maximise: T.Action {
+        text: qsTr("Maximise or restore panel")
+        icon.name: "fullscreen"
+        shortcut: "Ctrl+M"
+        enabled: actions.document.isOpen
+        onTriggered: actions.dock.toggleMaximised(actions.around(item => item instanceof Panel) ?? actions.dock.lastRaised)
+    }
+    readonly property T.Action resetLayout: T.Action {
+        text: qsTr("Reset layout")
+        icon.name: "restore"
+        enabled: actions.document.isOpen
+        onTriggered: actions.dock.resetLayout()
+    }
+    readonly property T.Action saveLayout: T.Action {
+        text: qsTr("Name this layout…")
+        icon.name: "save"
+        enabled: actions.document.isOpen
+        onTriggered: actions.layoutNameWanted()
+    }
+    readonly property T.Action showLines: T.Action {
+        text: qsTr("Console lines")
+        icon.name: "chevron_right"
+        onTriggered: actions.helpWanted()
+    }
 
     anchors.fill: parent
+    onOfferedChanged: {
+        for (const action of offered.filter(offer => offer instanceof FieldAction))
+            action.triggered.connect(() => chooseFocusedField(action));
+    }
 
     TimeActions {
         id: timeActions

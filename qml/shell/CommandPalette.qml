@@ -1,13 +1,14 @@
 import QtQuick
 import QtQuick.Templates as T
 import Oecs.Kit
+import Oecs.Models
 
 // Every action, panel, command and entity, by a few letters of its name.
 Chooser {
     id: commandPalette
 
     required property Actions actions
-    required property Workspace workspace
+    readonly property Dock dock: actions.dock
 
     function gather(): var {
         const all = actions.all().filter(action => action.enabled && action !== actions.showPalette).map(action => ({
@@ -18,18 +19,24 @@ Chooser {
         }));
         if (!inspector.document.isOpen)
             return all;
-        return all.concat(workspace.panelTitles().map(title => ({
-            title: title,
+        const commands = dock.find("Commands") as CommandsPanel;
+        return all.concat(Array.from(dock.panels).filter(panel => panel.applies).map(panel => ({
+            title: panel.title,
             detail: qsTr("panel"),
             icon: "tab",
-            run: () => workspace.showPanel(title)
-        })), workspace.commands.names().map(name => ({
+            run: () => panel.raised()
+        })), Array.from(dock.layoutNames).map(name => ({
+            title: name,
+            detail: qsTr("layout"),
+            icon: "dashboard",
+            run: () => dock.useLayout(name)
+        })), commands.names().map(name => ({
             title: name,
             detail: qsTr("command"),
             icon: "send",
             run: () => {
-                workspace.showPanel(workspace.commands.title);
-                workspace.commands.compose(name);
+                commands.raised();
+                commands.compose(name);
             }
         })));
     }

@@ -59,6 +59,7 @@ RowView {
     }
 
     activeFocusOnTab: true
+    onChosenRowChanged: mark(chosenRow, false)
     onLaidOutChanged: chosenRow = -1
     Keys.onPressed: event => {
         const moves = {

@@ -31,10 +31,25 @@ T.ApplicationWindow {
         inspector.preferences.setLength("window/height", height);
     }
 
-    menuBar: MainMenu {
-        inspector: window.inspector
-        actions: actions
-        files: files
+    // A notice lies beside the menus, where it covers nothing. A long one makes the row higher.
+    header: Item {
+        implicitHeight: Math.max(menus.implicitHeight, notice.visible ? notice.implicitHeight + 2 * notice.y : 0)
+
+        MainMenu {
+            id: menus
+
+            inspector: window.inspector
+            actions: actions
+            files: files
+        }
+        NoticeBar {
+            id: notice
+
+            x: menus.width + 4 * Theme.gap
+            y: 2
+            width: Math.min(implicitWidth, window.width - x - Theme.gap)
+            notices: window.inspector.notices
+        }
     }
 
     Binding {
@@ -42,20 +57,32 @@ T.ApplicationWindow {
         property: "dark"
         value: window.inspector.preferences.dark
     }
+    Binding {
+        target: Theme
+        property: "fontSize"
+        value: window.inspector.preferences.fontSize
+    }
     FocusRelease {}
+    Dock {
+        id: dock
+
+        inspector: window.inspector
+    }
+    KeyRelay { actions: actions.offered }
     Actions {
         id: actions
 
         inspector: window.inspector
         files: files
+        dock: dock
         query: workspace.query
         onPaletteWanted: commandPalette.open()
         onKeysWanted: keys.open()
         onReloadReportWanted: reloadReport.open()
         onQuitWanted: window.close()
         onConsoleWanted: workspace.focusConsole()
-        onQueryWanted: workspace.focusQuery()
-        onEntitiesWanted: workspace.focusEntities()
+        onLayoutNameWanted: layoutName.open()
+        onHelpWanted: help.open()
     }
     StartPage {
         anchors.fill: parent
@@ -71,34 +98,29 @@ T.ApplicationWindow {
         inspector: window.inspector
         actions: actions
         files: files
+        dock: dock
     }
     CommandPalette {
         id: commandPalette
 
         inspector: window.inspector
         actions: actions
-        workspace: workspace
     }
     KeysDialog {
         id: keys
 
         actions: actions
     }
+    HelpDialog { id: help }
+    LayoutNameDialog {
+        id: layoutName
+
+        dock: dock
+    }
     ReloadDialog {
         id: reloadReport
 
         reloader: actions.reloader
-    }
-    NoticeBar {
-        // The panels at the sides stay in sight, as the message is often about what they show.
-        readonly property real start: workspace.visible ? workspace.middle.x : parent.width / 4
-        readonly property real room: workspace.visible ? workspace.middle.width : parent.width / 2
-
-        x: Math.round(start + (room - width) / 2)
-        // Below the tabs and the row of tools that some panels begin with.
-        y: 132
-        width: Math.min(implicitWidth, room - 4 * Theme.gap)
-        notices: window.inspector.notices
     }
     FileFlow {
         id: files

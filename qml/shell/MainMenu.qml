@@ -1,3 +1,4 @@
+pragma ComponentBehavior: Bound
 import QtQuick
 import Oecs.Kit
 import Oecs.Models
@@ -28,6 +29,14 @@ MenuBar {
             sources: bar.inspector.document.samples
             files: bar.files
         }
+        SourceMenu {
+            id: attachMenu
+
+            title: qsTr("Attach to a running game")
+            sources: running.sources
+            whenEmpty: qsTr("No game is running")
+            files: bar.files
+        }
         MenuItem { action: bar.actions.importTables }
         MenuItem { action: bar.actions.mergeLevel }
         MenuSeparator {}
@@ -42,15 +51,17 @@ MenuBar {
         MenuSeparator {}
         MenuItem { action: bar.actions.close }
         MenuItem { action: bar.actions.quit }
+        OfferedItems { actions: bar.actions; menu: "File" }
     }
     Menu {
         title: qsTr("&Edit")
-        implicitWidth: 380
+        implicitWidth: Theme.scaled(380)
 
         MenuItem { action: bar.actions.undo }
         MenuItem { action: bar.actions.redo }
         MenuSeparator {}
         MenuItem { action: bar.actions.copy }
+        MenuItem { action: bar.actions.copyEntities }
         MenuItem { action: bar.actions.paste }
         MenuItem { action: bar.actions.pasteOnto }
         MenuSeparator {}
@@ -58,6 +69,7 @@ MenuBar {
         MenuItem { action: bar.actions.duplicate }
         MenuItem { action: bar.actions.addComponent }
         MenuItem { action: bar.actions.destroySelected }
+        OfferedItems { actions: bar.actions; menu: "Edit" }
     }
     Menu {
         title: qsTr("&Run")
@@ -69,12 +81,37 @@ MenuBar {
         MenuItem { action: bar.actions.stepTimed }
         MenuItem { action: bar.actions.stepSystem }
         MenuItem { action: bar.actions.drain }
+        OfferedItems { actions: bar.actions; menu: "Run" }
     }
-    TimeMenu { time: bar.actions.time }
+    TimeMenu {
+        time: bar.actions.time
+
+        OfferedItems { actions: bar.actions; menu: "Time" }
+    }
     Menu {
         title: qsTr("&View")
+        implicitWidth: Theme.scaled(290)
 
         MenuItem { action: bar.actions.showPalette }
+        Menu {
+            title: qsTr("Panels")
+            enabled: bar.inspector.document.isOpen
+
+            Repeater {
+                model: bar.actions.dock.panels
+                delegate: MenuItem {
+                    required property Panel modelData
+
+                    implicitHeight: Theme.rowHeight
+                    text: modelData.title
+                    icon.name: modelData.dock.revision >= 0 && modelData.dock.isOpen(modelData) ? "check" : ""
+                    enabled: modelData.applies
+                    onTriggered: modelData.raised()
+                }
+            }
+        }
+        LayoutMenu { actions: bar.actions }
+        MenuItem { action: bar.actions.maximise }
         MenuSeparator {}
         MenuItem { action: bar.actions.back }
         MenuItem { action: bar.actions.forward }
@@ -84,6 +121,10 @@ MenuBar {
         MenuItem { action: bar.actions.goToConsole }
         MenuSeparator {}
         MenuItem { action: bar.actions.switchTheme }
+        MenuItem { action: bar.actions.largerText }
+        MenuItem { action: bar.actions.smallerText }
+        MenuItem { action: bar.actions.usualText }
+        OfferedItems { actions: bar.actions; menu: "View" }
     }
     Menu {
         title: qsTr("&Help")
@@ -91,15 +132,13 @@ MenuBar {
         MenuItem { action: bar.actions.showKeys }
         MenuItem {
             objectName: "showHelp"
-            text: qsTr("Console lines")
-            icon.name: "help_outline"
-            onTriggered: help.open()
+            action: bar.actions.showLines
         }
     }
 
-    HelpDialog {
-        id: help
+    RunningGames {
+        id: running
 
-        parent: bar.actions.parent
+        active: attachMenu.visible
     }
 }

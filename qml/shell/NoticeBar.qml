@@ -3,8 +3,8 @@ import QtQuick.Layouts
 import Oecs.Kit
 import Oecs.Models
 
-// The latest error, warning or confirmation, floating above the panels.
-Surface {
+// The latest error, warning or confirmation.
+Rectangle {
     id: bar
 
     required property Notices notices
@@ -13,8 +13,10 @@ Surface {
 
     objectName: "notice"
     implicitWidth: row.implicitWidth + 4 * Theme.gap
-    implicitHeight: row.implicitHeight + 2 * Theme.gap
+    implicitHeight: row.implicitHeight
     visible: notices.text !== ""
+    radius: Theme.radius
+    color: Theme.panel
     border.color: tint
     Accessible.role: Accessible.AlertMessage
     Accessible.name: notices.text
@@ -23,7 +25,6 @@ Surface {
         id: row
 
         x: 3 * Theme.gap
-        y: Theme.gap
         width: bar.width - 4 * Theme.gap
         spacing: 2 * Theme.gap
 
@@ -38,11 +39,12 @@ Surface {
             text: bar.notices.text
             wrapMode: Text.Wrap
             maximumLineCount: 10
-            topPadding: Theme.gap
-            bottomPadding: Theme.gap
+            topPadding: 2
+            bottomPadding: 2
         }
         ToolButton {
             objectName: "dismissNotice"
+            implicitHeight: Theme.controlHeight - 2
             text: qsTr("Dismiss")
             icon.name: "close"
             onClicked: bar.notices.dismiss()

@@ -6,13 +6,12 @@ import Oecs.Models
 Label {
     id: note
 
-    required property Inspector inspector
+    required property LastWriters writers
     // Such as "Chips.amount".
     required property string path
     required property string value
     // The width that the value and this share.
     required property real room
-    readonly property LastWriters writers: inspector.writers
     readonly property bool asked: visible && path !== ""
     readonly property bool unmarked: writers.revision >= 0 && asked && writers.isUnmarked(path)
 
@@ -25,7 +24,7 @@ Label {
     leftPadding: unmarked ? 14 : 0
     text: writers.revision >= 0 && asked ? writers.of(path) : ""
     color: pointer.containsMouse ? Theme.accent : Theme.muted
-    font.pixelSize: 10
+    font.pixelSize: Theme.badgeFont.pixelSize
     font.underline: pointer.containsMouse
 
     TextMetrics {

@@ -1,3 +1,4 @@
+pragma ComponentBehavior: Bound
 import QtQuick
 import Oecs.Kit
 import Oecs.Models
@@ -7,6 +8,8 @@ Menu {
     id: menu
 
     required property ValueTreeModel tree
+    property string entity
+    property var fieldActions: []
     property string path
     property int abilities: 0
     property bool heading: false
@@ -25,7 +28,7 @@ Menu {
         implicitHeight: enabled ? Theme.controlHeight : 0
     }
 
-    implicitWidth: 200
+    implicitWidth: Theme.scaled(220)
 
     Offer {
         text: qsTr("Who wrote this?")
@@ -44,6 +47,17 @@ Menu {
         icon.name: "show_chart"
         enabled: menu.numbers.length > 0
         onTriggered: menu.numbers.forEach(number => menu.plotWanted(number))
+    }
+    Repeater {
+        model: menu.fieldActions
+        delegate: Offer {
+            required property FieldAction modelData
+
+            text: modelData.text
+            icon.name: modelData.icon.name
+            enabled: menu.hasPast && (!modelData.numbersOnly || menu.numbers.length > 0)
+            onTriggered: (modelData.numbersOnly ? menu.numbers : [menu.path]).forEach(path => modelData.chosen(menu.entity, path))
+        }
     }
     MenuSeparator {
         visible: menu.hasPast

@@ -12,8 +12,12 @@ ListView {
     required property ValueTreeModel tree
     // Fields look like a form's, and need no Enter.
     property bool isForm: false
-    // The rows are those of the selected entity, so they have a past to plot, list and break on.
-    property bool ofSelection: false
+    // If the rows are those of an entity, they have a past to plot, list and break on.
+    property string entity
+    readonly property bool ofSelection: entity !== ""
+    property LastWriters writers: tree.inspector.writers
+    // The FieldActions that each row's menu offers.
+    property var fieldActions: []
 
     signal followed(string entity)
     signal plotWanted(string path)
@@ -68,6 +72,12 @@ ListView {
 
         // What F9 and Ctrl+H act on while the focus is in this row.
         readonly property string fieldPath: view.isForm ? "" : path
+        readonly property string fieldEntity: view.entity
+
+        function copyToClipboard(): bool {
+            view.tree.copy(index);
+            return true;
+        }
 
         width: view.width
         tree: view.tree
@@ -87,7 +97,7 @@ ListView {
             y: valueRow.heading ? 2 : 0
             height: valueRow.height
             visible: !view.isForm && valueRow.link === "" && !(valueRow.expandable && valueRow.expanded)
-            inspector: view.tree.inspector
+            writers: view.writers
             path: valueRow.path
             // Of a vector, only the last part is beside the note.
             value: valueRow.parts[valueRow.parts.length - 1] ?? valueRow.value
@@ -137,6 +147,8 @@ ListView {
         parent: view
         tree: view.tree
         hasPast: view.ofSelection
+        entity: view.entity
+        fieldActions: view.fieldActions
         onHistoryWanted: view.historyWanted(path)
         onBreakpointWanted: view.breakpointWanted(path)
         onPlotWanted: path => view.plotWanted(path)

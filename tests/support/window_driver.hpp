@@ -122,6 +122,18 @@ public:
         press("Return");
     }
 
+    /// Opens the panel of that title if it is closed, and brings it to the front.
+    void showPanel(const QString& title) {
+        window.showPanel(title);
+        settle();
+    }
+
+    /// Answers the file dialog that is open.
+    void chooseFile(const QString& path) {
+        fill("fileName", path);
+        press("Return");
+    }
+
     Inspector inspector;
     Window window;
 

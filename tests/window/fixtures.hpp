@@ -130,11 +130,6 @@ struct Wood : WindowDriver {
         clickText(choice);
     }
 
-    void chooseFile(const QString& path) {
-        fill("fileName", path);
-        press("Return");
-    }
-
     /// "PAST in tick 3".
     QString where() const { return text("state") + ' ' + text("tickWord") + ' ' + text("tick"); }
 

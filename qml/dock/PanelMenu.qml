@@ -1,0 +1,73 @@
+pragma ComponentBehavior: Bound
+import QtQuick
+import Oecs.Kit
+import Oecs.Models
+
+// What can be done to one panel, and the other tabs of its group.
+Menu {
+    id: menu
+
+    required property Dock dock
+    required property DockDrag tabDrag
+    required property bool maximised
+    required property bool poppedOut
+    required property var siblings
+    property Panel panel: null
+    readonly property bool repeatable: panel !== null && panel.repeatable
+
+    function offer(subject: Panel, below: Item) {
+        panel = subject;
+        const corner = below.mapToItem(parent, 0, below.height);
+        popup(corner.x, corner.y);
+    }
+
+    implicitWidth: Theme.scaled(230)
+
+    MenuItem {
+        text: menu.maximised ? qsTr("Restore") : qsTr("Maximise")
+        icon.name: menu.maximised ? "fullscreen_exit" : "fullscreen"
+        onTriggered: menu.dock.toggleMaximised(menu.panel)
+    }
+    MenuItem {
+        text: qsTr("Move to a new window")
+        icon.name: "open_in_new"
+        onTriggered: Qt.callLater(menu.tabDrag.popOut, menu.panel, menu.parent.mapToGlobal(40, 40))
+    }
+    MenuItem {
+        text: menu.poppedOut ? qsTr("Move to the main window") : qsTr("Move to its usual place")
+        icon.name: "keyboard_return"
+        onTriggered: Qt.callLater(menu.dock.sendHome, menu.panel)
+    }
+    MenuItem {
+        text: qsTr("Open another beside it")
+        icon.name: "vertical_split"
+        enabled: menu.repeatable
+        onTriggered: menu.dock.duplicate(menu.panel, Qt.RightEdge)
+    }
+    MenuItem {
+        text: qsTr("Open another below it")
+        icon.name: "horizontal_split"
+        enabled: menu.repeatable
+        onTriggered: menu.dock.duplicate(menu.panel, Qt.BottomEdge)
+    }
+    MenuItem {
+        text: qsTr("Close panel")
+        icon.name: "close"
+        onTriggered: Qt.callLater(menu.dock.close, menu.panel)
+    }
+    MenuSeparator {
+        visible: menu.siblings.length > 0
+        height: visible ? implicitHeight : 0
+    }
+    Repeater {
+        model: menu.siblings.length
+        delegate: MenuItem {
+            required property int index
+            readonly property Panel sibling: menu.siblings[index] ?? null
+
+            text: sibling ? sibling.title : ""
+            icon.name: sibling && sibling.visible ? "check" : ""
+            onTriggered: Qt.callLater(menu.dock.raise, sibling)
+        }
+    }
+}
