@@ -4,15 +4,15 @@ import Oecs.Kit
 
 // Resets the layout, names it, or takes a named one.
 Menu {
-    id: menu
+    id: choices
 
     required property Actions actions
 
     title: qsTr("Layout")
     enabled: actions.document.isOpen
 
-    MenuItem { action: menu.actions.resetLayout }
-    MenuItem { action: menu.actions.saveLayout }
+    MenuItem { action: choices.actions.resetLayout }
+    MenuItem { action: choices.actions.saveLayout }
     MenuSeparator {
         visible: names.count > 0
         height: visible ? implicitHeight : 0
@@ -20,7 +20,7 @@ Menu {
     Repeater {
         id: names
 
-        model: menu.actions.dock.layoutNames
+        model: choices.actions.dock.layoutNames
         delegate: MenuItem {
             id: item
 
@@ -29,7 +29,7 @@ Menu {
             text: modelData
             icon.name: "dashboard"
             rightPadding: forget.width + Theme.gap
-            onTriggered: menu.actions.dock.useLayout(modelData)
+            onTriggered: choices.actions.dock.useLayout(modelData)
             Keys.onDeletePressed: forget.clicked()
 
             ToolButton {
@@ -41,7 +41,7 @@ Menu {
                 keys: "Del"
                 icon.name: "delete_outline"
                 focusPolicy: Qt.NoFocus
-                onClicked: Qt.callLater(menu.actions.dock.forgetLayout, item.modelData)
+                onClicked: Qt.callLater(choices.actions.dock.forgetLayout, item.modelData)
             }
         }
     }

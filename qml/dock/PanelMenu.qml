@@ -5,7 +5,7 @@ import Oecs.Models
 
 // What can be done to one panel, and the other tabs of its group.
 Menu {
-    id: menu
+    id: choices
 
     required property Dock dock
     required property DockDrag tabDrag
@@ -24,50 +24,50 @@ Menu {
     implicitWidth: Theme.scaled(230)
 
     MenuItem {
-        text: menu.maximised ? qsTr("Restore") : qsTr("Maximise")
-        icon.name: menu.maximised ? "fullscreen_exit" : "fullscreen"
-        onTriggered: menu.dock.toggleMaximised(menu.panel)
+        text: choices.maximised ? qsTr("Restore") : qsTr("Maximise")
+        icon.name: choices.maximised ? "fullscreen_exit" : "fullscreen"
+        onTriggered: choices.dock.toggleMaximised(choices.panel)
     }
     MenuItem {
         text: qsTr("Move to a new window")
         icon.name: "open_in_new"
-        onTriggered: Qt.callLater(menu.tabDrag.popOut, menu.panel, menu.parent.mapToGlobal(40, 40))
+        onTriggered: Qt.callLater(choices.tabDrag.popOut, choices.panel, choices.parent.mapToGlobal(40, 40))
     }
     MenuItem {
-        text: menu.poppedOut ? qsTr("Move to the main window") : qsTr("Move to its usual place")
+        text: choices.poppedOut ? qsTr("Move to the main window") : qsTr("Move to its usual place")
         icon.name: "keyboard_return"
-        onTriggered: Qt.callLater(menu.dock.sendHome, menu.panel)
+        onTriggered: Qt.callLater(choices.dock.sendHome, choices.panel)
     }
     MenuItem {
         text: qsTr("Open another beside it")
         icon.name: "vertical_split"
-        enabled: menu.repeatable
-        onTriggered: menu.dock.duplicate(menu.panel, Qt.RightEdge)
+        enabled: choices.repeatable
+        onTriggered: choices.dock.duplicate(choices.panel, Qt.RightEdge)
     }
     MenuItem {
         text: qsTr("Open another below it")
         icon.name: "horizontal_split"
-        enabled: menu.repeatable
-        onTriggered: menu.dock.duplicate(menu.panel, Qt.BottomEdge)
+        enabled: choices.repeatable
+        onTriggered: choices.dock.duplicate(choices.panel, Qt.BottomEdge)
     }
     MenuItem {
         text: qsTr("Close panel")
         icon.name: "close"
-        onTriggered: Qt.callLater(menu.dock.close, menu.panel)
+        onTriggered: Qt.callLater(choices.dock.close, choices.panel)
     }
     MenuSeparator {
-        visible: menu.siblings.length > 0
+        visible: choices.siblings.length > 0
         height: visible ? implicitHeight : 0
     }
     Repeater {
-        model: menu.siblings.length
+        model: choices.siblings.length
         delegate: MenuItem {
             required property int index
-            readonly property Panel sibling: menu.siblings[index] ?? null
+            readonly property Panel sibling: choices.siblings[index] ?? null
 
             text: sibling ? sibling.title : ""
             icon.name: sibling && sibling.visible ? "check" : ""
-            onTriggered: Qt.callLater(menu.dock.raise, sibling)
+            onTriggered: Qt.callLater(choices.dock.raise, sibling)
         }
     }
 }

@@ -4,7 +4,7 @@ import Oecs.Kit
 
 // A menu of things to open, each a {title, source}.
 Menu {
-    id: menu
+    id: choices
 
     required property var sources
     required property FileFlow files
@@ -14,13 +14,13 @@ Menu {
     enabled: sources.length > 0 || whenEmpty !== ""
 
     Repeater {
-        model: menu.sources.length > 0 ? menu.sources : [{title: menu.whenEmpty}]
+        model: choices.sources.length > 0 ? choices.sources : [{title: choices.whenEmpty}]
         delegate: MenuItem {
             required property var modelData
 
             text: modelData.title
             enabled: modelData.source !== undefined
-            onTriggered: menu.files.open(modelData.source)
+            onTriggered: choices.files.open(modelData.source)
         }
     }
 }

@@ -5,7 +5,7 @@ import Oecs.Models
 
 // What can be done to one row of a ValueTree. It keeps the row's path, as rows may move while it is open.
 Menu {
-    id: menu
+    id: choices
 
     required property ValueTreeModel tree
     property string entity
@@ -33,62 +33,62 @@ Menu {
     Offer {
         text: qsTr("Who wrote this?")
         icon.name: "history"
-        enabled: menu.hasPast
-        onTriggered: menu.historyWanted()
+        enabled: choices.hasPast
+        onTriggered: choices.historyWanted()
     }
     Offer {
         text: qsTr("Break when it changes")
         icon.name: "lens"
-        enabled: menu.hasPast
-        onTriggered: menu.breakpointWanted()
+        enabled: choices.hasPast
+        onTriggered: choices.breakpointWanted()
     }
     Offer {
         text: qsTr("Plot over ticks")
         icon.name: "show_chart"
-        enabled: menu.numbers.length > 0
-        onTriggered: menu.numbers.forEach(number => menu.plotWanted(number))
+        enabled: choices.numbers.length > 0
+        onTriggered: choices.numbers.forEach(number => choices.plotWanted(number))
     }
     Repeater {
-        model: menu.fieldActions
+        model: choices.fieldActions
         delegate: Offer {
             required property FieldAction modelData
 
             text: modelData.text
             icon.name: modelData.icon.name
-            enabled: menu.hasPast && (!modelData.numbersOnly || menu.numbers.length > 0)
-            onTriggered: (modelData.numbersOnly ? menu.numbers : [menu.path]).forEach(path => modelData.chosen(menu.entity, path))
+            enabled: choices.hasPast && (!modelData.numbersOnly || choices.numbers.length > 0)
+            onTriggered: (modelData.numbersOnly ? choices.numbers : [choices.path]).forEach(path => modelData.chosen(choices.entity, path))
         }
     }
     MenuSeparator {
-        visible: menu.hasPast
-        height: menu.hasPast ? implicitHeight : 0
+        visible: choices.hasPast
+        height: choices.hasPast ? implicitHeight : 0
     }
     Offer {
-        text: menu.abilities & ValueTreeModel.CanFill ? qsTr("Give it a value") : qsTr("Add element")
+        text: choices.abilities & ValueTreeModel.CanFill ? qsTr("Give it a value") : qsTr("Add element")
         icon.name: "add"
-        enabled: (menu.abilities & (ValueTreeModel.CanAppend | ValueTreeModel.CanInsert | ValueTreeModel.CanFill)) !== 0
-        onTriggered: menu.growWanted()
+        enabled: (choices.abilities & (ValueTreeModel.CanAppend | ValueTreeModel.CanInsert | ValueTreeModel.CanFill)) !== 0
+        onTriggered: choices.growWanted()
     }
     Offer {
         text: qsTr("Make empty")
         icon.name: "block"
-        enabled: (menu.abilities & ValueTreeModel.CanEmpty) !== 0
-        onTriggered: menu.tree.empty(menu.tree.rowOf(menu.path))
+        enabled: (choices.abilities & ValueTreeModel.CanEmpty) !== 0
+        onTriggered: choices.tree.empty(choices.tree.rowOf(choices.path))
     }
     Offer {
-        text: menu.heading ? qsTr("Remove component") : qsTr("Remove element")
+        text: choices.heading ? qsTr("Remove component") : qsTr("Remove element")
         icon.name: "delete_outline"
-        enabled: (menu.abilities & ValueTreeModel.CanRemove) !== 0
-        onTriggered: menu.tree.remove(menu.tree.rowOf(menu.path))
+        enabled: (choices.abilities & ValueTreeModel.CanRemove) !== 0
+        onTriggered: choices.tree.remove(choices.tree.rowOf(choices.path))
     }
     MenuItem {
         text: qsTr("Copy as JSON")
         icon.name: "content_copy"
-        onTriggered: menu.tree.copy(menu.tree.rowOf(menu.path))
+        onTriggered: choices.tree.copy(choices.tree.rowOf(choices.path))
     }
     MenuItem {
         text: qsTr("Paste JSON")
         icon.name: "content_paste"
-        onTriggered: menu.tree.paste(menu.tree.rowOf(menu.path))
+        onTriggered: choices.tree.paste(choices.tree.rowOf(choices.path))
     }
 }
