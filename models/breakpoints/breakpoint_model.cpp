@@ -15,13 +15,16 @@ struct Kind {
 };
 
 /// In the order of Condition::Kind.
-constexpr std::array<Kind, 6> allKinds{{
+constexpr std::array<Kind, 9> allKinds{{
     {"", "an entity newly matches", "A query: Health.value < 0"},
     {"change ", "a field changes", "Health.value, or 42 Health"},
     {"command ", "a command runs", "Its name, or nothing for any"},
     {"fail ", "a command fails", "Its name, or nothing for any"},
     {"system ", "a system is about to run", "Its name"},
     {"nan ", "a NaN appears", "Nothing more is needed"},
+    {"event ", "an event is emitted", "Its name, or nothing for any"},
+    {"count ", "a count passes a bound", "A bound and a query: > 5000 Bullet"},
+    {"slow ", "a step is slow", "5ms, or 5ms and a system's name"},
 }};
 
 const oecs::Breakpoint& breakpointAt(oecs::Session& session, int row) {

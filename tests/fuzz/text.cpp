@@ -99,6 +99,8 @@ Inputs lines() {
         "add 3 Visits -> 2\nset 3 Visits links=[{target: 4}, {target: 3}]\nset 4 CubOf.target=2\ndestroy 3\n",
         "break Hunger.level < 3\nbreak change 2 Hunger.fed\nbreak\ntick\ntick\n",
         "break command Feed\nbreak fail\nbreak system Till\nbreak nan\ntick\nstep dt=1\n",
+        "break event\nbreak count > 3 Place\nbreak slow 2.5s Till\ntick 2 dt=1/60\nexpect <= 9 Follows -> Card\n",
+        "break Follows -> Hunger.level < 3\nbreak Place.x > Card.mate -> Place.x\ntick\ndestroy 2\n",
         "tick\ntick\ngoto 1\nadd 3 Asleep\ngoto 0\nresume\n",
         "set 2 Marks stripes=31 habits=Digs|Swims|4 tag=\"ab\\u0000c\" shots[1]=true\nset 2 Marks.tag=[1, 2]\n",
         "set 2 Card home={Pen: {size: [1, 2]}} naps={2: 30} home.Pen.size[0]=3\nset 2 Card.home=monostate\n",
@@ -119,6 +121,10 @@ Inputs queries() {
         "\"lion\" | Prefab",
         "Keeper.rounds > 0",
         "Visits -> 3, Visits.times > 0, Visits.links[2].source_order == 1",
+        "Card.low < Card.high, size(Card.menu) >= size(Visits), Card.note ~ Name.text",
+        "Follows -> (Card.mate -> !Asleep | \"lion\"), Visits -> Visits -> (), !Card.mate -> 3",
+        "Hunger.level <= Follows -> Visits -> Hunger.level, Card.low != singleton -> Keeper.rounds",
+        "count >= 2 Follows -> Card",
     };
 }
 

@@ -104,6 +104,21 @@ bool Completer::offer_after_path(const Type* root) {
     return true;
 }
 
+void Completer::offer_in_query() {
+    const std::string_view head = before().substr(0, before().find_last_not_of(' ') + 1);
+    const bool starts_term = head.ends_with("->") || !offer_after_path();
+    // A field can stand on the right of a comparison too, but a value is more likely, so one is offered only once it
+    // has been begun and no value fits.
+    const bool starts_other_field =
+        !head.ends_with('.') && !typed_.empty() && !is_digit(typed_[0]) && beginning_.empty() && containing_.empty();
+    if (starts_term || starts_other_field) {
+        offer_types([](const Type& type) { return type.is_component(); });
+        if (!typed_.empty() && !head.ends_with("size(") && std::string_view{"size"}.starts_with(typed_)) {
+            offer("size(", "the length of a list, map or text");
+        }
+    }
+}
+
 Completions Completer::finish() {
     beginning_.insert(beginning_.end(), containing_.begin(), containing_.end());
     beginning_.resize(std::min(beginning_.size(), most_completions));

@@ -19,6 +19,8 @@ public:
     /// Offers fields after `path.`, and values after `path =` or a comparison. Anywhere else it returns false. The path
     /// starts with the name of a type or, if there is a `root`, with one of its fields.
     bool offer_after_path(const Type* root = nullptr);
+    /// Offers whatever can come next in query text.
+    void offer_in_query();
 
     [[nodiscard]] Completions finish();
 

@@ -2,6 +2,7 @@
 
 #include <oecs/control/condition.hpp>
 
+#include <oecs/control/amounts.hpp>
 #include <oecs/control/term.hpp>
 #include <oecs/control/watch.hpp>
 #include <oecs/core/state/state.hpp>
@@ -27,6 +28,31 @@ ConditionKind read_kind(Scanner& in) {
     }
     in.move_to(0);
     return ConditionKind::Match;
+}
+
+/// Whether a query whose first word is this keyword needs no brackets, because the keyword gives way to a component of
+/// its name.
+bool gives_way(ConditionKind kind) {
+    return kind == ConditionKind::Event || kind == ConditionKind::Count || kind == ConditionKind::Slow;
+}
+
+bool is_query(const World& world, std::string_view text) {
+    try {
+        (void)detail::parse_query(world, text, UnknownNames::Refuse);
+        return true;
+    } catch (const TextError&) {
+        return false;
+    }
+}
+
+void read_count(Scanner& in, const World& world, std::string_view text, Condition& condition) {
+    condition.bound = detail::read_count_bound(in);
+    const std::size_t from = in.start();
+    try {
+        condition.subject = TextQuery{world, text.substr(from)}.text();
+    } catch (const TextError& error) {
+        throw TextError{text, from + error.offset(), error.length(), error.cause()};
+    }
 }
 
 void read_change(Scanner& in, const World& world, Condition& condition) {
@@ -57,9 +83,12 @@ std::string read_system(Scanner& in, const World& world) {
 Condition parse_condition(const World& world, std::string_view text) {
     Scanner in{text, true};
     if (in.at_end()) {
-        in.fail_expecting("query text, or change, command, fail, system or nan");
+        in.fail_expecting("query text, or change, command, fail, event, count, system, slow or nan");
     }
     Condition condition{read_kind(in)};
+    if (gives_way(condition.kind) && is_query(world, text)) {
+        condition.kind = ConditionKind::Match;
+    }
     switch (condition.kind) {
     case ConditionKind::Match:
         condition.subject = TextQuery{world, text}.text();
@@ -69,9 +98,18 @@ Condition parse_condition(const World& world, std::string_view text) {
         break;
     case ConditionKind::Command:
     case ConditionKind::Failure:
+    case ConditionKind::Event:
         if (!in.at_end()) {
-            condition.subject = world.schema().display_name(detail::read_type(in, world.schema(), true));
+            const Role role = condition.kind == ConditionKind::Event ? Role::Event : Role::Command;
+            condition.subject = world.schema().display_name(detail::read_type(in, world.schema(), role));
         }
+        break;
+    case ConditionKind::Count:
+        read_count(in, world, text, condition);
+        return condition;
+    case ConditionKind::Slow:
+        condition.nanoseconds = detail::read_nanoseconds(in);
+        condition.subject = in.at_end() ? "" : read_system(in, world);
         break;
     case ConditionKind::System:
         condition.subject = read_system(in, world);
@@ -86,10 +124,18 @@ Condition parse_condition(const World& world, std::string_view text) {
 std::string to_string(const Condition& condition) {
     if (condition.kind == ConditionKind::Match) {
         Scanner in{condition.subject};
-        return read_kind(in) == ConditionKind::Match ? condition.subject : '(' + condition.subject + ')';
+        const ConditionKind kind = read_kind(in);
+        return kind == ConditionKind::Match || gives_way(kind) ? condition.subject : '(' + condition.subject + ')';
     }
     std::string text{
         std::ranges::find(detail::condition_keywords, condition.kind, &detail::ConditionKeyword::kind)->word};
+    if (condition.kind == ConditionKind::Count) {
+        return text + ' ' + detail::bound_text(condition.bound) + (condition.subject.empty() ? "" : " ") +
+               condition.subject;
+    }
+    if (condition.kind == ConditionKind::Slow) {
+        text += ' ' + detail::nanoseconds_text(condition.nanoseconds);
+    }
     if (condition.entity) {
         text += ' ' + detail::owner_text(condition.entity);
     }

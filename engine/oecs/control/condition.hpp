@@ -4,6 +4,18 @@
 
 namespace oecs {
 
+/// How the left side of a comparison must stand to the right. `Contains` is written `~`.
+enum class Relation : std::uint8_t { Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual, Contains };
+
+/// A limit on the number of entities that match a query, such as `< 5100`.
+struct CountBound {
+    Relation relation = Relation::Equal;
+    std::uint64_t count = 0;
+
+    [[nodiscard]] bool admits(std::uint64_t found) const;
+    friend bool operator==(const CountBound&, const CountBound&) = default;
+};
+
 /// What to stop at, or to search history for.
 struct Condition {
     /// The kinds of condition, each shown with its text form.
@@ -14,15 +26,21 @@ struct Condition {
         Failure,    ///< `fail Hit`, `fail`: a command fails
         System,     ///< `system Payout`: a system is about to run
         NotANumber, ///< `nan`: a float becomes a NaN
+        Event,      ///< `event Died`, `event`: an event is emitted
+        Count,      ///< `count > 5100 Transform`: the number of matches comes to meet a bound
+        Slow,       ///< `slow 5ms`, `slow 5ms paths`: a system, command or subscriber takes at least this long
     };
 
     Kind kind = Kind::Match;
-    /// The query text, or the name of the type or system. It is empty to match any command.
+    /// The query text, or the name of the type or system. It is empty to match any command, event or slow step.
     std::string subject{};
     /// The field that a Change watches, as FieldPath spells it. It is empty to watch the whole component.
     std::string field{};
     /// The entity that a Change watches. It is null to watch them all.
     Entity entity{};
+    /// The bound of a Count, and the time of a Slow.
+    CountBound bound{};
+    std::uint64_t nanoseconds = 0;
 
     friend bool operator==(const Condition&, const Condition&) = default;
 };
@@ -54,13 +72,15 @@ struct Hit {
     Moment moment = 0;
     std::uint64_t tick = 0;
     std::string writer{};
-    /// The culprit with the lowest id. It is null for a system, and for a command that holds no entity.
+    /// The culprit with the lowest id. It is null for a system, and for a command or event that holds no entity.
     Entity entity{};
-    /// The qualified name of the component or command, and the field, where they are known.
+    /// The qualified name of the component, command or event, and the field, where they are known.
     std::string type{};
     std::string field{};
     /// One line, such as `tick 12: Payout made 5:v1 match Chips.amount < 0`.
     std::string message{};
+    /// The stack of the code that wrote, a frame on each line, if it was caught.
+    std::string stack{};
 };
 
 } // namespace oecs

@@ -2,6 +2,7 @@
 
 #include <oecs/control/term.hpp>
 #include <oecs/core/state/state.hpp>
+#include <oecs/schema/entity_numbers.hpp>
 
 #include <algorithm>
 
@@ -133,12 +134,12 @@ std::string Labeller::label(Entity entity, bool with_id) const {
             const bool shows_text = append_values(label, held_by({pool.type(), pool.row(entity.id())}));
             // A few numbers or enumerators cannot tell so many apart.
             if (with_id && pool.size() >= crowd && !shows_text) {
-                label += " #" + std::to_string(entity.id());
+                label += " #" + std::to_string(detail::shown_id(entity));
             }
             return on_one_line(std::move(label));
         }
     }
-    return "Entity " + std::to_string(entity.id());
+    return "Entity " + std::to_string(detail::shown_id(entity));
 }
 
 bool Labeller::contains(Entity entity, std::string_view lower_case_text) const {

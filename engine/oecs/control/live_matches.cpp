@@ -20,13 +20,14 @@ std::size_t bits_in(std::uint64_t word) {
 struct LiveMatches::State {
     State(World& watched, TextQuery matched)
         : world(watched), query(std::move(matched)), types(query.named_types()), reads_values(query.reads_values()),
-          searches_labels(query.searches_labels()) {
+          searches_labels(query.searches_labels()), follows_links(query.follows_links()) {
         types.push_back(world.type_id<Prefab>());
         subscription =
             world.observe_entities().named("live query").as_tool().subscribe_batch([this](const ChangeBatch& batch) {
                 for (const ChangeRun& run : batch.runs()) {
                     if (concerns(run)) {
                         unsure.insert_word(run.word(), run.bits());
+                        far_ends.insert_word(run.word(), follows_links ? run.bits() : 0);
                     }
                 }
             });
@@ -78,6 +79,7 @@ struct LiveMatches::State {
     std::vector<TypeId> types;
     bool reads_values;
     bool searches_labels;
+    bool follows_links;
 
     IdSet rows;
     /// Of the rows' entities, by id.
@@ -87,6 +89,8 @@ struct LiveMatches::State {
     std::vector<std::size_t> block_starts{0};
 
     IdSet unsure;
+    /// The ids that have changed since the last update, whose sources are to be looked at too.
+    IdSet far_ends;
     /// An update goes on where the last stopped, so that busy low ids cannot starve the high ones.
     std::uint32_t next_word = 0;
     bool searched = false;
@@ -125,6 +129,10 @@ void LiveMatches::recheck() {
 LiveMatches::Delta LiveMatches::update(std::chrono::steady_clock::duration budget) {
     State& state = *state_;
     const auto start = std::chrono::steady_clock::now();
+    if (!state.far_ends.empty()) {
+        state.query.add_dependents(state.far_ends, state.unsure);
+        state.far_ends.clear();
+    }
     Delta delta;
     for (std::uint32_t done = 1;; ++done) {
         const std::uint32_t ahead = state.unsure.next_word(state.next_word);

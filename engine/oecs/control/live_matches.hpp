@@ -34,7 +34,8 @@ public:
     [[nodiscard]] bool settled() const;
     /// Whether every entity has been looked at once, so that the rows are whole, if perhaps behind.
     [[nodiscard]] bool searched() const;
-    /// Looks at the entities not seen yet and those that posted changes have touched, for about `budget` at most.
+    /// Looks at the entities not seen yet and those that posted changes have touched, also at the far end of a link,
+    /// for about `budget` at most.
     Delta update(std::chrono::steady_clock::duration budget = std::chrono::steady_clock::duration::max());
     /// Has every entity looked at again, which finds writes that nobody marked.
     void recheck();

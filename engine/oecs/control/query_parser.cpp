@@ -30,6 +30,7 @@ public:
 private:
     Term written(std::size_t from, Term term) {
         term.text = without_trailing_space(in_.since(from));
+        term.looks_afar = term.looks_afar || std::ranges::any_of(term.parts, &Term::looks_afar);
         return term;
     }
 
@@ -67,8 +68,8 @@ private:
                                                    "to stop at a change, type `break change` and the component");
             }
         }
-        const std::optional<std::string> words = read_label_words();
-        return written(from, words ? label_term(*words) : read_component_term());
+        const std::optional<std::string> words = Scanner{in_}.accept("size(") ? std::nullopt : read_label_words();
+        return written(from, words ? label_term(*words) : read_component_term(depth));
     }
 
     [[nodiscard]] bool names_a_type(std::string_view name) const {
@@ -119,38 +120,57 @@ private:
         return term;
     }
 
-    Term read_component_term() {
+    Term read_component_term(std::size_t depth) {
         // `expect 0 Holds -> 42` should hold once 42 is gone, so an id that is not in use matches nothing.
         const EntityResolver resolve = [&](std::uint32_t id, std::uint32_t version) {
             const Entity living = version == 0 ? world_.find(id) : Entity::null;
             return living ? living : make_entity(id, version);
         };
+        const Schema& schema = world_.schema();
         const std::size_t from = in_.start();
-        const TypeId id = read_type(in_, world_.schema());
-        const Type& type = world_.schema().type(id);
-        // A path into a `many` relationship is of any one link, unless it begins with the list itself.
-        Scanner ahead = in_;
-        const bool is_of_link =
-            type.many() && ahead.touches('.') && ahead.accept(".") && ahead.name("the name of a field") != "links";
-        FieldPath path = FieldPath::read(in_, is_of_link ? type.link_type() : type, false, resolve);
-        if (path.empty() && in_.accept("->")) {
-            if (type.role() != Role::Relationship) {
-                in_.fail(from, std::string{type.short_name()} + " is not a relationship, so it has no target");
-            }
-            const Value target = Value::of(read_entity(in_, resolve));
-            return {.form = Form::Compare,
-                    .type = id,
-                    .comparison = Comparison{FieldPath{type.link_type(), "target"}, Operator::Equal, target}};
+        const TermField field = TermField::read(in_, schema, resolve);
+        Term term{.form = Form::Compare, .type = field.type, .field = field};
+        if (Scanner{in_}.accept("->")) {
+            field.require_entities(in_, from, schema);
+            in_.expect("->");
+            read_target(term, held_type(field.value_type()), resolve, depth);
+            return term;
         }
         const std::string_view next = text_.substr(in_.start(), 2);
-        if (path.empty() && next != "!=" && next.find_first_of("=<>~") != 0) {
-            return {.form = Form::Has, .type = id};
+        if (field.path.empty() && next != "!=" && next.find_first_of("=<>~") != 0) {
+            return {.form = Form::Has, .type = field.type};
         }
-        if (path.empty() && !type.fields().empty()) {
-            in_.fail(from, "name the field to compare, as in " + quote_name(world_.schema().display_name(id)) + '.' +
+        if (const Type& type = schema.type(field.type); field.path.empty() && !type.fields().empty()) {
+            in_.fail(from, "name the field to compare, as in " + quote_name(schema.display_name(field.type)) + '.' +
                                quote_name(type.link_type().fields().back().name));
         }
-        return {.form = Form::Compare, .type = id, .comparison = Comparison::read(in_, std::move(path), resolve)};
+        const OtherField* other = term.comparison.emplace(Comparison::read(in_, schema, field, resolve)).other();
+        term.looks_afar = other != nullptr && !other->is_own();
+        return term;
+    }
+
+    /// Reads what follows an arrow: an entity, a term about the target, or `()` for any that is alive.
+    void read_target(Term& term, const Type& followed, const EntityResolver& resolve, std::size_t depth) {
+        const std::size_t from = in_.start();
+        if (in_.at_end()) {
+            in_.fail_expecting("a target: an entity such as 42, a term, or a query in brackets");
+        }
+        const bool is_entity = starts_with_entity(in_);
+        if (is_entity && followed.kind() == Kind::Entity) {
+            term.comparison.emplace(Relation::Equal, Value::of(read_entity(in_, resolve)));
+            return;
+        }
+        if (is_entity) {
+            in_.fail(from, "to find an entity in a list, write ~ in place of ->");
+        }
+        term.form = Form::Follow;
+        term.looks_afar = true;
+        if (Scanner ahead = in_; ahead.accept("(") && ahead.accept(")")) {
+            in_ = ahead;
+            term.parts.push_back(written(from, {}));
+        } else {
+            term.parts.push_back(read_term(depth + 1));
+        }
     }
 
     const World& world_;
@@ -162,15 +182,30 @@ private:
 
 } // namespace
 
-TypeId read_type(Scanner& in, const Schema& schema, bool command) {
+TypeId read_type(Scanner& in, const Schema& schema, Role role) {
+    const bool wants_component = role == Role::Component;
+    const std::string what = wants_component ? "a component" : (role == Role::Command ? "a command" : "an event");
     const std::size_t from = in.start();
-    const std::string name = in.name(command ? "a command" : "the name of a component");
+    const std::string name = in.name(wants_component ? "the name of a component" : what);
     const TypeId id = in.blame(from, [&] { return schema.resolve(name); });
     const Type& type = schema.type(id);
-    if (command ? type.role() != Role::Command : !type.is_component()) {
-        in.fail(from, quote_name(name) + (command ? " is not a command" : " is not a component"));
+    if (wants_component ? !type.is_component() : type.role() != role) {
+        in.fail(from, quote_name(name) + " is not " + what);
     }
     return id;
+}
+
+bool starts_with_entity(Scanner in) {
+    if (in.accept("Entity(") || is_digit(in.peek())) {
+        return true;
+    }
+    if (in.peek() != '"' && !is_name_character(in.peek())) {
+        return false;
+    }
+    const std::string word = in.name("an entity");
+    const bool is_handle =
+        !word.empty() && is_digit(word[0]) && word.find_first_not_of("0123456789:v") == std::string::npos;
+    return (is_handle || word == "singleton" || word == "null") && !in.touches('.');
 }
 
 Term parse_query(const World& world, std::string_view text, UnknownNames unknown) {

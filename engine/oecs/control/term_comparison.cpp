@@ -1,8 +1,9 @@
 #include <oecs/control/term.hpp>
 
+#include <oecs/control/amounts.hpp>
 #include <oecs/schema/bytes.hpp>
 #include <oecs/schema/compare.hpp>
-#include <oecs/schema/link_list.hpp>
+#include <oecs/schema/kinds.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -28,24 +29,24 @@ std::optional<long double> number_in(ValueView value) {
     return number;
 }
 
-bool is_nullable(Kind kind) {
-    return kind == Kind::Optional || kind == Kind::Managed;
+using NumberReader = long double (*)(const void* component, std::size_t offset);
+
+/// Returns what reads a field that is a number within its component's own bytes, or null for any other field.
+NumberReader number_reader(const TermField& field, const Pool& pool) {
+    NumberReader reader = nullptr;
+    if (field.path.offset() && !field.is_size && !field.is_of_each_link(pool)) {
+        if_numeric(field.path.type(), [&]<class T>(T) {
+            reader = [](const void* component, std::size_t offset) -> long double {
+                return value_at<T>(static_cast<const std::byte*>(component) + offset);
+            };
+        });
+    }
+    return reader;
 }
 
-std::optional<Operator> read_operator(Scanner& in) {
-    static constexpr std::pair<std::string_view, Operator> spellings[] = {
-        {"==", Operator::Equal},          {"!=", Operator::NotEqual}, {"<=", Operator::LessOrEqual},
-        {">=", Operator::GreaterOrEqual}, {"<", Operator::Less},      {">", Operator::Greater},
-        {"~", Operator::Contains}};
-    for (const auto& [spelling, relation] : spellings) {
-        if (in.accept(spelling)) {
-            return relation;
-        }
-    }
-    if (const std::size_t from = in.start(); in.accept("=")) {
-        in.fail(from, "equality is written ==");
-    }
-    return std::nullopt;
+bool numbers_relate(Relation relation, long double left, long double right) {
+    // `== nan` is how one finds them.
+    return std::isnan(left) && std::isnan(right) ? relation == Relation::Equal : in_relation(relation, left, right);
 }
 
 const Type* searched_type(const Type& type) {
@@ -92,19 +93,59 @@ std::optional<std::uint64_t> named_flags(const Type& flags, std::string_view low
     return bits;
 }
 
-template <class T> bool in_relation(Operator relation, T a, T b) {
-    switch (relation) {
-    case Operator::Less:
-        return a < b;
-    case Operator::LessOrEqual:
-        return a <= b;
-    case Operator::Greater:
-        return a > b;
-    case Operator::GreaterOrEqual:
-        return a >= b;
-    default:
-        return (a == b) == (relation == Operator::Equal);
+/// Whether a field comes next. No value begins as one does, with a name and then a step of a path or an arrow.
+bool starts_with_field(Scanner in) {
+    if (in.accept("size(")) {
+        return true;
     }
+    if (starts_with_entity(in) && in.peek() != '"') {
+        const bool is_wrapped = in.accept("Entity(");
+        // A word would take in the first half of an arrow that touches it.
+        const bool touches_arrow = in.word().ends_with('-') && in.touches('>');
+        return touches_arrow || ((!is_wrapped || in.accept(")")) && in.accept("->"));
+    }
+    if (in.peek() != '"' && !is_name_character(in.peek())) {
+        return false;
+    }
+    (void)in.name("a value");
+    return in.touches('.') || in.touches('[') || in.accept("->");
+}
+
+OtherField read_other_field(Scanner& in, const Schema& schema, const EntityResolver& resolve) {
+    std::optional<Entity> start;
+    if (const std::size_t from = in.start(); starts_with_entity(in) && in.peek() != '"') {
+        while (!in.at_end() && !Scanner{in}.accept("->")) {
+            in.move_to(in.position() + 1);
+        }
+        try {
+            start = parse_entity(in.since(from), resolve);
+        } catch (const TextError& error) {
+            in.fail(from, error.cause());
+        }
+        in.expect("->");
+    }
+    std::vector<TermField> hops;
+    for (;;) {
+        const std::size_t from = in.start();
+        TermField field = TermField::read(in, schema, resolve);
+        if (!Scanner{in}.accept("->")) {
+            return {start, std::move(hops), std::move(field)};
+        }
+        field.require_entities(in, from, schema);
+        if (hops.size() == max_nesting) {
+            in.fail(from, "the query nests deeper than the limit of 64");
+        }
+        in.expect("->");
+        hops.push_back(std::move(field));
+    }
+}
+
+bool are_comparable(const Type& a, const Type& b) {
+    const auto counts = [](const Type& type) { return is_number(type.kind()) || type.kind() == Kind::Enum; };
+    if (counts(a) && counts(b) && (a.kind() != Kind::Enum || b.kind() != Kind::Enum)) {
+        return true;
+    }
+    return (is_text(a.kind()) && is_text(b.kind())) || same_layout(a, b);
 }
 
 } // namespace
@@ -114,128 +155,61 @@ bool contains_folded(std::string_view text, std::string_view lower_case_part) {
     return lower_case_part.empty() || !std::ranges::search(text, lower_case_part, same).empty();
 }
 
-Comparison Comparison::read(Scanner& in, FieldPath path, const EntityResolver& resolve) {
-    const bool nullable = is_nullable(path.type().kind());
-    const Type& held = nullable ? path.type().element() : path.type();
-    const std::size_t operator_start = in.start();
-    const std::optional<Operator> relation = read_operator(in);
-    if (!relation && held.kind() == Kind::Bool) {
-        return {std::move(path), Operator::Equal, Value::of(true)};
+/// The right side of a comparison, made ready to be compared with many values.
+struct Comparison::Operand {
+    /// No value stands for null.
+    Operand(Relation wanted, ValueView right) : relation(wanted), value(std::move(right)) {
+        if (value && relation == Relation::Contains && is_text(value.kind())) {
+            lower = lower_case(value.as_text());
+        }
+        number = value ? number_in(value).value_or(0) : 0;
     }
-    if (!relation) {
-        in.fail_expecting("one of == != < <= > >= ~");
+
+    [[nodiscard]] bool holds_for(ValueView part) const;
+    [[nodiscard]] bool is_in(ValueView part) const;
+
+    Relation relation;
+    ValueView value;
+    Number number = 0;
+    std::string lower;
+};
+
+bool Comparison::Operand::holds_for(ValueView part) const {
+    part = held_value(part);
+    if (!part || !value) {
+        return relation == (!part && !value ? Relation::Equal : Relation::NotEqual);
     }
-    const Type* wanted = relation == Operator::Contains ? searched_type(held) : &held;
-    if (wanted == nullptr) {
-        in.fail(operator_start, "~ searches text, enums, variants, lists and maps, and this is of type " + held.name());
+    if (relation == Relation::Contains) {
+        return is_in(part);
     }
-    const std::size_t from = in.start();
-    if (nullable && relation != Operator::Contains && in.word() == "null") {
-        return {std::move(path), *relation, Value{}};
+    if (part.kind() == Kind::Variant && value.kind() != Kind::Variant) {
+        return in_relation(relation, static_cast<Number>(part.alternative()), number);
     }
-    in.move_to(from);
-    if (wanted->kind() == Kind::Variant && in.peek() != '{') {
-        // A name alone stands for every value of that alternative.
-        const std::size_t index = read_operand(in, *wanted, resolve).view().alternative();
-        return {std::move(path), *relation, Value::of(std::uint64_t{index})};
+    if (const auto found = number_in(part)) {
+        return numbers_relate(relation, *found, number);
     }
-    Value operand = read_operand(in, *wanted, resolve);
-    return {std::move(path), *relation, std::move(operand)};
+    return in_relation(relation, is_text(part.kind()) ? part.as_text().compare(value.as_text()) : compare(part, value),
+                       0);
 }
 
-Comparison::Comparison(FieldPath path, Operator relation, Value operand)
-    : path_(std::move(path)), relation_(relation), operand_(std::move(operand)) {
-    if (!operand_) {
-        return;
-    }
-    if (const auto number = number_in(operand_)) {
-        number_ = *number;
-    } else if (operand_.type().kind() == Kind::Text) {
-        lower_case_ = lower_case(operand_.view().as_text());
-    }
-}
-
-template <class T>
-std::uint64_t Comparison::filter_numbers(const Pool& pool, std::uint32_t word, std::uint64_t among) const {
-    // The operand is a T or a double, so a double holds both unless T is a 64-bit integer.
-    using Wide = std::conditional_t<std::is_integral_v<T> && sizeof(T) == 8, Number, double>;
-    const auto bound = static_cast<Wide>(number_);
-    const std::size_t offset = *path_.offset();
-    return keep_ids(word, among, [&](std::uint32_t id) {
-        return in_relation<Wide>(relation_, value_at<T>(static_cast<const std::byte*>(pool.row(id)) + offset), bound);
-    });
-}
-
-std::uint64_t Comparison::filter(const Pool& pool, std::uint32_t word, std::uint64_t among) const {
-    if (!path_.root().is_component() && pool.type().many()) {
-        return keep_ids(word, among, [&](std::uint32_t id) {
-            const LinkList links{ValueView{pool.type(), pool.row(id)}};
-            std::size_t index = 0;
-            while (index < links.size() && !holds(links[index].data())) {
-                ++index;
-            }
-            return index < links.size();
-        });
-    }
-    std::optional<std::uint64_t> kept;
-    if (path_.offset() && relation_ != Operator::Contains && !std::isnan(number_)) {
-        if_numeric(path_.type(), [&]<class T>(T) { kept = filter_numbers<T>(pool, word, among); });
-    }
-    return kept ? *kept : keep_ids(word, among, [&](std::uint32_t id) { return holds(pool.row(id)); });
-}
-
-bool Comparison::holds(const void* component) const {
-    ValueView part = path_.find({path_.root(), component});
-    if (!part) {
-        return false;
-    }
-    if (is_nullable(part.kind())) {
-        part = part.size() == 0 ? ValueView{} : part.element(0);
-    }
-    if (!part || !operand_) {
-        return relation_ == (!part && !operand_ ? Operator::Equal : Operator::NotEqual);
-    }
-    return relation_ == Operator::Contains ? is_in(part) : holds_for(part);
-}
-
-bool Comparison::holds_for(Number number) const {
-    // `== nan` is how one finds them.
-    if (std::isnan(number_) && std::isnan(number)) {
-        return relation_ == Operator::Equal;
-    }
-    return in_relation(relation_, number, number_);
-}
-
-bool Comparison::holds_for(ValueView part) const {
-    if (part.kind() == Kind::Variant && operand_.type().kind() != Kind::Variant) {
-        return holds_for(static_cast<Number>(part.alternative()));
-    }
-    if (const auto number = number_in(part)) {
-        return holds_for(*number);
-    }
-    return in_relation(
-        relation_, is_text(part.kind()) ? part.as_text().compare(operand_.view().as_text()) : compare(part, operand_),
-        0);
-}
-
-bool Comparison::is_in(ValueView part) const {
+bool Comparison::Operand::is_in(ValueView part) const {
     if (is_text(part.kind())) {
-        return contains_folded(part.as_text(), lower_case_);
+        return contains_folded(part.as_text(), lower);
     }
     if (part.kind() == Kind::Variant) {
-        return contains_folded(part.type().fields()[part.alternative()].name, lower_case_);
+        return contains_folded(part.type().fields()[part.alternative()].name, lower);
     }
-    if (const auto flags = part.type().is_flags() ? named_flags(part.type(), lower_case_) : std::nullopt) {
+    if (const auto flags = part.type().is_flags() ? named_flags(part.type(), lower) : std::nullopt) {
         return *flags == 0 ? part.as_uint() == 0 : (part.as_uint() & *flags) == *flags;
     }
     if (part.kind() == Kind::Enum) {
-        return contains_folded(to_field_text(part), lower_case_);
+        return contains_folded(to_field_text(part), lower);
     }
     const auto is_operand = [&](ValueView element) {
-        if (const auto number = number_in(element)) {
-            return *number == number_ || (std::isnan(*number) && std::isnan(number_));
+        if (const auto found = number_in(element)) {
+            return numbers_relate(Relation::Equal, *found, number);
         }
-        return is_text(element.kind()) ? element.as_text() == operand_.view().as_text() : equal(element, operand_);
+        return is_text(element.kind()) ? element.as_text() == value.as_text() : equal(element, value);
     };
     if (part.kind() == Kind::Map) {
         return std::ranges::any_of(part.entries(), [&](const auto& entry) { return is_operand(entry.first); });
@@ -246,6 +220,109 @@ bool Comparison::is_in(ValueView part) const {
         }
     }
     return false;
+}
+
+Comparison Comparison::read(Scanner& in, const Schema& schema, const TermField& field, const EntityResolver& resolve) {
+    const Type& held = held_type(field.value_type());
+    const std::size_t operator_start = in.start();
+    const std::optional<Relation> relation = read_relation(in);
+    if (!relation && held.kind() == Kind::Bool) {
+        return {Relation::Equal, Value::of(true)};
+    }
+    if (!relation) {
+        in.fail_expecting("one of == != < <= > >= ~");
+    }
+    const Type* wanted = relation == Relation::Contains ? searched_type(held) : &held;
+    if (wanted == nullptr) {
+        in.fail(operator_start, "~ searches text, enums, variants, lists and maps, and this is of type " + held.name());
+    }
+    const std::size_t from = in.start();
+    if (starts_with_field(in)) {
+        OtherField other = read_other_field(in, schema, resolve);
+        if (const Type& given = held_type(other.field.value_type()); !are_comparable(*wanted, given)) {
+            in.fail(from, other.field.text(schema) + " is of type " + std::string{given.short_name()} +
+                              ", which cannot be compared with " + std::string{wanted->short_name()});
+        }
+        return {*relation, std::move(other)};
+    }
+    if (is_wrapper(field.value_type().kind()) && relation != Relation::Contains && in.word() == "null") {
+        return {*relation, Value{}};
+    }
+    in.move_to(from);
+    if (wanted->kind() == Kind::Variant && in.peek() != '{') {
+        // A name alone stands for every value of that alternative.
+        const std::size_t index = read_operand(in, *wanted, resolve).view().alternative();
+        return {*relation, Value::of(std::uint64_t{index})};
+    }
+    return {*relation, read_operand(in, *wanted, resolve)};
+}
+
+Comparison::Comparison(Relation relation, Value operand)
+    : relation_(relation), operand_(std::move(operand)), number_(Operand{relation, operand_}.number) {}
+
+template <class T>
+std::uint64_t Comparison::filter_numbers(const Pool& pool, std::size_t offset, std::uint32_t word,
+                                         std::uint64_t among) const {
+    // The operand is a T or a double, so a double holds both unless T is a 64-bit integer.
+    using Wide = std::conditional_t<std::is_integral_v<T> && sizeof(T) == 8, Number, double>;
+    const auto bound = static_cast<Wide>(number_);
+    return keep_ids(word, among, [&](std::uint32_t id) {
+        return in_relation<Wide>(relation_, value_at<T>(static_cast<const std::byte*>(pool.row(id)) + offset), bound);
+    });
+}
+
+std::uint64_t Comparison::filter(const WorldTables& tables, const TermField& field, std::uint32_t word,
+                                 std::uint64_t among) const {
+    const Pool& pool = field.pool(tables);
+    among &= pool.ids().word(word);
+    if (other_) {
+        return filter_by_field(tables, field, *other_, word, among);
+    }
+    std::optional<std::uint64_t> kept;
+    if (const auto offset = field.path.offset(); offset && !field.is_size && !field.is_of_each_link(pool) &&
+                                                 relation_ != Relation::Contains && !std::isnan(number_)) {
+        if_numeric(field.path.type(), [&]<class T>(T) { kept = filter_numbers<T>(pool, *offset, word, among); });
+    }
+    if (kept || among == 0) {
+        return kept.value_or(0);
+    }
+    const Operand operand{relation_, operand_};
+    return keep_ids(word, among, [&](std::uint32_t id) {
+        return field.any_value(pool, id, [&](ValueView part) { return operand.holds_for(std::move(part)); });
+    });
+}
+
+std::uint64_t Comparison::filter_by_field(const WorldTables& tables, const TermField& field, const OtherField& other,
+                                          std::uint32_t word, std::uint64_t among) const {
+    const Pool& pool = field.pool(tables);
+    const Pool& other_pool = other.field.pool(tables);
+    const NumberReader left = number_reader(field, pool);
+    const NumberReader right = number_reader(other.field, other_pool);
+    if (other.is_own() && left != nullptr && right != nullptr) {
+        const std::size_t left_offset = field.path.offset().value_or(0);
+        const std::size_t right_offset = other.field.path.offset().value_or(0);
+        return keep_ids(word, among & other_pool.ids().word(word), [&](std::uint32_t id) {
+            return numbers_relate(relation_, left(pool.row(id), left_offset), right(other_pool.row(id), right_offset));
+        });
+    }
+    // `Likes.warmth > Likes.trust` speaks of one link.
+    const bool in_one_link = other.is_own() && field.type == other.field.type && field.is_of_each_link(pool) &&
+                             other.field.is_of_each_link(pool);
+    return keep_ids(word, among, [&](std::uint32_t id) {
+        return field.any_root(pool, id, [&](const void* root) {
+            const auto holds_with = [&](ValueView value) {
+                const Operand operand{relation_, held_value(std::move(value))};
+                return field.test_value(root, [&](ValueView part) { return operand.holds_for(std::move(part)); });
+            };
+            const auto holds_at = [&](std::uint32_t owner) {
+                return other.field.any_value(other_pool, owner, holds_with);
+            };
+            if (in_one_link) {
+                return other.field.test_value(root, holds_with);
+            }
+            return other.is_own() ? holds_at(id) : std::ranges::any_of(other.owners(tables, id), holds_at);
+        });
+    });
 }
 
 } // namespace oecs::detail

@@ -1,9 +1,8 @@
 #include <oecs/control/text_query.hpp>
 
 #include <oecs/control/completer.hpp>
-#include <oecs/control/term.hpp>
+#include <oecs/control/term_evaluator.hpp>
 #include <oecs/core/state/state.hpp>
-#include <oecs/schema/link_list.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -19,15 +18,35 @@ bool has_form(const Term& term, Form form) {
     return term.form == form || std::ranges::any_of(term.parts, [&](const Term& part) { return has_form(part, form); });
 }
 
-void gather_types(const Term& term, bool negated_too, std::vector<TypeId>& types) {
-    if (term.type && std::ranges::find(types, term.type) == types.end()) {
-        types.push_back(term.type);
-    }
-    if (term.form != Form::Not || negated_too) {
-        for (const Term& part : term.parts) {
-            gather_types(part, negated_too, types);
+/// Which of the types in a query are wanted. Each includes those before it.
+enum class TypeScope : std::uint8_t { Shown, Own, All };
+
+void gather_types(const Term& term, TypeScope scope, std::vector<TypeId>& types) {
+    const auto add = [&](TypeId type) {
+        if (type && std::ranges::find(types, type) == types.end()) {
+            types.push_back(type);
+        }
+    };
+    add(term.type);
+    if (const detail::OtherField* other = term.comparison ? term.comparison->other() : nullptr) {
+        if (scope == TypeScope::All) {
+            std::ranges::for_each(other->hops, add, &detail::TermField::type);
+            add(other->field.type);
+        } else if (!other->start) {
+            add(other->hops.empty() ? other->field.type : other->hops[0].type);
         }
     }
+    if ((term.form != Form::Not || scope >= TypeScope::Own) && (term.form != Form::Follow || scope == TypeScope::All)) {
+        for (const Term& part : term.parts) {
+            gather_types(part, scope, types);
+        }
+    }
+}
+
+std::vector<TypeId> types_in(const Term& root, TypeScope scope) {
+    std::vector<TypeId> types;
+    gather_types(root, scope, types);
+    return types;
 }
 
 Term term_of(const Schema& schema, const Query& query) {
@@ -65,113 +84,11 @@ Term term_of(const Schema& schema, const Query& query) {
     return root;
 }
 
-/// Judges terms for the 64 ids of one word at a time.
-struct Evaluator {
-    detail::State& state;
-    const Labeller& labeller;
-    std::uint32_t word;
-
-    /// Those of `among`, which are alive, for which the term holds.
-    [[nodiscard]] std::uint64_t evaluate(const Term& term, std::uint64_t among) const {
-        switch (among == 0 ? Form::All : term.form) {
-        case Form::All:
-            for (auto part = term.parts.begin(); among != 0 && part != term.parts.end(); ++part) {
-                among = evaluate(*part, among);
-            }
-            return among;
-        case Form::Any: {
-            std::uint64_t found = 0;
-            for (const Term& part : term.parts) {
-                found |= evaluate(part, among & ~found);
-            }
-            return found;
-        }
-        case Form::Not:
-            return among & ~evaluate(term.parts[0], among);
-        case Form::Has:
-            return among & state.tables.pool(term.type).ids().word(word);
-        case Form::Unseen:
-            return among & state.unseen_ids(term.query, term.type, term.since, "TextQuery").word(word);
-        case Form::Compare:
-            return compare(term, among);
-        case Form::Label:
-            return detail::keep_ids(word, among, [&](std::uint32_t id) {
-                const Entity entity = state.tables.entities.at(id);
-                return entity == term.entity || labeller.contains(entity, term.words);
-            });
-        }
-        return 0;
-    }
-
-    [[nodiscard]] std::uint64_t compare(const Term& term, std::uint64_t among) const {
-        const detail::Pool& pool = state.tables.pool(term.type);
-        const Type& parsed_for = term.comparison->path().root();
-        const Type& now = parsed_for.is_component() ? pool.type() : pool.type().link_type();
-        if (&now != &parsed_for && !same_layout(now, parsed_for)) {
-            throw Error{pool.type().name() + " has changed its fields since the query was read"};
-        }
-        return term.comparison->filter(pool, word, among & pool.ids().word(word));
-    }
-};
-
-struct Explainer {
-    const World& world;
-    Evaluator evaluator;
-    Entity entity;
-    std::vector<TermVerdict>& verdicts;
-
-    void explain(const Term& term, std::size_t depth) const {
-        const bool holds = evaluator.evaluate(term, IdSet::bit(entity.id())) != 0;
-        const Term* subject = &term;
-        while (subject->form == Form::Not) {
-            subject = subject->parts.data();
-        }
-        verdicts.push_back({term.text, holds, reason(*subject), depth});
-        for (const Term& part : subject->parts) {
-            explain(part, depth + 1);
-        }
-    }
-
-    [[nodiscard]] std::string reason(const Term& term) const {
-        if (term.form == Form::Label) {
-            return "its label is " + quote(evaluator.labeller.label(entity));
-        }
-        if (!term.type) {
-            const auto holding = std::ranges::count_if(
-                term.parts, [&](const Term& part) { return evaluator.evaluate(part, IdSet::bit(entity.id())) != 0; });
-            return std::to_string(holding) + " of " + std::to_string(term.parts.size()) +
-                   (holding == 1 ? " holds" : " hold");
-        }
-        const std::string_view name = world.schema().display_name(term.type);
-        const ValueView component = world.try_read(entity, term.type);
-        if (component && term.form == Form::Unseen) {
-            const bool holds = evaluator.evaluate(term, IdSet::bit(entity.id())) != 0;
-            return quote_name(name) + (holds ? " is" : " is not") + " new to the system";
-        }
-        if (!component || !term.comparison) {
-            return (component ? "has " : "has no ") + quote_name(name);
-        }
-        const FieldPath& path = term.comparison->path();
-        if (!path.root().is_component() && component.type().many()) {
-            constexpr std::size_t longest = 200;
-            const detail::LinkList links{component};
-            std::string parts;
-            for (std::size_t i = 0; i < links.size() && parts.size() <= longest; ++i) {
-                const ValueView part = path.find(links[i]);
-                parts += (i > 0 ? ", " : "") + (part ? preview(part) : "absent");
-            }
-            return path.text_after(name) + " is " + detail::shorten(parts, longest);
-        }
-        const ValueView part = path.find(component);
-        return part ? path.text_after(name) + " is " + preview(part) : "has no " + path.text_after(name);
-    }
-};
-
 } // namespace
 
 TextQuery::TextQuery(const World& world, std::string_view text, UnknownNames unknown)
     : world_(&world), root_(std::make_shared<Term>(detail::parse_query(world, text, unknown))), labeller_(world) {
-    const std::vector<TypeId> types = named_types();
+    const std::vector<TypeId> types = types_in(*root_, TypeScope::Own);
     prefabs_ = types.empty() || std::ranges::find(types, world.type_id<Prefab>()) != types.end();
 }
 
@@ -187,19 +104,15 @@ std::string TextQuery::text() const {
 }
 
 std::vector<TypeId> TextQuery::shown_types() const {
-    std::vector<TypeId> types;
-    gather_types(*root_, false, types);
-    return types;
+    return types_in(*root_, TypeScope::Shown);
 }
 
 std::vector<TypeId> TextQuery::named_types() const {
-    std::vector<TypeId> types;
-    gather_types(*root_, true, types);
-    return types;
+    return types_in(*root_, TypeScope::All);
 }
 
 bool TextQuery::reads_values() const {
-    return has_form(*root_, Form::Compare) || searches_labels();
+    return has_form(*root_, Form::Compare) || root_->looks_afar || searches_labels();
 }
 
 bool TextQuery::searches_labels() const {
@@ -210,7 +123,20 @@ std::size_t TextQuery::word_count() const {
     return (std::size_t{detail::state_of(*world_).tables.entities.end()} + 63) / 64;
 }
 
+bool TextQuery::follows_links() const {
+    return root_->looks_afar;
+}
+
+void TextQuery::add_dependents(const IdSet& changed, IdSet& dependents) const {
+    detail::add_dependents(*root_, detail::state_of(*world_).tables, changed, dependents);
+}
+
 std::uint64_t TextQuery::match_word(std::size_t word, std::uint64_t among) const {
+    detail::Evaluator evaluator{*world_, labeller_};
+    return match_word(evaluator, word, among);
+}
+
+std::uint64_t TextQuery::match_word(detail::Evaluator& evaluator, std::size_t word, std::uint64_t among) const {
     if (word >= word_count()) {
         return 0;
     }
@@ -220,7 +146,7 @@ std::uint64_t TextQuery::match_word(std::size_t word, std::uint64_t among) const
     if (!prefabs_) {
         among &= ~tables.pool(world_->type_id<Prefab>()).ids().word(index);
     }
-    return Evaluator{detail::state_of(*world_), labeller_, index}.evaluate(*root_, among);
+    return evaluator.evaluate(*root_, index, among);
 }
 
 bool TextQuery::matches(Entity entity) const {
@@ -228,18 +154,21 @@ bool TextQuery::matches(Entity entity) const {
 }
 
 std::size_t TextQuery::count() const {
+    detail::Evaluator evaluator{*world_, labeller_};
     std::size_t total = 0;
     for (std::size_t word = 0, end = word_count(); word < end; ++word) {
-        total += static_cast<std::size_t>(std::popcount(match_word(word)));
+        total += static_cast<std::size_t>(std::popcount(match_word(evaluator, word, ~std::uint64_t{0})));
     }
     return total;
 }
 
 std::vector<Entity> TextQuery::entities() const {
     const detail::EntityTable& table = detail::state_of(*world_).tables.entities;
+    detail::Evaluator evaluator{*world_, labeller_};
     std::vector<Entity> found;
     for (std::uint32_t word = 0; word < word_count(); ++word) {
-        IdSet::for_each_bit(word, match_word(word), [&](std::uint32_t id) { found.push_back(table.at(id)); });
+        IdSet::for_each_bit(word, match_word(evaluator, word, ~std::uint64_t{0}),
+                            [&](std::uint32_t id) { found.push_back(table.at(id)); });
     }
     return found;
 }
@@ -255,10 +184,9 @@ Explanation TextQuery::explain(Entity entity) const {
     } else if (!prefabs_ && world_->has<Prefab>(entity)) {
         explanation.obstacle = "it is a prefab, and the query does not ask for Prefab";
     }
-    const Explainer explainer{
-        *world_, {detail::state_of(*world_), labeller_, entity.id() / 64}, entity, explanation.terms};
+    detail::Evaluator evaluator{*world_, labeller_};
     for (const Term& term : root_->parts) {
-        explainer.explain(term, 0);
+        evaluator.explain(term, entity, 0, explanation.terms);
     }
     return explanation;
 }
@@ -275,9 +203,7 @@ bool detail::singletons_meet(const World& world, const TextQuery& query) {
 
 Completions TextQuery::complete(const World& world, std::string_view text, std::size_t cursor) {
     detail::Completer completer{world.schema(), text.substr(0, cursor)};
-    if (!completer.offer_after_path()) {
-        completer.offer_types([](const Type& type) { return type.is_component(); });
-    }
+    completer.offer_in_query();
     return completer.finish();
 }
 

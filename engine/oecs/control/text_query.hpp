@@ -5,11 +5,13 @@
 
 namespace oecs {
 
+class IdSet;
 class Query;
 
 namespace detail {
+class Evaluator;
 struct Term;
-}
+} // namespace detail
 
 /// What a name in query text means if it is not a type's.
 enum class UnknownNames : std::uint8_t {
@@ -25,7 +27,8 @@ struct TermVerdict {
     bool holds = false;
     /// What the entity has: `Card.rank is Five`, or `has no Card`.
     std::string reason;
-    /// How deep the term lies in groups. The parts of a group follow it, one level deeper.
+    /// How deep the term lies in groups. The parts of a group follow it, one level deeper, as does the term that a
+    /// link's target has to meet.
     std::size_t depth = 0;
 };
 
@@ -51,10 +54,12 @@ public:
     [[nodiscard]] std::string text() const;
     /// The types that a match has or may have, in the order of the text: those for a table to show.
     [[nodiscard]] std::vector<TypeId> shown_types() const;
-    /// Every type that the text names.
+    /// Every type that the text names, also at the far end of a link.
     [[nodiscard]] std::vector<TypeId> named_types() const;
     /// Whether values count, and not only which components there are.
     [[nodiscard]] bool reads_values() const;
+    /// Whether an entity's verdict depends on other entities, as with `Holds -> Card.rank > 3`.
+    [[nodiscard]] bool follows_links() const;
     /// Whether any term is a search of labels.
     [[nodiscard]] bool searches_labels() const;
 
@@ -77,8 +82,14 @@ public:
     [[nodiscard]] std::uint64_t match_word(std::size_t word, std::uint64_t among = ~std::uint64_t{0}) const;
     /// Returns how many words of 64 ids `match_word` needs to cover every entity.
     [[nodiscard]] std::size_t word_count() const;
+    /// Adds to `dependents` at least the ids whose verdict may be another because the entities of `changed` have
+    /// changed. It costs about what a relationship has sources for those; for an entity field it adds all that have the
+    /// field.
+    void add_dependents(const IdSet& changed, IdSet& dependents) const;
 
 private:
+    [[nodiscard]] std::uint64_t match_word(detail::Evaluator& evaluator, std::size_t word, std::uint64_t among) const;
+
     const World* world_;
     std::shared_ptr<const detail::Term> root_;
     Labeller labeller_;

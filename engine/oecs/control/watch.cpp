@@ -1,5 +1,6 @@
 #include <oecs/control/watch.hpp>
 
+#include <oecs/control/amounts.hpp>
 #include <oecs/control/term.hpp>
 #include <oecs/core/state/state.hpp>
 #include <oecs/core/world.hpp>
@@ -50,11 +51,24 @@ std::uint64_t watched_matches(const World& world, const TextQuery& query, std::u
     return query.match_word(word, among) | (singletons != 0 && singletons_meet(world, query) ? singletons : 0);
 }
 
+Entity lowest_entity(const World& world, const IdSet& ids) {
+    return ids.contains(Entity::singleton.id()) ? Entity::singleton : world.find(ids.next(0));
+}
+
+Entity first_entity_in(ValueView value) {
+    Entity first;
+    replace_entities(detached_copy(value).ref(), [&](Entity entity) {
+        first = first ? first : entity;
+        return entity;
+    });
+    return first;
+}
+
 } // namespace
 
 bool reads_world(const Condition& condition) {
     return condition.kind == ConditionKind::Match || condition.kind == ConditionKind::Change ||
-           condition.kind == ConditionKind::NotANumber;
+           condition.kind == ConditionKind::NotANumber || condition.kind == ConditionKind::Count;
 }
 
 Hit system_hit(const std::string& system, Moment number, std::uint64_t tick) {
@@ -72,11 +86,12 @@ Watch::Watch(Condition condition, const World& world) : condition_(std::move(con
 void Watch::start() {
     fingerprints_.clear();
     matching_ = {};
-    if (condition_.kind == ConditionKind::Match) {
+    if (condition_.kind == ConditionKind::Match || condition_.kind == ConditionKind::Count) {
         const TextQuery& query = query_.emplace(world_, condition_.subject);
         for (std::uint32_t word = 0; word < query.word_count(); ++word) {
             matching_.insert_word(word, watched_matches(world_, query, word, ~std::uint64_t{0}));
         }
+        match_count_ = matching_.count();
     } else if (condition_.kind == ConditionKind::Change) {
         const std::string name = quote_name(condition_.subject);
         Scanner in{name};
@@ -136,34 +151,59 @@ std::uint32_t Watch::first_changed(TypeId type, const IdSet& ids) {
     return first;
 }
 
-bool Watch::check_match(const History& history, Hit& hit) {
+IdSet Watch::follow_matches(const History& history, Moment number) {
     const TextQuery& query = query_.value(); // NOLINT(bugprone-unchecked-optional-access): `start` made it
-    const std::vector<WriteGroup>& writes = history.step(hit.step).writes;
+    const Step& step = history.step(number);
     std::vector<TypeId> named = query.named_types();
     named.push_back(world_.schema().find(type_of<Prefab>().name()));
+    const auto forget = [this](std::uint32_t word, std::uint64_t bits) {
+        match_count_ -= static_cast<std::uint64_t>(std::popcount(matching_.word(word) & bits));
+        matching_.erase_word(word, bits);
+    };
     IdSet written;
-    for (std::size_t group = 0; group < writes.size(); ++group) {
-        const Type* type = writes[group].type;
+    for (std::size_t group = 0; group < step.writes.size(); ++group) {
+        const Type* type = step.writes[group].type;
         if (type != nullptr && !query.searches_labels() &&
             std::ranges::find(named, world_.schema().find(type->name())) == named.end()) {
             continue;
         }
-        history.ids(hit.step, group).for_each_word([&](std::uint32_t word, std::uint64_t bits) {
+        history.ids(number, group).for_each_word([&](std::uint32_t word, std::uint64_t bits) {
             written.insert_word(word, bits);
             // The step may have given the id to another entity, which is new whatever the old one matched.
-            matching_.erase_word(word, writes[group].kind == ChangeKind::EntityRemoved ? bits : 0);
+            forget(word, step.writes[group].kind == ChangeKind::EntityRemoved ? bits : 0);
         });
+    }
+    if (query.follows_links()) {
+        query.add_dependents(IdSet{written}, written);
     }
     IdSet fresh;
     written.for_each_word([&](std::uint32_t word, std::uint64_t bits) {
         const std::uint64_t now = watched_matches(world_, query, word, bits);
-        matching_.erase_word(word, bits & ~now);
+        forget(word, bits & ~now);
         fresh.insert_word(word, matching_.insert_word(word, now));
     });
+    match_count_ += fresh.count();
+    return fresh;
+}
+
+bool Watch::check_count(const History& history, Hit& hit) {
+    const std::uint64_t before = match_count_;
+    const IdSet fresh = follow_matches(history, hit.step);
+    if (condition_.bound.admits(before) || !condition_.bound.admits(match_count_)) {
+        return false;
+    }
+    hit.entity = match_count_ > before ? lowest_entity(world_, fresh) : Entity::null;
+    hit.message = hit.writer + " took the count of " + (condition_.subject.empty() ? "entities" : condition_.subject) +
+                  " from " + std::to_string(before) + " to " + std::to_string(match_count_);
+    return true;
+}
+
+bool Watch::check_match(const History& history, Hit& hit) {
+    const IdSet fresh = follow_matches(history, hit.step);
     if (fresh.empty()) {
         return false;
     }
-    hit.entity = fresh.contains(Entity::singleton.id()) ? Entity::singleton : world_.find(fresh.next(0));
+    hit.entity = lowest_entity(world_, fresh);
     const std::size_t others = fresh.count() - 1;
     hit.message = hit.writer + " made " + owner_text(hit.entity) +
                   (others > 0 ? " and " + std::to_string(others) + " more" : "") + " match " + condition_.subject;
@@ -225,23 +265,73 @@ void Watch::describe(const Write& write, Hit& hit) const {
     }
 }
 
+bool Watch::is_subject(const Type& type) const {
+    return condition_.subject.empty() || condition_.subject == type.name() || condition_.subject == type.short_name();
+}
+
 bool Watch::check_command(const Step& step, Hit& hit) const {
     const bool fails = condition_.kind == ConditionKind::Failure;
-    if (step.kind != StepKind::Command || !step.command || (fails ? !step.error : step.continues)) {
+    if (step.kind != StepKind::Command || !step.command || (fails ? !step.error : step.continues) ||
+        !is_subject(step.command.type())) {
         return false;
     }
-    const Type& type = step.command.type();
-    if (!condition_.subject.empty() && condition_.subject != type.name() && condition_.subject != type.short_name()) {
-        return false;
-    }
-    Value command = detached_copy(step.command);
-    replace_entities(command.ref(), [&](Entity entity) {
-        hit.entity = hit.entity ? hit.entity : entity;
-        return entity;
-    });
-    hit.type = type.name();
-    hit.message = command_line(world_, command, 2 * longest_value) + (step.error ? " failed: " + *step.error : " ran");
+    hit.entity = first_entity_in(step.command);
+    hit.type = step.command.type().name();
+    hit.message =
+        command_line(world_, step.command, 2 * longest_value) + (step.error ? " failed: " + *step.error : " ran");
     return true;
+}
+
+bool Watch::check_event(const Step& step, Hit& hit) const {
+    if (!step.extras) {
+        return false;
+    }
+    const std::vector<StoredEvent>& emitted = step.extras->emitted;
+    const auto is_watched = [this](const StoredEvent& event) { return is_subject(event.value.type()); };
+    const auto first = std::ranges::find_if(emitted, is_watched);
+    if (first == emitted.end()) {
+        return false;
+    }
+    const auto others = std::count_if(first + 1, emitted.end(), is_watched);
+    hit.entity = first_entity_in(first->value);
+    hit.type = first->value.type().name();
+    hit.message = hit.writer + " emitted " + command_line(world_, first->value, 2 * longest_value) +
+                  (others > 0 ? " and " + std::to_string(others) + " more" : "");
+    return true;
+}
+
+bool Watch::check_time(const Step& step, Hit& hit) const {
+    const bool is_game_code =
+        step.kind == StepKind::System || step.kind == StepKind::Command || step.kind == StepKind::Subscriber;
+    if (!is_game_code || step.nanoseconds < condition_.nanoseconds ||
+        (!condition_.subject.empty() && (step.kind != StepKind::System || step.writer.name() != condition_.subject))) {
+        return false;
+    }
+    // Three digits are as many as a measured time can bear.
+    std::uint64_t unit = 1;
+    while (step.nanoseconds / unit >= 1000) {
+        unit *= 10;
+    }
+    hit.message = hit.writer + " took " + nanoseconds_text((step.nanoseconds + unit / 2) / unit * unit);
+    return true;
+}
+
+bool Watch::is_met(const History& history, const Step& step, Hit& hit) {
+    switch (condition_.kind) {
+    case ConditionKind::Match:
+        return check_match(history, hit);
+    case ConditionKind::Count:
+        return check_count(history, hit);
+    case ConditionKind::Change:
+    case ConditionKind::NotANumber:
+        return check_values(history, hit);
+    case ConditionKind::Event:
+        return check_event(step, hit);
+    case ConditionKind::Slow:
+        return check_time(step, hit);
+    default:
+        return check_command(step, hit);
+    }
 }
 
 std::optional<Hit> Watch::check(const History& history, Moment number) {
@@ -258,9 +348,7 @@ std::optional<Hit> Watch::check(const History& history, Moment number) {
         return std::nullopt;
     }
     Hit hit{.step = number, .moment = number + 1, .tick = step.tick, .writer = writer_text(step)};
-    if (!(query_                    ? check_match(history, hit)
-          : reads_world(condition_) ? check_values(history, hit)
-                                    : check_command(step, hit))) {
+    if (!is_met(history, step, hit)) {
         return std::nullopt;
     }
     hit.message.insert(0, when(step.tick));

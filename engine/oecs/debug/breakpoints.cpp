@@ -35,6 +35,20 @@ Breakpoint& Breakpoints::require(std::uint64_t id) {
     return *found;
 }
 
+std::uint64_t Breakpoints::replace(std::uint64_t id, std::string_view condition) {
+    Condition parsed = parse_condition(target_.world(), condition);
+    Breakpoint& breakpoint = require(id);
+    if (breakpoint.condition == parsed) {
+        return id;
+    }
+    if (std::ranges::find(all_, parsed, &Breakpoint::condition) != all_.end()) {
+        throw Error{"there is a breakpoint on " + to_string(parsed) + " already"};
+    }
+    breakpoint = {++last_id_, std::move(parsed), breakpoint.enabled};
+    target_.watch(all_);
+    return last_id_;
+}
+
 void Breakpoints::remove(std::uint64_t id) {
     all_.erase(all_.begin() + (&require(id) - all_.data()));
     target_.watch(all_);

@@ -19,11 +19,13 @@ public:
     /// Takes a condition's text form and returns the breakpoint's id. One that is there already is switched on instead.
     /// Starts the session's recording if that is off. Throws TextError, or Error past `max_breakpoints`.
     std::uint64_t add(std::string_view condition);
-    /// These two change a breakpoint by its id, and throw if there is no such breakpoint.
+    /// These three change a breakpoint by its id, and throw if there is no such breakpoint. One whose condition is
+    /// replaced keeps its place in `all()`, but is a new breakpoint with a new id, which `replace` returns.
+    std::uint64_t replace(std::uint64_t id, std::string_view condition);
     void remove(std::uint64_t id);
     void set_enabled(std::uint64_t id, bool enabled);
 
-    /// Returns the breakpoints, oldest first.
+    /// Returns the breakpoints in the order in which they were added.
     [[nodiscard]] const std::vector<Breakpoint>& all() const { return all_; }
     /// Returns the hits in the present history, in the order of their steps.
     [[nodiscard]] const Log<Hit>& hits() const { return hits_; }

@@ -1,8 +1,10 @@
 #include <oecs/debug/console.hpp>
 
+#include <oecs/control/amounts.hpp>
 #include <oecs/control/completer.hpp>
 #include <oecs/control/term.hpp>
 #include <oecs/control/watch.hpp>
+#include <oecs/core/foreign.hpp>
 #include <oecs/core/state/state.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/debug/detail/verbs.hpp>
@@ -86,6 +88,17 @@ void offer_operands(Completer& completer, Scanner& in, const Verb& verb, const W
     }
 }
 
+/// Completes the query that follows a bound such as `< 100`, once that has been typed.
+Completions complete_counted(Completer& completer, Scanner& in, std::string_view line, const World& world) {
+    (void)detail::read_count_bound(in);
+    const std::size_t from = in.position();
+    Completions completions = from < completer.before().size()
+                                  ? TextQuery::complete(world, line.substr(from), line.size() - from)
+                                  : Completions{};
+    completions.start += from;
+    return completions;
+}
+
 Completions complete_condition(Completer& completer, Scanner& in, std::string_view line, const World& world) {
     const bool first_word = in.at_end();
     const std::string_view keyword = in.word();
@@ -96,7 +109,13 @@ Completions complete_condition(Completer& completer, Scanner& in, std::string_vi
         }
     } else if (keyword == "command" || keyword == "fail") {
         completer.offer_types([](const Type& type) { return type.role() == Role::Command; });
-    } else if (keyword == "system") {
+    } else if (keyword == "event") {
+        completer.offer_types([](const Type& type) { return type.role() == Role::Event; });
+    } else if (keyword == "count") {
+        return complete_counted(completer, in, line, world);
+    } else if (keyword == "slow" && in.at_end()) {
+        completer.offer("5ms", "a time in s, ms, us or ns");
+    } else if (keyword == "system" || keyword == "slow") {
         for (const detail::SystemRecord& system : detail::state_of(world).system_records()) {
             completer.offer(quote_name(system.name), "system");
         }
@@ -107,6 +126,7 @@ Completions complete_condition(Completer& completer, Scanner& in, std::string_vi
 }
 
 void read_and_run(detail::ConsoleLine& line) {
+    detail::number_entities_as(line.session.world());
     const std::size_t from = line.in.start();
     line.in.blame(from, [&] {
         const std::string name = line.in.name("a command");
@@ -202,10 +222,11 @@ Completions Console::complete(std::string_view line, std::size_t cursor) const {
             }
         } else if (const Verb* verb = find_verb(in.word()); verb == nullptr) {
             in.move_to(0);
-            offer_assignments(completer, world.schema().type(detail::read_type(in, world.schema(), true)));
-        } else if ((verb->operands == Operands::CountAndQuery && !in.word().empty()) ||
-                   (verb->operands == Operands::FileAndQuery &&
-                    completer.before().find(' ', in.start()) != std::string_view::npos)) {
+            offer_assignments(completer, world.schema().type(detail::read_type(in, world.schema(), Role::Command)));
+        } else if (verb->operands == Operands::CountAndQuery) {
+            return complete_counted(completer, in, line, world);
+        } else if (verb->operands == Operands::FileAndQuery &&
+                   completer.before().find(' ', in.start()) != std::string_view::npos) {
             return TextQuery::complete(world, line, line.size());
         } else if (verb->operands == Operands::Condition) {
             return complete_condition(completer, in, line, world);

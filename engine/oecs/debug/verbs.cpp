@@ -1,11 +1,11 @@
 #include <oecs/debug/detail/verbs.hpp>
 
+#include <oecs/control/amounts.hpp>
 #include <oecs/control/term.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/io/output.hpp>
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include <fmt/core.h>
@@ -107,7 +107,7 @@ bool runs_game(const ConsoleLine& line) {
     return line.runs;
 }
 
-void read_delta_time(ConsoleLine& line) {
+void read_tick_length(ConsoleLine& line) {
     if (line.in.at_end()) {
         return;
     }
@@ -115,23 +115,19 @@ void read_delta_time(ConsoleLine& line) {
         line.in.fail_expecting("dt=SECONDS or nothing more");
     }
     line.in.expect("=");
-    const std::size_t from = line.in.start();
-    line.delta_time = read<float>(line.in);
-    if (!std::isfinite(*line.delta_time) || *line.delta_time < 0) {
-        line.in.fail(from, "dt is a number of seconds, 0 or more");
-    }
+    line.delta_time = read_delta_time(line.in);
     line.in.expect_end();
 }
 
 void run_tick(ConsoleLine& line) {
     const char first = line.in.peek();
     line.ticks = is_digit(first) || first == '-' || first == '+' ? read<std::uint64_t>(line.in) : 1;
-    read_delta_time(line);
+    read_tick_length(line);
     line.ticks = line.ticks > 0 && runs_game(line) ? line.ticks : 0;
 }
 
 void run_step(ConsoleLine& line) {
-    read_delta_time(line);
+    read_tick_length(line);
     if (runs_game(line)) {
         line.session.step(line.delta_time);
     }
@@ -250,16 +246,17 @@ std::string entities_text(std::size_t count) {
 }
 
 void run_expect(ConsoleLine& line) {
-    const auto wanted = read<std::uint64_t>(line.in);
+    const CountBound wanted = read_count_bound(line.in);
     read_rest(line, [&](std::string_view text) {
         const TextQuery query{line.session.world(), text};
         if (!line.runs) {
             return;
         }
         const std::size_t found = query.count() + (singletons_meet(line.session.world(), query) ? 1 : 0);
-        if (found != wanted) {
-            line.result.failure = fmt::format("expected {}{}, but found {}", entities_text(wanted),
-                                              query.text().empty() ? "" : " to match " + query.text(), found);
+        if (!wanted.admits(found)) {
+            line.result.failure =
+                fmt::format("expected {}{}{}, but found {}", bound_words(wanted), entities_text(wanted.count),
+                            query.text().empty() ? "" : " to match " + query.text(), found);
         }
     });
 }
@@ -332,11 +329,12 @@ std::span<const Verb> verbs() {
         {"merge", "FILE", "Bring the entities of a saved level into the world", Operands::None, run_merge},
         {"save_level", "FILE [QUERY]", "Save the entities that match as a level", Operands::FileAndQuery,
          run_save_level},
-        {"break", "[CONDITION]", "Stop at a new match of a query, or a change, command, fail, system or nan",
+        {"break", "[CONDITION]", "Stop at a new match, or a change, command, fail, event, count, system, slow or nan",
          Operands::Condition, run_break},
         {"goto", "TICK", "Show the world as a recorded tick ended", Operands::None, run_goto},
         {"resume", "", "Go on from the moment shown; an attached game is loaded with it", Operands::None, run_resume},
-        {"expect", "N QUERY", "Fail unless this many entities match", Operands::CountAndQuery, run_expect},
+        {"expect", "[<|<=|>|>=|!=] N QUERY", "Fail unless this many entities match", Operands::CountAndQuery,
+         run_expect},
         {"help", "", "List these lines", Operands::None, run_help},
     };
     return table;
@@ -344,7 +342,7 @@ std::span<const Verb> verbs() {
 
 Value read_command(ConsoleLine& line) {
     const Schema& schema = line.session.world().schema();
-    Value command{schema.type(read_type(line.in, schema, true))};
+    Value command{schema.type(read_type(line.in, schema, Role::Command))};
     read_assignments(line, command.ref());
     return command;
 }
