@@ -15,6 +15,16 @@ oecs_batch(outpost)
 # With full debug information, so that `oecs debug` can show its local variables.
 target_compile_options(outpost PRIVATE -g)
 
+# Outpost as a program with a loop and a window of its own; see docs/game-loop.md.
+find_package(SDL2 QUIET GLOBAL)
+if(TARGET SDL2::SDL2)
+    add_executable(outpost_play outpost/play/main.cpp outpost/play/screen.cpp)
+    oecs_link_games(outpost_play PRIVATE outpost)
+    target_link_libraries(outpost_play PRIVATE oecs::debug SDL2::SDL2)
+    set_target_properties(outpost_play PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples)
+    oecs_warnings(outpost_play)
+endif()
+
 # A program that links this has all the built-in games.
 add_library(oecs_games INTERFACE)
 oecs_link_games(oecs_games INTERFACE ${games})
@@ -37,3 +47,7 @@ add_executable(fountain fountain/main.cpp)
 target_link_libraries(fountain PRIVATE oecs::debug)
 set_target_properties(fountain PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples)
 oecs_warnings(fountain)
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/moths/CMakeLists.txt)
+    add_subdirectory(moths)
+endif()

@@ -2,6 +2,7 @@
 #include "subcommand.hpp"
 
 #include <oecs/host/installation.hpp>
+#include <oecs/host/shell_word.hpp>
 #include <oecs/io/output.hpp>
 #include <oecs/schema/module.hpp>
 
@@ -72,16 +73,7 @@ void write_project(const fs::path& folder, const ProjectName& name) {
 
 /// As one word for a POSIX shell, which no program takes for an option.
 std::string shell_word(const fs::path& path) {
-    constexpr std::string_view harmless = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+,-./:@_";
-    std::string text = (path.native().starts_with('-') ? "." / path : path).string();
-    if (text.find_first_not_of(harmless) == std::string::npos) {
-        return text;
-    }
-    std::string word = "'";
-    for (const char c : text) {
-        word += c == '\'' ? std::string{"'\\''"} : std::string{c};
-    }
-    return word + '\'';
+    return detail::shell_word((path.native().starts_with('-') ? "." / path : path).string());
 }
 
 /// Its bare name if the shell would find this very program by that, and otherwise its path.

@@ -147,6 +147,9 @@ void Canvas::add(std::string_view record) {
             used = 1; // the step has to be ended even if the record cannot be kept
         }
         world->listener->drawn(record);
+        if (std::optional<std::string>& copy = world->drawn_in_tick; copy && copy->size() < 4 * most_drawn_bytes) {
+            *copy += record;
+        }
     }
     used += static_cast<std::uint32_t>(record.size());
 }
