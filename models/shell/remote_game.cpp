@@ -3,6 +3,7 @@
 #include "conversions.hpp"
 #include "notices.hpp"
 #include "open_world.hpp"
+#include "selection.hpp"
 
 #include <oecs/debug/session.hpp>
 #include <oecs/history/history.hpp>
@@ -28,12 +29,23 @@ RemoteGame::RemoteGame(OpenWorld& world, Notices& notices) : world_(world), noti
     connect(&rest_, &QTimer::timeout, this, &RemoteGame::pump);
     connect(&watch_, &QTimer::timeout, this, &RemoteGame::lookAround);
     connect(&world, &OpenWorld::sessionEnding, this, [this] {
+        sharing_ = false;
         notifier_.reset();
         rest_.stop();
         watch_.stop();
     });
     connect(&world, &OpenWorld::sessionChanged, this, &RemoteGame::start);
     connect(&world, &OpenWorld::frame, this, &RemoteGame::refresh);
+    connect(&wait_, &GameWait::changed, this, &RemoteGame::refresh);
+}
+
+void RemoteGame::share(Selection& selection) {
+    selection_ = &selection;
+    connect(&selection, &Selection::moved, this, [this] {
+        if (sharing_) {
+            attachment()->select(selection_->entity());
+        }
+    });
 }
 
 oecs::Attachment* RemoteGame::attachment() const {
@@ -46,7 +58,11 @@ void RemoteGame::start() {
     Q_EMIT changed();
     if (oecs::Attachment* game = attachment()) {
         firstProcess_ = game->game().process;
-        game->set_patience(patience);
+        // It is the user who gives up on a game.
+        game->set_patience(oecs::Attachment::Duration::max());
+        game->on_waiting([this](double done) { return wait_.goOn(done); });
+        game->set_waits_for_stacks(false);
+        sharing_ = selection_ != nullptr;
         listen();
         watch_.start();
     }
@@ -104,6 +120,9 @@ QString RemoteGame::statusOf(const oecs::Attachment& game, Health health) const 
         return tr("%1, has not answered for %2 s. It hangs, is stopped, or does not poll.")
             .arg(name, QString::number(seconds));
     }
+    if (wait_.isNoticeable()) {
+        return tr("Waiting for %1…").arg(name);
+    }
     return game.state() == Link::Connecting ? tr("Connecting to %1…").arg(name) : tr("Attached to %1").arg(name);
 }
 
@@ -115,6 +134,9 @@ void RemoteGame::refresh() {
         // A line of the console may have gone into the past.
         if (game->state() == Link::Running && world_.session()->in_past()) {
             game->set_paused(true);
+        }
+        if (sharing_ && game->selected() != selection_->entity()) {
+            selection_->setEntity(game->selected());
         }
         const Health health = game->state() == Link::Ended ? Ended : game->silence() > longestSilence ? Silent : Sound;
         now = {true, health, statusOf(*game, health), static_cast<int>(game->gaps())};
@@ -132,10 +154,19 @@ void RemoteGame::refresh() {
     if (const bool running = game && game->state() == Link::Running; std::exchange(running_, running) != running) {
         Q_EMIT runningChanged();
     }
+    if (const std::optional<float> step = game ? game->step() : std::nullopt; std::exchange(step_, step) != step) {
+        Q_EMIT stepChanged();
+    }
 }
 
 void RemoteGame::setRunning(bool running) {
-    world_.perform([running](oecs::Session& session) { session.attachment()->set_paused(!running); });
+    // Pausing leaves the mirror alone, so a breakpoint may do it even while the world is held.
+    if (!running && attachment()) {
+        attachment()->set_paused(true);
+        world_.requestFrame();
+    } else {
+        world_.perform([](oecs::Session& session) { session.attachment()->set_paused(false); });
+    }
     refresh();
 }
 

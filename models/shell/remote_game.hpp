@@ -1,5 +1,7 @@
 #pragma once
 
+#include "game_wait.hpp"
+
 #include <QObject>
 #include <QSocketNotifier>
 #include <QTimer>
@@ -14,6 +16,7 @@ class Attachment;
 
 class Notices;
 class OpenWorld;
+class Selection;
 
 /// The game in another process that the open world mirrors, if it does. Takes in what that game sends, once a frame.
 class RemoteGame : public QObject {
@@ -29,15 +32,15 @@ class RemoteGame : public QObject {
     /// The game's groups of systems, and the one that is listed and stepped.
     Q_PROPERTY(QStringList groups READ groups NOTIFY groupsChanged)
     Q_PROPERTY(int group READ group NOTIFY changed)
+    Q_PROPERTY(GameWait* wait READ wait CONSTANT)
 
 public:
     enum Health { Sound, Silent, Ended };
     Q_ENUM(Health)
 
-    /// How long the window waits for the game to carry something out.
-    static constexpr std::chrono::milliseconds patience{400};
-
     RemoteGame(OpenWorld& world, Notices& notices);
+    /// From now on, keeps the current entity and that which the game has selected the same.
+    void share(Selection& selection);
 
     bool isAttached() const { return state_.attached; }
     Health health() const { return state_.health; }
@@ -46,6 +49,9 @@ public:
     bool canReconnect() const { return !successor_.isEmpty(); }
     QStringList groups() const { return groups_; }
     int group() const { return state_.group; }
+    GameWait* wait() const { return &wait_; }
+    /// The dt with which the game's own loop runs the chosen group, if it runs timed ticks.
+    std::optional<float> step() const { return step_; }
 
     bool isRunning() const { return running_; }
     void setRunning(bool running);
@@ -62,6 +68,7 @@ Q_SIGNALS:
     void changed();
     void groupsChanged();
     void runningChanged();
+    void stepChanged();
 
 private:
     struct State {
@@ -84,6 +91,11 @@ private:
 
     OpenWorld& world_;
     Notices& notices_;
+    Selection* selection_ = nullptr;
+    /// This is false while the session changes, which clears the selection without the user having asked for that.
+    bool sharing_ = false;
+    mutable GameWait wait_{world_};
+    std::optional<float> step_;
     std::unique_ptr<QSocketNotifier> notifier_;
     /// This timer runs instead of the notifier, until the next frame is due.
     QTimer rest_;

@@ -28,7 +28,7 @@ Rectangle {
         spacing: 2 * Theme.gap
 
         Icon {
-            name: bar.sound ? "link" : bar.ended ? "link_off" : "hourglass_empty"
+            name: bar.sound && !bar.remote.wait.noticeable ? "link" : bar.ended ? "link_off" : "hourglass_empty"
             color: bar.tint
         }
         Label {
@@ -86,6 +86,14 @@ Rectangle {
             tip: qsTr("Close this world and let the game run on")
             onClicked: bar.detachWanted()
         }
+    }
+    WorkDialog {
+        objectName: "waitDialog"
+        parent: bar.Window.contentItem
+        title: qsTr("Waiting for the game")
+        progress: bar.remote.wait.progress
+        visible: bar.remote.wait.slow
+        onCancelled: bar.remote.wait.cancel()
     }
     Separator {
         y: Theme.barHeight

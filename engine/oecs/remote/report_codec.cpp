@@ -99,6 +99,7 @@ void write_hit(std::string& out, const Hit& hit, Moment step, Moment moment) {
         write_text(body, "type", hit.type);
         write_text(body, "field", hit.field);
         write_text(body, "message", hit.message);
+        write_text(body, "stack", hit.stack);
     });
 }
 
@@ -111,7 +112,8 @@ Hit read_hit(PackValue body) {
             .entity = read_entity(body.at("entity")),
             .type = text_at(body, "type"),
             .field = text_at(body, "field"),
-            .message = text_at(body, "message")};
+            .message = text_at(body, "message"),
+            .stack = text_at(body, "stack")};
 }
 
 void write_finding(std::string& out, const KeptFinding& kept, Moment step) {

@@ -15,8 +15,6 @@
 
 using namespace sample;
 
-using namespace std::chrono_literals;
-
 namespace {
 
 struct Attached : WindowDriver {
@@ -24,7 +22,6 @@ struct Attached : WindowDriver {
         if (!inspector.document()->openNow({.source = "fountain", .attach = true})) {
             throw std::runtime_error(inspector.notices()->text().toStdString());
         }
-        game().set_patience(60s);
         settle();
     }
 
@@ -36,6 +33,13 @@ struct Attached : WindowDriver {
         press("F8");
     }
 };
+
+/// Runs `action` from within the call that waits for the game.
+void whenTheDialogShows(Attached& window, const std::function<void()>& action) {
+    QTimer::singleShot(20, &window.inspector, [&window, action] {
+        window.find("cancelWork") ? action() : whenTheDialogShows(window, action);
+    });
+}
 
 } // namespace
 
@@ -120,15 +124,37 @@ private Q_SLOTS:
         QCOMPARE(window.tick(), tick - 1);
     }
 
+    void aRequestIsWaitedForAsLongAsItTakes() {
+        const Fountain game;
+        Attached window;
+        window.pause();
+        const quint64 tick = window.tick();
+        game.signal(SIGSTOP);
+        auto* doomed = new QObject;
+        const QPointer<QObject> watched = doomed;
+        whenTheDialogShows(window, [&] {
+            doomed->deleteLater();
+            window.settle();
+            game.signal(SIGCONT);
+            // An item whose handler made the request has to outlast the wait.
+            QVERIFY(watched);
+        });
+        window.press("F10");
+        QCOMPARE(window.tick(), tick + 1);
+        QCOMPARE(window.inspector.notices()->text(), "");
+        QTRY_VERIFY(!window.find("cancelWork") && !watched);
+    }
+
     void aGameThatHangsOrDiesLeavesTheWindowAliveAndCanBeReconnectedTo() {
         Fountain game;
         Attached window;
         QTRY_VERIFY_WITH_TIMEOUT(window.tick() > 5, patience);
         game.signal(SIGSTOP);
         QTRY_VERIFY_WITH_TIMEOUT(window.text("attachStatus").contains("has not answered for"), patience);
-        window.game().set_patience(RemoteGame::patience);
+        whenTheDialogShows(window, [&] { window.click("cancelWork"); });
         window.press("F10");
-        QCOMPARE(window.text("noticeText"), "the game has not answered yet, and will do this when it next polls");
+        QCOMPARE(window.text("noticeText"), "cancelled; the game will not do this, unless it has begun to");
+        QTRY_VERIFY(!window.find("cancelWork"));
 
         game.kill();
         QTRY_COMPARE_WITH_TIMEOUT(window.text("attachStatus"),
@@ -163,8 +189,7 @@ private Q_SLOTS:
         QVERIFY(window.view().isVisible());
         window.press("Ctrl+W");
         window.click("saveRecording");
-        window.fill("fileName", folder_->filePath("crash"));
-        window.press("Return");
+        window.chooseFile(folder_->filePath("crash"));
         QTRY_VERIFY_WITH_TIMEOUT(window.find("startPage"), patience);
         QCOMPARE(oecs::Session::open({.name = folder_->filePath("crash.oecsrec").toStdString()})->world().tick(), tick);
     }
