@@ -1,4 +1,4 @@
-// What an agent costs the swarm. The inspector is a process of its own.
+// What an agent costs the swarm, and how soon a game draws the moment scrubbed to. Each side has a process of its own.
 
 #include <bench/measure.hpp>
 #include <bench/socket_folder.hpp>
@@ -9,9 +9,12 @@
 #include <oecs/remote/attach.hpp>
 #include <oecs/schema/value_text.hpp>
 
+#include <atomic>
+#include <csignal>
 #include <ctime>
 #include <thread>
 
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -54,6 +57,8 @@ void measure_idle(int count) {
         return bench::interleave(ticks, {bench::timed([&] {
                                      agent ? agent->poll() : void();
                                      game.tick();
+                                     bench::check(&(agent ? agent->shown_world() : game.world()) == &game.world(),
+                                                  "an idle agent shows another world");
                                  })})[0];
     };
     std::vector<double> with;
@@ -135,13 +140,89 @@ void measure_attached(int count) {
     ::waitpid(inspector, &status, 0);
     bench::check(status == 0, "the mirror missed steps, or is not the game");
     bench::report_times("Attached: added to a tick of " + std::to_string(count) + ", beside recording",
-                        times[2] - times[0], times[1] - times[0], {Goal::AtMost, 1.5});
+                        times[2] - times[0], times[1] - times[0], {Goal::AtMost, 1.2});
     const auto report_added = [](const char* name, const std::vector<double>* samples) {
         const double alone = bench::median(samples[0]);
         bench::report_times(name, bench::median(samples[2]) - alone, bench::median(samples[1]) - alone);
     };
+    bench::report_times("  the whole tick", times[2], times[1]);
     report_added("  in processor time of the game's thread", thread);
     report_added("  and with that of the agent's", processor);
+}
+
+/// What a game's process tells the benchmark's, through memory that they share.
+struct Screen {
+    /// The frames so far, and the tick that the last of them drew.
+    std::atomic<std::uint64_t> frames = 0;
+    std::atomic<std::uint64_t> tick = 0;
+};
+
+// The game plays 100 ticks and then only draws, at 60 frames a second.
+[[noreturn]] void play(oecs::GameInstance& game, Screen& screen) {
+    oecs::Agent agent{game.world(), game.systems(), "scrubbed"};
+    const std::uint64_t last_tick = game.world().tick() + 100;
+    for (const pid_t parent = ::getppid(); ::getppid() == parent;) {
+        const auto start = std::chrono::steady_clock::now();
+        agent.poll();
+        if (agent.is_attached() && game.world().tick() < last_tick) {
+            game.systems().run_timed(frame_time);
+        }
+        ++screen.frames;
+        screen.tick = agent.shown_world().tick();
+        std::this_thread::sleep_until(start + std::chrono::duration<float>{frame_time});
+    }
+    std::_Exit(1);
+}
+
+// A scrub is timed from before the inspector goes to the moment, so it includes the seek in the history.
+void measure_scrub(const std::string& name, oecs::GameInstance& game) {
+    void* const memory = ::mmap(nullptr, sizeof(Screen), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    bench::check(memory != MAP_FAILED, "there is no shared memory");
+    Screen& screen = *new (memory) Screen;
+    const pid_t child = ::fork();
+    if (child == 0) {
+        play(game, screen);
+    }
+    bench::check(child > 0, "there is no second process");
+    while (screen.frames == 0) {
+        std::this_thread::sleep_for(10ms);
+    }
+    const auto session = oecs::attach("scrubbed");
+    const std::uint64_t first = game.world().tick();
+    while (session->world().tick() < first + 100 && session->attachment()->descriptor() >= 0) {
+        session->attachment()->wait(1s);
+    }
+    std::vector<double> frames;
+    std::vector<double> seconds;
+    oecs::Random random{1};
+    for (int scrub = 0; scrub < 101; ++scrub) {
+        std::this_thread::sleep_for(std::chrono::microseconds{random.next() % 17'000});
+        const std::uint64_t tick = first + 1 + (screen.tick - first + 10 + random.next() % 70) % 99;
+        if (!session->history().end_of_tick(tick)) {
+            continue; // it fell into a gap
+        }
+        const std::uint64_t before = screen.frames;
+        seconds.push_back(bench::seconds_of([&] {
+            session->go_to_tick(tick);
+            while (screen.tick != tick) {
+                bench::check(session->attachment()->descriptor() >= 0, "the game has ended");
+                session->attachment()->wait(1ms);
+            }
+        }));
+        frames.push_back(static_cast<double>(screen.frames - before));
+    }
+    ::kill(child, SIGKILL);
+    ::waitpid(child, nullptr, 0);
+    ::munmap(memory, sizeof(Screen));
+    std::ranges::sort(frames);
+    std::ranges::sort(seconds);
+    const auto report = [&](const std::string& label, std::size_t percentile) {
+        const std::size_t index = frames.size() * percentile / 100;
+        bench::report(label, bench::figure(seconds[index] * 1e3, " ms"), bench::figure(frame_time * 1e3, " ms"),
+                      frames[index], " fr.", {Goal::AtMost, 2});
+    };
+    report("From a scrub until the game draws it: " + name, 50);
+    report("  the 95th percentile", 95);
 }
 
 } // namespace
@@ -156,6 +237,12 @@ int main(int argc, char** argv) {
         for (const int count : {100'000, 10'000}) {
             measure_idle(count);
             measure_attached(count);
+        }
+        oecs::GameInstance outpost{"outpost", 1};
+        measure_scrub("outpost", outpost);
+        for (const int count : {10'000, 100'000}) {
+            Swarm swarm{count};
+            measure_scrub("swarm of " + std::to_string(count), swarm);
         }
     } catch (const std::exception& error) {
         std::fprintf(stderr, "oecs-bench-attach: %s\n", error.what());

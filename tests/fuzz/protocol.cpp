@@ -71,7 +71,11 @@ bool receive(const Socket& socket, std::string& bytes) {
 }
 
 struct ServedGame {
-    explicit ServedGame(std::uint64_t animals) : game((scratch_folder(), game_name), animals) {}
+    explicit ServedGame(std::uint64_t animals) : game((scratch_folder(), game_name), animals) {
+        // So that the conversation has a selection, and the moments to draw.
+        agent.select(oecs::Entity::singleton);
+        (void)agent.shown_world();
+    }
 
     oecs::GameInstance game;
     oecs::Agent agent{game.world(), game.systems(), game_name};
@@ -96,6 +100,8 @@ bool read_requests(std::string_view input) {
         is_open = receive(socket, in);
     }
     served.game.systems().run_timed(0.5F);
+    look_at(served.agent.shown_world());
+    (void)served.agent.shown_shapes();
     require_round_trip(served.game.world());
     return is_open;
 }
@@ -188,6 +194,7 @@ Conversation overhear(std::uint64_t animals, const std::vector<std::size_t>& pla
         take_whole_messages();
         news += static_cast<char>(action);
         actions()[action](*session);
+        session->attachment()->select(session->world().find(static_cast<std::uint32_t>(action)));
     }
     take_whole_messages();
     session.reset();
