@@ -7,6 +7,7 @@ Inspector::Inspector(const QString& settingsFile) : preferences_(settingsFile) {
     connect(&world_, &OpenWorld::sessionChanged, this, &Inspector::sessionChanged);
     connect(&world_, &OpenWorld::typesChanged, this, &Inspector::typesChanged);
     connect(&world_, &OpenWorld::frame, this, &Inspector::frame);
+    remote_.share(selection_);
     connect(&travel_, &TimeTravel::pauseWanted, this, [this] { transport_.setRunning(false); });
 
     const auto tellProblem = [this] {
