@@ -71,6 +71,8 @@ Screen::Screen()
                                      largest_map)),
               SDL_DestroyTexture) {
     SDL_RenderSetLogicalSize(renderer_.get(), side, side);
+    // Otherwise the first click after one in the inspector would only raise this window.
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
 }
 
 void Screen::set_colour(std::uint32_t colour) {
