@@ -10,8 +10,6 @@
 #include <iostream>
 #include <thread>
 
-namespace mygame {
-
 /// Stands in for a renderer. It prints a line once a second, and whenever the inspector shows something new.
 class Screen {
 public:
@@ -19,9 +17,9 @@ public:
         // While the inspector shows the past, this is the world of that moment.
         const oecs::World& world = agent.shown_world();
         std::string line = "tick " + std::to_string(world.tick()) + (agent.shows_past() ? " (past)" : "") +
-                           ", bounces: " + std::to_string(world.read_singleton<Score>().bounces);
+                           ", bounces: " + std::to_string(world.read_singleton<mygame::Score>().bounces);
         // The game shares its selection with the inspector. On a click, call agent.select(entity).
-        if (const Position* ball = world.try_read<Position>(agent.selected())) {
+        if (const auto* ball = world.try_read<mygame::Position>(agent.selected())) {
             line += ", selected ball at " + std::to_string(ball->x) + ", " + std::to_string(ball->y);
         }
         if (line != last_line_ && (agent.is_paused() || world.tick() % 60 == 0)) {
@@ -33,7 +31,15 @@ private:
     std::string last_line_;
 };
 
-static void play(std::uint64_t last_tick, const char* recording) {
+int main(int count, char** arguments) try {
+    const std::uint64_t last_tick = count >= 2 ? std::strtoull(arguments[1], nullptr, 10) : UINT64_MAX;
+    const char* const recording = count == 3 ? arguments[2] : "run.oecsrec";
+    if (count > 3 || last_tick == 0) {
+        std::cerr << "Usage: mygame_play [TICKS [RECORDING]]\n"
+                     "Plays that many ticks, or until Ctrl+C, and records them to that file or to run.oecsrec.\n";
+        return 2;
+    }
+
     oecs::GameInstance game{"mygame", /*seed=*/1};
     oecs::World& world = game.world();
     // This records the run, and lets `oecs-inspector --attach mygame` look in. A shipped game can do without it.
@@ -54,21 +60,7 @@ static void play(std::uint64_t last_tick, const char* recording) {
         frame.run_timed(step.count());
         std::this_thread::sleep_for(step);
     }
-}
-
-} // namespace mygame
-
-int main(int count, char** arguments) {
-    const std::uint64_t last_tick = count >= 2 ? std::strtoull(arguments[1], nullptr, 10) : UINT64_MAX;
-    if (count > 3 || last_tick == 0) {
-        std::cerr << "Usage: mygame_play [TICKS [RECORDING]]\n"
-                     "Plays that many ticks, or until Ctrl+C, and records them to that file or to run.oecsrec.\n";
-        return 2;
-    }
-    try {
-        mygame::play(last_tick, count == 3 ? arguments[2] : "run.oecsrec");
-    } catch (const oecs::Error& error) {
-        std::cerr << "mygame_play: " << error.what() << '\n';
-        return 1;
-    }
+} catch (const oecs::Error& error) {
+    std::cerr << "mygame_play: " << error.what() << '\n';
+    return 1;
 }
