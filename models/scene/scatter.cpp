@@ -1,6 +1,7 @@
 #include "scatter.hpp"
 
 #include "field_colours.hpp"
+#include "point_source.hpp"
 #include <models/shell/conversions.hpp>
 
 #include <oecs/control/text_query.hpp>
@@ -13,58 +14,9 @@
 #include <QQuickWindow>
 
 #include <cmath>
-#include <cstring>
 #include <map>
 
 namespace {
-
-constexpr size_t blockLength = 256;
-using Block = std::array<double, blockLength>;
-
-/// The usual kinds of number are read without a call for each row.
-template <class Number> void readAs(const char* first, size_t stride, size_t count, Block& to) {
-    for (size_t i = 0; i < count; ++i) {
-        Number number{};
-        std::memcpy(&number, first + i * stride, sizeof number);
-        to[i] = number;
-    }
-}
-
-/// One numeric field of a component.
-struct Column {
-    Column(const oecs::World& world, const TypePath& field)
-        : type(field.type), path(world.schema().type(type), field.within) {
-        requireNumber(path);
-    }
-
-    /// Reads `count` rows from `row` on. A field that a row lacks is NaN.
-    void read(oecs::ValueView first, size_t row, size_t count, Block& to) const {
-        const size_t stride = first.type().size();
-        const char* rows = static_cast<const char*>(first.data()) + row * stride;
-        if (path.offset()) {
-            switch (path.type().kind()) {
-            case oecs::Kind::Float:
-                return readAs<float>(rows + *path.offset(), stride, count, to);
-            case oecs::Kind::Int32:
-                return readAs<std::int32_t>(rows + *path.offset(), stride, count, to);
-            case oecs::Kind::UInt32:
-                return readAs<std::uint32_t>(rows + *path.offset(), stride, count, to);
-            case oecs::Kind::UInt8:
-                return readAs<std::uint8_t>(rows + *path.offset(), stride, count, to);
-            default:
-                break;
-            }
-        }
-        for (size_t i = 0; i < count; ++i, rows += stride) {
-            const oecs::ValueView part =
-                path.offset() ? oecs::ValueView(path.type(), rows + *path.offset()) : path.find({first.type(), rows});
-            to[i] = part ? part.as_double() : std::nan("");
-        }
-    }
-
-    oecs::TypeId type;
-    oecs::FieldPath path;
-};
 
 /// Draws points as icons. Each icon is drawn once in each colour, and then copied.
 class Stamps {
@@ -100,31 +52,18 @@ private:
 struct Scatter::Source {
     /// Calls `visit(entity, x, y, colour)` for each.
     template <class Visit> void forEach(Visit visit) const {
-        std::vector<oecs::TypeId> types;
-        for (const Column& column : columns) {
-            types.push_back(column.type);
-        }
-        std::array<Block, 3> blocks{};
-        size_t word = std::numeric_limits<size_t>::max();
-        std::uint64_t matches = 0;
-        world.for_each_chunk({}, types, [&](oecs::EntitySpan entities, oecs::Span<const oecs::ValueView> first) {
-            for (size_t row = 0; row < entities.size(); row += blockLength) {
-                const size_t count = std::min(blockLength, entities.size() - row);
-                for (size_t column = 0; column < columns.size(); ++column) {
-                    columns[column].read(first[column], row, count, blocks[column]);
-                }
-                for (size_t i = 0; i < count; ++i) {
-                    const oecs::Entity entity = entities[row + i];
-                    if (filter && entity.id() / 64 != word) {
-                        word = entity.id() / 64;
-                        matches = filter->match_word(word);
-                    }
-                    if (!filter || (matches >> entity.id() % 64 & 1U) != 0) {
-                        visit(entity, blocks[0][i], blocks[1][i], blocks[2][i]);
-                    }
-                }
+        const std::uint8_t* const versions = oecs::detail::core_of(points.world()).tables.entities.versions();
+        NumberColumn::Block shades{};
+        for (auto word = points.nextWord(0); word != oecs::IdSet::none; word = points.nextWord(word + 1)) {
+            std::uint64_t bits = points.pointsIn(word) & (colour ? colour->ids().word(word) : ~std::uint64_t{0});
+            bits = filter ? filter->match_word(word, bits) & bits : bits;
+            if (colour) {
+                colour->read(word, bits, shades);
             }
-        });
+            points.visitWord(word, bits, [&](std::uint32_t id, double x, double y) {
+                visit(oecs::detail::make_entity(id, versions[id]), x, y, shades[id % 64]);
+            });
+        }
     }
 
     /// `known`, grown with some room to spare if a point lies outside it.
@@ -146,8 +85,8 @@ struct Scatter::Source {
         return known.united({least - margin, most + margin});
     }
 
-    const oecs::World& world;
-    std::vector<Column> columns{};
+    PointSource points;
+    std::optional<NumberColumn> colour{};
     std::optional<oecs::TextQuery> filter{};
 };
 
@@ -183,16 +122,15 @@ Scatter::Source Scatter::source() const {
     if (!game_ || !game_->inspector()->session()) {
         throw oecs::Error("there is no world to draw");
     }
-    Source points{game_->inspector()->session()->world()};
-    points.columns = {{points.world, splitPath(points.world, xField_)},
-                      {points.world, splitPath(points.world, yField_)}};
+    const oecs::World& world = game_->inspector()->session()->world();
+    Source source{{world, xField_, yField_}};
     if (!colourField_.isEmpty()) {
-        points.columns.emplace_back(points.world, splitPath(points.world, colourField_));
+        source.colour.emplace(world, colourField_);
     }
     if (!query_.isEmpty()) {
-        points.filter.emplace(points.world, query_.toStdString());
+        source.filter.emplace(world, query_.toStdString());
     }
-    return points;
+    return source;
 }
 
 void Scatter::updatePolish() {
@@ -224,7 +162,7 @@ void Scatter::draw(const Source& points) {
     if (shown.isEmpty() || columns < side || rows < side) {
         return;
     }
-    const bool gradual = points.columns.size() > 2 && oecs::is_floating(points.columns[2].path.type().kind());
+    const bool gradual = points.colour && oecs::is_floating(points.colour->path().type().kind());
     const FieldColours palette(colours_, gradual, colourFrom_, colourTo_);
     const oecs::Entity selected = game_->inspector()->selection()->entity();
     const double scaleX = columns / shown.width();

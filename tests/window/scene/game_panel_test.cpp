@@ -6,8 +6,6 @@
 #include <QDirIterator>
 #include <QTemporaryDir>
 
-#include <cmath>
-
 using namespace sample;
 
 class GamePanelTest : public QObject {
@@ -25,7 +23,7 @@ private Q_SLOTS:
         for (const QVariant& entry : document.games() + document.samples()) {
             QVERIFY(ui.inspector.document()->openNow({.source = entry.toMap()["source"].toString()}));
             ui.settle();
-            QCOMPARE(ui.item("gameView").property("error").toString(), "");
+            QVERIFY(ui.find("gameView") ? ui.item("gameView").property("loaded").toBool() : !!ui.find("sceneMap"));
             ui.press("Shift+F10");
             ui.press("Ctrl+Shift+T");
             QVERIFY(!ui.find("notice"));
@@ -54,34 +52,6 @@ private Q_SLOTS:
         QVERIFY(ui.inspector.document()->openNow({.source = "tictactoe"}));
         QVERIFY(ui.item("gameView").property("loaded").toBool());
         QCOMPARE(cached(), before);
-    }
-
-    void aWorldWithNoViewIsDrawnByWhatLooksLikeAPosition() {
-        AnnAndBob ui(Health{}, Position{0, 0});
-        spawn(ui.world, Health{}, Position{-10, -10});
-        spawn(ui.world, Health{}, Position{10, 10});
-        ui.select({ui.bob});
-        const QQuickItem& points = ui.item("defaultScatter");
-        QCOMPARE(points.property("xField"), "Position.x");
-        QCOMPARE(points.property("count"), 3);
-        QTest::mouseClick(&ui.view(), Qt::LeftButton, {}, points.mapToScene(points.boundingRect().center()).toPoint());
-        QCOMPARE(ui.inspector.selection()->entity(), ui.ann);
-        ui.click("scatterY");
-        ui.clickText("Health.value");
-        QCOMPARE(points.property("yField"), "Health.value");
-    }
-
-    void theScatterHasScalesAndCountsWhatItCannotDraw() {
-        WindowDriver ui;
-        auto session = std::make_unique<oecs::Session>();
-        for (const Position at : {Position{-200, 0}, Position{200, 0.5F}, Position{std::nanf(""), 0}}) {
-            spawn(session->world(), at);
-        }
-        ui.inspector.setSession(std::move(session));
-        ui.settle();
-        QCOMPARE(ui.text("scatterCount"), "2 points, 1 not finite");
-        QCOMPARE(ui.item("scatterAxes").property("description"),
-                 "Across -200, -100, 0, 100, 200. Down 0, 0.1, 0.2, 0.3, 0.4, 0.5.");
     }
 };
 

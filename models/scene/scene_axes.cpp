@@ -1,4 +1,4 @@
-#include "scatter_axes.hpp"
+#include "scene_axes.hpp"
 
 #include <QPainter>
 
@@ -6,8 +6,8 @@
 
 namespace {
 
-constexpr double pixelsAcross = 80;
-constexpr double pixelsDown = 36;
+// It is the same along both axes, so that a map has square cells.
+constexpr double pixelsBetweenMarks = 60;
 
 QString listed(const QList<AxisMark>& marks) {
     QStringList texts;
@@ -19,33 +19,37 @@ QString listed(const QList<AxisMark>& marks) {
 
 } // namespace
 
-ScatterAxes::ScatterAxes(QQuickItem* parent) : QQuickPaintedItem(parent) {
-    connect(this, &ScatterAxes::changed, this, [this] { update(); });
+SceneAxes::SceneAxes(QQuickItem* parent) : QQuickPaintedItem(parent) {
+    connect(this, &SceneAxes::changed, this, [this] { update(); });
 }
 
-QList<AxisMark> ScatterAxes::across() const {
-    return axisMarks(bounds_.left(), bounds_.right(), roundStep(bounds_.width(), area_.width() / pixelsAcross));
+QList<AxisMark> SceneAxes::across() const {
+    return axisMarks(bounds_.left(), bounds_.right(), roundStep(bounds_.width(), area_.width() / pixelsBetweenMarks));
 }
 
-QList<AxisMark> ScatterAxes::down() const {
-    return axisMarks(bounds_.top(), bounds_.bottom(), roundStep(bounds_.height(), area_.height() / pixelsDown));
+QList<AxisMark> SceneAxes::down() const {
+    const QRectF upright = bounds_.normalized();
+    return axisMarks(upright.top(), upright.bottom(), roundStep(upright.height(), area_.height() / pixelsBetweenMarks));
 }
 
-QString ScatterAxes::description() const {
+QString SceneAxes::description() const {
     return tr("Across %1. Down %2.").arg(listed(across()), listed(down()));
 }
 
-void ScatterAxes::paint(QPainter* painter) {
+void SceneAxes::paint(QPainter* painter) {
     constexpr double gap = 6;
     painter->setFont(font_);
     painter->setPen(textColour_);
     const QFontMetricsF metrics(font_);
+    double usedTo = -gap;
     for (const AxisMark& mark : across()) {
         const double x = std::round(area_.left() + area_.width() * ((mark.value - bounds_.left()) / bounds_.width()));
         const double wide = metrics.horizontalAdvance(mark.text);
         painter->fillRect(QRectF(x, area_.top(), 1, area_.height()), gridColour_);
-        painter->drawText(QPointF(std::min(x - wide / 2, width() - wide), area_.bottom() + gap / 2 + metrics.ascent()),
-                          mark.text);
+        if (const double left = std::min(x - wide / 2, width() - wide); left >= usedTo + gap) {
+            painter->drawText(QPointF(left, area_.bottom() + gap / 2 + metrics.ascent()), mark.text);
+            usedTo = left + wide;
+        }
     }
     for (const AxisMark& mark : down()) {
         const double y = std::round(area_.top() + area_.height() * ((mark.value - bounds_.top()) / bounds_.height()));

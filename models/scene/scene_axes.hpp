@@ -5,11 +5,11 @@
 #include <QFont>
 #include <QQuickPaintedItem>
 
-/// The grid behind a Scatter, with its numbers to the left and below.
-class ScatterAxes : public QQuickPaintedItem {
+/// The grid behind a SceneMap, with its numbers to the left and below.
+class SceneAxes : public QQuickPaintedItem {
     Q_OBJECT
     QML_ELEMENT
-    /// The part of the world that `area` shows.
+    /// The part of the world that `area` shows. Its height is negative if y grows upwards.
     Q_PROPERTY(QRectF bounds MEMBER bounds_ NOTIFY changed)
     /// Where the points are drawn, within this item.
     Q_PROPERTY(QRectF area MEMBER area_ NOTIFY changed)
@@ -20,7 +20,7 @@ class ScatterAxes : public QQuickPaintedItem {
     Q_PROPERTY(QString description READ description NOTIFY changed)
 
 public:
-    explicit ScatterAxes(QQuickItem* parent = nullptr);
+    explicit SceneAxes(QQuickItem* parent = nullptr);
 
     QString description() const;
 

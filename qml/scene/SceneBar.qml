@@ -1,0 +1,96 @@
+pragma ComponentBehavior: Bound
+import QtQuick
+import QtQuick.Layouts
+import Oecs.Kit
+import Oecs.Models
+
+// Chooses the Scene's fields, and holds its tools.
+RowLayout {
+    id: bar
+
+    required property SceneFields fields
+    required property SceneMap map
+    property bool byQuery: false
+    property bool selectsByBox: false
+    readonly property var plainColours: [qsTr("One colour"), qsTr("By a query")]
+
+    signal queryWanted
+
+    spacing: Theme.gap
+
+    component Choice: ComboBox {
+        Layout.fillWidth: true
+        Layout.minimumWidth: 36
+        Layout.preferredWidth: Theme.scaled(170)
+        Layout.maximumWidth: Theme.scaled(220)
+    }
+
+    Icon { name: "swap_horiz" }
+    Choice {
+        objectName: "sceneX"
+        tip: qsTr("The field along the horizontal axis")
+        enabled: count > 0
+        model: bar.fields.fields
+        displayText: bar.fields.xField
+        onActivated: index => {
+            bar.fields.wantedX = bar.fields.fields[index];
+            bar.map.fit();
+        }
+    }
+    Icon { name: "swap_vert" }
+    Choice {
+        objectName: "sceneY"
+        tip: qsTr("The field along the vertical axis")
+        enabled: count > 0
+        model: bar.fields.fields
+        displayText: bar.fields.yField
+        onActivated: index => {
+            bar.fields.wantedY = bar.fields.fields[index];
+            bar.map.fit();
+        }
+    }
+    Icon { name: "palette" }
+    Choice {
+        objectName: "sceneColour"
+        Layout.preferredWidth: Theme.scaled(120)
+        tip: qsTr("What gives the points their colours")
+        model: bar.plainColours.concat(Array.from(bar.fields.colourFields))
+        displayText: bar.byQuery ? bar.plainColours[1] : bar.fields.colourField || bar.plainColours[0]
+        onActivated: index => {
+            bar.byQuery = index === 1;
+            bar.fields.wantedColour = index < 2 ? "none" : bar.fields.colourFields[index - 2];
+            if (bar.byQuery)
+                Qt.callLater(bar.queryWanted);
+        }
+    }
+    Item { Layout.fillWidth: true }
+    Row {
+        ToolButton {
+            objectName: "sceneBox"
+            text: qsTr("Select by dragging a box, as Shift does")
+            icon.name: "highlight_alt"
+            checked: bar.selectsByBox
+            onClicked: bar.selectsByBox = !bar.selectsByBox
+        }
+        ToolButton {
+            objectName: "sceneFollow"
+            text: qsTr("Follow the selection")
+            icon.name: "my_location"
+            checked: bar.map.following
+            onClicked: bar.map.following = !bar.map.following
+        }
+        ToolButton {
+            objectName: "sceneFit"
+            text: qsTr("Fit everything")
+            icon.name: "zoom_out_map"
+            onClicked: bar.map.fit()
+        }
+        ChecklistButton {
+            objectName: "sceneLayers"
+            text: qsTr("Layers")
+            icon.name: "layers"
+            choices: bar.map.layers
+            onSwitched: key => bar.map.switchLayer(key)
+        }
+    }
+}
