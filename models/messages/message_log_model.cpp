@@ -1,0 +1,101 @@
+#include "message_log_model.hpp"
+
+#include <models/shell/conversions.hpp>
+
+#include <oecs/debug/session.hpp>
+
+#include <QLocale>
+
+MessageLogModel::MessageLogModel(QObject* parent)
+    : RowModel({"tick", "future", "writer", "category", "entity", "label", "message", "warns"}, parent) {
+    connect(this, &MessageLogModel::filterChanged, this, [this] {
+        resizeTo(0);
+        startAgain();
+        Q_EMIT countChanged();
+        refresh();
+    });
+}
+
+int MessageLogModel::bind() {
+    disconnect(selectionWatch_);
+    if (inspector()) {
+        selectionWatch_ = connect(inspector()->selection(), &Selection::entitiesChanged, this, [this] {
+            if (onlySelected_) {
+                Q_EMIT filterChanged();
+            }
+        });
+    }
+    met_.clear();
+    startAgain();
+    return 0;
+}
+
+void MessageLogModel::startAgain() {
+    words_ = filter_.split(' ', Qt::SkipEmptyParts);
+    window_ = MessageWindow([this](const oecs::Drawing& message) { return passes(message); });
+    Q_EMIT restarted();
+}
+
+bool MessageLogModel::passes(const oecs::Drawing& message) {
+    constexpr qsizetype mostCategories = 200;
+    const QString category = toQt(message.category);
+    if (met_.size() < mostCategories && !met_.contains(category)) {
+        met_ << category;
+    }
+    if (hidden_.contains(category) || (onlySelected_ && !inspector()->selection()->contains(message.entity))) {
+        return false;
+    }
+    const QString all =
+        words_.isEmpty() ? QString() : toQt(message.text) + ' ' + category + ' ' + toQt(message.writer.name());
+    return std::ranges::all_of(words_, [&](const QString& word) { return all.contains(word, Qt::CaseInsensitive); });
+}
+
+void MessageLogModel::catchUp() {
+    QString note = tr("Messages are kept only while the game is recorded.");
+    if (session()->is_recording()) {
+        const size_t dropped = window_.follow(session()->timeline(), QDeadlineTimer(4));
+        resizeTo(static_cast<int>(window_.size()));
+        if (dropped > 0) {
+            Q_EMIT oldestDropped(static_cast<int>(dropped));
+        }
+        note = window_.isFull() ? tr("These are the latest %1. Filter, or go back in time, for older ones.")
+                                      .arg(QLocale(QLocale::English).toString(count()))
+                                : QString();
+    }
+    if (window_.isReading()) {
+        inspector()->requestFrame();
+    }
+    if (note != note_ || busy_ != window_.isReading()) {
+        note_ = note;
+        busy_ = window_.isReading();
+        Q_EMIT noteChanged();
+    }
+    QStringList categories = met_ + hidden_;
+    categories.removeDuplicates();
+    categories.sort(Qt::CaseInsensitive);
+    if (std::exchange(categories_, categories) != categories) {
+        Q_EMIT categoriesChanged();
+    }
+}
+
+RowModel::Row MessageLogModel::format(int row) const {
+    if (static_cast<size_t>(row) >= window_.size()) {
+        return {};
+    }
+    const oecs::Drawing& message = window_[static_cast<size_t>(row)];
+    return {.key = QString::number(message.step),
+            .roles = {{"tick", QString::number(message.tick)},
+                      {"future", false},
+                      {"writer", toQt(message.writer.name())},
+                      {"category", toQt(message.category)},
+                      {"entity", toQt(message.entity)},
+                      {"label", message.entity ? inspector()->label(message.entity) : QString()},
+                      {"message", toQt(message.text)},
+                      {"warns", message.kind == oecs::DrawingKind::Warning}}};
+}
+
+void MessageLogModel::visit(int row) {
+    if (static_cast<size_t>(row) < window_.size()) {
+        inspector()->travel()->goTo(static_cast<double>(window_[static_cast<size_t>(row)].step + 1));
+    }
+}
