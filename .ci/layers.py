@@ -7,12 +7,15 @@ from pathlib import Path
 
 # The folders of engine/oecs, lowest first.
 SHIPPED_PARTS = ["types", "schema", "core", "systems", "io", "snapshot"]
-PARTS = [*SHIPPED_PARTS, "history", "control", "tables", "host", "debug", "why", "remote"]
+PARTS = [*SHIPPED_PARTS, "history", "control", "probe", "tables", "host", "debug", "why", "remote", "foreign"]
 FOLDERS = ["engine", "games", "models", "qml", "app", "tests"]
 # Two libraries link less than all that lies below them. In remote/, only WITH_SESSION is not the agent's.
-AGENT_DOES_WITHOUT = {"tables", "host", "debug", "why"}
+AGENT_DOES_WITHOUT = {"probe", "tables", "host", "debug", "why"}
 WITH_SESSION = ("remote/mirror/", "remote/plugins/", "remote/attach.hpp")
-TABLES_DO_WITHOUT = {"history", "control"}
+TABLES_DO_WITHOUT = {"history", "control", "probe"}
+FOREIGN_DOES_WITHOUT = {"tables", "host", "debug", "why"}
+# A game on another ECS includes these, and so they include nothing else of ours.
+ADAPTER_HEADERS = {"entt.hpp", *(f"foreign/{name}.hpp" for name in ("debugger", "ecs", "entt_asks", "entt_world"))}
 MOST_FILES_IN_A_FOLDER = 60
 
 # All that types/ may include: scripts compile it on every save.
@@ -51,6 +54,10 @@ def engine_faults(name: str, header: str) -> Iterator[str]:
         yield f"{own} lies below {other}"
     if own == "tables" and other in TABLES_DO_WITHOUT:
         yield f"the importer does without {other}"
+    if own == "foreign" and other in FOREIGN_DOES_WITHOUT:
+        yield f"a game on another ECS does without {other}"
+    if path in ADAPTER_HEADERS and header.startswith("oecs/") and header.removeprefix("oecs/") not in ADAPTER_HEADERS:
+        yield "an adapter for another ECS includes no engine header"
     if own == "remote" and not path.startswith(WITH_SESSION):
         if other in AGENT_DOES_WITHOUT or header.removeprefix("oecs/").startswith(WITH_SESSION):
             yield "the agent needs neither a session, the importer nor host/"

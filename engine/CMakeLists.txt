@@ -1,3 +1,5 @@
+include(cmake/debug_entt.cmake)
+
 oecs_add_library(engine types schema core systems io snapshot)
 target_include_directories(oecs_engine PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_compile_features(oecs_engine PUBLIC cxx_std_20)
@@ -48,15 +50,26 @@ if(on_linux)
     oecs_add_library(agent remote WITHOUT remote/mirror remote/plugins)
     target_link_libraries(oecs_agent PUBLIC oecs::history)
 
+    oecs_add_library(probe probe)
+    target_link_libraries(oecs_probe PUBLIC oecs::history PRIVATE ${CMAKE_DL_LIBS})
+    oecs_use(oecs_probe PACKAGE libdw-dev HEADER elfutils/libdwfl.h LIBRARY dw)
+
+    # Its links are private, so that a game on another ECS keeps its own language level and floating-point flags.
+    oecs_add_library(foreign foreign)
+    target_link_libraries(oecs_foreign PRIVATE oecs::agent oecs::probe)
+    target_include_directories(oecs_foreign INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
+                                                      $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+    set_source_files_properties(oecs/foreign/column.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
+
     # host/ has no library of its own, which a linker could drop or put behind the C++ library. It has to come first,
     # to see where exceptions are thrown.
     oecs_add_library(debug host debug why remote/mirror remote/plugins)
     set_source_files_properties(oecs/host/installation.cpp PROPERTIES COMPILE_DEFINITIONS
                                 "OECS_TO_PROGRAMS=\"${oecs_to_programs}\";OECS_TO_HEADERS=\"${oecs_to_headers}\"")
     oecs_use(oecs_debug PACKAGE libdw-dev HEADER elfutils/libdwfl.h LIBRARY dw)
-    target_link_libraries(oecs_debug PUBLIC oecs::agent oecs::tables PRIVATE ${CMAKE_DL_LIBS})
+    target_link_libraries(oecs_debug PUBLIC oecs::agent oecs::tables PRIVATE oecs::probe ${CMAKE_DL_LIBS})
 
-    foreach(library IN ITEMS oecs_tables oecs_agent oecs_debug)
+    foreach(library IN ITEMS oecs_tables oecs_agent oecs_probe oecs_foreign oecs_debug)
         oecs_use(${library} PACKAGE libfmt-dev HEADER fmt/format.h LIBRARY fmt)
     endforeach()
 endif()

@@ -98,7 +98,8 @@ endfunction()
 
 # gcov counts only the code that is emitted, which would leave out an inline function that nothing calls.
 if(CMAKE_CXX_FLAGS_DEBUG MATCHES "--coverage")
-    set_property(TARGET oecs_engine oecs_history oecs_tables oecs_agent oecs_debug APPEND PROPERTY COMPILE_OPTIONS -fkeep-inline-functions)
+    set_property(TARGET oecs_engine oecs_history oecs_tables oecs_agent oecs_probe oecs_foreign oecs_debug
+                 APPEND PROPERTY COMPILE_OPTIONS -fkeep-inline-functions)
 endif()
 
 # oecs_add_packed_test(FILE) runs a Python test that uses support/packed_files.py. Debian's modules are for its Python.
@@ -140,6 +141,7 @@ if(OECS_TOOLS)
     add_subdirectory(app)
     add_subdirectory(bench)
     add_subdirectory(compatibility)
+    add_subdirectory(engine/foreign)
     add_subdirectory(fuzz)
     add_subdirectory(lint)
     add_subdirectory(install)

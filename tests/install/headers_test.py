@@ -8,6 +8,8 @@ from support import LISTED_HEADERS, SOURCE, run, temporary_folder
 
 ENGINE = SOURCE / "engine"
 HEADERS = sorted(f"oecs/{name}" for name in LISTED_HEADERS)
+# These need EnTT, and the tests in tests/engine/foreign compile them with both compilers.
+WITH_ENTT = {"oecs/entt.hpp", "oecs/foreign/entt_world.hpp"}
 FLAGS = ["-std=c++20", "-fsyntax-only", "-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wnon-virtual-dtor", "-Werror"]
 
 
@@ -48,7 +50,7 @@ class HeadersTest(unittest.TestCase):
         if not shutil.which(compiler):
             self.skipTest(f"{compiler} is not installed")
         source = temporary_folder(type(self)) / "headers.cpp"
-        source.write_text("".join(f"#include <{header}>\n" for header in headers))
+        source.write_text("".join(f"#include <{header}>\n" for header in headers if header not in WITH_ENTT))
         run(compiler, *FLAGS, f"-I{ENGINE}", source)
 
     def test_all_compile_together(self):
@@ -59,7 +61,7 @@ class HeadersTest(unittest.TestCase):
 
     def test_each_compiles_alone(self):
         proven = compiled_first()
-        for header in (header for header in HEADERS if str(header) not in proven):
+        for header in (header for header in HEADERS if header not in proven | WITH_ENTT):
             with self.subTest(str(header)):
                 self.compile("g++-12", [header])
 

@@ -1,5 +1,6 @@
 #include <oecs/debug/world_json.hpp>
 
+#include <oecs/core/foreign.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/schema/entity_numbers.hpp>
 
@@ -34,6 +35,7 @@ void append_entity(std::string& out, const World& world, Entity entity) {
 } // namespace
 
 void write_world_json(std::ostream& out, const World& world, std::string_view game, const TextQuery& query) {
+    detail::number_entities_as(world);
     std::string text = "{\"game\": " + quote(game) + ", \"tick\": " + std::to_string(world.tick());
     const auto flush = [&](std::size_t from_size) {
         if (text.size() >= from_size) {

@@ -1,10 +1,11 @@
-// What an agent gains in a program that links oecs::debug: a fault barrier, and scripts.
+// What an agent gains in a program that links oecs::debug: a fault barrier, scripts, and the line of a write.
 
 #include <oecs/remote/agent.hpp>
 
 #include <oecs/debug/log_entries.hpp>
 #include <oecs/host/fault_barrier.hpp>
 #include <oecs/host/scripts.hpp>
+#include <oecs/probe/write_catcher.hpp>
 #include <oecs/remote/agent/plugin.hpp>
 #include <oecs/systems/scheduler.hpp>
 
@@ -17,7 +18,7 @@ namespace {
 
 class HostPlugin final : public detail::AgentPlugin {
 public:
-    explicit HostPlugin(World& world) : world_(world) {}
+    explicit HostPlugin(World& world) : world_(world), catcher_(world) {}
 
     void set_attended(bool attended) override {
         is_attended_ = attended;
@@ -40,7 +41,12 @@ public:
         return guard == nullptr || guard->complete(stack, false);
     }
 
+    void watch(const std::vector<Breakpoint>& breakpoints) override { catcher_.watch(breakpoints); }
+    void step_checked() override { catcher_.follow(); }
+    void explain(Hit& hit) override { catcher_.explain(hit); }
+
     std::optional<std::string> poll(const std::vector<SystemGroup*>& groups, bool is_attached) override {
+        catcher_.follow();
         if (barrier_) {
             barrier_->set_waits_for_stacks(!is_attached);
             barrier_->complete_errors();
@@ -136,6 +142,7 @@ private:
     }
 
     World& world_;
+    detail::WriteCatcher catcher_;
     /// None while the game is to fail as it would without an agent, or has a barrier of its own.
     std::optional<FaultBarrier> barrier_;
     /// The stack of the last command that crashed with no inspector there to show it, until the next poll.

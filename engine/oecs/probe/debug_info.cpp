@@ -1,0 +1,174 @@
+#include <oecs/probe/debug_info.hpp>
+
+#include <oecs/probe/detail/layout_reader.hpp>
+#include <oecs/probe/detail/type_names.hpp>
+#include <oecs/types/error.hpp>
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+namespace oecs::detail {
+
+namespace {
+
+constexpr int longest_chain = 16;
+
+Die class_of(Die function) {
+    for (int step = 0; function && step < longest_chain; ++step, function = function.origin()) {
+        for (const Die& child : function.children()) {
+            if (child.tag() == DW_TAG_formal_parameter && child.number(DW_AT_artificial) &&
+                child.type().type().is_class()) {
+                return child.type().type();
+            }
+        }
+    }
+    return {};
+}
+
+void add_class_arguments(LayoutReader& reader, const Die& type, int depth, std::vector<Die>& arguments) {
+    const Die whole = reader.complete(type);
+    std::ranges::copy(whole.template_types(), std::back_inserter(arguments));
+    for (const Die& child : whole.children()) {
+        if (child.tag() == DW_TAG_inheritance && depth < longest_chain) {
+            add_class_arguments(reader, child.type(), depth + 1, arguments);
+        }
+    }
+}
+
+std::vector<Die> type_arguments(LayoutReader& reader, Die function) {
+    std::vector<Die> arguments;
+    add_class_arguments(reader, class_of(function), 0, arguments);
+    for (int step = 0; function && step < longest_chain; ++step, function = function.origin()) {
+        std::ranges::copy(function.template_types(), std::back_inserter(arguments));
+    }
+    return arguments;
+}
+
+std::string spelling_of(Binary& binary, const Die& type) {
+    return type.tag() == DW_TAG_pointer_type ? "*" : binary.qualified_name(type);
+}
+
+// The inlined calls around an address, outermost first.
+void add_inlined_calls(const Die& scope, Dwarf_Addr address, std::vector<Die>& calls) {
+    for (const Die& child : scope.children()) {
+        const bool is_call = child.tag() == DW_TAG_inlined_subroutine;
+        if ((is_call || child.tag() == DW_TAG_lexical_block) && dwarf_haspc(child.get(), address) > 0) {
+            if (is_call) {
+                calls.push_back(child);
+            }
+            return add_inlined_calls(child, address, calls);
+        }
+    }
+}
+
+// dwarf_decl_file aborts on split DWARF in libdw 0.188, so files are looked up in the binary's own unit.
+std::string file_of(const Binary::Unit& unit, Dwarf_Word number) {
+    Dwarf_Files* files = nullptr;
+    std::size_t count = 0;
+    const bool has_it = dwarf_getsrcfiles(unit.lines.get(), &files, &count) == 0 && number < count;
+    const char* file = has_it ? dwarf_filesrc(files, number, nullptr, nullptr) : nullptr;
+    return file != nullptr ? file : "";
+}
+
+} // namespace
+
+struct DebugInfo::Parts {
+    LayoutReader::Rules rules;
+    Binaries binaries;
+    std::map<const Binary*, LayoutReader> readers;
+
+    LayoutReader& reader_of(Binary& binary) { return readers.try_emplace(&binary, binary, rules).first->second; }
+};
+
+DebugInfo::DebugInfo(const std::string& entity_type, std::vector<std::string> hidden_types)
+    : parts_(std::make_unique<Parts>()) {
+    parts_->rules = {plain_type_name(entity_type), std::move(hidden_types)};
+}
+
+DebugInfo::~DebugInfo() = default;
+
+DebugInfo::Found DebugInfo::find_type(std::string_view name, std::span<const void* const> code) {
+    Binary* first = nullptr;
+    bool has_unit = false;
+    bool lacks_split_file = false;
+    bool has_types = false;
+    for (const void* pointer : code) {
+        Binary* const binary = parts_->binaries.at(pointer);
+        if (binary == nullptr) {
+            continue;
+        }
+        first = first != nullptr ? first : binary;
+        LayoutReader& reader = parts_->reader_of(*binary);
+        const Dwarf_Addr address = binary->own_address(reinterpret_cast<std::uintptr_t>(pointer));
+        for (const Binary::Unit& unit : binary->units_at(address)) {
+            has_unit = true;
+            lacks_split_file = lacks_split_file || !unit.root;
+            for (const Die& function : binary->functions_at(unit, address)) {
+                for (const Die& argument : type_arguments(reader, function)) {
+                    has_types = true;
+                    const std::string spelled = spelling_of(*binary, argument);
+                    const bool is_it = spelled == "*" ? name.ends_with('*') : names_same_type(name, spelled);
+                    if (const Layout* layout = is_it ? reader.read(argument) : nullptr) {
+                        return {layout, [&reader, holder = class_of(function)](std::string_view member) {
+                                    return reader.offset_of(holder, member);
+                                }};
+                    }
+                }
+            }
+        }
+    }
+    // A linker that merges equal functions may keep the description of another's. Only one type can have this name,
+    // unless it is local or in an unnamed namespace.
+    const bool is_unique = plain_type_name(name) == name && name.find('<') == std::string_view::npos;
+    if (has_types && is_unique) {
+        if (const Layout* layout = parts_->reader_of(*first).read(first->find_definition(name_parts(name)))) {
+            return {layout, [](std::string_view /*member*/) { return std::optional<std::size_t>{}; }};
+        }
+    }
+    const std::string where = first != nullptr ? first->name() : "the program";
+    throw Error{!has_unit ? fmt::format("{} has no debug information for it; compile with -g, and do not strip", where)
+                : lacks_split_file ? fmt::format("a .dwo file of {} is missing or out of date; build it again", where)
+                : !has_types ? fmt::format("the debug information of {} has no types; compile with -g, not -g1", where)
+                             : fmt::format("the debug information of {} does not define it; link without --icf=all, "
+                                           "and with clang compile with -fstandalone-debug",
+                                           where)};
+}
+
+std::string DebugInfo::function_name(const void* code) {
+    const Binary* binary = parts_->binaries.at(code);
+    return binary != nullptr ? bare_function_name(binary->symbol_at(reinterpret_cast<std::uintptr_t>(code))) : "";
+}
+
+std::vector<SourceFrame> DebugInfo::frames_at(const void* code) {
+    Binary* const binary = parts_->binaries.at(code);
+    if (binary == nullptr) {
+        return {{"(unknown)"}};
+    }
+    const Dwarf_Addr address = binary->own_address(reinterpret_cast<std::uintptr_t>(code));
+    for (const Binary::Unit& unit : binary->units_at(address)) {
+        std::vector<Die> calls = binary->functions_at(unit, address);
+        Dwarf_Line* const row = dwarf_getsrc_die(unit.lines.get(), address);
+        if (calls.empty() || row == nullptr) {
+            continue;
+        }
+        calls.resize(1);
+        add_inlined_calls(Die{calls[0]}, address, calls);
+        const char* const file = dwarf_linesrc(row, nullptr, nullptr);
+        SourceFrame place{"", file != nullptr ? file : ""};
+        dwarf_lineno(row, &place.line);
+        std::vector<SourceFrame> frames;
+        for (; !calls.empty(); calls.pop_back()) {
+            place.function = binary->qualified_name(calls.back());
+            place.function = place.function.starts_with("operator") ? place.function : plain_type_name(place.function);
+            frames.push_back(place);
+            place.file = file_of(unit, calls.back().number(DW_AT_call_file).value_or(~Dwarf_Word{0}));
+            place.line = static_cast<int>(calls.back().number(DW_AT_call_line).value_or(0));
+        }
+        return frames;
+    }
+    const std::string symbol = function_name(code);
+    return {{symbol.empty() ? "(in " + binary->name() + ')' : symbol}};
+}
+
+} // namespace oecs::detail

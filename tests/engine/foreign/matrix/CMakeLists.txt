@@ -1,0 +1,18 @@
+# One game, built as a user would build it, in each way that matrix_test.py gives as WAYS: `name|flag|flag;...`.
+cmake_minimum_required(VERSION 3.25)
+project(awkward CXX)
+find_package(oecs REQUIRED)
+find_package(EnTT REQUIRED CONFIG)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CXX_STANDARD 17)
+
+foreach(way IN LISTS WAYS)
+    string(REPLACE "|" ";" flags ${way})
+    list(POP_FRONT flags name)
+    add_executable(${name} elsewhere.cpp awkward.cpp)
+    target_link_libraries(${name} EnTT::EnTT)
+    oecs_debug_entt(${name})
+    target_link_options(${name} PRIVATE ${flags})
+    list(FILTER flags EXCLUDE REGEX "^-Wl,|^-fuse-ld")
+    target_compile_options(${name} PRIVATE -Wall -Wextra -Werror ${flags})
+endforeach()
