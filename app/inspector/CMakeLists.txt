@@ -6,6 +6,9 @@ oecs_warnings(oecs_window)
 file(GLOB resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/* ${PROJECT_SOURCE_DIR}/resources/samples/*)
 qt_add_resources(oecs_window oecs_resources PREFIX /oecs BASE ${PROJECT_SOURCE_DIR}/resources FILES ${resources})
 
+file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
+qt_add_resources(oecs_window oecs_manual PREFIX /oecs BASE ${PROJECT_SOURCE_DIR} FILES ${manual})
+
 add_library(oecs_window_main OBJECT main.cpp)
 target_compile_definitions(oecs_window_main PRIVATE OECS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(oecs_window_main PRIVATE oecs_window)
@@ -13,6 +16,8 @@ oecs_warnings(oecs_window_main)
 
 add_executable(oecs-inspector)
 target_link_libraries(oecs-inspector PRIVATE oecs_window_main oecs_window oecs_games)
+# The Why panel runs steps again in this program.
+add_dependencies(oecs-inspector oecs)
 
 # The same with one more game, for following docs/bug-hunt.md.
 add_executable(bug-hunt)

@@ -31,7 +31,8 @@ module (.so), a snapshot or a recording; with none, a start page offers them. A 
 reloaded whenever it is rebuilt. A CSV or MasterMemory file opens the import dialog.
 
   --attach NAME          In place of SOURCE: a running game, or the path of its socket
-  --game GAME            The game to resume a file with: a name, or a module's path
+  --game GAME            The game to resume a file with: a name, or a module's path. With
+                         --attach, the module that Why traces with
   --seed N               The seed of a new world; 1 if not given
   -e LINE                Run a console line first; may be repeated
   --scripts DIR          Watch the scripts in this folder instead of the game's own
@@ -95,15 +96,14 @@ Options parse(const QStringList& arguments) {
     for (QString& line : options.lines) {
         line = QString::fromStdString(toPath(line));
     }
-    if (options.request.source.isEmpty()) {
+    if (options.request.source.isEmpty() && !parser.isSet("attach")) {
         std::swap(options.request.source, options.request.game);
     }
     if (parser.isSet("attach")) {
         if (!options.request.source.isEmpty() || parser.isSet("seed") || parser.optionNames().contains("scripts")) {
-            refuse(
-                "SOURCE, --game, --seed and --scripts cannot go with --attach, whose game has its own world and code");
+            refuse("SOURCE, --seed and --scripts cannot go with --attach, whose game has its own world and code");
         }
-        options.request = {.source = parser.value("attach"), .attach = true};
+        options.request = {.source = parser.value("attach"), .game = parser.value("game"), .attach = true};
         if (options.request.source.isEmpty()) {
             refuse("--attach needs the name of a running game");
         }
@@ -164,6 +164,9 @@ std::unique_ptr<QGuiApplication> startQt(int& count, char** arguments) {
 
 /// Returns false at the first thing that is refused, which the notice then names.
 bool prepare(Inspector& inspector, const Options& options) {
+    if (options.request.attach && !options.request.game.isEmpty()) {
+        inspector.memory()->setValue("whyModule", fullPathText(toPath(options.request.game)));
+    }
     // A table opens no world until it is imported.
     const bool selects = inspector.session() != nullptr || !options.select.isEmpty();
     return Console::runAll(inspector, options.lines) && (!selects || inspector.selection()->select(options.select));

@@ -4,9 +4,11 @@
 #include <models/shell/inspector.hpp>
 
 #include <QEventLoop>
+#include <QGuiApplication>
 #include <QIcon>
 #include <QQmlComponent>
 #include <QQmlExtensionPlugin>
+#include <QScreen>
 
 #include <stdexcept>
 
@@ -29,6 +31,12 @@ Window::Window(Inspector& inspector) {
     if (!view_) {
         throw std::runtime_error("cannot make the window: " + main.errorString().trimmed().toStdString());
     }
+    const Preferences& preferences = *inspector.preferences();
+    const QSize wanted(preferences.length("window/width", 1280), preferences.length("window/height", 720));
+    // The frame needs room too. A screen that is only pretended, for pictures and tests, sets no limit.
+    const QSize room = view_->screen()->availableSize().shrunkBy({4, 32, 4, 4});
+    const bool hasScreen = QGuiApplication::platformName() != "offscreen";
+    view_->resize((hasScreen ? wanted.boundedTo(room) : wanted).expandedTo(view_->minimumSize()));
     view_->setIcon(QIcon(":/oecs/icons/oecs.svg"));
 }
 

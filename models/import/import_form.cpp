@@ -311,7 +311,7 @@ void ImportForm::announce(const std::vector<oecs::ImportedTable>& tables) {
         first = first || table.entities.empty() ? first : table.entities.front();
     }
     const oecs::World& world = session()->world();
-    const QString query = tables.size() == 1 ? queryFor(world, tables.front(), draft_.prefab) : QString();
+    const QString query = tables.empty() ? QString() : queryFor(world, tables.front(), draft_.prefab);
     if (lines.size() > mostLines) {
         lines = lines.mid(0, mostLines - 1) << tr("and %1 more tables").arg(lines.size() - mostLines + 1);
     }

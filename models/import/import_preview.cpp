@@ -3,6 +3,7 @@
 #include "import_form.hpp"
 
 #include <models/shell/conversions.hpp>
+#include <models/shell/wording.hpp>
 
 #include <QFileInfo>
 #include <QSet>
@@ -106,8 +107,9 @@ QVariantMap ImportForm::table() const {
     const bool gaveTables = shown && file.reading->gaveTables;
     return {{"name", toQt(named.name)},
             {"file", toQt(file.path)},
-            {"summary",
-             gaveTables ? toQt(named.summary()).replace(toQt(named.file), fileName(named.file)) : fileName(file.path)},
+            {"summary", gaveTables
+                            ? inWindowWords(toQt(named.summary())).replace(toQt(named.file), fileName(named.file))
+                            : fileName(file.path)},
             {"isText", shown && (read || !gaveTables)},
             {"rowNumbers", rowNumbers},
             {"encoding", toQt(file.options.encoding)},
@@ -239,7 +241,7 @@ QVariantList ImportForm::faults() const {
         where.file = fileName(fault.file).toStdString();
         where.cause.clear();
         all << QVariantMap{{"place", toQt(oecs::to_string(where)).trimmed()},
-                           {"cause", toQt(fault.cause)},
+                           {"cause", inWindowWords(toQt(fault.cause))},
                            {"table", index},
                            {"column", column},
                            {"row", row}};

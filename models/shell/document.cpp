@@ -124,16 +124,6 @@ bool Document::isModified() const {
     return isOpen() && world_.session()->is_dirty();
 }
 
-QString Document::pathOf(const QUrl& url) const {
-    const QByteArray bytes = QByteArray::fromPercentEncoding(url.path(QUrl::FullyEncoded).toLatin1());
-    return url.isLocalFile() ? pathText(bytes.toStdString()) : url.toString();
-}
-
-bool Document::exists(const QString& path) const {
-    std::error_code ignored;
-    return std::filesystem::exists(toPath(path), ignored);
-}
-
 bool Document::lacksGame() const {
     return isOpen() && !world_.session()->game() && !source_.isEmpty();
 }

@@ -2,7 +2,6 @@
 
 #include "job.hpp"
 
-#include <QUrl>
 #include <QVariantList>
 
 #include <atomic>
@@ -93,9 +92,6 @@ public:
     Q_INVOKABLE void cancelSaving() { savesCancelled_ = savesBegun_; }
     Q_INVOKABLE void undo();
     Q_INVOKABLE void redo();
-
-    Q_INVOKABLE QString pathOf(const QUrl& url) const;
-    Q_INVOKABLE bool exists(const QString& path) const;
 
 Q_SIGNALS:
     void recentChanged();

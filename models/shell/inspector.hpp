@@ -30,6 +30,7 @@ class Inspector : public QObject {
     Q_PROPERTY(RemoteGame* remote READ remote CONSTANT)
     Q_PROPERTY(Transport* transport READ transport CONSTANT)
     Q_PROPERTY(LastWriters* writers READ writers CONSTANT)
+    Q_PROPERTY(bool isMirror READ isMirror NOTIFY frame)
 
 public:
     /// With no `settingsFile`, nothing is remembered.
@@ -56,6 +57,7 @@ public:
     QString label(oecs::Entity entity) const { return world_.label(entity); }
     QString attempt(const OpenWorld::Action& action) { return world_.attempt(action); }
     bool perform(const OpenWorld::Action& action) { return world_.perform(action); }
+    bool isMirror() const { return world_.isMirror(); }
     bool isHeld() const { return world_.isHeld(); }
     void requestFrame() { world_.requestFrame(); }
     void deliverFrame() { world_.deliverFrame(); }

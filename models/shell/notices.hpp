@@ -4,7 +4,9 @@
 #include <QTimer>
 #include <QtQml/qqmlregistration.h>
 
-/// The one message that the window shows above its panels. A new one replaces it.
+#include <functional>
+
+/// The one message that the window shows beside its menus. A new one replaces it.
 class Notices : public QObject {
     Q_OBJECT
     QML_ELEMENT
@@ -24,12 +26,15 @@ public:
     QString text() const { return text_; }
     Level level() const { return level_; }
 
+    /// Each message will pass through `reword`.
+    void setWording(std::function<QString(const QString&)> reword) { reword_ = std::move(reword); }
+
     /// Shows a message until it is dismissed.
     Q_INVOKABLE void show(Level level, const QString& text) {
         constexpr int longest = 2000;
         expiry_.stop();
         level_ = level;
-        text_ = text.left(longest);
+        text_ = reword_ ? reword_(text.left(longest)) : text.left(longest);
         Q_EMIT changed();
     }
 
@@ -45,6 +50,7 @@ Q_SIGNALS:
     void changed();
 
 private:
+    std::function<QString(const QString&)> reword_;
     QString text_;
     Level level_ = Done;
     QTimer expiry_;

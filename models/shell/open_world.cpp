@@ -2,19 +2,26 @@
 
 #include "conversions.hpp"
 #include "notices.hpp"
+#include "wording.hpp"
 
 #include <oecs/control/labels.hpp>
+#include <oecs/core/foreign.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
 #include <oecs/history/timeline.hpp>
 #include <oecs/host/fault_barrier.hpp>
 
+#include <QRegularExpression>
+
 OpenWorld::OpenWorld(Notices& notices) : notices_(notices) {
     frameTimer_.setSingleShot(true);
     connect(&frameTimer_, &QTimer::timeout, this, &OpenWorld::deliverFrame);
+    notices.setWording([this](const QString& message) { return withLabels(inWindowWords(message)); });
 }
 
-OpenWorld::~OpenWorld() = default;
+OpenWorld::~OpenWorld() {
+    notices_.setWording({});
+}
 
 void OpenWorld::setSession(std::unique_ptr<oecs::Session> session) {
     Q_EMIT sessionEnding();
@@ -22,6 +29,9 @@ void OpenWorld::setSession(std::unique_ptr<oecs::Session> session) {
     labeller_ = session_ ? std::make_unique<oecs::Labeller>(session_->world()) : nullptr;
     problemsSeen_ = 0;
     noteTypes();
+    if (session_) {
+        oecs::detail::number_entities_as(session_->world());
+    }
     if (session_ && session_->fault_barrier()) {
         session_->fault_barrier()->set_waits_for_stacks(false);
     }
@@ -31,6 +41,32 @@ void OpenWorld::setSession(std::unique_ptr<oecs::Session> session) {
 
 QString OpenWorld::label(oecs::Entity entity) const {
     return labeller_ ? toQt(labeller_->label(entity)) : QString();
+}
+
+bool OpenWorld::isMirror() const {
+    return session_ && !oecs::detail::foreign_ecs(session_->world()).empty();
+}
+
+/// Puts the label of each living entity in the place of its handle, as in "Player (3)".
+QString OpenWorld::withLabels(const QString& message) const {
+    static const QRegularExpression handle(R"((?<![^\s=(])(?:entity )?((\d+):v\d+)\b)");
+    QString result;
+    qsizetype copied = 0;
+    for (const QRegularExpressionMatch& match : handle.globalMatch(session_ ? message : QString())) {
+        try {
+            if (const oecs::Entity entity = toEntity(session_->world(), match.captured(1));
+                session_->world().is_alive(entity)) {
+                const QString name = label(entity);
+                const bool hasId = name.endsWith(' ' + match.captured(2));
+                result += message.mid(copied, match.capturedStart() - copied) + name;
+                result += hasId ? QString() : " (" + match.captured(2) + ')';
+                copied = match.capturedEnd();
+            }
+        } catch (const oecs::Error&) {
+            // It only looked like a handle, and stays as it is.
+        }
+    }
+    return result + message.mid(copied);
 }
 
 QString OpenWorld::attempt(const Action& action) {
@@ -65,6 +101,9 @@ void OpenWorld::requestFrame() {
 
 void OpenWorld::deliverFrame() {
     frameTimer_.stop();
+    if (session_) {
+        oecs::detail::number_entities_as(session_->world());
+    }
     if (session_ && session_->fault_barrier() && session_->fault_barrier()->is_finding_lines()) {
         requestFrame();
     }

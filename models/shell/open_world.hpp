@@ -33,6 +33,8 @@ public:
     /// Replaces the session. The old one lives until every model has let go of it.
     void setSession(std::unique_ptr<oecs::Session> session);
     QString label(oecs::Entity entity) const;
+    /// Whether the world mirrors a game on another ECS, and so has no commands, events, relationships or scripts.
+    bool isMirror() const;
 
     /// The one way in which models change the world: runs `action`, and asks for a frame.
     /// Returns the message of what it threw, or "". It is refused while the world is held.
@@ -59,6 +61,7 @@ Q_SIGNALS:
     void frame();
 
 private:
+    QString withLabels(const QString& message) const;
     void announceProblems();
     bool noteTypes();
 

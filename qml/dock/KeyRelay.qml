@@ -13,8 +13,8 @@ Repeater {
 
         // In the action's own window the key is claimed twice, and Qt gives it to each claimant in turn.
         Shortcut {
-            sequence: relay.modelData.shortcut
-            enabled: relay.modelData.enabled
+            sequence: relay.modelData?.shortcut ?? ""
+            enabled: relay.modelData?.enabled ?? false
             onActivated: relay.modelData.trigger()
             onActivatedAmbiguously: relay.modelData.trigger()
         }

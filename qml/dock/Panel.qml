@@ -43,9 +43,9 @@ Item {
     anchors.fill: parent
     visible: false
     onRaised: dock.raise(panel)
-    onAppliesChanged: Qt.callLater(dock.rearrange)
-    onRoomChanged: Qt.callLater(dock.rearrange)
     Component.onCompleted: {
+        for (const changed of [appliesChanged, roomChanged])
+            changed.connect(() => Qt.callLater(dock.rearrange));
         for (let index = 0; isCopy && index < offers.length; ++index)
             offers[index].shortcut = "";
     }

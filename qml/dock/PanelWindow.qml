@@ -49,12 +49,17 @@ T.ApplicationWindow {
             Qt.callLater(dock.closeWindow, windowId);
     }
     Component.onCompleted: {
+        keys.actions = actions.all();
         place();
         show();
     }
 
     FocusRelease {}
-    KeyRelay { actions: window.actions.all() }
+    KeyRelay {
+        id: keys
+
+        actions: []
+    }
     DockArea {
         id: area
 

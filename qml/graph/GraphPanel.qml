@@ -39,6 +39,9 @@ Panel {
     }
 
     title: qsTr("Graph")
+    place: "centre"
+    order: 30
+    applies: !inspector.isMirror
     onWidthChanged: refit()
     onHeightChanged: refit()
     Keys.onPressed: event => {

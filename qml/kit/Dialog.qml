@@ -6,13 +6,16 @@ T.Dialog {
     id: control
 
     property alias buttons: buttonRow.data
+    // This follows the font size only as the dialog opens. Wrapped text whose font and width change at once would loop.
+    property int usualWidth: 440
 
     anchors.centerIn: parent
-    implicitWidth: Theme.scaled(440)
+    implicitWidth: usualWidth
     implicitHeight: implicitHeaderHeight + contentHeight + topPadding + bottomPadding + implicitFooterHeight
     horizontalPadding: 5 * Theme.gap
     modal: true
     focus: true
+    onAboutToShow: usualWidth = Theme.scaled(440)
     background: Surface {}
     T.Overlay.modal: Rectangle {
         color: Theme.scrim

@@ -1,5 +1,6 @@
 pragma ComponentBehavior: Bound
 import QtQuick
+import QtQuick.Templates as T
 import Oecs.Kit
 import Oecs.Models
 
@@ -22,6 +23,9 @@ Panel {
     }
 
     title: qsTr("Scripts")
+    place: "bottom"
+    order: 50
+    applies: !inspector.isMirror
     count: scripts.troubled
     tools: TextField {
         objectName: "scriptFolder"
@@ -49,15 +53,39 @@ Panel {
 
         notices: panel.inspector.notices
     }
+    Headings {
+        id: heads
+
+        name: "scripts"
+        inspector: panel.inspector
+        width: view.width
+        visible: scripts.count > 0
+        columns: [
+            {title: qsTr("Script"), role: "name", width: 200},
+            {title: qsTr("State"), role: "status", width: 92},
+            {title: qsTr("Reloaded"), role: "reloaded", width: 76},
+            {title: qsTr("Took"), role: "took", width: 76, numeric: true},
+            {title: qsTr("Report"), role: "summary", stretch: true}
+        ]
+    }
     RowView {
         id: view
 
         objectName: "scripts"
         width: panel.detailed ? Math.min(520, Math.round(panel.width * 0.55)) : panel.width
-        height: panel.height
+        y: heads.height
+        height: panel.height - y
         source: scripts
+        headings: heads
+        menuActions: T.Action {
+            text: qsTr("Open in your editor")
+            icon.name: "edit"
+            enabled: view.menuRow >= 0
+            onTriggered: panel.edit(view.menuRow)
+        }
         activeFocusOnTab: true
         Accessible.name: panel.title
+        copiedRow: scripts.count > 0 ? scripts.rowOf(scripts.chosen) : -1
         Keys.onUpPressed: panel.choose(scripts.rowOf(scripts.chosen) - 1)
         Keys.onDownPressed: panel.choose(scripts.rowOf(scripts.chosen) + 1)
         Keys.onReturnPressed: panel.edit(scripts.rowOf(scripts.chosen))
@@ -76,7 +104,6 @@ Panel {
             readonly property bool troubled: status === "failed" || status === "faulted"
 
             objectName: "script:" + name
-            symbol: "code"
             selected: scripts.chosen === name
             flashAt: changedAt
             Accessible.name: name + ", " + status
@@ -86,56 +113,54 @@ Panel {
             }
             onDoubleClicked: panel.edit(index)
 
-            Row {
-                x: 8 * Theme.gap
-                spacing: 2 * Theme.gap
+            Label {
+                x: heads.cellX[0]
+                width: heads.cellWidth[0]
+                height: Theme.rowHeight
+                text: row.name
+            }
+            Badge {
+                objectName: "state:" + row.name
+                x: heads.cellX[1]
+                anchors.verticalCenter: parent.verticalCenter
+                text: row.status
+                tint: row.troubled ? Theme.removed : row.status === "running" ? Theme.added
+                    : row.status === "built in" ? Theme.muted : Theme.modified
+            }
+            ValueLabel {
+                x: heads.cellX[2]
+                width: heads.cellWidth[2]
+                height: Theme.rowHeight
+                text: row.reloaded
+                color: Theme.muted
+            }
+            ValueLabel {
+                x: heads.cellX[3]
+                width: heads.cellWidth[3]
+                height: Theme.rowHeight
+                text: row.took
+                horizontalAlignment: Text.AlignRight
+            }
+            ToolButton {
+                id: editButton
 
-                Label {
-                    width: 170
-                    height: Theme.rowHeight
-                    text: row.name
-                }
-                Item {
-                    width: 80
-                    height: Theme.rowHeight
-
-                    Badge {
-                        objectName: "state:" + row.name
-                        anchors.verticalCenter: parent.verticalCenter
-                        text: row.status
-                        tint: row.troubled ? Theme.removed : row.status === "running" ? Theme.added
-                            : row.status === "built in" ? Theme.muted : Theme.modified
-                    }
-                }
-                ValueLabel {
-                    width: 62
-                    height: Theme.rowHeight
-                    text: row.reloaded
-                    color: Theme.muted
-                }
-                ValueLabel {
-                    width: 62
-                    height: Theme.rowHeight
-                    text: row.took
-                    horizontalAlignment: Text.AlignRight
-                }
-                ToolButton {
-                    objectName: "edit:" + row.name
-                    height: Theme.rowHeight
-                    text: qsTr("Open %1 in your editor").arg(row.name)
-                    icon.name: "edit"
-                    tint: Theme.accent
-                    onClicked: panel.edit(row.index)
-                }
-                Label {
-                    objectName: "summary:" + row.name
-                    width: Math.max(0, view.width - x - 12 * Theme.gap)
-                    height: Theme.rowHeight
-                    visible: !panel.detailed
-                    text: row.summary
-                    maximumLineCount: 1
-                    color: row.troubled ? Theme.removed : Theme.muted
-                }
+                objectName: "edit:" + row.name
+                x: heads.cellX[4]
+                height: Theme.rowHeight
+                text: qsTr("Open %1 in your editor").arg(row.name)
+                icon.name: "edit"
+                tint: Theme.accent
+                onClicked: panel.edit(row.index)
+            }
+            Label {
+                objectName: "summary:" + row.name
+                x: editButton.x + editButton.width + Theme.gap
+                width: Math.max(0, view.width - x - 4 * Theme.gap)
+                height: Theme.rowHeight
+                visible: !panel.detailed
+                text: row.summary
+                maximumLineCount: 1
+                color: row.troubled ? Theme.removed : Theme.muted
             }
         }
     }

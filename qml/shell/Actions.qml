@@ -24,6 +24,7 @@ Item {
     signal layoutNameWanted
     signal helpWanted
     signal aboutWanted
+    signal manualWanted
     signal reloadReportWanted
     signal paletteWanted
     signal keysWanted
@@ -330,6 +331,17 @@ Item {
         text: qsTr("Console lines")
         icon.name: "chevron_right"
         onTriggered: actions.helpWanted()
+    }
+    readonly property T.Action showManual: T.Action {
+        text: qsTr("Manual")
+        icon.name: "help_outline"
+        shortcut: "Shift+F1"
+        onTriggered: actions.manualWanted()
+    }
+    readonly property T.Action showAbout: T.Action {
+        text: qsTr("About oecs %1").arg(Qt.application.version)
+        icon.name: "info_outline"
+        onTriggered: actions.aboutWanted()
     }
 
     anchors.fill: parent

@@ -7,9 +7,9 @@ import Oecs.Models
 Rectangle {
     id: bar
 
-    required property Inspector inspector
-    // Whether a line has ticks left to run.
-    readonly property bool busy: prompt.busy
+    required property Console prompt
+
+    signal scrollbackWanted
 
     function focusLine() {
         line.forceActiveFocus();
@@ -27,6 +27,11 @@ Rectangle {
         prompt.hideCompletions();
     }
 
+    function leave() {
+        prompt.dismiss();
+        forceActiveFocus();
+    }
+
     function submit() {
         if (choices.picked >= 0)
             complete(choices.picked);
@@ -37,11 +42,6 @@ Rectangle {
     implicitHeight: column.implicitHeight
     color: Theme.window
 
-    Console {
-        id: prompt
-
-        inspector: bar.inspector
-    }
     ColumnLayout {
         id: column
 
@@ -60,20 +60,20 @@ Rectangle {
                 objectName: "console"
                 Layout.fillWidth: true
                 Layout.minimumWidth: 320
-                implicitHeight: 30
+                implicitHeight: Theme.scaled(30)
                 icon: "chevron_right"
                 font: Theme.valueFont
                 placeholderText: qsTr("Type a command, or tick, step, set, add, remove…   Ctrl+L")
                 background: null
                 Accessible.name: qsTr("Console")
-                onTextEdited: prompt.suggest(text.slice(0, cursorPosition))
-                onActiveFocusChanged: prompt.hideCompletions()
+                onTextEdited: bar.prompt.suggest(text.slice(0, cursorPosition))
+                onActiveFocusChanged: bar.prompt.hideCompletions()
                 Keys.onReturnPressed: bar.submit()
                 Keys.onEnterPressed: bar.submit()
                 Keys.onTabPressed: event => {
                     if (!choices.visible && length > 0)
-                        prompt.suggest(text.slice(0, cursorPosition));
-                    event.accepted = prompt.completions.length > 0;
+                        bar.prompt.suggest(text.slice(0, cursorPosition));
+                    event.accepted = bar.prompt.completions.length > 0;
                     if (event.accepted)
                         bar.complete(Math.max(0, choices.picked));
                 }
@@ -81,21 +81,21 @@ Rectangle {
                     if (choices.visible)
                         choices.pickPrevious();
                     else
-                        bar.show(prompt.earlier(text));
+                        bar.show(bar.prompt.earlier(text));
                 }
                 Keys.onDownPressed: {
                     if (choices.visible)
                         choices.pickNext();
                     else
-                        bar.show(prompt.later(text));
+                        bar.show(bar.prompt.later(text));
                 }
                 Keys.onEscapePressed: {
                     if (choices.visible)
-                        prompt.hideCompletions();
-                    else if (prompt.busy)
-                        prompt.cancel();
+                        bar.prompt.hideCompletions();
+                    else if (bar.prompt.busy)
+                        bar.prompt.cancel();
                     else
-                        bar.forceActiveFocus();
+                        bar.leave();
                 }
 
                 CompletionPopup {
@@ -103,35 +103,42 @@ Rectangle {
 
                     x: Math.min(line.cursorRectangle.x - 3 * Theme.gap, line.width - width)
                     y: -height
-                    completions: prompt.completions
+                    completions: bar.prompt.completions
                     onChosen: index => bar.complete(index)
                 }
             }
             Button {
                 objectName: "stopLine"
                 implicitHeight: Theme.rowHeight
-                visible: prompt.busy
+                visible: bar.prompt.busy
                 text: qsTr("Stop")
                 keys: "Esc"
-                onClicked: prompt.cancel()
+                onClicked: bar.prompt.cancel()
             }
             Icon {
-                visible: prompt.reply !== "" && !prompt.busy
-                name: prompt.failed ? "error" : "check"
+                visible: bar.prompt.reply !== "" && !bar.prompt.busy
+                name: bar.prompt.failed ? "error" : "check"
                 size: 14
-                color: prompt.failed ? Theme.removed : Theme.added
+                color: bar.prompt.failed ? Theme.removed : Theme.added
             }
             Label {
                 objectName: "consoleReply"
                 Layout.maximumWidth: bar.width * 0.6
                 Layout.margins: Theme.gap
                 Layout.leftMargin: 0
-                Layout.rightMargin: 3 * Theme.gap
-                text: prompt.reply
-                color: prompt.failed ? Theme.removed : Theme.muted
+                text: bar.prompt.reply
+                color: bar.prompt.failed ? Theme.removed : Theme.muted
                 wrapMode: Text.Wrap
-                font: prompt.reply.includes("\n") ? Theme.valueFont : Theme.font
+                font: bar.prompt.reply.includes("\n") ? Theme.valueFont : Theme.font
                 maximumLineCount: 14
+            }
+            ToolButton {
+                objectName: "showScrollback"
+                Layout.rightMargin: Theme.gap
+                text: qsTr("Earlier lines and their answers")
+                icon.name: "subject"
+                tint: hovered ? Theme.text : Theme.muted
+                onClicked: bar.scrollbackWanted()
             }
         }
     }

@@ -1,158 +1,76 @@
-pragma ComponentBehavior: Bound
 import QtQuick
-import QtQuick.Layouts
+import QtQuick.Dialogs as Platform
 import QtQuick.Templates as T
-import Oecs.Kit
 import Oecs.Models
 
-// Picks a file to open or save. Qt 6.4's own dialog replaces a file without asking.
-Dialog {
+// Asks for a file with the platform's own dialog. The question before a file is replaced is ours, because Qt 6.4's
+// stand-in for that dialog does not ask, and no dialog knows of the suffix or the companion.
+Item {
     id: dialog
 
     property bool saving: false
-    // A title in place of the usual one.
-    property string purpose
-    // Added to the name of a file to save, unless it ends so.
+    property string title
+    // The suffix of the files to list. It is added to the name of a file to save, unless that ends so.
     property string suffix: ".oecs"
-    // Added to that name for a second file that is saved with it, if there is one.
+    // This is added to that name for a second file that is saved with it, if there is one.
     property string companionSuffix
-    // The warning that the user has been given, of files that are there already.
-    property string replacing
+    readonly property string patterns: saving || suffix !== ".oecs" ? "*" + suffix : "*.oecs *.oecsrec *.so *.csv *.tsv *.bytes"
+    property Platform.FileDialog picker: null
 
     signal chosen(string path)
 
-    function warningOf(path: string): string {
-        const companion = companionSuffix !== "" && browser.exists(path + companionSuffix);
-        if (!browser.exists(path))
-            return companion ? qsTr("%1 is there already.").arg(path + companionSuffix) : "";
-        return companion ? qsTr("%1 and its %2 are there already.").arg(path).arg(companionSuffix)
-                         : qsTr("%1 is there already.").arg(path);
+    // Each use gets a new dialog, so that nothing of the last choice is offered for this one.
+    function open() {
+        if (picker)
+            picker.destroy();
+        picker = maker.createObject(dialog, {
+            title,
+            acceptLabel: saving ? qsTr("Save") : qsTr("Open"),
+            currentFolder: FilePaths.folder,
+            fileMode: saving ? Platform.FileDialog.SaveFile : Platform.FileDialog.OpenFile,
+            nameFilters: (suffix !== "" ? [qsTr("Files of this kind (%1)").arg(patterns)] : []).concat(qsTr("All files (*)"))
+        }) as Platform.FileDialog;
+        picker.open();
     }
 
-    function submit() {
-        if (name.text === "" || browser.enter(name.text)) {
-            name.clear();
-            return;
-        }
-        const path = browser.pathOf(saving && !name.text.endsWith(suffix) ? name.text + suffix : name.text);
-        const warning = saving ? warningOf(path) : "";
-        if (warning !== "" && replacing !== warning) {
-            replacing = warning;
-            return;
-        }
-        close();
-        chosen(path);
-    }
-
-    function pick(index: int) {
-        if (index >= 0 && index < list.count) {
-            list.currentIndex = index;
-            name.text = browser.entries[index].name;
+    function take(name: string) {
+        const path = saving && !name.endsWith(suffix) ? name + suffix : name;
+        const there = (companionSuffix !== "" ? [path, path + companionSuffix] : [path]).filter(file => FilePaths.exists(file));
+        if (saving && there.length > 0) {
+            replacing.path = path;
+            replacing.text = (there.length > 1 ? qsTr("%1 are there already.") : qsTr("%1 is there already.")).arg(there.join(qsTr(" and ")));
+            replacing.open();
+        } else {
+            chosen(path);
         }
     }
 
-    implicitWidth: 600
-    contentHeight: 340
-    title: purpose || (saving ? qsTr("Save a snapshot") : qsTr("Open a snapshot, recording, game module or table"))
-    onAboutToShow: {
-        browser.enter(".");
-        name.clear();
-        name.forceActiveFocus();
+    Component {
+        id: maker
+
+        Platform.FileDialog {
+            options: Platform.FileDialog.DontConfirmOverwrite
+        }
     }
-    buttons: [
-        Button {
-            text: qsTr("Cancel")
-            onClicked: dialog.close()
-        },
-        Button {
-            objectName: "chooseFile"
-            text: !dialog.saving ? qsTr("Open") : dialog.replacing !== "" ? qsTr("Replace") : qsTr("Save")
-            primary: true
-            enabled: name.length > 0
-            onClicked: dialog.submit()
+    Connections {
+        target: dialog.picker
+
+        function onAccepted() {
+            FilePaths.folder = dialog.picker.currentFolder;
+            Qt.callLater(dialog.take, FilePaths.pathOf(dialog.picker.selectedFile));
         }
-    ]
-
-    FileBrowser {
-        id: browser
-
-        suffix: dialog.suffix
     }
-    ColumnLayout {
-        anchors.fill: parent
-        spacing: 2 * Theme.gap
+    Question {
+        id: replacing
 
-        RowLayout {
-            ToolButton {
-                text: qsTr("Parent folder")
-                icon.name: "arrow_upward"
-                onClicked: browser.enter("..")
-            }
-            ToolButton {
-                text: qsTr("Home folder")
-                icon.name: "home"
-                onClicked: browser.enter("~")
-            }
-            ValueLabel {
-                Layout.fillWidth: true
-                text: browser.folder
-                elide: Text.ElideLeft
-            }
-        }
-        Rectangle {
-            Layout.fillWidth: true
-            Layout.fillHeight: true
-            radius: Theme.radius
-            color: Theme.panel
-            border.color: Theme.border
+        property string path
 
-            ListView {
-                id: list
-
-                anchors.fill: parent
-                anchors.topMargin: Theme.gap
-                anchors.bottomMargin: Theme.gap
-                clip: true
-                model: browser.entries
-                currentIndex: -1
-                highlightMoveDuration: 0
-                onModelChanged: currentIndex = -1
-                boundsBehavior: Flickable.StopAtBounds
-                T.ScrollBar.vertical: ScrollBar {}
-                delegate: ListRow {
-                    required property int index
-                    required property var modelData
-
-                    width: list.width
-                    height: Theme.rowHeight
-                    text: modelData.name
-                    symbol: modelData.isFolder ? "folder" : "insert_drive_file"
-                    selected: list.currentIndex === index
-                    onClicked: dialog.pick(index)
-                    onDoubleClicked: dialog.submit()
-                }
-            }
-        }
-        TextField {
-            id: name
-
-            objectName: "fileName"
-            Layout.fillWidth: true
-            implicitHeight: Theme.controlHeight
-            placeholderText: qsTr("Name or path")
-            onTextChanged: dialog.replacing = ""
-            Keys.onReturnPressed: dialog.submit()
-            Keys.onEnterPressed: dialog.submit()
-            Keys.onUpPressed: dialog.pick(list.currentIndex - 1)
-            Keys.onDownPressed: dialog.pick(list.currentIndex + 1)
-        }
-        Label {
-            objectName: "replaceWarning"
-            Layout.fillWidth: true
-            visible: dialog.replacing !== ""
-            text: dialog.replacing
-            color: Theme.modified
-            elide: Text.ElideLeft
-        }
+        parent: T.Overlay.overlay
+        title: qsTr("Replace it?")
+        subject: "Replaced"
+        discardText: qsTr("Replace")
+        saveText: qsTr("Choose another…")
+        onDiscardChosen: dialog.chosen(path)
+        onSaveChosen: dialog.open()
     }
 }

@@ -42,7 +42,7 @@ Item {
 
     // Asks for a file to read or to save, and calls `then` with its path. With no title, the file is a whole world.
     function choose(title: string, saving: bool, then: var) {
-        picker.purpose = title;
+        picker.title = title || (saving ? qsTr("Save a snapshot") : qsTr("Open a snapshot, recording, game module or table"));
         picker.saving = saving;
         picker.then = then;
         picker.open();
@@ -79,7 +79,7 @@ Item {
         onEntered: drag => drag.accepted = drag.hasUrls
         onDropped: drop => {
             drop.accept(Qt.CopyAction);
-            const paths = Array.from(drop.urls).map(url => flow.document.pathOf(url));
+            const paths = Array.from(drop.urls).map(url => FilePaths.pathOf(url));
             if (flow.document.isTable(paths[0]))
                 flow.importWanted(paths);
             else

@@ -8,7 +8,7 @@ Dialog {
     objectName: "helpDialog"
     implicitWidth: lines.implicitWidth + leftPadding + rightPadding
     contentHeight: lines.implicitHeight
-    title: qsTr("Console lines in oecs %1").arg(Qt.application.version)
+    title: qsTr("Console lines")
     buttons: Button {
         text: qsTr("Close")
         primary: true

@@ -45,12 +45,12 @@ Dialog {
                 required property var modelData
 
                 Label {
-                    width: 168
+                    width: Theme.scaled(168)
                     height: Theme.rowHeight
                     text: line.modelData[0]
                 }
                 ValueLabel {
-                    width: 124
+                    width: Theme.scaled(124)
                     height: Theme.rowHeight
                     text: line.modelData[1]
                     color: Theme.muted

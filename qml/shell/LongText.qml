@@ -7,11 +7,17 @@ Item {
     id: pane
 
     property string text
+    // Whether it scrolls to the end as the text grows.
+    property bool followsEnd: false
 
     Flickable {
         anchors.fill: parent
         contentHeight: body.height
         clip: true
+        onContentHeightChanged: {
+            if (pane.followsEnd)
+                contentY = Math.max(0, contentHeight - height);
+        }
         boundsBehavior: Flickable.StopAtBounds
         T.ScrollBar.vertical: ScrollBar {}
 

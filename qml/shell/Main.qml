@@ -10,13 +10,22 @@ T.ApplicationWindow {
     readonly property Document document: inspector.document
     property bool mayClose: false
 
-    width: inspector.preferences.length("window/width", 1280)
-    height: inspector.preferences.length("window/height", 720)
-    minimumWidth: 960
-    minimumHeight: 540
+    minimumWidth: 900
+    minimumHeight: 460
     title: document.isOpen ? document.title + (document.modified ? " *" : "") + " – oecs" : "oecs"
     color: Theme.window
     font: Theme.font
+    // Only Qt's stand-in for the platform's file dialog takes its colours from here.
+    palette {
+        window: Theme.raised
+        windowText: Theme.text
+        base: Theme.panel
+        text: Theme.text
+        button: Theme.hover
+        buttonText: Theme.text
+        highlight: Theme.selection
+        highlightedText: Theme.text
+    }
     onClosing: close => {
         inspector.work.cancel();
         if ((document.modified || inspector.remote.holdsUnsavedHistory()) && !mayClose) {
@@ -82,6 +91,8 @@ T.ApplicationWindow {
         onQuitWanted: window.close()
         onConsoleWanted: workspace.focusConsole()
         onLayoutNameWanted: layoutName.open()
+        onManualWanted: manual.open()
+        onAboutWanted: about.open()
         onHelpWanted: help.open()
     }
     StartPage {
@@ -112,6 +123,8 @@ T.ApplicationWindow {
         actions: actions
     }
     HelpDialog { id: help }
+    ManualDialog { id: manual }
+    AboutDialog { id: about }
     LayoutNameDialog {
         id: layoutName
 

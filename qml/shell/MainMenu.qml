@@ -129,11 +129,14 @@ MenuBar {
     Menu {
         title: qsTr("&Help")
 
+        MenuItem { action: bar.actions.showManual }
         MenuItem { action: bar.actions.showKeys }
         MenuItem {
             objectName: "showHelp"
             action: bar.actions.showLines
         }
+        MenuSeparator {}
+        MenuItem { action: bar.actions.showAbout }
     }
 
     RunningGames {

@@ -178,7 +178,7 @@ TableView {
             delegate: MenuItem {
                 required property int index
 
-                action: view.menuActions[index]
+                action: view?.menuActions[index] ?? null
             }
         }
     }

@@ -24,7 +24,7 @@ ColumnLayout {
 
     spacing: 0
     Component.onCompleted: {
-        dock.start(shelf, {inspector, actions, files, dock, search: sharedSearch, fastForward: actions.fastForward});
+        dock.start(shelf, {inspector, actions, files, dock, search: sharedSearch, prompt: sharedConsole, fastForward: actions.fastForward});
         const breakpoints = dock.find("Breakpoints");
         if ("entityQuery" in breakpoints)
             breakpoints["entityQuery"] = Qt.binding(() => sharedSearch.query);
@@ -32,6 +32,11 @@ ColumnLayout {
 
     Search {
         id: sharedSearch
+
+        inspector: workspace.inspector
+    }
+    Console {
+        id: sharedConsole
 
         inspector: workspace.inspector
     }
@@ -45,7 +50,7 @@ ColumnLayout {
         inspector: workspace.inspector
         actions: workspace.actions
         files: workspace.files
-        consoleTicks: consoleBar.busy
+        consoleTicks: sharedConsole.busy
     }
     Separator {
         Layout.fillWidth: true
@@ -82,7 +87,8 @@ ColumnLayout {
         id: consoleBar
 
         Layout.fillWidth: true
-        inspector: workspace.inspector
+        prompt: sharedConsole
+        onScrollbackWanted: workspace.dock.show("Console")
     }
     TimelineBar {
         Layout.fillWidth: true

@@ -12,8 +12,8 @@ Label {
     required property string value
     // The width that the value and this share.
     required property real room
-    readonly property bool asked: visible && path !== ""
-    readonly property bool unmarked: writers.revision >= 0 && asked && writers.isUnmarked(path)
+    readonly property bool asked: visible && writers !== null && path !== ""
+    readonly property bool unmarked: asked && writers?.revision >= 0 && writers.isUnmarked(path)
 
     signal followed
 
@@ -22,7 +22,7 @@ Label {
     // Qt does not elide a text that has no width, but draws all of it.
     opacity: width > leftPadding ? 1 : 0
     leftPadding: unmarked ? 14 : 0
-    text: writers.revision >= 0 && asked ? writers.of(path) : ""
+    text: asked && writers?.revision >= 0 ? writers.of(path) : ""
     color: pointer.containsMouse ? Theme.accent : Theme.muted
     font.pixelSize: Theme.badgeFont.pixelSize
     font.underline: pointer.containsMouse

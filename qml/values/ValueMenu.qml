@@ -53,9 +53,10 @@ Menu {
         delegate: Offer {
             required property FieldAction modelData
 
-            text: modelData.text
-            icon.name: modelData.icon.name
-            enabled: choices.hasPast && (!modelData.numbersOnly || choices.numbers.length > 0)
+            // As the window closes, the action's panel may go before this item does.
+            text: modelData?.text ?? ""
+            icon.name: modelData?.icon.name ?? ""
+            enabled: !!modelData && !!choices && modelData.enabled && choices.hasPast && (!modelData.numbersOnly || choices.numbers.length > 0)
             onTriggered: (modelData.numbersOnly ? choices.numbers : [choices.path]).forEach(path => modelData.chosen(choices.entity, path))
         }
     }

@@ -132,8 +132,7 @@ private Q_SLOTS:
         WindowDriver ui(save);
         QVERIFY(!ui.item("stepLogical").isEnabled());
         ui.click("chooseGame");
-        ui.fill("fileName", module());
-        ui.press("Return");
+        ui.chooseFile(module());
         QTRY_VERIFY_WITH_TIMEOUT(!ui.find("chooseGame") && !ui.find("cancelWork"), patience);
         ui.click("stepLogical");
         QCOMPARE(ui.text("tick"), "1");

@@ -34,9 +34,10 @@ public:
             QFile::setPermissions(folder, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
             qputenv(variable, folder.toUtf8());
         }
-        // Neither the user's screen and clipboard nor their editor, compiler or games.
+        // Neither the user's screen and clipboard nor their editor, terminal, compiler or games.
         qputenv("QT_QPA_PLATFORM", "offscreen");
         qputenv("OECS_EDITOR", "true");
+        qputenv("TERMINAL", "true");
         qputenv("OECS_CXX", "false");
         qunsetenv("OECS_GAME_PATH");
         enforced = QDir::setCurrent(QDir::homePath()) && allowWritesOnlyIn(inside);

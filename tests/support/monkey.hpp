@@ -63,7 +63,7 @@ private:
         QString("Space Space F1 F8 F9 F10 Shift+F10 F11 F11 Alt+Left Alt+Right Alt+F Alt+T Ctrl+B Ctrl+C Ctrl+D Ctrl+E "
                 "Ctrl+F Ctrl+H Ctrl+I Ctrl+K Ctrl+L Ctrl+N Ctrl+O Ctrl+Q Ctrl+R Ctrl+S Ctrl+V Ctrl+W Ctrl+Z Ctrl+Z "
                 "Ctrl+Shift+A Ctrl+Shift+S Ctrl+Shift+T Ctrl+Shift+V Ctrl+Shift+Z Ctrl+Home Ctrl+End Ctrl+Left "
-                "Ctrl+Right Ctrl+Shift+Left Ctrl+Shift+Right")
+                "Ctrl+Right Ctrl+Shift+Left Ctrl+Shift+Right Ctrl+M Ctrl+Y Ctrl+Shift+C Ctrl+= Ctrl+- Ctrl+0")
             .split(' ');
     static inline const QStringList values =
         QString("|0|1|2|3|7|40|-1|-0|0.5|1e39|nan|inf|99999999999999999999|true|null|start|shown|present|this run|"

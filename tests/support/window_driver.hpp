@@ -128,10 +128,13 @@ public:
         settle();
     }
 
-    /// Answers the file dialog that is open.
+    /// Types a path into the file dialog that is open. Off screen, that is Qt's stand-in for the platform's.
     void chooseFile(const QString& path) {
-        fill("fileName", path);
+        item("fileDialogListView");
+        press("Ctrl+L");
+        view().activeFocusItem()->setProperty("text", path);
         press("Return");
+        settle();
     }
 
     Inspector inspector;

@@ -7,8 +7,8 @@
 #include <support/sample_world.hpp>
 #include <support/window_driver.hpp>
 
+#include <models/dock/dock.hpp>
 #include <models/shell/console.hpp>
-#include <models/shell/file_browser.hpp>
 #include <models/shell/notices.hpp>
 #include <models/shell/selection.hpp>
 #include <models/shell/transport.hpp>
@@ -121,8 +121,8 @@ public:
         case 6:
             play("tictactoe", {"PlaceMark row=0 column=0", "set singleton Autoplay.enabled=true", "tick 5"});
             lead({"tab:Table", "exportTable"});
-            type(QString("table%1").arg(number));
-            return press("Return");
+            return find("fileDialogListView") ? chooseFile(QDir::home().filePath(QString("table%1").arg(number)))
+                                              : void();
         case 7:
             play(":/oecs/samples/blackjack.oecsrec", {"goto 3", "tick"});
             return lead({"tab:Diff", "diffChoicesA", "File…"});
@@ -177,9 +177,16 @@ public:
             view().requestActivate();
             settle();
         }
-        for (FileBrowser* browser : browsers_) {
-            if (!browser->folder().startsWith(QDir::homePath())) {
-                browser->enter("~");
+        if (!view().isActive()) {
+            view().requestActivate();
+            QCoreApplication::processEvents();
+        }
+        // Outside its home the monkey could load any library. At the root, Qt 6.4's stand-in dialog also selects the
+        // folder that it came from as "//tmp", a URL with no path, and opening that leads to a warning.
+        const QQuickItem* popup = monkey.explorer.uppermostPopup();
+        if (QObject* dialog = popup ? popup->parent() : nullptr; dialog && dialog->inherits("QQuickFileDialogImpl")) {
+            if (!dialog->property("currentFolder").toUrl().path().startsWith(QDir::homePath())) {
+                dialog->setProperty("currentFolder", QUrl::fromLocalFile(QDir::homePath()));
             }
         }
     }
@@ -187,6 +194,14 @@ public:
     Monkey monkey;
 
 private:
+    /// Undoes what the monkey has closed or moved away in this game, and opens the next panel of all from the menu.
+    void tidyPanels() {
+        dock_.resetLayout();
+        const QVariantList panels = dock_.panels();
+        const QObject* next = panels[panelsOpened_++ % panels.size()].value<QObject*>();
+        lead({"&View", "Panels", next->property("title").toString()});
+    }
+
     static void layOutFiles() {
         QDir::home().mkpath("folder");
         for (const QString name : {"blackjack.oecs", "blackjack.oecsrec", "tictactoe.oecs"}) {
@@ -231,6 +246,7 @@ private:
             throw std::runtime_error(inspector.notices()->text().toStdString());
         }
         inspector.deliverFrame();
+        tidyPanels();
         inspector.transport()->setRunning(true);
     }
 
@@ -275,7 +291,8 @@ private:
     }
 
     std::optional<Fountain> fountain_;
-    QList<FileBrowser*> browsers_ = view().findChildren<FileBrowser*>();
+    int panelsOpened_ = 0;
+    Dock& dock_ = *view().findChild<Dock*>();
 };
 
 } // namespace

@@ -1,9 +1,8 @@
 // The real window on software rendering. Times are the process's CPU time, and leave out the recording of history.
 
-#include <bench/measure.hpp>
+#include "shown.hpp"
 
-#include <app/inspector/window.hpp>
-#include <models/shell/inspector.hpp>
+#include <models/dock/dock.hpp>
 #include <models/shell/selection.hpp>
 
 #include <oecs/debug/session.hpp>
@@ -13,12 +12,13 @@
 #include <QQuickItem>
 #include <QTemporaryDir>
 
-#include <ctime>
 #include <malloc.h>
 
 namespace {
 
+using bench::cpuOf;
 using bench::Goal;
+using bench::Shown;
 
 struct Dot {
     float x = 0;
@@ -28,79 +28,10 @@ OECS_COMPONENT(Dot, x, y);
 
 constexpr int million = 1'000'000;
 
-double cpuOf(const std::function<void()>& work) {
-    const std::clock_t start = std::clock();
-    work();
-    return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
-}
-
 double heapBytes() {
     const auto heap = mallinfo2();
     return static_cast<double>(heap.uordblks + heap.hblkhd);
 }
-
-QQuickItem* findBelow(QQuickItem* parent, const QString& name) {
-    for (QQuickItem* child : parent->childItems()) {
-        if (QQuickItem* found = child->objectName() == name ? child : findBelow(child, name)) {
-            return found;
-        }
-    }
-    return nullptr;
-}
-
-/// A shown window, which draws only what has changed, as it does for a user.
-struct Shown {
-    Shown() {
-        QObject::connect(&window.view(), &QQuickWindow::frameSwapped, [this] { ++drawn; });
-        QObject::connect(&inspector, &Inspector::frame, [this] { ++frames; });
-        window.view().resize(1280, 720);
-        window.view().show();
-    }
-
-    void draw() {
-        window.view().update();
-        for (const int before = drawn; drawn == before;) {
-            QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
-        }
-    }
-    void frame() {
-        inspector.deliverFrame();
-        draw();
-    }
-    /// Until the models stop asking for frames. Returns the longest turn of the event loop.
-    double settle() {
-        double longest = 0;
-        for (int quiet = 0; quiet < 3;) {
-            const int before = frames;
-            longest = std::max(longest, cpuOf([] { QCoreApplication::processEvents(); }));
-            quiet = frames == before ? quiet + 1 : 0;
-        }
-        return std::max(longest, cpuOf([this] { draw(); }));
-    }
-    void open(std::unique_ptr<oecs::Session> session) {
-        inspector.setSession(std::move(session));
-        settle();
-    }
-    QQuickItem& item(const QString& name) const {
-        QQuickItem* found = findBelow(window.view().contentItem(), name);
-        bench::check(found != nullptr, qPrintable("no item is named " + name));
-        return *found;
-    }
-    void showPanel(const QString& title) {
-        QMetaObject::invokeMethod(&item("tab:" + title), "clicked");
-        settle();
-    }
-    /// The frame after a tick, without the tick.
-    double nextFrame() {
-        inspector.session()->tick(0.016F);
-        return cpuOf([this] { frame(); });
-    }
-
-    Inspector inspector;
-    Window window{inspector};
-    int drawn = 0;
-    int frames = 0;
-};
 
 /// Each tick changes 100 entities, spread over all of them.
 void fill(oecs::Session& session, int entities) {
@@ -156,6 +87,47 @@ void framesAndTyping() {
     const double held = longestHold(large);
     bench::report("longest hold typing a query, 1,000,000 beside 1,000", bench::figure(held, " ms"),
                   bench::figure(longestHold(small), " ms"), held, " ms", {Goal::AtMost, 50});
+}
+
+/// Gives each kind of panel a place of its own, by halving the largest that has one. Returns how many there are.
+int showEveryPanel(Shown& shown) {
+    shown.window.view().resize(2560, 1440);
+    shown.inspector.selection()->select("2");
+    shown.settle();
+    Dock& dock = *shown.window.view().findChild<Dock*>();
+    QList<QQuickItem*> placed;
+    for (const QVariant& each : dock.panels()) {
+        dock.close(each.value<QQuickItem*>());
+    }
+    for (const QVariant& each : dock.panels()) {
+        auto* panel = each.value<QQuickItem*>();
+        if (!panel->property("applies").toBool()) {
+            continue;
+        }
+        if (placed.isEmpty()) {
+            dock.raise(panel);
+        } else {
+            QQuickItem* largest =
+                std::ranges::max(placed, {}, [](QQuickItem* in) { return in->width() * in->height(); });
+            dock.moveBeside(panel, largest, largest->width() > 2 * largest->height() ? Qt::RightEdge : Qt::BottomEdge);
+        }
+        placed << panel;
+    }
+    shown.settle();
+    bench::check(std::ranges::all_of(placed, &QQuickItem::isVisible), "a panel is hidden");
+    return static_cast<int>(placed.size());
+}
+
+void framesWithEveryPanel() {
+    Shown small;
+    Shown large;
+    small.open(dots(1000));
+    large.open(dots(million));
+    const int panels = showEveryPanel(small);
+    bench::check(showEveryPanel(large) == panels, "the two windows have different panels");
+    const auto times = bench::interleave(40, {[&] { return large.nextFrame(); }, [&] { return small.nextFrame(); }});
+    bench::report_times("frame at 1,000,000 beside 1,000, all " + std::to_string(panels) + " panels visible", times[0],
+                        times[1], {Goal::AtMost, 1.5});
 }
 
 std::unique_ptr<oecs::Session> swarm(bool record) {
@@ -265,6 +237,7 @@ int main(int argc, char** argv) {
     const QGuiApplication application(argc, argv);
     try {
         bench::heading("The window, in CPU time");
+        framesWithEveryPanel();
         swarmFrames();
         openingAndMemory();
         framesAndTyping();

@@ -95,8 +95,7 @@ private Q_SLOTS:
         QString notices;
         ImportDriver ui;
         ui.click("importFile");
-        ui.fill("fileName", folder_.write("units.csv", units));
-        ui.press("Return");
+        ui.chooseFile(folder_.write("units.csv", units));
         QVERIFY(ui.status().startsWith("Nothing can be imported"));
         QVERIFY2(ui.textsIn("fault:0").startsWith("units.csv, row 9, column 2:|the text is not UTF-8"),
                  qPrintable(ui.textsIn("fault:0")));
@@ -204,8 +203,7 @@ private Q_SLOTS:
         ui.press("Ctrl+K");
         ui.type("import tab");
         ui.press("Return");
-        ui.fill("fileName", path);
-        ui.press("Return");
+        ui.chooseFile(path);
         ui.status();
         ui.toggle("columnKey:0");
         ui.toggle("importPrefabs");
@@ -215,8 +213,7 @@ private Q_SLOTS:
         folder_.write("extra.csv", "Name.text,Chips.amount\nGuest,50\nRival,6\n");
         ui.clickText("&File");
         ui.clickText("Import tables…");
-        ui.fill("fileName", path);
-        ui.press("Return");
+        ui.chooseFile(path);
         ui.finish();
         QCOMPARE(ui.value(guest, "Chips"), "{amount: 50}");
         QCOMPARE(ui.world().size(), before + 2);
@@ -244,8 +241,7 @@ private Q_SLOTS:
         ui.toggle("include:Broken");
         ui.enter("columnName:0", "id");
         ui.click("addImportFile");
-        ui.fill("fileName", folder_.write("drops.csv", "chance,item\n0.5,2\n"));
-        ui.press("Return");
+        ui.chooseFile(folder_.write("drops.csv", "chance,item\n0.5,2\n"));
         ui.status();
         QTest::mouseClick(&ui.view(), Qt::LeftButton, {}, ui.item("importTable:drops").mapToScene({90, 9}).toPoint());
         ui.settle();

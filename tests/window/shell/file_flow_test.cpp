@@ -88,19 +88,18 @@ private Q_SLOTS:
         WindowDriver ui("tictactoe");
         ui.press("F10");
         ui.press("Ctrl+S");
-        ui.type(folder_.path());
+        ui.chooseFile(folder_.path());
+        ui.fill("fileNameTextField", "board");
         ui.press("Return");
-        ui.type("board");
-        ui.press("Return");
-        QVERIFY(ui.text("replaceWarning").contains(path));
+        ui.clickText("Save");
+        QVERIFY(ui.text("question").contains(path));
         QCOMPARE(contentsOf(path), contentsOf(savedBlackjack));
         ui.clickText("Replace");
         QTRY_VERIFY(ui.view().title().startsWith("board.oecs"));
 
         ui.press("Ctrl+W");
         ui.press("Ctrl+O");
-        ui.type("board.oecs");
-        ui.click("chooseFile");
+        ui.chooseFile(path);
         QCOMPARE(ui.text("tick"), "1");
     }
 
@@ -124,8 +123,7 @@ private Q_SLOTS:
         ui.click("saveEdits");
         QVERIFY(ui.text("question").contains("another program has written to it"));
         ui.click("saveFile");
-        ui.fill("fileName", folder_.filePath("mine"));
-        ui.press("Return");
+        ui.chooseFile(folder_.filePath("mine"));
         QTRY_VERIFY(ui.find("startPage"));
         QCOMPARE(contentsOf(path), contentsOf(savedBlackjack));
         QCOMPARE(oecs::read_snapshot_header(folder_.filePath("mine.oecs").toStdString()).game, "tictactoe");
@@ -138,15 +136,14 @@ private Q_SLOTS:
         ui.click("exportRange");
         ui.item("exportForm").setProperty("currentIndex", 1);
         ui.click("chooseExport");
-        ui.fill("fileName", folder_.filePath("bug"));
-        ui.press("Return");
-        QCOMPARE(ui.text("replaceWarning"), lines + " is there already.");
+        ui.chooseFile(folder_.filePath("bug"));
+        QCOMPARE(ui.text("question"), lines + " is there already.");
         QCOMPARE(contentsOf(lines), "expect 1 Mark");
         ui.clickText("Replace");
         QTRY_VERIFY(contentsOf(lines).endsWith("tick\n"));
     }
 
-    void aNameThatIsNotUtf8IsListedOpenedSavedAndRemembered() {
+    void aNameThatIsNotUtf8IsDroppedOpenedSavedAndRemembered() {
         const QTemporaryDir place;
         const std::filesystem::path root = place.path().toStdString();
         const std::filesystem::path file = root / "d\xE9j\xE0" / "K\xF6nig.oecs";
@@ -164,19 +161,13 @@ private Q_SLOTS:
         };
         {
             WindowDriver ui({}, settings);
-            ui.press("Ctrl+O");
-            ui.type(place.path());
-            for (const char* key : {"Return", "Down", "Return", "Down", "Return"}) {
-                ui.press(key);
-            }
+            dropUrls(ui.view(), {QUrl("file://" + place.path() + "/d%E9j%E0/K%F6nig.oecs")});
             tickAndSave(ui);
         }
         WindowDriver ui({}, settings);
         ui.click("recent:" + pathText(file.filename()));
         tickAndSave(ui);
-        dropUrls(ui.view(), {QUrl("file://" + place.path() + "/d%E9j%E0/K%F6nig.oecs")});
-        tickAndSave(ui);
-        QCOMPARE(oecs::read_snapshot_header(file).tick, 3U);
+        QCOMPARE(oecs::read_snapshot_header(file).tick, 2U);
 
         QProcess shell;
         shell.start("sh", {"-c", "cd \"$1\"/d* && \"$0\" K*.oecs --screenshot `printf '\\351.png'`", OECS_INSPECTOR,

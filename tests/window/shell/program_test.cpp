@@ -40,8 +40,7 @@ private Q_SLOTS:
         const QString table = folder_.write("table.csv", contentsOf(savedBlackjack));
         WindowDriver ui("tictactoe");
         const auto replace = [&](const QString& path) {
-            ui.fill("fileName", path);
-            ui.press("Return");
+            ui.chooseFile(path);
             ui.clickText("Replace");
         };
         ui.press("Ctrl+S");

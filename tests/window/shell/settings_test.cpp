@@ -19,17 +19,10 @@ private Q_SLOTS:
 
         QCOMPARE(ui.view().size(), QSize(1400, 800));
         QVERIFY(ui.view().color().lightness() > 200);
-        const auto paneOf = [&](const QString& name) {
-            const QQuickItem* pane = &ui.item(name);
-            while (!pane->parentItem()->parentItem()->inherits("QQuickSplitView")) {
-                pane = pane->parentItem();
-            }
-            return pane;
-        };
-        QTRY_COMPARE(paneOf("entityList")->width(), 310);
-        ui.click("entityList");
-        QCOMPARE(paneOf("tab:History")->mapToScene({}).x(), 1400 - 379);
-        QCOMPARE(paneOf("tab:Commands")->height(), 230);
+        QTRY_COMPARE(ui.item("entityList").width(), 310);
+        QCOMPARE(ui.item("components").mapToScene({}).x(), 1400 - 379);
+        const QQuickItem& area = ui.item("dockArea");
+        QCOMPARE(ui.item("tab:Commands").mapToItem(&area, {}).y(), area.height() - 230);
 
         QCOMPARE(ui.inspector.session()->timeline().max_bytes(), size_t{96} << 20U);
         QCOMPARE(ui.view().findChild<Search*>()->saved(), (QStringList{R"(Name.text == "Dealer")", "Card, !InDeck"}));
