@@ -80,6 +80,11 @@ ComparisonSide chooseSide(const oecs::Timeline& timeline, const QString& text) {
         }
         return {.history = copyOf(found->history)};
     }
+    for (const oecs::Branch& branch : timeline.branches()) {
+        if (!branch.name.empty() && toQt(branch.name) == text.simplified()) {
+            return {.history = copyOf(branch.history)};
+        }
+    }
     if (std::error_code absent; !std::filesystem::is_regular_file(toPath(text), absent)) {
         refuse(
             QObject::tr("\"%1\" is no tick, branch or file; the arrow beside the field lists the choices").arg(text));

@@ -21,7 +21,8 @@ struct ComparisonSide {
     bool isOwn = false;
 };
 
-/// Reads what `namedMoment` does, `this run`, `branch 2` or a file's path. Throws if it is none of them.
+/// Reads what `namedMoment` does, `this run`, `branch 2`, a branch's name or a file's path. Throws if it is none of
+/// them.
 ComparisonSide chooseSide(const oecs::Timeline& timeline, const QString& text);
 
 struct Comparison {

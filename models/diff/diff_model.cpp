@@ -14,6 +14,11 @@ QString sideText(const std::optional<std::string>& value) {
     return value ? toQt(*value) : QString("–");
 }
 
+bool followsMoment(const QString& side) {
+    const QString words = side.simplified().toLower();
+    return words == "shown" || words == "previous tick";
+}
+
 double linkTo(std::optional<oecs::Moment> moment) {
     return moment ? static_cast<double>(*moment) : -1;
 }
@@ -29,7 +34,12 @@ DiffModel::~DiffModel() = default;
 
 void DiffModel::compare(const QString& a, const QString& b) {
     job_->cancel();
+    names_ = {a, b};
+    followed_.reset();
     const QString refusal = inspector()->attempt([&](oecs::Session& session) {
+        if (followsMoment(a) || followsMoment(b)) {
+            followed_ = session.moment();
+        }
         generation_ = session.timeline().generation();
         const std::array sides{chooseSide(session.timeline(), a), chooseSide(session.timeline(), b)};
         job_->start([this, sides](const Job::Progress& progress) {
@@ -53,12 +63,18 @@ int DiffModel::bind() {
         job_->cancel();
         result_.reset();
         error_.clear();
+        followed_.reset();
     }
     Q_EMIT compared();
     return result_ ? static_cast<int>(result_->lines.size()) : 0;
 }
 
 void DiffModel::catchUp() {
+    if (followed_ && !job_->isBusy() && !inspector()->transport()->isRunning() && !inspector()->isHeld() &&
+        (followed_ != session()->moment() || generation_ != session()->timeline().generation())) {
+        const auto [a, b] = names_;
+        compare(a, b);
+    }
     // After a change of branch, the same numbers stand for other moments.
     if (result_ && !job_->isBusy() && generation_ != session()->timeline().generation()) {
         generation_ = session()->timeline().generation();

@@ -5,8 +5,9 @@
 
 struct Comparison;
 
-/// The differences between two moments, runs or files, as last compared.
-/// Roles: `entity`, `label`, `sign` (+ if only B has it, − if only A, else ~), `subject`, `a` and `b`.
+/// The differences between two moments, runs or files. A side that is named by the moment shown follows it, whenever
+/// the world is not playing. Roles: `entity`, `label`, `sign` (+ if only B has it, − if only A, else ~), `subject`, `a`
+/// and `b`.
 class DiffModel : public RowModel {
     Q_OBJECT
     QML_ELEMENT
@@ -51,4 +52,7 @@ private:
     std::uint64_t generation_ = 0;
     std::shared_ptr<Comparison> result_;
     QString error_;
+    /// The names of the sides, and the moment that was shown when they were compared, if either depends on that.
+    std::array<QString, 2> names_;
+    std::optional<quint64> followed_;
 };

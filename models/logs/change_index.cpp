@@ -5,28 +5,64 @@
 #include <algorithm>
 #include <bit>
 
-bool ChangeIndex::read(const oecs::History& history, const QDeadlineTimer& deadline) {
-    skipTo(history.first());
-    for (; !lines_.empty() && lines_.front().step < history.first(); ++begin_) {
-        lines_.pop_front();
+ChangeIndex::ChangeIndex(ChangeFilter filter, oecs::Moment moment, oecs::Moment floor)
+    : filter_(std::move(filter)), steps_{std::max(moment, floor), std::max(moment, floor)},
+      readable_{floor, std::numeric_limits<oecs::Moment>::max()} {}
+
+bool ChangeIndex::isNear(oecs::Moment shown) const {
+    constexpr oecs::Moment fewSteps = 4096;
+    const bool isCleared = failure_.isEmpty() && steps_.from == readable_.from;
+    if (shown < steps_.from) {
+        return isCleared || (shown >= readable_.from && shown + fewSteps >= steps_.from && lines_.size() < capacity);
     }
-    skipWhatWouldBeDropped(history);
-    while (next_ < history.last()) {
-        const oecs::Step& step = history.step(next_);
-        if (!step.writes.empty()) {
-            writers_.insert(oecs::writer_text(step));
+    return shown <= std::min(readable_.to, steps_.to + fewSteps);
+}
+
+std::size_t ChangeIndex::linesBefore(oecs::Moment moment) const {
+    return static_cast<std::size_t>(std::ranges::lower_bound(lines_, moment, {}, &Line::step) - lines_.begin());
+}
+
+void ChangeIndex::dropBefore(oecs::Moment moment) {
+    const std::size_t dropped = linesBefore(moment);
+    lines_.erase(lines_.begin(), lines_.begin() + static_cast<std::ptrdiff_t>(dropped));
+    begin_ += dropped;
+    steps_ = {std::max(steps_.from, moment), std::max(steps_.to, moment)};
+}
+
+bool ChangeIndex::read(const oecs::History& history, oecs::Moment shown, Reach reach, const QDeadlineTimer& deadline) {
+    // A few steps are read however busy the machine is.
+    constexpr int stepsAtOnce = 16;
+    dropBefore(history.first());
+    const MomentSpan detail = detailAround(history, shown);
+    for (int steps = 1; steps % stepsAtOnce != 0 || !deadline.hasExpired(); ++steps) {
+        const std::size_t before = linesBefore(shown);
+        const std::size_t after = lines_.size() - before;
+        const bool wantsEarlier =
+            before < reach.before && lines_.size() < capacity && steps_.from > std::max(readable_.from, detail.from);
+        const bool wantsLater = after < reach.after && steps_.to < std::min(readable_.to, detail.to);
+        if (!wantsEarlier && !wantsLater) {
+            return true;
         }
-        for (std::uint32_t group = 0; group < step.writes.size() && wants(step); ++group) {
-            if (wants(step.writes[group])) {
-                readGroup(history, group);
+        const bool later =
+            wantsLater && (!wantsEarlier || steps_.to < shown || (steps_.from <= shown && steps % 2 == 0));
+        std::vector<Line> lines;
+        if (const QString failure = failureOf([&] { lines = linesOf(history, later ? steps_.to : steps_.from - 1); });
+            !failure.isEmpty()) {
+            failure_ = failure;
+            later ? readable_.to = steps_.to : readable_.from = steps_.from;
+        } else if (later) {
+            ++steps_.to;
+            lines_.insert(lines_.end(), lines.begin(), lines.end());
+            if (lines_.size() > capacity) {
+                dropBefore(lines_[lines_.size() - capacity].step);
             }
-        }
-        ++next_;
-        if (!step.writes.empty() && deadline.hasExpired()) {
-            break;
+        } else {
+            --steps_.from;
+            lines_.insert(lines_.begin(), lines.begin(), lines.end());
+            begin_ -= lines.size();
         }
     }
-    return next_ >= history.last();
+    return false;
 }
 
 bool ChangeIndex::wants(const oecs::Step& step) const {
@@ -53,36 +89,6 @@ bool ChangeIndex::wants(const oecs::WriteGroup& group) const {
         return group.kind == ChangeKind::EntityRemoved;
     default:
         return true;
-    }
-}
-
-std::size_t ChangeIndex::leastLines(const oecs::Step& step) const {
-    std::size_t lines = 0;
-    for (const oecs::WriteGroup& group : step.writes) {
-        if (wants(group) && wants(step)) {
-            lines += group.count > mostListed ? 1 : group.count;
-        }
-    }
-    return lines;
-}
-
-// After a long time out of sight, the newest lines must not wait for millions that would only be dropped again.
-void ChangeIndex::skipWhatWouldBeDropped(const oecs::History& history) {
-    constexpr oecs::Moment worthWeighing = 1000;
-    if (picksEntities() || history.last() < std::max(next_, weighedTo_) + worthWeighing) {
-        return;
-    }
-    weighedTo_ = history.last();
-    oecs::Moment from = history.last();
-    for (std::size_t lines = 0; from > next_ && lines < capacity;) {
-        lines += leastLines(history.step(--from));
-    }
-    if (from > next_) {
-        begin_ = end();
-        lines_.clear();
-        for (; next_ < from; ++next_) {
-            begin_ += leastLines(history.step(next_));
-        }
     }
 }
 
@@ -113,22 +119,36 @@ std::vector<std::uint32_t> ChangeIndex::picked(const oecs::History& history, oec
     return writes;
 }
 
-void ChangeIndex::readGroup(const oecs::History& history, std::uint32_t group) {
-    std::size_t count = history.step(next_).writes[group].count;
-    const auto writes =
-        picksEntities() ? picked(history, next_, group, mostListed, &count) : std::vector<std::uint32_t>{};
-    if (count > mostListed) {
-        add({next_, group, 0, static_cast<std::uint32_t>(count), Shape::Entities});
-        return;
+std::vector<ChangeIndex::Line> ChangeIndex::linesOf(const oecs::History& history, oecs::Moment step) {
+    const oecs::Step outline = history.outline(step);
+    std::vector<Line> lines;
+    if (!outline.writes.empty()) {
+        writers_.insert(oecs::writer_text(outline));
     }
-    for (std::uint32_t index = 0; index < count; ++index) {
-        readWrite(history, group, picksEntities() ? writes[index] : index);
+    for (std::uint32_t group = 0; group < outline.writes.size() && wants(outline); ++group) {
+        if (!wants(outline.writes[group])) {
+            continue;
+        }
+        std::size_t count = outline.writes[group].count;
+        const auto writes =
+            picksEntities() ? picked(history, step, group, mostListed, &count) : std::vector<std::uint32_t>{};
+        if (count > mostListed) {
+            lines.push_back({step, group, 0, static_cast<std::uint32_t>(count), Shape::Entities});
+            continue;
+        }
+        for (std::uint32_t index = 0; index < count; ++index) {
+            readWrite(history, {step, group, picksEntities() ? writes[index] : index}, outline.writes[group].kind,
+                      lines);
+        }
     }
+    return lines;
 }
 
-void ChangeIndex::readWrite(const oecs::History& history, std::uint32_t group, std::uint32_t index) {
-    const bool modifies = history.step(next_).writes[group].kind == oecs::ChangeKind::ComponentModified;
-    const oecs::Write write = modifies || picksEntities() ? history.write(next_, group, index) : oecs::Write{};
+void ChangeIndex::readWrite(const oecs::History& history, Line line, oecs::ChangeKind kind,
+                            std::vector<Line>& lines) const {
+    const bool modifies = kind == oecs::ChangeKind::ComponentModified;
+    const oecs::Write write =
+        modifies || picksEntities() ? history.write(line.step, line.group, line.write) : oecs::Write{};
     // An id may have been another entity's.
     if ((filter_.entity && write.entity != filter_.entity) ||
         (filter_.query && !filter_.query->matches(write.entity))) {
@@ -137,18 +157,10 @@ void ChangeIndex::readWrite(const oecs::History& history, std::uint32_t group, s
     const auto fields =
         static_cast<std::uint32_t>(modifies ? oecs::changed_fields(write.before, write.after).size() : 1);
     if (fields > mostListed) {
-        add({next_, group, index, fields, Shape::Fields});
+        lines.push_back({line.step, line.group, line.write, fields, Shape::Fields});
         return;
     }
-    for (std::uint32_t field = 0; field < std::max(fields, 1U); ++field) {
-        add({next_, group, index, field, Shape::Field});
-    }
-}
-
-void ChangeIndex::add(const Line& line) {
-    lines_.push_back(line);
-    if (lines_.size() > capacity) {
-        lines_.pop_front();
-        ++begin_;
+    for (; line.number < std::max(fields, 1U); ++line.number) {
+        lines.push_back(line);
     }
 }

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <models/timeline/history_reading.hpp>
+
 #include <oecs/control/text_query.hpp>
-#include <oecs/history/history.hpp>
 
 #include <QDeadlineTimer>
 
+#include <deque>
 #include <set>
 
 /// Which of a history's writes are wanted. An empty member lets everything through.
@@ -20,7 +22,8 @@ struct ChangeFilter {
     std::optional<oecs::TextQuery> query{};
 };
 
-/// The newest 100,000 lines that a history's writes make. A line only says where its values are; it holds none.
+/// The lines that a history's writes make around the moment shown, read outwards from it. A line only says where its
+/// values are; it holds none.
 class ChangeIndex {
 public:
     static constexpr std::size_t capacity = 100'000;
@@ -39,18 +42,31 @@ public:
         Shape shape = Shape::Field;
     };
 
-    /// Reads from the step `from` on.
-    explicit ChangeIndex(ChangeFilter filter = {}, oecs::Moment from = 0) : filter_(std::move(filter)), next_(from) {}
+    /// How many lines are wanted on each side of the moment shown.
+    struct Reach {
+        std::size_t before = 2000;
+        std::size_t after = 2000;
+    };
+    /// Together these leave room for the moment to move before lines have to go.
+    static constexpr Reach farthest{50'000, 30'000};
 
-    /// Reads on until the deadline. Returns whether it has reached the end.
-    bool read(const oecs::History& history, const QDeadlineTimer& deadline);
-    /// Passes over the steps before that moment which have not been read.
-    void skipTo(oecs::Moment moment) { next_ = std::max(next_, moment); }
+    /// Starts at that moment, and never reads the steps before `floor`.
+    ChangeIndex(ChangeFilter filter, oecs::Moment moment, oecs::Moment floor);
 
-    /// Lines are numbered from 0, and those from begin() up to end() are kept. Steps that are too old to be kept by the
-    /// time that they are read count as a line for each write or bulk of writes.
+    /// Whether it is quicker to read on to that moment than to start there afresh.
+    bool isNear(oecs::Moment shown) const;
+    /// Reads on until the deadline. Returns whether it has read all that is wanted, or that can be read.
+    bool read(const oecs::History& history, oecs::Moment shown, Reach reach, const QDeadlineTimer& deadline);
+    /// The steps that have been read.
+    MomentSpan steps() const { return steps_; }
+    /// Why a step beside those could not be read, or "".
+    const QString& failure() const { return failure_; }
+
+    /// Lines are numbered in order, from begin() up to end(). Earlier lines take lower numbers as they are read.
     quint64 begin() const { return begin_; }
     quint64 end() const { return begin_ + lines_.size(); }
+    /// How many lines are of steps before that moment.
+    std::size_t linesBefore(oecs::Moment moment) const;
     const Line& line(quint64 number) const { return lines_.at(number - begin_); }
 
     /// Whether the filter keeps only some entities of a group.
@@ -65,17 +81,16 @@ public:
 private:
     bool wants(const oecs::Step& step) const;
     bool wants(const oecs::WriteGroup& group) const;
-    std::size_t leastLines(const oecs::Step& step) const;
-    void skipWhatWouldBeDropped(const oecs::History& history);
-    void readGroup(const oecs::History& history, std::uint32_t group);
-    void readWrite(const oecs::History& history, std::uint32_t group, std::uint32_t index);
-    void add(const Line& line);
+    void dropBefore(oecs::Moment moment);
+    std::vector<Line> linesOf(const oecs::History& history, oecs::Moment step);
+    void readWrite(const oecs::History& history, Line line, oecs::ChangeKind kind, std::vector<Line>& lines) const;
 
     ChangeFilter filter_;
-    oecs::Moment next_;
-    /// The history's end when the way to it was last weighed.
-    oecs::Moment weighedTo_ = 0;
-    quint64 begin_ = 0;
+    MomentSpan steps_;
+    /// What may be read: all after the floor, short of any step that has failed.
+    MomentSpan readable_;
+    QString failure_;
+    quint64 begin_ = quint64{1} << 62U;
     std::deque<Line> lines_;
     std::set<std::string> writers_;
 };

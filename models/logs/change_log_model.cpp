@@ -15,6 +15,7 @@ using Shape = ChangeIndex::Shape;
 struct ChangeLogModel::Reading {
     ChangeIndex index;
     quint64 generation = 0;
+    ChangeIndex::Reach reach{};
     /// For open lines of which the filter keeps only some entities, their writes.
     std::map<quint64, std::vector<std::uint32_t>> picked{};
     /// An old value can be far to fetch, and the rows in sight are asked for every frame.
@@ -28,7 +29,11 @@ struct ChangeLogModel::Reading {
         if (texts.size() == mostKept) {
             texts.clear();
         }
-        return texts[{number, part}] = describe(inspector, number, part);
+        ChangeText& text = texts[{number, part}];
+        if (const QString failure = failureOf([&] { text = describe(inspector, number, part); }); !failure.isEmpty()) {
+            text.detail = failure;
+        }
+        return text;
     }
 
     ChangeText describe(const Inspector& inspector, quint64 number, int part) const {
@@ -43,7 +48,7 @@ struct ChangeLogModel::Reading {
         }
         if (part < 0) {
             return {.subject =
-                        subjectOf(inspector.session()->world(), history.step(line.step).writes[line.group].type)};
+                        subjectOf(inspector.session()->world(), history.outline(line.step).writes[line.group].type)};
         }
         const size_t write = index.picksEntities() ? picked.at(number).at(nth) : nth;
         return describeWrite(inspector, history.write(line.step, line.group, write));
@@ -51,8 +56,8 @@ struct ChangeLogModel::Reading {
 };
 
 ChangeLogModel::ChangeLogModel(QObject* parent)
-    : LogModel({"tick", "writer", "sign", "subject", "label", "detail", "flag"}, {"entity", "target", "future", "fold"},
-               parent) {
+    : LogModel({"tick", "writer", "sign", "subject", "label", "detail", "flag"},
+               {"entity", "target", "future", "fold", "step"}, parent) {
     connect(this, &ChangeLogModel::narrowed, this, [this] {
         if (reading_) {
             renumber([this] { readAgain(); });
@@ -106,7 +111,8 @@ void ChangeLogModel::readAgain() {
     } catch (const oecs::Error& refusal) {
         error_ = QString::fromUtf8(refusal.what());
     }
-    reading_ = std::make_unique<Reading>(ChangeIndex(std::move(filter), from_), session()->timeline().generation());
+    reading_ = std::make_unique<Reading>(ChangeIndex(std::move(filter), session()->moment(), from_),
+                                         session()->timeline().generation());
     writersKnown_ = 0;
     Q_EMIT choicesChanged();
 }
@@ -116,15 +122,54 @@ void ChangeLogModel::catchUp() {
     if (!session()->is_recording()) {
         return;
     }
-    if (!reading_ || reading_->generation != session()->timeline().generation()) {
+    if (!reading_ || reading_->generation != session()->timeline().generation() ||
+        !reading_->index.isNear(session()->moment())) {
         renumber([this] { readAgain(); });
     }
-    if (!reading_->index.read(session()->history(), QDeadlineTimer(sliceMilliseconds))) {
+    const quint64 begin = reading_->index.begin();
+    const bool isRead = reading_->index.read(session()->history(), session()->moment(),
+                                             filter().isEmpty() ? reading_->reach : ChangeIndex::farthest,
+                                             QDeadlineTimer(sliceMilliseconds));
+    if (!isRead) {
         inspector()->requestFrame();
     }
+    if (reading_->index.begin() < begin) {
+        // A number may have been another line's, which was dropped.
+        reading_->texts.erase(reading_->texts.begin(), reading_->texts.lower_bound({begin, -1}));
+    }
     LogModel::catchUp();
+    tellOfReading(!isRead);
     std::erase_if(reading_->picked, [this](const auto& entry) { return !isOpen(entry.first); });
     listChoices();
+}
+
+void ChangeLogModel::tellOfReading(bool searching) {
+    const oecs::History& history = session()->history();
+    const MomentSpan steps = reading_->index.steps();
+    QString listed;
+    if (steps.from > std::max<quint64>(history.first(), from_) || steps.to < history.last()) {
+        failureOf([&] { listed = ticksText(history, steps); });
+    }
+    if (std::tie(listed_, searching_, problem_) != std::tie(listed, searching, reading_->index.failure())) {
+        std::tie(listed_, searching_, problem_) = std::tie(listed, searching, reading_->index.failure());
+        Q_EMIT readingChanged();
+    }
+}
+
+void ChangeLogModel::reachEnd(bool top) {
+    if (!reading_ || searching_) {
+        return;
+    }
+    constexpr ChangeIndex::Reach more;
+    const size_t before = reading_->index.linesBefore(session()->moment());
+    const auto after = static_cast<size_t>(reading_->index.end() - reading_->index.begin()) - before;
+    size_t& reach = top ? reading_->reach.before : reading_->reach.after;
+    const size_t wanted = top ? std::min(before + more.before, ChangeIndex::farthest.before)
+                              : std::min(after + more.after, ChangeIndex::farthest.after);
+    if (wanted > reach) {
+        reach = wanted;
+        inspector()->requestFrame();
+    }
 }
 
 void ChangeLogModel::listChoices() {
@@ -151,15 +196,17 @@ void ChangeLogModel::listChoices() {
 }
 
 void ChangeLogModel::clearing() {
-    refresh();
-    if (reading_) {
-        from_ = session()->history().last();
-        reading_->index.skipTo(from_);
+    if (session()->is_recording()) {
+        renumber([this] {
+            reading_.reset();
+            from_ = session()->history().last();
+            readAgain();
+        });
     }
 }
 
 LogModel::Extent ChangeLogModel::extent() const {
-    return reading_ ? Extent{reading_->index.begin(), reading_->index.end(), reading_->index.end()} : Extent{};
+    return reading_ ? Extent{reading_->index.begin(), reading_->index.end(), reading_->index.end(), 0} : Extent{};
 }
 
 bool ChangeLogModel::isKept(quint64 number) const {
@@ -177,17 +224,20 @@ int ChangeLogModel::openParts(quint64 number) {
     }
     reading_->texts.clear();
     auto& writes = reading_->picked[number];
-    writes = reading_->index.picked(session()->history(), line.step, line.group, std::numeric_limits<size_t>::max());
+    failureOf([&] {
+        writes =
+            reading_->index.picked(session()->history(), line.step, line.group, std::numeric_limits<size_t>::max());
+    });
     return static_cast<int>(writes.size());
 }
 
 RowModel::Roles ChangeLogModel::part(quint64 number, int index) const {
     if (!isKept(number)) {
         return {{"tick", ""}, {"writer", ""}, {"sign", ""},   {"subject", ""},   {"label", ""}, {"detail", ""},
-                {"flag", ""}, {"entity", ""}, {"target", ""}, {"future", false}, {"fold", ""}};
+                {"flag", ""}, {"entity", ""}, {"target", ""}, {"future", false}, {"fold", ""},  {"step", -1.0}};
     }
     const ChangeIndex::Line& line = reading_->index.line(number);
-    const oecs::Step& step = session()->history().step(line.step);
+    const oecs::Step step = session()->history().outline(line.step);
     const oecs::WriteGroup& group = step.writes[line.group];
     const ChangeText& text = reading_->text(*inspector(), number, index);
     QString fold = "part";
@@ -198,13 +248,15 @@ RowModel::Roles ChangeLogModel::part(quint64 number, int index) const {
             {"writer", toQt(oecs::writer_text(step))},
             {"sign", signOf(group.kind)},
             {"subject", text.subject},
-            {"label", text.entity ? inspector()->label(text.entity) : entitiesText(line.number)},
+            {"label", text.entity ? inspector()->label(text.entity)
+                                  : entitiesText(line.shape == Shape::Entities ? line.number : 1)},
             {"detail", text.detail},
             {"flag", group.marked ? QString() : tr("unmarked")},
             {"entity", toQt(text.entity)},
             {"target", toQt(text.target)},
             {"future", line.step >= session()->timeline().moment()},
-            {"fold", fold}};
+            {"fold", fold},
+            {"step", static_cast<double>(line.step)}};
 }
 
 std::optional<quint64> ChangeLogModel::stepOf(quint64 number) const {

@@ -4,12 +4,12 @@
 
 #include <QStringList>
 
-/// Every write in the session's history, marked or not, oldest first, with a line for each field that changed. Many
-/// writes of one kind make one line, which opens.
+/// The writes around the moment shown, marked or not, oldest first, with a line for each field that changed. Many
+/// writes of one kind make one line, which opens. More are read when a view comes near either end.
 ///
 /// Roles: `tick`, `writer`, `sign` (+, − or ~), `subject`, `label`, `detail` and `flag` ("unmarked" or ""), which are
 /// filtered and copied; `entity`; `target`, where a relationship points; `future`, for what came after the moment
-/// shown; and `fold`, which is "closed", "open", "part" or "".
+/// shown; `step`; and `fold`, which is "closed", "open", "part" or "".
 class ChangeLogModel : public LogModel {
     Q_OBJECT
     QML_ELEMENT
@@ -22,6 +22,12 @@ class ChangeLogModel : public LogModel {
     Q_PROPERTY(QString query MEMBER query_ NOTIFY narrowed)
     /// Why `type`, `entity` or `query` is ignored, or "".
     Q_PROPERTY(QString error READ error NOTIFY choicesChanged)
+    /// Which ticks are listed, such as "ticks 20 to 90"; "" if all are.
+    Q_PROPERTY(QString listed MEMBER listed_ NOTIFY readingChanged)
+    /// Whether more lines are being looked for.
+    Q_PROPERTY(bool searching MEMBER searching_ NOTIFY readingChanged)
+    /// Why the history could not be read on, or "".
+    Q_PROPERTY(QString problem MEMBER problem_ NOTIFY readingChanged)
     Q_PROPERTY(QStringList kinds READ kinds CONSTANT)
     Q_PROPERTY(QStringList types READ types NOTIFY choicesChanged)
     Q_PROPERTY(QStringList writers READ writers NOTIFY choicesChanged)
@@ -35,7 +41,10 @@ public:
     QStringList types() const { return types_; }
     QStringList writers() const { return writers_; }
 
+    void reachEnd(bool top) override;
+
 Q_SIGNALS:
+    void readingChanged();
     void narrowed();
     void choicesChanged();
 
@@ -57,6 +66,7 @@ private:
     bool isKept(quint64 number) const;
     void readAgain();
     void listChoices();
+    void tellOfReading(bool searching);
 
     int kind_ = 0;
     QString type_;
@@ -64,6 +74,9 @@ private:
     QString entity_;
     QString query_;
     QString error_;
+    QString listed_;
+    bool searching_ = false;
+    QString problem_;
     QStringList types_;
     QStringList writers_;
     size_t typesKnown_ = 0;

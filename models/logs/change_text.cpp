@@ -41,6 +41,12 @@ QString subjectOf(const oecs::World& world, const oecs::Type* type) {
     return toQt(id ? world.schema().display_name(id) : type->short_name());
 }
 
+QString pathOf(const oecs::World& world, const oecs::Type* type, const std::string& field) {
+    return type
+               ? subjectOf(world, type) + toQt(oecs::detail::field_text(*type, field).substr(type->short_name().size()))
+               : QString();
+}
+
 QString entitiesText(size_t count) {
     return count == 1 ? Inspector::tr("1 entity")
                       : Inspector::tr("%1 entities").arg(QLocale(QLocale::English).toString(qulonglong{count}));
@@ -90,8 +96,6 @@ ChangeText describeField(const Inspector& inspector, const oecs::Write& write, s
     if (field >= changes.size()) {
         return describeWrite(inspector, write);
     }
-    const QString path = toQt(oecs::detail::field_text(*write.type, changes[field].field));
-    return {write.entity,
-            subjectOf(inspector.session()->world(), write.type) + path.mid(toQt(write.type->short_name()).size()),
+    return {write.entity, pathOf(inspector.session()->world(), write.type, changes[field].field),
             changeText(inspector, changes[field])};
 }

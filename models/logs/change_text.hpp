@@ -22,6 +22,8 @@ struct ChangeText {
 QString signOf(oecs::ChangeKind kind);
 /// A type's name as the world spells it, if it still has that type; `entity` for no type.
 QString subjectOf(const oecs::World& world, const oecs::Type* type);
+/// A part of a component as the world spells it, such as `Health.value`; "" for no type.
+QString pathOf(const oecs::World& world, const oecs::Type* type, const std::string& field);
 /// A number of entities in words: `1 entity`, `1,000 entities`.
 QString entitiesText(size_t count);
 

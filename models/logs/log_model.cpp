@@ -1,5 +1,7 @@
 #include "log_model.hpp"
 
+#include <models/timeline/history_reading.hpp>
+
 #include <oecs/debug/session.hpp>
 
 #include <QClipboard>
@@ -67,7 +69,8 @@ QString LogModel::text() const {
             all += tr("and %1 more").arg(left) + '\n';
             row += left - 1;
         } else {
-            all += joined(format(row).roles) + '\n';
+            const QString failure = failureOf([&] { all += joined(format(row).roles); });
+            all += failure + '\n';
         }
     }
     return all;
@@ -166,6 +169,7 @@ int LogModel::bind() {
 void LogModel::catchUp() {
     const Extent held = extent();
     dropBefore(held.begin);
+    growAtTop(std::max(held.begin, clearedAt_));
     if (showsAll()) {
         insertAt(count(), static_cast<int>(held.end - first_) + partRows() - count(), [] {});
     } else {
@@ -193,6 +197,52 @@ void LogModel::dropBefore(quint64 number) {
     Q_EMIT oldestDropped(rows);
 }
 
+void LogModel::growAtTop(quint64 number) {
+    const QDeadlineTimer slice(8);
+    std::vector<quint64> found;
+    quint64 first = showsAll() ? std::min(number, first_) : first_;
+    while (first > number && (first == first_ || !slice.hasExpired())) {
+        if (isMatch(--first)) {
+            found.push_back(first);
+        }
+    }
+    const auto rows = static_cast<int>(showsAll() ? first_ - first : found.size());
+    insertAt(0, rows, [&] {
+        matches_.insert(matches_.begin(), found.rbegin(), found.rend());
+        first_ = first;
+    });
+    first_ = first;
+    if (rows > 0) {
+        Q_EMIT oldestDropped(-rows);
+    }
+    if (first > number) {
+        inspector()->requestFrame();
+    }
+}
+
+void LogModel::settled() {
+    const auto moment = session() && session()->in_past() ? std::optional<quint64>{session()->moment()} : std::nullopt;
+    int row = moment ? 0 : -1;
+    for (int end = moment ? count() : -1; row < end;) {
+        const int middle = row + (end - row) / 2;
+        const auto place = placeOf(middle);
+        // A line without a step is a command that still waits, or a warning from before the history began.
+        const auto step = place ? stepOf(place->number) : std::nullopt;
+        (step ? *step >= *moment : place && place->number >= extent().firstUnsettled) ? end = middle : row = middle + 1;
+    }
+    const bool travelled = std::exchange(pastMoment_, moment) != moment;
+    if (std::exchange(firstFutureRow_, row) != row || travelled) {
+        Q_EMIT shownMoved(travelled);
+    }
+}
+
+bool LogModel::isMatch(quint64 number) const {
+    QString text;
+    failureOf([&] { text = joined(line(number)); });
+    return !isHidden(number) &&
+           std::ranges::all_of(words_, [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
+}
+
 void LogModel::search(const Extent& held) {
     const QDeadlineTimer slice(8);
     const quint64 from = searchedTo_;
@@ -201,10 +251,7 @@ void LogModel::search(const Extent& held) {
     // Only settled lines use up the slice: the others are looked at again next time, so stopping among them would
     // never reach the last.
     for (; next < held.end && (next >= held.firstUnsettled || next == from || !slice.hasExpired()); ++next) {
-        const QString text = joined(line(next));
-        if (!isHidden(next) && std::ranges::all_of(words_, [&](const QString& word) {
-                return text.contains(word, Qt::CaseInsensitive);
-            })) {
+        if (isMatch(next)) {
             found.push_back(next);
         }
     }

@@ -16,12 +16,17 @@ class LogModel : public RowModel {
     Q_PROPERTY(QString filter READ filter WRITE setFilter NOTIFY filterChanged)
     /// How many lines the log has dropped to stay within its limit, since it was last cleared.
     Q_PROPERTY(double dropped READ dropped NOTIFY droppedChanged)
+    /// In the past, the first row that comes after the moment shown, or the count if none does. Otherwise it is -1.
+    Q_PROPERTY(int firstFutureRow READ firstFutureRow NOTIFY shownMoved)
 
 public:
     QString filter() const { return filter_; }
     void setFilter(const QString& filter);
     double dropped() const { return static_cast<double>(dropped_); }
+    int firstFutureRow() const { return firstFutureRow_; }
 
+    /// A view calls this when it is scrolled near the first row or the last, for a log that can read more there.
+    Q_INVOKABLE virtual void reachEnd(bool /*top*/) {}
     /// Hides the lines so far.
     Q_INVOKABLE void clear();
     /// Puts text() on the clipboard.
@@ -36,13 +41,16 @@ public:
 Q_SIGNALS:
     void filterChanged();
     void droppedChanged();
-    /// That many rows have gone from the top.
+    /// That many rows have gone from the top or, if the number is negative, have come there.
     void oldestDropped(int rows);
+    /// The moment shown lies between other rows. `travelled` is false if only the rows have moved.
+    void shownMoved(bool travelled);
     /// The rows are those of another world or filter.
     void restarted();
 
 protected:
-    /// The numbers of the lines that the log holds. Those from `firstUnsettled` on may still change.
+    /// The numbers of the lines that the log holds. Those from `firstUnsettled` on may still change, and `begin` falls
+    /// if earlier lines are added.
     struct Extent {
         quint64 begin = 0;
         quint64 firstUnsettled = 0;
@@ -74,6 +82,7 @@ protected:
 
     int bind() override;
     void catchUp() override;
+    void settled() override;
 
     /// Where a row lies in the log. `part` is -1 for the line itself.
     struct Place {
@@ -96,7 +105,9 @@ private:
     void removeAll();
     void startAgain();
     void dropBefore(quint64 number);
+    void growAtTop(quint64 number);
     void search(const Extent& held);
+    bool isMatch(quint64 number) const;
     bool showsAll() const { return words_.isEmpty() && !hides_; }
     QString joined(const Roles& roles) const;
 
@@ -106,6 +117,9 @@ private:
     bool hides_ = false;
     quint64 clearedAt_ = 0;
     quint64 dropped_ = 0;
+    int firstFutureRow_ = -1;
+    /// The moment that is shown, if that is in the past.
+    std::optional<quint64> pastMoment_;
     /// With no filter, the rows are the lines from first_ on; with one, those of matches_.
     quint64 first_ = 0;
     quint64 searchedTo_ = 0;

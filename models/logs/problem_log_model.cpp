@@ -1,14 +1,16 @@
 #include "problem_log_model.hpp"
 
+#include "change_text.hpp"
 #include <models/shell/code_editor.hpp>
 #include <models/shell/conversions.hpp>
 
+#include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
 #include <oecs/host/scripts/script_status.hpp>
 
 ProblemLogModel::ProblemLogModel(QObject* parent)
     : LogModel({"tick", "kind", "source", "label", "message", "stack"},
-               {"entity", "failure", "future", "file", "fileLine"}, parent) {}
+               {"entity", "failure", "future", "file", "fileLine", "path", "step"}, parent) {}
 
 int ProblemLogModel::bind() {
     countedFrom_ = countedRevision_ = 0;
@@ -59,6 +61,7 @@ RowModel::Roles ProblemLogModel::line(quint64 number) const {
     if (problem.repeats > 0) {
         message += tr(" (%1 times, last in tick %2)").arg(problem.repeats + 1).arg(problem.last_tick);
     }
+    const bool isOfValue = problem.entity && problem.type && problem.step;
     return {{"tick", QString::number(problem.tick)},
             {"kind", kinds.at(static_cast<size_t>(problem.kind))},
             {"source", problem.file.empty() ? toQt(problem.source) : placeText(problem.file, problem.line)},
@@ -70,7 +73,11 @@ RowModel::Roles ProblemLogModel::line(quint64 number) const {
                             (problem.kind == oecs::ProblemKind::Script && !problem.is_warning)},
             {"future", isFuture(problem.step)},
             {"file", toQt(problem.file)},
-            {"fileLine", problem.line}};
+            {"fileLine", problem.line},
+            {"path", isOfValue
+                         ? pathOf(session()->world(), &session()->world().schema().type(problem.type), problem.field)
+                         : QString()},
+            {"step", problem.step ? static_cast<double>(*problem.step) : -1.0}};
 }
 
 std::optional<quint64> ProblemLogModel::stepOf(quint64 number) const {

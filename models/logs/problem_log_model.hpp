@@ -4,7 +4,8 @@
 
 /// What went wrong, oldest first.
 /// Roles: `tick`, `kind`, `source`, `label`, `message`, `stack`, `entity`, `failure` (else it is a warning), `future`,
-/// and for what was found in a script, `file` and `fileLine`. Those that a later save has outdated are left out.
+/// `step` (or -1), the `path` of the value at fault (or ""), and for what was found in a script, `file` and `fileLine`.
+/// Those that a later save has outdated are left out.
 class ProblemLogModel : public LogModel {
     Q_OBJECT
     QML_ELEMENT

@@ -5,12 +5,13 @@
 #include "open_world.hpp"
 #include "remote_game.hpp"
 #include "selection.hpp"
+#include "wording.hpp"
 #include <models/timeline/history_reading.hpp>
 
+#include <oecs/control/amounts.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
 #include <oecs/history/timeline.hpp>
-#include <oecs/schema/value_text.hpp>
 #include <oecs/systems/system_group.hpp>
 
 #include <QDeadlineTimer>
@@ -58,13 +59,17 @@ Transport::Transport(OpenWorld& world, Notices& notices, Selection& selection, R
     connect(&world, &OpenWorld::sessionChanged, this, [this] {
         beat_.stop();
         problemsSeen_ = world_.session() ? world_.session()->problems().end_serial() : 0;
+        isDeltaTimeTyped_ = false;
+        takeGamesDeltaTime();
         Q_EMIT runningChanged();
     });
+    connect(&remote, &RemoteGame::stepChanged, this, &Transport::takeGamesDeltaTime);
     connect(&remote, &RemoteGame::runningChanged, this, &Transport::runningChanged);
+    connect(&playback_, &Playback::playingChanged, this, &Transport::runningChanged);
 }
 
 bool Transport::isRunning() const {
-    return beat_.isActive() || remote_.isRunning();
+    return beat_.isActive() || remote_.isRunning() || playback_.isPlaying();
 }
 
 bool Transport::hasOwnLoop() const {
@@ -72,14 +77,34 @@ bool Transport::hasOwnLoop() const {
 }
 
 void Transport::setRunning(bool running) {
-    if (running == isRunning() || (running && !canTick())) {
+    const oecs::Session* session = world_.session();
+    if (!running) {
+        playback_.stop();
+        setTicking(false);
+    } else if (session && !isRunning()) {
+        // A breakpoint may show its step as the past, and the game runs on from there without a branch.
+        const bool runsOn = session->stopping_hit() != nullptr || (!session->in_past() && !playback_.loop());
+        runsOn&& canTick() ? setTicking(true) : playback_.start(false);
+    }
+}
+
+void Transport::toggleBackwards() {
+    const bool wanted = !playback_.isBackwards();
+    setRunning(false);
+    if (wanted) {
+        playback_.start(true);
+    }
+}
+
+void Transport::setTicking(bool ticking) {
+    if (ticking == isRunning() || (ticking && !canTick())) {
         return;
     }
     if (hasOwnLoop()) {
-        remote_.setRunning(running);
+        remote_.setRunning(ticking);
         return;
     }
-    if (running) {
+    if (ticking) {
         hurrying_ = false;
         owed_ = deltaTime_;
         clock_.start();
@@ -92,22 +117,38 @@ void Transport::setRunning(bool running) {
 }
 
 QString Transport::deltaTime() const {
-    return toQt(oecs::to_field_text(oecs::ValueView::of(deltaTime_)));
+    return toQt(oecs::delta_time_text(deltaTime_));
 }
 
 QString Transport::setDeltaTime(const QString& text) {
-    bool valid = false;
-    const float seconds = text.toFloat(&valid);
-    if (!valid || !std::isfinite(seconds) || seconds <= 0) {
-        return tr("dt is a number of seconds above 0, such as 0.016");
+    float seconds = 0;
+    failureOf([&] { seconds = oecs::parse_delta_time(text.trimmed().toStdString()); });
+    if (seconds <= 0) {
+        return tr("dt is a number of seconds above 0, such as 0.016 or 1/60");
     }
     deltaTime_ = seconds;
+    isDeltaTimeTyped_ = true;
     Q_EMIT deltaTimeChanged();
     return {};
 }
 
+void Transport::takeGamesDeltaTime() {
+    std::optional<float> seconds = remote_.step();
+    if (const oecs::Session* session = world_.session(); !seconds && session) {
+        const oecs::History& history = session->history();
+        failureOf([&] {
+            seconds = callOf(history, {history.previous_tick(history.last()), history.last()}).call_tick.delta_time;
+        });
+    }
+    if (!isDeltaTimeTyped_ && seconds > 0 && std::isfinite(*seconds)) {
+        deltaTime_ = *seconds;
+        Q_EMIT deltaTimeChanged();
+    }
+}
+
 void Transport::fastForward() {
-    setRunning(true);
+    playback_.stop();
+    setTicking(true);
     hurrying_ = true;
 }
 
@@ -123,7 +164,8 @@ void Transport::stepTimed() {
 
 void Transport::stepSystem() {
     setRunning(false);
-    world_.perform([](oecs::Session& session) { session.step(); });
+    world_.perform(
+        [this](oecs::Session& session) { session.step(remote_.step() ? std::optional{deltaTime_} : std::nullopt); });
 }
 
 void Transport::drain() {
@@ -193,9 +235,11 @@ void Transport::refresh() {
     State now;
     if (const oecs::Session* session = world_.session()) {
         const oecs::World& world = session->world();
-        const quint64 tick = tickShownAt(session->history(), session->moment());
+        quint64 tick = world.tick();
+        failureOf([&] { tick = tickShownAt(session->history(), session->moment()); });
         now = {.canTick = session->why_it_cannot_tick().empty(),
-               .whyStill = toQt(session->why_it_cannot_tick()),
+               .hasPast = session->history().last() > session->history().first(),
+               .whyStill = inWindowWords(toQt(session->why_it_cannot_tick())),
                .tick = tick,
                .midTick = tick > world.tick(),
                .nextSystem = isRunning() ? QString() : nextSystemOf(session->systems()),

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <models/timeline/playback.hpp>
+
 #include <QElapsedTimer>
 #include <QObject>
 #include <QTimer>
@@ -17,12 +19,16 @@ class OpenWorld;
 class RemoteGame;
 class Selection;
 
-/// Plays and steps the world. A step pauses it first, and so does a breakpoint.
+/// Plays and steps the world. A step pauses it first, and so does a breakpoint. In the past, with a range to loop, and
+/// in a recording that cannot tick, to play is to play back what was recorded.
 class Transport : public QObject {
     Q_OBJECT
     QML_ELEMENT
     QML_UNCREATABLE("Use Inspector.transport")
     Q_PROPERTY(bool running READ isRunning WRITE setRunning NOTIFY runningChanged)
+    Q_PROPERTY(Playback* playback READ playback CONSTANT)
+    /// Whether the world can tick, or has recorded ticks to play back.
+    Q_PROPERTY(bool canPlay READ canPlay NOTIFY changed)
     /// The seconds in a timed tick, as exact text.
     Q_PROPERTY(QString deltaTime READ deltaTime NOTIFY deltaTimeChanged)
     Q_PROPERTY(bool canTick READ canTick NOTIFY changed)
@@ -41,6 +47,8 @@ public:
 
     bool isRunning() const;
     void setRunning(bool running);
+    Playback* playback() const { return &playback_; }
+    bool canPlay() const { return state_.canTick || state_.hasPast; }
     QString deltaTime() const;
     /// Sets the seconds in a timed tick. Returns why `text` is refused, or "".
     Q_INVOKABLE QString setDeltaTime(const QString& text);
@@ -54,6 +62,8 @@ public:
 
     /// Plays without waiting for the clock, until it is paused. A game with its own loop keeps its own pace.
     Q_INVOKABLE void fastForward();
+    /// Plays back towards the start, or pauses if it is doing so.
+    Q_INVOKABLE void toggleBackwards();
     Q_INVOKABLE void stepLogical();
     Q_INVOKABLE void stepTimed();
     Q_INVOKABLE void stepSystem();
@@ -70,6 +80,7 @@ Q_SIGNALS:
 private:
     struct State {
         bool canTick = false;
+        bool hasPast = false;
         QString whyStill;
         quint64 tick = 0;
         bool midTick = false;
@@ -79,6 +90,10 @@ private:
         bool operator==(const State&) const = default;
     };
 
+    /// Starts or stops the ticks of the game itself.
+    void setTicking(bool ticking);
+    /// Takes the dt of an attached game's loop, or else of the last recorded tick, unless the user has typed one.
+    void takeGamesDeltaTime();
     void play();
     void refresh();
     void announceStop();
@@ -87,6 +102,7 @@ private:
     Notices& notices_;
     Selection& selection_;
     RemoteGame& remote_;
+    mutable Playback playback_{world_, notices_};
     /// The serial of the first problem that may yet pause a game with its own loop.
     quint64 problemsSeen_ = 0;
     QTimer beat_;
@@ -95,6 +111,7 @@ private:
     double owed_ = 0;
     bool hurrying_ = false;
     float deltaTime_ = 0.016F;
+    bool isDeltaTimeTyped_ = false;
     State state_;
     /// The breakpoint, step and generation of the stop that was last announced, while the world stays there.
     std::optional<std::array<quint64, 3>> stop_;

@@ -4,17 +4,12 @@
 #include <models/shell/conversions.hpp>
 
 #include <oecs/core/world.hpp>
+#include <oecs/debug/profile.hpp>
 #include <oecs/debug/session.hpp>
+#include <oecs/history/timeline.hpp>
 #include <oecs/systems/system_group.hpp>
 
 namespace {
-
-QString durationText(double seconds) {
-    if (seconds < 1e-3) {
-        return QString::number(seconds * 1e6, 'f', 1) + " µs";
-    }
-    return seconds < 1 ? QString::number(seconds * 1e3, 'f', 2) + " ms" : QString::number(seconds, 'f', 2) + " s";
-}
 
 QString typesText(const oecs::Schema& schema, const std::vector<oecs::TypeId>& types) {
     QStringList names;
@@ -27,19 +22,16 @@ QString typesText(const oecs::Schema& schema, const std::vector<oecs::TypeId>& t
 } // namespace
 
 struct SystemsModel::Seen {
-    struct Times {
-        quint64 runs = 0;
-        QList<double> seconds;
-    };
-
     std::vector<oecs::SystemInfo> systems;
     std::string next;
-    std::map<std::string, Times> times;
+    /// The nanoseconds of each system's latest runs, as of this moment and generation of the history.
+    std::map<std::string_view, QList<double>> times;
+    std::optional<std::pair<oecs::Moment, quint64>> timedAt;
 };
 
 SystemsModel::SystemsModel(QObject* parent)
-    : RowModel({"name", "phase", "on", "next", "time", "times", "matched", "query", "reads", "writes", "declares",
-                "error", "stack"},
+    : RowModel({"name", "phase", "on", "next", "time", "times", "matched", "query", "reads", "writes", "access",
+                "declares", "error", "stack"},
                parent) {
     connect(this, &SystemsModel::chosenChanged, this, &SystemsModel::settled);
 }
@@ -51,18 +43,31 @@ int SystemsModel::bind() {
     return 0;
 }
 
-void SystemsModel::noteTimes() {
-    for (const oecs::SystemInfo& system : session()->systems().systems()) {
-        Seen::Times& times = seen_->times[system.name];
-        if (std::exchange(times.runs, system.runs) != system.runs) {
-            times.seconds << system.seconds;
-            times.seconds.remove(0, std::max<qsizetype>(0, times.seconds.size() - runsKept));
-        }
+void SystemsModel::readTimes() {
+    constexpr oecs::Moment mostSteps = 20'000;
+    const std::pair now{session()->moment(), quint64{session()->timeline().generation()}};
+    if (std::exchange(seen_->timedAt, now) == now) {
+        return;
     }
+    seen_->times.clear();
+    const oecs::History& history = session()->history();
+    failureOf([&] {
+        oecs::Moment from = now.first;
+        for (int ticks = 0; ticks < ticksShown && now.first - from < mostSteps; ++ticks) {
+            from = history.previous_tick(from);
+        }
+        oecs::visit_ticks(history, from, now.first, [&](const oecs::TickRuns& tick) {
+            for (const oecs::TimedRun& run : tick.game_time() > 0 ? tick.whole_runs() : std::vector<oecs::TimedRun>{}) {
+                if (run.writer.kind() == oecs::WriterKind::System) {
+                    seen_->times[run.writer.name()] << static_cast<double>(run.nanoseconds);
+                }
+            }
+        });
+    });
 }
 
 void SystemsModel::catchUp() {
-    noteTimes();
+    readTimes();
     seen_->systems = session()->systems().systems();
     seen_->next = session()->world().next_system();
     const auto first = std::ranges::find(seen_->systems, true, &oecs::SystemInfo::enabled);
@@ -78,6 +83,15 @@ RowModel::Row SystemsModel::format(int row) const {
     }
     const oecs::World& world = session()->world();
     const oecs::SystemInfo& system = seen_->systems[static_cast<size_t>(row)];
+    const auto timed = seen_->times.find(system.name);
+    const QList<double> times = timed == seen_->times.end() ? QList<double>{} : timed->second;
+    QStringList access;
+    if (!system.writes.empty()) {
+        access << tr("writes %1").arg(typesText(world.schema(), system.writes));
+    }
+    if (!system.reads.empty()) {
+        access << tr("reads %1").arg(typesText(world.schema(), system.reads));
+    }
     constexpr std::array phases{"PreUpdate", "Update", "PostUpdate"};
     const oecs::SystemError error = system.last_error.value_or(oecs::SystemError{});
     return {
@@ -86,12 +100,13 @@ RowModel::Row SystemsModel::format(int row) const {
                   {"phase", phases.at(static_cast<size_t>(system.phase))},
                   {"on", system.enabled},
                   {"next", system.name == seen_->next},
-                  {"time", system.runs == 0 ? QString() : durationText(system.seconds)},
-                  {"times", QVariant::fromValue(seen_->times.at(system.name).seconds)},
+                  {"time", times.isEmpty() ? QString() : toQt(oecs::duration_text(static_cast<quint64>(times.last())))},
+                  {"times", QVariant::fromValue(times)},
                   {"matched", system.query ? entitiesText(world.count(*system.query)) : QString()},
                   {"query", system.query ? toQt(oecs::to_string(*system.query, world.schema())) : QString()},
                   {"reads", typesText(world.schema(), system.reads)},
                   {"writes", typesText(world.schema(), system.writes)},
+                  {"access", access.join("  ·  ")},
                   {"declares", system.declares},
                   {"error", system.last_error ? tr("tick %1: %2").arg(error.tick).arg(toQt(error.message)) : QString()},
                   {"stack", toQt(error.stack)}}};

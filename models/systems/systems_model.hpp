@@ -2,11 +2,11 @@
 
 #include <models/shell/row_model.hpp>
 
-/// The session's systems, in the order in which they run. Each frame notes the time of their last run, also while
-/// it is inactive.
+/// The session's systems, in the order in which they run. Their times are those that the history holds for the ticks
+/// that lead up to the moment shown.
 ///
-/// Roles: `name`, `phase`, `on`, `next`, `time`, `times` (the seconds of its latest runs), `matched`, `query`,
-/// `reads`, `writes`, `declares`, `error` and `stack`.
+/// Roles: `name`, `phase`, `on`, `next`, `time`, `times` (the nanoseconds of its latest runs), `matched`, `query`,
+/// `reads`, `writes`, `access` (both of those in a line), `declares`, `error` and `stack`.
 class SystemsModel : public RowModel {
     Q_OBJECT
     QML_ELEMENT
@@ -16,7 +16,7 @@ class SystemsModel : public RowModel {
     Q_PROPERTY(QVariantMap details READ details NOTIFY detailsChanged)
 
 public:
-    static constexpr qsizetype runsKept = 60;
+    static constexpr int ticksShown = 60;
 
     explicit SystemsModel(QObject* parent = nullptr);
     ~SystemsModel() override;
@@ -39,8 +39,7 @@ private:
     Row format(int row) const override;
     void settled() override;
 
-    void noteFrame() override { noteTimes(); }
-    void noteTimes();
+    void readTimes();
 
     std::unique_ptr<Seen> seen_;
     QString chosen_;

@@ -18,7 +18,7 @@ constexpr size_t longestChain = 6;
 std::vector<Moment> stepsBehind(const oecs::History& history, Moment step) {
     std::vector<Moment> chain{step};
     while (chain.size() < longestChain) {
-        const std::optional<Moment> cause = history.step(chain.back()).cause;
+        const std::optional<Moment> cause = history.outline(chain.back()).cause;
         if (!cause || *cause < history.first() || *cause >= chain.back()) {
             break;
         }
@@ -30,18 +30,18 @@ std::vector<Moment> stepsBehind(const oecs::History& history, Moment step) {
 /// Each link of the chain. A command knows its sender even if the step that enqueued it is no longer kept.
 struct Link {
     oecs::Writer writer;
-    const oecs::Step* step;
+    std::optional<oecs::Step> step;
 };
 
 std::vector<Link> linksOf(const oecs::History& history, Moment step) {
     std::vector<Link> links;
     for (const Moment number : stepsBehind(history, step)) {
-        const oecs::Step& link = history.step(number);
+        const oecs::Step link = history.outline(number);
         const bool sent = !links.empty() && links.back().step->kind == StepKind::Command;
-        links.push_back({sent ? links.back().step->sender : link.writer, &link});
+        links.push_back({sent ? links.back().step->sender : link.writer, link});
     }
     if (links.back().step->kind == StepKind::Command) {
-        links.push_back({links.back().step->sender, nullptr});
+        links.push_back({links.back().step->sender, std::nullopt});
     }
     return links;
 }
@@ -74,6 +74,28 @@ QString phraseOf(const oecs::World& world, const Link& link) {
 
 } // namespace
 
+QString failureOf(const std::function<void()>& reading) {
+    try {
+        reading();
+        return {};
+    } catch (const oecs::Error& error) {
+        return QString::fromUtf8(error.what());
+    }
+}
+
+std::vector<MomentSpan> lightParts(const oecs::History& /*history*/) {
+    return {};
+}
+
+bool isLight(const oecs::History& history, Moment moment) {
+    return std::ranges::any_of(lightParts(history),
+                               [&](const MomentSpan& part) { return moment > part.from && moment < part.to; });
+}
+
+MomentSpan detailAround(const oecs::History& history, Moment /*moment*/) {
+    return {history.first(), history.last()};
+}
+
 quint64 lastSharedMoment(const oecs::Timeline& timeline, quint64 generation) {
     if (generation == timeline.generation()) {
         return timeline.history().last();
@@ -101,7 +123,7 @@ void visitWritesFrom(const oecs::History& history, Moment from, oecs::Entity ent
         return;
     }
     for (Moment step = history.last(); step-- > from;) {
-        const std::vector<oecs::WriteGroup>& groups = history.step(step).writes;
+        const std::vector<oecs::WriteGroup> groups = history.outline(step).writes;
         for (size_t group = groups.size(); group-- > 0;) {
             const bool wanted = type.empty() || (groups[group].type && groups[group].type->name() == type);
             if (const auto index = wanted ? history.index_of(step, group, entity.id()) : std::nullopt) {
@@ -114,8 +136,19 @@ void visitWritesFrom(const oecs::History& history, Moment from, oecs::Entity ent
     }
 }
 
+MomentSpan stretchBefore(const oecs::History& /*history*/, MomentSpan steps) {
+    constexpr Moment mostSteps = 4096;
+    return {steps.to - std::min(steps.length(), mostSteps), steps.to};
+}
+
+void visitWritesIn(const oecs::History& history, MomentSpan steps, oecs::Entity entity, std::string_view type,
+                   const std::function<bool(const oecs::Write&)>& visit) {
+    visitWritesFrom(history, steps.from, entity, type,
+                    [&](const oecs::Write& write) { return write.step >= steps.to || visit(write); });
+}
+
 QString causeChain(const oecs::History& history, Moment step) {
-    QStringList parts{QObject::tr("tick %1").arg(history.step(step).tick)};
+    QStringList parts{QObject::tr("tick %1").arg(history.outline(step).tick)};
     for (const Link& link : linksOf(history, step)) {
         parts << nameOf(link);
     }
@@ -123,7 +156,7 @@ QString causeChain(const oecs::History& history, Moment step) {
 }
 
 QString causeSentence(const oecs::World& world, const oecs::History& history, Moment step) {
-    QString sentence = QObject::tr("Written in tick %1 ").arg(history.step(step).tick);
+    QString sentence = QObject::tr("Written in tick %1 ").arg(history.outline(step).tick);
     for (const Link& link : linksOf(history, step)) {
         sentence += phraseOf(world, link);
         if (link.step && link.step->kind == StepKind::Command) {
@@ -137,7 +170,7 @@ QString causeSentence(const oecs::World& world, const oecs::History& history, Mo
 
 std::optional<Moment> commandBehind(const oecs::History& history, Moment step) {
     for (const Moment number : stepsBehind(history, step)) {
-        const oecs::Step& link = history.step(number);
+        const oecs::Step link = history.outline(number);
         if (link.kind == StepKind::Command && !link.continues && link.command) {
             return number;
         }
@@ -145,17 +178,45 @@ std::optional<Moment> commandBehind(const oecs::History& history, Moment step) {
     return std::nullopt;
 }
 
+oecs::Step callOf(const oecs::History& history, MomentSpan steps) {
+    oecs::Step call;
+    history.visit_outlines(steps.from, steps.to, [&](Moment, const oecs::Step& step) {
+        const bool runsSystems = step.kind == StepKind::Call && step.call <= oecs::CallKind::OneSystem;
+        if (runsSystems) {
+            call = step;
+        }
+        return !runsSystems;
+    });
+    return call;
+}
+
 std::uint64_t tickShownAt(const oecs::History& history, Moment moment) {
-    return moment > history.first() ? history.step(moment - 1).tick
+    return moment > history.first() ? history.outline(moment - 1).tick
                                     : history.tick_at(moment) + (history.next_system_at(moment).empty() ? 0 : 1);
 }
 
-QString momentText(const oecs::History& history, Moment moment) {
-    if (moment == history.first() || history.step(moment - 1).kind == StepKind::TickEnd) {
-        return QObject::tr("tick %1").arg(history.tick_at(moment));
+Moment firstMomentAt(const oecs::History& history, MomentSpan run, std::uint64_t tick) {
+    while (run.from < run.to) {
+        const Moment middle = run.from + run.length() / 2;
+        history.tick_at(middle) < tick ? run.from = middle + 1 : run.to = middle;
     }
-    const oecs::Step& step = history.step(moment - 1);
-    return QObject::tr("tick %1, after %2").arg(step.tick).arg(toQt(oecs::writer_text(step)));
+    return run.from;
+}
+
+QString momentText(const oecs::History& history, Moment moment) {
+    QString text = QObject::tr("a tick that cannot be read");
+    failureOf([&] {
+        const oecs::Step step =
+            moment == history.first() ? oecs::Step{.kind = StepKind::TickEnd} : history.outline(moment - 1);
+        text = step.kind == StepKind::TickEnd
+                   ? QObject::tr("tick %1").arg(history.tick_at(moment))
+                   : QObject::tr("tick %1, after %2").arg(step.tick).arg(toQt(oecs::writer_text(step)));
+    });
+    return text;
+}
+
+QString ticksText(const oecs::History& history, MomentSpan span) {
+    return QObject::tr("ticks %1 to %2").arg(tickShownAt(history, span.from)).arg(tickShownAt(history, span.to));
 }
 
 std::optional<Moment> namedMoment(const oecs::Timeline& timeline, const QString& text) {
@@ -174,10 +235,8 @@ std::optional<Moment> namedMoment(const oecs::Timeline& timeline, const QString&
     }
     const std::optional<Moment> end = history.end_of_tick(tick.captured(1).toULongLong());
     if (!end) {
-        throw oecs::Error{QObject::tr("tick %1 is not in the history, which holds ticks %2 to %3")
-                              .arg(tick.captured(1))
-                              .arg(history.tick_at(history.first()))
-                              .arg(history.tick_at(history.last()))
+        throw oecs::Error{QObject::tr("tick %1 is not in the history, which holds %2")
+                              .arg(tick.captured(1), ticksText(history, {history.first(), history.last()}))
                               .toStdString()};
     }
     return end;

@@ -19,10 +19,6 @@ namespace {
 
 constexpr int frameMilliseconds = 16;
 
-Moment toMoment(double number) {
-    return static_cast<Moment>(std::clamp(number, 0.0, 0x1p53));
-}
-
 } // namespace
 
 TimeTravel::TimeTravel(OpenWorld& world, Notices& notices, ExclusiveWork& work)
@@ -34,10 +30,17 @@ TimeTravel::TimeTravel(OpenWorld& world, Notices& notices, ExclusiveWork& work)
             scrubTo(*moment);
         }
     });
+    overviewSlicer_.setSingleShot(true);
+    connect(&overviewSlicer_, &QTimer::timeout, this, [this] {
+        refresh();
+        Q_EMIT overviewAdvanced();
+    });
     connect(&world, &OpenWorld::frame, this, &TimeTravel::refresh);
     connect(&world, &OpenWorld::sessionChanged, this, [this] {
         generation_ = 0;
         scrubbed_.reset();
+        overview_ = {};
+        overviewRead_ = {};
     });
 }
 
@@ -51,7 +54,45 @@ void TimeTravel::move(const std::function<quint64(const History&, quint64)>& des
 }
 
 void TimeTravel::goTo(double moment) {
-    move([moment](const History&, Moment) { return toMoment(moment); });
+    move([moment](const History& history, Moment) {
+        if (const MomentSpan kept{history.first(), history.last()}; !kept.holds(toMoment(moment))) {
+            throw oecs::Error{tr("That tick is no longer in the history, which holds %1.")
+                                  .arg(ticksText(history, kept))
+                                  .toStdString()};
+        }
+        return toMoment(moment);
+    });
+}
+
+MomentSpan TimeTravel::shownRun(const oecs::Timeline& timeline) const {
+    const std::set<Moment>& restarts = overview_.restarts();
+    const auto next = restarts.lower_bound(timeline.moment());
+    return {next == restarts.begin() ? timeline.history().first() : *std::prev(next) + 1,
+            next == restarts.end() ? timeline.history().last() : *next};
+}
+
+QString TimeTravel::goToNamed(const QString& text) {
+    Q_EMIT pauseWanted();
+    QString refusal = world_.attempt([&](oecs::Session& session) {
+        readOverview();
+        const History& history = session.history();
+        const MomentSpan run = shownRun(session.timeline());
+        bool isNumber = false;
+        if (const quint64 tick = text.trimmed().toULongLong(&isNumber); isNumber && run.to < history.last()) {
+            if (const Moment end = firstMomentAt(history, run, tick); history.tick_at(end) == tick) {
+                session.go_to(end);
+                return;
+            }
+        }
+        const std::optional<Moment> moment = namedMoment(session.timeline(), text);
+        if (!moment) {
+            throw oecs::Error{tr("Type the number of a tick, start or present").toStdString()};
+        }
+        session.go_to(*moment);
+    });
+    // The field that was typed in takes the new tick as it lets go of the focus.
+    world_.deliverFrame();
+    return refusal;
 }
 
 void TimeTravel::scrubTo(double moment) {
@@ -97,6 +138,15 @@ void TimeTravel::switchTo(double branch) {
     }
 }
 
+void TimeTravel::nameBranch(double branch, const QString& name) {
+    world_.perform(
+        [&](oecs::Session& session) { session.name_branch(toMoment(branch), name.simplified().toStdString()); });
+}
+
+void TimeTravel::removeBranch(double branch) {
+    world_.perform([&](oecs::Session& session) { session.remove_branch(toMoment(branch)); });
+}
+
 QVariantMap TimeTravel::commandAt(double step) {
     if (!world_.session() || step < 0) {
         return {};
@@ -104,11 +154,14 @@ QVariantMap TimeTravel::commandAt(double step) {
     Q_EMIT pauseWanted();
     const History& history = world_.session()->timeline().history();
     const Moment number = toMoment(step);
-    if (number < history.first() || number >= history.last() || !history.step(number).command) {
-        return {};
-    }
-    return {{"line", toQt(oecs::command_line(world_.session()->world(), history.step(number).command))},
-            {"cause", causeChain(history, number)}};
+    QVariantMap found;
+    failureOf([&] {
+        if (const oecs::Value command = history.outline(number).command) {
+            found = {{"line", toQt(oecs::command_line(world_.session()->world(), command))},
+                     {"cause", causeChain(history, number)}};
+        }
+    });
+    return found;
 }
 
 QString TimeTravel::amend(double step, const QString& line) {
@@ -154,23 +207,36 @@ bool TimeTravel::replay(const QString& news, const std::function<void(oecs::Sess
     return whole;
 }
 
+void TimeTravel::readOverview() {
+    constexpr int sliceMilliseconds = 4;
+    const oecs::Timeline& timeline = world_.session()->timeline();
+    overview_.forgetFrom(overviewRead_.advance(timeline));
+    overview_.cover({timeline.history().first(), timeline.history().last()});
+    if (!overview_.read(timeline.history(), QDeadlineTimer(sliceMilliseconds))) {
+        overviewSlicer_.start();
+    }
+}
+
 void TimeTravel::refresh() {
     State now;
     QVariantList branches;
     if (oecs::Session* session = world_.session()) {
         const oecs::Timeline& timeline = session->timeline();
         const History& history = timeline.history();
+        readOverview();
+        const MomentSpan run = shownRun(timeline);
         now = {.inPast = timeline.in_past(),
                .canGoBack = timeline.moment() > history.first(),
                .needsResuming = timeline.in_past() && !session->traits().branches_on_input,
                .position = momentText(history, timeline.moment()),
-               .presentTick = tickShownAt(history, history.last())};
+               .beforeRestart = run.to < history.last()};
+        failureOf([&] { now.lastTick = tickShownAt(history, run.to); });
         for (const oecs::Branch& branch : timeline.branches()) {
-            branches.prepend(
-                QVariantMap{{"number", static_cast<double>(branch.number)},
-                            {"span", tr("from %1 to tick %2")
-                                         .arg(momentText(history, branch.fork),
-                                              QString::number(branch.history.tick_at(branch.history.last())))}});
+            const QString span =
+                tr("from %1 to %2")
+                    .arg(momentText(history, branch.fork), momentText(branch.history, branch.history.last()));
+            branches.prepend(QVariantMap{
+                {"number", static_cast<double>(branch.number)}, {"name", toQt(branch.name)}, {"span", span}});
         }
         if (!world_.isHeld()) {
             announceBranch(timeline);

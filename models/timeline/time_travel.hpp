@@ -1,5 +1,7 @@
 #pragma once
 
+#include "activity.hpp"
+
 #include <QObject>
 #include <QTimer>
 #include <QVariantMap>
@@ -9,17 +11,14 @@
 #include <optional>
 
 namespace oecs {
-class History;
 class Session;
-class Timeline;
-} // namespace oecs
+}
 
 class ExclusiveWork;
 class Notices;
 class OpenWorld;
 
 /// Moves the open world through its history and between its branches. Every move pauses it first.
-/// Moments and steps reach QML as numbers, which hold them exactly.
 class TimeTravel : public QObject {
     Q_OBJECT
     QML_ELEMENT
@@ -30,8 +29,10 @@ class TimeTravel : public QObject {
     Q_PROPERTY(bool needsResuming READ needsResuming NOTIFY changed)
     /// The moment shown, such as "tick 13, after Hit".
     Q_PROPERTY(QString position READ position NOTIFY changed)
-    Q_PROPERTY(QString presentTick READ presentTick NOTIFY changed)
-    /// The runs that were left, newest first, each as {number, span}.
+    /// The last tick of the run that is shown: the present's, unless the game was restarted or loaded afterwards.
+    Q_PROPERTY(QString lastTick READ lastTick NOTIFY changed)
+    Q_PROPERTY(bool beforeRestart READ isBeforeRestart NOTIFY changed)
+    /// The runs that were left, newest first, each as {number, name, span}.
     Q_PROPERTY(QVariantList branches READ branches NOTIFY branchesChanged)
 
 public:
@@ -41,10 +42,16 @@ public:
     bool canGoBack() const { return state_.canGoBack; }
     bool needsResuming() const { return state_.needsResuming; }
     QString position() const { return state_.position; }
-    QString presentTick() const { return QString::number(state_.presentTick); }
+    QString lastTick() const { return QString::number(state_.lastTick); }
+    bool isBeforeRestart() const { return state_.beforeRestart; }
+    /// The activity of the whole history, as far as it has been read. It is read between the window's events.
+    const ActivityIndex& overview() const { return overview_; }
     QVariantList branches() const { return branches_; }
 
     Q_INVOKABLE void goTo(double moment);
+    /// Goes to a tick by its number, or to another moment that `namedMoment` reads. Returns why it is refused, or "".
+    /// Of the runs of a game that was restarted, the one that is shown comes first.
+    Q_INVOKABLE QString goToNamed(const QString& text);
     /// Does what goTo() does at most once a frame: of the moments that come sooner, only the last is shown.
     Q_INVOKABLE void scrubTo(double moment);
     Q_INVOKABLE void moveByTick(bool forward);
@@ -55,6 +62,8 @@ public:
     /// Makes the moment shown the present, and keeps what followed it as a branch.
     Q_INVOKABLE void resumeHere();
     Q_INVOKABLE void switchTo(double branch);
+    Q_INVOKABLE void nameBranch(double branch, const QString& name);
+    Q_INVOKABLE void removeBranch(double branch);
     /// The command that a step ran, as {line, cause}; empty if it ran none.
     Q_INVOKABLE QVariantMap commandAt(double step);
     /// Replays with `line` in place of that command, or with "" without it. Returns why that is refused, or "".
@@ -66,6 +75,8 @@ public:
 Q_SIGNALS:
     void changed();
     void branchesChanged();
+    /// More of the overview has been read, outside a frame.
+    void overviewAdvanced();
     /// The world is about to be moved or replayed, so it must stop playing.
     void pauseWanted();
     /// replayFromHere() has run to its end, and the run that was left is this branch.
@@ -77,7 +88,8 @@ private:
         bool canGoBack = false;
         bool needsResuming = false;
         QString position;
-        quint64 presentTick = 0;
+        quint64 lastTick = 0;
+        bool beforeRestart = false;
 
         bool operator==(const State&) const = default;
     };
@@ -85,6 +97,9 @@ private:
     void move(const std::function<quint64(const oecs::History&, quint64 shown)>& destination);
     /// Runs a replay, and returns whether it ran to its end.
     bool replay(const QString& news, const std::function<void(oecs::Session&)>& action);
+    /// The steps around the moment shown that no restart interrupts.
+    MomentSpan shownRun(const oecs::Timeline& timeline) const;
+    void readOverview();
     void refresh();
     void announceBranch(const oecs::Timeline& timeline);
 
@@ -98,4 +113,7 @@ private:
     QString news_;
     std::optional<double> scrubbed_;
     QTimer scrubPause_;
+    ActivityIndex overview_;
+    HistoryBookmark overviewRead_;
+    QTimer overviewSlicer_;
 };

@@ -1,5 +1,7 @@
 #include "timeline_strip.hpp"
 
+#include <models/shell/conversions.hpp>
+
 #include <oecs/debug/session.hpp>
 #include <oecs/history/timeline.hpp>
 
@@ -11,14 +13,9 @@ using oecs::Moment;
 
 namespace {
 
-/// Leaves room for a mark at either end.
-constexpr double margin = 5;
-constexpr double columnWidth = 4;
-constexpr double widestBar = 12;
-constexpr double numberSpacing = 80;
-constexpr double markLane = 6;
-constexpr double barsTop = 12;
-constexpr double numberLane = 13;
+constexpr double stripMargin = StripPicture::margin;
+/// A mark this near to the pointer counts as being under it.
+constexpr double pointerReach = 4;
 
 /// The least of 1, 2, 5, 10, 20... that is no less.
 std::uint64_t roundNumberFrom(double least) {
@@ -31,46 +28,42 @@ std::uint64_t roundNumberFrom(double least) {
     }
 }
 
-void drawTear(QPainter& painter, double x, double floor, const QPen& pen) {
-    painter.setPen(pen);
-    QPolygonF tear;
-    for (int corner = 0; corner * 3 < floor; ++corner) {
-        tear << QPointF(x + (corner % 2 == 0 ? -1.5 : 1.5), corner * 3 + 1);
-    }
-    painter.drawPolyline(tear);
-}
-
-void drawMark(QPainter& painter, double x, const Activity& activity, const QVariantMap& colours) {
-    if (activity.errors > 0) {
-        painter.setPen(QPen(colours["error"].value<QColor>(), 2, Qt::SolidLine, Qt::RoundCap));
-        painter.drawLine(QPointF(x - 3, markLane - 3), QPointF(x + 3, markLane + 3));
-        painter.drawLine(QPointF(x - 3, markLane + 3), QPointF(x + 3, markLane - 3));
-        painter.setPen(Qt::NoPen);
-    } else if (activity.edits > 0) {
-        painter.fillRect(QRectF(x - 3, markLane - 3, 6, 6), colours["edit"].value<QColor>());
-    } else if (activity.commands > 0) {
-        painter.setBrush(colours["command"].value<QColor>());
-        painter.drawConvexPolygon(
-            QPolygonF{{{x - 3, markLane}, {x, markLane - 3}, {x + 3, markLane}, {x, markLane + 3}}});
-    }
+QStringList countsOf(const Activity& activity) {
+    QStringList parts;
+    const auto count = [&](std::uint64_t number, const QString& one, const QString& many) {
+        if (number > 0) {
+            parts << QString::number(number) + ' ' + (number == 1 ? one : many);
+        }
+    };
+    count(activity.writes, TimelineStrip::tr("write"), TimelineStrip::tr("writes"));
+    count(activity.commands, TimelineStrip::tr("command"), TimelineStrip::tr("commands"));
+    count(activity.edits, TimelineStrip::tr("edit"), TimelineStrip::tr("edits"));
+    count(activity.errors, TimelineStrip::tr("error"), TimelineStrip::tr("errors"));
+    return parts;
 }
 
 } // namespace
 
 TimelineStrip::TimelineStrip(QQuickItem* parent) : QQuickPaintedItem(parent) {
-    connect(this, &TimelineStrip::styleChanged, this, [this] { update(); });
+    connect(this, &TimelineStrip::styleChanged, this, [this] {
+        refresh();
+        update();
+    });
+    slicer_.setSingleShot(true);
+    connect(&slicer_, &QTimer::timeout, this, &TimelineStrip::refresh);
 }
 
 void TimelineStrip::setInspector(Inspector* inspector) {
     if (inspector_) {
         inspector_->disconnect(this);
+        inspector_->travel()->disconnect(this);
     }
     inspector_ = inspector;
     if (inspector) {
         connect(inspector, &Inspector::frame, this, &TimelineStrip::refresh);
+        connect(inspector->travel(), &TimeTravel::overviewAdvanced, this, &TimelineStrip::refresh);
         connect(inspector, &Inspector::sessionChanged, this, [this] {
-            bookmark_ = {};
-            index_ = {};
+            zoomedRead_ = {};
             showAll();
         });
     }
@@ -84,211 +77,216 @@ const oecs::History* TimelineStrip::history() const {
 
 void TimelineStrip::geometryChange(const QRectF& now, const QRectF& before) {
     QQuickPaintedItem::geometryChange(now, before);
-    stale_ = true;
     refresh();
 }
 
 double TimelineStrip::placeOf(Moment moment) const {
-    const auto steps = static_cast<double>(span_.to - span_.from);
+    const auto steps = static_cast<double>(span_.length());
     const double share = steps > 0 ? (static_cast<double>(moment) - static_cast<double>(span_.from)) / steps : 1;
-    return margin + share * (width() - 2 * margin);
+    return stripMargin + share * (width() - 2 * stripMargin);
 }
 
-Moment TimelineStrip::nearest(const oecs::History& history, double x) const {
-    const double share = std::clamp((x - margin) / std::max(1.0, width() - 2 * margin), 0.0, 1.0);
-    const auto steps = static_cast<Moment>(std::llround(share * static_cast<double>(span_.to - span_.from)));
-    return std::clamp(span_.from + steps, history.first(), history.last());
+double TimelineStrip::positionAt(double x) const {
+    const double share = std::clamp((x - stripMargin) / std::max(1.0, width() - 2 * stripMargin), 0.0, 1.0);
+    return static_cast<double>(span_.from) + share * static_cast<double>(span_.length());
+}
+
+const oecs::Bookmark* TimelineStrip::bookmarkAt(double x) const {
+    const std::vector<oecs::Bookmark>& marks = history()->bookmarks();
+    const auto distance = [&](const oecs::Bookmark& mark) { return std::abs(placeOf(mark.moment) - x); };
+    const auto nearest = std::ranges::min_element(marks, {}, distance);
+    return nearest != marks.end() && distance(*nearest) <= pointerReach ? &*nearest : nullptr;
+}
+
+MomentSpan TimelineStrip::stepsAt(double x) const {
+    constexpr double narrowTick = 48;
+    const oecs::History& kept = *history();
+    const Moment after = std::clamp(toMoment(std::ceil(positionAt(x))), kept.first(), kept.last());
+    if (after == kept.first()) {
+        return {after, after};
+    }
+    const Moment end = kept.next_tick(after - 1);
+    const MomentSpan tick{kept.previous_tick(end), end};
+    return placeOf(tick.to) - placeOf(tick.from) < narrowTick ? tick : MomentSpan{after - 1, after};
 }
 
 double TimelineStrip::momentAt(double x) const {
-    constexpr double narrowTick = 48;
-    if (!history()) {
-        return 0;
+    Moment moment = toMoment(positionAt(x));
+    if (history()) {
+        failureOf([&] { moment = bookmarkAt(x) ? bookmarkAt(x)->moment : stepsAt(x).to; });
     }
-    const Moment moment = nearest(*history(), x);
-    if (moment == history()->last()) {
-        return static_cast<double>(moment);
-    }
-    const Moment after = history()->next_tick(moment);
-    const Moment before = history()->previous_tick(after);
-    if (placeOf(after) - placeOf(before) >= narrowTick) {
-        return static_cast<double>(moment);
-    }
-    return static_cast<double>(moment - before <= after - moment ? before : after);
+    return static_cast<double>(moment);
 }
 
 QString TimelineStrip::describe(double x) const {
+    constexpr Moment mostSummed = 100'000;
     if (!history()) {
         return {};
     }
-    const Activity near = index_.between(*history(), nearest(*history(), x - columnWidth),
-                                         std::min(nearest(*history(), x + columnWidth) + 1, history()->last()));
-    QStringList parts{momentText(*history(), static_cast<Moment>(momentAt(x)))};
-    const auto count = [&](std::uint64_t number, const QString& one, const QString& many) {
-        if (number > 0) {
-            parts << QString::number(number) + ' ' + (number == 1 ? one : many);
+    if (const oecs::Bookmark* mark = bookmarkAt(x)) {
+        const QString note = toQt(mark->note).simplified().left(160);
+        return momentText(*history(), mark->moment) + " · " + (note.isEmpty() ? tr("a bookmark") : note);
+    }
+    QStringList parts;
+    const QString failure = failureOf([&] {
+        const MomentSpan steps = stepsAt(x);
+        const Activity own =
+            steps.length() <= mostSummed ? Activity::between(*history(), steps.from, steps.to) : Activity{};
+        parts << momentText(*history(), steps.to) << countsOf(own);
+        // Where a column holds several ticks, its mark may stand for another than the one under the pointer.
+        Activity marked;
+        for (const StripPicture::Column& column : picture_.columns) {
+            if (column.activity.steps > own.steps && std::abs((column.left + column.right) / 2 - x) <= pointerReach) {
+                marked += column.activity;
+            }
         }
+        marked.writes = 0;
+        if (marked.commands > own.commands || marked.edits > own.edits || marked.errors > own.errors) {
+            parts << tr("in the ticks around it: %1").arg(countsOf(marked).join(", "));
+        }
+    });
+    return failure.isEmpty() ? (parts + marksAt(x)).join(" · ") : failure;
+}
+
+QStringList TimelineStrip::marksAt(double x) const {
+    const auto beside = [&](double mark) { return std::abs(mark - x) <= pointerReach; };
+    const auto isGap = [&](const StripPicture::Column& column) {
+        return column.activity.gaps > 0 && beside((column.left + column.right) / 2);
     };
-    const auto beside = [&](double mark) { return std::abs(mark - x) <= columnWidth; };
-    count(near.writes, tr("write"), tr("writes"));
-    count(near.commands, tr("command"), tr("commands"));
-    count(near.edits, tr("edit"), tr("edits"));
-    count(near.errors, tr("error"), tr("errors"));
-    count(near.gaps, tr("gap, where steps are missing"), tr("gaps, where steps are missing"));
-    if (std::ranges::any_of(hits_, beside)) {
-        parts << tr("a breakpoint was hit");
+    const auto holds = [&](const StripPicture::Stretch& part) { return x >= part.left && x <= part.right; };
+    const std::array marks{
+        std::pair{std::ranges::any_of(picture_.columns, isGap), tr("a gap, where steps are missing")},
+        std::pair{std::ranges::any_of(picture_.hits, beside), tr("a breakpoint was hit")},
+        std::pair{std::ranges::any_of(picture_.forks, beside), tr("a branch forks off")},
+        std::pair{std::ranges::any_of(picture_.restarts, beside), tr("the game was restarted or loaded")},
+        std::pair{std::ranges::any_of(picture_.lightParts, holds), tr("light: going here runs the game again")},
+        std::pair{picture_.isCut && x <= 2 * stripMargin, tr("older ticks have made room")}};
+    QStringList parts;
+    for (const auto& [isThere, words] : marks) {
+        if (isThere) {
+            parts << words;
+        }
     }
-    if (std::ranges::any_of(forks_, beside)) {
-        parts << tr("a branch forks off");
-    }
-    if (cut_ && x <= 2 * margin) {
-        parts << tr("older ticks have made room");
-    }
-    return parts.join(" · ");
+    return parts;
 }
 
 void TimelineStrip::zoom(double x, double factor) {
     constexpr double fewestSteps = 16;
-    if (!history() || !(factor > 0)) {
-        return;
+    if (history()) {
+        zoom_.magnify({history()->first(), history()->last()}, x / std::max(1.0, width()), factor, fewestSteps);
+        refresh();
     }
-    const auto first = static_cast<double>(history()->first());
-    const auto last = static_cast<double>(history()->last());
-    const double steps = std::max(fewestSteps, static_cast<double>(span_.to - span_.from) / factor);
-    if (steps >= last - first) {
-        showAll();
-        return;
-    }
-    const double pivot = static_cast<double>(nearest(*history(), x));
-    const double from = std::clamp(pivot - steps * x / std::max(1.0, width()), first, last - steps);
-    zoom_ = Span{static_cast<Moment>(from), static_cast<Moment>(from + steps)};
-    stale_ = true;
-    refresh();
 }
 
 void TimelineStrip::showAll() {
-    zoom_.reset();
-    stale_ = true;
+    zoom_.showAll();
+    zoomed_ = {};
     refresh();
 }
 
 void TimelineStrip::refresh() {
+    constexpr int sliceMilliseconds = 4;
     if (!history()) {
         return;
     }
     const oecs::Timeline& timeline = inspector_->session()->timeline();
-    const Span kept{history()->first(), history()->last()};
-    const Moment unread = bookmark_.advance(timeline);
-    index_.forgetFrom(unread);
-    index_.catchUp(*history());
-    if (zoom_ && (zoom_->from < kept.from || zoom_->to > kept.to || inspector_->transport()->isRunning())) {
-        zoom_.reset();
+    if (std::exchange(shown_, timeline.moment()) != timeline.moment()) {
+        zoom_.reveal(shown_);
     }
-    const Span before = std::exchange(span_, zoom_.value_or(kept));
-    const bool redraw = std::exchange(stale_, false) || before != span_ || unread < kept.to;
-    if (redraw) {
-        layOut(timeline);
+    span_ = zoom_.within({history()->first(), history()->last()});
+    zoomed_.forgetFrom(zoomedRead_.advance(timeline));
+    if (zoom_.isZoomed()) {
+        zoomed_.cover(span_);
+        if (!zoomed_.read(*history(), QDeadlineTimer(sliceMilliseconds))) {
+            slicer_.start();
+        }
+    }
+    const StripPicture before = std::exchange(picture_, {});
+    layOut(timeline);
+    if (picture_ != before) {
         update();
     }
-    if (const double head = placeOf(timeline.moment()); redraw || head != head_) {
-        head_ = head;
-        Q_EMIT changed();
+    head_ = placeOf(shown_);
+    Q_EMIT changed();
+}
+
+void TimelineStrip::layOutColumns() {
+    constexpr double narrowestColumn = 3;
+    const ActivityIndex& index = zoom_.isZoomed() ? zoomed_ : inspector_->travel()->overview();
+    const double steps = static_cast<double>(span_.length()) * narrowestColumn / std::max(1.0, width());
+    const Moment length = std::max(index.cellLength(), std::bit_ceil(toMoment(std::ceil(steps))));
+    for (const ActivityIndex::Cell& cell : index.cells()) {
+        if (picture_.columns.empty() || cell.from % length == 0) {
+            picture_.columns.push_back({placeOf(cell.from), 0, {}});
+        }
+        picture_.columns.back().right = placeOf(cell.to);
+        picture_.columns.back().activity += cell.activity;
     }
 }
 
 void TimelineStrip::layOut(const oecs::Timeline& timeline) {
-    const Moment steps = span_.to - span_.from;
-    const Moment columns = std::min(steps, static_cast<Moment>(std::max(1.0, width() / columnWidth)));
+    const oecs::History& history = timeline.history();
+    layOutColumns();
     const oecs::Log<oecs::Hit>& hits = inspector_->session()->breakpoints().hits();
-    columns_.clear();
-    hits_.clear();
-    for (Moment column = 0; column < columns; ++column) {
-        const Moment from = span_.from + steps * column / columns;
-        const Moment to = span_.from + steps * (column + 1) / columns;
-        columns_.push_back({placeOf(from), placeOf(to), index_.between(timeline.history(), from, to)});
-        if (const auto hit = std::ranges::upper_bound(hits, from, {}, &oecs::Hit::moment);
-            hit != hits.end() && hit->moment <= to) {
-            hits_.push_back(placeOf(hit->moment));
+    for (auto hit = std::ranges::lower_bound(hits, span_.from, {}, &oecs::Hit::moment);
+         hit != hits.end() && hit->moment <= span_.to;
+         hit = std::ranges::upper_bound(hit, hits.end(), hit->moment + span_.length() / 512, {}, &oecs::Hit::moment)) {
+        picture_.hits.push_back(placeOf(hit->moment));
+    }
+    for (const oecs::Branch& branch : timeline.branches()) {
+        picture_.forks.push_back(placeOf(branch.fork));
+    }
+    for (const oecs::Bookmark& mark : history.bookmarks()) {
+        if (span_.holds(mark.moment)) {
+            picture_.bookmarks.push_back(placeOf(mark.moment));
         }
     }
-    forks_.clear();
-    for (const oecs::Branch& branch : timeline.branches()) {
-        forks_.push_back(placeOf(branch.fork));
+    const auto stretchOf = [&](MomentSpan steps) {
+        return StripPicture::Stretch{placeOf(std::clamp(steps.from, span_.from, span_.to)),
+                                     placeOf(std::clamp(steps.to, span_.from, span_.to))};
+    };
+    std::ranges::transform(lightParts(history), std::back_inserter(picture_.lightParts), stretchOf);
+    if (const std::optional<MomentSpan> loop = inspector_->transport()->playback()->loop()) {
+        picture_.loop = stretchOf(*loop);
     }
-    cut_ = span_.from > 0 && span_.from == timeline.history().first();
-    numberTicks(timeline.history());
+    picture_.isCut = span_.from > 0 && span_.from == history.first();
+
+    const std::set<Moment>& restarts = inspector_->travel()->overview().restarts();
+    Moment from = span_.from;
+    for (auto restart = restarts.lower_bound(from); restart != restarts.end() && *restart < span_.to; ++restart) {
+        failureOf([&] { numberTicks(history, {from, *restart}); });
+        from = *restart + 1;
+        picture_.restarts.push_back(placeOf(from));
+    }
+    failureOf([&] { numberTicks(history, {from, span_.to}); });
 }
 
-void TimelineStrip::numberTicks(const oecs::History& history) {
-    numbers_.clear();
-    const std::uint64_t first = history.tick_at(span_.from);
-    const std::uint64_t last = history.tick_at(span_.to);
-    if (last < first || last - first > span_.to - span_.from) {
-        // A load has moved the tick, so there is no scale to draw.
-        numbers_.emplace_back(placeOf(span_.from), QString::number(first));
+// A number stands where its tick begins, so that the tick's steps lie above it.
+void TimelineStrip::numberTicks(const oecs::History& history, MomentSpan run) {
+    const double spacing = 8.0 * std::max(10, font_.pixelSize());
+    const double room = placeOf(run.to) - placeOf(run.from);
+    if (room < spacing / 3) {
         return;
     }
-    const std::uint64_t every = roundNumberFrom(static_cast<double>(last - first) * numberSpacing / (width() + 1));
+    const std::uint64_t first = history.tick_at(run.from) + 1;
+    const std::uint64_t last = tickShownAt(history, run.to);
+    if (last < first) {
+        return;
+    }
+    const std::uint64_t every = roundNumberFrom(std::min(static_cast<double>(last - first + 1) * spacing / room, 1e18));
     for (std::uint64_t ticks = (every - first % every) % every; ticks <= last - first; ticks += every) {
-        Moment low = span_.from;
-        for (Moment high = span_.to; low < high;) {
-            const Moment middle = low + (high - low) / 2;
-            history.tick_at(middle) < first + ticks ? low = middle + 1 : high = middle;
-        }
-        if (numbers_.empty() || placeOf(low) - numbers_.back().first >= numberSpacing / 2) {
-            numbers_.emplace_back(placeOf(low), QString::number(first + ticks));
+        const Moment begins = firstMomentAt(history, run, first + ticks - 1);
+        const double x = placeOf(begins);
+        // A gap, or a restart that is yet to be read, may have left the tick out.
+        if (history.tick_at(begins) == first + ticks - 1 &&
+            (run.to == span_.to || placeOf(run.to) - x >= spacing / 2) &&
+            (picture_.numbers.empty() || x - picture_.numbers.back().first >= spacing / 2)) {
+            picture_.numbers.emplace_back(x, QString::number(first + ticks));
         }
     }
 }
 
 void TimelineStrip::paint(QPainter* painter) {
-    const auto colour = [this](const char* name) { return colours_[name].value<QColor>(); };
-    const double floor = height() - numberLane;
     painter->setFont(font_);
-    painter->setPen(colour("text"));
-    painter->fillRect(QRectF(margin, floor, width() - 2 * margin, 1), colour("rule"));
-    for (const auto& [x, number] : numbers_) {
-        painter->fillRect(QRectF(std::round(x), floor, 1, 5), colour("rule"));
-        if (x + 4 + painter->fontMetrics().horizontalAdvance(number) <= width()) {
-            painter->drawText(QPointF(std::round(x) + 4, height() - 1), number);
-        }
-    }
-
-    std::uint64_t most = 1;
-    for (const Column& column : columns_) {
-        most = std::max(most, column.activity.writes);
-    }
-    const QColor bar = colour("writes");
-    for (const Column& column : columns_) {
-        if (column.activity.writes > 0) {
-            // By the root, so that one large step does not flatten the rest.
-            const double share = std::sqrt(static_cast<double>(column.activity.writes) / static_cast<double>(most));
-            const double tall = std::max(2.0, std::round(share * (floor - barsTop)));
-            const double wide = std::clamp(std::floor(column.right - column.left) - 1, 1.0, widestBar);
-            painter->fillRect(QRectF(std::round((column.left + column.right - wide) / 2), floor - tall, wide, tall),
-                              bar);
-        }
-    }
-
-    painter->setRenderHint(QPainter::Antialiasing);
-    painter->setPen(QPen(colour("fork"), 1.5, Qt::DotLine));
-    for (const double x : forks_) {
-        painter->drawLine(QPointF(x, 1), QPointF(x, floor));
-    }
-    if (cut_) {
-        drawTear(*painter, 2, floor, QPen(colour("text"), 1));
-    }
-    for (const Column& column : columns_) {
-        if (column.activity.gaps > 0) {
-            drawTear(*painter, (column.left + column.right) / 2, floor, QPen(colour("edit"), 2));
-        }
-    }
-    painter->setPen(Qt::NoPen);
-    for (const Column& column : columns_) {
-        drawMark(*painter, (column.left + column.right) / 2, column.activity, colours_);
-    }
-    painter->setBrush(colour("hit"));
-    for (const double x : hits_) {
-        painter->drawEllipse(QPointF(x, markLane), 4, 4);
-    }
+    picture_.paint(*painter, size(), colours_);
 }

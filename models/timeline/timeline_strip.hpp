@@ -1,7 +1,7 @@
 #pragma once
 
-#include "activity.hpp"
-#include "history_reading.hpp"
+#include "span_zoom.hpp"
+#include "strip_picture.hpp"
 #include <models/shell/inspector.hpp>
 
 #include <QFont>
@@ -9,12 +9,13 @@
 #include <QQuickPaintedItem>
 
 /// Draws the kept history from left to right, every step as wide as any other: a bar for the writes, marks for
-/// commands, edits, errors and breakpoint hits, the forks, and tick numbers. Its work follows its width.
+/// commands, edits, errors and breakpoint hits, the forks, bookmarks, restarts and light parts, and tick numbers. Its
+/// work in a frame follows its width, and it draws what has been read so far.
 class TimelineStrip : public QQuickPaintedItem {
     Q_OBJECT
     QML_ELEMENT
     Q_PROPERTY(Inspector* inspector READ inspector WRITE setInspector NOTIFY inspectorChanged)
-    /// A colour for each of `writes`, `command`, `edit`, `error`, `hit`, `fork`, `rule` and `text`.
+    /// A colour for each of `writes`, `command`, `edit`, `error`, `hit`, `fork`, `bookmark`, `loop`, `rule` and `text`.
     Q_PROPERTY(QVariantMap colours MEMBER colours_ NOTIFY styleChanged)
     Q_PROPERTY(QFont font MEMBER font_ NOTIFY styleChanged)
     /// The x of the moment shown. It lies outside the strip if a zoom leaves it out.
@@ -27,9 +28,10 @@ public:
     Inspector* inspector() const { return inspector_; }
     void setInspector(Inspector* inspector);
     double head() const { return head_; }
-    bool isZoomed() const { return zoom_.has_value(); }
+    bool isZoomed() const { return zoom_.isZoomed(); }
 
-    /// The moment at `x`. Where ticks are too narrow to tell their steps apart, it is the end of the nearest tick.
+    /// The moment at `x`. Where ticks are too narrow to tell their steps apart, it is the end of the tick there.
+    /// Beside a bookmark, it is the bookmark's.
     Q_INVOKABLE double momentAt(double x) const;
     /// Describes the moment at `x`, and what the marks beside it stand for.
     Q_INVOKABLE QString describe(double x) const;
@@ -45,39 +47,30 @@ Q_SIGNALS:
     void changed();
 
 private:
-    struct Span {
-        oecs::Moment from = 0;
-        oecs::Moment to = 0;
-        bool operator==(const Span&) const = default;
-    };
-    struct Column {
-        double left;
-        double right;
-        Activity activity;
-    };
-
     void geometryChange(const QRectF& now, const QRectF& before) override;
     void refresh();
     void layOut(const oecs::Timeline& timeline);
-    void numberTicks(const oecs::History& history);
+    void layOutColumns();
+    void numberTicks(const oecs::History& history, MomentSpan run);
     const oecs::History* history() const;
     double placeOf(oecs::Moment moment) const;
-    oecs::Moment nearest(const oecs::History& history, double x) const;
+    /// The moment at `x`, with a fraction for the way through its step.
+    double positionAt(double x) const;
+    const oecs::Bookmark* bookmarkAt(double x) const;
+    /// The steps that `x` stands for: a tick where those are narrow, and otherwise one step.
+    MomentSpan stepsAt(double x) const;
+    QStringList marksAt(double x) const;
 
     QPointer<Inspector> inspector_;
     QVariantMap colours_;
     QFont font_;
-    HistoryBookmark bookmark_;
-    ActivityIndex index_;
-    std::optional<Span> zoom_;
-    Span span_;
-    bool stale_ = true;
+    SpanZoom zoom_;
+    MomentSpan span_;
+    /// The activity of a zoomed span. That of the whole history is TimeTravel's overview.
+    ActivityIndex zoomed_;
+    HistoryBookmark zoomedRead_;
+    QTimer slicer_;
+    oecs::Moment shown_ = 0;
     double head_ = 0;
-
-    // paint() reads only these members, and never the world.
-    std::vector<Column> columns_;
-    std::vector<std::pair<double, QString>> numbers_;
-    std::vector<double> hits_;
-    std::vector<double> forks_;
-    bool cut_ = false;
+    StripPicture picture_;
 };

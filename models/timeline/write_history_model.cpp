@@ -9,10 +9,13 @@
 #include <oecs/history/value_diff.hpp>
 #include <oecs/schema/value_text.hpp>
 
+#include <QDeadlineTimer>
+
 namespace {
 
-constexpr size_t firstLimit = 2000;
-constexpr size_t lastLimit = 512'000;
+constexpr int firstLimit = 2000;
+constexpr int lastLimit = 512'000;
+constexpr oecs::Moment stepsInAStretch = 4096;
 /// A write that changed more parts than this is one row.
 constexpr size_t mostFields = 16;
 constexpr qsizetype mostPaths = 200;
@@ -42,9 +45,9 @@ struct WriteHistoryModel::Entry {
 };
 
 WriteHistoryModel::WriteHistoryModel(QObject* parent)
-    : RowModel({"step", "sign", "subject", "values", "cause", "story", "unmarked", "future", "current", "command"},
-               parent),
-      limit_(firstLimit) {}
+    : RowModel(
+          {"step", "sign", "subject", "path", "values", "cause", "story", "unmarked", "future", "current", "command"},
+          parent) {}
 
 WriteHistoryModel::~WriteHistoryModel() = default;
 
@@ -58,28 +61,48 @@ void WriteHistoryModel::setPath(const QString& path) {
         paths_.clear();
     }
     path_ = path;
-    limit_ = firstLimit;
     restart();
     Q_EMIT pathChanged();
 }
 
-void WriteHistoryModel::listOlder() {
-    limit_ = std::min(4 * limit_, lastLimit);
-    bookmark_ = {};
+void WriteHistoryModel::widen(Side& side) {
+    side = {.limit = std::min(4 * side.limit, lastLimit), .entersLightParts = true};
+    problem_.clear();
     refresh();
+}
+
+void WriteHistoryModel::listOlder() {
+    widen(older_);
+}
+
+void WriteHistoryModel::listNewer() {
+    widen(newer_);
+}
+
+void WriteHistoryModel::cancel() {
+    older_.isStopped = newer_.isStopped = true;
+    refresh();
+}
+
+void WriteHistoryModel::startAt(oecs::Moment moment) {
+    read_ = {moment, moment};
+    older_ = newer_ = {.limit = firstLimit};
+    problem_.clear();
 }
 
 int WriteHistoryModel::bind() {
     entries_.clear();
+    startAt(session() ? session()->moment() : 0);
     bookmark_ = {};
-    hasOlder_ = false;
+    if (session()) {
+        bookmark_.advance(session()->timeline());
+    }
     type_.clear();
     field_.clear();
     const oecs::Entity selected = session() ? inspector()->selection()->entity() : oecs::Entity::null;
     if (std::exchange(entity_, selected) != selected) {
         paths_.clear();
         path_.clear();
-        limit_ = firstLimit;
     }
     if (session() && !path_.isEmpty()) {
         try {
@@ -103,10 +126,14 @@ void WriteHistoryModel::offer(const QString& path) {
     }
 }
 
-std::vector<WriteHistoryModel::Entry> WriteHistoryModel::read(oecs::Moment from) {
+std::vector<WriteHistoryModel::Entry> WriteHistoryModel::read(MomentSpan& steps, size_t most) {
     std::vector<Entry> found;
     const oecs::Schema& schema = session()->world().schema();
-    visitWritesFrom(session()->timeline().history(), from, entity_, type_, [&](const oecs::Write& visited) {
+    visitWritesIn(session()->history(), steps, entity_, type_, [&](const oecs::Write& visited) {
+        if (found.size() >= most && visited.step < found.back().write->step) {
+            steps.from = visited.step + 1;
+            return false;
+        }
         const auto write = std::make_shared<const oecs::Write>(visited);
         const oecs::TypeId type = write->type ? schema.find(write->type->name()) : oecs::TypeId{};
         for (oecs::FieldChange& part : partsOf(*write, field_)) {
@@ -117,48 +144,121 @@ std::vector<WriteHistoryModel::Entry> WriteHistoryModel::read(oecs::Moment from)
             }
             found.push_back({write, std::move(part)});
         }
-        return found.size() <= limit_;
+        return true;
     });
     return found;
 }
 
+int WriteHistoryModel::rowsFrom(oecs::Moment step) const {
+    const auto since = [&](const auto& entry) { return entry->write->step >= step; };
+    return static_cast<int>(std::ranges::partition_point(entries_, since) - entries_.begin());
+}
+
+void WriteHistoryModel::keepRows(int first, int end) {
+    removeAt(end, count() - end, [&] { entries_.resize(static_cast<size_t>(end)); });
+    removeAt(0, first, [&] { entries_.erase(entries_.begin(), entries_.begin() + first); });
+}
+
+void WriteHistoryModel::followHistory() {
+    const oecs::History& history = session()->history();
+    const oecs::Moment shown = session()->moment();
+    read_ = {std::max(read_.from, history.first()), std::min(read_.to, bookmark_.advance(session()->timeline()))};
+    if (read_.from > read_.to || shown + stepsInAStretch < read_.from || shown > read_.to + 4 * stepsInAStretch) {
+        startAt(shown);
+    }
+    // A search that was stopped goes on when the moment shown leaves what it has listed.
+    older_.isStopped = older_.isStopped && (shown >= read_.from || !problem_.isEmpty());
+    newer_.isStopped = newer_.isStopped && (shown <= read_.to || !problem_.isEmpty());
+
+    // As the moment moves, the rows that it leaves far behind make room.
+    const int later = rowsFrom(shown);
+    if (const int row = later + older_.limit; row < count()) {
+        const oecs::Moment last = entries_[static_cast<size_t>(row) - 1]->write->step;
+        read_.from = std::max(read_.from, last);
+    }
+    if (const int row = later - 4 * newer_.limit; row > 0) {
+        read_.to = std::min(read_.to, entries_[static_cast<size_t>(row)]->write->step + 1);
+    }
+    keepRows(rowsFrom(read_.to), rowsFrom(read_.from));
+}
+
+MomentSpan WriteHistoryModel::wantedSteps() const {
+    const oecs::History& history = session()->history();
+    const MomentSpan detail = detailAround(history, session()->moment());
+    const int later = rowsFrom(session()->moment());
+    const oecs::Moment floor = older_.entersLightParts ? history.first() : detail.from;
+    const oecs::Moment ceiling = newer_.entersLightParts ? history.last() : detail.to;
+    return {older_.isStopped || count() - later >= older_.limit ? read_.from : std::min(floor, read_.from),
+            newer_.isStopped || later >= newer_.limit ? read_.to : std::max(ceiling, read_.to)};
+}
+
+void WriteHistoryModel::readOlder(oecs::Moment floor) {
+    MomentSpan steps = stretchBefore(session()->history(), {floor, read_.from});
+    const int wanted = older_.limit - (count() - rowsFrom(session()->moment()));
+    std::vector<Entry> found = read(steps, static_cast<size_t>(std::max(wanted, 1)));
+    read_.from = steps.from;
+    insertAt(count(), static_cast<int>(found.size()), [&] {
+        for (Entry& entry : found) {
+            entries_.push_back(std::make_shared<const Entry>(std::move(entry)));
+        }
+    });
+}
+
+void WriteHistoryModel::readNewer(oecs::Moment ceiling) {
+    MomentSpan steps{read_.to, std::min(ceiling, read_.to + stepsInAStretch)};
+    std::vector<Entry> found = read(steps, std::numeric_limits<size_t>::max());
+    read_.to = steps.to;
+    insertAt(0, static_cast<int>(found.size()), [&] {
+        for (; !found.empty(); found.pop_back()) {
+            entries_.push_front(std::make_shared<const Entry>(std::move(found.back())));
+        }
+    });
+}
+
 void WriteHistoryModel::catchUp() {
+    constexpr int sliceMilliseconds = 6;
     if (entity_ != inspector()->selection()->entity()) {
         restart();
         return;
     }
-    if (!entity_) {
-        return;
-    }
-    const std::pair before{paths_.size(), hasOlder_};
-    const oecs::History& history = session()->timeline().history();
-    const oecs::Moment from = bookmark_.advance(session()->timeline());
-    const auto rowsFrom = [&](oecs::Moment step) {
-        const auto since = [&](const auto& entry) { return entry->write->step >= step; };
-        return static_cast<int>(std::ranges::partition_point(entries_, since) - entries_.begin());
-    };
-    const auto keepFirst = [&](int rows) {
-        removeAt(rows, count() - rows, [&] { entries_.resize(static_cast<size_t>(rows)); });
-    };
+    State now;
+    if (entity_) {
+        const qsizetype pathsBefore = paths_.size();
+        followHistory();
+        const auto readOn = [&](Side& side, const std::function<void()>& reading) {
+            if (const QString failure = failureOf(reading); !failure.isEmpty()) {
+                side.isStopped = true;
+                problem_ = failure;
+            }
+        };
+        const QDeadlineTimer slice(sliceMilliseconds);
+        MomentSpan wanted = wantedSteps();
+        do {
+            if (wanted.to > read_.to) {
+                readOn(newer_, [&] { readNewer(wanted.to); });
+            }
+            if (wanted.from < read_.from) {
+                readOn(older_, [&] { readOlder(wanted.from); });
+            }
+            wanted = wantedSteps();
+            now.searching = wanted != read_;
+        } while (now.searching && !slice.hasExpired());
 
-    const int left = rowsFrom(from);
-    removeAt(0, left, [&] { entries_.erase(entries_.begin(), entries_.begin() + left); });
-    if (hasOlder_ && from > history.first() && left > 0) {
-        // The rows of the branch that was left had pushed older ones out.
-        bookmark_ = {};
-        inspector()->requestFrame();
-    }
-    std::vector<Entry> fresh = read(from);
-    insertAt(0, static_cast<int>(fresh.size()), [&] {
-        for (; !fresh.empty(); fresh.pop_back()) {
-            entries_.push_front(std::make_shared<const Entry>(std::move(fresh.back())));
+        const MomentSpan kept{session()->history().first(), session()->history().last()};
+        if (now.searching) {
+            inspector()->requestFrame();
+            now.progress = static_cast<double>(read_.length()) / static_cast<double>(kept.length());
         }
-    });
-    const int kept = rowsFrom(history.first());
-    hasOlder_ = entries_.size() > limit_ || (hasOlder_ && from > history.first() && kept == count());
-    keepFirst(std::min(kept, static_cast<int>(limit_)));
-    if (before != std::pair{paths_.size(), hasOlder_}) {
-        Q_EMIT contentsChanged();
+        now.hasOlder = !now.searching && read_.from > kept.from;
+        now.hasNewer = !now.searching && read_.to < kept.to;
+        now.problem = problem_;
+        now.shownRow = std::min(rowsFrom(session()->moment()), count() - 1);
+        if (paths_.size() != pathsBefore) {
+            Q_EMIT contentsChanged();
+        }
+    }
+    if (std::exchange(state_, now) != now) {
+        Q_EMIT stateChanged();
     }
 }
 
@@ -186,6 +286,7 @@ RowModel::Row WriteHistoryModel::format(int row) const {
             .roles = {{"step", static_cast<double>(write.step)},
                       {"sign", sign},
                       {"subject", entry.subject()},
+                      {"path", pathOf(session()->world(), write.type, entry.part.field)},
                       {"values", write.type ? values.join(" → ")
                                  : added    ? tr("created")
                                             : tr("destroyed")},

@@ -8,10 +8,14 @@
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
 #include <oecs/history/timeline.hpp>
-#include <oecs/history/value_diff.hpp>
 
 LastWriters::LastWriters(OpenWorld& world, Selection& selection, Transport& transport)
     : world_(world), selection_(selection), transport_(transport) {
+    searchOn_.setSingleShot(true);
+    connect(&searchOn_, &QTimer::timeout, this, [this] {
+        slice_ = {};
+        announce();
+    });
     connect(&world, &OpenWorld::frame, this, &LastWriters::refresh);
     connect(&world, &OpenWorld::sessionChanged, this, [this] {
         components_.clear();
@@ -36,43 +40,15 @@ void LastWriters::refresh() {
     // During play, text that changed with every frame could not be read.
     quiet_.setRemainingTime(250);
     std::tie(entity_, moment_, generation_) = now;
+    announce();
+}
+
+void LastWriters::announce() {
     revision_ = revision_ % std::numeric_limits<int>::max() + 1;
     Q_EMIT changed();
 }
 
-const LastWriters::Component& LastWriters::caughtUp(const std::string& type) {
-    // Past these, a write counts as one to the whole component.
-    constexpr size_t mostPartsOfAWrite = 256;
-    constexpr size_t mostParts = 4096;
-    const oecs::Timeline& timeline = world_.session()->timeline();
-    const oecs::History& history = timeline.history();
-    Component& component = components_[type];
-    const oecs::Moment from = component.bookmark.advance(timeline);
-    for (auto& [part, steps] : component.steps) {
-        steps.erase(std::ranges::lower_bound(steps, from), steps.end());
-        steps.erase(steps.begin(), std::ranges::lower_bound(steps, history.first()));
-    }
-
-    std::map<std::string, std::vector<oecs::Moment>> fresh;
-    visitWritesFrom(history, from, entity_, type, [&](const oecs::Write& write) {
-        const auto parts = oecs::changed_fields(write.before, write.after, mostPartsOfAWrite);
-        if (parts.size() == mostPartsOfAWrite || fresh.size() + component.steps.size() > mostParts) {
-            fresh[""].push_back(write.step);
-            return true;
-        }
-        for (const oecs::FieldChange& part : parts) {
-            fresh[part.field].push_back(write.step);
-        }
-        return true;
-    });
-    for (const auto& [part, steps] : fresh) {
-        std::deque<oecs::Moment>& all = component.steps[part];
-        all.insert(all.end(), steps.rbegin(), steps.rend());
-    }
-    return component;
-}
-
-std::optional<LastWriters::LastWrite> LastWriters::lastWriteTo(const QString& path) {
+std::optional<LastWriteSearch::Found> LastWriters::lastWriteTo(const QString& path) {
     oecs::Session* session = world_.session();
     if (!session || !entity_ || entity_ != selection_.entity()) {
         return {};
@@ -84,31 +60,28 @@ std::optional<LastWriters::LastWrite> LastWriters::lastWriteTo(const QString& pa
         return {};
     }
     const std::string& type = session->world().schema().type(split.type).name();
-    std::optional<oecs::Moment> latest;
-    for (const auto& [part, steps] : caughtUp(type).steps) {
-        const auto later = std::ranges::lower_bound(steps, session->timeline().moment());
-        if (later != steps.begin() && oecs::detail::fields_overlap(part, split.within)) {
-            latest = std::max(latest.value_or(0), *std::prev(later));
-        }
+    // All the questions of one round share one slice.
+    if (!searchOn_.isActive() && slice_.hasExpired()) {
+        slice_.setRemainingTime(8);
     }
-    return latest ? std::optional{LastWrite{*latest, type}} : std::nullopt;
+    LastWriteSearch::Answer answer;
+    LastWriteSearch& search = components_.try_emplace(type, entity_, type).first->second;
+    failureOf([&] { answer = search.find(session->timeline(), split.within, slice_); });
+    if (answer.isPending && !searchOn_.isActive()) {
+        searchOn_.start(transport_.isRunning() ? 250 : 0);
+    }
+    return answer.write;
 }
 
 QString LastWriters::of(const QString& path) {
-    const std::optional<LastWrite> last = lastWriteTo(path);
-    return last ? causeChain(world_.session()->history(), last->step) : QString();
+    QString chain;
+    if (const auto last = lastWriteTo(path)) {
+        failureOf([&] { chain = causeChain(world_.session()->history(), last->step); });
+    }
+    return chain;
 }
 
 bool LastWriters::isUnmarked(const QString& path) {
-    const std::optional<LastWrite> last = lastWriteTo(path);
-    if (!last) {
-        return false;
-    }
-    const oecs::History& history = world_.session()->history();
-    const std::vector<oecs::WriteGroup>& groups = history.step(last->step).writes;
-    const auto unmarked = std::ranges::find_if(groups, [&](const oecs::WriteGroup& group) {
-        return !group.marked && group.type && group.type->name() == last->type;
-    });
-    return unmarked != groups.end() &&
-           history.index_of(last->step, static_cast<size_t>(unmarked - groups.begin()), entity_.id());
+    const auto last = lastWriteTo(path);
+    return last && !last->marked;
 }

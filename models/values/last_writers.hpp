@@ -1,9 +1,10 @@
 #pragma once
 
-#include <models/timeline/history_reading.hpp>
+#include <models/timeline/last_write_search.hpp>
 
 #include <QDeadlineTimer>
 #include <QObject>
+#include <QTimer>
 #include <QtQml/qqmlregistration.h>
 
 #include <map>
@@ -12,8 +13,8 @@ class OpenWorld;
 class Selection;
 class Transport;
 
-/// Who last wrote each part of the selected entity, as of the moment shown. A component's history is read when it is
-/// first asked about, and after that only what is new.
+/// Who last wrote each part of the selected entity, as of the moment shown. A write that lies far back is searched
+/// for in slices of time, and has no answer until it is found.
 class LastWriters : public QObject {
     Q_OBJECT
     QML_ELEMENT
@@ -34,20 +35,9 @@ Q_SIGNALS:
     void changed();
 
 private:
-    struct Component {
-        HistoryBookmark bookmark;
-        /// The steps that changed each part, in order.
-        std::map<std::string, std::deque<oecs::Moment>> steps;
-    };
-
-    struct LastWrite {
-        oecs::Moment step = 0;
-        std::string type;
-    };
-
     void refresh();
-    std::optional<LastWrite> lastWriteTo(const QString& path);
-    const Component& caughtUp(const std::string& type);
+    void announce();
+    std::optional<LastWriteSearch::Found> lastWriteTo(const QString& path);
 
     OpenWorld& world_;
     Selection& selection_;
@@ -57,5 +47,8 @@ private:
     oecs::Entity entity_;
     oecs::Moment moment_ = 0;
     std::uint64_t generation_ = 0;
-    std::map<std::string, Component> components_;
+    std::map<std::string, LastWriteSearch> components_;
+    QDeadlineTimer slice_;
+    /// This has the questions asked again while a search is unfinished.
+    QTimer searchOn_;
 };

@@ -14,13 +14,12 @@ Panel {
     readonly property TimeTravel travel: inspector.travel
     readonly property var divergence: differences.divergence
     readonly property bool diverged: divergence.tick !== undefined
-    // Of each of the four columns.
-    readonly property real column: (width - 13 * Theme.gap) / 4
 
     // Beside a moment a run stands for its end, which is seldom meant by whoever has left the other side alone.
     function pick(side: DiffSide, choice: string) {
         const other = side === sideA ? sideB : sideA;
-        const isOtherRun = choice.startsWith("branch ") || choice.endsWith(".oecsrec");
+        const isOtherRun = choice.startsWith("branch ") || travel.branches.some(branch => branch.name === choice)
+                           || choice.endsWith(".oecsrec");
         side.text = choice;
         if (isOtherRun && (other.text === "previous tick" || other.text === "shown"))
             other.text = "this run";
@@ -28,6 +27,8 @@ Panel {
     }
 
     title: qsTr("Diff")
+    place: "centre"
+    order: 50
 
     Connections {
         target: panel.actions
@@ -184,14 +185,15 @@ Panel {
             color: Theme.modified
             maximumLineCount: 3
         }
-        Row {
-            Layout.leftMargin: 3 * Theme.gap
+        Item {
+            Layout.fillWidth: true
+            Layout.preferredHeight: Theme.rowHeight
             visible: differences.count > 0
-            spacing: 2 * Theme.gap
 
             Label {
                 objectName: "diffSummary"
-                width: 2 * panel.column + 2 * Theme.gap
+                x: heads.cellX[0]
+                width: heads.cellX[2] - x
                 height: Theme.rowHeight
                 text: differences.summary
                 color: Theme.muted
@@ -203,7 +205,8 @@ Panel {
                     required property var modelData
 
                     objectName: "diffMoment" + "AB"[index]
-                    width: panel.column
+                    x: heads.cellX[2 + index]
+                    width: heads.cellWidth[2 + index]
                     height: Theme.rowHeight
                     text: "AB"[index] + " · " + modelData.title
                     enabled: modelData.moment >= 0
@@ -212,8 +215,19 @@ Panel {
                 }
             }
         }
-        Separator {
+        Headings {
+            id: heads
+
+            name: "diff"
+            inspector: panel.inspector
+            visible: differences.count > 0
             Layout.fillWidth: true
+            columns: [
+                {title: qsTr("Entity"), role: "label", width: 130},
+                {title: qsTr("Field"), role: "subject", stretch: true},
+                {title: qsTr("In A"), role: "a", width: 150},
+                {title: qsTr("In B"), role: "b", width: 150}
+            ]
         }
         Item {
             Layout.fillWidth: true
@@ -222,10 +236,10 @@ Panel {
             LineView {
                 objectName: "differences"
                 anchors.fill: parent
-                anchors.topMargin: 2
+                headings: heads
                 source: differences
                 Accessible.name: panel.title
-                delegate: Row {
+                delegate: Item {
                     id: line
 
                     required property string entity
@@ -235,35 +249,32 @@ Panel {
                     required property string a
                     required property string b
 
-                    leftPadding: 3 * Theme.gap
-                    spacing: 2 * Theme.gap
-
                     EntityLink {
                         objectName: "differing:" + line.entity
-                        width: 0.8 * panel.column
+                        x: heads.cellX[0]
+                        width: heads.cellWidth[0]
                         height: Theme.rowHeight
                         text: line.entity !== "" ? line.label : qsTr("World")
                         enabled: line.entity !== ""
                         onFollowed: panel.inspector.selection.select(line.entity)
                     }
-                    ValueLabel {
-                        width: 1.2 * panel.column
-                        height: Theme.rowHeight
+                    ColumnLabel {
+                        under: heads
+                        column: 1
+                        font: Theme.valueFont
                         text: line.sign + " " + line.subject
                         color: line.sign === "+" ? Theme.added : line.sign === "~" ? Theme.modified : Theme.removed
                     }
                     SpareRepeater {
-                        width: 2 * panel.column
-                        height: Theme.rowHeight
                         wanted: 2
-                        delegate: ValueLabel {
+                        delegate: ColumnLabel {
                             id: value
 
                             required property int index
 
-                            x: index * (width + line.spacing)
-                            width: panel.column
-                            height: Theme.rowHeight
+                            under: heads
+                            column: 2 + index
+                            font: Theme.valueFont
                             text: index === 0 ? line.a : line.b
 
                             HoverHandler { id: hover }

@@ -13,7 +13,7 @@ RowLayout {
     property alias text: field.text
     readonly property var branches: travel.branches
     readonly property var choices: ["shown", "previous tick", "start", "present", "this run",
-                                    ...branches.map(branch => "branch " + branch.number)]
+                                    ...branches.map(branch => branch.name || "branch " + branch.number)]
 
     signal submitted
     signal picked(string choice)

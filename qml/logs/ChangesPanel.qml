@@ -1,5 +1,6 @@
 pragma ComponentBehavior: Bound
 import QtQuick
+import QtQuick.Templates as T
 import Oecs.Kit
 import Oecs.Models
 
@@ -7,12 +8,24 @@ Panel {
     id: panel
 
     required property Inspector inspector
+    required property TimeActions actions
     property bool narrowing: false
 
     title: qsTr("Changes")
+    place: "bottom"
+    order: 10
     tools: Row {
         spacing: Theme.gap
 
+        Label {
+            objectName: "changesListed"
+            width: Math.min(implicitWidth, panel.width / 4)
+            height: Theme.controlHeight
+            rightPadding: Theme.gap
+            text: changes.problem !== "" ? changes.problem : changes.searching ? qsTr("%1, reading on…").arg(changes.listed) : changes.listed
+            visible: changes.count > 0 && changes.listed + changes.problem !== ""
+            color: changes.problem !== "" ? Theme.removed : Theme.muted
+        }
         ToolButton {
             objectName: "narrowChanges"
             text: qsTr("Filter by kind, type, writer, entity or query")
@@ -29,6 +42,19 @@ Panel {
         inspector: panel.inspector
         active: panel.visible
     }
+    T.Action {
+        id: whyAction
+
+        function roleOfRow(role: string): var {
+            return changes.get(view.menuRow, role);
+        }
+
+        text: qsTr("Why?")
+        icon.name: "help_outline"
+        enabled: view.menuRow >= 0 && Boolean(roleOfRow("entity"))
+        onTriggered: panel.actions.whyWanted(roleOfRow("entity"), roleOfRow("subject") === "entity" ? "" : roleOfRow("subject"),
+                                             roleOfRow("step"))
+    }
     ChangeFilters {
         id: filters
 
@@ -38,13 +64,32 @@ Panel {
         inspector: panel.inspector
         log: changes
     }
+    Headings {
+        id: heads
+
+        name: "changes"
+        inspector: panel.inspector
+        y: panel.narrowing ? filters.height : 0
+        width: panel.width
+        columns: [
+            {title: qsTr("Tick"), role: "tick", width: 72, numeric: true},
+            {title: qsTr("Writer"), role: "writer", width: 160},
+            {title: "±", role: "sign", width: 26},
+            {title: qsTr("Change"), role: "subject", width: 230},
+            {title: qsTr("Entity"), role: "label", width: 200},
+            {title: qsTr("Values"), role: "detail", stretch: true},
+            {title: qsTr("Mark"), role: "flag", width: 96}
+        ]
+    }
     LogView {
         id: view
 
         objectName: "changeLog"
         anchors.fill: parent
-        anchors.topMargin: panel.narrowing ? filters.height : 0
+        anchors.topMargin: heads.y + heads.height
+        headings: heads
         log: changes
+        menuActions: [visitAction, whyAction]
         Accessible.name: panel.title
         delegate: LogLine {
             id: line
@@ -58,28 +103,39 @@ Panel {
             required property string flag
             required property string target
             required property string fold
+            readonly property color tint: sign === "+" ? Theme.added : sign === "~" ? Theme.modified : Theme.removed
             readonly property bool folds: fold === "open" || fold === "closed"
 
+            under: heads
             onVisited: changes.visit(index)
 
-            Label {
-                width: 150
-                height: Theme.rowHeight
+            ColumnLabel {
+                under: heads
+                column: 1
                 text: line.writer
                 color: Theme.muted
             }
-            ValueLabel {
-                width: 220
-                height: Theme.rowHeight
+            ColumnLabel {
+                under: heads
+                column: 2
+                text: line.sign
+                font: Theme.valueFont
+                color: line.tint
+            }
+            ColumnLabel {
+                under: heads
+                column: 3
+                text: line.subject
                 leftPadding: line.fold === "part" ? Theme.indent : 0
-                text: line.sign + " " + line.subject
-                color: line.sign === "+" ? Theme.added : line.sign === "~" ? Theme.modified : Theme.removed
+                font: Theme.valueFont
+                color: line.tint
             }
             EntityLink {
                 id: named
 
                 objectName: (line.folds ? "fold:" + line.subject : "changed:" + line.entity)
-                width: 190
+                x: heads.cellX[4]
+                width: heads.cellWidth[4]
                 height: Theme.rowHeight
                 rightPadding: number.width
                 activeFocusOnTab: line.folds || activeFocus
@@ -106,7 +162,8 @@ Panel {
                 }
             }
             EntityLink {
-                width: Math.max(0, panel.width - x - 100)
+                x: heads.cellX[5]
+                width: heads.cellWidth[5]
                 height: Theme.rowHeight
                 text: line.detail
                 font.family: Theme.valueFamily
@@ -115,7 +172,8 @@ Panel {
                 onFollowed: panel.inspector.selection.select(line.target)
             }
             Badge {
-                y: 3
+                x: heads.cellX[6]
+                y: (Theme.rowHeight - height) / 2
                 visible: line.flag !== ""
                 text: line.flag
             }
@@ -124,9 +182,14 @@ Panel {
     EmptyState {
         readonly property bool filtered: changes.filter !== "" || filters.any
 
+        objectName: "changesState"
         anchors.verticalCenterOffset: view.y / 2
         visible: changes.count === 0
-        title: filtered ? qsTr("No change matches the filter") : qsTr("No changes yet")
-        hint: filtered ? "" : qsTr("Play, step or edit, and each change is listed here with its writer.")
+        title: changes.problem !== "" ? qsTr("The changes here cannot be shown")
+             : changes.searching ? qsTr("Looking for changes…")
+             : filtered ? qsTr("No change matches the filter") : qsTr("No changes yet")
+        hint: changes.problem !== "" ? changes.problem
+            : changes.listed !== "" ? qsTr("There is none in %1.").arg(changes.listed)
+            : filtered ? "" : qsTr("Play, step or edit, and each change is listed here with its writer.")
     }
 }

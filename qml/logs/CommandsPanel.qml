@@ -20,6 +20,9 @@ Panel {
     }
 
     title: qsTr("Commands")
+    place: "bottom"
+    order: 20
+    applies: !inspector.isMirror
     count: inspector.transport.pendingCommands
     tools: LogTools { log: commands }
 
@@ -38,10 +41,28 @@ Panel {
 
             Layout.fillWidth: true
             Layout.fillHeight: true
+            clip: true
 
+            Headings {
+                id: heads
+
+                name: "commands"
+                inspector: panel.inspector
+                width: logArea.width
+                columns: [
+                    {title: qsTr("Tick"), role: "tick", width: 72, numeric: true},
+                    {title: qsTr("Sender"), role: "sender", width: 130},
+                    {title: qsTr("Status"), role: "status", width: 150},
+                    {title: qsTr("Command"), role: "command", stretch: true},
+                    {title: qsTr("Entity"), role: "label", width: 120},
+                    {title: qsTr("Reason"), role: "reason", width: 200}
+                ]
+            }
             LogView {
                 objectName: "commandLog"
                 anchors.fill: parent
+                anchors.topMargin: heads.height
+                headings: heads
                 log: commands
                 Accessible.name: panel.title
                 delegate: LogLine {
@@ -60,17 +81,18 @@ Panel {
                                                 : status === "failed" ? Theme.removed
                                                 : status === "pending" ? Theme.modified : Theme.added
 
+                    under: heads
                     onVisited: commands.visit(index)
 
-                    Label {
-                        width: 150
-                        height: Theme.rowHeight
+                    ColumnLabel {
+                        under: heads
+                        column: 1
                         text: line.sender
                         color: Theme.muted
                     }
-                    Label {
-                        width: 72
-                        height: Theme.rowHeight
+                    ColumnLabel {
+                        under: heads
+                        column: 2
                         leftPadding: 18
                         text: line.status
                         color: line.tint
@@ -86,6 +108,7 @@ Panel {
                         readonly property bool pending: line.status === "pending"
 
                         objectName: (pending ? "removeCommand:" : "recallCommand:") + line.serial
+                        x: replay.x - width - Theme.gap
                         implicitHeight: Theme.rowHeight
                         enabled: line.isCommand
                         opacity: enabled ? 1 : 0
@@ -100,31 +123,33 @@ Panel {
                         }
                     }
                     ReplayButton {
+                        id: replay
+
                         objectName: "replayCommand:" + line.serial
+                        x: heads.cellX[2] + heads.cellWidth[2] - width
                         actions: panel.actions.time
                         step: line.step
                     }
-                    ValueLabel {
-                        width: Math.min(implicitWidth, (logArea.width - x - 16) * (line.reason === "" ? 1 : 0.5)
-                                                       - (named.visible ? named.width + line.spacing : 0))
-                        height: Theme.rowHeight
+                    ColumnLabel {
+                        under: heads
+                        column: 3
                         text: line.command
+                        font: Theme.valueFont
                     }
                     EntityLink {
-                        id: named
-
                         objectName: "named:" + line.entity
-                        width: Math.min(implicitWidth, 120)
+                        x: heads.cellX[4]
+                        width: heads.cellWidth[4]
                         height: Theme.rowHeight
                         visible: line.entity !== ""
                         text: line.label
                         onFollowed: panel.inspector.selection.select(line.entity)
                     }
-                    Label {
+                    ColumnLabel {
                         id: why
 
-                        width: Math.max(0, logArea.width - x - 4 * Theme.gap)
-                        height: Theme.rowHeight
+                        under: heads
+                        column: 5
                         text: line.reason
                         color: Theme.removed
 
@@ -149,7 +174,7 @@ Panel {
         CommandForm {
             id: form
 
-            Layout.preferredWidth: 340
+            Layout.preferredWidth: Math.min(Theme.scaled(340), panel.width / 2)
             Layout.fillWidth: false
             Layout.fillHeight: true
             inspector: panel.inspector

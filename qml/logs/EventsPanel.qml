@@ -9,6 +9,9 @@ Panel {
     required property Inspector inspector
 
     title: qsTr("Events")
+    place: "bottom"
+    order: 30
+    applies: !inspector.isMirror
     tools: LogTools { log: events }
 
     EventLogModel {
@@ -17,9 +20,24 @@ Panel {
         inspector: panel.inspector
         active: panel.visible
     }
+    Headings {
+        id: heads
+
+        name: "events"
+        inspector: panel.inspector
+        width: panel.width
+        columns: [
+            {title: qsTr("Tick"), role: "tick", width: 72, numeric: true},
+            {title: qsTr("Sender"), role: "sender", width: 160},
+            {title: qsTr("Event"), role: "event", stretch: true},
+            {title: qsTr("Entity"), role: "label", width: 180}
+        ]
+    }
     LogView {
         objectName: "eventLog"
         anchors.fill: parent
+        anchors.topMargin: heads.height
+        headings: heads
         log: events
         Accessible.name: panel.title
         delegate: LogLine {
@@ -30,20 +48,22 @@ Panel {
             required property string entity
             required property string label
 
+            under: heads
             onVisited: events.visit(index)
 
-            Label {
-                width: 150
-                height: Theme.rowHeight
+            ColumnLabel {
+                under: heads
+                column: 1
                 text: line.sender
                 color: Theme.muted
             }
-            ValueLabel {
+            ColumnLabel {
                 id: whole
 
-                width: Math.max(0, Math.min(implicitWidth, panel.width - x - (line.entity !== "" ? 180 : 4 * Theme.gap)))
-                height: Theme.rowHeight
+                under: heads
+                column: 2
                 text: line.event
+                font: Theme.valueFont
 
                 HoverHandler { id: hover }
                 Tip {
@@ -53,7 +73,8 @@ Panel {
             }
             EntityLink {
                 objectName: "named:" + line.entity
-                width: 150
+                x: heads.cellX[3]
+                width: heads.cellWidth[3]
                 height: Theme.rowHeight
                 visible: line.entity !== ""
                 text: line.label

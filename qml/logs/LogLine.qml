@@ -2,29 +2,27 @@ import QtQuick
 import Oecs.Kit
 
 // A line of a log. It starts with its tick, which leads to its moment, and is dimmed while an earlier one is shown.
-Row {
+Item {
     id: line
 
+    required property Headings under
     required property int index
     required property string tick
     required property bool future
 
     signal visited
 
-    spacing: 3 * Theme.gap
     opacity: future ? Theme.disabledOpacity : 1
 
-    Item {
-        width: 56
-        height: Theme.rowHeight
+    EntityLink {
+        readonly property real room: line.under?.cellWidth[0] ?? 0
 
-        EntityLink {
-            objectName: "tick:" + line.tick
-            x: 56 - width
-            height: Theme.rowHeight
-            text: line.tick
-            font.family: Theme.valueFamily
-            onFollowed: line.visited()
-        }
+        objectName: "tick:" + line.tick
+        x: (line.under?.cellX[0] ?? 0) + room - width
+        width: Math.min(implicitWidth, room)
+        height: Theme.rowHeight
+        text: line.tick
+        font.family: Theme.valueFamily
+        onFollowed: line.visited()
     }
 }

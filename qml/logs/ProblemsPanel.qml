@@ -7,10 +7,13 @@ Panel {
     id: panel
 
     required property Inspector inspector
+    required property TimeActions actions
     // The whole text of the problem that was clicked.
     property string opened
 
     title: qsTr("Problems")
+    place: "bottom"
+    order: 80
     count: problems.total
     tools: LogTools { log: problems }
 
@@ -26,12 +29,28 @@ Panel {
 
         notices: panel.inspector.notices
     }
+    Headings {
+        id: heads
+
+        name: "problems"
+        inspector: panel.inspector
+        width: view.width
+        columns: [
+            {title: qsTr("Tick"), role: "tick", width: 72, numeric: true},
+            {title: qsTr("Kind"), role: "kind", width: 104},
+            {title: qsTr("Source"), role: "source", width: 160},
+            {title: qsTr("Entity"), role: "label", width: 130},
+            {title: qsTr("Message"), role: "message", stretch: true}
+        ]
+    }
     LogView {
         id: view
 
         objectName: "problemLog"
         width: panel.opened !== "" ? Math.round(panel.width * 0.6) : panel.width
-        height: panel.height
+        y: heads.height
+        height: panel.height - y
+        headings: heads
         log: problems
         Accessible.name: panel.title
         delegate: LogLine {
@@ -46,14 +65,17 @@ Panel {
             required property bool failure
             required property string file
             required property int fileLine
+            required property string path
+            required property real step
             readonly property color tint: failure ? Theme.removed : Theme.modified
             readonly property string whole: (source + "\n" + message + "\n\n" + stack).trim()
 
+            under: heads
             onVisited: problems.visit(index)
 
-            Label {
-                width: 90
-                height: Theme.rowHeight
+            ColumnLabel {
+                under: heads
+                column: 1
                 leftPadding: 18
                 text: line.kind
                 color: line.tint
@@ -65,16 +87,17 @@ Panel {
                     color: line.tint
                 }
             }
-            Label {
-                width: 150
-                height: Theme.rowHeight
+            ColumnLabel {
+                under: heads
+                column: 2
                 visible: line.file === ""
                 text: line.source
                 color: Theme.muted
             }
             EntityLink {
                 objectName: "place:" + line.source
-                width: 150
+                x: heads.cellX[2]
+                width: heads.cellWidth[2]
                 height: Theme.rowHeight
                 visible: line.file !== ""
                 activeFocusOnTab: visible
@@ -85,7 +108,8 @@ Panel {
             }
             EntityLink {
                 objectName: "troubled:" + line.entity
-                width: Math.min(implicitWidth, 150)
+                x: heads.cellX[3]
+                width: heads.cellWidth[3]
                 height: Theme.rowHeight
                 visible: line.entity !== ""
                 text: line.label
@@ -93,13 +117,26 @@ Panel {
             }
             EntityLink {
                 objectName: "problem:" + line.kind
-                width: Math.max(0, view.width - x - 4 * Theme.gap)
+                x: heads.cellX[4]
+                width: heads.cellWidth[4] - (why.visible ? why.width : 0)
                 height: Theme.rowHeight
                 activeFocusOnTab: true
                 text: line.message + (line.stack === "" ? "" : line.file !== "" ? qsTr("  ▶ details") : qsTr("  ▶ stack"))
                 maximumLineCount: 1
                 color: panel.opened === line.whole ? Theme.accent : Theme.text
                 onFollowed: panel.opened = panel.opened === line.whole ? "" : line.whole
+            }
+            ToolButton {
+                id: why
+
+                objectName: "whyProblem:" + line.index
+                x: heads.cellX[4] + heads.cellWidth[4] - width
+                implicitHeight: Theme.rowHeight
+                visible: line.path !== ""
+                labelled: true
+                text: line.kind === "NaN" ? qsTr("Follow the NaN back") : qsTr("Why?")
+                icon.name: "help_outline"
+                onClicked: panel.actions.whyWanted(line.entity, line.path, line.step)
             }
         }
     }

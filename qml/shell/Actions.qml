@@ -213,7 +213,7 @@ Item {
         text: actions.transport.running ? qsTr("Pause") : qsTr("Play")
         icon.name: actions.transport.running ? "pause" : "play_arrow"
         shortcut: "Space"
-        enabled: actions.transport.canTick
+        enabled: actions.transport.canPlay
         onTriggered: actions.transport.running = !actions.transport.running
     }
     readonly property T.Action fastForward: T.Action {

@@ -10,12 +10,27 @@ Item {
     required property Actions actions
     required property FileFlow files
     readonly property Transport transport: inspector.transport
+    readonly property Playback playback: transport.playback
+    readonly property TimeTravel travel: inspector.travel
     // Whether the console is running a long `tick N`.
     property bool consoleTicks: false
     readonly property bool running: transport.running || consoleTicks
 
-    implicitHeight: 38
+    implicitHeight: Theme.scaled(38)
 
+    Connections {
+        target: bar.actions.time
+
+        function onTickWanted() {
+            tick.forceActiveFocus();
+        }
+    }
+    TextMetrics {
+        id: digits
+
+        font: Theme.valueFont
+        text: "0".repeat(Math.max(4, tick.text.length + 1))
+    }
     RowLayout {
         anchors.fill: parent
         anchors.leftMargin: Theme.gap
@@ -51,12 +66,31 @@ Item {
             }
         }
         Separator { vertical: true }
+        ToolButton {
+            objectName: "playBackwards"
+            action: bar.actions.time.playBackwards
+            tint: bar.playback.backwards ? Theme.past : Theme.text
+        }
         Button {
             objectName: "play"
-            Layout.preferredWidth: 78
+            Layout.preferredWidth: Theme.scaled(78)
             action: bar.actions.play
             primary: true
+            tip: !bar.running && (bar.travel.inPast || !bar.transport.canTick || bar.playback.loopText !== "")
+                 ? qsTr("Play back what was recorded") : ""
         }
+        ComboBox {
+            readonly property var speeds: [0.1, 0.25, 0.5, 1, 2, 4, 8, 16]
+
+            objectName: "playbackSpeed"
+            Layout.preferredWidth: Theme.scaled(64)
+            quiet: true
+            tip: qsTr("How fast the past is played back")
+            model: speeds.map(speed => speed + "×")
+            currentIndex: speeds.indexOf(bar.playback.speed)
+            onActivated: index => bar.playback.speed = speeds[index]
+        }
+        Separator { vertical: true }
         ToolButton {
             objectName: "stepLogical"
             action: bar.actions.stepLogical
@@ -76,7 +110,7 @@ Item {
         }
         ValueField {
             objectName: "deltaTime"
-            Layout.preferredWidth: 64
+            Layout.preferredWidth: Theme.scaled(64)
             tip: qsTr("Seconds in each timed tick, stepped or played")
             value: bar.transport.deltaTime
             onSubmitted: typed => error = bar.transport.setDeltaTime(typed)
@@ -92,8 +126,8 @@ Item {
             objectName: "nextStep"
             Layout.fillWidth: true
             text: !bar.transport.canTick ? bar.transport.whyStill
-                : bar.inspector.travel.needsResuming ? bar.inspector.travel.position
-                : bar.inspector.travel.inPast ? qsTr("%1 · a tick or edit here starts a branch").arg(bar.inspector.travel.position)
+                : bar.travel.needsResuming ? bar.travel.position
+                : bar.travel.inPast ? qsTr("%1 · a tick or edit here starts a branch").arg(bar.travel.position)
                 : bar.transport.nextSystem === "" ? ""
                 : qsTr("next: %1").arg(bar.transport.nextSystem)
             color: bar.transport.canTick ? Theme.muted : Theme.modified
@@ -115,24 +149,31 @@ Item {
             text: bar.transport.midTick && !bar.running ? qsTr("in tick") : qsTr("tick")
             color: Theme.muted
         }
-        ValueLabel {
+        ValueField {
+            id: tick
+
             objectName: "tick"
-            text: bar.transport.tick
-            color: bar.inspector.travel.inPast ? Theme.past : Theme.text
+            Layout.preferredWidth: Math.min(digits.advanceWidth + leftPadding + rightPadding, Theme.scaled(180))
+            tip: qsTr("The tick shown. Type another to go there")
+            keys: "Ctrl+G"
+            value: bar.transport.tick
+            color: bar.travel.inPast ? Theme.past : Theme.text
+            onSubmitted: typed => error = bar.travel.goToNamed(typed)
         }
         Label {
             objectName: "presentTick"
-            visible: bar.inspector.travel.inPast
-            text: qsTr("of %1").arg(bar.inspector.travel.presentTick)
+            visible: bar.travel.inPast
+            text: (bar.travel.beforeRestart ? qsTr("of %1, before a restart") : qsTr("of %1")).arg(bar.travel.lastTick)
             color: Theme.muted
         }
         Badge {
             objectName: "state"
             Layout.leftMargin: Theme.gap
-            Layout.preferredWidth: 72
-            Layout.preferredHeight: 20
-            text: bar.running ? qsTr("RUNNING") : bar.inspector.travel.inPast ? qsTr("PAST") : qsTr("PAUSED")
-            tint: bar.running ? Theme.added : bar.inspector.travel.inPast ? Theme.past : Theme.modified
+            Layout.preferredWidth: Theme.scaled(76)
+            Layout.preferredHeight: Theme.scaled(20)
+            text: bar.playback.playing ? qsTr("PLAYBACK")
+                : bar.running ? qsTr("RUNNING") : bar.travel.inPast ? qsTr("PAST") : qsTr("PAUSED")
+            tint: bar.playback.playing ? Theme.past : bar.running ? Theme.added : bar.travel.inPast ? Theme.past : Theme.modified
         }
     }
 }

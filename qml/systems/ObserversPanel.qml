@@ -11,6 +11,9 @@ Panel {
     readonly property real half: Math.round(width / 2)
 
     title: qsTr("Observers")
+    place: "bottom"
+    order: 60
+    applies: !inspector.isMirror
 
     SubscriptionsModel {
         id: subscriptions
@@ -24,20 +27,51 @@ Panel {
         inspector: panel.inspector
         active: panel.visible
     }
-    RowView {
-        objectName: "subscriptions"
+    Headings {
+        id: listening
+
+        name: "subscriptions"
+        inspector: panel.inspector
         width: panel.half
-        height: panel.height
+        columns: [
+            {title: qsTr("Subscriber"), role: "name", stretch: true},
+            {title: qsTr("Listens to"), role: "subject", width: 220},
+            {title: qsTr("Delivered"), role: "deliveries", width: 96, numeric: true}
+        ]
+    }
+    LineView {
+        objectName: "subscriptions"
+        y: listening.height
+        width: panel.half
+        height: panel.height - y
         source: subscriptions
+        headings: listening
         Accessible.name: qsTr("Subscriptions")
-        delegate: ListRow {
+        delegate: Item {
+            id: subscription
+
             required property string name
             required property string subject
             required property string deliveries
 
-            symbol: "visibility"
-            text: name === subject ? name : name + "  ·  " + subject
-            note: qsTr("%1 delivered").arg(deliveries)
+            ColumnLabel {
+                under: listening
+                column: 0
+                text: subscription.name
+            }
+            ColumnLabel {
+                under: listening
+                column: 1
+                text: subscription.subject
+                color: Theme.muted
+            }
+            ColumnLabel {
+                under: listening
+                column: 2
+                text: subscription.deliveries
+                font: Theme.valueFont
+                horizontalAlignment: Text.AlignRight
+            }
         }
     }
     EmptyState {
@@ -51,24 +85,56 @@ Panel {
         height: panel.height
         vertical: true
     }
-    RowView {
-        objectName: "pendingChanges"
+    Headings {
+        id: waiting
+
+        name: "pendingChanges"
+        inspector: panel.inspector
         x: panel.half + 1
         width: panel.width - x
-        height: panel.height
+        columns: [
+            {title: qsTr("Not yet posted"), role: "subject", stretch: true},
+            {title: qsTr("Entity"), role: "label", width: 160},
+            {title: qsTr("Marked by"), role: "writer", width: 140}
+        ]
+    }
+    LineView {
+        objectName: "pendingChanges"
+        x: waiting.x
+        y: waiting.height
+        width: waiting.width
+        height: panel.height - y
         source: pending
+        headings: waiting
         Accessible.name: qsTr("Marked, not yet posted")
-        delegate: ListRow {
+        delegate: Item {
+            id: change
+
             required property string writer
             required property string sign
             required property string subject
             required property string label
             required property string entity
 
-            symbol: "schedule"
-            text: sign + " " + subject + "  ·  " + label
-            note: qsTr("marked by %1, not yet posted").arg(writer)
-            onClicked: panel.inspector.selection.select(entity)
+            ColumnLabel {
+                under: waiting
+                column: 0
+                text: change.sign + " " + change.subject
+                font: Theme.valueFont
+            }
+            EntityLink {
+                x: waiting.cellX[1]
+                width: waiting.cellWidth[1]
+                height: Theme.rowHeight
+                text: change.label
+                onFollowed: panel.inspector.selection.select(change.entity)
+            }
+            ColumnLabel {
+                under: waiting
+                column: 2
+                text: change.writer
+                color: Theme.muted
+            }
         }
     }
     EmptyState {

@@ -1,5 +1,6 @@
 pragma ComponentBehavior: Bound
 import QtQuick
+import QtQuick.Templates as T
 import Oecs.Kit
 import Oecs.Models
 
@@ -22,6 +23,8 @@ Panel {
     }
 
     title: qsTr("Systems")
+    place: "bottom"
+    order: 40
 
     SystemsModel {
         id: systems
@@ -36,13 +39,40 @@ Panel {
         active: panel.visible
         system: systems.chosen
     }
+    Headings {
+        id: heads
+
+        name: "systems"
+        inspector: panel.inspector
+        visible: systems.count > 0
+        clip: true
+        width: view.width
+        columns: [
+            {title: qsTr("System"), role: "name", width: 250},
+            {title: qsTr("Phase"), role: "phase", width: 88},
+            {title: qsTr("Time"), role: "time", width: 76, numeric: true},
+            {title: qsTr("Last 60 ticks"), role: "", width: 136},
+            {title: qsTr("Matches"), role: "matched", width: 116, numeric: true},
+            {title: qsTr("Access"), role: "access", stretch: true}
+        ]
+    }
     RowView {
         id: view
 
         objectName: "systems"
-        width: panel.detailed ? Math.min(660, Math.round(panel.width * 0.6)) : panel.width
-        height: panel.height
+        width: panel.detailed ? Math.min(Theme.scaled(680), Math.round(panel.width * 0.6)) : panel.width
+        y: heads.height
+        height: panel.height - y
         source: systems
+        headings: heads
+        copiedRow: systems.chosen === "" ? -1 : systems.rowOf(systems.chosen)
+        menuActions: [
+            T.Action {
+                text: qsTr("Show the Profiler")
+                icon.name: "timer"
+                onTriggered: panel.dock.show("Profiler")
+            }
+        ]
         activeFocusOnTab: true
         Accessible.name: panel.title
         Keys.onUpPressed: panel.choose(systems.rowOf(systems.chosen) - 1)
@@ -59,8 +89,7 @@ Panel {
             required property string time
             required property var times
             required property string matched
-            required property string reads
-            required property string writes
+            required property string access
             required property string error
 
             objectName: "system:" + name
@@ -72,66 +101,66 @@ Panel {
                 view.forceActiveFocus();
             }
 
-            Row {
-                x: 7 * Theme.gap
-                spacing: 2 * Theme.gap
+            ValueLabel {
+                id: number
 
-                ValueLabel {
-                    width: 22
-                    height: Theme.rowHeight
-                    text: row.index + 1
-                    color: Theme.muted
-                    horizontalAlignment: Text.AlignRight
-                }
-                Switch {
-                    objectName: "enable:" + row.name
-                    on: row.on
-                    tip: qsTr("Run %1").arg(row.name)
-                    onSwitched: wanted => systems.setEnabled(row.name, wanted)
-                }
-                Label {
-                    width: 150
-                    height: Theme.rowHeight
-                    text: (row.error !== "" ? "⚠ " : "") + row.name
-                    color: row.error !== "" ? Theme.removed : row.on ? Theme.text : Theme.muted
-                }
-                Label {
-                    width: 72
-                    height: Theme.rowHeight
-                    text: row.phase
-                    color: Theme.muted
-                }
-                ValueLabel {
-                    width: 72
-                    height: Theme.rowHeight
-                    text: row.time
-                    horizontalAlignment: Text.AlignRight
-                }
-                Sparkline {
-                    y: 4
-                    width: 120
-                    height: Theme.rowHeight - 8
-                    values: row.times ?? []
-                    colour: Theme.faded(Theme.accent, 0.7)
-                }
-                Label {
-                    width: 106
-                    height: Theme.rowHeight
-                    text: row.matched
-                    color: Theme.muted
-                    horizontalAlignment: Text.AlignRight
-                }
-                Label {
-                    width: Math.max(0, view.width - x - 11 * Theme.gap)
-                    height: Theme.rowHeight
-                    leftPadding: 2 * Theme.gap
-                    visible: !panel.detailed
-                    text: row.error !== "" ? row.error
-                        : panel.joined([row.writes && qsTr("writes %1").arg(row.writes),
-                                        row.reads && qsTr("reads %1").arg(row.reads)], "  ·  ")
-                    maximumLineCount: 1
-                    color: row.error !== "" ? Theme.removed : Theme.muted
-                }
+                x: 7 * Theme.gap
+                width: Theme.scaled(22)
+                height: Theme.rowHeight
+                text: row.index + 1
+                color: Theme.muted
+                horizontalAlignment: Text.AlignRight
+            }
+            Switch {
+                id: runs
+
+                objectName: "enable:" + row.name
+                x: number.x + number.width + 2 * Theme.gap
+                on: row.on
+                enabled: !panel.inspector.isMirror
+                tip: qsTr("Run %1").arg(row.name)
+                onSwitched: wanted => systems.setEnabled(row.name, wanted)
+            }
+            ColumnLabel {
+                under: heads
+                column: 0
+                text: (row.error !== "" ? "⚠ " : "") + row.name
+                leftPadding: runs.x + runs.width + 2 * Theme.gap - x
+                color: row.error !== "" ? Theme.removed : row.on ? Theme.text : Theme.muted
+            }
+            ColumnLabel {
+                under: heads
+                column: 1
+                text: row.phase
+                color: Theme.muted
+            }
+            ColumnLabel {
+                under: heads
+                column: 2
+                text: row.time
+                font: Theme.valueFont
+                horizontalAlignment: Text.AlignRight
+            }
+            Sparkline {
+                x: heads.cellX[3]
+                y: 4
+                width: heads.cellWidth[3]
+                height: Theme.rowHeight - 8
+                values: row.times ?? []
+                colour: Theme.faded(Theme.accent, 0.7)
+            }
+            ColumnLabel {
+                under: heads
+                column: 4
+                text: row.matched
+                color: Theme.muted
+                horizontalAlignment: Text.AlignRight
+            }
+            ColumnLabel {
+                under: heads
+                column: 5
+                text: row.error !== "" ? row.error : row.access
+                color: row.error !== "" ? Theme.removed : Theme.muted
             }
         }
     }

@@ -5,19 +5,23 @@ import QtQuick.Templates as T
 import Oecs.Kit
 import Oecs.Models
 
-// The futures that were left, to go back to or compare with.
+// The futures that were left, to name, go back to, compare with or delete.
 Dialog {
     id: dialog
 
     required property TimeTravel travel
+    // The number of the branch that the next click on its button deletes, or -1.
+    property real doomed: -1
 
     signal comparisonWanted(string branch)
 
     objectName: "branchDialog"
     title: qsTr("Branches")
-    implicitWidth: 560
+    implicitWidth: Theme.scaled(680)
     contentHeight: list.count === 0 ? empty.implicitHeight : Math.min(list.count, 8) * Theme.barHeight
+    onAboutToShow: doomed = -1
     buttons: Button {
+        objectName: "closeBranches"
         text: qsTr("Close")
         focus: true
         onClicked: dialog.close()
@@ -34,13 +38,16 @@ Dialog {
 
         anchors.fill: parent
         clip: true
-        model: dialog.visible ? dialog.travel.branches : []
+        // The model is the count, so that a row keeps the focus when a name changes.
+        model: dialog.visible ? dialog.travel.branches.length : 0
         boundsBehavior: Flickable.StopAtBounds
         T.ScrollBar.vertical: ScrollBar {}
         delegate: RowLayout {
             id: branch
 
-            required property var modelData
+            required property int index
+            readonly property var entry: dialog.travel.branches[index] ?? {number: 0, name: "", span: ""}
+            readonly property bool doomed: dialog.doomed === entry.number
 
             width: list.width
             height: Theme.barHeight
@@ -50,31 +57,51 @@ Dialog {
                 name: "call_split"
                 color: Theme.past
             }
-            Label {
-                text: qsTr("Branch %1").arg(branch.modelData.number)
+            ValueField {
+                objectName: "branchName:" + branch.entry.number
+                Layout.preferredWidth: Theme.scaled(160)
+                value: branch.entry.name
+                placeholderText: qsTr("Branch %1").arg(branch.entry.number)
+                tip: qsTr("The name of branch %1").arg(branch.entry.number)
                 font: Theme.strongFont
+                maximumLength: 200
+                commitsOnLeaving: true
+                onSubmitted: typed => dialog.travel.nameBranch(branch.entry.number, typed)
             }
             Label {
                 Layout.fillWidth: true
-                text: branch.modelData.span
-                color: Theme.muted
+                text: branch.doomed ? qsTr("Its ticks cannot be brought back.") : branch.entry.span
+                color: branch.doomed ? Theme.removed : Theme.muted
             }
             Button {
-                objectName: "compareBranch:" + branch.modelData.number
+                objectName: "compareBranch:" + branch.entry.number
                 text: qsTr("Compare")
                 tip: qsTr("Find where it first differs from this run")
                 onClicked: {
-                    dialog.comparisonWanted(branch.modelData.number);
+                    dialog.comparisonWanted(branch.entry.number);
                     dialog.close();
                 }
             }
             Button {
-                objectName: "switchBranch:" + branch.modelData.number
+                objectName: "switchBranch:" + branch.entry.number
                 text: qsTr("Switch")
                 tip: qsTr("Go to its end, and keep this run as a branch")
                 onClicked: {
-                    dialog.travel.switchTo(branch.modelData.number);
+                    dialog.travel.switchTo(branch.entry.number);
                     dialog.close();
+                }
+            }
+            ToolButton {
+                objectName: "removeBranch:" + branch.entry.number
+                text: branch.doomed ? qsTr("Delete it") : qsTr("Delete the branch…")
+                labelled: branch.doomed
+                icon.name: "delete_outline"
+                tint: branch.doomed ? Theme.removed : Theme.text
+                onClicked: {
+                    if (branch.doomed)
+                        dialog.travel.removeBranch(branch.entry.number);
+                    else
+                        dialog.doomed = branch.entry.number;
                 }
             }
         }

@@ -10,9 +10,17 @@ Dialog {
     required property Inspector inspector
     readonly property bool asRecording: form.currentIndex === 0
 
+    function chooseFile() {
+        if (exporter.job.busy)
+            return;
+        refusal.text = exporter.check(from.text, to.text);
+        if (refusal.text === "")
+            picker.open();
+    }
+
     objectName: "exportDialog"
     title: qsTr("Export history")
-    implicitWidth: 480
+    implicitWidth: Theme.scaled(480)
     contentHeight: content.implicitHeight
     onAboutToShow: {
         from.text = "start";
@@ -32,11 +40,8 @@ Dialog {
             text: exporter.job.busy ? qsTr("Writing…") : qsTr("Export…")
             primary: true
             enabled: !exporter.job.busy
-            onClicked: {
-                refusal.text = exporter.check(from.text, to.text);
-                if (refusal.text === "")
-                    picker.open();
-            }
+            keys: "Enter"
+            onClicked: dialog.chooseFile()
         }
     ]
 
@@ -72,16 +77,18 @@ Dialog {
                 id: from
 
                 objectName: "exportFrom"
-                Layout.preferredWidth: 72
+                Layout.preferredWidth: Theme.scaled(72)
                 tip: qsTr("A tick, or start, shown or present")
+                onAccepted: dialog.chooseFile()
             }
             Label { text: qsTr("to") }
             TextField {
                 id: to
 
                 objectName: "exportTo"
-                Layout.preferredWidth: 72
+                Layout.preferredWidth: Theme.scaled(72)
                 tip: from.tip
+                onAccepted: dialog.chooseFile()
             }
             Label { text: qsTr("as") }
             ComboBox {
@@ -94,7 +101,7 @@ Dialog {
             }
         }
         Paragraph {
-            text: dialog.asRecording ? qsTr("Every step with its writes and inputs. It opens here, with or without the game, and “oecs replay” checks it against today's code.")
+            text: dialog.asRecording ? qsTr("Every step with its writes and inputs, and the bookmarks and branches among them. It opens here, with or without the game, and “oecs replay” checks it against today's code.")
                                      : qsTr("The world at the first moment, and beside it a text file of the ticks, commands and edits that followed, for “oecs run -f”.")
         }
         Paragraph {

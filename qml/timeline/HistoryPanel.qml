@@ -1,16 +1,18 @@
 pragma ComponentBehavior: Bound
 import QtQuick
 import QtQuick.Layouts
+import QtQuick.Templates as T
 import Oecs.Kit
 import Oecs.Models
 
-// Every write to the selected entity, newest first. A click goes to the moment after it.
+// The writes to the selected entity around the moment shown, newest first. A click goes to the moment after it.
 Panel {
     id: panel
 
     required property Inspector inspector
     required property TimeActions actions
     readonly property TimeTravel travel: inspector.travel
+    readonly property int shownRow: writes.shownRow
 
     function visit(row: int) {
         if (row < 0 || row >= writes.count)
@@ -20,12 +22,26 @@ Panel {
         travel.goTo(writes.get(row, "step") + 1);
     }
 
+    function askWhy(row: int) {
+        actions.whyWanted(inspector.selection.entity, writes.get(row, "path"), writes.get(row, "step"));
+    }
+
+    function revealShown() {
+        view.reveal(shownRow + 1);
+        view.reveal(shownRow);
+    }
+
     function amendCause(row: int) {
         if (row >= 0 && row < writes.count && writes.get(row, "command") >= 0)
             actions.amend(writes.get(row, "command"));
     }
 
     title: qsTr("History")
+    place: "details"
+    order: 30
+    room: 0.6
+    applies: inspector.selection.entity !== ""
+    onShownRowChanged: Qt.callLater(revealShown)
 
     Connections {
         target: panel.actions
@@ -65,6 +81,27 @@ Panel {
             text: writes.count === 1 ? qsTr("1 write") : qsTr("%1 writes").arg(writes.count)
             color: Theme.muted
         }
+        ProgressBar {
+            Layout.preferredWidth: 60
+            visible: writes.searching
+            value: writes.progress
+            Accessible.name: qsTr("Searching the history")
+        }
+        ToolButton {
+            objectName: "cancelWrites"
+            visible: writes.searching
+            text: qsTr("Stop searching")
+            icon.name: "close"
+            onClicked: writes.cancel()
+        }
+        ToolButton {
+            objectName: "newerWrites"
+            visible: writes.hasNewer
+            labelled: true
+            text: qsTr("Newer")
+            tip: qsTr("List newer writes too")
+            onClicked: writes.listNewer()
+        }
         ToolButton {
             objectName: "olderWrites"
             visible: writes.hasOlder
@@ -74,6 +111,29 @@ Panel {
             onClicked: writes.listOlder()
         }
     }
+    Paragraph {
+        id: problem
+
+        objectName: "historyProblem"
+        x: 3 * Theme.gap
+        y: header.height
+        width: panel.width - 2 * x
+        text: writes.problem
+        color: Theme.removed
+        maximumLineCount: 4
+    }
+    Headings {
+        id: heads
+
+        name: "history"
+        inspector: panel.inspector
+        y: header.height + (problem.visible ? problem.height + Theme.gap : 0)
+        width: panel.width
+        columns: [
+            {title: qsTr("Write"), role: "subject", stretch: true},
+            {title: qsTr("Values"), role: "values", width: 170, numeric: true}
+        ]
+    }
     RowView {
         id: view
 
@@ -81,9 +141,24 @@ Panel {
 
         objectName: "writes"
         anchors.fill: parent
-        anchors.topMargin: header.height
+        anchors.topMargin: heads.y + heads.height
         source: writes
-        rowHeight: 38
+        headings: heads
+        copiedRoles: ["subject", "values", "cause"]
+        copiedRow: cursor
+        menuActions: [
+            T.Action {
+                text: qsTr("Go to this moment")
+                icon.name: "history"
+                onTriggered: panel.visit(view.menuRow)
+            },
+            T.Action {
+                text: qsTr("Why?")
+                icon.name: "help_outline"
+                onTriggered: panel.askWhy(view.menuRow)
+            }
+        ]
+        rowHeight: Theme.scaled(38)
         activeFocusOnTab: true
         Accessible.name: panel.title
         Keys.onUpPressed: panel.visit(cursor - 1)
@@ -126,36 +201,49 @@ Panel {
             ValueLabel {
                 id: what
 
-                x: 3 * Theme.gap
+                x: heads.cellX[0]
                 y: 3
-                width: Math.min(implicitWidth, item.width * 0.55)
+                width: heads.cellWidth[0]
                 text: item.sign + " " + item.subject
                 color: item.future ? Theme.muted : item.sign === "+" ? Theme.added
                      : item.sign === "~" ? Theme.modified : Theme.removed
             }
             ValueLabel {
-                x: what.x + what.width + 2 * Theme.gap
+                x: heads.cellX[1]
                 y: what.y
-                width: item.width - x - 4 * Theme.gap
+                width: heads.cellWidth[1]
                 text: item.values
                 color: item.future ? Theme.muted : Theme.text
                 horizontalAlignment: Text.AlignRight
             }
             Label {
                 x: what.x + 14
-                y: 21
-                width: amend.x - x
+                y: Theme.scaled(21)
+                width: why.x - x
                 text: item.cause + (item.unmarked ? qsTr(" · not marked") : "")
                 color: Theme.muted
                 font: Theme.smallFont
+            }
+            ToolButton {
+                id: why
+
+                objectName: "why:" + item.row
+                x: amend.x - width - Theme.gap
+                y: amend.y
+                implicitHeight: amend.height
+                focusPolicy: Qt.NoFocus
+                text: qsTr("Why?")
+                icon.name: "help_outline"
+                tint: hovered ? Theme.text : Theme.muted
+                onClicked: panel.askWhy(item.row)
             }
             ReplayButton {
                 id: amend
 
                 objectName: "amend:" + item.row
                 x: item.width - width - 3 * Theme.gap
-                y: 19
-                implicitHeight: 18
+                y: Theme.scaled(19)
+                implicitHeight: Theme.scaled(18)
                 focusPolicy: Qt.NoFocus
                 keys: "Enter"
                 actions: panel.actions
@@ -163,15 +251,17 @@ Panel {
             }
             Tip {
                 text: item.subject + ": " + item.values + "\n" + item.story
-                wanted: item.containsMouse && !amend.hovered
+                wanted: item.containsMouse && !amend.hovered && !why.hovered
             }
         }
     }
     Paragraph {
         anchors.centerIn: view
         width: panel.width - 8 * Theme.gap
-        visible: writes.count === 0
+        visible: writes.count === 0 && writes.problem === ""
         horizontalAlignment: Text.AlignHCenter
-        text: qsTr("No write is recorded yet. Play, step or edit, and each is listed here with its cause.")
+        text: writes.searching ? qsTr("Looking for writes…")
+            : writes.hasOlder || writes.hasNewer ? qsTr("There is no write near the moment shown.")
+            : qsTr("No write is recorded yet. Play, step or edit, and each is listed here with its cause.")
     }
 }

@@ -8,6 +8,7 @@ Item {
 
     required property Inspector inspector
     readonly property TimeTravel travel: inspector.travel
+    readonly property Playback playback: inspector.transport.playback
     readonly property RemoteGame remote: inspector.remote
     readonly property bool isOpen: inspector.document.isOpen
 
@@ -16,6 +17,9 @@ Item {
     signal historyWanted(string path)
     signal comparisonWanted(string a, string b)
     signal recordingWanted
+    signal tickWanted
+    // Asks why a step wrote to that part of an entity. The path is "" for the entity's creation or destruction.
+    signal whyWanted(string entity, string path, real step)
 
     // Asks whether to skip or change the command that a step ran.
     function amend(step: real) {
@@ -64,11 +68,66 @@ Item {
         enabled: actions.travel.inPast
         onTriggered: actions.travel.toPresent()
     }
+    readonly property T.Action goToTick: T.Action {
+        text: qsTr("Go to a tick…")
+        icon.name: "my_location"
+        shortcut: "Ctrl+G"
+        enabled: actions.isOpen
+        onTriggered: actions.tickWanted()
+    }
+    readonly property T.Action playBackwards: T.Action {
+        text: qsTr("Play backwards")
+        icon.name: "undo"
+        shortcut: "Shift+Space"
+        enabled: actions.travel.canGoBack || actions.playback.playing || actions.playback.loopText !== ""
+        onTriggered: actions.inspector.transport.toggleBackwards()
+    }
+    readonly property T.Action loopFrom: T.Action {
+        text: qsTr("Loop from here")
+        icon.name: "repeat"
+        shortcut: "Ctrl+["
+        enabled: actions.travel.inPast
+        onTriggered: actions.playback.loopFromHere()
+    }
+    readonly property T.Action loopTo: T.Action {
+        text: qsTr("Loop to here")
+        icon.name: "repeat"
+        shortcut: "Ctrl+]"
+        enabled: actions.travel.canGoBack
+        onTriggered: actions.playback.loopToHere()
+    }
+    readonly property T.Action clearLoop: T.Action {
+        text: qsTr("Clear the loop")
+        icon.name: "repeat"
+        enabled: actions.playback.loopText !== ""
+        onTriggered: actions.playback.clearLoop()
+    }
+    readonly property T.Action showBookmarks: T.Action {
+        text: qsTr("Bookmarks…")
+        icon.name: "flag"
+        shortcut: "Ctrl+Shift+B"
+        enabled: actions.isOpen
+        onTriggered: bookmarkDialog.open()
+    }
+    readonly property T.Action previousBookmark: T.Action {
+        text: qsTr("Previous bookmark")
+        icon.name: "flag"
+        shortcut: "Ctrl+,"
+        enabled: marks.entries.length > 0
+        onTriggered: marks.visitNext(false)
+    }
+    readonly property T.Action nextBookmark: T.Action {
+        text: qsTr("Next bookmark")
+        icon.name: "flag"
+        shortcut: "Ctrl+."
+        enabled: marks.entries.length > 0
+        onTriggered: marks.visitNext(true)
+    }
     readonly property T.Action replayHere: T.Action {
         text: qsTr("Replay from here")
         icon.name: "replay"
         shortcut: "Ctrl+Shift+R"
-        enabled: actions.travel.inPast && actions.inspector.transport.canTick
+        enabled: actions.travel.inPast && actions.inspector.transport.canTick && !actions.inspector.isMirror
         onTriggered: actions.travel.replayFromHere()
     }
     readonly property T.Action resumeHere: T.Action {
@@ -146,6 +205,17 @@ Item {
         function onReplayed(branch: real) {
             actions.comparisonWanted("branch " + branch, "this run");
         }
+    }
+    Bookmarks {
+        id: marks
+
+        inspector: actions.inspector
+    }
+    BookmarkDialog {
+        id: bookmarkDialog
+
+        travel: actions.travel
+        bookmarks: marks
     }
     AmendDialog {
         id: amendDialog

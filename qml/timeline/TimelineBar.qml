@@ -11,8 +11,9 @@ Rectangle {
     required property Inspector inspector
     required property TimeActions actions
     readonly property TimeTravel travel: inspector.travel
+    readonly property Playback playback: inspector.transport.playback
 
-    implicitHeight: 48
+    implicitHeight: Theme.scaled(48)
     color: Theme.window
 
     Separator { width: bar.width }
@@ -53,9 +54,9 @@ Rectangle {
             Layout.fillWidth: true
             Layout.leftMargin: 2 * Theme.gap
             Layout.rightMargin: 2 * Theme.gap
-            Layout.preferredHeight: 42
+            Layout.preferredHeight: bar.height - 6
             inspector: bar.inspector
-            font: Qt.font({family: Theme.valueFamily, pixelSize: 10})
+            font: Qt.font({family: Theme.valueFamily, pixelSize: Theme.scaled(10)})
             colours: ({
                 writes: Theme.faded(Theme.muted, 0.6),
                 command: Theme.accent,
@@ -63,6 +64,8 @@ Rectangle {
                 error: Theme.removed,
                 hit: Theme.removed,
                 fork: Theme.past,
+                bookmark: Theme.added,
+                loop: Theme.faded(Theme.past, 0.25),
                 rule: Theme.outline,
                 text: Theme.muted
             })
@@ -74,7 +77,7 @@ Rectangle {
             Rectangle {
                 x: Math.max(0, strip.head)
                 width: strip.width - x
-                height: strip.height - 13
+                height: strip.height - Theme.scaled(13)
                 visible: bar.travel.inPast
                 color: Theme.faded(Theme.window, 0.5)
             }
@@ -96,16 +99,43 @@ Rectangle {
             MouseArea {
                 id: pointer
 
+                // The moment at which a drag with Shift began, or -1.
+                property real loopEnd: -1
+
+                function dragTo(x: real) {
+                    if (loopEnd >= 0)
+                        bar.playback.setLoop(loopEnd, strip.momentAt(x));
+                    else
+                        bar.travel.scrubTo(strip.momentAt(x));
+                }
+
                 anchors.fill: parent
                 hoverEnabled: true
                 preventStealing: true
                 cursorShape: Qt.SizeHorCursor
-                onPressed: mouse => bar.travel.scrubTo(strip.momentAt(mouse.x))
+                acceptedButtons: Qt.LeftButton | Qt.RightButton
+                onPressed: mouse => {
+                    loopEnd = mouse.modifiers & Qt.ShiftModifier ? strip.momentAt(mouse.x) : -1;
+                    dragTo(mouse.x);
+                }
+                onClicked: mouse => {
+                    if (mouse.button === Qt.RightButton)
+                        stripMenu.popup(mouse.x, -stripMenu.height);
+                }
                 onPositionChanged: mouse => {
                     if (pressed)
-                        bar.travel.scrubTo(strip.momentAt(mouse.x));
+                        dragTo(mouse.x);
                 }
                 onWheel: wheel => strip.zoom(wheel.x, Math.pow(1.5, wheel.angleDelta.y / 120))
+
+                Menu {
+                    id: stripMenu
+
+                    MenuItem { action: bar.actions.showBookmarks }
+                    MenuItem { action: bar.actions.loopFrom }
+                    MenuItem { action: bar.actions.loopTo }
+                    MenuItem { action: bar.actions.clearLoop }
+                }
             }
         }
         ToolButton {
@@ -114,6 +144,16 @@ Rectangle {
             text: qsTr("Show the whole history")
             icon.name: "zoom_out"
             onClicked: strip.showAll()
+        }
+        ToolButton {
+            objectName: "clearLoop"
+            action: bar.actions.clearLoop
+            tint: Theme.past
+            tip: qsTr("Playback loops over %1. Click to clear the loop").arg(bar.playback.loopText)
+        }
+        ToolButton {
+            objectName: "bookmarks"
+            action: bar.actions.showBookmarks
         }
         ToolButton {
             objectName: "branches"
@@ -137,17 +177,19 @@ Rectangle {
     Surface {
         x: Math.max(Theme.gap, Math.min(strip.x + Theme.gap + pointer.mouseX - width / 2, bar.width - width - Theme.gap))
         y: -height - 2
-        width: hint.implicitWidth
+        width: hint.width
         height: Theme.controlHeight
-        visible: pointer.containsMouse || pointer.pressed
+        visible: (pointer.containsMouse || pointer.pressed) && !stripMenu.visible
 
         Label {
             id: hint
 
             objectName: "timelineHint"
+            width: Math.min(implicitWidth, bar.width - 2 * Theme.gap)
             height: Theme.controlHeight
             padding: 2 * Theme.gap
-            text: pointer.pressed ? bar.travel.position : pointer.containsMouse ? strip.describe(pointer.mouseX) : ""
+            text: pointer.pressed && pointer.loopEnd >= 0 ? qsTr("Loop: %1").arg(bar.playback.loopText || qsTr("none"))
+                : pointer.pressed ? bar.travel.position : pointer.containsMouse ? strip.describe(pointer.mouseX) : ""
         }
     }
 }

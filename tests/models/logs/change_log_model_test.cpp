@@ -94,9 +94,42 @@ private Q_SLOTS:
         QCOMPARE(log.rowsFormatted(), 0);
         log.setActive(true);
         QTRY_COMPARE_WITH_TIMEOUT(log.get(log.count() - 1, "subject"), "Bag.note", 60'000);
-        QCOMPARE(log.count(), 100'000);
-        QCOMPARE(log.dropped(), 1001.0);
+        QTRY_COMPARE(log.property("listed"), "ticks 9901 to 10100");
+        QCOMPARE(log.count(), 2001);
         QVERIFY(log.get(log.count() - 1, "detail").toString().size() < 200);
+    }
+
+    void theLogListsEveryLineAroundTheMomentShownAndMoreOnRequest() {
+        RecordedWorld past;
+        past.run({"tick 12000"});
+        ChangeLogModel log;
+        log.setInspector(&past.inspector);
+        // Each tick has one line, so the rows must be those of the ticks in turn.
+        const auto listedTicks = [&] {
+            const int first = log.get(0, "tick").toInt();
+            for (int row = 0; row < log.count(); ++row) {
+                if (log.get(row, "detail") != QString("%1 → %2").arg(first + row - 1).arg(first + row)) {
+                    return QString("row %1 is wrong").arg(row);
+                }
+            }
+            return QString("%1 to %2").arg(first).arg(first + log.count() - 1);
+        };
+        const auto isRead = [&] { return !log.property("searching").toBool(); };
+        past.run({"goto 5000"});
+        QTRY_VERIFY(isRead());
+        QCOMPARE(listedTicks(), "3001 to 7000");
+        QCOMPARE(log.get(log.firstFutureRow(), "tick"), "5001");
+        past.run({"goto 4500"});
+        QTRY_VERIFY(isRead());
+        QCOMPARE(listedTicks(), "2501 to 7000");
+        log.reachEnd(false);
+        past.inspector.deliverFrame();
+        QTRY_VERIFY(isRead());
+        QCOMPARE(listedTicks(), "2501 to 9000");
+
+        log.setFilter("11999 12000");
+        QTRY_COMPARE_WITH_TIMEOUT(log.count(), 1, 60'000);
+        QCOMPARE(log.get(0, "tick"), "12000");
     }
 
     void theFutureIsDimmedAndABranchReplacesIt() {

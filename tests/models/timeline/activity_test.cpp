@@ -13,9 +13,8 @@ class ActivityTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
-    void activityIsTheSumOfItsStepsThroughBranchesAndDrops() {
+    void activityIsTheSumOfItsStepsThroughBranchesAndZooms() {
         RecordedWorld past;
-        past.inspector.session()->set_history_limit(400'000);
         std::mt19937 random(5);
         ActivityIndex index;
         HistoryBookmark bookmark;
@@ -24,18 +23,28 @@ private Q_SLOTS:
             return history.first() + random() % (history.last() - history.first() + 1);
         };
         for (int round = 0; round < 60; ++round) {
-            if (round % 4 == 3) {
+            if (round % 8 == 7) {
                 past.travel.goTo(static_cast<double>(anyMoment()));
             }
-            past.run({round % 2 == 0 ? "Hurt who=2" : "Hurt who=null", "tick 40", "create"});
+            past.run({round % 2 == 0 ? "Hurt who=2" : "Hurt who=null", "tick 200", "create"});
             const oecs::History& history = past.timeline().history();
+            const auto [from, to] = std::minmax({round % 5 == 0 ? anyMoment() : history.first(), history.last()});
             index.forgetFrom(bookmark.advance(past.timeline()));
-            index.catchUp(history);
-            const auto [from, to] = std::minmax({anyMoment(), anyMoment()});
-            QVERIFY2(index.between(history, from, to) == ActivityIndex().between(history, from, to),
-                     qPrintable(QString("round %1").arg(round)));
+            index.cover({from, to});
+            // Some rounds end with only a part read.
+            while (!index.read(history, QDeadlineTimer(0)) && round % 3 != 0) {
+            }
+            oecs::Moment covered = from;
+            for (const ActivityIndex::Cell& cell : index.cells()) {
+                QCOMPARE(cell.from, std::exchange(covered, cell.to));
+                QVERIFY2(cell.activity ==
+                             Activity::between(history, cell.from, round % 3 != 0 ? cell.to : cell.readTo()),
+                         qPrintable(QString("round %1").arg(round)));
+            }
+            QCOMPARE(covered, to);
+            QVERIFY(index.cells().size() <= ActivityIndex::mostCells + 1);
         }
-        QVERIFY(past.timeline().history().first() > 0);
+        QVERIFY(index.cellLength() > 1);
     }
 
     void activityCostsWhatIsNewAndNotTheHistorysLength() {
@@ -43,13 +52,20 @@ private Q_SLOTS:
         past.run({"Hurt who=2", "Hurt who=null", "set 2 Health.value=3", "tick 5000"});
         const oecs::History& history = past.timeline().history();
         ActivityIndex index;
-        index.catchUp(history);
-        const std::uint64_t before = index.reads();
+        index.cover({0, history.last()});
+        QVERIFY(!index.read(history, QDeadlineTimer(0)));
+        QVERIFY(index.reads() < 200);
+        QVERIFY(index.read(history, QDeadlineTimer::Forever));
         past.run({"tick"});
-        index.catchUp(history);
+        index.cover({0, history.last()});
+        QVERIFY(index.read(history, QDeadlineTimer::Forever));
+        QCOMPARE(index.reads(), history.last());
+        Activity total;
+        for (const ActivityIndex::Cell& cell : index.cells()) {
+            total += cell.activity;
+        }
         // Sending a command by hand is an edit too.
-        QVERIFY((index.between(history, 0, history.last()) == Activity{5001 + 4 + 2, 2, 3, 1}));
-        QVERIFY(index.reads() - before < 100);
+        QVERIFY((total == Activity{history.last(), 5001 + 4 + 2, 2, 3, 1}));
     }
 };
 

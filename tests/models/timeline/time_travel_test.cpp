@@ -9,6 +9,8 @@
 
 #include <QSignalSpy>
 
+#include <sstream>
+
 using namespace sample;
 
 class TimeTravelTest : public QObject {
@@ -24,6 +26,32 @@ private Q_SLOTS:
         }
         QTRY_COMPARE(past.timeline().moment(), 100U);
         QCOMPARE(moves.size(), 2);
+    }
+
+    void aTypedTickIsLookedForInTheRunThatIsShown() {
+        RecordedWorld past;
+        past.run({"tick 3"});
+        const std::string early = oecs::save_to_bytes(past.world);
+        past.run({"tick 17"});
+        std::istringstream saved(early);
+        oecs::load(past.world, saved);
+        past.run({"Hurt who=2", "tick 7"});
+        QCOMPARE(past.travel.goToNamed("8"), "");
+        QCOMPARE(past.travel.lastTick() + ' ' + QString::number(past.health()), "10 9");
+        QCOMPARE(past.travel.goToNamed("15"), "");
+        QVERIFY(past.travel.isBeforeRestart());
+        QCOMPARE(past.travel.goToNamed("8"), "");
+        QCOMPARE(past.travel.position(), "tick 8");
+        QCOMPARE(past.travel.lastTick() + ' ' + QString::number(past.health()), "20 10");
+        QVERIFY(past.travel.goToNamed("99").startsWith("tick 99 is not in the history"));
+        QCOMPARE(past.travel.goToNamed("soon"), "Type the number of a tick, start or present");
+    }
+
+    void aLinkToAMomentThatIsGoneSpeaksOfTicks() {
+        RecordedWorld past;
+        past.run({"tick 3"});
+        past.travel.goTo(23422);
+        QCOMPARE(past.inspector.notices()->text(), "That tick is no longer in the history, which holds ticks 0 to 3.");
     }
 
     void aPastCommandIsChangedOrSkippedAndTheRestReplayed() {

@@ -63,10 +63,54 @@ private Q_SLOTS:
         past.run({"tick 2500"});
         Tested<WriteHistoryModel> writes(&past.inspector);
         writes.setPath("Position");
+        QTRY_VERIFY(writes.hasOlder());
         QCOMPARE(writes.count(), 2000);
-        QVERIFY(writes.hasOlder());
         writes.listOlder();
-        QCOMPARE(writes.count(), 2501);
+        QTRY_COMPARE(writes.count(), 2501);
+        QVERIFY(!writes.hasOlder());
+    }
+
+    void theListFollowsTheMomentShownFarIntoThePast() {
+        RecordedWorld past;
+        past.run({"tick 9000"});
+        Tested<WriteHistoryModel> writes(&past.inspector);
+        writes.setPath("Position.x");
+        past.run({"goto 50"});
+        QTRY_VERIFY(writes.hasNewer());
+        QCOMPARE(writes.get(writes.shownRow(), "values"), "49 → 50");
+        QCOMPARE(writes.get(writes.shownRow() - 1, "values"), "50 → 51");
+        QCOMPARE(writes.count() - writes.shownRow(), 51);
+        QVERIFY(writes.count() < 4000);
+        past.travel.toPresent();
+        QTRY_COMPARE(writes.get(0, "values"), "8999 → 9000");
+        QCOMPARE(writes.shownRow(), 0);
+    }
+
+    void aLastWriterFarBackIsFoundInTheEnd() {
+        RecordedWorld past;
+        LastWriters& writers = *past.inspector.writers();
+        past.run({"tick 3", "set 2 Position.y=5", "tick 9000"});
+        QTRY_COMPARE(writers.of("Position.y"), "tick 3 · inspector");
+        for (const int tick : {9002, 4000, 4001, 2, 8000}) {
+            past.run({"goto " + std::to_string(tick)});
+            QCOMPARE(writers.of("Position.x"), QString("tick %1 · drift").arg(tick));
+            QVERIFY(writers.isUnmarked("Position.x"));
+            QTRY_COMPARE(writers.of("Position.y"), tick > 3 ? "tick 3 · inspector" : "tick 0 · outside");
+        }
+    }
+
+    void aSearchCanBeCancelledAndTakenUpAgain() {
+        RecordedWorld past;
+        past.run({"tick 9000"});
+        Tested<WriteHistoryModel> writes(&past.inspector);
+        writes.setActive(false);
+        writes.setPath("Health");
+        writes.cancel();
+        writes.setActive(true);
+        QVERIFY(!writes.isSearching() && writes.hasOlder());
+        QCOMPARE(writes.count(), 0);
+        writes.listOlder();
+        QTRY_COMPARE(writes.table({"values"}), "{value: 10}");
         QVERIFY(!writes.hasOlder());
     }
 };

@@ -20,6 +20,16 @@ private Q_SLOTS:
         QCOMPARE(w.where(), "PAST 1");
     }
 
+    void aSideThatIsTheMomentShownFollowsIt() {
+        Wood ui;
+        ui.run("tick 9");
+        ui.click("tab:Diff");
+        ui.click("compare");
+        QCOMPARE(ui.text("diffMomentB"), "B · tick 9");
+        ui.run("goto 4");
+        QTRY_COMPARE(ui.text("diffMomentA") + ", " + ui.text("diffMomentB"), "A · tick 3, B · tick 4");
+    }
+
     void aRecordingIsComparedWithTheWholeRun() {
         const QTemporaryDir folder;
         const QString other = folder.filePath("other.oecsrec");

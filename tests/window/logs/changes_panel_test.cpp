@@ -38,6 +38,19 @@ private Q_SLOTS:
         QCOMPARE(ui.item("changeLog").property("rows").toInt(), 0);
     }
 
+    void theLogsShowTheMomentShownHoweverFarBackItIs() {
+        Wood ui;
+        ui.run("tick 6000");
+        ui.run("goto 1500");
+        QTRY_VERIFY(ui.textsIn("changeLog").contains("|1499 → 1500|"));
+        ui.run("goto 1300");
+        QTRY_VERIFY(ui.textsIn("changeLog").contains("|1299 → 1300|"));
+        ui.click("tab:Events");
+        QTRY_VERIFY(ui.textsIn("eventLog").contains("1300|sting|"));
+        ui.press("Ctrl+End");
+        QTRY_VERIFY(ui.textsIn("eventLog").contains("6000|sting|"));
+    }
+
     void changesOpenNarrowAndLeadToTheirMoment() {
         WindowDriver ui;
         oecs::World& world = open(ui.inspector);

@@ -2,6 +2,7 @@
 
 #include <models/shell/exclusive_work.hpp>
 #include <models/shell/transport.hpp>
+#include <models/timeline/timeline_strip.hpp>
 
 #include <oecs/history/timeline.hpp>
 
@@ -54,6 +55,111 @@ private Q_SLOTS:
         w.click("branches");
         w.click("switchBranch:1");
         QCOMPARE(w.where(), "PAUSED 9");
+    }
+
+    void aRecordingPlaysWithoutItsGame() {
+        const Folder folder;
+        const QString file = folder.filePath("wood.oecsrec");
+        {
+            Wood maker;
+            maker.run("tick 40 dt=0.016");
+            maker.session.export_recording(file.toStdString(), 0, maker.session.moment());
+        }
+        WindowDriver ui(file);
+        QVERIFY(!ui.inspector.transport()->canTick());
+        ui.click("entity:2:v1");
+        QList<int> ticks;
+        QStringList wrong;
+        connect(&ui.inspector, &Inspector::frame, &ui.view(), [&] {
+            const int tick = ui.inspector.transport()->tick().toInt();
+            ticks << tick;
+            if (ui.inspector.session() && ui.find("field:Health.value") &&
+                ui.text("field:Health.value") != QString::number(10 - tick)) {
+                wrong << QString::number(tick);
+            }
+        });
+        ticks.clear();
+        ui.click("play");
+        QTRY_VERIFY_WITH_TIMEOUT(ticks.contains(0) && ui.text("state") == "PAUSED", patience);
+        ticks.remove(0, ticks.indexOf(0));
+        QVERIFY(std::ranges::is_sorted(ticks) && ticks.last() == 40);
+        QVERIFY(std::ranges::any_of(ticks, [](int tick) { return tick > 0 && tick < 40; }));
+
+        ui.click("playbackSpeed");
+        ui.clickText("16×");
+        ui.click("playBackwards");
+        QTRY_COMPARE_WITH_TIMEOUT(ui.text("state") + ' ' + ui.text("tick"), "PAST 0", patience);
+        ui.fill("tick", "25");
+        ui.press("Return");
+        QCOMPARE(ui.text("tick") + ' ' + ui.text("field:Health.value"), "25 -15");
+        QCOMPARE(ui.text("branches"), "0");
+        QCOMPARE(wrong, QStringList{});
+        ui.inspector.disconnect(&ui.view());
+    }
+
+    void aRangeIsLoopedByDraggingWithShift() {
+        GameWindow w("blackjack");
+        w.run({"tick 100"});
+        QTest::mousePress(&w.view(), Qt::LeftButton, Qt::ShiftModifier, w.along(0.2));
+        QTest::mouseMove(&w.view(), w.along(0.4));
+        QTest::mouseRelease(&w.view(), Qt::LeftButton, Qt::ShiftModifier, w.along(0.4));
+        const MomentSpan loop = w.inspector.transport()->playback()->loop().value_or(MomentSpan{});
+        const int first = static_cast<int>(w.inspector.session()->history().tick_at(loop.from));
+        QVERIFY(first > 15 && first < 25 && loop.length() > 0);
+        w.click("play");
+        QCOMPARE(w.text("state"), "PLAYBACK");
+        QVERIFY(loop.holds(w.inspector.session()->moment()));
+        w.click("clearLoop");
+        QTRY_COMPARE_WITH_TIMEOUT(w.where(), "PAUSED 100", patience);
+    }
+
+    void bookmarksTakeNotesAndBranchesNames() {
+        Wood ui;
+        ui.run("tick 9");
+        ui.run("goto 4");
+        ui.press("Ctrl+Shift+B");
+        ui.type("first sting");
+        ui.press("Return");
+        ui.press("Ctrl+End");
+        ui.click("bookmarks");
+        QCOMPARE(ui.text("bookmarkNote:0"), "first sting");
+        ui.click("bookmark:0");
+        QCOMPARE(ui.where(), "PAST tick 4");
+
+        ui.press("F10");
+        ui.click("branches");
+        ui.fill("branchName:1", "before the fix");
+        ui.press("Return");
+        QCOMPARE(ui.session.timeline().branches().at(0).name, "before the fix");
+        ui.click("removeBranch:1");
+        QCOMPARE(ui.text("branches"), "1");
+        ui.click("removeBranch:1");
+        QCOMPARE(ui.text("branches"), "0");
+    }
+
+    void aZoomedTimelineFollowsTheMomentAndGivesEachTickItsOwnFigures() {
+        Wood ui;
+        ui.run("tick 2000");
+        TimelineStrip& strip = *qobject_cast<TimelineStrip*>(&ui.item("timeline"));
+        const QString hint = strip.describe(strip.width() / 2);
+        QVERIFY2(
+            QRegularExpression("^tick \\d+ · 2 writes · 1 command · in the ticks around it").match(hint).hasMatch(),
+            qPrintable(hint));
+        strip.zoom(strip.width(), 100);
+        ui.run("goto 300");
+        QVERIFY(strip.isZoomed() && strip.head() > 0 && strip.head() < strip.width());
+        QVERIFY(strip.describe(strip.head() - 1).startsWith("tick 300"));
+        QVERIFY(strip.describe(strip.head() + 1).startsWith("tick 301"));
+    }
+
+    void enterExportsTheHistory() {
+        const Folder folder;
+        Wood ui;
+        ui.run("tick 3");
+        ui.click("exportRange");
+        ui.press("Return");
+        ui.chooseFile(folder.filePath("run.oecsrec"));
+        QTRY_VERIFY(QFile::exists(folder.filePath("run.oecsrec")));
     }
 
     void settingsLimitTheHistory() {

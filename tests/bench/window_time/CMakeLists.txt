@@ -1,0 +1,5 @@
+add_executable(oecs-bench-playback main.cpp)
+target_include_directories(oecs-bench-playback PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(oecs-bench-playback PRIVATE oecs_window oecs_games)
+oecs_warnings(oecs-bench-playback)
+add_dependencies(benchmarks oecs-bench-playback)
