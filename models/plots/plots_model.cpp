@@ -1,118 +1,256 @@
 #include "plots_model.hpp"
 
-#include "plot_series.hpp"
-#include <models/shell/conversions.hpp>
+#include "history_sampler.hpp"
+#include <models/timeline/history_reading.hpp>
 
-#include <oecs/control/text_query.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
-#include <oecs/schema/field_path.hpp>
+#include <oecs/history/timeline.hpp>
+
+#include <QElapsedTimer>
+#include <QLocale>
+
+#include <cmath>
 
 namespace {
 
-bool isNumeric(const oecs::Type& type) {
-    return oecs::is_number(type.kind() == oecs::Kind::Optional ? type.element().kind() : type.kind());
-}
+constexpr double fewestTicksShown = 10;
+constexpr double mostTicksShown = 1e15;
 
 } // namespace
 
-struct PlotsModel::Pin {
-    QString title;
-    PlotSeries series;
-};
-
-PlotsModel::PlotsModel(QObject* parent) : RowModel({"title", "label", "entity", "value"}, parent) {}
+PlotsModel::PlotsModel(QObject* parent) : ProbeList(true, mostPinned, parent) {
+    slicer_.setSingleShot(true);
+    connect(&slicer_, &QTimer::timeout, this, &PlotsModel::runSlice);
+    connect(this, &RowModel::activeChanged, this, [this] {
+        if (!isActive()) {
+            stopSampling();
+        }
+    });
+}
 
 PlotsModel::~PlotsModel() = default;
 
-int PlotsModel::bind() {
-    pins_.clear();
-    return 0;
+const PlotSeries* PlotsModel::series(int row) const {
+    return row >= 0 && row < std::ssize(series_) ? &series_[static_cast<size_t>(row)] : nullptr;
 }
 
-void PlotsModel::noteFrame() {
-    for (Pin& pinned : pins_) {
-        if (!pinned.series.entity()) {
-            pinned.series.update(*session());
-        }
-    }
+int PlotsModel::bind() {
+    stopSampling();
+    series_.clear();
+    range_ = {};
+    followed_.reset();
+    generation_.reset();
+    lastTick_ = 0;
+    return ProbeList::bind();
+}
+
+void PlotsModel::pinned(const Probe& probe) {
+    stopSampling();
+    series_.push_back({probe});
+}
+
+void PlotsModel::unpinned(int row) {
+    stopSampling();
+    series_.erase(series_.begin() + row);
 }
 
 void PlotsModel::catchUp() {
-    for (Pin& pinned : pins_) {
-        pinned.series.update(*session());
+    ProbeList::catchUp();
+    if (!series_.empty()) {
+        forgetWhatIsOutdated();
+        followMoment();
+        sampleShownTick();
+        startSampling();
     }
     Q_EMIT sampled();
 }
 
-RowModel::Row PlotsModel::format(int row) const {
-    const Pin& pinned = pins_.at(static_cast<size_t>(row));
-    const oecs::Entity entity = pinned.series.entity();
-    return {.key = pinned.title + toQt(entity),
-            .roles = {{"title", pinned.title},
-                      {"label", entity ? inspector()->label(entity) : tr("count")},
-                      {"entity", toQt(entity)},
-                      {"value", toQt(pinned.series.now(*session()))}}};
-}
-
-const PlotSeries* PlotsModel::series(int row) const {
-    return row >= 0 && row < std::ssize(pins_) ? &pins_[static_cast<size_t>(row)].series : nullptr;
-}
-
-QStringList PlotsModel::fieldsOf(const QString& entity) const {
-    QStringList paths;
-    const oecs::Entity owner = session() && !entity.isEmpty() ? toEntity(session()->world(), entity) : oecs::Entity();
-    if (!owner || !session()->world().is_alive(owner)) {
-        return paths;
+TickRange PlotsModel::wholeHistory() const {
+    if (!session()->is_recording()) {
+        TickRange seen{session()->world().tick(), session()->world().tick()};
+        for (const PlotSeries& each : series_) {
+            seen.first = each.samples.empty() ? seen.first : std::min(seen.first, each.samples.begin()->first);
+        }
+        return seen;
     }
-    const oecs::Schema& schema = session()->world().schema();
-    for (const oecs::TypeId type : session()->world().components(owner)) {
-        for (const oecs::FieldPath& path : oecs::leaf_paths(schema.type(type))) {
-            if (isNumeric(path.type())) {
-                paths << toQt(path.text_after(schema.display_name(type)));
+    const oecs::History& history = session()->history();
+    const quint64 first = history.tick_at(history.first());
+    const quint64 last = history.tick_at(history.last());
+    return {first <= last ? first : 0, last};
+}
+
+void PlotsModel::placeRange(quint64 first) {
+    const TickRange whole = wholeHistory();
+    const quint64 ticks = span_ == 0 ? whole.span() : std::min(span_, whole.span());
+    first = std::clamp(first, whole.first, whole.last - ticks);
+    range_ = {first, first + ticks};
+}
+
+void PlotsModel::followMoment() {
+    placeRange(range_.first);
+    const quint64 now = session()->world().tick();
+    const bool moved = std::exchange(followed_, session()->moment()) != session()->moment();
+    if ((moved || !session()->is_recording()) && !range_.contains(now)) {
+        placeRange(now - std::min(now, range_.span() / 2));
+    }
+}
+
+void PlotsModel::setSpan(double ticks) {
+    const quint64 wanted = ticks > 0 ? static_cast<quint64>(std::clamp(ticks, fewestTicksShown, mostTicksShown)) : 0;
+    if (std::exchange(span_, wanted) != wanted) {
+        followed_.reset();
+        refresh();
+        Q_EMIT spanChanged();
+    }
+}
+
+void PlotsModel::zoom(double factor, double share) {
+    if (!session() || series_.empty() || !(factor > 0)) {
+        return;
+    }
+    share = std::clamp(share, 0.0, 1.0);
+    const auto before = static_cast<double>(range_.span());
+    const double pivot = static_cast<double>(range_.first) + before * share;
+    const double after = std::max(fewestTicksShown, std::round(before * factor));
+    span_ = after >= static_cast<double>(wholeHistory().span()) ? 0 : static_cast<quint64>(after);
+    panTo(pivot - after * share);
+    Q_EMIT spanChanged();
+}
+
+void PlotsModel::panTo(double tick) {
+    if (session() && std::isfinite(tick)) {
+        placeRange(static_cast<quint64>(std::clamp(std::round(tick), 0.0, mostTicksShown)));
+        refresh();
+    }
+}
+
+void PlotsModel::panBy(double share) {
+    panTo(static_cast<double>(range_.first) + static_cast<double>(range_.span()) * share);
+}
+
+void PlotsModel::forgetWhatIsOutdated() {
+    const auto forget = [this](const auto& isOutdated) {
+        for (PlotSeries& each : series_) {
+            std::erase_if(each.samples,
+                          [&](const auto& entry) { return isOutdated(entry.first, entry.second.moment); });
+        }
+    };
+    const std::optional<quint64> generation =
+        session()->is_recording() ? std::optional<quint64>(session()->timeline().generation()) : std::nullopt;
+    const quint64 lastTick = wholeHistory().last;
+    // A load can set the clock back without a branch, and its ticks then take the place of those before it.
+    if (generation != generation_ || lastTick < lastTick_) {
+        stopSampling();
+        const bool branched = generation && generation_ && generation != generation_;
+        const oecs::Moment shared = branched ? lastSharedMoment(session()->timeline(), *generation_) : 0;
+        forget([&](quint64 tick, oecs::Moment moment) { return !branched || moment > shared || tick > lastTick; });
+    }
+    generation_ = generation;
+    lastTick_ = lastTick;
+    if (series_.front().samples.size() > 3 * HistorySampler::mostSamples) {
+        forget([&, stride = HistorySampler::strideFor(range_)](quint64 tick, oecs::Moment) {
+            return !range_.contains(tick) || tick % stride != 0;
+        });
+        covered_ =
+            covered_ ? std::optional(TickRange{std::max(covered_->first, range_.first), covered_->last}) : covered_;
+        stride_ = HistorySampler::strideFor(range_);
+    }
+}
+
+void PlotsModel::sampleShownTick() {
+    const oecs::World& world = session()->world();
+    const oecs::Moment moment = session()->moment();
+    // In the past, the world may show old values of a type that the recorder left out.
+    if (session()->in_past() || (session()->is_recording() ? session()->history().end_of_tick(world.tick()) != moment
+                                                           : !world.next_system().empty())) {
+        return;
+    }
+    for (size_t row = 0; row < series_.size(); ++row) {
+        const auto& [probe, live] = *pins()[row];
+        if (probe.entity) {
+            series_[row].samples[world.tick()] = {moment, PlotSeries::numberIn(probe.fieldIn(world))};
+        } else if (live.isExact(*session())) {
+            series_[row].samples[world.tick()] = {moment, live.value()};
+        }
+    }
+}
+
+void PlotsModel::startSampling() {
+    if (!session()->is_recording()) {
+        return;
+    }
+    const quint64 stride = HistorySampler::strideFor(range_);
+    TickRange wanted = range_;
+    if (covered_ && stride >= stride_ && covered_->contains(range_.first)) {
+        // A range that only moves on with the game lets the work under way finish first.
+        if (work_.pending() || covered_->last >= range_.last) {
+            return;
+        }
+        wanted.first = covered_->last;
+    }
+    covered_ = range_;
+    stride_ = stride;
+    work_ = {};
+    if (!sampler_) {
+        sampler_ = std::make_unique<HistorySampler>(*session(), series_);
+    }
+    work_ = sampler_->fill(wanted, stride);
+    if (!slicer_.isActive()) {
+        slicer_.start(0);
+    }
+}
+
+void PlotsModel::stopSampling() {
+    slicer_.stop();
+    work_ = {};
+    sampler_.reset();
+    covered_.reset();
+}
+
+void PlotsModel::runSlice() {
+    constexpr int waiting = 100;
+    const bool playing = inspector()->transport()->isRunning();
+    if (inspector()->isHeld() || (playing && session()->world().size() > HistorySampler::largeWorld)) {
+        slicer_.start(waiting);
+        return;
+    }
+    QElapsedTimer clock;
+    clock.start();
+    forgetWhatIsOutdated();
+    work_.run(std::chrono::milliseconds(8));
+    if (!work_.pending()) {
+        startSampling();
+    }
+    if (work_.pending()) {
+        // A game that is playing keeps four fifths of the time.
+        slicer_.start(playing ? static_cast<int>(4 * clock.elapsed()) : 0);
+    } else if (!playing) {
+        // The sampler's world is as large as the game's.
+        work_ = {};
+        sampler_.reset();
+    }
+    Q_EMIT sampled();
+}
+
+void PlotsModel::copySamples() const {
+    QVariantList titles{tr("Tick")};
+    std::map<quint64, QVariantList> byTick;
+    for (int row = 0; row < count(); ++row) {
+        const PlotSeries& each = series_[static_cast<size_t>(row)];
+        titles << (each.probe.entity ? inspector()->label(each.probe.entity) + ' ' : QString()) + each.probe.title();
+        for (const auto& [tick, sample] : each.samples) {
+            if (range_.contains(tick) && sample.value) {
+                QVariantList& cells = byTick.try_emplace(tick, count() + 1, QString()).first->second;
+                cells[0] = QString::number(tick);
+                cells[row + 1] = QString::number(*sample.value, 'g', QLocale::FloatingPointShortest);
             }
         }
     }
-    return paths;
-}
-
-bool PlotsModel::pinField(const QString& entity, const QString& path) {
-    return inspector()->perform([&](const oecs::Session& open) {
-        const TypePath where = splitPath(open.world(), path);
-        const oecs::Type& type = open.world().schema().type(where.type);
-        const oecs::Entity owner = toEntity(open.world(), entity);
-        if (!owner || !isNumeric(oecs::FieldPath(type, where.within).type())) {
-            throw oecs::Error(path.toStdString() + " is not a number of an entity, so it cannot be plotted");
-        }
-        pin(path, PlotSeries(owner, type.name(), where.within));
-    });
-}
-
-bool PlotsModel::pinCount(const QString& query) {
-    return inspector()->perform([&](const oecs::Session& open) {
-        const std::string text =
-            oecs::TextQuery(open.world(), query.toStdString(), oecs::UnknownNames::SearchLabels).text();
-        pin(text.empty() ? tr("All entities") : toQt(text), PlotSeries(text));
-    });
-}
-
-void PlotsModel::pin(const QString& title, PlotSeries series) {
-    if (std::ranges::any_of(pins_, [&](const Pin& pinned) {
-            return pinned.title == title && pinned.series.entity() == series.entity();
-        })) {
-        return;
+    QVariantList rows;
+    rows << QVariant(titles);
+    for (const auto& [tick, cells] : byTick) {
+        rows << QVariant(cells);
     }
-    if (count() == mostPinned) {
-        throw oecs::Error("at most " + std::to_string(mostPinned) + " numbers can be plotted; remove one first");
-    }
-    series.update(*session());
-    insertAt(count(), 1, [&] { pins_.push_back({title, std::move(series)}); });
-    Q_EMIT countChanged();
-}
-
-void PlotsModel::unpin(int row) {
-    if (series(row) != nullptr) {
-        removeAt(row, 1, [&] { pins_.erase(pins_.begin() + row); });
-        Q_EMIT countChanged();
-    }
+    inspector()->clipboard()->setRows(rows);
 }

@@ -1,14 +1,21 @@
 #pragma once
 
-#include <models/shell/row_model.hpp>
+#include "plot_series.hpp"
+#include <models/watches/probe_list.hpp>
 
-class PlotSeries;
+#include <QTimer>
 
-/// The numbers that are plotted. A query is counted in every frame, even while the model is inactive.
-/// Roles: `title`, `label`, `entity` and `value`.
-class PlotsModel : public RowModel {
+class HistorySampler;
+
+/// The numbers that are plotted, and the range of ticks that their charts show. The range keeps the moment shown in
+/// sight, and whatever samples it lacks are read from the history between frames.
+class PlotsModel : public ProbeList {
     Q_OBJECT
     QML_ELEMENT
+    /// How many ticks the charts show, or 0 for the whole history.
+    Q_PROPERTY(double span READ span WRITE setSpan NOTIFY spanChanged)
+    /// Whether samples are still being read from the history.
+    Q_PROPERTY(bool busy READ isBusy NOTIFY sampled)
 
 public:
     static constexpr int mostPinned = 12;
@@ -16,28 +23,55 @@ public:
     explicit PlotsModel(QObject* parent = nullptr);
     ~PlotsModel() override;
 
-    /// The numeric fields of an entity, such as `Position.x`, but for those in lists and maps.
-    Q_INVOKABLE QStringList fieldsOf(const QString& entity) const;
-    /// These two add a plot, unless it is there already. A refusal becomes a notice, and gives false.
-    Q_INVOKABLE bool pinField(const QString& entity, const QString& path);
-    Q_INVOKABLE bool pinCount(const QString& query);
-    Q_INVOKABLE void unpin(int row);
+    double span() const { return static_cast<double>(span_); }
+    void setSpan(double ticks);
+    bool isBusy() const { return work_.pending(); }
+    TickRange range() const { return range_; }
+
+    /// Multiplies the span, keeping in place the tick that lies at this share of the range.
+    Q_INVOKABLE void zoom(double factor, double share);
+    /// Makes the range start as near to this tick as it can. It stays there until another moment is shown.
+    Q_INVOKABLE void panTo(double tick);
+    Q_INVOKABLE void panBy(double share);
+    /// Copies the samples in the range for a spreadsheet, with a column for each plot.
+    Q_INVOKABLE void copySamples() const;
 
     /// The series of that row, or null if there is no such row.
     const PlotSeries* series(int row) const;
 
 Q_SIGNALS:
+    void spanChanged();
+    /// The samples or the range may have changed.
     void sampled();
 
 private:
-    struct Pin;
-
     int bind() override;
+    void unbind() override { stopSampling(); }
     void catchUp() override;
-    Row format(int row) const override;
+    void pinned(const Probe& probe) override;
+    void unpinned(int row) override;
 
-    void pin(const QString& title, PlotSeries series);
-    void noteFrame() override;
+    TickRange wholeHistory() const;
+    void placeRange(quint64 first);
+    void followMoment();
+    void forgetWhatIsOutdated();
+    void sampleShownTick();
+    void startSampling();
+    void stopSampling();
+    void runSlice();
 
-    std::vector<Pin> pins_;
+    std::vector<PlotSeries> series_;
+    quint64 span_ = 0;
+    TickRange range_;
+    /// The moment that the range was last fitted to.
+    std::optional<oecs::Moment> followed_;
+    /// The history that the samples are of, which is none while the session is not recorded, and its last tick.
+    std::optional<quint64> generation_;
+    quint64 lastTick_ = 0;
+    /// The range that has been sampled or is being so, and the stride at which.
+    std::optional<TickRange> covered_;
+    quint64 stride_ = 1;
+    std::unique_ptr<HistorySampler> sampler_;
+    SlicedWork work_;
+    QTimer slicer_;
 };

@@ -5,22 +5,50 @@ import QtQuick.Templates as T
 import Oecs.Kit
 import Oecs.Models
 
+// Fields and counts over ticks, each in a chart of its own or all in one.
 Panel {
     id: panel
 
     required property Inspector inspector
+    property bool overlaid: false
+    property alias span: pinned.span
+    readonly property var spans: [0, 100, 1000, 10000]
 
     function pin(entity: string, path: string): bool {
-        return plots.pinField(entity, path);
+        return pinned.pinField(entity, path);
+    }
+
+    function pinCount(query: string): bool {
+        return pinned.pinCount(query);
+    }
+
+    function copyToClipboard(): bool {
+        pinned.copySamples();
+        return true;
+    }
+
+    function spanText(ticks: real): string {
+        return ticks === 0 ? qsTr("All ticks") : qsTr("%1 ticks").arg(ticks.toLocaleString(Qt.locale("en_GB"), "f", 0));
     }
 
     title: qsTr("Plots")
+    place: "centre"
+    order: 40
+    repeatable: true
+    remembered: ["overlaid", "span"]
+    tools: Label {
+        objectName: "plotsBusy"
+        rightPadding: 2 * Theme.gap
+        text: pinned.busy && !panel.inspector.transport.running ? qsTr("Reading the history…") : ""
+        color: Theme.muted
+    }
 
     PlotsModel {
-        id: plots
+        id: pinned
 
         inspector: panel.inspector
         active: panel.visible
+        memoryKey: "plots/" + panel.panelId
     }
     RowLayout {
         id: bar
@@ -28,51 +56,41 @@ Panel {
         x: 2 * Theme.gap
         width: panel.width - 2 * x
         height: Theme.barHeight + Theme.gap
-        spacing: 2 * Theme.gap
+        spacing: Theme.gap
 
-        ComboBox {
-            objectName: "plotField"
-            Layout.preferredWidth: 190
-            enabled: panel.inspector.selection.alive
-            tip: qsTr("Plot a number of the selected entity")
-            displayText: activeFocus && count === 0 ? qsTr("The selection has no number") : qsTr("Plot a field of the selection")
-            onActiveFocusChanged: model = plots.fieldsOf(panel.inspector.selection.entity)
-            onPressedChanged: {
-                if (pressed && !popup.visible)
-                    model = plots.fieldsOf(panel.inspector.selection.entity);
-            }
-            onActivated: index => {
-                if (index >= 0 && index < count)
-                    panel.pin(panel.inspector.selection.entity, textAt(index));
-            }
-        }
-        QueryField {
-            objectName: "plotQuery"
+        ProbePicker {
             Layout.fillWidth: true
+            Layout.preferredWidth: 1
             inspector: panel.inspector
-            placeholderText: qsTr("Plot a query's count")
-            onSubmitted: {
-                if (plots.pinCount(text))
-                    clear();
-            }
+            probes: pinned
+            name: "plot"
+            fieldText: qsTr("Plot a field")
+            countText: qsTr("Plot a query's count")
         }
         ComboBox {
-            id: spans
-
             objectName: "plotSpan"
-            Layout.preferredWidth: 110
-            tip: qsTr("How many ticks to show")
-            model: [qsTr("100 ticks"), qsTr("1,000 ticks"), qsTr("10,000 ticks")]
-            currentIndex: 1
+            Layout.preferredWidth: Theme.scaled(104)
+            tip: qsTr("How many ticks to show. The wheel zooms a chart, and a drag pans it")
+            model: panel.spans.map(panel.spanText)
+            displayText: panel.spanText(panel.span)
+            onActivated: index => panel.span = panel.spans[index] ?? 0
+        }
+        ToolButton {
+            objectName: "plotOverlay"
+            text: qsTr("Draw all plots in one chart")
+            icon.name: "stacked_line_chart"
+            checked: panel.overlaid
+            onClicked: panel.overlaid = !panel.overlaid
         }
     }
     ListView {
         id: list
 
         objectName: "plots"
-        anchors.fill: parent
-        anchors.topMargin: bar.height
-        model: plots
+        y: bar.height
+        width: panel.width
+        height: panel.overlaid ? Math.min(pinned.count * Theme.rowHeight, (panel.height - y) / 2) : panel.height - y
+        model: pinned
         clip: true
         cacheBuffer: 0
         boundsBehavior: Flickable.StopAtBounds
@@ -85,62 +103,73 @@ Panel {
             required property string label
             required property string entity
             required property string value
-            readonly property color tint: Theme.series[Math.max(0, index) % Theme.series.length]
 
             width: list.width
-            height: Math.max(120, Math.floor(list.height / Math.max(1, plots.count)))
+            height: panel.overlaid ? Theme.rowHeight : Math.max(Theme.scaled(110), Math.floor(list.height / Math.max(1, list.count)))
 
             Separator { width: plot.width }
-            RowLayout {
+            PlotTitle {
                 x: 3 * Theme.gap
-                y: 1
                 width: plot.width - 2 * x
-                spacing: 2 * Theme.gap
-
-                ValueLabel {
-                    Layout.maximumWidth: plot.width / 3
-                    text: plot.title
-                }
-                EntityLink {
-                    Layout.fillWidth: true
-                    text: plot.label
-                    enabled: plot.entity !== ""
-                    onFollowed: panel.inspector.selection.select(plot.entity)
-                }
-                ValueLabel {
-                    objectName: "plotValue:" + plot.title
-                    text: chart.reading !== "" ? chart.reading : plot.value !== "" ? plot.value : qsTr("none")
-                }
-                ToolButton {
-                    objectName: "unpin:" + plot.title
-                    text: qsTr("Remove this plot")
-                    icon.name: "close"
-                    onClicked: plots.unpin(plot.index)
-                }
+                height: Theme.rowHeight
+                plots: pinned
+                row: plot.index
+                title: plot.title
+                label: plot.label
+                entity: plot.entity
+                value: plot.value
+                reading: (panel.overlaid ? overlay.readings[plot.index] : chart.readings[0]) ?? ""
             }
-            PlotChart {
+            PlotLines {
                 id: chart
 
                 objectName: "chart:" + plot.title
                 anchors.fill: parent
-                anchors.topMargin: Theme.controlHeight
-                plots: list.model
+                anchors.topMargin: Theme.rowHeight
+                visible: !panel.overlaid
+                plots: pinned
                 row: plot.index
-                span: 100 * Math.pow(10, spans.currentIndex)
-                lineColour: plot.tint
-                gridColour: Theme.border
-                textColour: Theme.muted
-                faultColour: Theme.removed
-                font: Theme.smallFont
-                Accessible.role: Accessible.Chart
                 Accessible.name: plot.title
             }
         }
     }
+    PlotLines {
+        id: overlay
+
+        objectName: "overlay"
+        anchors.fill: parent
+        anchors.topMargin: list.y + list.height
+        visible: panel.overlaid && list.count > 0
+        plots: pinned
+        Accessible.name: qsTr("All plots")
+    }
+    MouseArea {
+        anchors.fill: parent
+        anchors.topMargin: bar.height
+        visible: list.count > 0
+        acceptedButtons: Qt.RightButton
+        cursorShape: undefined
+        onPressed: menu.popup()
+
+        Menu {
+            id: menu
+
+            MenuItem {
+                text: qsTr("Copy the values in sight")
+                icon.name: "content_copy"
+                onTriggered: panel.copyToClipboard()
+            }
+            MenuItem {
+                text: qsTr("Show all ticks")
+                icon.name: "zoom_out_map"
+                onTriggered: panel.span = 0
+            }
+        }
+    }
     EmptyState {
-        visible: plots.count === 0
+        visible: list.count === 0
         icon: "show_chart"
         title: qsTr("Nothing is plotted")
-        hint: qsTr("Pick a number of the selected entity, or type a query and press Enter, to watch it over ticks.")
+        hint: qsTr("Pick a number of the selected entity, or type a query and press Enter, to see it over the whole history.")
     }
 }

@@ -1,5 +1,6 @@
 #include "../fixtures.hpp"
 
+#include <models/plots/plots_model.hpp>
 #include <models/shell/selection.hpp>
 
 using namespace sample;
@@ -32,6 +33,33 @@ private Q_SLOTS:
         ui.settle();
         ui.clickText("Plot over ticks");
         QCOMPARE(ui.text("plotValue:Position.y"), "0");
+    }
+
+    void theWheelZoomsADragPansAndPlotsOverlay() {
+        AnnAlone ui(Position{});
+        ui.runLine("tick 400");
+        QTRY_VERIFY(!ui.find("stopLine"));
+        ui.click("tab:Plots");
+        ui.click("plotField");
+        ui.clickText("Position.x");
+        ui.fill("plotQuery", "Position.x > 100");
+        ui.press("Return");
+        ui.click("plotOverlay");
+        QVERIFY(!ui.find("chart:Position.x"));
+        const PlotsModel& plots = *ui.item("plots").property("model").value<PlotsModel*>();
+        QVERIFY((plots.range() == TickRange{0, 400}));
+
+        const QPointF middle = centreOf(ui.item("overlay"));
+        QWheelEvent wheel(middle, ui.view().mapToGlobal(middle), {}, {0, 480}, {}, {}, Qt::NoScrollPhase, false);
+        QCoreApplication::sendEvent(&ui.view(), &wheel);
+        const TickRange zoomed = plots.range();
+        QVERIFY(zoomed.span() == 79 && zoomed.contains(190));
+        drag(ui, middle.toPoint(), {100, 0});
+        QVERIFY(plots.range().span() == 79 && plots.range().first < zoomed.first);
+        QVERIFY(!ui.inspector.session()->in_past());
+        ui.click("plotSpan");
+        ui.clickText("All ticks");
+        QVERIFY((plots.range() == TickRange{0, 400}));
     }
 };
 
