@@ -11,11 +11,16 @@
 
 #include <QClipboard>
 #include <QGuiApplication>
+#include <QMimeData>
 
 namespace {
 
+constexpr const char* entitiesFormat = "application/x-oecs-entities+json";
+
 std::string clipboardText() {
-    return QGuiApplication::clipboard()->text().toStdString();
+    const QMimeData* data = QGuiApplication::clipboard()->mimeData();
+    return data && data->hasFormat(entitiesFormat) ? data->data(entitiesFormat).toStdString()
+                                                   : QGuiApplication::clipboard()->text().toStdString();
 }
 
 } // namespace
@@ -50,6 +55,18 @@ void EntityEdits::copy() {
                                                                ? tr("Copied 1 entity as JSON")
                                                                : tr("Copied %1 entities as JSON").arg(entities.size()));
     });
+}
+
+void EntityEdits::offerForPasting(const oecs::World& world, const std::vector<oecs::Entity>& entities) {
+    auto data = std::make_unique<QMimeData>();
+    data->setText(QGuiApplication::clipboard()->text());
+    try {
+        data->setData(entitiesFormat, QByteArray::fromStdString(oecs::entities_json(world, entities)));
+    } catch (const oecs::Error&) {
+        // A value that nests too deeply for JSON can still be copied as a row.
+        return;
+    }
+    QGuiApplication::clipboard()->setMimeData(data.release());
 }
 
 void EntityEdits::paste() {

@@ -17,6 +17,8 @@ public:
     Q_INVOKABLE void copy();
     Q_INVOKABLE void paste();
     Q_INVOKABLE void pasteOnto();
+    /// Puts the entities' JSON beside the text on the clipboard, where only `paste` and `pasteOnto` look for it.
+    static void offerForPasting(const oecs::World& world, const std::vector<oecs::Entity>& entities);
 
     /// Brings a saved level into the world.
     Q_INVOKABLE void merge(const QString& path);

@@ -5,6 +5,7 @@
 #include <oecs/control/live_matches.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
+#include <oecs/schema/entity_numbers.hpp>
 
 namespace {
 
@@ -22,6 +23,8 @@ size_t fingerprint(const oecs::World& world, oecs::Entity entity) {
 /// The groupings before those by a relationship.
 constexpr int fixedGroupings = 2;
 
+constexpr const char* groupingKey = "grouping";
+
 } // namespace
 
 EntityListModel::EntityListModel(QObject* parent)
@@ -38,6 +41,13 @@ void EntityListModel::setGrouping(int grouping) {
         byComponents_ = grouping == 1;
         kind_ = grouping < fixedGroupings ? oecs::TypeId() : kinds_[static_cast<size_t>(grouping - fixedGroupings)];
         flipped_ = {};
+        awaitedKind_.clear();
+        if (session()) {
+            inspector()->memory()->setValue(
+                groupingKey, QVariantMap{{"byComponents", byComponents_},
+                                         {"relationship",
+                                          kind_ ? toQt(session()->world().schema().type(kind_).name()) : QString()}});
+        }
         restart();
         Q_EMIT groupingChanged();
     }
@@ -54,6 +64,10 @@ void EntityListModel::listGroupings() {
             // Entities with several targets form no tree.
             if (schema.type(type).role() == oecs::Role::Relationship && !schema.type(type).many()) {
                 kinds_.push_back(type);
+                if (toQt(schema.type(type).name()) == awaitedKind_) {
+                    kind_ = type;
+                    awaitedKind_.clear();
+                }
                 groupings_ << tr("By %1").arg(toQt(schema.display_name(type)));
             }
         }
@@ -64,7 +78,9 @@ void EntityListModel::listGroupings() {
 
 int EntityListModel::bind() {
     if (std::exchange(bound_, session()) != session()) {
-        byComponents_ = false;
+        const QVariantMap remembered = session() ? inspector()->memory()->value(groupingKey).toMap() : QVariantMap();
+        byComponents_ = remembered["byComponents"].toBool();
+        awaitedKind_ = byComponents_ ? QString() : remembered["relationship"].toString();
         kind_ = {};
         listGroupings();
     }
@@ -86,7 +102,12 @@ int EntityListModel::bind() {
 
 void EntityListModel::catchUp() {
     if (knownTypes_ != session()->world().schema().size()) {
+        const oecs::TypeId before = kind_;
         listGroupings();
+        if (kind_ != before) {
+            restart();
+            return;
+        }
     }
     ResultModel::catchUp();
 }
@@ -185,7 +206,7 @@ RowModel::Row EntityListModel::format(int row) const {
     return {.key = toQt(entity),
             .roles = {{"entity", toQt(entity)},
                       {"label", inspector()->label(entity)},
-                      {"detail", singletons ? QString() : QString::number(entity.id())},
+                      {"detail", singletons ? QString() : QString::number(oecs::detail::shown_id(entity))},
                       {"icon", singletons ? "public"
                                : prefab   ? "content_copy"
                                           : "token"},

@@ -15,7 +15,7 @@ class EntityListModel : public ResultModel {
     QML_ELEMENT
     /// The names of the ways to group the rows: not at all, by components, then by each kind of relationship.
     Q_PROPERTY(QStringList groupings READ groupings NOTIFY groupingsChanged)
-    /// The place in `groupings` of the way that is chosen.
+    /// The place in `groupings` of the way that is chosen, which is remembered for each game.
     Q_PROPERTY(int grouping READ grouping WRITE setGrouping NOTIFY groupingChanged)
 
 public:
@@ -65,6 +65,8 @@ private:
     const oecs::Session* bound_ = nullptr;
     bool byComponents_ = false;
     oecs::TypeId kind_;
+    /// The name of the relationship that the game was last grouped by, until the world has such a type.
+    QString awaitedKind_;
     bool searching_ = false;
     /// The first holds while there is no query, and the second while there is one.
     std::array<Flipped, 2> flipped_;

@@ -1,8 +1,11 @@
 #include "result_model.hpp"
 
+#include "entity_edits.hpp"
+
 #include <oecs/control/live_matches.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/debug/session.hpp>
+#include <oecs/schema/entity_numbers.hpp>
 
 #include <QLocale>
 #include <QScopedValueRollback>
@@ -221,5 +224,55 @@ void ResultModel::selectAll() {
         Selection& selection = *inspector()->selection();
         heading_.reset();
         selection.setEntities(entitiesOf(session()->world(), matches()->ids()), selection.entity());
+    }
+}
+
+void ResultModel::selectForMenu(int row) {
+    if (row >= 0 && row < count() && !isSelected(row)) {
+        selectRow(row);
+    }
+}
+
+QStringList ResultModel::copiedCells(Entity entity) const {
+    return {entity == Entity::singleton ? QString() : QString::number(oecs::detail::shown_id(entity)),
+            inspector()->label(entity)};
+}
+
+void ResultModel::copyRows(bool all) {
+    constexpr qsizetype mostCells = 200'000;
+    if (!session()) {
+        return;
+    }
+    const QStringList headings = copiedHeadings();
+    QVariantList rows;
+    std::vector<Entity> copied;
+    if (all) {
+        rows << QVariant(headings);
+    }
+    const auto add = [&](Entity entity) {
+        if (session()->world().is_alive(entity) && (all || inspector()->selection()->contains(entity))) {
+            rows << QVariant(copiedCells(entity));
+            copied.push_back(entity);
+        }
+        return rows.size() * headings.size() < mostCells;
+    };
+    bool whole = true;
+    if (all || isArranged()) {
+        for (int row = 0; whole && row < count(); ++row) {
+            whole = add(lineAt(row).entity) || row + 1 == count();
+        }
+    } else {
+        whole = std::ranges::all_of(inspector()->selection()->entities(), add);
+    }
+    if (copied.empty()) {
+        return;
+    }
+    inspector()->clipboard()->setRows(rows);
+    if (!all && whole) {
+        EntityEdits::offerForPasting(session()->world(), copied);
+    }
+    if (!whole) {
+        inspector()->notices()->showBriefly(
+            Notices::Warning, tr("Only the first %1 rows were copied. Export the table for all").arg(copied.size()));
     }
 }

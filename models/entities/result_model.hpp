@@ -34,6 +34,11 @@ public:
     Q_INVOKABLE void selectRow(int row, int modifiers = 0);
     /// Selects every match, in sight or not.
     Q_INVOKABLE void selectAll();
+    /// Selects the row unless it is selected already, as a click that opens a menu does.
+    Q_INVOKABLE void selectForMenu(int row);
+    /// Copies the selected rows, or all under their headings, for a spreadsheet. The selected entities can then be
+    /// pasted in the window too.
+    Q_INVOKABLE void copyRows(bool all);
 
 Q_SIGNALS:
     void searchChanged();
@@ -54,6 +59,10 @@ protected:
     virtual SlicedWork arrange(oecs::IdSet ids, Arrangement& result) = 0;
     /// Opens whatever hides the entity, which is a match, and calls rearrange().
     virtual void uncover(oecs::Entity /*entity*/) {}
+
+    /// The cells that are copied for an entity, and their headings.
+    virtual QStringList copiedCells(oecs::Entity entity) const;
+    virtual QStringList copiedHeadings() const { return {tr("Id"), tr("Entity")}; }
 
     /// Has a new arrangement made once that under way is done, as when the world has changed.
     void markStale() { stale_ = true; }

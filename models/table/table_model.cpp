@@ -1,95 +1,23 @@
 #include "table_model.hpp"
 
+#include "table_cells.hpp"
 #include <models/shell/conversions.hpp>
-#include <models/shell/file_names.hpp>
 
 #include <oecs/control/live_matches.hpp>
 #include <oecs/core/world.hpp>
+#include <oecs/debug/editor.hpp>
 #include <oecs/debug/session.hpp>
-#include <oecs/io/error_context.hpp>
-#include <oecs/io/output.hpp>
-#include <oecs/tables/csv_export.hpp>
+#include <oecs/schema/entity_numbers.hpp>
 
-#include <bit>
-#include <cmath>
-#include <sstream>
+#include <QSet>
 
 using oecs::Entity;
 using oecs::Kind;
 
-struct TableModel::Column {
-    QString heading;
-    int width = 0;
-    bool numeric = false;
-    /// None for the id, which is the numeric one, and the label.
-    std::optional<oecs::CsvColumn> field{};
-    int x = 0;
-};
-
 namespace {
 
-constexpr std::uint64_t signBit = std::uint64_t{1} << 63;
-
-/// No value if the entity lacks it, or if the component's fields have changed since the column was made.
-oecs::ValueView cellOf(const oecs::World& world, Entity entity, const oecs::CsvColumn& column) {
-    oecs::ValueView value = world.try_read(entity, column.type);
-    if (!value || &value.type() != &column.path.root()) {
-        return {};
-    }
-    value = column.path.find(value);
-    while (value && value.kind() == Kind::Optional) {
-        value = value.size() == 0 ? oecs::ValueView() : value.element(0);
-    }
-    return value;
-}
-
-SortKey textKey(std::string_view text) {
-    constexpr size_t bytesCompared = 256;
-    SortKey key{true, 0, oecs::detail::lower_case(text.substr(0, bytesCompared))};
-    for (size_t index = 0; index < sizeof key.number; ++index) {
-        key.number = key.number << 8 | (index < key.text.size() ? static_cast<unsigned char>(key.text[index]) : 0U);
-    }
-    return key;
-}
-
-/// Numbers become unsigned ones in the same order, with NaN above infinity. A container counts as its size.
-SortKey keyOf(oecs::ValueView value) {
-    if (!value) {
-        return {};
-    }
-    switch (value.kind()) {
-    case Kind::Bool:
-        return {true, value.as_bool()};
-    case Kind::Float:
-    case Kind::Double: {
-        const auto bits = std::bit_cast<std::uint64_t>(value.as_double());
-        return {true, std::isnan(value.as_double()) ? ~std::uint64_t{0}
-                      : (bits & signBit) != 0       ? ~bits
-                                                    : bits | signBit};
-    }
-    case Kind::Entity:
-        return {static_cast<bool>(value.as_entity()), value.as_entity().id()};
-    case Kind::UInt64:
-        return {true, value.as_uint()};
-    case Kind::List:
-    case Kind::Map:
-        return {true, value.size()};
-    default:
-        return value.kind() == Kind::Enum || oecs::is_integer(value.kind())
-                   ? SortKey{true, value.as_uint() ^ signBit}
-                   : textKey(oecs::is_text(value.kind()) ? std::string(value.as_text().substr(0, 256))
-                                                         : oecs::preview(value));
-    }
-}
-
-std::vector<oecs::TypeId> typesInUse(const oecs::World& world) {
-    std::vector<oecs::TypeId> types = world.schema().ids();
-    std::erase_if(types, [&](oecs::TypeId type) {
-        return !world.schema().type(type).is_component() ||
-               world.count(world.query().with(type).include_prefabs().build()) == 0;
-    });
-    return types;
-}
+/// The id and the label come before the fields, and are never hidden.
+constexpr size_t ownColumns = 2;
 
 } // namespace
 
@@ -101,13 +29,22 @@ int TableModel::bind() {
     export_ = {};
     watch_ = {};
     ResultModel::bind();
+    // A world of thousands of types has tens of thousands of columns, which a hidden table has no use for.
+    awaitsColumns_ = !isActive();
+    if (awaitsColumns_) {
+        columns_.clear();
+        placeColumns();
+        return follow(nullptr);
+    }
     chooseColumns();
     if (matches() && matches()->query().shown_types().empty()) {
         const auto changes = session()->world().observe_entities().as_tool().named("inspector: table");
         watch_ = changes.subscribe_batch([this](const oecs::ChangeBatch& batch) {
             for (const oecs::ChangeRun& run : batch.runs()) {
-                typesStale_ = typesStale_ || (run.kind() == oecs::ChangeKind::ComponentAdded &&
-                                              std::ranges::find(types_, run.type()) == types_.end());
+                typesStale_ =
+                    typesStale_ || (run.kind() == oecs::ChangeKind::ComponentAdded &&
+                                    (run.word() > 0 || run.bits() != oecs::IdSet::bit(Entity::singleton.id())) &&
+                                    std::ranges::find(types_, run.type()) == types_.end());
             }
         });
     }
@@ -139,27 +76,46 @@ void TableModel::chooseColumns() {
 }
 
 void TableModel::placeColumns() {
-    inSight_.clear();
+    const QSet<QString> hidden(hidden_.begin(), hidden_.end());
     int x = 0;
-    for (size_t index = 0; Column & column : columns_) {
-        column.width = widths_.value(column.heading, column.width);
+    for (Column& column : columns_) {
+        column.shown = !column.field || !hidden.contains(column.heading);
+        column.width = column.shown ? widths_.value(column.heading, column.usualWidth) : 0;
         column.x = std::exchange(x, x + column.width);
-        if (x > left_ && column.x < right_) {
+    }
+    findColumnsInSight();
+}
+
+void TableModel::findColumnsInSight() {
+    const int own = columns_.size() > ownColumns ? columns_[ownColumns].x : 0;
+    // In a narrow panel, frozen columns would leave no room for the fields.
+    frozenWidth_ = own <= width_ / 3 * 2 ? own : 0;
+    inSight_.clear();
+    for (size_t index = 0; index < columns_.size() && (isFrozen(index) || columns_[index].x - left_ < width_);
+         ++index) {
+        const Column& column = columns_[index];
+        if (column.shown && (isFrozen(index) || column.x + column.width - left_ > frozenWidth_)) {
             inSight_.push_back(index);
         }
-        ++index;
     }
     Q_EMIT columnsChanged();
+}
+
+bool TableModel::isFrozen(size_t column) const {
+    return column < ownColumns && frozenWidth_ > 0;
 }
 
 QVariantList TableModel::columns() const {
     QVariantList shown;
     for (const size_t index : inSight_) {
         const Column& column = columns_[index];
+        const int x = isFrozen(index) ? column.x : column.x - left_;
+        const int cut = isFrozen(index) ? 0 : std::max(0, frozenWidth_ - x);
         shown << QVariantMap{{"index", static_cast<int>(index)},
                              {"heading", column.heading},
-                             {"x", column.x - left_},
-                             {"width", column.width},
+                             {"x", x + cut},
+                             {"width", column.width - cut},
+                             {"cut", cut},
                              {"numeric", column.numeric},
                              {"order", column.heading != sorted_ ? 0
                                        : descending_             ? -1
@@ -168,14 +124,53 @@ QVariantList TableModel::columns() const {
     return shown;
 }
 
+void TableModel::setHidden(const QStringList& headings) {
+    if (std::exchange(hidden_, headings) != headings) {
+        placeColumns();
+        refresh();
+        Q_EMIT hiddenChanged();
+    }
+}
+
+void TableModel::setShown(const QStringList& headings, bool shown) {
+    QSet<QString> hidden(hidden_.begin(), hidden_.end());
+    const QSet<QString> given(headings.begin(), headings.end());
+    QStringList sorted = (shown ? hidden.subtract(given) : hidden.unite(given)).values();
+    sorted.sort();
+    setHidden(sorted);
+}
+
+QStringList TableModel::headingsLike(const QString& part) const {
+    QStringList found;
+    for (const Column& column : columns_) {
+        if (column.field && column.heading.contains(part.trimmed(), Qt::CaseInsensitive)) {
+            found << column.heading;
+        }
+    }
+    return found;
+}
+
+QString TableModel::headingBeside(const QString& heading, int by) const {
+    const QStringList shown = copiedHeadings();
+    return shown.value(std::max<qsizetype>(0, std::min(shown.indexOf(heading) + by, shown.size() - 1)));
+}
+
+int TableModel::leftToShow(const QString& heading) const {
+    const Column* column = columnNamed(heading);
+    if (column == nullptr) {
+        return left_;
+    }
+    return std::max(0, std::min(std::max(left_, column->x + column->width - width_), column->x - frozenWidth_));
+}
+
 int TableModel::totalWidth() const {
     return columns_.empty() ? 0 : columns_.back().x + columns_.back().width;
 }
 
 void TableModel::setSpanInSight(int left, int width) {
     left_ = left;
-    right_ = left + width;
-    placeColumns();
+    width_ = width;
+    findColumnsInSight();
     refresh();
 }
 
@@ -206,7 +201,7 @@ SlicedWork TableModel::arrange(oecs::IdSet ids, Arrangement& result) {
     const auto key = [&world, column = found == columns_.end() ? columns_.front() : *found,
                       labeller = oecs::Labeller(world)](Entity entity) {
         if (!column.field) {
-            return column.numeric ? SortKey{true, entity.id()} : textKey(labeller.label(entity));
+            return column.numeric ? SortKey{true, oecs::detail::shown_id(entity)} : textKey(labeller.label(entity));
         }
         return keyOf(cellOf(world, entity, *column.field));
     };
@@ -214,6 +209,10 @@ SlicedWork TableModel::arrange(oecs::IdSet ids, Arrangement& result) {
 }
 
 void TableModel::catchUp() {
+    if (awaitsColumns_) {
+        restart();
+        return;
+    }
     const oecs::Schema& schema = session()->world().schema();
     const auto outdated = [&](const Column& column) {
         return column.field && &schema.type(column.field->type) != &column.field->path.root();
@@ -239,7 +238,7 @@ RowModel::Row TableModel::format(int row) const {
         const Entity link = value && value.kind() == Kind::Entity ? value.as_entity() : Entity::null;
         links << toQt(link);
         if (!column.field) {
-            cells << (column.numeric ? QString::number(entity.id()) : inspector()->label(entity));
+            cells << (column.numeric ? QString::number(oecs::detail::shown_id(entity)) : inspector()->label(entity));
         } else if (value && column.field->path.empty()) {
             cells << "✓";
         } else {
@@ -250,71 +249,74 @@ RowModel::Row TableModel::format(int row) const {
             .roles = {{"entity", toQt(entity)}, {"picked", isSelected(row)}, {"cells", cells}, {"links", links}}};
 }
 
-void TableModel::exportTo(const QString& path) {
-    if (matches()) {
-        inspector()->transport()->setRunning(false);
-        rearrange();
-        exported_ = 0;
-        export_ = write(path);
-        Q_EMIT progressed();
-    }
+const TableModel::Column* TableModel::columnNamed(const QString& heading) const {
+    const auto found = std::ranges::find(columns_, heading, &Column::heading);
+    return found == columns_.end() ? nullptr : &*found;
 }
 
-void TableModel::cancelExport() {
-    export_ = {};
-    Q_EMIT progressed();
-}
-
-void TableModel::continueExport() {
-    constexpr std::chrono::milliseconds slice{12};
-    if (!export_.pending()) {
-        return;
+QString TableModel::textOf(Entity entity, const Column& column) const {
+    if (!column.field) {
+        return ResultModel::copiedCells(entity)[column.numeric ? 0 : 1];
     }
-    inspector()->requestFrame();
+    const oecs::ValueView value = cellOf(session()->world(), entity, *column.field);
+    if (column.field->path.empty()) {
+        return value ? "true" : "false";
+    }
     try {
-        if (!isBusy() && matches()->settled()) {
-            export_.run(slice);
-        }
-    } catch (const std::exception& error) {
-        export_ = {};
-        inspector()->notices()->show(Notices::Error, QString::fromUtf8(error.what()));
+        return value ? toQt(oecs::to_field_text(value)) : QString();
+    } catch (const oecs::Error&) {
+        // It nests too deeply to be written in full.
+        return toQt(oecs::preview(value));
     }
 }
 
-SlicedWork TableModel::write(QString path) {
-    const quint64 revision = session()->revision();
-    const auto naming = [&](const auto& action) {
-        oecs::detail::with_context([&] { return tr("Cannot export to %1").arg(path).toStdString(); }, action);
-    };
-    std::optional<oecs::detail::OutputFile> file;
-    naming([&] { file.emplace(toPath(path), oecs::detail::FileKind::Text); });
-    std::vector<oecs::CsvColumn> fields;
+QStringList TableModel::copiedCells(Entity entity) const {
+    QStringList cells;
     for (const Column& column : columns_) {
-        if (column.field) {
-            fields.push_back(*column.field);
+        if (column.shown) {
+            cells << textOf(entity, column);
         }
     }
-    const auto csvOf = [&](const std::vector<Entity>& entities) {
-        std::ostringstream out;
-        oecs::write_csv(out, session()->world(), entities, fields);
-        return out.str();
-    };
-    const std::string headings = csvOf({});
-    naming([&] { file->write(headings); });
+    return cells;
+}
 
-    const size_t rowsAtOnce = SlicedWork::stride / (fields.size() + 1) + 1;
-    std::vector<Entity> entities;
-    for (int row = 0; row < count();) {
-        for (entities.clear(); row < count() && entities.size() < rowsAtOnce; ++row) {
-            entities.push_back(lineAt(row).entity);
-        }
-        naming([&] { file->write(csvOf(entities).substr(headings.size())); });
-        exported_ = static_cast<double>(row) / count();
-        co_yield SlicedWork::stride;
-        if (revision != session()->revision()) {
-            naming([] { throw oecs::Error(tr("the world changed meanwhile").toStdString()); });
+QStringList TableModel::copiedHeadings() const {
+    QStringList headings;
+    for (const Column& column : columns_) {
+        if (column.shown) {
+            headings << column.heading;
         }
     }
-    naming([&] { file->commit(); });
-    inspector()->notices()->showBriefly(Notices::Done, tr("Exported %1 to %2").arg(summary(), path));
+    return headings;
+}
+
+QVariantMap TableModel::cell(int row, const QString& heading) const {
+    const Column* column = columnNamed(heading);
+    const Entity entity = session() ? lineAt(row).entity : Entity::null;
+    if (column == nullptr || !entity) {
+        return {};
+    }
+    const oecs::CsvColumn* field = column->field ? &*column->field : nullptr;
+    const bool editable = field && (field->path.empty() || session()->world().has(entity, field->type));
+    return {{"entity", toQt(entity)}, {"text", textOf(entity, *column)}, {"editable", editable}};
+}
+
+QString TableModel::setCell(const QString& entity, const QString& heading, const QString& text) {
+    return inspector()->attempt([&](oecs::Session& open) {
+        const Column* column = columnNamed(heading);
+        if (column == nullptr || !column->field) {
+            throw oecs::Error(tr("the table has no field %1").arg(heading).toStdString());
+        }
+        const oecs::CsvColumn field = *column->field;
+        const Entity owner = toEntity(open.world(), entity);
+        if (!field.path.empty()) {
+            open.edit().set({owner}, field.type, field.path.text(), text.toStdString());
+            return;
+        }
+        bool wanted = false;
+        oecs::parse_value(oecs::ValueRef::of(wanted), text.toStdString());
+        if (wanted != open.world().has(owner, field.type)) {
+            wanted ? open.edit().add({owner}, field.type) : void(open.edit().remove({owner}, field.type));
+        }
+    });
 }

@@ -11,6 +11,10 @@ Panel {
     required property Search search
 
     title: qsTr("Matches")
+    place: "details"
+    order: 20
+    room: applies ? 0.45 : 0
+    applies: inspector.selection.entity !== ""
 
     MatchModel {
         id: verdicts
@@ -19,11 +23,20 @@ Panel {
         search: panel.search
         active: panel.visible
     }
+    Headings {
+        id: heads
+
+        width: panel.width
+        inspector: panel.inspector
+        name: "matches"
+        columns: [{title: qsTr("Query or term"), role: "term", stretch: true}, {title: qsTr("Why"), role: "reason", width: 150}]
+    }
     RowView {
         objectName: "matches"
         anchors.fill: parent
-        anchors.topMargin: 2
+        anchors.topMargin: heads.height + 2
         source: verdicts
+        headings: heads
         Accessible.name: panel.title
         delegate: MouseArea {
             id: item
@@ -60,7 +73,7 @@ Panel {
                 id: subject
 
                 x: mark.x + mark.width + 6
-                width: why.x - x - Theme.gap
+                width: Math.max(0, heads.cellX[0] + heads.cellWidth[0] - x)
                 height: item.height
                 text: item.term
                 font: item.depth === 0 ? Theme.strongFont : Theme.valueFont
@@ -68,8 +81,8 @@ Panel {
             Label {
                 id: why
 
-                x: item.width - width - 4 * Theme.gap
-                width: Math.min(implicitWidth, (item.width - subject.x - 4 * Theme.gap) * (item.term === "" ? 1 : 0.55))
+                x: item.term === "" ? subject.x : heads.cellX[1]
+                width: heads.cellX[1] + heads.cellWidth[1] - x
                 height: item.height
                 text: item.reason
                 color: Theme.muted

@@ -13,6 +13,7 @@ ColumnLayout {
     readonly property bool isSaved: Array.from(search.saved).includes(search.query)
 
     signal submitted
+    signal escaped
 
     function focusField() {
         field.forceActiveFocus();
@@ -49,6 +50,7 @@ ColumnLayout {
             keys: "Ctrl+F"
             onQueryChanged: bar.search.query = query
             onSubmitted: bar.submitted()
+            onEscaped: bar.escaped()
         }
         ToolButton {
             id: savedButton

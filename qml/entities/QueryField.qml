@@ -14,6 +14,8 @@ TextField {
 
     // Enter, or Down, with no completion to pick.
     signal submitted
+    // Escape, with nothing left to close or clear. The field has given up the focus.
+    signal escaped
 
     function complete(index: int) {
         const rest = text.slice(cursorPosition);
@@ -77,10 +79,14 @@ TextField {
     }
     Keys.onEscapePressed: event => {
         event.accepted = length > 0 || completing;
-        if (completing)
+        if (completing) {
             input.hideCompletions();
-        else
+        } else if (length > 0) {
             clear();
+        } else {
+            focus = false;
+            escaped();
+        }
     }
 
     QueryInput {

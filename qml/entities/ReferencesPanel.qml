@@ -1,5 +1,6 @@
 pragma ComponentBehavior: Bound
 import QtQuick
+import QtQuick.Templates as T
 import Oecs.Kit
 import Oecs.Models
 
@@ -9,6 +10,9 @@ Panel {
     required property Inspector inspector
 
     title: qsTr("Referenced by")
+    place: "details"
+    order: 10
+    applies: inspector.selection.entity !== ""
     tools: Label {
         objectName: "referenceCount"
         rightPadding: 2 * Theme.gap
@@ -22,11 +26,28 @@ Panel {
         inspector: panel.inspector
         active: panel.visible
     }
+    Headings {
+        id: heads
+
+        width: panel.width
+        visible: references.count > 0
+        inspector: panel.inspector
+        name: "references"
+        columns: [{title: qsTr("Source"), role: "label", stretch: true}, {title: qsTr("Relationship"), role: "kind", width: 110}]
+    }
     RowView {
+        id: rows
+
         objectName: "references"
         anchors.fill: parent
-        anchors.topMargin: 2
+        anchors.topMargin: heads.height
         source: references
+        headings: heads
+        menuActions: T.Action {
+            text: qsTr("Select this entity")
+            enabled: rows.menuRow >= 0
+            onTriggered: panel.inspector.selection.select(references.get(rows.menuRow, "entity") ?? "")
+        }
         // Tab would stop at the links of spare delegates.
         reuseItems: false
         Accessible.name: panel.title
@@ -39,18 +60,16 @@ Panel {
 
             EntityLink {
                 objectName: "source:" + item.entity
-                x: 4 * Theme.gap
-                width: kindLabel.x - x - Theme.gap
+                x: heads.cellX[0]
+                width: heads.cellWidth[0]
                 height: item.height
                 text: item.label
                 activeFocusOnTab: true
                 onFollowed: panel.inspector.selection.select(item.entity)
             }
             Label {
-                id: kindLabel
-
-                x: item.width - width - 4 * Theme.gap
-                width: Math.min(implicitWidth, item.width / 2)
+                x: heads.cellX[1]
+                width: heads.cellWidth[1]
                 height: item.height
                 text: item.kind
                 color: Theme.muted

@@ -1,4 +1,5 @@
 import QtQuick
+import QtQuick.Templates as T
 import Oecs.Models
 
 // The rows of a ResultModel, selected by keyboard and kept on the selection.
@@ -6,6 +7,19 @@ RowView {
     id: view
 
     required property ResultModel results
+    required property Actions actions
+    // What a view's menu should offer for the selected entities.
+    readonly property T.Action copyChosen: T.Action {
+        text: qsTr("Copy")
+        icon.name: "content_copy"
+        enabled: view.menuRow >= 0
+        onTriggered: view.results.copyRows(false)
+    }
+    readonly property T.Action copyAll: T.Action {
+        text: qsTr("Copy all")
+        enabled: view.results.count > 0
+        onTriggered: view.results.copyRows(true)
+    }
 
     function pick(row: int, modifiers: int) {
         forceActiveFocus();
@@ -13,6 +27,7 @@ RowView {
     }
 
     source: results
+    menuActions: [copyChosen, copyAll, actions.copyEntities, actions.addComponent, actions.duplicate, actions.destroySelected]
     activeFocusOnTab: true
     onHeightChanged: reveal(results.selectedRow())
     Keys.onPressed: event => {
@@ -39,7 +54,20 @@ RowView {
         target: view.results
 
         function onRowWanted(row: int) {
+            view.copiedRow = row;
             view.reveal(row);
+        }
+    }
+    // This lies above the rows, and passes the press on to the menu below them.
+    MouseArea {
+        parent: view
+        anchors.fill: parent
+        z: 1
+        acceptedButtons: Qt.RightButton
+        cursorShape: undefined
+        onPressed: mouse => {
+            view.results.selectForMenu(view.rowAt(mouse.y));
+            mouse.accepted = false;
         }
     }
 }

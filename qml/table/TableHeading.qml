@@ -13,6 +13,7 @@ MouseArea {
     objectName: "heading:" + column.heading
     x: column.x
     width: column.width
+    clip: column.cut > 0
     hoverEnabled: true
     activeFocusOnTab: true
     Accessible.role: Accessible.ColumnHeader
@@ -20,8 +21,8 @@ MouseArea {
     onClicked: table.sortBy(column.index)
     Keys.onReturnPressed: table.sortBy(column.index)
     Keys.onEnterPressed: table.sortBy(column.index)
-    Keys.onLeftPressed: table.resizeColumn(column.index, width - Theme.indent)
-    Keys.onRightPressed: table.resizeColumn(column.index, width + Theme.indent)
+    Keys.onLeftPressed: table.resizeColumn(column.index, column.cut + width - Theme.indent)
+    Keys.onRightPressed: table.resizeColumn(column.index, column.cut + width + Theme.indent)
 
     Rectangle {
         anchors.fill: parent
@@ -56,7 +57,7 @@ MouseArea {
         height: heading.height
         cursorShape: Qt.SplitHCursor
         preventStealing: true
-        onPositionChanged: mouse => heading.table.resizeColumn(heading.column.index, x + mouse.x + 3)
+        onPositionChanged: mouse => heading.table.resizeColumn(heading.column.index, heading.column.cut + x + mouse.x + 3)
     }
     Tip {
         text: qsTr("Sort by %1").arg(heading.column.heading)

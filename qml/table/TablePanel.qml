@@ -10,19 +10,54 @@ Panel {
 
     required property Inspector inspector
     required property Search search
+    required property Actions actions
+    property alias hiddenColumns: fields.hidden
+    // The heading of the column that has the cursor.
+    property string chosen
     readonly property var columns: fields.columns
-    readonly property var noColumn: ({index: -1, heading: "", x: 0, width: 0, numeric: false, order: 0})
+    readonly property var noColumn: ({index: -1, heading: "", x: 0, width: 0, cut: 0, numeric: false, order: 0})
+    readonly property var chosenColumn: columns.find(column => column.heading === chosen) ?? noColumn
     readonly property int totalWidth: fields.totalWidth
 
     function tellSpan() {
-        fields.setSpanInSight(Math.max(0, Math.min(across.position * totalWidth, totalWidth - width)), width);
+        fields.setSpanInSight(Math.max(0, Math.min(Math.round(across.position * totalWidth), totalWidth - width)), width);
     }
 
     function scrollBy(pixels: real) {
+        editor.close();
         across.position = Math.max(0, Math.min(1 - across.size, across.position + pixels / totalWidth));
     }
 
+    function columnAt(x: real): var {
+        return columns.find(column => x >= column.x && x < column.x + column.width) ?? noColumn;
+    }
+
+    function choose(heading: string) {
+        chosen = heading;
+        across.position = fields.leftToShow(heading) / Math.max(1, totalWidth);
+        tellSpan();
+    }
+
+    function edit(row: int) {
+        const heading = chosen;
+        const cell = fields.cell(row, heading);
+        if (!cell.editable)
+            return;
+        choose(heading);
+        const column = columns.find(each => each.heading === heading) ?? noColumn;
+        editor.open(row, column.x, column.width, cell.text, typed => fields.setCell(cell.entity, heading, typed));
+    }
+
+    function copyToClipboard(): bool {
+        fields.copyRows(false);
+        return true;
+    }
+
     title: qsTr("Table")
+    place: "centre"
+    order: 20
+    repeatable: true
+    remembered: ["hiddenColumns"]
     onTotalWidthChanged: respan.restart()
     onWidthChanged: tellSpan()
     tools: Row {
@@ -33,6 +68,23 @@ Panel {
             visible: fields.busy
             text: qsTr("Working…")
             color: Theme.muted
+        }
+        ToolButton {
+            id: chooserButton
+
+            objectName: "chooseColumns"
+            text: qsTr("Choose the columns")
+            icon.name: "view_column"
+            checked: fields.hidden.length > 0
+            onClicked: chooser.open()
+
+            ColumnChooser {
+                id: chooser
+
+                x: chooserButton.width - width
+                y: chooserButton.height
+                table: fields
+            }
         }
         Button {
             objectName: "exportTable"
@@ -83,8 +135,12 @@ Panel {
         anchors.bottomMargin: across.visible ? across.height : 0
         results: fields
         Accessible.name: panel.title
-        Keys.onLeftPressed: panel.scrollBy(-100)
-        Keys.onRightPressed: panel.scrollBy(100)
+        actions: panel.actions
+        menuActions: [editCell, copyCell, copyChosen, copyAll, hideColumn, actions.duplicate, actions.destroySelected]
+        Keys.onLeftPressed: panel.choose(fields.headingBeside(panel.chosen, -1))
+        Keys.onRightPressed: panel.choose(fields.headingBeside(panel.chosen, 1))
+        Keys.onReturnPressed: panel.edit(fields.selectedRow())
+        Keys.onEnterPressed: panel.edit(fields.selectedRow())
         delegate: MouseArea {
             id: line
 
@@ -99,7 +155,13 @@ Panel {
             Accessible.role: Accessible.Row
             Accessible.name: entity
             Accessible.selected: picked
+            acceptedButtons: Qt.LeftButton | Qt.RightButton
+            onPressed: mouse => {
+                panel.chosen = panel.columnAt(mouse.x).heading;
+                mouse.accepted = mouse.button === Qt.LeftButton;
+            }
             onClicked: mouse => rows.pick(row, mouse.modifiers)
+            onDoubleClicked: panel.edit(row)
             onWheel: wheel => {
                 const sideways = wheel.modifiers & Qt.ShiftModifier ? wheel.angleDelta.y : wheel.angleDelta.x;
                 wheel.accepted = Math.abs(sideways) >= Math.abs(wheel.angleDelta.y) && sideways !== 0;
@@ -112,6 +174,14 @@ Panel {
                 color: line.picked ? Theme.selection : line.containsMouse ? Theme.hover
                      : Theme.faded(Theme.raised, line.row % 2 * 0.6)
             }
+            Rectangle {
+                x: panel.chosenColumn.x
+                width: panel.chosenColumn.width
+                height: line.height
+                visible: rows.activeFocus && line.entity === panel.inspector.selection.entity
+                color: "transparent"
+                border.color: Theme.accent
+            }
             SpareRepeater {
                 wanted: panel.columns.length
                 delegate: EntityLink {
@@ -119,8 +189,9 @@ Panel {
                     readonly property var column: panel.columns[index] ?? panel.noColumn
                     readonly property string link: line.links[index] ?? ""
 
+                    objectName: "cell:" + line.entity + ":" + column.heading
                     x: column.x + 2 * Theme.gap
-                    width: column.width - 4 * Theme.gap
+                    width: Math.max(1, column.width - 4 * Theme.gap)
                     height: line.height
                     text: line.cells[index] ?? ""
                     enabled: link !== ""
@@ -133,6 +204,40 @@ Panel {
                 }
             }
         }
+    }
+    Separator {
+        x: fields.frozenWidth - 1
+        width: 1
+        height: rows.y + rows.height
+        visible: fields.frozenWidth > 0 && across.position > 0
+    }
+    CellEditor {
+        id: editor
+
+        list: rows
+    }
+    T.Action {
+        id: editCell
+
+        text: qsTr("Edit this cell")
+        icon.name: "edit"
+        enabled: fields.count > 0 && fields.cell(rows.menuRow, panel.chosen).editable === true
+        onTriggered: Qt.callLater(panel.edit, rows.menuRow)
+    }
+    T.Action {
+        id: copyCell
+
+        text: qsTr("Copy this cell")
+        enabled: rows.menuRow >= 0 && panel.chosen !== ""
+        onTriggered: panel.inspector.clipboard.setText(fields.cell(rows.menuRow, panel.chosen).text ?? "")
+    }
+    T.Action {
+        id: hideColumn
+
+        text: qsTr("Hide this column")
+        icon.name: "visibility_off"
+        enabled: panel.chosenColumn.index > 1
+        onTriggered: fields.setShown([panel.chosen], false)
     }
     ScrollBar {
         id: across

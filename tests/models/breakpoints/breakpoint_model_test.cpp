@@ -8,6 +8,7 @@
 #include <models/shell/transport.hpp>
 
 #include <oecs/history/timeline.hpp>
+#include <oecs/schema/type_builder.hpp>
 
 using namespace sample;
 
@@ -44,11 +45,35 @@ private Q_SLOTS:
         QCOMPARE(breakpoints.count(), 0);
     }
 
+    void breakpointsComeBackWithTheirGameAndOneThatDoesNotFitWaits() {
+        RecordedWorld past;
+        Tested<BreakpointModel> breakpoints(&past.inspector);
+        breakpoints.setActive(false);
+        past.world.register_type(*oecs::TypeBuilder::component("Rare").build());
+        past.run({"break Rare", "break count > 3 Health", "break nan"});
+        breakpoints.setOn(2, false);
+        past.inspector.deliverFrame();
+        breakpoints.setActive(true);
+
+        open(past.inspector);
+        past.inspector.deliverFrame();
+        QCOMPARE(breakpoints.table({"text", "on", "unfit"}),
+                 "count > 3 Health true false; nan false false; Rare false true");
+        QVERIFY(breakpoints.get(2, "lastHit").toString().contains("there is no type \"Rare\""));
+        QVERIFY(breakpoints.replace("nan", "Helth").contains("did you mean"));
+        QCOMPARE(breakpoints.replace("nan", "event"), "");
+        past.inspector.deliverFrame();
+
+        open(past.inspector).register_type(*oecs::TypeBuilder::component("Rare").build());
+        past.inspector.deliverFrame();
+        QCOMPARE(breakpoints.table({"text", "on"}), "count > 3 Health true; event false; Rare true");
+    }
+
     void aCancelledSearchGoesNowhere() {
         RecordedWorld past;
         Tested<BreakpointModel> breakpoints(&past.inspector);
         past.run({"tick 20"});
-        QCOMPARE(breakpoints.addForField("Position.x"), "");
+        QCOMPARE(breakpoints.addForField("2:v1", "Position.x"), "");
         breakpoints.searchBack(0);
         breakpoints.job()->cancel();
         QTest::qWait(100);

@@ -6,6 +6,8 @@
 #include <models/shell/notices.hpp>
 #include <models/table/table_model.hpp>
 
+#include <oecs/schema/type_builder.hpp>
+
 #include <QDir>
 #include <QTemporaryDir>
 
@@ -33,6 +35,46 @@ private Q_SLOTS:
         QCOMPARE(table.cells(), "Cy nan 0; Bob -3 0; ann -4 0; none");
         table.model.sortBy(1);
         QCOMPARE(table.cells(), "ann -4 0; Bob -3 0; Cy nan 0; none");
+    }
+
+    void withNoQueryTheFirstRowsHaveTheFirstColumns() {
+        Searched<TableModel> table;
+        spawn(table.world, Position{});
+        spawn(table.world, Health{});
+        table.world.add(Entity::singleton, Bag{});
+        table.settle();
+        QCOMPARE(table.model.headingsLike(""), (QStringList{"Position.x", "Position.y", "Health.value"}));
+    }
+
+    void aHiddenTableMakesNoColumnsAndAShownOneListsThoseInSight() {
+        Searched<TableModel> table;
+        table.model.setActive(false);
+        auto wide = oecs::TypeBuilder::component("Wide");
+        for (int field = 0; field < 1000; ++field) {
+            wide.field("f" + std::to_string(field), oecs::type_of<int>());
+        }
+        table.world.register_type(*wide.build());
+        table.search.setQuery("Wide");
+        QCOMPARE(table.model.totalWidth(), 0);
+        table.model.setSpanInSight(50'050, 500);
+        table.model.setActive(true);
+        QStringList shown;
+        for (const QVariant& column : table.model.columns()) {
+            shown << column.toMap()["heading"].toString() + '@' + column.toMap()["x"].toString();
+        }
+        QCOMPARE(shown.join(' '), "Id@0 Entity@64 Wide.f500@224 Wide.f501@274 Wide.f502@374 Wide.f503@474");
+    }
+
+    void aTagIsEditedAsTrueOrFalse() {
+        Searched<TableModel> table;
+        const Entity ann = spawn(table.world, Name{"ann"});
+        table.search.setQuery("Name, (Frozen | !Frozen)");
+        table.settle();
+        QCOMPARE(table.model.setCell("2:v1", "Frozen", "true"), "");
+        QVERIFY(table.world.has<Frozen>(ann));
+        QVERIFY(!table.model.setCell("2:v1", "Frozen", "maybe").isEmpty());
+        QCOMPARE(table.model.setCell("2:v1", "Frozen", "false"), "");
+        QVERIFY(!table.world.has<Frozen>(ann));
     }
 
     void aLargeTableIsExportedInItsSortedOrder() {

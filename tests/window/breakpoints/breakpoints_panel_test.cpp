@@ -34,6 +34,23 @@ private Q_SLOTS:
         QVERIFY(w.textsIn("breakpoints").contains("an entity newly matches|Chips.amount < 0|"));
     }
 
+    void aConditionIsEditedInItsRow() {
+        Wood ui;
+        ui.run("break Health.value < 0");
+        ui.showPanel("Breakpoints");
+        ui.click("editBreakpoint:0");
+        QCOMPARE(ui.text("cellEditor"), "Health.value < 0");
+        ui.type("event Stunk");
+        ui.press("Return");
+        QVERIFY(ui.text("fieldError").contains("did you mean \"Stung\""));
+        ui.fill("cellEditor", "event Stung");
+        ui.press("Return");
+        QTRY_VERIFY(!ui.find("cellEditor"));
+        QVERIFY(ui.textsIn("breakpoints").contains("an event is emitted|Stung|"));
+        ui.press("F10");
+        QCOMPARE(ui.text("breakpointHits:0"), "1 hit");
+    }
+
     void fastForwardRunsToABreakpoint() {
         Wood ui;
         // By the clock, the second tick would be due in an hour.

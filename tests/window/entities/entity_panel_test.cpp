@@ -1,4 +1,5 @@
 #include "../fixtures.hpp"
+#include "../list_menu.hpp"
 
 #include <models/shell/notices.hpp>
 #include <models/shell/selection.hpp>
@@ -6,6 +7,8 @@
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QTemporaryDir>
+
+#include <QClipboard>
 
 using namespace sample;
 using oecs::Entity;
@@ -140,6 +143,40 @@ private Q_SLOTS:
         QVERIFY(ui.textsIn("matches").contains("Health.value < 10|Health.value is 10|"));
         ui.press("F10");
         QVERIFY(!ui.find("mismatch"));
+    }
+
+    void escapeClearsTheQueryAndThenLeavesItForTheList() {
+        Crowd ui(3);
+        typeQuery(ui, "Health.value > 1");
+        ui.press("Escape");
+        QVERIFY(ui.text("query").isEmpty() && ui.item("query").hasActiveFocus());
+        ui.press("Escape");
+        QVERIFY(ui.item("entityList").hasActiveFocus());
+    }
+
+    void theListCopiesRowsThatAlsoPasteAsEntitiesAndHasAMenu() {
+        Crowd ui(3);
+        ui.click("entity:3:v1");
+        ui.pressEach("Shift+Down Ctrl+C");
+        QCOMPARE(QGuiApplication::clipboard()->text(), "3\tHealth 1\n4\tHealth 2");
+        ui.press("Ctrl+V");
+        QCOMPARE(ui.world.size(), 5U);
+        openMenuOn(ui, "entity:2:v1");
+        QCOMPARE(ui.inspector.selection()->entityText(), "2:v1");
+        ui.clickText("Copy");
+        QCOMPARE(QGuiApplication::clipboard()->text(), "2\tHealth 0");
+    }
+
+    void theGroupingComesBackWithItsGame() {
+        WindowDriver ui("blackjack");
+        ui.click("groupBy");
+        ui.clickText("By InDeck");
+        ui.inspector.document()->openNow({.source = "tictactoe"});
+        QCOMPARE(ui.item("groupBy").property("currentText").toString(), "No grouping");
+        ui.inspector.document()->openNow({.source = "blackjack"});
+        ui.settle();
+        QCOMPARE(ui.item("groupBy").property("currentText").toString(), "By InDeck");
+        QVERIFY(ui.find("fold:Deck"));
     }
 };
 

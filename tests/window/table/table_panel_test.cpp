@@ -1,7 +1,9 @@
 #include "../fixtures.hpp"
+#include "../list_menu.hpp"
 
 #include <models/shell/selection.hpp>
 
+#include <QClipboard>
 #include <QTemporaryDir>
 
 #include <cmath>
@@ -27,8 +29,7 @@ private Q_SLOTS:
 
         const QTemporaryDir folder;
         ui.click("exportTable");
-        ui.fill("fileName", folder.filePath("hearts"));
-        ui.press("Return");
+        ui.chooseFile(folder.filePath("hearts"));
         QFile file(folder.filePath("hearts.csv"));
         QTRY_VERIFY(file.exists());
         QVERIFY(file.open(QIODevice::ReadOnly));
@@ -71,13 +72,49 @@ private Q_SLOTS:
         publish(ui.inspector);
         ui.click("tab:Table");
         ui.click("row:2:v1");
-        ui.pressEach("Right Right Right");
-        QVERIFY(!ui.find("heading:Id"));
+        for (int step = 0; step < 16; ++step) {
+            ui.press("Right");
+        }
+        QVERIFY(ui.find("heading:Bag.prices") && !ui.find("heading:Health.value"));
+        QCOMPARE(ui.item("heading:Entity").x(), ui.item("heading:Id").width());
         spawn(open(ui.inspector), Health{});
         publish(ui.inspector);
         ui.view().grabWindow();
         ui.settle();
-        QTRY_VERIFY(ui.find("heading:Id"));
+        QTRY_VERIFY(ui.find("heading:Health.value"));
+    }
+
+    void cellsAreEditedAndCopiedAndColumnsChosen() {
+        Crowd ui(3);
+        ui.click("tab:Table");
+        QTest::mouseDClick(&ui.view(), Qt::LeftButton, {}, centreOf(ui.item("cell:3:v1:Health.value")));
+        QCOMPARE(ui.text("cellEditor"), "1");
+        ui.type("many");
+        ui.press("Return");
+        QVERIFY(ui.find("fieldError"));
+        ui.fill("cellEditor", "42");
+        ui.press("Return");
+        QTRY_VERIFY(!ui.find("cellEditor"));
+        QCOMPARE(ui.world.read<Health>(ui.world.find(3)).value, 42);
+        ui.pressEach("Down Right Return 7 Return");
+        QCOMPARE(ui.world.read<Position>(ui.world.find(4)).x, 7.0F);
+        QTRY_VERIFY(!ui.find("cellEditor"));
+        ui.press("Ctrl+Z");
+        QCOMPARE(ui.world.read<Position>(ui.world.find(4)).x, 0.0F);
+
+        ui.click("chooseColumns");
+        ui.click("column:Position.x");
+        ui.press("Escape");
+        QVERIFY(!ui.find("heading:Position.x") && ui.find("heading:Position.y"));
+        ui.click("row:3:v1");
+        ui.press("Ctrl+C");
+        QCOMPARE(QGuiApplication::clipboard()->text(), "3\tHealth 42\t42\t0");
+        openMenuOn(ui, "cell:4:v1:Position.y");
+        ui.clickText("Hide this column");
+        openMenuOn(ui, "row:2:v1");
+        ui.clickText("Copy all");
+        QCOMPARE(QGuiApplication::clipboard()->text(),
+                 "Id\tEntity\tHealth.value\n2\tHealth 0\t0\n3\tHealth 42\t42\n4\tHealth 2\t2");
     }
 
     void aRowsCellsEndWithIt() {

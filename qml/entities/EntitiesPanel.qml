@@ -4,13 +4,13 @@ import QtQuick.Layouts
 import Oecs.Kit
 import Oecs.Models
 
-Rectangle {
+// The query bar, and the entities that match it.
+Panel {
     id: panel
 
     required property Inspector inspector
     required property Search search
-
-    signal matchesWanted
+    required property Actions actions
 
     function focusList() {
         list.forceActiveFocus();
@@ -20,7 +20,15 @@ Rectangle {
         queryBar.focusField();
     }
 
-    color: Theme.panel
+    function copyToClipboard(): bool {
+        if (list.activeFocus)
+            entities.copyRows(false);
+        return list.activeFocus;
+    }
+
+    title: qsTr("Entities")
+    place: "left"
+    order: 10
 
     EntityListModel {
         id: entities
@@ -47,9 +55,16 @@ Rectangle {
             inspector: panel.inspector
             search: panel.search
             onSubmitted: list.pick(Math.max(0, entities.selectedRow()), 0)
+            onEscaped: panel.focusList()
         }
-        Separator {
+        Headings {
+            id: heads
+
             Layout.fillWidth: true
+            Layout.rightMargin: Theme.gap
+            inspector: panel.inspector
+            name: "entities"
+            columns: [{title: qsTr("Entity"), stretch: true}, {title: qsTr("Id"), width: 44, numeric: true}]
         }
         Item {
             Layout.fillWidth: true
@@ -62,6 +77,7 @@ Rectangle {
                 anchors.fill: parent
                 anchors.topMargin: Theme.gap
                 results: entities
+                actions: panel.actions
                 Accessible.name: qsTr("Entities")
                 Keys.onLeftPressed: entities.stepOut()
                 Keys.onRightPressed: entities.stepIn()
@@ -87,7 +103,7 @@ Rectangle {
                     note: detail
                     level: Math.min(depth, Math.floor(Math.max(0, list.width - 170) / Theme.indent))
                     leading: entities.grouping > 0 ? 10 : 0
-                    trailing: badges.width
+                    trailing: Math.max(badges.width, entity !== "" ? noteX - heads.cellX[1] : 0)
                     dimmed: !matching
                     flashAt: changedAt
                     selected: picked
@@ -156,7 +172,7 @@ Rectangle {
             visible: mismatch.reason !== ""
             label: panel.inspector.selection.label
             reason: mismatch.reason
-            onFollowed: panel.matchesWanted()
+            onFollowed: panel.dock.show("Matches")
         }
         Separator {
             Layout.fillWidth: true
@@ -179,7 +195,7 @@ Rectangle {
                 id: groupBy
 
                 objectName: "groupBy"
-                Layout.preferredWidth: 112
+                Layout.preferredWidth: Theme.scaled(112)
                 implicitHeight: Theme.rowHeight
                 quiet: true
                 font: Theme.smallFont
