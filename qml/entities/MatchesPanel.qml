@@ -13,7 +13,7 @@ Panel {
     title: qsTr("Matches")
     place: "details"
     order: 20
-    room: applies ? 0.45 : 0
+    room: 0.45
     applies: inspector.selection.entity !== ""
 
     MatchModel {
@@ -31,7 +31,7 @@ Panel {
         name: "matches"
         columns: [{title: qsTr("Query or term"), role: "term", stretch: true}, {title: qsTr("Why"), role: "reason", width: 150}]
     }
-    RowView {
+    SteppedRowView {
         objectName: "matches"
         anchors.fill: parent
         anchors.topMargin: heads.height + 2

@@ -45,7 +45,7 @@ Panel {
         descending: types.order > 0
         onClicked: column => types.order = column
     }
-    RowView {
+    SteppedRowView {
         id: rows
 
         objectName: "types"
@@ -56,20 +56,11 @@ Panel {
         headings: heads
         // The names of a combination take up to two lines.
         rowHeight: types.combined ? Math.round(1.7 * Theme.rowHeight) : Theme.rowHeight
-        activeFocusOnTab: true
         Accessible.name: panel.title
         onRowHeightChanged: Qt.callLater(forceLayout)
         onActiveFocusChanged: panel.chosenQuery = types.queryAt(markedTo)
         onMarkedToChanged: panel.chosenQuery = types.queryAt(markedTo)
-        Keys.onUpPressed: rows.markNear(-1)
-        Keys.onDownPressed: rows.markNear(1)
         Keys.onReturnPressed: panel.list(types.queryAt(markedTo))
-
-        function markNear(by: int) {
-            mark(Math.max(0, Math.min(types.count - 1, markedTo + by)), false);
-            reveal(markedTo);
-        }
-
         menuActions: [
             T.Action {
                 text: qsTr("List these entities")

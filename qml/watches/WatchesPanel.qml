@@ -66,7 +66,7 @@ Panel {
                   {title: qsTr("Of"), role: "label", width: 76},
                   {title: qsTr("Value"), role: "value", width: 76, numeric: true}]
     }
-    RowView {
+    SteppedRowView {
         id: rows
 
         objectName: "watches"
@@ -74,18 +74,9 @@ Panel {
         anchors.topMargin: heads.y + heads.height
         source: watches
         headings: heads
-        activeFocusOnTab: true
         Accessible.name: panel.title
-        Keys.onUpPressed: rows.markNear(-1)
-        Keys.onDownPressed: rows.markNear(1)
         Keys.onShortcutOverride: event => event.accepted = event.key === Qt.Key_Delete
         Keys.onDeletePressed: watches.unpin(markedTo)
-
-        function markNear(by: int) {
-            mark(Math.max(0, Math.min(watches.count - 1, markedTo + by)), false);
-            reveal(markedTo);
-        }
-
         menuActions: [
             T.Action {
                 text: qsTr("Plot over ticks")

@@ -1,0 +1,5 @@
+add_executable(oecs-bench-query main.cpp)
+target_include_directories(oecs-bench-query PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(oecs-bench-query PRIVATE oecs::history)
+oecs_warnings(oecs-bench-query)
+add_dependencies(benchmarks oecs-bench-query)
