@@ -27,12 +27,13 @@ function(oecs_debug_entt target)
     # A plain -g does not lower a -g3, and raises a -g1.
     set(flags -g)
     if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-        set(skipped ".h,.inl,.ipp,.tcc,/include/")
+        # What is not to be traced is in a file of specs, since clangd and clang-tidy would refuse those flags.
+        set(traced sources)
         if(arg_HEADERS)
-            set(skipped "/usr/,/c++/,entt/,entt.hpp,glm/,oecs/foreign/")
+            set(traced headers)
         endif()
-        list(APPEND flags -finstrument-functions -finstrument-functions-exclude-file-list=${skipped}
-                          -finstrument-functions-exclude-function-list=operator,<lambda)
+        list(APPEND flags -finstrument-functions -Wno-unused-command-line-argument
+                          "-specs=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/entt_${traced}.specs")
     else()
         list(APPEND flags -fstandalone-debug -finstrument-functions-after-inlining)
     endif()

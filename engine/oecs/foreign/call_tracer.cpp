@@ -1,8 +1,10 @@
 #include <oecs/foreign/detail/call_tracer.hpp>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cerrno>
+#include <utility>
 
 #include <unwind.h>
 

@@ -113,9 +113,9 @@ struct Attached {
     std::unique_ptr<oecs::Session> session;
 };
 
-#define VERIFY_SAYS(text, part)                                                  \
-    if (const std::string said = (text); said.find(part) == std::string::npos) { \
-        QFAIL(said.c_str());                                                     \
+#define VERIFY_SAYS(text, part)                                                   \
+    if (const std::string& said = (text); said.find(part) == std::string::npos) { \
+        QFAIL(said.c_str());                                                      \
     }
 
 } // namespace
