@@ -22,16 +22,21 @@ Tab {
 
         property point start
         property bool dragging: false
+        // Escape was pressed during this drag, so the release does nothing.
+        property bool givenUp: false
 
         anchors.fill: parent
         acceptedButtons: Qt.AllButtons
         preventStealing: true
         cursorShape: dragging ? Qt.ClosedHandCursor : Qt.ArrowCursor
-        onPressed: mouse => start = Qt.point(mouse.x, mouse.y)
+        onPressed: mouse => {
+            start = Qt.point(mouse.x, mouse.y);
+            givenUp = false;
+        }
         onPositionChanged: mouse => {
             const far = Math.hypot(mouse.x - start.x, mouse.y - start.y) > 3 * Theme.gap;
             dragging = dragging || (far && pressedButtons === Qt.LeftButton);
-            if (dragging)
+            if (dragging && !givenUp)
                 tab.tabDrag.moveTo(mapToGlobal(mouse.x, mouse.y));
         }
         onReleased: mouse => {
@@ -55,9 +60,8 @@ Tab {
         sequence: "Escape"
         enabled: grip.dragging
         onActivated: {
-            // Disabling the area ends its press.
-            grip.enabled = false;
-            grip.enabled = true;
+            grip.givenUp = true;
+            tab.tabDrag.target = null;
         }
     }
 }

@@ -7,7 +7,7 @@ Label {
     signal followed
 
     color: enabled ? Theme.accent : Theme.muted
-    font.underline: pointer.containsMouse || activeFocus
+    font.underline: enabled && (pointer.containsMouse || activeFocus)
     Accessible.role: Accessible.Link
     Accessible.onPressAction: followed()
     Keys.onReturnPressed: followed()
@@ -18,6 +18,7 @@ Label {
 
         width: Math.min(link.width, link.implicitWidth)
         height: link.height
+        visible: link.enabled
         hoverEnabled: true
         cursorShape: Qt.PointingHandCursor
         onClicked: link.followed()

@@ -80,7 +80,7 @@ Dialog {
             wrapMode: TextEdit.Wrap
             readOnly: true
             selectByMouse: true
-            font: Theme.font
+            font: Qt.font({family: Theme.family, pixelSize: Theme.fontSize, preferShaping: false})
             color: Theme.text
             selectionColor: Theme.accent
             selectedTextColor: Theme.accentText
