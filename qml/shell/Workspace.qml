@@ -23,12 +23,7 @@ ColumnLayout {
     }
 
     spacing: 0
-    Component.onCompleted: {
-        dock.start(shelf, {inspector, actions, files, dock, search: sharedSearch, prompt: sharedConsole, fastForward: actions.fastForward});
-        const breakpoints = dock.find("Breakpoints");
-        if ("entityQuery" in breakpoints)
-            breakpoints["entityQuery"] = Qt.binding(() => sharedSearch.query);
-    }
+    Component.onCompleted: dock.start(shelf, {inspector, actions, files, dock, search: sharedSearch, prompt: sharedConsole})
 
     Search {
         id: sharedSearch

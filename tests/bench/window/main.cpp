@@ -113,6 +113,12 @@ int showEveryPanel(Shown& shown) {
         }
         placed << panel;
     }
+    for (const char* name : {"watchQuery", "plotQuery"}) {
+        QQuickItem& field = shown.item(name);
+        field.setProperty("text", "Dot");
+        QKeyEvent enter(QEvent::KeyPress, Qt::Key_Return, {});
+        QCoreApplication::sendEvent(&field, &enter);
+    }
     shown.settle();
     bench::check(std::ranges::all_of(placed, &QQuickItem::isVisible), "a panel is hidden");
     return static_cast<int>(placed.size());
@@ -192,8 +198,8 @@ void openingAndMemory() {
     bench::report_times("  of which any world costs: drawing 1,000", times[2], times[1]);
     shown.showPanel("Plots");
     const auto hidden = bench::interleave(5, {open, load});
-    bench::report_times("  all of it with the scatter view hidden", hidden[0], hidden[1]);
-    shown.showPanel("Game");
+    bench::report_times("  all of it with the Scene hidden", hidden[0], hidden[1]);
+    shown.showPanel("Scene");
 
     shown.open(oecs::Session::open({small}));
     const double withSmall = heapBytes();

@@ -44,8 +44,7 @@ private Q_SLOTS:
         const auto choose = [&](const QString& item, const QString& name) {
             ui.clickText("&File");
             ui.clickText(item);
-            ui.type(folder_.filePath(name));
-            ui.press("Return");
+            ui.chooseFile(folder_.filePath(name));
             return ui.text("noticeText");
         };
         ui.click("entity:2:v1");
@@ -54,7 +53,8 @@ private Q_SLOTS:
         QCOMPARE(choose("Save matches as a level…", "row"), "Saved 3 entities as a level");
         const oecs::World& world = ui.inspector.session()->world();
         QCOMPARE(choose("Merge a level…", "row.oecs"), "Merged 3 entities");
-        QVERIFY(choose("Merge a level…", "absent.oecs").contains("absent.oecs"));
+        folder_.write("prose.oecs", "hello");
+        QVERIFY(choose("Merge a level…", "prose.oecs").contains("prose.oecs"));
         QCOMPARE(world.size(), 12U);
         ui.inspector.document()->undo();
         QCOMPARE(world.size(), 9U);
