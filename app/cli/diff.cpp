@@ -1,5 +1,6 @@
 #include "source.hpp"
 
+#include <oecs/core/foreign.hpp>
 #include <oecs/history/divergence.hpp>
 #include <oecs/history/recording_file.hpp>
 #include <oecs/snapshot/snapshot.hpp>
@@ -10,9 +11,9 @@ namespace oecs::cli {
 
 namespace {
 
-Status diff_recordings(const std::string& a, const std::string& b) {
-    const History first = read_recording(a);
-    const History second = read_recording(b);
+Status diff_recordings(const std::string& a, const std::string& b, const std::string& game) {
+    const History first = read_recording(a, game);
+    const History second = read_recording(b, game);
     const std::optional<Divergence> divergence = first_divergence(first, second, {}, progress_of("comparing"));
     if (divergence) {
         std::cout << to_string(*divergence) << '\n';
@@ -23,6 +24,7 @@ Status diff_recordings(const std::string& a, const std::string& b) {
 // Neither goes through its game, which would migrate away the differences between two versions.
 void read_snapshot(World& world, const std::string& file) {
     load(world, file, {.progress = progress_of("reading " + file)});
+    detail::number_entities_as(world);
 }
 
 Status diff_files(const Arguments& arguments) {
@@ -30,7 +32,7 @@ Status diff_files(const Arguments& arguments) {
     const std::string b = arguments.value("B");
     const bool a_is_recording = is_recording(a);
     if (a_is_recording && is_recording(b)) {
-        return diff_recordings(a, b);
+        return diff_recordings(a, b, arguments.value("--game"));
     }
     World first;
     if (a_is_recording || is_recording(b)) {
@@ -54,7 +56,7 @@ Status diff_files(const Arguments& arguments) {
 Subcommand diff_subcommand() {
     return {"diff",
             "List every difference of two snapshots, or find the first of two recordings",
-            {{"A", "", "A snapshot or a recording"}, {"B", "", "Another of the same kind"}},
+            {{"A", "", "A snapshot or a recording"}, {"B", "", "Another of the same kind"}, game_parameter()},
             R"(Exit status: 0 if they are the same; 1 if they differ, or if part of a recording could not be compared.
 
 Example, which checks that a game is deterministic:

@@ -41,19 +41,21 @@ std::string write_text(const Write& write, const Part& part) {
 }
 
 Status list_writes(const Arguments& arguments) {
-    const History history = read_recording(arguments.value("RECORDING"));
+    const History history = read_recording(arguments.value("RECORDING"), arguments.value("--game"));
     const Entity entity = parse_argument("ENTITY", [&] { return find_entity(history, arguments.value("ENTITY")); });
     const Part part =
         arguments.has(part_argument)
             ? parse_argument(part_argument, [&] { return find_part(history, arguments.value(part_argument)); })
             : Part{};
-    for (const Write& write : history.writes_to(entity, part.type)) {
+    const auto print = [&](const Write& write) {
         if (const std::string text = write_text(write, part); !text.empty()) {
-            const Step& step = history.step(write.step);
+            const Step step = history.outline(write.step);
             std::cout << "tick " << std::to_string(step.tick) << ", " << writer_text(step) << ": " << text << '\n';
         }
-    }
-    return Status::Success;
+        return static_cast<bool>(std::cout);
+    };
+    history.visit_writes(entity, part.type, print, {.oldest_first = true, .progress = progress_of("searching")});
+    return warn_of_damage(history) ? Status::Finding : Status::Success;
 }
 
 } // namespace
@@ -63,7 +65,8 @@ Subcommand history_subcommand() {
             "List an entity's writes: tick, writer, old value and new value",
             {{"RECORDING", "", "A recording"},
              {"ENTITY", "", "Such as 42:v3 or singleton, alive or dead; 42 is the last to have had that id"},
-             {.name = part_argument, .help = "Only the writes to this component or field", .optional = true}},
+             {.name = part_argument, .help = "Only the writes to this component or field", .optional = true},
+             game_parameter()},
             R"(Examples:
   oecs run tictactoe -e "PlaceMark row=1 column=1" -e tick --record game.oecsrec
   oecs history game.oecsrec 6

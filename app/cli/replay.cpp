@@ -49,6 +49,13 @@ GameInfo game_for(const Arguments& arguments, const History& recording) {
                 "; choose one with --game"};
 }
 
+template <class Visit> void visit_failures(const History& recording, bool matters, Visit visit) {
+    recording.visit_outlines(recording.first(), matters ? recording.last() : 0, [&](Moment, const Step& step) {
+        step.error ? visit(step) : void();
+        return true;
+    });
+}
+
 /// Makes a game survive its failures, and prints them as `oecs run` does.
 class FailureReport {
 public:
@@ -60,11 +67,8 @@ public:
     /// Prints the failures of systems and subscribers. Returns whether one is new, whichever types are compared.
     bool print_the_rest(const History& recording) {
         std::set<std::pair<std::uint64_t, std::string>> recorded;
-        for (Moment number = recording.first(); !systems_.errors().empty() && number < recording.last(); ++number) {
-            if (const Step& step = recording.step(number); step.error) {
-                recorded.emplace(step.tick, step.writer.name());
-            }
-        }
+        visit_failures(recording, !systems_.errors().empty(),
+                       [&](const Step& step) { recorded.emplace(step.tick, step.writer.name()); });
         bool has_new = false;
         for (const SystemError& error : systems_.errors()) {
             print({ProblemKind::System, error.tick, error.system, error.message, error.stack});
@@ -81,9 +85,7 @@ public:
     /// runs if the recording breaks off just before it, as it does when the same crash ended the game.
     [[nodiscard]] bool has_new_crash(const History& recording) const {
         std::set<std::string> unknown = crashes_;
-        for (Moment number = recording.first(); number < recording.last(); ++number) {
-            unknown.erase(recording.step(number).error.value_or(""));
-        }
+        visit_failures(recording, !unknown.empty(), [&](const Step& step) { unknown.erase(*step.error); });
         return !unknown.empty();
     }
 
@@ -116,7 +118,7 @@ Status replay_file(const Arguments& arguments) {
     const ReplayOptions options{type_names(arguments, "--only"), type_names(arguments, "--ignore"), update,
                                 progress_of("replaying " + file)};
     const detail::FileVersion version{file};
-    const History recording = read_recording(file);
+    const History recording = read_recording(file, arguments.value("--game"));
     if (update) {
         check_output("--update", file, detail::FileKind::Recording);
     }

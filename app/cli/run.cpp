@@ -17,7 +17,6 @@ namespace oecs::cli {
 
 namespace {
 
-constexpr std::chrono::seconds progress_interval{5};
 /// How long ticks run before the program looks whether it has been asked to stop.
 constexpr std::chrono::milliseconds slice{50};
 
@@ -107,14 +106,13 @@ public:
 
     void run(const std::string& line, const std::string& place) {
         const ConsoleResult result = at_place(place, [&] { return console_.run(line, slice); });
-        auto told = std::chrono::steady_clock::now();
+        const Progress progress = progress_of(place);
+        const auto ticks = static_cast<double>(console_.ticks_left());
         for (report_problems(place); console_.ticks_left() > 0 && !has_stopped(); report_problems(place)) {
-            if (const auto now = std::chrono::steady_clock::now(); now - told >= progress_interval) {
-                told = now;
-                std::cerr << "oecs: " << place << ": " << console_.ticks_left() << " ticks to go\n";
-            }
+            progress(1 - static_cast<double>(console_.ticks_left()) / ticks);
             console_.resume(slice);
         }
+        progress(1);
         if (!result.output.empty()) {
             out_ << result.output << '\n';
         }
@@ -122,7 +120,7 @@ public:
             report(place, result.failure);
         }
         if (const Hit* hit = session_.stopping_hit()) {
-            report(place, "stopped at a breakpoint: " + hit->message);
+            report(place, "stopped at a breakpoint: " + hit->message + (hit->stack.empty() ? "" : '\n' + hit->stack));
         }
     }
 
@@ -135,7 +133,7 @@ public:
             report_problems(place);
         }
         if (const Hit* hit = session_.stopping_hit()) {
-            report(place, "stopped at a breakpoint: " + hit->message);
+            report(place, "stopped at a breakpoint: " + hit->message + (hit->stack.empty() ? "" : '\n' + hit->stack));
         } else if (game.has_failed()) {
             report(place, game.why_ended());
         }
@@ -183,11 +181,11 @@ Status run_and_save(Session& session, const std::vector<Script>& scripts, const 
     std::optional<std::string> recording = arguments.find("--record");
     const auto begin_recording = [&] {
         if (const auto file = std::exchange(recording, std::nullopt)) {
-            session.record_to(*file);
+            session.record_to(*file, arguments.has("--light"));
         }
     };
     if (recording) {
-        session.start_recording();
+        session.use_store({.max_disk_bytes = StoreOptions::unlimited});
     }
     // A dump is all that standard output holds, so that it can be parsed.
     Runner runner{session, arguments.has("--dump") ? std::cerr : std::cout};
@@ -224,6 +222,9 @@ Status run(const Arguments& arguments) {
     const bool attaches = arguments.has("--attach");
     if (!attaches && (!arguments.has("SOURCE") || arguments.has("--wait"))) {
         throw Error{arguments.has("--wait") ? "--wait needs --attach" : "SOURCE is required, or else --attach"};
+    }
+    if (arguments.has("--light") && !arguments.has("--record")) {
+        throw Error{"--light needs --record"};
     }
     check_outputs(arguments);
     const std::vector<Script> scripts = read_scripts(arguments);
@@ -263,7 +264,8 @@ Subcommand run_subcommand() {
                  {"-f", "FILE", "A file of console lines, or - for standard input; may be repeated", true},
                  {"--scripts", "DIR", "Compile the scripts in this folder first, and on each save"},
                  {"--save", "FILE", "Save a snapshot at the end"},
-                 {"--record", "FILE", "Append every step to a recording as the run goes"},
+                 {"--record", "FILE", "Write every step to a recording as the run goes"},
+                 {"--light", "", "Record only what it takes to run the ticks again, in a much smaller file"},
                  {"--dump", "", "Print the world as JSON at the end"}})),
             "Console lines:\n" + Console::help() + R"(
 

@@ -21,12 +21,18 @@ std::unique_ptr<Session> open_attached(const Arguments& arguments);
 /// Throws unless the file, if `option` has named one, can be written with that kind of content.
 void check_output(const std::string& option, const std::optional<std::string>& file, detail::FileKind kind);
 
-/// Reads all of a recording, however long. Its warnings go to standard error.
-History read_recording(const std::string& file);
+/// The parameter `--game` of a subcommand that reads a recording, which needs it only for light parts.
+Parameter game_parameter();
+/// Opens a recording of any length. Its warnings go to standard error. Its light parts are made again with the game
+/// that `game` names, as `--game` does, or else with the recording's own if that is built in or installed.
+History read_recording(const std::string& file, const std::string& game = {});
+/// Warns of the parts of a recording that were passed over as damaged. Returns whether there were any.
+bool warn_of_damage(const History& history);
 
 void warn(const std::string& file, const std::vector<std::string>& warnings);
 
-/// Says on standard error every few seconds how far `work` has come, and nothing if it is over sooner.
+/// Says on standard error how far `work` has come. On a terminal that is one line, which appears after a second and
+/// goes when the work is done. Elsewhere it is a line every few seconds.
 Progress progress_of(const std::string& work);
 
 /// Returns what `parse` returns, and puts the name of the argument that it reads before the message of a TextError.

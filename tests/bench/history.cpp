@@ -63,10 +63,8 @@ void measure_recording(const char* label, std::uint64_t period, double time_goal
     report_times(std::string{"Recording a tick, "} + label + ", beside a copy", totals[0] - totals[1], totals[2],
                  {Goal::AtMost, time_goal});
     const oecs::History& history = recorder.history();
-    std::size_t in_steps = 0;
-    for (oecs::Moment number = history.first(); number < history.last(); ++number) {
-        in_steps += oecs::detail::bytes_of(history.step(number));
-    }
+    const oecs::HistoryUsage usage = history.usage();
+    const std::size_t in_steps = usage.memory_bytes - usage.keyframe_bytes;
     const auto report_bytes = [](const char* name, std::size_t total, Goal goal) {
         const double bytes = static_cast<double>(total) / ticks;
         report(name, figure(bytes / 1000, " KB"), figure(storage_bytes / 1000, " KB"), 100 * bytes / storage_bytes, "%",

@@ -99,7 +99,9 @@ class FilesTest(ProgramTest):
         old = (FIXTURES / "1.0/tictactoe.oecsrec").read_bytes()
         self.oecs("run", self.write("a.oecsrec", old), "-e", "tick", "--record", "a.oecsrec")
         new = (self.folder / "a.oecsrec").read_bytes()
-        self.assertEqual((old[31], new[31], new[32:len(old)]), (1, 2, old[32:]))
+        self.assertEqual((old[31], new[31]), (1, 2))
+        for tick in range(1, expected(FIXTURES / "1.0/tictactoe.oecs")["tick"] + 1):
+            self.assertTrue(oecs_reader.read_recording(new, tick) == oecs_reader.read_recording(old, tick), tick)
         self.assertEqual(oecs_reader.read(self.folder / "a.oecsrec").tick,
                          expected(FIXTURES / "1.0/tictactoe.oecs")["tick"] + 1)
 

@@ -37,7 +37,7 @@ private slots:
     }
 
     void theRecordingReplaysToTheSnapshot() {
-        const auto [history, warnings] = open_recording(folder_ / "museum.oecsrec");
+        const auto [history, warnings, branches] = open_recording(folder_ / "museum.oecsrec");
         QCOMPARE(warnings, std::vector<std::string>{});
         GameInstance today{game_named("museum")};
         const ReplayResult result = replay(history, today);

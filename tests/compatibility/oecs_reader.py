@@ -8,13 +8,13 @@ import json
 import math
 import struct
 import sys
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import msgpack
 import xxhash
+from oecs_records import read_records, varint
 
 NUMBERS = {"bool": "?", "int8": "b", "int16": "h", "int32": "i", "int64": "q", "uint8": "B", "uint16": "H",
            "uint32": "I", "uint64": "Q", "float": "f", "double": "d", "entity": "I"}
@@ -22,6 +22,10 @@ NUMBERS = {"bool": "?", "int8": "b", "int16": "h", "int32": "i", "int64": "q", "
 
 def text(stored: str | bytes) -> str:
     return stored if isinstance(stored, str) else stored.decode(errors="surrogateescape")
+
+
+def encoded(stored: str | bytes) -> bytes:
+    return stored if isinstance(stored, bytes) else stored.encode()
 
 
 def set_bits(mask: bytes) -> list[int]:
@@ -65,11 +69,42 @@ class Type:
         return "<" + NUMBERS[self.definition.get("integer", self.kind)]
 
     def unpack(self, source: io.BytesIO) -> Any:
-        """The next value of a fixed type, in the form that MessagePack would have given."""
+        """The next packed value, in the form that MessagePack would have given."""
         if self.kind in ("struct", "array"):
             return [part.unpack(source) for part in self.parts()]
-        stored = source.read(self.width())
-        return stored if self.arguments else struct.unpack(self.code(), stored)[0]
+        if self.is_fixed():
+            stored = source.read(self.width())
+            return stored if self.arguments else struct.unpack(self.code(), stored)[0]
+        count = int.from_bytes(source.read(4), "little")
+        match self.kind:
+            case "string":
+                return source.read(count)
+            case "variant":
+                return [count, self.parts()[count].unpack(source)]
+            case "managed" | "map":
+                return [[part.unpack(source) for part in self.entry()] for _ in range(count)]
+        return [self.part(self.arguments[0]).unpack(source) for _ in range(count)]
+
+    def pack(self, value: Any) -> bytes:
+        """The reverse of `unpack`."""
+        if self.kind in ("struct", "array"):
+            return b"".join(part.pack(item) for part, item in zip(self.parts(), value))
+        if self.is_fixed():
+            return encoded(value).ljust(self.width(), b"\0") if self.arguments else struct.pack(self.code(), value)
+        match self.kind:
+            case "string":
+                return struct.pack("<I", len(encoded(value))) + encoded(value)
+            case "variant":
+                return struct.pack("<I", value[0]) + self.parts()[value[0]].pack(value[1])
+            case "managed" | "map":
+                items = (part.pack(item) for entry in value for part, item in zip(self.entry(), entry))
+            case _:
+                items = map(self.part(self.arguments[0]).pack, value)
+        return struct.pack("<I", len(value)) + b"".join(items)
+
+    def entry(self) -> list["Type"]:
+        """The key and the value of a map, or the fields of a managed type."""
+        return [self.part(reference) for reference in self.arguments] or self.parts()
 
     def show(self, value: Any) -> Any:
         match self.kind:
@@ -220,16 +255,33 @@ def read_planes(source: io.BytesIO, count: int, width: int, old: list[bytes] | N
     return rows
 
 
+def row_width(kind: Type) -> int | None:
+    return (kind.width() + 3) // 4 * 4 if kind.is_fixed() else None
+
+
+def patched(row: bytes, patch: bytes) -> bytes:
+    edits, old, made = io.BytesIO(patch), io.BytesIO(row), b""
+    while edits.tell() < len(patch):
+        gap, taken, put = varint(edits), varint(edits), varint(edits)
+        made += old.read(gap)
+        if old.read(taken) != edits.read(taken):
+            raise ValueError("a patch does not fit its row")
+        made += edits.read(put)
+    return made + old.read()
+
+
 def apply_group(group: list[Any], kind: Type, rows: dict[int, bytes]) -> None:
     change, _, _, chunks, pieces, *_ = group
     source = io.BytesIO(b"".join(pieces))
-    width = (kind.width() + 3) // 4 * 4 if kind.is_fixed() else None
+    width = row_width(kind)
     for page, count, offset in zip(chunks[::3], chunks[1::3], chunks[2::3]):
         source.seek(offset)
         places = ([place for place, _ in struct.iter_unpack("<HB", source.read(3 * count))] if count <= 32
                   else set_bits(source.read(128)) if count < 1024 else range(1024))
         ids = [1024 * page + place for place in places]
-        if width is not None and count > 32:
+        if change == "patched":
+            held = [patched(rows[id], source.read(int.from_bytes(source.read(4), "little"))) for id in ids]
+        elif width is not None and count > 32:
             held = read_planes(source, count, width, [rows[id] for id in ids] if change == "modified" else None)
         else:
             held = [source.read(int.from_bytes(source.read(4), "little") if width is None else width)
@@ -241,25 +293,12 @@ def apply_group(group: list[Any], kind: Type, rows: dict[int, bytes]) -> None:
             rows.update(zip(ids, held[-count:]))
 
 
-def read_records(data: bytes) -> Iterator[dict[str, Any]]:
-    """Stops at a record that is cut short."""
-    check_start(msgpack.unpackb(data[:32]), "oecs-recording")
-    at, position = 32, 0
-    while at + 19 <= len(data):
-        size, checksum = struct.unpack_from(">2xQxQ", data, at)
-        body = data[at + 19:at + 19 + size]
-        if len(body) < size:
-            return
-        if (xxhash.xxh3_64_intdigest(body) + position) % 2**64 != checksum:
-            raise ValueError(f"the record at byte {at} is damaged")
-        yield msgpack.unpackb(body)
-        at, position = at + 19 + size, position + 1
-
-
 class Playback:
     """The moment that the records so far lead to."""
 
-    def __init__(self) -> None:
+    def __init__(self, version: int) -> None:
+        self.version = version
+        self.states: dict[tuple[str, str], tuple[Type, bytes]] = {}
         self.types = [Type([], "uint32")]
         self.rows: list[dict[int, bytes]] = [{}]
         self.commands: dict[int, dict[str, Any]] = {}
@@ -282,6 +321,8 @@ class Playback:
             apply_group(group, self.types[group[1]], self.rows[group[1]])
             if group[0] == "created":
                 rest.versions.update((id, row[0]) for id, row in self.rows[0].items())
+        if "advance" in step:
+            self.advance(*step["advance"])
         if "reset" in step:
             rest.game, self.commands, rest.events, rest.systems = text(step["reset"][0]), {}, [], {}
             rest.unseen = {}
@@ -297,6 +338,8 @@ class Playback:
             rest.events = [event for event in rest.events if event[0] > last or event[1]["type"] != trimmed]
         for group, name, enabled, unread, state, *_ in step.get("systems", []):
             rest.systems[text(group), text(name)] = (enabled, unread, state and self.typed(state))
+            if state:
+                self.states[text(group), text(name)] = (self.types[state[0]], self.types[state[0]].pack(state[1]))
         for group, name, *_ in step.get("removed_systems", []):
             rest.systems.pop((text(group), text(name)), None)
         for group, name, number, term, flips, *_ in step.get("unseen", []):
@@ -306,13 +349,22 @@ class Playback:
                 rest.unseen[key] = before ^ {64 * word + bit for word, bits in zip(flips[::2], flips[1::2])
                                              for bit in set_bits(bits.to_bytes(8, "little"))}
 
+    def advance(self, index: int, unread: int, pieces: list[bytes]) -> None:
+        key = sorted(self.rest.systems)[index]
+        enabled, _, state = self.rest.systems[key]
+        if state:
+            kind, row = self.states[key]
+            self.states[key] = (kind, row := patched(row.ljust(row_width(kind) or 0, b"\0"), b"".join(pieces)))
+            state = kind.typed(kind.unpack(io.BytesIO(row)))
+        self.rest.systems[key] = (enabled, unread, state)
+
     def world(self) -> World:
         rest = self.rest
         entities: dict[int, dict[str, Any]] = {id: {} for id in [1, *self.rows[0]]}
         for kind, rows in zip(self.types[1:], self.rows[1:]):
             for id, row in rows.items():
                 entities[id][kind.name] = kind.show(
-                    kind.unpack(io.BytesIO(row)) if kind.is_fixed() else msgpack.unpackb(row))
+                    kind.unpack(io.BytesIO(row)) if kind.is_fixed() or self.version > 1 else msgpack.unpackb(row))
         return World(rest.game, rest.tick, rest.next_system,
                      {id: version for id, version in rest.versions.items() if version}, entities,
                      [command for _, command in sorted(self.commands.items())], [*rest.events], {**rest.systems},
@@ -321,7 +373,8 @@ class Playback:
 
 def read_recording(data: bytes, tick: int | None = None) -> World:
     """The last moment, or the last at which that tick ended."""
-    playback, found = Playback(), None
+    check_start(msgpack.unpackb(data[:32]), "oecs-recording")
+    playback, found = Playback(data[31]), None
     for record in read_records(data):
         playback.apply(record)
         ends_it = record.get("step") == "load" or (record.get("step") == "tick_end" and record["tick"] == tick)

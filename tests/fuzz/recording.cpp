@@ -1,11 +1,14 @@
-// An input is the bodies of a recording's records, or else a whole file.
+// An input is a whole file, or the parts of one without their sizes and checksums. For version 1 those are the bodies
+// of its records. For version 2 they are its types, and for each block an array of its head, outlines and details.
 #include <fuzz/game.hpp>
+#include <support/old_recording.hpp>
 
 #include <oecs/debug/breakpoints.hpp>
 #include <oecs/debug/history_search.hpp>
-#include <oecs/history/format/step_codec.hpp>
 #include <oecs/history/recording_file.hpp>
 #include <oecs/history/replay.hpp>
+#include <oecs/history/rows/bytes.hpp>
+#include <oecs/history/store/step_store.hpp>
 
 #include <algorithm>
 
@@ -19,33 +22,68 @@ using oecs::detail::recording_magic;
 
 constexpr std::size_t most_looked_at = 8;
 
-void append_number(std::string& bytes, std::uint64_t number) {
-    bytes += '\xCF';
-    for (unsigned shift = 64; shift > 0;) {
-        bytes += static_cast<char>(number >> (shift -= 8));
-    }
+bool is_block(std::string_view part) {
+    return part.starts_with('\x93');
+}
+
+void append_block(std::string& file, std::string_view part) {
+    const oecs::detail::PackDocument document{part};
+    const auto piece = [&](std::size_t index) { return document.root().item(index).as_bytes(); };
+    auto head = oecs::detail::ByteReader{piece(0)}.read<oecs::detail::BlockHead>();
+    head.outlines = {piece(1).size(), piece(1).size(), oecs::detail::checksum(piece(1))};
+    head.details = {piece(2).size(), piece(2).size(), oecs::detail::checksum(piece(2))};
+    append_block_record(file, head);
+    (file += piece(1)) += piece(2);
 }
 
 std::string sealed(std::string_view input) {
     if (input.starts_with(recording_magic)) {
         return std::string{input};
     }
-    std::string bytes = std::string{recording_magic} + static_cast<char>(oecs::detail::recording_version);
-    std::uint64_t position = 0;
-    for (const std::string_view body : values_of(input)) {
-        append_number(bytes += '\x93', body.size());
-        append_number(bytes, oecs::detail::record_checksum(body, position++));
-        bytes += body;
+    const auto parts = values_of(input);
+    if (std::ranges::none_of(parts, is_block)) {
+        return support::old_recording(parts);
     }
-    return bytes;
+    std::string file = std::string{recording_magic} + static_cast<char>(oecs::detail::recording_version);
+    for (const std::string_view part : parts) {
+        if (!is_block(part) || !succeeds([&] { append_block(file, part); })) {
+            oecs::detail::append_record(file, part);
+        }
+    }
+    return file;
 }
 
-std::string bodies_of(std::string_view file) {
-    std::string bodies;
-    for (const std::string_view record : values_of(file.substr(recording_magic.size() + 1))) {
-        bodies += record.substr(oecs::detail::record_head_bytes);
+std::string parts_of(const History& history) {
+    oecs::detail::StepStore& steps = history.store();
+    steps.close_block();
+    std::string parts;
+    {
+        oecs::detail::MapWriter map{parts};
+        write_types_and_names(parts, map, *steps.types, 1, 1);
     }
-    return bodies;
+    for (const auto& block : steps.blocks()) {
+        const oecs::detail::Outlines outlines = block->read_outlines();
+        std::string encoded;
+        outlines.encode(encoded);
+        oecs::detail::PackWriter{parts}
+            .array(3)
+            .binary(oecs::detail::bytes_of(block->stored_head()))
+            .binary(encoded)
+            .binary(block->is_light() ? "" : block->read_details(outlines).bytes);
+    }
+    return parts;
+}
+
+std::string old_parts_of(const History& history) {
+    std::vector<oecs::Step> steps{history.image(0).keyframe()};
+    for (Moment number = 0; number < history.last(); ++number) {
+        steps.push_back(history.step(number));
+    }
+    std::string parts;
+    for (const std::string& body : support::old_bodies(*history.recorded_types(), steps)) {
+        parts += body;
+    }
+    return parts;
 }
 
 void read_step(const History& history, Moment number) {
@@ -84,7 +122,9 @@ bool read(std::string_view input) {
         return false;
     }
     for (Moment number = history->first(); number < history->last(); ++number) {
-        read_step(*history, number);
+        if (!succeeds([&] { read_step(*history, number); })) {
+            break;
+        }
     }
     for (const std::uint32_t id : {1, 2, 3}) {
         succeeds([&] { (void)history->writes_to(history->entity_at(history->last(), id)); });
@@ -102,16 +142,24 @@ bool read(std::string_view input) {
 
 Inputs seeds() {
     const std::filesystem::path file = scratch_folder() / "seed.oecsrec";
-    const auto record = [&](std::uint64_t animals, const std::vector<std::size_t>& play) {
+    const auto played = [&](std::uint64_t animals, const std::vector<std::size_t>& play) {
         const auto session = open_game(animals);
         std::ranges::for_each(play, [&](std::size_t action) { actions()[action](*session); });
         oecs::save_recording(session->history(), file);
-        return read_file(file);
+        return oecs::open_recording(file).history;
     };
-    Inputs inputs{record(few_animals, plays()[0]), bodies_of(record(many_animals, {0, 0, 5}))};
+    Inputs inputs{parts_of(played(many_animals, {0, 0, 5})), old_parts_of(played(few_animals, {0, 0}))};
     for (const auto& play : plays()) {
-        inputs.push_back(bodies_of(record(few_animals, play)));
+        inputs.push_back(parts_of(played(few_animals, play)));
     }
+    inputs.push_back(read_file(file));
+    {
+        const auto session = open_game(few_animals);
+        session->record_to(file, true);
+        session->tick(0.5F);
+        session->tick(0.5F);
+    }
+    inputs.push_back(parts_of(oecs::open_recording(file).history));
     return inputs;
 }
 

@@ -31,7 +31,7 @@ void Runner::tell(const Watched& watched, Hit hit) {
 }
 
 void Runner::check_step(const History& history, Moment number) {
-    if (const Step& step = history.step(number); step.kind == StepKind::Load && !step.is_reload()) {
+    if (const Step step = history.outline(number); step.kind == StepKind::Load && !step.is_reload()) {
         forget_place();
     }
     std::erase_if(watched_, [&](const Watched& watched) {

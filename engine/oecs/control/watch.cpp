@@ -153,7 +153,7 @@ std::uint32_t Watch::first_changed(TypeId type, const IdSet& ids) {
 
 IdSet Watch::follow_matches(const History& history, Moment number) {
     const TextQuery& query = query_.value(); // NOLINT(bugprone-unchecked-optional-access): `start` made it
-    const Step& step = history.step(number);
+    const Step step = history.outline(number);
     std::vector<TypeId> named = query.named_types();
     named.push_back(world_.schema().find(type_of<Prefab>().name()));
     const auto forget = [this](std::uint32_t word, std::uint64_t bits) {
@@ -211,7 +211,7 @@ bool Watch::check_match(const History& history, Hit& hit) {
 }
 
 bool Watch::check_values(const History& history, Hit& hit) {
-    const std::vector<WriteGroup>& writes = history.step(hit.step).writes;
+    const std::vector<WriteGroup> writes = history.outline(hit.step).writes;
     std::optional<Write> culprit;
     for (std::size_t group = 0; group < writes.size(); ++group) {
         const TypeId type = writes[group].type != nullptr ? world_.schema().find(writes[group].type->name()) : TypeId{};

@@ -191,7 +191,7 @@ void Console::check(std::string_view text) {
         }
     }
     const std::string_view name = verb != nullptr ? verb->name : "";
-    if (name == "merge" || (name == "goto" && session_.is_recording() && session_.history().origin.recording)) {
+    if (name == "merge" || (name == "goto" && session_.is_recording() && session_.history().was_opened())) {
         checked_new_types_ = true;
     }
 }

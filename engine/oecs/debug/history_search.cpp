@@ -6,6 +6,7 @@
 #include <oecs/control/watch.hpp>
 #include <oecs/debug/session.hpp>
 #include <oecs/history/cursor.hpp>
+#include <oecs/history/store/step_store.hpp>
 #include <oecs/history/timeline.hpp>
 
 namespace oecs {
@@ -20,7 +21,9 @@ struct HistorySearch::State {
 
     void begin_stretch() {
         to = from;
-        from = next = to - std::min(std::max(first_stretch, end - to), to - history.first());
+        // A stretch stays within one segment, which is all that has to be in memory, or be run again if it is light.
+        const Moment start = to > history.first() ? history.segment_start(to - 1) : to;
+        from = next = to - std::min(std::max(first_stretch, end - to), to - start);
         watch.reset();
     }
 
@@ -93,7 +96,16 @@ bool HistorySearch::run(Duration budget) {
     }
     const auto start = std::chrono::steady_clock::now();
     while (!state.done) {
-        state.take_step();
+        try {
+            state.take_step();
+        } catch (const Unreadable& cause) {
+            // A damaged stretch costs only itself, but a light one that cannot be run may hide the hit.
+            if (state.history.needs_code(state.to)) {
+                throw;
+            }
+            state.history.store().note_damage(cause);
+            state.next = state.to;
+        }
         if (std::chrono::steady_clock::now() - start >= budget) {
             break;
         }

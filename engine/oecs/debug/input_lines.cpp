@@ -191,7 +191,7 @@ std::string input_lines(const History& history, const World& world, Moment from,
     };
     LineWriter lines{history, world, std::move(foreign), tell};
     for (Moment number = from; number < to; ++number) {
-        const Step& step = history.step(number);
+        const Step step = history.outline(number);
         if (step.kind == StepKind::Command && step.sender == Recorder::amended_sender()) {
             refuse(step, "change or skip a command that is in the queue");
         }
@@ -206,7 +206,7 @@ std::string input_lines(const History& history, const World& world, Moment from,
 }
 
 std::string input_summary(const History& history, Moment number) {
-    const Step& step = history.step(number);
+    const Step step = history.outline(number);
     std::size_t count = 0;
     std::size_t main = 0;
     for (std::size_t group = 0; group < step.writes.size(); ++group) {

@@ -3,6 +3,7 @@
 #include <oecs/core/internal/at_exit.hpp>
 #include <oecs/core/state/retype.hpp>
 #include <oecs/debug/detail/logs.hpp>
+#include <oecs/debug/guarded_code.hpp>
 #include <oecs/host/reload.hpp>
 #include <oecs/systems/scheduler.hpp>
 
@@ -36,9 +37,12 @@ void LocalTarget::start_recording() {
     std::optional<History> earlier = std::exchange(open_.recording, std::nullopt);
     timeline_ =
         earlier ? std::make_unique<Timeline>(world(), std::move(*earlier)) : std::make_unique<Timeline>(world());
+    timeline_->add_branches(std::move(open_.branches));
+    give_code();
+    timeline_->recorder().tell_every_step(!breakpoints_.empty());
     timeline_->on_step([this](Moment number) {
         if (!is_branching_) {
-            failures_.note_step(timeline_->history().step(number), number);
+            failures_.note_step(timeline_->history().outline(number), number);
             listener_->step_recorded(number);
             runner_.check_step(timeline_->history(), number);
         }
@@ -52,16 +56,21 @@ void LocalTarget::start_recording() {
         arm();
     });
     // The steps themselves hold the other kinds of finding.
-    timeline_->recorder().on_finding([this](const Finding& finding) {
-        if (finding.kind == Finding::Kind::Failure) {
-            listener_->problem_found(finding);
-        }
-    });
+    timeline_->recorder().on_failure([this](const Finding& finding) { listener_->problem_found(finding); });
     listener_->history_begins();
+}
+
+void LocalTarget::give_code() {
+    if (timeline_) {
+        timeline_->set_code(game_code() != nullptr ? guarded_code_of(*game_code()) : nullptr);
+    }
 }
 
 void LocalTarget::watch(const std::vector<Breakpoint>& breakpoints) {
     breakpoints_ = breakpoints;
+    if (timeline_) {
+        timeline_->recorder().tell_every_step(!breakpoints_.empty());
+    }
     is_armed_ = false;
     arm();
 }
@@ -137,7 +146,9 @@ ReloadReport LocalTarget::reload(const GameInfo& next) {
     if (open_.game() == nullptr) {
         throw Error{"reload: this world has no game; open it again with --game"};
     }
-    return oecs::reload(*open_.game(), next);
+    ReloadReport report = oecs::reload(*open_.game(), next);
+    give_code();
+    return report;
 }
 
 Scripts* LocalTarget::watch_scripts(const std::filesystem::path& folder, Scripts::Swap swap_in) {

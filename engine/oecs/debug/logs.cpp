@@ -5,6 +5,7 @@
 #include <oecs/core/world.hpp>
 #include <oecs/debug/detail/input_lines.hpp>
 #include <oecs/history/capture/findings.hpp>
+#include <oecs/history/store/step_store.hpp>
 #include <oecs/schema/compare.hpp>
 
 namespace oecs::detail {
@@ -33,6 +34,27 @@ template <class Entry, class Wanted> Entry* amend_newest(Log<Entry>& log, Wanted
         }
     }
     return nullptr;
+}
+
+/// Calls `visit(number)` for each step between two moments that has one of these flags. It passes over what is damaged,
+/// and asks `wants_block(head)` before it reads a block.
+template <class WantsBlock, class Visit>
+void visit_flagged(const StepStore& steps, Moment from, Moment to, std::uint64_t flags, WantsBlock wants_block,
+                   Visit visit) {
+    while (from < to) {
+        const Block* block = steps.block_of(from);
+        const Moment end = block != nullptr ? std::min(block->head().end(), to) : to;
+        try {
+            const bool reads =
+                block == nullptr || ((block->head().step_flags & flags) != 0 && wants_block(block->head()));
+            for (; reads && from < end; ++from) {
+                steps.find(from).outline().is(flags) ? visit(from) : void();
+            }
+        } catch (const Unreadable& cause) {
+            steps.note_damage(cause);
+        }
+        from = end;
+    }
 }
 
 bool folds(ProblemKind kind) {
@@ -83,29 +105,118 @@ void Logs::read(Timeline& timeline, bool is_news) {
         }
     }
 
-    read_queue(history.first_keyframe(), std::nullopt);
-    auto note = history.notes().lower_bound(history.first());
-    for (Moment number = history.first(); number <= history.last(); ++number) {
-        if (number < history.last()) {
-            read_step(number);
+    waiting_words_.clear();
+    for (const auto& [number, note] : history.notes()) {
+        if (const auto* hit = std::any_cast<Hit>(&note)) {
+            hits.add(*hit);
+        } else {
+            (note.type() == typeid(EditWords) ? waiting_words_ : waiting_problems_).emplace(number, note);
         }
-        for (; note != history.notes().end() && note->first == number; ++note) {
-            read_note(number, note->second);
+    }
+    entries_read_.reset();
+    problems_read_ = history.first();
+    read_problems();
+}
+
+void Logs::read_entries() {
+    constexpr std::uint64_t flags = Outline::Listed | Outline::Input | Outline::LeavesOut;
+    // This many bytes of outlines take about a tenth of a second, and hold about as many entries as a log does.
+    constexpr std::uint64_t most_bytes = std::uint64_t{8} << 20U;
+    if (timeline_ == nullptr) {
+        return;
+    }
+    const StepStore& steps = timeline_->history().store();
+    const Moment unread = std::max(entries_read_.value_or(0), steps.first());
+    Moment from = unread;
+    std::uint64_t bytes = 0;
+    for (auto block = steps.blocks().rbegin(); block != steps.blocks().rend() && (*block)->head().first > unread;
+         ++block) {
+        const BlockHead head = (*block)->stored_head();
+        if ((bytes += head.count > 0 && (head.step_flags & flags) != 0 ? head.outlines.size : 0) > most_bytes) {
+            from = head.first;
+            commands.clear();
+            events.clear();
+            pending_.clear();
+            break;
         }
+    }
+    if (!std::exchange(entries_read_, steps.last()) && from == steps.first()) {
+        try {
+            read_queue(steps.read_keyframe(steps.keyframe_of(from), StepDepth::Notes), std::nullopt);
+        } catch (const Unreadable& cause) {
+            steps.note_damage(cause);
+        }
+    }
+    visit_flagged(
+        steps, from, steps.last(), flags, [](const BlockHead&) { return true; },
+        [&](Moment number) { read_step_entries(number); });
+    for (const auto& [number, note] : std::exchange(waiting_words_, {})) {
+        read_note(number, note);
     }
 }
 
-void Logs::read_step(Moment number) {
+void Logs::read_problems() {
+    constexpr std::uint64_t flags = Outline::Failed | Outline::Findings;
+    constexpr std::size_t most_blocks_at_each_end = 256;
+    if (timeline_ == nullptr) {
+        return;
+    }
+    const StepStore& steps = timeline_->history().store();
+    const Moment from = std::max(std::exchange(problems_read_, steps.last()), steps.first());
+    const auto read_notes_until = [&](Moment end) {
+        while (!waiting_problems_.empty() && waiting_problems_.begin()->first < end) {
+            const auto note = waiting_problems_.extract(waiting_problems_.begin());
+            read_note(note.key(), note.mapped());
+        }
+    };
+    std::size_t flagged = 0;
+    for (auto block = steps.blocks().rbegin(); block != steps.blocks().rend() && (*block)->head().end() > from;
+         ++block) {
+        flagged += ((*block)->head().step_flags & flags) != 0 ? 1 : 0;
+    }
+    std::size_t seen = 0;
+    const auto wants_block = [&](const BlockHead& head) {
+        const bool wants = ++seen <= most_blocks_at_each_end || seen + most_blocks_at_each_end > flagged;
+        if (!wants && seen == most_blocks_at_each_end + 1) {
+            list({.kind = ProblemKind::Load,
+                  .tick = head.least_tick,
+                  .source = "history",
+                  .message = "it has so many problems that those from tick " + std::to_string(head.least_tick) +
+                             " on are listed only near its end; search for one with a breakpoint's condition",
+                  .step = head.first});
+        }
+        return wants;
+    };
+    visit_flagged(steps, from, steps.last(), flags, wants_block, [&](Moment number) {
+        read_notes_until(number);
+        read_step_problems(number);
+    });
+    read_notes_until(steps.last() + 1);
+}
+
+void Logs::read_step_entries(Moment number) {
     const History& history = timeline_->history();
-    const Step& step = history.step(number);
+    const Step step = history.summary(number);
     if (is_hand_edit(step)) {
+        // Its old values would have to be made again, by running the game.
+        const bool is_plain = step.writes.empty() || !history.needs_code(number);
         commands.add({.tick = step.tick,
                       .status = CommandStatus::Done,
                       .sender = writer_text(step),
-                      .edit = input_summary(history, number),
-                      .entity = step.writes.empty() ? Entity::null : history.write(number, 0, 0).entity,
+                      .edit = is_plain ? input_summary(history, number) : "an edit in a light part",
+                      .entity = step.writes.empty() || !is_plain ? Entity::null : history.write(number, 0, 0).entity,
                       .step = number});
     }
+    read_queue(step, number);
+    // A load's events were emitted earlier.
+    for (std::size_t i = 0; step.extras && step.kind != StepKind::Load && i < step.extras->emitted.size(); ++i) {
+        events.add({step.tick, writer_text(step), step.extras->emitted[i].value, number});
+    }
+}
+
+void Logs::read_step_problems(Moment number) {
+    const History& history = timeline_->history();
+    const Step step = history.summary(number);
     if (step.error) {
         const ProblemKind kind = failure_kind(step);
         list({.kind = kind,
@@ -114,16 +225,8 @@ void Logs::read_step(Moment number) {
               .message = *step.error,
               .step = number});
     }
-    if (!step.extras) {
-        return;
-    }
-    read_queue(step, number);
-    // A load's events were emitted earlier.
-    for (std::size_t i = 0; step.kind != StepKind::Load && i < step.extras->emitted.size(); ++i) {
-        events.add({step.tick, writer_text(step), step.extras->emitted[i].value, number});
-    }
-    for (const StepFinding& kept : step.extras->findings) {
-        if (const std::optional<Finding> finding = finding_of(history, number, kept)) {
+    for (std::size_t i = 0; step.extras && i < step.extras->findings.size(); ++i) {
+        if (const std::optional<Finding> finding = finding_of(history, number, step.extras->findings[i])) {
             list(problem_of(*finding));
         }
     }
@@ -225,6 +328,7 @@ void Logs::list(Problem problem) {
 }
 
 void Logs::note(Moment number, std::any note) {
+    note.type() == typeid(EditWords) ? read_entries() : read_problems();
     read_note(number, note);
     timeline_->add_note(number, std::move(note));
 }
@@ -254,6 +358,7 @@ void Logs::add(Problem problem) {
     if (const std::optional<Moment> step = problem.step) {
         note(*step, std::move(problem));
     } else {
+        read_problems();
         list(std::move(problem));
     }
 }
@@ -277,14 +382,15 @@ void Logs::describe_edit(Moment number, std::string text, Entity entity) {
     }
     const History& history = timeline_->history();
     for (number = std::max(number, history.first()); number < history.last(); ++number) {
-        if (is_hand_edit(history.step(number))) {
+        if (is_hand_edit(history.summary(number))) {
             note(number, EditWords{std::move(text), entity});
             return;
         }
     }
 }
 
-std::uint64_t Logs::entry_of(std::uint64_t queue_serial) const {
+std::uint64_t Logs::entry_of(std::uint64_t queue_serial) {
+    read_entries();
     for (std::uint64_t serial = commands.end_serial(); serial-- > commands.first_serial();) {
         if (commands.find(serial)->queue_serial == queue_serial) {
             return serial;

@@ -1,7 +1,9 @@
 #include <oecs/debug/detail/opening.hpp>
 
 #include <oecs/core/state/state.hpp>
+#include <oecs/debug/guarded_code.hpp>
 #include <oecs/history/recording_file.hpp>
+#include <oecs/history/store/step_store.hpp>
 #include <oecs/host/game_modules.hpp>
 #include <oecs/host/modules/game_start.hpp>
 #include <oecs/schema/value_text.hpp>
@@ -112,8 +114,18 @@ void OpenWorld::open_snapshot(const SessionSource& source, const LoadOptions& op
 }
 
 void OpenWorld::open_recording(const SessionSource& source, const LoadOptions& options) {
-    OpenedRecording opened = oecs::open_recording(file, {.progress = options.progress});
-    choose_game(source, opened.history.game(), "recording");
+    bool has_chosen = false;
+    const auto find_code = [&](const std::string& named) {
+        std::exchange(has_chosen, true) ? void() : choose_game(source, named, "recording");
+        return game_ ? guarded_code_of(game_->info()) : nullptr;
+    };
+    OpenedRecording opened = oecs::open_recording(file, {.progress = options.progress, .find_code = find_code});
+    opened.history.set_code(find_code(opened.history.game()));
+    // A program with its own `main` may never have named its world, whose every moment is this game's all the same.
+    if (game_ && opened.history.game().empty()) {
+        opened.history.store().game_name = {std::string{game_->info().name()}, game_->game().save_version()};
+        opened.history.store().forget_tip();
+    }
     try {
         const std::string last = opened.history.exact_snapshot(opened.history.last());
         warnings = game_ ? load_from_bytes(*game_, last) : load_from_bytes(world(), last);
@@ -136,6 +148,7 @@ void OpenWorld::open_recording(const SessionSource& source, const LoadOptions& o
     }
     warnings.insert(warnings.begin(), opened.warnings.begin(), opened.warnings.end());
     recording = std::move(opened.history);
+    branches = std::move(opened.branches);
 }
 
 } // namespace oecs::detail

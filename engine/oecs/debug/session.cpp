@@ -84,15 +84,21 @@ Editor& Session::edit() {
 }
 
 const Log<CommandEntry>& Session::commands() const {
+    parts_->logs.read_entries();
     return parts_->logs.commands;
 }
 
 const Log<EventEntry>& Session::events() const {
+    parts_->logs.read_entries();
     return parts_->logs.events;
 }
 
 Log<Problem>& Session::problems() {
     parts_->target->collect_problems();
+    if (is_recording()) {
+        (void)parts_->navigator.timeline().recorder().failure();
+    }
+    parts_->logs.read_problems();
     return parts_->logs.problems;
 }
 

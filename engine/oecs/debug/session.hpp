@@ -5,6 +5,7 @@
 #include <oecs/debug/editor.hpp>
 #include <oecs/debug/log_entries.hpp>
 #include <oecs/debug/target_traits.hpp>
+#include <oecs/history/store_options.hpp>
 #include <oecs/io/progress.hpp>
 
 #include <filesystem>
@@ -173,7 +174,13 @@ public:
     /// Begins to keep a history. Does nothing if the session records already.
     void start_recording();
     /// Also appends every step to a file, which begins with the history so far. See `Recorder::record_to`.
-    void record_to(const std::filesystem::path& file);
+    void record_to(const std::filesystem::path& file, bool light = false);
+    /// Begins to record, and keeps the history in a store on disk, so that no tick has to make room. Without this or a
+    /// file, it is kept in memory alone.
+    void use_store(StoreOptions options);
+    /// These set and give the `max_disk_bytes` of the store. They do nothing, and give 0, if there is none.
+    void set_disk_budget(std::uint64_t bytes);
+    [[nodiscard]] std::uint64_t disk_budget() const;
     /// Returns the timeline, which has the history's branches and its memory limit.
     [[nodiscard]] const Timeline& timeline() const;
     [[nodiscard]] const History& history() const;
@@ -205,8 +212,9 @@ public:
     void remove_branch(std::uint64_t branch_number);
     void set_bookmark(Moment moment, std::optional<std::string> note);
 
-    /// Writes the steps between two moments as a recording.
-    void export_recording(const std::filesystem::path& file, Moment from, Moment to) const;
+    /// Writes the steps between two moments as a recording, with their bookmarks and the branches that fork there.
+    void export_recording(const std::filesystem::path& file, Moment from, Moment to,
+                          const Progress& progress = {}) const;
     /// Writes a snapshot and the console lines that lead on from it, for `oecs run SNAPSHOT -f LINES`. The range is
     /// widened to the ticks, steps and edits that it cuts. Throws, and writes nothing, if an input has no console line
     /// or either file holds something of another kind.

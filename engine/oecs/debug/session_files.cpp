@@ -5,6 +5,7 @@
 #include <oecs/debug/detail/input_lines.hpp>
 #include <oecs/debug/detail/session_parts.hpp>
 #include <oecs/history/recording_file.hpp>
+#include <oecs/history/store/step_store.hpp>
 #include <oecs/io/error_context.hpp>
 #include <oecs/snapshot/world_writer.hpp>
 
@@ -61,13 +62,30 @@ bool Session::is_dirty() const {
     return !traits().outlives_session && parts_->edits.dirty();
 }
 
-void Session::record_to(const std::filesystem::path& file) {
+void Session::record_to(const std::filesystem::path& file, bool light) {
     start_recording();
-    parts_->navigator.timeline().recorder().record_to(file);
+    parts_->navigator.timeline().recorder().record_to(file, light);
 }
 
-void Session::export_recording(const std::filesystem::path& file, Moment from, Moment to) const {
-    save_recording(history(), file, from, to);
+void Session::use_store(StoreOptions options) {
+    start_recording();
+    parts_->navigator.timeline().recorder().use_store(std::move(options));
+}
+
+void Session::set_disk_budget(std::uint64_t bytes) {
+    if (std::optional<StoreOptions> store = is_recording() ? history().store().store_plan() : std::nullopt) {
+        store->max_disk_bytes = bytes;
+        use_store(std::move(*store));
+    }
+}
+
+std::uint64_t Session::disk_budget() const {
+    return is_recording() && history().store().store_plan() ? history().store().store_plan()->max_disk_bytes : 0;
+}
+
+void Session::export_recording(const std::filesystem::path& file, Moment from, Moment to,
+                               const Progress& progress) const {
+    save_recording(history(), file, from, to, {.branches = timeline().branches(), .progress = progress});
 }
 
 void Session::export_lines(const std::filesystem::path& snapshot, const std::filesystem::path& lines, Moment from,
@@ -93,7 +111,9 @@ void Session::export_lines(const std::filesystem::path& snapshot, const std::fil
         }
         lines_file.emplace(lines, detail::FileKind::Text);
     });
-    const auto is_between_inputs = [&](Moment moment) { return moment == kept.last() || kept.step(moment).is_input; };
+    const auto is_between_inputs = [&](Moment moment) {
+        return moment == kept.last() || kept.outline(moment).is_input;
+    };
     while (!is_between_inputs(from) && from > kept.first()) {
         --from;
     }

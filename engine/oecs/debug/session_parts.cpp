@@ -12,8 +12,12 @@ void Session::Parts::history_begins() {
 }
 
 void Session::Parts::step_recorded(Moment number) {
-    logs.read_step(number);
-    if (is_replaying && detail::is_hand_edit(navigator.timeline().history().step(number))) {
+    // Steps that lie only in memory may have to make room before anybody asks for the logs.
+    if (!navigator.timeline().recorder().is_on_disk()) {
+        logs.read_entries();
+    }
+    logs.read_problems();
+    if (is_replaying && detail::is_hand_edit(navigator.timeline().history().summary(number))) {
         edits.note_edit(number);
     }
 }
@@ -23,11 +27,12 @@ void Session::Parts::history_branches(Moment fork) {
     navigator.forget_stop();
     edits.forget_from(fork);
     const History& history = navigator.timeline().history();
-    for (Moment number = std::max(fork, history.first()); number < history.last(); ++number) {
-        if (detail::is_hand_edit(history.step(number))) {
+    history.visit_outlines(std::max(fork, history.first()), history.last(), [&](Moment number, const Step& step) {
+        if (step.kind == StepKind::Edit && detail::is_hand_edit(history.summary(number))) {
             edits.note_edit(number);
         }
-    }
+        return true;
+    });
 }
 
 void Session::Parts::breakpoint_hit(Hit hit) {

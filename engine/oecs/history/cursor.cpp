@@ -1,6 +1,7 @@
 #include <oecs/history/cursor.hpp>
 
 #include <oecs/history/replaying/follower.hpp>
+#include <oecs/history/store/step_store.hpp>
 
 namespace oecs {
 
@@ -30,11 +31,24 @@ bool HistoryCursor::advance() {
     if (moment_ == history_.last()) {
         return false;
     }
-    const Step& step = history_.step(moment_++);
-    image_->apply(step);
-    follower_->note(step, *image_->types());
-    step.kind == StepKind::Load ? refill() : follower_->catch_up(*image_);
+    advance_to(moment_ + 1);
     return true;
+}
+
+void HistoryCursor::advance_to(Moment moment) {
+    const Moment start = moment > moment_ + 1 ? history_.segment_start(moment) : moment_;
+    if (start > history_.segment_end(moment_) || (start > moment_ && history_.is_light(start - 1))) {
+        go_to(moment);
+        return;
+    }
+    bool has_load = false;
+    for (; moment_ < moment; ++moment_) {
+        const Step step = history_.step(moment_);
+        history_.store().reading(moment_, [&] { image_->apply(step); });
+        follower_->note(step, *image_->types());
+        has_load = has_load || step.kind == StepKind::Load;
+    }
+    has_load ? refill() : follower_->catch_up(*image_);
 }
 
 void HistoryCursor::go_to(Moment moment) {

@@ -24,6 +24,8 @@ public:
 
     /// Takes one step. Returns false at the history's last moment.
     bool advance();
+    /// Takes all steps up to that moment, and changes the world only once.
+    void advance_to(Moment moment);
     /// Moves forwards or backwards to that moment. Throws if the history does not keep it.
     void go_to(Moment moment);
 

@@ -4,6 +4,7 @@
 
 #include <oecs/history/cursor.hpp>
 #include <oecs/history/detail/verdict.hpp>
+#include <oecs/history/store/step_store.hpp>
 #include <oecs/snapshot/frame.hpp>
 
 #include <algorithm>
@@ -18,7 +19,7 @@ namespace {
 // it and yet be the same.
 Moment next_comparison(const History& history, Moment moment) {
     const auto is_passed = [&] {
-        const Step& step = history.step(moment - 1);
+        const Step step = history.outline(moment - 1);
         return step.kind == StepKind::Load && !step.is_gap() && step.clock.tick == history.tick_at(moment - 1);
     };
     do {
@@ -36,11 +37,12 @@ public:
         if (find_start()) {
             verdict_.omit_unrecorded({a_, at_a_, at_a_}, 0);
             verdict_.omit_unrecorded({b_, at_b_, at_b_}, 1);
-            HistoryCursor cursor_a{a_, at_a_};
-            HistoryCursor cursor_b{b_, at_b_};
-            compare(cursor_a, at_a_, cursor_b, at_b_);
+            reading([&] {
+                compare(at_a_, at_b_);
+                return true;
+            });
             while (!verdict_.has_difference() && (at_a_ < a_.last() || at_b_ < b_.last()) &&
-                   advance(cursor_a, cursor_b)) {
+                   reading([&] { return advance(); })) {
                 detail::report_progress({.progress = progress}, static_cast<double>(at_a_ - a_.first()) /
                                                                     static_cast<double>(a_.last() - a_.first() + 1));
             }
@@ -82,7 +84,7 @@ private:
             while (moment < history.last()) {
                 const Moment from = std::exchange(moment, history.next_tick(moment));
                 verdict_.omit_unrecorded({history, from, moment}, side);
-                if (history.step(moment - 1).kind == StepKind::TickEnd) {
+                if (history.outline(moment - 1).kind == StepKind::TickEnd) {
                     return true;
                 }
             }
@@ -95,14 +97,71 @@ private:
         return is_going;
     }
 
-    void compare(HistoryCursor& cursor_a, Moment to_a, HistoryCursor& cursor_b, Moment to_b) {
-        const Stretch a{a_, std::exchange(at_a_, to_a), to_a};
-        const Stretch b{b_, std::exchange(at_b_, to_b), to_b};
-        while (cursor_a.moment() < to_a && cursor_a.advance()) {
+    // Returns false if there is nothing more to compare. A part that cannot be read costs the rest of its segment.
+    template <class Action> bool reading(Action action) {
+        try {
+            return action();
+        } catch (const Unreadable& cause) {
+            verdict_.omit(cause.what());
         }
-        while (cursor_b.moment() < to_b && cursor_b.advance()) {
+        cursors_ = {};
+        const auto tick_after = [](const History& history, Moment moment) {
+            const Moment end = history.segment_end(moment);
+            return end < history.last() ? history.store().keyframe_of(end).head().most_tick + 1 : ~std::uint64_t{0};
+        };
+        const bool a_is_readable = is_readable(a_, at_a_);
+        const std::uint64_t tick = std::max(a_is_readable ? 0 : tick_after(a_, at_a_),
+                                            !a_is_readable && is_readable(b_, at_b_) ? 0 : tick_after(b_, at_b_));
+        const std::optional<Moment> next_a = a_.end_of_tick(tick);
+        const std::optional<Moment> next_b = b_.end_of_tick(tick);
+        if (next_a <= at_a_ || next_b <= at_b_) {
+            return false;
         }
-        verdict_.compare(a, cursor_a.world(), b, cursor_b.world());
+        at_a_ = *next_a;
+        at_b_ = *next_b;
+        are_alike_ = false;
+        return true;
+    }
+
+    static bool is_readable(const History& history, Moment moment) {
+        try {
+            (void)history.image(history.next_tick(history.next_tick(moment)));
+            return true;
+        } catch (const Unreadable&) {
+            return false;
+        }
+    }
+
+    // The worlds are brought up to date only when two stretches differ in some byte.
+    const World& world_at(std::size_t side, Moment moment) {
+        if (std::unique_ptr<HistoryCursor>& cursor = cursors_[side]; cursor) {
+            cursor->advance_to(moment);
+        } else {
+            cursor = std::make_unique<HistoryCursor>(side == 0 ? a_ : b_, moment);
+        }
+        return cursors_[side]->world();
+    }
+
+    // Returns whether the two stretches are the same step for step.
+    bool compare(Moment to_a, Moment to_b) {
+        const Stretch a{a_, at_a_, to_a};
+        const Stretch b{b_, at_b_, to_b};
+        const bool repeats = std::exchange(are_alike_, false) && number_alike_ && repeats_exactly(a, b);
+        try {
+            repeats ? void() : verdict_.compare(a, world_at(0, to_a), b, world_at(1, to_b));
+        } catch (const Unreadable&) {
+            const auto is_light = [](const Stretch& one) {
+                return one.to > one.from && one.history.is_light(one.to - 1);
+            };
+            if (!number_alike_ || (!is_light(a) && !is_light(b))) {
+                throw;
+            }
+            verdict_.blame_light(a, b);
+        }
+        at_a_ = to_a;
+        at_b_ = to_b;
+        are_alike_ = true;
+        return repeats;
     }
 
     void note_other_ends() {
@@ -112,7 +171,7 @@ private:
             if (tick_a != tick_b) {
                 return std::to_string(history.tick_at(history.last()));
             }
-            return history.last() > history.first() ? writer_text(history.step(history.last() - 1)) : "the start";
+            return history.last() > history.first() ? writer_text(history.outline(history.last() - 1)) : "the start";
         };
         verdict_.blame({a_, at_a_, at_a_}, {}, {b_, at_b_, at_b_}, {},
                        {.subject = tick_a != tick_b ? "last tick" : "last step", .a = end_text(a_), .b = end_text(b_)});
@@ -120,7 +179,7 @@ private:
     }
 
     // Compares one more tick. Returns false if a gap leaves nothing more to compare.
-    bool advance(HistoryCursor& cursor_a, HistoryCursor& cursor_b) {
+    bool advance() {
         if ((at_a_ == a_.last() && b_.tick_at(b_.last()) > b_.tick_at(at_b_)) ||
             (at_b_ == b_.last() && a_.tick_at(a_.last()) > a_.tick_at(at_a_))) {
             note_other_ends();
@@ -131,7 +190,7 @@ private:
         const bool has_gap_in_a = verdict_.omit_unrecorded(a, 0);
         if (verdict_.omit_unrecorded(b, 1) || has_gap_in_a) {
             const bool have_met = meet();
-            have_met ? compare(cursor_a, at_a_, cursor_b, at_b_) : void();
+            have_met ? (void)compare(at_a_, at_b_) : void();
             return have_met;
         }
         // A run that breaks off inside a tick is compared with as much of the other.
@@ -141,10 +200,10 @@ private:
         const std::optional<Moment> cut_b = !end_alike && a.to == a_.last() ? breaking_point(a, b) : std::nullopt;
         const Stretch part_a{a_, a.from, cut_a.value_or(a.to)};
         const Stretch part_b{b_, b.from, cut_b.value_or(b.to)};
-        compare(cursor_a, part_a.to, cursor_b, part_b.to);
+        const bool repeats = compare(part_a.to, part_b.to);
         if ((cut_a || cut_b) && !verdict_.has_difference()) {
             note_other_ends();
-        } else if (inputs_.empty()) {
+        } else if (inputs_.empty() && !repeats) {
             inputs_ = compare_inputs(part_a, part_b);
         }
         return true;
@@ -157,6 +216,10 @@ private:
     Moment at_b_;
     detail::Verdict verdict_;
     std::string inputs_;
+    std::array<std::unique_ptr<HistoryCursor>, 2> cursors_;
+    /// Whether the two worlds have been found equal at those moments, and the histories give the same numbers.
+    bool are_alike_ = false;
+    bool number_alike_ = a_.recorded_types()->agrees_with(*b_.recorded_types());
 };
 
 } // namespace

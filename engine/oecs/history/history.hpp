@@ -1,52 +1,87 @@
 #pragma once
 
 #include <oecs/history/step.hpp>
+#include <oecs/io/progress.hpp>
 
 #include <any>
-#include <deque>
 #include <map>
 
 namespace oecs {
 
+class GameInfo;
+class GameInstance;
+
 namespace detail {
-enum class SavedFaults : std::uint8_t;
+class Backlog;
 class Image;
 class RecordedTypes;
-class RowCodec;
-struct RecordingOrigin;
+class StepStore;
 } // namespace detail
+
+/// Starts a new instance of a game with an empty world, on any thread. A history uses it to run light ticks again.
+using MakeGame = std::shared_ptr<const std::function<std::shared_ptr<GameInstance>()>>;
+[[nodiscard]] MakeGame code_of_game(const GameInfo& game);
+
+/// Which writes `History::visit_writes` visits, and how.
+struct WriteRange {
+    /// Only the steps between these two moments are read.
+    Moment from = 0;
+    Moment to = ~Moment{0};
+    bool oldest_first = false;
+    Progress progress{};
+};
+
+/// What a history takes, and what for.
+struct HistoryUsage {
+    struct Written {
+        /// The qualified name of a component, `entities`, or `commands, events and systems`.
+        std::string name;
+        std::uint64_t bytes = 0;
+    };
+
+    std::uint64_t disk_bytes = 0;
+    std::uint64_t memory_bytes = 0;
+    /// How many of the bytes on disk and in memory are keyframes, and how many keyframes there are.
+    std::uint64_t keyframe_bytes = 0;
+    std::uint64_t keyframes = 0;
+    /// How much the steps wrote to each type before it was compressed, largest first. Light parts count too.
+    std::vector<Written> written{};
+};
 
 /// The steps that a world went through, from which every moment between `first()` and `last()` can be rebuilt.
 ///
-/// A Recorder makes one, and `open_recording` reads one. It needs none of the game's code. Members that take a moment
-/// or a step's number throw if it is not kept.
+/// A Recorder makes one, and `open_recording` opens one. Its steps lie compressed in a file or in memory, in segments
+/// that each begin with a keyframe, and are read as they are asked for. It needs the game's code only for its light
+/// parts. Members that take a moment or a step's number throw Error if it is not kept, and Unreadable if it lies in a
+/// part that is damaged, or is light and cannot be made again. One thread may use it at a time.
 class History {
 public:
-    /// A history takes up to 512 MiB unless it is given another limit.
+    /// A history takes up to 512 MiB of memory unless it is given another limit.
     static constexpr std::size_t default_max_bytes = std::size_t{512} << 20U;
 
     /// Makes the history of a new world to which nothing has happened.
     History();
-    History(History&& other); // NOLINT(performance-noexcept-move-constructor): moving a deque takes memory
+    History(History&& other) noexcept;
     History& operator=(History&& other) noexcept;
     ~History();
 
     /// The earliest moment that is kept. It is 0 until the oldest ticks have had to make room.
-    [[nodiscard]] Moment first() const { return first_; }
-    [[nodiscard]] Moment last() const { return first_ + steps_.size(); }
-    /// The step that leads from the moment `number` to the next. It lasts until it is dropped.
-    [[nodiscard]] const Step& step(Moment number) const;
+    [[nodiscard]] Moment first() const;
+    [[nodiscard]] Moment last() const;
+    /// Reads the step that leads from the moment `number` to the next.
+    [[nodiscard]] Step step(Moment number) const;
 
     /// A step's outline is all of it but the rows of its writes, what it drew, and the parts for the engine's own use.
     /// It is quick to read, and is there even where the history is light.
-    [[nodiscard]] Step outline(Moment number) const { return step(number); }
-    /// Calls `visit` with the outline of each step between two moments, in order, until it returns false.
+    [[nodiscard]] Step outline(Moment number) const;
+    /// Calls `visit` with the outline of each step between two moments, in order, until it returns false. It passes
+    /// over those that are damaged; see `damage`.
     void visit_outlines(Moment from, Moment to, const std::function<bool(Moment, const Step&)>& visit) const;
     /// Calls `visit` for all that ran in the steps between two moments, in the order of the steps.
     void visit_runs(Moment from, Moment to, const std::function<void(const TimedRun&)>& visit) const;
 
     /// The bookmarks, in the order of their moments.
-    [[nodiscard]] const std::vector<Bookmark>& bookmarks() const { return bookmarks_; }
+    [[nodiscard]] const std::vector<Bookmark>& bookmarks() const;
     /// Gives a moment a bookmark with that note or, given no note at all, takes its bookmark away.
     void set_bookmark(Moment moment, std::optional<std::string> note);
 
@@ -57,7 +92,7 @@ public:
 
     /// These return what `World::tick()` and `World::next_system()` did at that moment.
     [[nodiscard]] std::uint64_t tick_at(Moment moment) const;
-    [[nodiscard]] const std::string& next_system_at(Moment moment) const;
+    [[nodiscard]] std::string next_system_at(Moment moment) const;
     /// The moment at which that tick ended, or at which the world was loaded or first recorded at that tick. If there
     /// are several, it is the latest.
     [[nodiscard]] std::optional<Moment> end_of_tick(std::uint64_t tick) const;
@@ -75,6 +110,23 @@ public:
     [[nodiscard]] Moment previous_stop(Moment moment) const;
     [[nodiscard]] Moment next_stop(Moment moment) const;
 
+    /// The moment of the keyframe at or before this one, which can be shown even where the history is light; and that
+    /// of the next keyframe after it, or else `last()`.
+    [[nodiscard]] Moment segment_start(Moment moment) const;
+    [[nodiscard]] Moment segment_end(Moment moment) const;
+
+    // ---- Light parts ----
+
+    /// Whether a step's writes are kept only as a checksum, so that reading them means running its segment again.
+    [[nodiscard]] bool is_light(Moment number) const;
+    /// The runs of such steps, each as the moments before and after it.
+    [[nodiscard]] std::vector<std::pair<Moment, Moment>> light_parts() const;
+    /// Whether rebuilding that moment takes such a step.
+    [[nodiscard]] bool needs_code(Moment moment) const;
+    /// Gives it the game's code, or takes that away. `can_remake` says whether it has any.
+    void set_code(MakeGame make_game);
+    [[nodiscard]] bool can_remake() const;
+
     // ---- Values ----
 
     /// The write at `index`, in ascending id, of one group of a step.
@@ -86,7 +138,9 @@ public:
 
     /// Calls `visit` for the writes to one entity, alive or dead, from the newest back, until it returns false.
     /// `type` is a qualified name; without one, all its components are included, and its creation and destruction.
-    void visit_writes(Entity entity, std::string_view type, const std::function<bool(const Write&)>& visit) const;
+    /// It passes over the segments that are damaged; see `damage`. Throws Cancelled.
+    void visit_writes(Entity entity, std::string_view type, const std::function<bool(const Write&)>& visit,
+                      const WriteRange& range = {}) const;
     /// Lists the writes that `visit_writes` would visit, oldest first.
     [[nodiscard]] std::vector<Write> writes_to(Entity entity, std::string_view type = {}) const;
     /// The latest entity to have had this id by then, alive or not; or null.
@@ -104,13 +158,20 @@ public:
     /// The bytes that put a world back at that moment exactly: a system that a fault had disabled stays disabled.
     [[nodiscard]] std::string exact_snapshot(Moment moment) const;
 
-    // ---- Memory and branches ----
+    // ---- Memory, disk and branches ----
 
-    /// About how much memory the steps take. The history also holds one copy of the world, which is not counted.
-    [[nodiscard]] std::size_t bytes() const { return bytes_; }
-    /// Sets the memory limit, past which the oldest ticks are dropped. The latest tick is always kept.
+    /// About how much memory the steps take, with what has been read of them. The history also holds one copy of the
+    /// world, which is not counted.
+    [[nodiscard]] std::size_t bytes() const;
+    /// Sets the memory limit. Steps that are in no file are dropped past it, oldest first, but the latest tick is
+    /// always kept.
     void set_max_bytes(std::size_t max_bytes);
-    [[nodiscard]] std::size_t max_bytes() const { return max_bytes_; }
+    [[nodiscard]] std::size_t max_bytes() const;
+    /// Adds up what the history takes. It reads all outlines and, with `checks_all`, everything else too, so that
+    /// `damage` is complete. Throws Cancelled.
+    [[nodiscard]] HistoryUsage usage(const Progress& progress = {}, bool checks_all = false) const;
+    /// Says of each part that has been passed over so far which ticks could not be read, and why.
+    [[nodiscard]] const std::vector<std::string>& damage() const;
 
     /// Returns a copy of the history that ends at that moment. The two share their steps.
     [[nodiscard]] History until(Moment moment) const;
@@ -122,64 +183,50 @@ public:
     // ---- For the engine's own use ----
 
     explicit History(const Step& keyframe, std::shared_ptr<detail::RecordedTypes> types);
+    explicit History(std::shared_ptr<detail::StepStore> store);
+
+    /// What is behind it. Like every member, this first waits for the backlog that `wait_for` has named, which stays
+    /// with this object when its steps are moved to another.
+    [[nodiscard]] detail::StepStore& store() const;
+    void wait_for(detail::Backlog* backlog) { backlog_ = backlog; }
+    [[nodiscard]] const std::shared_ptr<detail::RecordedTypes>& recorded_types() const;
+    /// Reads a step's outline with its commands, events, systems and findings, which a light history keeps too.
+    [[nodiscard]] Step summary(Moment number) const;
+    /// Rebuilds the world of that moment as an image.
     [[nodiscard]] detail::Image image(Moment moment) const;
-    /// Returns the step that builds the world of the first moment from nothing.
-    [[nodiscard]] const Step& first_keyframe() const { return *keyframes_.front().step; }
     /// Keeps what a tool knows about a step and no recording holds, such as the stack of its failure. The note goes
     /// with its step, into a branch and out of memory. `number` may be `last()`, for the step that is yet to come.
-    void add_note(Moment number, std::any note) { notes_.emplace(number, std::move(note)); }
-    [[nodiscard]] const std::multimap<Moment, std::any>& notes() const { return notes_; }
-    [[nodiscard]] detail::Image& tip() const { return *tip_; }
-    /// The step that enqueued a command which is pending at the last moment, if that is kept.
-    [[nodiscard]] std::optional<Moment> enqueuing_step(std::uint64_t serial) const;
+    void add_note(Moment number, std::any note);
+    [[nodiscard]] const std::multimap<Moment, std::any>& notes() const;
+    [[nodiscard]] detail::Image& tip() const;
     /// Adds a step that has been applied to the tip, which is the image of the last moment.
-    void append(Step step);
+    void append(const Step& step);
     /// Drops every step without the cost of a keyframe. From then on only the tip and the steps that follow it can be
     /// read, and no moment can be rebuilt.
     void forget_steps();
     /// The last moment that this history and a branch of it have in common.
     [[nodiscard]] Moment last_shared(const History& other) const;
-
-    /// The file that this history was read from, if any, and the last moment that the two have in common.
-    struct Origin {
-        std::shared_ptr<const detail::RecordingOrigin> recording;
-        Moment last = 0;
-    } origin;
+    /// Whether it was opened from a file.
+    [[nodiscard]] bool was_opened() const;
 
 private:
-    struct Keyframe {
-        Moment moment;
-        std::shared_ptr<const Step> step;
-    };
+    /// Returns the store, after checking that it has the moment.
+    [[nodiscard]] detail::StepStore& require(Moment moment) const;
+    [[nodiscard]] detail::StepStore& require_step(Moment number) const;
 
-    void require(Moment moment) const;
-    [[nodiscard]] std::string write_snapshot(Moment moment, detail::SavedFaults faults) const;
-    [[nodiscard]] detail::Image image(Moment moment, std::shared_ptr<detail::RecordedTypes> types) const;
-    [[nodiscard]] History copy_until(Moment moment, std::shared_ptr<detail::RecordedTypes> types) const;
-    [[nodiscard]] const Step& leading_to(Moment moment) const;
-    [[nodiscard]] bool ends_tick(Moment moment) const;
-    void index(std::shared_ptr<const Step> step);
-    void drop_oldest();
-    [[nodiscard]] std::string packed_at(Moment moment, std::uint32_t number, std::uint32_t id) const;
-    [[nodiscard]] const std::deque<Moment>& steps_of(std::uint32_t number) const;
-
-    Moment first_ = 0;
-    std::deque<std::shared_ptr<const Step>> steps_;
-    std::deque<Keyframe> keyframes_;
-    std::multimap<Moment, std::any> notes_;
-    std::vector<Bookmark> bookmarks_;
-    /// For each recorded type, the steps that wrote to it.
-    std::vector<std::deque<Moment>> by_type_;
-    std::unique_ptr<detail::Image> tip_;
-    std::size_t bytes_ = 0;
-    std::size_t max_bytes_ = default_max_bytes;
-    std::size_t bytes_since_keyframe_ = 0;
-    std::size_t work_since_keyframe_ = 0;
+    std::shared_ptr<detail::StepStore> store_;
+    detail::Backlog* backlog_ = nullptr;
 };
 
-namespace detail {
-/// About how much memory a step takes.
-std::size_t bytes_of(const Step& step);
-} // namespace detail
+/// A future that was left for another.
+struct Branch {
+    /// The branch's number. A timeline counts its branches from 1.
+    std::uint64_t number = 0;
+    /// The last moment that it shares with the timeline's present history.
+    Moment fork = 0;
+    History history;
+    /// What its user calls it. It is empty until the branch is named.
+    std::string name{};
+};
 
 } // namespace oecs

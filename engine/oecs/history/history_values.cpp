@@ -1,129 +1,192 @@
-// Old and new values. Large chunks hold only differences, so a row is followed back from the history's last moment.
+// Old and new values. Steps hold only differences, so a row is followed from a keyframe or from the last moment.
 
 #include <oecs/history/history.hpp>
 
-#include <oecs/history/rows/image.hpp>
+#include <oecs/history/store/step_store.hpp>
+#include <oecs/snapshot/frame.hpp>
+
+#include <numeric>
 
 namespace oecs {
 
 using detail::ChunkReader;
-using detail::RowCodec;
+using detail::GroupOutline;
+using detail::GroupReader;
+using detail::StepStore;
 
 namespace {
 
-// Follows one row of one type back through the steps that wrote to it.
+/// Follows the rows that one id has of some types, forwards or backwards through a history.
 class RowTrail {
 public:
-    RowTrail(const History& history, const std::deque<Moment>& numbers, std::uint32_t type, std::uint32_t id)
-        : history_(&history), numbers_(&numbers), codec_(&history.tip().types()->codec(type)), type_(type), id_(id),
-          left_(numbers.size()) {
-        if (const detail::Column* column = history.tip().find(type); column != nullptr && column->ids().contains(id)) {
-            before = column->at(id);
+    /// It is given a group that wrote to the id, and the row before and after; it returns false to stop.
+    using Visit = std::function<bool(const WriteGroup&, const std::string& before, const std::string& after)>;
+
+    RowTrail(const StepStore& steps, std::uint32_t id, const std::vector<std::uint32_t>& numbers)
+        : steps_(steps), id_(id), rows_(steps.types->size()) {
+        std::ranges::for_each(numbers, [&](std::uint32_t number) { rows_[number].emplace(); });
+    }
+
+    /// The row at the trail's moment, which is empty if there is none.
+    [[nodiscard]] const std::string& row(std::uint32_t number) const { return *rows_[number]; }
+    /// The version of the entity that is alive at the trail's moment, or 0. The trail must follow type 0.
+    [[nodiscard]] std::uint32_t version() const { return version_in(row(0)); }
+    static std::uint32_t version_in(const std::string& packed) {
+        return packed.empty() ? 0 : static_cast<std::uint8_t>(packed[0]);
+    }
+
+    void go_to(Moment moment) {
+        // A history that has forgotten its keyframes still has its tip.
+        const Moment start = !steps_.has_keyframes() ? 0 : steps_.keyframe_of(moment).head().first;
+        if (!steps_.has_keyframes() ||
+            (steps_.segment_end(moment) == steps_.last() && steps_.last() - moment < moment - start)) {
+            for (std::uint32_t number = 0; number < rows_.size(); ++number) {
+                if (const detail::Column* column = steps_.tip().find(number); rows_[number]) {
+                    *rows_[number] = column != nullptr && column->ids().contains(id_) ? column->at(id_) : "";
+                }
+            }
+            for (Moment number = steps_.last(); number > moment;) {
+                pass(--number, false, {});
+            }
+            return;
+        }
+        std::ranges::for_each(rows_, [](auto& packed) { packed ? packed->clear() : void(); });
+        const auto outlines = steps_.outlines_of(steps_.keyframe_of(moment));
+        steps_.reading(start, [&] { apply(outlines->groups(0), outlines->kept_detail(0), true, {}); });
+        for (Moment number = start; number < moment; ++number) {
+            pass(number, true, {});
         }
     }
 
-    /// Moves to the write before the present one, if there is one from that step on.
-    bool back(Moment until = 0) {
-        while (group_index_ > 0 || (left_ > 0 && (*numbers_)[left_ - 1] >= until)) {
-            if (group_index_ == 0) {
-                step = (*numbers_)[--left_];
-                writes_ = &history_->step(step).writes;
-                group_index_ = writes_->size();
-            }
-            group = &(*writes_)[--group_index_];
-            if (group->number == type_ && undo()) {
-                return true;
-            }
+    /// Moves over the step that the trail is at the start or the end of. Returns false if `visit` has.
+    bool pass(Moment number, bool forwards, const Visit& visit) {
+        const auto [outlines, index] = steps_.find(number);
+        if (std::ranges::none_of(outlines.groups(index), [&](const GroupOutline& group) { return follows(group); })) {
+            return true;
         }
-        group = nullptr;
-        return false;
+        const std::string_view detail = steps_.detail(number);
+        const StepStore::Found found = steps_.find(number);
+        steps_.reading(number, [&] { gather(found.outlines.groups(found.index), detail); });
+        return write_gathered(number, forwards, visit);
     }
-
-    [[nodiscard]] Write write(Entity entity) const {
-        const auto value = [&](bool has, const std::string& packed) {
-            return has && type_ != 0 ? codec_->value(packed) : Value{};
-        };
-        return {step,
-                entity,
-                group->kind,
-                group->marked,
-                group->type,
-                value(!detail::is_addition(group->kind), before),
-                value(!detail::is_removal(group->kind), after)};
-    }
-
-    Moment step = 0;
-    const WriteGroup* group = nullptr;
-    /// Empty where there is no row.
-    std::string before;
-    std::string after;
 
 private:
-    bool undo() {
-        const auto index = ChunkReader::find(*group, id_);
-        if (!index) {
-            return false;
+    [[nodiscard]] bool follows(const GroupOutline& group) const {
+        return group.number < rows_.size() && rows_[group.number];
+    }
+
+    void gather(Span<const GroupOutline> groups, std::string_view detail) {
+        GroupReader reader{detail};
+        count_ = 0;
+        for (const GroupOutline& group : groups) {
+            if (!follows(group)) {
+                reader.skip();
+                continue;
+            }
+            gathered_.resize(std::max(gathered_.size(), count_ + 1));
+            WriteGroup& read = gathered_[count_];
+            reader.read(read, group, *steps_.types, id_ / detail::Pool::page_ids);
+            count_ +=
+                !read.chunks.empty() && ChunkReader{read, steps_.types->codec(read.number), 0}.ids().contains(id_);
         }
-        const ChunkReader chunk{*group, *codec_, *index};
-        if (!chunk.ids().contains(id_)) {
-            return false;
+    }
+
+    void apply(Span<const GroupOutline> groups, std::string_view detail, bool forwards, const Visit& visit) {
+        gather(groups, detail);
+        write_gathered(steps_.first(), forwards, visit);
+    }
+
+    bool write_gathered(Moment number, bool forwards, const Visit& visit) {
+        for (std::size_t i = 0; i < count_; ++i) {
+            const WriteGroup& group = gathered_[forwards ? i : count_ - 1 - i];
+            std::string& packed = *rows_[group.number];
+            if (visit) {
+                other_ = packed;
+            }
+            if (forwards ? detail::is_removal(group.kind) : detail::is_addition(group.kind)) {
+                packed.clear();
+            } else {
+                const ChunkReader chunk{group, steps_.types->codec(group.number), 0};
+                steps_.reading(number, [&] { chunk.read_row(id_, forwards, packed); });
+            }
+            if (visit && !(forwards ? visit(group, other_, packed) : visit(group, packed, other_))) {
+                return false;
+            }
         }
-        after = before;
-        detail::is_addition(group->kind) ? before.clear() : chunk.read_row(id_, false, before);
         return true;
     }
 
-    const History* history_;
-    const std::deque<Moment>* numbers_;
-    const RowCodec* codec_;
-    std::uint32_t type_;
+    const StepStore& steps_;
     std::uint32_t id_;
-    std::size_t left_;
-    const std::vector<WriteGroup>* writes_ = nullptr;
-    std::size_t group_index_ = 0;
+    /// By the number of the type. There is nothing for a type that is not followed.
+    std::vector<std::optional<std::string>> rows_;
+    std::vector<WriteGroup> gathered_;
+    std::size_t count_ = 0;
+    std::string other_;
 };
 
-std::uint32_t version_in(const std::string& packed) {
-    return packed.empty() ? 0 : static_cast<std::uint8_t>(packed[0]);
+Write write_of(const StepStore& steps, Moment number, Entity entity, const WriteGroup& group, const std::string& before,
+               const std::string& after) {
+    const auto value = [&](bool has, const std::string& packed) {
+        return has && group.number != 0 ? steps.types->codec(group.number).value(packed) : Value{};
+    };
+    return {number,
+            entity,
+            group.kind,
+            group.marked,
+            group.type,
+            value(!detail::is_addition(group.kind), before),
+            value(!detail::is_removal(group.kind), after)};
 }
 
-const WriteGroup& group_of(const Step& step, std::size_t group) {
-    if (group >= step.writes.size()) {
-        throw Error{"the step has no group of writes at that index"};
+/// Reads one group of a step. It stays at hand, since its writes are mostly asked for one after another.
+const WriteGroup& group_of(const StepStore& steps, Moment number, std::size_t group) {
+    if (!steps.last_group || steps.last_group->first != std::pair{number, group}) {
+        if (group >= steps.find(number).outline().group_count) {
+            throw Error{"the step has no group of writes at that index"};
+        }
+        GroupReader reader{steps.detail(number)};
+        WriteGroup read;
+        steps.reading(number, [&] {
+            for (std::size_t before = 0; before < group; ++before) {
+                reader.skip();
+            }
+            const auto [outlines, index] = steps.find(number);
+            reader.read(read, outlines.groups(index)[group], *steps.types);
+        });
+        steps.last_group = {{number, group}, std::move(read)};
     }
-    return step.writes[group];
+    return steps.last_group->second;
 }
 
 } // namespace
 
-const std::deque<Moment>& History::steps_of(std::uint32_t number) const {
-    static const std::deque<Moment> none;
-    return number < by_type_.size() ? by_type_[number] : none;
-}
-
-std::string History::packed_at(Moment moment, std::uint32_t number, std::uint32_t id) const {
-    RowTrail trail{*this, steps_of(number), number, id};
-    while (trail.back(moment)) {
-    }
-    return std::move(trail.before);
-}
-
 Entity History::entity_at(Moment moment, std::uint32_t id) const {
-    require(moment);
+    const StepStore& steps = require(moment);
     if (id == Entity::singleton.id()) {
         return Entity::singleton;
     }
-    RowTrail trail{*this, steps_of(0), 0, id};
-    while (trail.back(moment)) {
+    if (moment == steps.last() &&
+        (!steps.has_keyframes() || steps.tip().find(0)->ids().contains(id) || steps.tip().version(id) == 0)) {
+        return steps.tip().version(id) != 0 ? detail::make_entity(id, steps.tip().version(id)) : Entity::null;
     }
-    if (trail.before.empty()) {
-        trail.back();
+    RowTrail trail{steps, id, {0}};
+    trail.go_to(moment);
+    const Moment start = steps.has_keyframes() ? segment_start(moment) : steps.first();
+    while (trail.version() == 0 && moment > start) {
+        trail.pass(--moment, false, {});
     }
-    return trail.before.empty() ? Entity::null : detail::make_entity(id, version_in(trail.before));
+    std::uint32_t version = trail.version();
+    // A keyframe knows the version that each dead id has died with.
+    if (version == 0 && start > steps.first()) {
+        version = steps.image(start).version(id);
+    }
+    return version == 0 ? Entity::null : detail::make_entity(id, version);
 }
 
 Write History::write(Moment number, std::size_t group, std::size_t index) const {
-    const WriteGroup& writes = group_of(step(number), group);
+    const StepStore& steps = require_step(number);
+    const WriteGroup& writes = group_of(steps, number, group);
     if (index >= writes.count) {
         throw Error{"the group has no write at that index"};
     }
@@ -131,35 +194,36 @@ Write History::write(Moment number, std::size_t group, std::size_t index) const 
     for (; index >= writes.chunks[chunk_index].count; ++chunk_index) {
         index -= writes.chunks[chunk_index].count;
     }
-    const RowCodec& codec = tip_->types()->codec(writes.number);
-    const ChunkReader chunk{writes, codec, chunk_index};
+    const ChunkReader chunk{writes, steps.types->codec(writes.number), chunk_index};
     std::uint32_t id = 0;
     chunk.ids().for_each(
         [&, position = std::size_t{0}](std::uint32_t next) mutable { id = position++ == index ? next : id; });
 
     const bool removes = detail::is_removal(writes.kind);
-    const Entity entity = chunk.version(id) != 0 ? detail::make_entity(id, chunk.version(id))
-                                                 : entity_at(removes ? number : number + 1, id);
-    Write found{number, entity, writes.kind, writes.marked, writes.type};
-    std::string bytes = chunk.is_relative() ? packed_at(number + 1, writes.number, id) : std::string{};
-    if (writes.type != nullptr && !removes) {
-        if (!chunk.is_relative()) {
-            chunk.read_row(id, true, bytes);
-        }
-        found.after = codec.value(bytes);
+    std::uint32_t version = id == Entity::singleton.id() ? Entity::singleton.version() : chunk.version(id);
+    std::string after;
+    if (version == 0 || chunk.is_relative()) {
+        RowTrail trail{steps, id, {0, writes.number}};
+        trail.go_to(removes ? number : number + 1);
+        version = version != 0 ? version : trail.version();
+        after = trail.row(writes.number);
     }
-    if (writes.type != nullptr && !detail::is_addition(writes.kind)) {
-        chunk.read_row(id, false, bytes);
-        found.before = codec.value(bytes);
+    if (!removes && !chunk.is_relative()) {
+        chunk.read_row(id, true, after);
     }
-    return found;
+    std::string before = after;
+    if (!detail::is_addition(writes.kind)) {
+        chunk.read_row(id, false, before);
+    }
+    return write_of(steps, number, detail::make_entity(id, version), writes, before, after);
 }
 
 IdSet History::ids(Moment number, std::size_t group) const {
-    const WriteGroup& writes = group_of(step(number), group);
+    const StepStore& steps = require_step(number);
+    const WriteGroup& writes = group_of(steps, number, group);
     IdSet all;
     for (std::size_t index = 0; index < writes.chunks.size(); ++index) {
-        const ChunkReader chunk{writes, tip_->types()->codec(writes.number), index};
+        const ChunkReader chunk{writes, steps.types->codec(writes.number), index};
         for (std::uint32_t word = 0; word < detail::Pool::page_words; ++word) {
             all.insert_word(chunk.ids().page * detail::Pool::page_words + word, chunk.ids().words[word]);
         }
@@ -168,12 +232,13 @@ IdSet History::ids(Moment number, std::size_t group) const {
 }
 
 std::optional<std::size_t> History::index_of(Moment number, std::size_t group, std::uint32_t id) const {
-    const WriteGroup& writes = group_of(step(number), group);
+    const StepStore& steps = require_step(number);
+    const WriteGroup& writes = group_of(steps, number, group);
     const auto found = ChunkReader::find(writes, id);
     if (!found) {
         return std::nullopt;
     }
-    const ChunkReader chunk{writes, tip_->types()->codec(writes.number), *found};
+    const ChunkReader chunk{writes, steps.types->codec(writes.number), *found};
     if (!chunk.ids().contains(id)) {
         return std::nullopt;
     }
@@ -184,39 +249,48 @@ std::optional<std::size_t> History::index_of(Moment number, std::size_t group, s
     return index;
 }
 
-void History::visit_writes(Entity entity, std::string_view type, const std::function<bool(const Write&)>& visit) const {
-    std::vector<RowTrail> trails;
-    const auto follow = [&](std::uint32_t number) {
-        if (RowTrail trail{*this, steps_of(number), number, entity.id()}; trail.back()) {
-            trails.push_back(std::move(trail));
-        }
+void History::visit_writes(Entity entity, std::string_view type, const std::function<bool(const Write&)>& visit,
+                           const WriteRange& range) const {
+    const StepStore& steps = store();
+    std::vector<std::uint32_t> numbers = steps.types->named(type);
+    numbers.resize(type.empty() ? steps.types->size() : numbers.size() + 1);
+    type.empty() ? std::iota(numbers.begin(), numbers.end(), 0) : void();
+    const Moment from = std::max(range.from, steps.first());
+    const Moment to = std::min(range.to, steps.last());
+    const bool forwards = range.oldest_first;
+
+    RowTrail trail{steps, entity.id(), numbers};
+    Moment number = 0;
+    // Within a step, groups are in the order in which they apply, so the trail says at each write who has the id.
+    const RowTrail::Visit tell = [&](const WriteGroup& group, const std::string& before, const std::string& after) {
+        const std::uint32_t owner = group.number == 0 ? RowTrail::version_in(before.empty() ? after : before)
+                                    : entity.id() == Entity::singleton.id() ? Entity::singleton.version()
+                                                                            : trail.version();
+        return owner != entity.version() || (group.number == 0 && !type.empty()) ||
+               visit(write_of(steps, number, entity, group, before, after));
     };
-    follow(0);
-    if (type.empty()) {
-        for (std::uint32_t number = 1; number < by_type_.size(); ++number) {
-            follow(number);
+    bool is_placed = false;
+    for (Moment at = forwards ? from : to; forwards ? at < to : at > from;) {
+        const Moment end = forwards                 ? std::min(steps.segment_end(at), to)
+                           : !steps.has_keyframes() ? from
+                                                    : std::max(segment_start(at - 1), from);
+        try {
+            std::exchange(is_placed, true) ? void() : trail.go_to(at);
+            for (; at != end; forwards ? ++at : --at) {
+                if (!trail.pass(number = forwards ? at : at - 1, forwards, tell)) {
+                    return;
+                }
+            }
+        } catch (const Unreadable& cause) {
+            if (is_light(forwards ? at : at - 1) || needs_code(at)) {
+                throw;
+            }
+            steps.note_damage(cause);
+            is_placed = false;
+            at = end;
         }
-    } else {
-        std::ranges::for_each(tip_->types()->named(type), follow);
-    }
-    // Within a step, groups are in the order in which they apply, so this says at each write who has the id.
-    std::uint32_t version = entity.id() == Entity::singleton.id() || tip_->find(0)->ids().contains(entity.id())
-                                ? tip_->version(entity.id())
-                                : 0;
-    while (!trails.empty()) {
-        const auto newest = std::ranges::max_element(trails, {}, [](const RowTrail& trail) {
-            return std::pair{trail.step, trail.group};
-        });
-        const bool of_entity = newest->group->number == 0;
-        const std::uint32_t written =
-            of_entity ? std::max(version_in(newest->before), version_in(newest->after)) : version;
-        version = of_entity ? version_in(newest->before) : version;
-        if (written == entity.version() && (type.empty() || !of_entity) && !visit(newest->write(entity))) {
-            return;
-        }
-        if (!newest->back()) {
-            trails.erase(newest);
-        }
+        detail::report_progress({.progress = range.progress},
+                                static_cast<double>(forwards ? at - from : to - at) / static_cast<double>(to - from));
     }
 }
 

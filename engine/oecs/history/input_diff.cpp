@@ -21,7 +21,7 @@ std::string value_text(const Value& value) {
 
 // An attached game begins a replay with a load that changes nothing, and new code with one that changes only layouts.
 bool only_carries_over(const History& history, Moment number) {
-    const Step& step = history.step(number);
+    const Step step = history.step(number);
     std::vector<std::size_t> removed;
     std::vector<std::size_t> added;
     for (const WriteGroup& group : step.writes) {
@@ -46,7 +46,7 @@ std::vector<Moment> inputs_of(const Stretch& stretch) {
                (step.kind != StepKind::Call || step.begins_tick() || step.call == CallKind::Drain);
     });
     std::erase_if(numbers, [&](Moment number) {
-        return stretch.history.step(number).kind == StepKind::Load && only_carries_over(stretch.history, number);
+        return stretch.history.outline(number).kind == StepKind::Load && only_carries_over(stretch.history, number);
     });
     return numbers;
 }
@@ -117,7 +117,12 @@ public:
     }
 
 private:
-    [[nodiscard]] const Step& step() const { return history_.step(inputs_[input_]); }
+    [[nodiscard]] const Step& step() {
+        if (std::exchange(read_, input_) != input_) {
+            step_ = history_.step(inputs_[input_]);
+        }
+        return step_;
+    }
 
     void settle() {
         while (others_.empty() && input_ < inputs_.size()) {
@@ -137,6 +142,9 @@ private:
     const History& history_;
     std::vector<Moment> inputs_;
     std::size_t input_ = 0;
+    /// The input that was last read, and its index.
+    Step step_;
+    std::size_t read_ = ~std::size_t{0};
     std::size_t group_ = 0;
     std::size_t index_ = 0;
     std::deque<std::string> others_;
@@ -169,8 +177,8 @@ std::optional<Texts> compare_amendments(const Stretch& a, const Stretch& b) {
     const std::vector<Moment> in_a = a.steps(is_command);
     const std::vector<Moment> in_b = b.steps(is_command);
     for (std::size_t i = 0; i < std::min(in_a.size(), in_b.size()); ++i) {
-        const Step& step_a = a.history.step(in_a[i]);
-        const Step& step_b = b.history.step(in_b[i]);
+        const Step step_a = a.history.outline(in_a[i]);
+        const Step step_b = b.history.outline(in_b[i]);
         if (step_a.sender == Recorder::amended_sender() || step_b.sender == Recorder::amended_sender()) {
             if (Texts texts{value_text(step_a.command), value_text(step_b.command)}; texts.first != texts.second) {
                 return texts;
@@ -184,8 +192,10 @@ std::optional<Texts> compare_amendments(const Stretch& a, const Stretch& b) {
 std::optional<Texts> compare_order(const Stretch& a, const Stretch& b) {
     const auto order_of = [](const Stretch& stretch) {
         std::vector<std::pair<ChangeKind, Entity>> order;
-        for (const Moment number : stretch.steps([](const Step& step) { return step.is_input && step.extras; })) {
-            for (const UnpostedRun& run : stretch.history.step(number).extras->unposted) {
+        for (const Moment number : stretch.steps([](const Step& step) { return step.is_input; })) {
+            const Step step = stretch.history.summary(number);
+            for (const UnpostedRun& run :
+                 step.extras ? Span<const UnpostedRun>{step.extras->unposted} : Span<const UnpostedRun>{}) {
                 run.for_each_entity([&](Entity entity) { order.emplace_back(run.kind, entity); });
             }
         }

@@ -16,7 +16,7 @@ Recorder::Recorder(World& world, History first, detail::Followed /*followed*/)
 Recorder::~Recorder() = default;
 
 const History& Recorder::history() const {
-    return step_maker_->history;
+    return step_maker_->pipe.history;
 }
 
 void Recorder::flush() {
@@ -24,7 +24,7 @@ void Recorder::flush() {
 }
 
 void Recorder::set_max_bytes(std::size_t max_bytes) {
-    step_maker_->history.set_max_bytes(max_bytes);
+    step_maker_->pipe.history.set_max_bytes(max_bytes);
 }
 
 void Recorder::leave_out(std::vector<std::string> types) {
@@ -32,17 +32,21 @@ void Recorder::leave_out(std::vector<std::string> types) {
 }
 
 const std::vector<std::string>& Recorder::left_out() const {
-    return step_maker_->write_finder.left_out;
+    return step_maker_->rows.left_out;
 }
 
-void Recorder::record_to(const std::filesystem::path& file) {
+void Recorder::record_to(const std::filesystem::path& file, bool light) {
     flush();
-    if (!step_maker_->file || !detail::is_same_file(step_maker_->file->path(), file)) {
-        step_maker_->file = std::make_unique<detail::RecordingWriter>(file, history());
-    }
+    step_maker_->record_to(file, light);
+}
+
+void Recorder::use_store(StoreOptions options) {
+    step_maker_->pipe.history.store().plan_store(std::move(options));
+    step_maker_->is_on_disk = true;
 }
 
 const std::string& Recorder::failure() const {
+    step_maker_->settle();
     return step_maker_->failure;
 }
 
@@ -51,7 +55,31 @@ void Recorder::on_step(std::function<void(Moment)> callback) {
 }
 
 void Recorder::on_finding(std::function<void(const Finding&)> callback) {
-    step_maker_->findings.callback = std::move(callback);
+    step_maker_->on_finding = std::move(callback);
+    step_maker_->tells_all_findings = true;
+    step_maker_->settle();
+}
+
+void Recorder::on_failure(std::function<void(const Finding&)> callback) {
+    step_maker_->on_finding = std::move(callback);
+    step_maker_->tells_all_findings = false;
+}
+
+void Recorder::tell_every_step(bool every, bool even_in_memory) {
+    step_maker_->tells_every_step = every;
+    step_maker_->tells_steps_in_memory = !even_in_memory;
+}
+
+void Recorder::keep_recent_detail(bool keeps) {
+    history().store().caches_lost_details = keeps;
+}
+
+bool Recorder::is_on_disk() const {
+    return step_maker_->is_on_disk;
+}
+
+void Recorder::after_steps(std::function<void()> job) {
+    step_maker_->pipe.backlog().after_records(std::move(job));
 }
 
 void Recorder::amend_command(std::size_t ahead, Value replacement) {

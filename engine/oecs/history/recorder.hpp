@@ -1,6 +1,7 @@
 #pragma once
 
 #include <oecs/history/history.hpp>
+#include <oecs/history/store_options.hpp>
 
 #include <filesystem>
 
@@ -40,19 +41,24 @@ struct Finding {
 
 /// What is recorded, and where.
 struct RecorderOptions {
-    /// The memory limit, past which the oldest ticks are dropped from memory. A file keeps them.
+    /// The memory limit. With a file, the steps lie there and memory is only a cache. Without one, the oldest ticks are
+    /// dropped past this.
     std::size_t max_bytes = History::default_max_bytes;
     /// Components whose changes during ticks are not recorded, by short or qualified name, to reach further back.
     /// The past shows them as they were when last added, loaded or set from outside.
     std::vector<std::string> left_out{};
-    /// If a file is given, every step is also appended to it as it ends. See `Recorder::record_to`.
+    /// If a file is given, the steps go into it. See `Recorder::record_to`.
     std::filesystem::path file{};
+    /// A light history keeps only keyframes, inputs and each step's outline. The rest is made again when it is looked
+    /// at, by running the game's code. It leaves no component out.
+    bool light = false;
 };
 
 /// Records all that happens to a world: each step's exact writes, marked or not, with who made them and why.
 ///
 ///     oecs::Recorder recorder{world, {.file = "run.oecsrec"}};
 ///
+/// The game's thread only copies what a step was handed. A thread of the recorder's own compares, packs and writes it.
 /// It changes nothing in the world, which can have one recorder at a time. It may outlast the world.
 class Recorder {
 public:
@@ -75,19 +81,36 @@ public:
     void leave_out(std::vector<std::string> types);
     [[nodiscard]] const std::vector<std::string>& left_out() const;
 
-    /// Starts a file with the history so far, and goes on appending to it. If the history was read from a recording,
-    /// the file keeps every tick of that. Throws if it cannot be written, holds anything but a recording, or is another
-    /// recorder's.
-    void record_to(const std::filesystem::path& file);
+    /// Starts a file with the whole history so far, and goes on adding to it; `light` is as in the options. A game that
+    /// crashes or is killed leaves every step that had ended. Throws if the file cannot be written, holds anything but
+    /// a recording, or is another recorder's.
+    void record_to(const std::filesystem::path& file, bool light = false);
+    /// Keeps the history in a store, unless it goes to a file. If there is a store already, it sets its limit.
+    void use_store(StoreOptions options);
     /// Why the recording is not whole, such as a full disk; empty while it is.
     [[nodiscard]] const std::string& failure() const;
 
-    /// `callback` gets each step's number as it ends, while the world is as that step left it. It may only read.
+    /// `callback` gets each step's number as it ends, while the world is as that step left it. It may only read. The
+    /// game's thread then does all of the recorder's work itself.
     void on_step(std::function<void(Moment number)> callback);
-    /// `callback` takes the place of any earlier one, and may only read. With none, failures go to standard error.
+    /// `callback` takes the place of any earlier one, and may only read. It has heard of all findings by the end of
+    /// each tick, for which the game then waits. With none, failures go to standard error.
     void on_finding(std::function<void(const Finding&)> callback);
 
     // ---- For the engine's own use ----
+
+    /// As `on_finding`, but only for failures, so that the game never waits.
+    void on_failure(std::function<void(const Finding&)> callback);
+    /// Unless this is set, as it is at first, `on_step` is called only for edits, loads and steps that failed. That is
+    /// so only while the recorder `is_on_disk`, unless `even_in_memory` is set.
+    void tell_every_step(bool every, bool even_in_memory = false);
+    /// Has a light history keep its latest details in memory, for somebody who is watching.
+    void keep_recent_detail(bool keeps);
+    /// Whether it has been given a file or a store.
+    [[nodiscard]] bool is_on_disk() const;
+    /// Has the recorder's thread call `job` once it has added the steps so far to the history, which the job may read.
+    /// Whoever reads the history before that calls it instead. It must not throw.
+    void after_steps(std::function<void()> job);
 
     /// Replaces the history with `next`, which is a branch of it, and returns the old one. `change` is called
     /// unrecorded, to bring the world to the last moment of `next`. If it throws, the history stays.

@@ -3,6 +3,7 @@
 #include <oecs/history/cursor.hpp>
 #include <oecs/history/detail/verdict.hpp>
 #include <oecs/history/replaying/input_player.hpp>
+#include <oecs/history/store/step_store.hpp>
 #include <oecs/schema/suggestion.hpp>
 #include <oecs/snapshot/frame.hpp>
 #include <oecs/snapshot/game_snapshot.hpp>
@@ -44,66 +45,150 @@ bool is_cut_off(const HistoryCursor& recorded, const Step& last, const World& to
 void compare_cut_off(detail::Verdict& verdict, const Stretch& then, const World& end, const Stretch& now) {
     const std::optional<Moment> cut = breaking_point(then, now);
     if (!cut) {
-        verdict.omit("tick " + std::to_string(then.history.step(then.to - 1).tick) +
+        verdict.omit("tick " + std::to_string(then.history.outline(then.to - 1).tick) +
                      ", in which the recording ends and today's code takes other steps");
         return;
     }
     verdict.compare(then, end, {now.history, now.from, *cut}, HistoryCursor{now.history, *cut}.world());
     // The recording may end because the game crashed there, and then the replay must not pass until it is mended.
     for (Moment number = *cut; number < now.to && !verdict.has_difference(); ++number) {
-        if (const Step& step = now.history.step(number); step.error && step.kind == StepKind::System) {
+        if (const Step step = now.history.outline(number); step.error && step.kind == StepKind::System) {
             verdict.blame(then, {}, now, number, {.subject = "failure", .b = step.error});
         }
     }
 }
 
-ReplayResult run(const History& recording, World& world, const Load& load, const ReplayOptions& options) {
-    check_names(recording, world, options);
-    ReplayResult result;
-    detail::InputPlayer::restore(recording, recording.first(), world,
-                                 [&](const std::string& bytes) { result.warnings = load(bytes); });
-    Recorder recorder{world, {.max_bytes = recording.max_bytes()}};
-    const History& today = recorder.history();
-    detail::InputPlayer player{recording, recording.first(), world, recorder};
-    player.load = load;
-    HistoryCursor expected{recording, recording.first()};
-    detail::Verdict verdict{{options.only, options.ignore, true}, {"the recording", "today's code"}};
-    do {
-        const Stretch then{recording, player.moment(), recording.rest_from(recording.next_tick(player.moment()))};
-        const Moment from = today.last();
-        player.play_to(then.to);
-        if (!verdict.has_difference()) {
-            while (expected.moment() < then.to && expected.advance()) {
+class Replay {
+public:
+    Replay(const History& recording, World& world, Load load, const ReplayOptions& options)
+        : recording_(recording), world_(world), load_(std::move(load)), options_(options),
+          verdict_({options.only, options.ignore, true}, {"the recording", "today's code"}), at_(recording.first()) {}
+
+    ReplayResult run() {
+        check_names(recording_, world_, options_);
+        do {
+            try {
+                player_ ? void() : start();
+                play_tick();
+            } catch (const Unreadable& cause) {
+                if (!recorder_ || (options_.to_the_end && verdict_.has_difference())) {
+                    throw;
+                }
+                pass_over(cause);
             }
-            verdict.omit_unrecorded(then, 0);
-            const Stretch now{today, std::max(from, today.first()), today.last()};
-            if (then.to == recording.last() && then.to > then.from &&
-                is_cut_off(expected, recording.step(then.to - 1), world)) {
-                compare_cut_off(verdict, then, expected.world(), now);
-            } else {
-                verdict.compare(then, expected.world(), now, world);
+            detail::report_progress({.progress = options_.progress},
+                                    static_cast<double>(at_ - recording_.first() + 1) /
+                                        static_cast<double>(recording_.last() - recording_.first() + 1));
+        } while (at_ < recording_.last() && (!verdict_.has_difference() || options_.to_the_end));
+        result_.divergence = verdict_.result();
+        forget_player();
+        if (options_.to_the_end && !recorder_->failure().empty()) {
+            throw Error{"replay: " + recorder_->failure()};
+        }
+        result_.history = recorder_->history().until(recorder_->history().last());
+        return std::move(result_);
+    }
+
+private:
+    void start() {
+        detail::InputPlayer::restore(recording_, at_, world_, [&](const std::string& bytes) {
+            std::vector<std::string> warnings = load_(bytes);
+            result_.warnings = recorder_ ? std::move(result_.warnings) : std::move(warnings);
+        });
+        if (!recorder_) {
+            recorder_ = detail::record_alongside(recording_, world_);
+            recorder_->on_failure([](const Finding&) {});
+            options_.to_the_end ? recorder_->use_store({.max_disk_bytes = StoreOptions::unlimited}) : void();
+        }
+        player_.emplace(recording_, at_, world_, *recorder_).load = load_;
+        expected_.emplace(recording_, at_);
+        // Equal steps tell nothing about worlds that began unequal, or in other shapes.
+        bool skips = false;
+        began_alike_ = diff(expected_->world(), world_,
+                            {.across_versions = true,
+                             .max_differences = 1,
+                             .on_skip = [&](const std::string&, bool) { skips = true; }})
+                           .empty() &&
+                       !skips;
+    }
+
+    void play_tick() {
+        const History& today = recorder_->history();
+        const Stretch then{recording_, at_, recording_.rest_from(recording_.next_tick(at_))};
+        const Moment from = today.last();
+        player_->is_as_recorded = began_alike_ && is_exact_;
+        player_->play_to(then.to);
+        const Stretch now{today, std::max(from, today.first()), today.last()};
+        if (!verdict_.has_difference()) {
+            verdict_.omit_unrecorded(then, 0);
+            const bool repeats = std::exchange(began_alike_, true) && repeats_exactly(then, now);
+            is_exact_ = is_exact_ && repeats;
+            // The worlds themselves are compared at the end, for what neither recorder has seen.
+            if (!repeats || (then.to == recording_.last() && !recording_.needs_code(then.to))) {
+                compare(then, now, repeats);
             }
         }
-        detail::report_progress({.progress = options.progress},
-                                static_cast<double>(then.to - recording.first() + 1) /
-                                    static_cast<double>(recording.last() - recording.first() + 1));
-    } while (player.moment() < recording.last() && (!verdict.has_difference() || options.to_the_end));
-    result.divergence = verdict.result();
-    result.warnings.insert(result.warnings.end(), player.skipped.begin(), player.skipped.end());
-    result.history = recorder.history().until(recorder.history().last());
-    return result;
-}
+        at_ = then.to;
+    }
+
+    void compare(const Stretch& then, const Stretch& now, bool repeats) {
+        try {
+            expected_->advance_to(then.to);
+            if (then.to == recording_.last() && then.to > then.from &&
+                is_cut_off(*expected_, recording_.outline(then.to - 1), world_)) {
+                compare_cut_off(verdict_, then, expected_->world(), now);
+            } else {
+                verdict_.compare(then, expected_->world(), now, world_);
+            }
+        } catch (const Unreadable&) {
+            if (then.to == then.from || !recording_.is_light(then.to - 1)) {
+                throw;
+            }
+            repeats ? verdict_.omit("where the last world differs, since the recording is light")
+                    : verdict_.blame_light(then, now);
+        }
+    }
+
+    void pass_over(const Unreadable& cause) {
+        verdict_.omit(cause.what());
+        forget_player();
+        at_ = recording_.segment_end(at_);
+    }
+
+    void forget_player() {
+        if (player_) {
+            result_.warnings.insert(result_.warnings.end(), player_->skipped.begin(), player_->skipped.end());
+            player_.reset();
+        }
+    }
+
+    const History& recording_;
+    World& world_;
+    Load load_;
+    const ReplayOptions& options_;
+    detail::Verdict verdict_;
+    /// The moment of the recording up to which it has been played.
+    Moment at_;
+    std::unique_ptr<Recorder> recorder_;
+    std::optional<detail::InputPlayer> player_;
+    /// It is brought up to date only when two ticks differ in some byte.
+    std::optional<HistoryCursor> expected_;
+    bool began_alike_ = false;
+    bool is_exact_ = true;
+    ReplayResult result_;
+};
 
 } // namespace
 
 ReplayResult replay(const History& recording, GameInstance& game, const ReplayOptions& options) {
-    return run(
-        recording, game.world(), [&](const std::string& bytes) { return load_from_bytes(game, bytes); }, options);
+    return Replay{recording, game.world(), [&](const std::string& bytes) { return load_from_bytes(game, bytes); },
+                  options}
+        .run();
 }
 
 ReplayResult replay(const History& recording, World& world, const ReplayOptions& options) {
-    return run(
-        recording, world, [&](const std::string& bytes) { return load_from_bytes(world, bytes); }, options);
+    return Replay{recording, world, [&](const std::string& bytes) { return load_from_bytes(world, bytes); }, options}
+        .run();
 }
 
 } // namespace oecs

@@ -116,6 +116,26 @@ struct UnseenChange {
     friend bool operator==(const UnseenChange&, const UnseenChange&) = default;
 };
 
+/// What one run has changed about its own system.
+struct SystemAdvance {
+    /// The system's place among all systems, in the order of their groups and names.
+    std::uint32_t index = 0;
+    /// The serial of the first event that it has not seen.
+    std::uint64_t next_event = 0;
+    /// The patch to the packed row of its described fields.
+    std::string patch{};
+};
+
+/// Time that a step keeps besides its own: that of a subscriber which ran before it and wrote nothing, or of one of its
+/// parts which ran beside others.
+struct OtherRun {
+    Writer writer{};
+    std::uint64_t nanoseconds = 0;
+    /// For a part, these are one more than the number of its thread, and its `TimedRun::start`. Otherwise both are 0.
+    std::uint64_t thread = 0;
+    std::uint64_t start = 0;
+};
+
 /// The rarely used parts of a step, kept apart so that ordinary steps stay small.
 struct StepExtras {
     /// If this is set, the pending commands, the events and the systems are forgotten before the rest is applied.
@@ -161,6 +181,8 @@ struct WriteGroup {
     // ---- For the engine's own use ----
 
     std::uint32_t number = 0; ///< The number of the recorded type.
+    /// Whether its modified rows are kept as patches, and not whole.
+    bool is_patched = false;
     std::vector<detail::Chunk> chunks{};
     std::string bytes{};
 };
@@ -198,6 +220,9 @@ struct Step {
     std::uint64_t nanoseconds = 0;
     /// What the game's code drew and logged during the step, as it was packed for the recorder.
     std::string drawn{};
+    /// Whether it drew any shape, and logged any message. An outline has these too.
+    bool has_shapes = false;
+    bool has_messages = false;
 
     /// Whether it is a Load that only carried the world over to new code. A replay, which has one code, skips it.
     [[nodiscard]] bool is_reload() const;
@@ -216,6 +241,12 @@ struct Step {
     /// The world's clock after the step, and the serial that its next event will have.
     detail::Clock clock{};
     std::uint64_t next_event = 0;
+    /// The highest serial that any command has had by then.
+    std::uint64_t last_command = 0;
+    /// How long the recorder took on the game's thread, after the step.
+    std::uint64_t recorder_nanoseconds = 0;
+    std::vector<detail::OtherRun> other_runs{};
+    std::optional<detail::SystemAdvance> advance{};
     std::shared_ptr<const detail::StepExtras> extras{};
 };
 
@@ -240,6 +271,13 @@ struct Bookmark {
     std::string note{};
 
     friend bool operator==(const Bookmark&, const Bookmark&) = default;
+};
+
+/// A part of a history that cannot be read: its file is damaged or has changed, or it is light and cannot be made
+/// again. The message says which ticks, and why.
+class Unreadable : public Error {
+public:
+    using Error::Error;
 };
 
 /// One change to one entity.

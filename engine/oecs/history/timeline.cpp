@@ -14,6 +14,9 @@ struct Timeline::Past {
 
     detail::Detour detour;
     std::optional<detail::Image> image;
+    /// A world from a little before the one that is shown, so that going backwards need not start from the keyframe.
+    std::optional<detail::Image> earlier;
+    Moment earlier_moment = 0;
 };
 
 namespace {
@@ -25,15 +28,6 @@ struct SkippedCommand {
     void execute(World& /*world*/) const {}
 };
 OECS_COMMAND(SkippedCommand, command);
-
-// What a branch takes beyond the steps that it shares, counting its copy of the world.
-std::size_t own_bytes(const Branch& branch) {
-    std::size_t bytes = branch.history.tip().bytes();
-    for (Moment number = std::max(branch.fork, branch.history.first()); number < branch.history.last(); ++number) {
-        bytes += detail::bytes_of(branch.history.step(number));
-    }
-    return bytes;
-}
 
 } // namespace
 
@@ -72,8 +66,23 @@ void Timeline::set_max_bytes(std::size_t max_bytes) {
     share_memory();
 }
 
+void Timeline::set_code(const MakeGame& make_game) {
+    recorder_.step_maker().pipe.history.set_code(make_game);
+    for (Branch& branch : branches_) {
+        branch.history.set_code(make_game);
+    }
+}
+
+void Timeline::add_branches(std::vector<Branch> saved) {
+    for (Branch& branch : saved) {
+        branch.number = ++generation_;
+        branches_.push_back(std::move(branch));
+    }
+    share_memory();
+}
+
 void Timeline::add_note(Moment number, std::any note) {
-    recorder_.step_maker().history.add_note(number, std::move(note));
+    recorder_.step_maker().pipe.history.add_note(number, std::move(note));
 }
 
 void Timeline::share_memory() {
@@ -81,7 +90,8 @@ void Timeline::share_memory() {
     std::size_t kept = 0;
     for (; kept < std::min(branches_.size(), max_branches); ++kept) {
         // The newest stays whatever its size: it is the future that was just left.
-        const std::size_t bytes = own_bytes(branches_[branches_.size() - 1 - kept]);
+        const Branch& branch = branches_[branches_.size() - 1 - kept];
+        const std::size_t bytes = branch.history.store().bytes_after(branch.fork);
         if (kept > 0 && taken + bytes > max_bytes_ / 2) {
             break;
         }
@@ -99,28 +109,42 @@ void Timeline::share_memory() {
     }
 }
 
+void Timeline::rebuild(Moment moment) {
+    const detail::StepStore& steps = history().store();
+    Past& past = *past_;
+    if (past.image && moment >= moment_) {
+        steps.move_on(*past.image, moment_, moment);
+        return;
+    }
+    const Moment start = history().segment_start(moment);
+    if (!past.earlier || past.earlier_moment > moment || past.earlier_moment < start) {
+        past.earlier.reset();
+        // Whoever goes back a little from the past is likely to go on so.
+        if (!past.image || moment_ - moment > (moment - start) / 4) {
+            past.image = steps.image(moment);
+            return;
+        }
+        past.earlier_moment = moment - (moment - start) / 8;
+        past.earlier = steps.image(past.earlier_moment);
+    }
+    past.image.emplace(*past.earlier, steps.types);
+    steps.move_on(*past.image, past.earlier_moment, moment);
+}
+
 void Timeline::go_to(Moment moment) {
     recorder_.flush();
     if (moment == history().last()) {
         go_to_present();
         return;
     }
-    // A few steps forward are quicker than the way from the last keyframe.
-    constexpr Moment nearby = 32;
-    (void)history().tick_at(moment);
+    (void)history().segment_start(moment);
     const bool was_past = in_past();
     if (!past_) {
         past_ = std::make_unique<Past>(world_);
     }
     const Moment before = moment_;
     try {
-        if (past_->image && moment >= moment_ && moment - moment_ <= nearby) {
-            for (Moment number = moment_; number < moment; ++number) {
-                past_->image->apply(history().step(number));
-            }
-        } else {
-            past_->image = history().image(moment);
-        }
+        rebuild(moment);
         detail::Contents contents = past_->detour.blank();
         past_->image->fill(contents);
         moment_ = moment;
@@ -143,9 +167,9 @@ void Timeline::go_to_present() {
     }
 }
 
-void Timeline::append(Step step) {
+void Timeline::append(const Step& step) {
     follower_->note(step, *history().tip().types());
-    recorder_.step_maker().append(std::move(step));
+    recorder_.step_maker().append(step);
 }
 
 void Timeline::catch_up() {
@@ -163,7 +187,7 @@ void Timeline::catch_up() {
 
 void Timeline::follow_branch(History next, Moment fork, std::uint64_t taken) {
     go_to_present();
-    History left = recorder_.step_maker().replace(std::move(next));
+    History left = recorder_.step_maker().pipe.replace(std::move(next));
     follower_->start_afresh();
     catch_up();
     std::erase_if(branches_, [&](const Branch& branch) { return branch.number == taken; });
@@ -219,7 +243,7 @@ void Timeline::remove_branch(std::uint64_t branch_number) {
 }
 
 void Timeline::set_bookmark(Moment moment, std::optional<std::string> note) {
-    recorder_.step_maker().history.set_bookmark(moment, std::move(note));
+    recorder_.step_maker().pipe.history.set_bookmark(moment, std::move(note));
 }
 
 std::vector<std::string> Timeline::switch_to(std::uint64_t branch_number) {
@@ -232,7 +256,7 @@ std::vector<std::string> Timeline::switch_to(std::uint64_t branch_number) {
 
 // From the input that the moment belongs to, so that a tick is begun as it was.
 Moment Timeline::replay_start(Moment moment) const {
-    while (moment > history().first() && !history().step(moment).is_input) {
+    while (moment > history().first() && !history().outline(moment).is_input) {
         --moment;
     }
     return moment;
@@ -246,7 +270,7 @@ std::vector<std::string> Timeline::replay_from(Moment from, std::map<Moment, Val
     detail::InputPlayer player{old, from, world_, recorder_};
     player.amendments = std::move(amendments);
     for (Moment number = from; number < old.last(); ++number) {
-        if (progress && number > from && old.step(number).is_input &&
+        if (progress && number > from && old.outline(number).is_input &&
             !progress(static_cast<double>(number - from) / static_cast<double>(old.last() - from))) {
             break;
         }
@@ -257,7 +281,7 @@ std::vector<std::string> Timeline::replay_from(Moment from, std::map<Moment, Val
 }
 
 Value Timeline::amendment(Moment command_step, Value replacement) const {
-    const Step& step = history().step(command_step);
+    const Step step = history().outline(command_step);
     if (step.kind != StepKind::Command || step.continues || !step.command) {
         throw Error{"amend: step " + std::to_string(command_step) + " did not run a command"};
     }

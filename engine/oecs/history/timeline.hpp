@@ -9,17 +9,6 @@ namespace detail {
 class WorldFollower;
 }
 
-/// A future that was left for another.
-struct Branch {
-    /// The branch's number. A timeline counts its branches from 1.
-    std::uint64_t number = 0;
-    /// The last moment that it shares with the timeline's present history.
-    Moment fork = 0;
-    History history;
-    /// What its user calls it. It is empty until the branch is named.
-    std::string name{};
-};
-
 /// Time travel for one world: records it, shows it as it was, and goes on from there in a new branch.
 ///
 /// While the past is shown, the world itself holds that moment and is read-only. Only subscribers made `as_tool()`
@@ -44,6 +33,8 @@ public:
     void on_step(std::function<void(Moment number)> callback) { on_step_ = std::move(callback); }
     /// `callback` runs when `history()` has become another, before any input is replayed into it. It may only read.
     void on_branch(std::function<void(Moment fork)> callback) { on_branch_ = std::move(callback); }
+    /// Gives the history and its branches the game's code; see `History::set_code`.
+    void set_code(const MakeGame& make_game);
     /// Sets the memory limit of all branches together, and goes to the present.
     void set_max_bytes(std::size_t max_bytes);
     [[nodiscard]] std::size_t max_bytes() const { return max_bytes_; }
@@ -85,6 +76,8 @@ public:
 
     // ---- For the engine's own use ----
 
+    /// Takes the branches that were saved with the history.
+    void add_branches(std::vector<Branch> saved);
     /// Adds a note to the present history; see `History::add_note`.
     void add_note(Moment number, std::any note);
     /// The moment from which `amend` or `replay_from_here` feeds in the inputs, to reach this one again.
@@ -96,7 +89,7 @@ public:
     /// the past is shown.
     Timeline(World& world, History first, detail::Followed followed);
     /// Takes a step that has been applied to the history's tip. The world stays as it is until `catch_up`.
-    void append(Step step);
+    void append(const Step& step);
     /// Brings the world to the history's last moment, unless the past is shown.
     void catch_up();
     /// Makes `next` the history, and the present one a branch. `taken` is the branch that it is a copy of, or 0.
@@ -107,6 +100,8 @@ private:
     struct Past;
 
     void watch();
+    /// Makes the past's image that of this moment.
+    void rebuild(Moment moment);
     [[nodiscard]] std::vector<Branch>::iterator find_branch(std::uint64_t branch_number);
     std::vector<std::string> take_up(History next, Moment fork, bool for_replay = false);
     std::vector<std::string> replay_from(Moment from, std::map<Moment, Value> amendments, const Progress& progress);

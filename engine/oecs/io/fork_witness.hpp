@@ -1,8 +1,10 @@
 #pragma once
 
-// Only the tools include this file, which needs POSIX.
+// A shipped game's engine does not include this file, which hooks into the process.
 
+#ifndef _WIN32
 #include <pthread.h>
+#endif
 
 namespace oecs::detail {
 
@@ -15,7 +17,9 @@ public:
 private:
     static unsigned count_forks() noexcept {
         static unsigned forks = 0;
+#ifndef _WIN32
         [[maybe_unused]] static const int counting = pthread_atfork(nullptr, nullptr, [] { ++forks; });
+#endif
         return forks;
     }
 

@@ -32,6 +32,7 @@ struct AgentOptions {
     std::size_t max_bytes = History::default_max_bytes;
     std::vector<std::string> left_out{};
     std::filesystem::path file{};
+    bool light = false;
 };
 
 /// Lets an inspector attach to a world that a game runs in a loop of its own.

@@ -11,7 +11,7 @@
 
 namespace oecs::detail {
 
-inline constexpr std::uint64_t protocol_version = 1;
+inline constexpr std::uint64_t protocol_version = 2;
 /// The reason for the `bye` of an agent that is being destroyed.
 inline constexpr const char* game_ended = "the game has ended";
 

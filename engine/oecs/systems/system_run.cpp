@@ -71,6 +71,7 @@ void SystemSlot::prepare(std::size_t most, const WorldTables* previous, std::vec
         }
     }
     split(most);
+    runs_beside_others_ = most > 1 && declares_;
     failed_word_.store(IdSet::none, std::memory_order_relaxed);
     for (std::size_t i = 0; i < part_count_; ++i) {
         Part& part = *parts_[i];
@@ -167,7 +168,8 @@ void SystemSlot::run(Part& part, Tick tick, const std::function<std::string()>& 
     }
     const bool observed = !slot.declares_ && slot.world_.listener != nullptr;
     Permissions* const observed_before = observed ? std::exchange(slot.world_.observed, &slot.permissions_) : nullptr;
-    const auto start = std::chrono::steady_clock::now();
+    part.start = std::chrono::steady_clock::now();
+    part.thread = std::this_thread::get_id();
     try {
         if (slot.is_behaviour()) {
             slot.run_behaviour(part, tick);
@@ -180,7 +182,7 @@ void SystemSlot::run(Part& part, Tick tick, const std::function<std::string()>& 
         slot.failed_word_.store(part.first_word, std::memory_order_relaxed);
         keep_exception(part, trace, slot.world_.guard);
     }
-    part.seconds = std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
+    part.seconds = std::chrono::duration<double>{std::chrono::steady_clock::now() - part.start}.count();
     if (slot.declares_) {
         close_canvas();
     }
@@ -228,7 +230,14 @@ const SystemSlot::Part* SystemSlot::commit(const std::function<std::string()>& t
     }
     ++runs_;
     seconds_ = std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
-    std::ranges::for_each(parts, [&](const auto& part) { seconds_ += part->seconds; });
+    for (const std::unique_ptr<Part>& part : parts) {
+        seconds_ += part->seconds;
+        if (runs_beside_others_ && world_.listener != nullptr && !world_.presenting && part->seconds > 0) {
+            const bool ran_here = part->thread == std::this_thread::get_id();
+            world_.listener->part_ran(part->start, part->seconds,
+                                      ran_here ? 0 : std::hash<std::thread::id>{}(part->thread));
+        }
+    }
     return failed;
 }
 

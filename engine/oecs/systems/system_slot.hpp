@@ -6,7 +6,9 @@
 #include <oecs/systems/system.hpp>
 
 #include <atomic>
+#include <chrono>
 #include <exception>
+#include <thread>
 
 namespace oecs::detail {
 
@@ -27,6 +29,8 @@ public:
         /// For each optional parameter of a behaviour, this has a page of pointers to the rows in hand.
         std::vector<void*> optional_rows;
         HeldDrawings drawings;
+        std::chrono::steady_clock::time_point start;
+        std::thread::id thread;
         double seconds = 0;
         std::exception_ptr failure;
         std::string stack;
@@ -117,6 +121,7 @@ private:
 
     Permissions permissions_;
     bool splits_ = false;
+    bool runs_beside_others_ = false;
     const WorldTables* previous_ = nullptr;
     std::vector<Pool*> columns_;
     std::vector<std::unique_ptr<Part>> parts_;

@@ -7,6 +7,7 @@
 #include <oecs/history/rows/image.hpp>
 #include <support/checks.hpp>
 #include <support/components.hpp>
+#include <support/old_recording.hpp>
 
 #include <QTemporaryDir>
 
@@ -36,12 +37,10 @@ struct Forgery {
     }
 
     [[nodiscard]] History open() const {
-        detail::StepEncoder encoder{recorder->history().tip().types()};
-        std::string bytes;
-        encoder.append(bytes, recorder->history().image(0).keyframe(), 0);
-        for (const Step& step : steps) {
-            encoder.append(bytes, step, 0);
-        }
+        std::vector<Step> all{recorder->history().image(0).keyframe()};
+        all.insert(all.end(), steps.begin(), steps.end());
+        const std::string bytes =
+            support::old_recording(support::old_bodies(*recorder->history().recorded_types(), all));
         const QTemporaryDir folder;
         const std::string file = folder.filePath("forged.oecsrec").toStdString();
         std::ofstream{file, std::ios::binary} << bytes;

@@ -234,12 +234,12 @@ private Q_SLOTS:
     void theOldestTicksMakeRoomAndNoisyTypesCanBeLeftOut() {
         const auto first_tick_kept = [](std::vector<std::string> left_out) {
             GameInstance game{"arena", 2};
-            const Recorder recorder{game.world(), {.max_bytes = 2'000'000, .left_out = std::move(left_out)}};
+            const Recorder recorder{game.world(), {.max_bytes = 600'000, .left_out = std::move(left_out)}};
             for (int i = 0; i < 400; ++i) {
                 game.systems().run_timed(0.1F);
             }
             const History& history = recorder.history();
-            QTest::qVerify(history.bytes() <= 2'000'000, "within the limit", "", __FILE__, __LINE__);
+            QTest::qVerify(history.bytes() <= 600'000, "within the limit", "", __FILE__, __LINE__);
             QTest::qVerify(history.next_system_at(history.first()).empty() &&
                                !history.snapshot(history.first()).empty(),
                            "starts between ticks", "", __FILE__, __LINE__);

@@ -3,7 +3,6 @@
 #include <oecs/history/recording_file.hpp>
 #include <oecs/history/replay.hpp>
 #include <oecs/history/timeline.hpp>
-#include <oecs/io/pack_reader.hpp>
 
 #include <QFile>
 #include <QTemporaryDir>
@@ -121,7 +120,7 @@ private Q_SLOTS:
         }
         recorder.flush();
 
-        const auto [history, warnings] = open_recording(file_);
+        const auto [history, warnings, branches] = open_recording(file_);
         QVERIFY(warnings.empty());
         QCOMPARE(history.last(), recorder.history().last());
         for (Moment moment = 0; moment <= history.last(); moment += 1 + history.last() / 20) {
@@ -323,49 +322,52 @@ private Q_SLOTS:
         QCOMPARE(bytes(history, history.last()), bytes(world));
     }
 
-    void aFileIsASequenceOfMessagePackValues() {
-        save_recording(played(1, 20), file_);
-        const std::string all = content().toStdString();
-        int values = 0;
-        for (std::string_view rest = all; !rest.empty(); ++values) {
-            rest.remove_prefix(detail::PackDocument{rest, detail::PackDocument::Rest::Allowed}.size());
-        }
-        QVERIFY(values > 20);
-    }
-
     void aFileCutAnywhereGivesAnErrorOrTheStepsBefore() {
-        const History whole = played(1, 4);
+        GameInstance game{"arena", 1};
+        Recorder recorder{game.world(), {.max_bytes = 30'000}};
+        recorder.use_store({});
+        game.systems().run_timed(1);
+        game.systems().run_timed(1);
+        const History& whole = recorder.history();
         save_recording(whole, file_);
         const QByteArray all = content();
-        Moment reached = 0;
-        bool has_opened = false;
+        std::vector<Moment> reached;
         for (qsizetype size = 0; size < all.size(); ++size) {
             write(all.left(size));
-            if (!has_opened && !opening().isEmpty()) {
+            if (reached.empty() && !opening().isEmpty()) {
                 continue;
             }
-            const auto [history, warnings] = open_recording(file_);
-            QVERIFY(history.last() >= reached && history.last() < whole.last());
-            if (history.last() > reached || !has_opened) {
+            const auto [history, warnings, branches] = open_recording(file_);
+            if (reached.empty() || history.last() != reached.back()) {
                 QCOMPARE(bytes(history, history.last()), bytes(whole, history.last()));
+                reached.push_back(history.last());
             } else if (warnings.empty()) {
-                QCOMPARE(all[size], '\x93'); // cut after the record of a type
+                QCOMPARE(all[size], '\x93'); // cut between two records
             }
-            has_opened = true;
-            reached = history.last();
         }
-        QCOMPARE(reached, whole.last() - 1);
+        QVERIFY(std::ranges::is_sorted(reached) && reached.size() > 2);
+        QCOMPARE(reached.back(), whole.last());
     }
 
-    void aFlippedByteIsAnError() {
-        save_recording(played(1, 3), file_);
+    void aFlippedByteNeverGivesAWrongWorld() {
+        const History whole = played(1, 3);
+        save_recording(whole, file_);
         const QByteArray all = content();
+        int refused = 0;
         for (qsizetype at = 0; at < all.size(); ++at) {
             QByteArray damaged = all;
             damaged[at] = static_cast<char>(damaged[at] ^ (1 << (at % 8)));
             write(damaged);
-            QVERIFY2(opening().startsWith("open run.oecsrec: "), qPrintable(QString::number(at)));
+            if (const QString why = opening(); !why.isEmpty()) {
+                QVERIFY2(why.startsWith("open run.oecsrec: "), qPrintable(why));
+                ++refused;
+                continue;
+            }
+            const auto [history, warnings, branches] = open_recording(file_);
+            QVERIFY2(history.last() == whole.last() || !warnings.empty(), qPrintable(QString::number(at)));
+            QCOMPARE(bytes(history, history.last()), bytes(whole, history.last()));
         }
+        QVERIFY(refused > 0);
     }
 
     void otherFilesAreRefusedByName() {

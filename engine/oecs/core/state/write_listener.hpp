@@ -76,7 +76,6 @@ public:
     virtual void events_trimmed(std::uint64_t last) = 0;
     /// A system has run, or was switched on or off, or its state was edited.
     virtual void system_changes(const SystemSlot& system) = 0;
-    virtual void system_changes(const SystemRecord& record) = 0;
     /// A part of the running system has run beside others. `thread` is any number that tells its thread from the rest.
     virtual void part_ran(std::chrono::steady_clock::time_point start, double seconds, std::size_t thread) = 0;
     /// The counting group has taken its copy of the previous tick.

@@ -46,6 +46,8 @@ private:
     [[nodiscard]] bool in_past() const { return timeline_ && timeline_->in_past(); }
     /// Gives the runner the breakpoints, unless the past is shown: each has to start from the present.
     void arm();
+    /// Gives the history the game's code as it is now, for its light parts.
+    void give_code();
 
     OpenWorld open_;
     bool records_from_start_;

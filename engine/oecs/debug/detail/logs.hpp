@@ -22,7 +22,8 @@ std::string source_text(const World& world, ValueView command);
 /// the history branches. What a step does not record, such as a stack, is kept as a note in the history, and so goes
 /// with its branch. Only a problem that belongs to no step is kept here alone.
 ///
-/// An entry stays listed after its step has made room for newer ones.
+/// An entry stays listed after its step has made room for newer ones. Steps are read only when a log is asked for, and
+/// of a long history only as many as the logs could hold.
 class Logs {
 public:
     explicit Logs(const World& world) : world_(world) {}
@@ -30,8 +31,9 @@ public:
     /// Lists the whole of the timeline's history, in the place of what was read from it before. `is_news` goes to the
     /// problems.
     void read(Timeline& timeline, bool is_news);
-    /// Lists a step that has just been added to that history.
-    void read_step(Moment number);
+    /// These list what the history has gained: its commands, edits and events, and its problems.
+    void read_entries();
+    void read_problems();
 
     void add(Problem problem);
     void add(const Finding& finding);
@@ -43,7 +45,7 @@ public:
 
     /// Returns the serial of the newest entry for the command with this serial in the world's queue, or else
     /// `commands.end_serial()`.
-    [[nodiscard]] std::uint64_t entry_of(std::uint64_t queue_serial) const;
+    [[nodiscard]] std::uint64_t entry_of(std::uint64_t queue_serial);
 
     Log<CommandEntry> commands;
     Log<EventEntry> events;
@@ -61,6 +63,8 @@ private:
 
     void note(Moment number, std::any note);
     void read_note(Moment number, const std::any& note);
+    void read_step_entries(Moment number);
+    void read_step_problems(Moment number);
     void read_queue(const Step& step, std::optional<Moment> number);
     void list(Problem problem);
     [[nodiscard]] Problem problem_of(const Finding& finding) const;
@@ -69,6 +73,12 @@ private:
     const World& world_;
     Timeline* timeline_ = nullptr;
     bool is_news_ = true;
+    /// The moments up to which the steps have been read for entries, if that has begun, and for problems.
+    std::optional<Moment> entries_read_;
+    Moment problems_read_ = 0;
+    /// The history's notes about the steps that have not been read yet.
+    std::multimap<Moment, std::any> waiting_words_;
+    std::multimap<Moment, std::any> waiting_problems_;
     /// The serials of the entries of pending commands, by the commands' serials in the world's queue.
     std::unordered_map<std::uint64_t, std::uint64_t> pending_;
     /// The serials of the problems into which repeats are folded, by kind, writer, type and field.

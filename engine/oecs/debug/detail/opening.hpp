@@ -28,6 +28,7 @@ public:
     SnapshotFile snapshot;
     /// The world is at its last moment.
     std::optional<History> recording;
+    std::vector<Branch> branches;
     std::string why_it_cannot_tick;
     std::vector<std::string> warnings;
 

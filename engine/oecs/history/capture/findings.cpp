@@ -1,6 +1,7 @@
 #include <oecs/history/capture/findings.hpp>
 
 #include <oecs/history/value_diff.hpp>
+#include <oecs/snapshot/type_table.hpp>
 
 namespace oecs::detail {
 
@@ -9,8 +10,8 @@ std::optional<Finding> finding_of(const History& history, Moment holder, const S
         return std::nullopt;
     }
     const Moment number = holder - kept.steps_back;
-    const Step& step = history.step(number);
-    const Type& type = history.tip().types()->codec(kept.number).type();
+    const Step step = history.outline(number);
+    const Type& type = history.recorded_types()->codec(kept.number).type();
     const std::string place = field_text(type, kept.field) + " of " +
                               (kept.entity == Entity::singleton ? "the singleton" : to_string(kept.entity)) +
                               (kept.count > 1 ? " and " + std::to_string(kept.count - 1) + " more" : "");
@@ -29,128 +30,100 @@ std::optional<Finding> finding_of(const History& history, Moment holder, const S
                    .message = writer_text(step) + deed};
 }
 
-bool FindingWatch::needs_marks(TypeId type) const {
-    return state_.changes.wakes_game(type) || state_.progress.unseen.tracks_marks(type);
+const RowCodec& FindingWatch::plain_codec(std::uint32_t number) {
+    if (!plain_codecs_.contains(number)) {
+        TypeTableWriter table;
+        const std::size_t index = table.add(image_.types()->codec(number).type());
+        std::string bytes;
+        PackWriter out{bytes};
+        table.write(out.array(2).unsigned_integer(index));
+        const PackDocument document{bytes};
+        plain_codecs_.emplace(number, TypeTable{document.root().item(1)}.at(document.root().item(0)));
+    }
+    return plain_codecs_.at(number);
 }
 
-void FindingWatch::note_marks() {
-    for (const TypeId type : state_.touched.types) {
-        if (needs_marks(type)) {
-            IdSet& marked = marked_.of(type).rows;
-            state_.touched.by_type[type.index()].marked.for_each_word(
-                [&](std::uint32_t word, std::uint64_t bits) { marked.insert_word(word, bits); });
-        }
+void FindingWatch::note_nan(std::uint32_t number, Entity entity, std::optional<std::string_view> before,
+                            std::string_view after) {
+    const RowCodec& codec = plain_codec(number);
+    const auto known = std::ranges::find_if(
+        found, [&](const StepFinding& finding) { return finding.is_nan && finding.number == number; });
+    if (known != found.end() && (!before || codec.count_nans(*before) < codec.count_nans(after))) {
+        ++known->count;
+    } else if (const auto field = find_new_nan(before ? codec.value(*before) : Value{}, codec.value(after))) {
+        known != found.end() ? (void)++known->count
+                             : found.push_back({.is_nan = true, .entity = entity, .number = number, .field = *field});
     }
 }
 
-std::vector<StepFinding> FindingWatch::take(const History& history, const Step& step, const WriteFinder::Notes& notes) {
-    for (const auto& [type, ids] : notes.suspect_nans) {
-        const Pool& pool = state_.tables.pool(type);
-        PageIds suspects{ids.page};
-        ids.for_each([&](std::uint32_t id) {
-            if (has_nan({pool.type(), pool.row(id)})) {
-                suspects.insert(id);
-            }
-        });
-        for (const WriteGroup& group : step.writes) {
-            if (!suspects.empty() && group.type != nullptr && group.type->name() == pool.type().name() &&
-                !is_removal(group.kind)) {
-                find_nans(history.tip(), group, suspects);
-            }
-        }
+void FindingWatch::note_marks(std::uint32_t number, const PageIds& marked) {
+    IdSet& all = marked_[number];
+    for (std::uint32_t word = 0; word < Pool::page_words; ++word) {
+        all.insert_word(marked.page * Pool::page_words + word, marked.words[word]);
     }
-    std::vector<StepFinding> found = std::exchange(missed_, {});
-    found.insert(found.end(), nans_.begin(), nans_.end());
-    return found;
 }
 
-void FindingWatch::find_nans(const Image& tip, const WriteGroup& group, const PageIds& suspects) {
-    const std::optional<std::size_t> index = ChunkReader::find(group, suspects.first_id());
-    if (!index) {
-        return;
-    }
-    const RowCodec& codec = tip.types()->codec(group.number);
-    const ChunkReader chunk{group, codec, *index};
-    (chunk.ids() & suspects).for_each([&](std::uint32_t id) {
-        std::string row{tip.find(group.number)->at(id)};
-        const Value after = codec.value(row);
-        Value before;
-        if (!is_addition(group.kind)) {
-            chunk.read_row(id, false, row);
-            before = codec.value(row);
-        }
-        const std::optional<std::string> field = find_new_nan(before, after);
-        if (!field) {
-            return;
-        }
-        if (const auto known = std::ranges::find(nans_, group.number, &StepFinding::number); known != nans_.end()) {
-            ++known->count;
-        } else {
-            const Entity entity = make_entity(id, state_.tables.entities.versions()[id]);
-            nans_.push_back({.is_nan = true, .entity = entity, .number = group.number, .field = *field});
-        }
-    });
-}
-
-void FindingWatch::note_step(const History& history) {
-    constexpr std::size_t most_waiting = 100'000; // a program may never post
-    const Moment number = history.last() - 1;
-    const std::vector<WriteGroup>& writes = history.step(number).writes;
-    for (std::size_t group = 0; group < writes.size() && unmarked_.size() < most_waiting; ++group) {
-        if (!writes[group].marked && needs_marks(state_.schema.find(writes[group].type->name()))) {
+void FindingWatch::note_step(Moment number, Span<const WriteGroup> writes) {
+    constexpr std::size_t most_waiting_bytes = std::size_t{64} << 20U; // a program may never post
+    for (const WriteGroup& group : writes) {
+        if (!group.marked && marked_.contains(group.number) && unmarked_bytes_ < most_waiting_bytes) {
             unmarked_.emplace_back(number, group);
+            unmarked_bytes_ += sizeof group + group.bytes.size();
         }
-    }
-    for (const StepFinding& nan : std::exchange(nans_, {})) {
-        tell(history, number, nan);
     }
 }
 
-void FindingWatch::note_post(const History& history) {
-    for (const auto& [number, group] : unmarked_) {
-        if (number < history.first()) {
-            continue;
-        }
-        const WriteGroup& writes = history.step(number).writes[group];
-        IdSet forgotten = history.ids(number, group);
-        marked_.of(state_.schema.find(writes.type->name()))
-            .rows.for_each_word([&](std::uint32_t word, std::uint64_t bits) { forgotten.erase_word(word, bits); });
-        if (const auto index = history.index_of(number, group, forgotten.next(0))) {
-            const Write write = history.write(number, group, *index);
-            const std::vector<FieldChange> fields = changed_fields(write.before, write.after, 1);
-            missed_.push_back({.steps_back = static_cast<std::uint32_t>(history.last() - number),
-                               .entity = write.entity,
-                               .number = writes.number,
-                               .field = fields.empty() ? "" : fields[0].field,
-                               .count = static_cast<std::uint32_t>(forgotten.count())});
-            tell(history, history.last(), missed_.back());
+// A row that was never marked has had only unmarked writes since, so it is followed back through those.
+std::string FindingWatch::changed_field(std::size_t index, std::uint32_t id) {
+    constexpr std::size_t most_followed = 256;
+    const std::uint32_t number = unmarked_[index].second.number;
+    if (unmarked_.size() - index > most_followed || !image_.find(number)->ids().contains(id)) {
+        return {};
+    }
+    const RowCodec& codec = plain_codec(number);
+    std::string before{image_.find(number)->at(id)};
+    std::string after;
+    for (std::size_t later = unmarked_.size(); later-- > index;) {
+        const WriteGroup& group = unmarked_[later].second;
+        if (const auto place = group.number == number ? ChunkReader::find(group, id) : std::nullopt) {
+            if (const ChunkReader chunk{group, codec, *place}; chunk.ids().contains(id)) {
+                after = before;
+                chunk.read_row(id, false, before);
+            }
         }
     }
+    const Value old_value = codec.value(before);
+    const Value new_value = codec.value(after);
+    const std::vector<FieldChange> fields = changed_fields(old_value, new_value, 1);
+    return fields.empty() ? "" : fields[0].field;
+}
+
+void FindingWatch::note_post(Moment next) {
+    for (std::size_t index = 0; index < unmarked_.size(); ++index) {
+        const auto& [number, group] = unmarked_[index];
+        std::uint32_t first = 0;
+        std::uint32_t count = 0;
+        for (std::size_t chunk = 0; chunk < group.chunks.size(); ++chunk) {
+            const PageIds written = ChunkReader{group, image_.types()->codec(group.number), chunk}.ids();
+            const PageIds forgotten = written - PageIds::of(marked_[group.number], written.page);
+            first = count == 0 && !forgotten.empty() ? forgotten.span().first : first;
+            count += forgotten.count();
+        }
+        if (count > 0) {
+            found.push_back({.steps_back = static_cast<std::uint32_t>(next - number),
+                             .entity = make_entity(first, image_.version(first)),
+                             .number = group.number,
+                             .field = changed_field(index, first),
+                             .count = count});
+        }
+    }
+    forget_marks();
+}
+
+void FindingWatch::forget_marks() {
     unmarked_.clear();
+    unmarked_bytes_ = 0;
     marked_.clear();
-}
-
-void FindingWatch::tell(const History& history, Moment holder, const StepFinding& kept) const {
-    if (const std::optional<Finding> finding = callback ? finding_of(history, holder, kept) : std::nullopt) {
-        callback(*finding);
-    }
-}
-
-void FindingWatch::fail(const History& history, const Type* type, const std::string& message) const {
-    if (callback) {
-        callback({.kind = Finding::Kind::Failure,
-                  .step = history.last(),
-                  .writer = state_.writer,
-                  .tick = state_.progress.clock.tick,
-                  .type = type,
-                  .message = message});
-    }
-}
-
-void FindingWatch::reset() {
-    unmarked_.clear();
-    marked_.clear();
-    missed_.clear();
 }
 
 } // namespace oecs::detail

@@ -1,48 +1,44 @@
 #pragma once
 
-#include <oecs/history/capture/write_finder.hpp>
 #include <oecs/history/recorder.hpp>
+#include <oecs/history/rows/image.hpp>
 
 namespace oecs::detail {
 
 /// Spells out a finding that the step `holder` keeps. Returns nothing if the guilty step is no longer kept.
 [[nodiscard]] std::optional<Finding> finding_of(const History& history, Moment holder, const StepFinding& kept);
 
-/// Looks through each step for what a Finding reports.
+/// Looks through each step for NaNs and forgotten marks, on the recorder's thread.
 class FindingWatch {
 public:
-    explicit FindingWatch(State& state) : state_(state) {}
+    /// The image must outlast the watch.
+    explicit FindingWatch(const Image& image) : image_(image) {}
 
-    /// Remembers which rows have been marked. Call it before `state.touched` is cleared.
-    void note_marks();
-    /// What the step that is about to be appended must hold: its own NaNs, and the marks missed since the last step.
-    [[nodiscard]] std::vector<StepFinding> take(const History& history, const Step& step,
-                                                const WriteFinder::Notes& notes);
-    void note_step(const History& history);
-    /// A post begins, so a mark that has not come by now is forgotten.
-    void note_post(const History& history);
-    void fail(const History& history, const Type* type, const std::string& message) const;
-    void reset();
-    /// Whether there are findings that no step holds yet.
-    [[nodiscard]] bool has_unrecorded() const { return !missed_.empty(); }
+    /// The step that is being made has left a NaN in a row, which may have been there `before`.
+    void note_nan(std::uint32_t number, Entity entity, std::optional<std::string_view> before, std::string_view after);
+    /// It has marked these rows of a type whose marks the game depends on.
+    void note_marks(std::uint32_t number, const PageIds& marked);
+    /// It has become the step of that number, with these writes.
+    void note_step(Moment number, Span<const WriteGroup> writes);
+    /// A post begins, so a mark that has not come by now is forgotten. `next` is the number of the next step.
+    void note_post(Moment next);
+    void forget_marks();
 
-    std::function<void(const Finding&)> callback;
+    /// What the next step has to hold: the marks that were missed before it, and its own NaNs.
+    std::vector<StepFinding> found;
 
 private:
-    /// Whether a subscriber of the game, or a system that asks what has changed, depends on the marks of this type.
-    [[nodiscard]] bool needs_marks(TypeId type) const;
-    void find_nans(const Image& tip, const WriteGroup& group, const PageIds& suspects);
-    void tell(const History& history, Moment holder, const StepFinding& kept) const;
+    /// Unpacks rows in a type that has none of the game's code, which must not run on this thread.
+    const RowCodec& plain_codec(std::uint32_t number);
+    [[nodiscard]] std::string changed_field(std::size_t index, std::uint32_t id);
 
-    State& state_;
-    /// The unmarked writes since the last post, each as a step's number and the index of its group.
-    std::vector<std::pair<Moment, std::size_t>> unmarked_;
-    /// The rows that have been marked since the last post, of the types that the game observes. Only `rows` is used.
-    Touched marked_;
-    /// Forgotten marks, for the next step to hold.
-    std::vector<StepFinding> missed_;
-    /// The NaNs that the step which is being appended has made, one for each type.
-    std::vector<StepFinding> nans_;
+    const Image& image_;
+    std::map<std::uint32_t, RowCodec> plain_codecs_;
+    /// The unmarked writes since the last post, each with the number of its step.
+    std::vector<std::pair<Moment, WriteGroup>> unmarked_;
+    std::size_t unmarked_bytes_ = 0;
+    /// The rows that have been marked since the last post, of the types whose marks the game depends on.
+    std::map<std::uint32_t, IdSet> marked_;
 };
 
 } // namespace oecs::detail

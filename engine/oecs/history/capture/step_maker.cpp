@@ -2,84 +2,55 @@
 
 #include <oecs/history/capture/step_maker.hpp>
 
-#include <oecs/core/state/copying.hpp>
-#include <oecs/schema/compare.hpp>
-#include <oecs/snapshot/type_table.hpp>
+#include <oecs/history/drawn/drawings.hpp>
+#include <oecs/history/format/recording_writer.hpp>
+#include <oecs/systems/game.hpp>
 #include <oecs/systems/system_slot.hpp>
 
 #include <cstdio>
-#include <numeric>
 
 namespace oecs::detail {
 
 namespace {
 
-bool same_values(const Value& a, const Value& b) {
-    return a && b ? (&a.type() == &b.type() || same_shape(a.type(), b.type())) && equal(a, b) : !a && !b;
+std::uint64_t nanoseconds_of(std::chrono::steady_clock::duration time) {
+    return static_cast<std::uint64_t>(std::chrono::nanoseconds{time}.count());
 }
 
-bool same_records(const SystemRecord& a, const SystemRecord& b) {
-    return a.enabled == b.enabled && a.faulted == b.faulted && a.next_event == b.next_event &&
-           same_values(a.state, b.state);
-}
-
-// Whether two steps that each say all about the commands, events and systems say the same, but for commands' serials.
-bool same_progress(const Step& a, const Step& b) {
-    const StepExtras& x = *a.extras;
-    const StepExtras& y = *b.extras;
-    const auto changes = [](const StepExtras& extras) {
-        return std::transform_reduce(extras.unposted.begin(), extras.unposted.end(), std::size_t{0}, std::plus{},
-                                     [](const UnpostedRun& run) { return run.versions.size(); });
-    };
-    return a.clock == b.clock && a.next_event == b.next_event && *x.reset == *y.reset && changes(x) == changes(y) &&
-           x.unseen == y.unseen && std::ranges::equal(x.systems, y.systems, same_records) &&
-           std::ranges::equal(x.enqueued, y.enqueued, same_values, &QueuedCommand::value, &QueuedCommand::value) &&
-           std::ranges::equal(x.emitted, y.emitted, same_values, &StoredEvent::value, &StoredEvent::value);
-}
-
-std::shared_ptr<const Step> keyframe_of(const WorldTables& tables, const Schema& schema,
-                                        std::shared_ptr<RecordedTypes> types) {
-    const World scratch;
-    State& state = state_of(scratch);
-    const std::vector<TypeId> ids = merge_schema(state.schema, schema, true);
-    state.tables.add_pools(state.schema);
-    copy_tables(state.tables, tables, ids);
-    Image image{std::move(types)};
-    WriteFinder write_finder{state};
-    write_finder.touch_everything(image);
-    Step step{.kind = StepKind::Load};
-    StepExtras extras;
-    WriteFinder::Notes notes;
-    write_finder.compare(image, step, extras, notes);
-    step.extras = std::make_shared<const StepExtras>(std::move(extras));
-    return std::make_shared<const Step>(std::move(step));
+History without_moments() {
+    return History{std::make_unique<StepStore>(std::make_shared<RecordedTypes>())};
 }
 
 } // namespace
 
 StepMaker::StepMaker(World& world, std::optional<History> earlier, RecorderOptions options)
-    : write_finder(state_of(world)), findings(state_of(world)), state_(state_of(world)) {
+    : pipe(earlier ? std::move(*earlier) : without_moments()),
+      rows(state_of(world), pipe.backlog(), [this](const Type& type) { return pipe.number(type); }),
+      state_(state_of(world)), systems_(state_, [this](const Type& type) { return pipe.number(type); }) {
     require_at_rest(world, "Recorder");
     state_.set_listener(this);
     try {
-        frames_.push_back({begin_step(StepKind::Outside, {})});
-        write_finder.left_out = std::move(options.left_out);
-        if (earlier) {
-            history = std::move(*earlier);
+        frames_[0].opening = {.is_input = true};
+        // Ticks can be run again only from keyframes that are true, and leaving a type out saves a light file nothing.
+        rows.left_out = options.light ? std::vector<std::string>{} : std::move(options.left_out);
+        pipe.start();
+        if (!pipe.history.store().blocks().empty()) {
             resynchronise();
         } else {
             // The world as it is makes the first moment, not a step.
             describe_everything();
             note_unposted(true);
-            close(begin_step(StepKind::Load, {}), true);
-            history = History{history.step(0), history.tip().types()};
-            enqueued_in_.clear();
-            last_writing_.reset();
+            close(opening(StepKind::Load), EndHead::IsKept | EndHead::IsFirstMoment);
+            (void)pipe.settle();
+        }
+        pipe.history.store().is_light = options.light;
+        if (const std::optional<GameInfo> game = find_game(state_.progress.game); game && !pipe.history.can_remake()) {
+            pipe.history.set_code(code_of_game(*game));
         }
         if (!options.file.empty()) {
-            file = std::make_unique<RecordingWriter>(options.file, history);
+            record_to(options.file, options.light);
         }
-        history.set_max_bytes(options.max_bytes);
+        pipe.history.set_max_bytes(options.max_bytes);
     } catch (...) {
         state_.set_listener(nullptr);
         throw;
@@ -87,34 +58,61 @@ StepMaker::StepMaker(World& world, std::optional<History> earlier, RecorderOptio
 }
 
 StepMaker::StepMaker(World& world, History first)
-    : history(std::move(first)), write_finder(state_of(world)), findings(state_of(world)), state_(state_of(world)),
+    : pipe(std::move(first)), rows(state_of(world), pipe.backlog(), {}), state_(state_of(world)), systems_(state_, {}),
       attached_(false) {}
 
 StepMaker::~StepMaker() {
+    on_step = {};
+    on_finding = {};
     if (attached_) {
-        on_step = {};
-        findings.callback = {};
         world_ends();
         state_.set_listener(nullptr);
+    }
+    if (pipe.was_left_by_fork()) {
+        return;
+    }
+    try {
+        pipe.stop();
+        pipe.history.store().close_file();
+        settle();
+    } catch (const std::bad_alloc&) {
+        return; // the file has no index, and opens all the same
     }
 }
 
 void StepMaker::fail(const Type* type, const std::string& message) {
     // A value that cannot be recorded fails again in every tick, so only the first is printed.
     if (type == nullptr || failure.empty()) {
-        if (!findings.callback) {
+        if (!on_finding) {
             std::fprintf(stderr, "oecs: %s\n", message.c_str());
         }
         failure = message;
     }
-    findings.fail(history, type, message);
+    if (on_finding) {
+        const History& history = pipe.history;
+        on_finding({.kind = Finding::Kind::Failure,
+                    .step = history.last(),
+                    .writer = attached_ ? state_.writer : Writer{},
+                    .tick = attached_ ? state_.progress.clock.tick : history.tick_at(history.last()),
+                    .type = type,
+                    .message = message});
+    }
+}
+
+void StepMaker::stop_listening() {
+    attached_ = false;
+    state_.set_listener(nullptr);
 }
 
 void StepMaker::abandon(const std::string& reason) noexcept {
     if (attached_) {
-        attached_ = false;
-        state_.set_listener(nullptr);
+        stop_listening();
         try {
+            // The tip may be ahead of the steps by now.
+            pipe.stop();
+            if (StepStore& store = pipe.history.store(); store.has_keyframes() && !store.is_light) {
+                store.forget_tip();
+            }
             fail(nullptr, "the recording has stopped: " + reason);
         } catch (const std::bad_alloc&) {
             return; // there is no memory even to say so
@@ -122,308 +120,306 @@ void StepMaker::abandon(const std::string& reason) noexcept {
     }
 }
 
-Step StepMaker::begin_step(StepKind kind, Writer writer) const {
-    const bool reacts = kind == StepKind::Subscriber || (!frames_.empty() && !frames_.back().step.is_input);
+void StepMaker::settle() {
+    std::string stopped;
+    try {
+        stopped = pipe.settle();
+    } catch (...) {
+        abandon(exception_message());
+        return;
+    }
+    for (const auto& [holder, kept] : pipe.take_findings(on_finding && tells_all_findings)) {
+        if (const std::optional<Finding> finding = on_finding ? finding_of(pipe.history, holder, kept) : std::nullopt) {
+            on_finding(*finding);
+        }
+    }
+    if (!stopped.empty()) {
+        fail(nullptr, stopped);
+    }
+}
+
+void StepMaker::record_to(const std::filesystem::path& file, bool light) {
+    StepStore& store = pipe.history.store();
+    if (store.file() != nullptr && is_same_file(store.file()->path(), file)) {
+        return;
+    }
+    if (light && attached_ && !rows.left_out.empty()) {
+        leave_out({});
+    }
+    const bool was_light = std::exchange(store.is_light, light);
+    try {
+        store.record_to(file);
+    } catch (...) {
+        store.is_light = was_light;
+        throw;
+    }
+    is_on_disk = true;
+    pipe.follow_file();
+}
+
+StepMaker::Opening StepMaker::opening(StepKind kind, Writer writer) const {
+    const bool reacts = kind == StepKind::Subscriber || !frames_[depth_].opening.is_input;
     return {.kind = kind, .is_input = calls_.empty() && !reacts, .writer = writer};
 }
 
 StepExtras& StepMaker::extras() {
-    return extras_ ? *extras_ : extras_.emplace();
+    has_extras_ = true;
+    return *extras_;
 }
 
-void StepMaker::close(Step step, bool even_if_empty) {
-    Touched& touched = state_.touched;
-    Image& tip = history.tip();
-    const auto ended = std::chrono::steady_clock::now();
-    const AtExit restart{[&] { began_ = std::chrono::steady_clock::now(); }};
-    const bool is_timed =
-        step.kind == StepKind::System || step.kind == StepKind::Command || step.kind == StepKind::Subscriber;
-    step.nanoseconds = is_timed ? static_cast<std::uint64_t>((ended - began_).count()) : 0;
-    step.drawn = std::exchange(drawn_, {});
-    notes_.suspect_nans.clear();
-    notes_.failures.clear();
-    if (!extras_ || !extras_->reset) {
-        note_unseen(tip.unseen(), false);
-    }
-    if (!touched.types.empty() || touched.has_entities) {
-        StepExtras found;
-        if (step.kind != StepKind::Load) { // which counts every row as marked
-            findings.note_marks();
+bool StepMaker::has_news() const {
+    return !state_.touched.types.empty() || state_.touched.has_entities || has_extras_ || advanced_ != nullptr ||
+           !drawn_.empty();
+}
+
+void StepMaker::note_idle_run(Writer writer) {
+    const TimePoint now = std::chrono::steady_clock::now();
+    std::vector<OtherRun>& runs = step_.other_runs;
+    if (runs.empty() || runs.back().writer != writer || runs.back().thread != 0) {
+        constexpr std::size_t most_runs = 256;
+        if (runs.size() >= most_runs) {
+            return; // the time goes to the next step
         }
-        write_finder.compare(tip, step, found, notes_);
-        touched.clear();
-        if (!found.dead.empty() || !found.marks.empty()) {
-            extras().dead = std::move(found.dead);
-            extras().marks = std::move(found.marks);
-        }
+        runs.push_back({writer});
     }
-    // A tick posts after each system, so only what it leaves over is noted, when its call ends.
-    if (step.kind != StepKind::Load && (calls_.empty() || !is_tick(calls_.front()))) {
-        note_unposted(false);
+    runs.back().nanoseconds += nanoseconds_of(now - std::exchange(began_, now));
+}
+
+void StepMaker::describe(const Opening& opened, Frame* run) {
+    const Clock& clock = state_.progress.clock;
+    step_.kind = opened.kind;
+    step_.is_input = opened.is_input;
+    step_.continues = opened.continues;
+    step_.call = opened.call;
+    step_.writer = opened.writer;
+    step_.tick = std::ranges::any_of(calls_, is_tick) ? tick_ : clock.tick + (clock.next_system.empty() ? 0 : 1);
+    step_.call_tick = opened.call_tick;
+    if (step_.group != opened.group) {
+        step_.group = opened.group;
     }
-    for (const auto& [type, message] : notes_.failures) {
-        fail(type, "a change to " + type->name() + " was not recorded: " + message);
+    step_.clock = clock;
+    step_.next_event = state_.progress.next_event;
+    step_.last_command = state_.last_command;
+    if (run != nullptr && (run->error || run->command.value)) {
+        step_.error = run->error;
+        step_.command = run->command.value;
+        step_.sender = run->command.sender;
     }
-    if (!even_if_empty && step.writes.empty() && !extras_ && !step.error && step.drawn.empty()) {
+    const DrawnContents contents = drawn_.empty() ? DrawnContents{} : drawn_contents(drawn_);
+    step_.has_shapes = contents.shapes;
+    step_.has_messages = contents.messages;
+    step_.drawn.swap(drawn_);
+    if (std::exchange(advanced_, nullptr) != nullptr) {
+        step_.advance = advance_;
+    }
+    if (std::exchange(has_extras_, false)) {
+        step_.extras = extras_;
+    }
+}
+
+void StepMaker::close(const Opening& opened, std::uint32_t flags, Frame* run) {
+    if (pipe.was_left_by_fork()) [[unlikely]] {
+        stop_listening();
+    }
+    if (!attached_) [[unlikely]] {
         return;
     }
-    const Moment number = history.last();
-    step.clock = state_.progress.clock;
-    step.next_event = state_.progress.next_event;
-    step.tick =
-        std::ranges::any_of(calls_, is_tick) ? tick_ : step.clock.tick + (step.clock.next_system.empty() ? 0 : 1);
-    if (std::vector<StepFinding> found = findings.take(history, step, notes_); !found.empty()) {
-        extras().findings = std::move(found);
+    RunImage& image = pipe.run_image();
+    if (!has_extras_ || !extras_->reset) {
+        note_unseen(image.unseen(), false);
     }
-    if (extras_) {
-        for (const QueuedCommand& command : extras_->enqueued) {
-            enqueued_in_[command.serial] = number;
-        }
-        for (const std::uint64_t serial : extras_->dequeued) {
-            enqueued_in_.erase(serial);
-        }
-        step.extras = std::make_shared<const StepExtras>(*std::exchange(extras_, std::nullopt));
+    // A tick posts after each system, so only what it leaves over is noted, when its call ends.
+    if (opened.kind != StepKind::Load && (calls_.empty() || !is_tick(calls_.front()))) {
+        note_unposted(false);
     }
-    last_writing_ = step.writes.empty() ? last_writing_ : number;
-    tip.apply_rest(step);
-    append(std::move(step));
+    const bool is_first_part = run == nullptr || !run->has_record;
+    const bool only_if_rows_differ = opened.kind == StepKind::Load && (flags & EndHead::IsKept) == 0;
+    const bool is_kept = (flags & EndHead::IsKept) != 0 || ((flags & EndHead::IsKeptIfFirst) != 0 && is_first_part) ||
+                         (!only_if_rows_differ && (has_extras_ || advanced_ != nullptr || !drawn_.empty())) ||
+                         (run != nullptr && run->error);
+    const bool has_rows = !state_.touched.types.empty() || state_.touched.has_entities;
+    if (!is_kept && !has_rows && flags == 0) {
+        opened.kind == StepKind::Subscriber ? note_idle_run(opened.writer) : void();
+        return;
+    }
+    const bool is_timed = !is_outside() && !(opened.kind == StepKind::Call && opened.is_input);
+    const TimePoint ended = std::chrono::steady_clock::now();
+    step_.nanoseconds = is_timed ? nanoseconds_of(ended - began_) : 0;
+    if (reported_nanoseconds_) {
+        // The rest went into finding what the system wrote.
+        own_nanoseconds_ += step_.nanoseconds - std::min(step_.nanoseconds, *reported_nanoseconds_);
+        step_.nanoseconds = *std::exchange(reported_nanoseconds_, std::nullopt);
+    }
+    began_ = ended;
+    if (std::exchange(is_first_step_, (flags & EndHead::IsFirstMoment) != 0) && !is_first_step_) {
+        pipe.follow_file();
+    }
+    // Whoever is told of steps needs their numbers, and those are known only once the backlog is empty.
+    const bool tells =
+        on_step && (tells_every_step || (tells_steps_in_memory && !is_on_disk) || opened.kind == StepKind::Edit ||
+                    opened.kind == StepKind::Load || (run != nullptr && run->error));
+    const bool must_know = !is_kept && (only_if_rows_differ || state_.progress.clock != image.clock());
+    const Moment number = tells || must_know ? pipe.history.last() : 0;
+
+    if (has_rows && rows.copy(opened.is_input)) {
+        awaits_marks_ = true;
+    }
+    const bool is_light_work = !has_rows && !has_extras_;
+    const AtExit forget{[&] { clear_step(); }};
+    describe(opened, run);
+    const EndHead head{.flags = flags | (is_kept ? EndHead::IsKept : 0U) | (is_first_part ? EndHead::BeginsRun : 0U),
+                       .depth = run != nullptr ? depth_ : depth_ + 1,
+                       .command = run != nullptr && run->command.value ? run->command.serial : 0};
+    if (run != nullptr) {
+        run->has_record = depth_ > 0;
+    }
+    pipe.end_step(step_, head, [this, is_light_work] {
+        const TimePoint done = is_light_work ? began_ : std::chrono::steady_clock::now();
+        return std::exchange(own_nanoseconds_, 0) + nanoseconds_of(done - std::exchange(began_, done));
+    });
+    const bool is_step = (tells || must_know) && pipe.history.last() > number;
+    if (is_kept || (must_know && is_step)) {
+        apply_progress(image);
+    }
+    finish_close(tells && is_step ? std::optional{number} : std::nullopt);
 }
 
-void StepMaker::append(Step step) {
-    const Moment number = history.last();
-    if (file) {
-        try {
-            file->append(step, history);
-        } catch (const Error& error) {
-            file.reset();
-            fail(nullptr, error.what());
-        }
+void StepMaker::apply_progress(RunImage& image) {
+    image.apply_progress(step_);
+    const StepExtras* changes = step_.extras.get();
+    if (changes != nullptr && (changes->reset || !changes->systems.empty() || !changes->removed_systems.empty())) {
+        systems_.forget();
     }
-    history.append(std::move(step));
-    findings.note_step(history);
+    if (changes != nullptr && changes->loaded_previous) {
+        pipe.history.tip().apply_previous(*changes);
+    }
+    if (step_.kind == StepKind::TickEnd ? calls_.size() == 1 : is_outside() && is_between_ticks(step_)) {
+        pipe.offer_keyframe();
+    }
+}
+
+void StepMaker::finish_close(std::optional<Moment> told) {
+    const bool writes_out = pipe.must_write_out();
+    if (!writes_out && !told && !pipe.has_failed() && rows.failures.empty()) [[likely]] {
+        return;
+    }
+    if (writes_out) {
+        pipe.write_out_now();
+    }
+    for (const auto& [type, message] : std::exchange(rows.failures, {})) {
+        fail(type, "a change to " + type->name() + " was not recorded: " + message);
+    }
+    settle();
+    if (told && on_step && attached_) {
+        on_step(*told);
+    }
+    const TimePoint now = std::chrono::steady_clock::now();
+    own_nanoseconds_ += nanoseconds_of(now - std::exchange(began_, now));
+}
+
+// The lists that most steps use keep their memory.
+void StepMaker::clear_step() {
+    if (step_.extras) {
+        step_.extras.reset();
+        StepExtras& used = *extras_;
+        used.enqueued.clear();
+        used.dequeued.clear();
+        used.emitted.clear();
+        used = {.enqueued = std::move(used.enqueued),
+                .dequeued = std::move(used.dequeued),
+                .emitted = std::move(used.emitted)};
+    }
+    if (step_.error || step_.command) {
+        step_.error.reset();
+        step_.command = {};
+    }
+    step_.drawn.clear();
+    step_.other_runs.clear();
+    step_.advance.reset();
+}
+
+void StepMaker::append(const Step& step) {
+    const Moment number = pipe.history.last();
+    pipe.history.append(step);
+    if (const RecordingWriter* file = pipe.history.store().file();
+        file != nullptr && file->use() == RecordingWriter::Use::Recording && is_between_ticks(step)) {
+        pipe.write_out_now();
+    }
+    settle();
     if (on_step) {
         on_step(number);
     }
 }
 
-void StepMaker::note_unposted(bool all) {
-    for (const ChangeRun& run : state_.changes.take_unrecorded(all)) {
-        extras().unposted.push_back(write_finder.describe(history.tip(), run));
-    }
-}
-
-void StepMaker::note_unseen(const UnseenImage& known, bool all) {
-    UnseenSets& live = state_.progress.unseen;
-    const std::vector<Touched::OfType>& touched = state_.touched.by_type;
-    std::vector<UnseenChange> changes;
-    for (const auto& set : live.all()) {
-        const bool whole = std::exchange(set->rewritten, false) || all;
-        const std::uint32_t type = set->type.index();
-        if ((!whole && (type >= touched.size() || !touched[type].listed)) ||
-            !state_.schema.type(set->type).is_component()) {
-            continue;
-        }
-        if (auto change = known.change_to({write_finder.number(history.tip(), set->type), set->since, set->system},
-                                          set->ids, whole ? nullptr : &touched[type].marked)) {
-            changes.push_back(std::move(*change));
-        }
-    }
-    if (std::exchange(live.lost_any, false)) {
-        for (const auto& [key, ids] : known.sets()) {
-            const TypeId type = state_.schema.find(history.tip().types()->codec(key.number).type().name());
-            if (live.find(type, key.since, key.system) == nullptr) {
-                changes.push_back({.key = key, .gone = true});
-            }
-        }
-    }
-    if (!changes.empty()) {
-        std::ranges::sort(changes, {}, &UnseenChange::key);
-        extras().unseen = std::move(changes);
-    }
-}
-
-void StepMaker::touch_again(Frame& frame) {
-    for (const auto& [type, ids] : frame.handed) {
-        ids.for_each_word([&rows = state_.touched.of(type).rows](std::uint32_t word, std::uint64_t bits) {
-            rows.insert_word(word, bits);
+void StepMaker::touch_again(Frame& run) {
+    for (const auto& [type, ids] : run.handed) {
+        ids.for_each_word([&handed = state_.touched.of(type).rows](std::uint32_t word, std::uint64_t bits) {
+            handed.insert_word(word, bits);
         });
     }
-    frame.handed.clear();
+    run.handed.clear();
 }
 
 // Ends the running step for now, so that what comes next is not taken for its work.
 void StepMaker::interrupt() {
-    Frame& frame = frames_.back();
+    Frame& run = frame();
     Touched& touched = state_.touched;
     // The program's own code does not run during a call that it made.
-    if (frames_.size() == 1 && !calls_.empty() && touched.types.empty() && !extras_) {
+    if (depth_ == 0 && !calls_.empty() && touched.types.empty() && !has_extras_ && advanced_ == nullptr) {
         return;
     }
-    touch_again(frame);
+    touch_again(run);
     for (const TypeId type : touched.types) {
-        frame.handed.emplace_back(type, touched.by_type[type.index()].rows);
+        run.handed.emplace_back(type, touched.by_type[type.index()].rows);
     }
-    if (touched.types.empty() && !touched.has_entities && !extras_) {
+    if (!has_news()) {
+        depth_ > 0 ? note_idle_run(run.opening.writer) : void();
         return;
     }
-    const Moment before = history.last();
-    Step step = frame.step;
-    step.is_input = step.is_input && calls_.empty();
-    close(std::move(step), false);
-    frame.step.continues = frames_.size() > 1 && (frame.step.continues || history.last() != before);
+    Opening part = run.opening;
+    part.is_input = part.is_input && calls_.empty();
+    close(part, 0, &run);
 }
 
 void StepMaker::flush() {
-    if (!branch_failure_.empty()) {
-        fail(nullptr, std::exchange(branch_failure_, {}));
+    if (pipe.was_left_by_fork() && attached_) [[unlikely]] {
+        stop_listening();
+    }
+    if (pipe.has_failed()) {
+        settle();
     }
     if (!attached_ || !is_outside() || state_.read_only != nullptr) {
         return;
     }
-    notice_systems();
+    // What an edit or a run has changed is told by the comparison below too.
+    advanced_ = nullptr;
+    extras_->systems.clear();
+    systems_.compare_all(pipe.run_image(), [this]() -> StepExtras& { return extras(); });
     interrupt();
-    if (setting() != history.tip().setting()) {
+    if (attached_ && setting() != pipe.run_image().setting()) {
         resynchronise();
     }
-}
-
-Setting StepMaker::setting() {
-    Setting now{state_.progress.game, state_.progress.save_version};
-    for (std::uint32_t index = 0; index < state_.schema.size(); ++index) {
-        if (const TypeId base = state_.schema.base(TypeId{index})) {
-            now.bases.emplace_back(write_finder.number(history.tip(), TypeId{index}),
-                                   write_finder.number(history.tip(), base));
-        }
+    if (on_finding && tells_all_findings) {
+        settle();
     }
-    std::ranges::sort(now.bases);
-    return now;
 }
 
 void StepMaker::system_changes(const SystemSlot& system) {
-    system_changes(system.record());
-}
-
-void StepMaker::system_changes(const SystemRecord& record) {
-    const auto is_named = [&](const SystemRecord& other) {
-        return other.group == record.group && other.name == record.name;
-    };
-    if (extras_) {
-        std::erase_if(extras_->systems, is_named);
+    if (is_outside()) {
+        return; // the next flush compares all systems
     }
-    const auto& known = history.tip().systems();
-    if (const auto found = known.find({record.group, record.name});
-        found == known.end() || !same_records(found->second, record)) {
-        extras().systems.push_back(record);
-    }
-}
-
-// The program may add and remove systems, and change their objects, without the world hearing of it.
-void StepMaker::notice_systems() {
-    std::vector<SystemRecord> records = state_.system_records();
-    std::ranges::for_each(records, [&](const SystemRecord& record) { system_changes(record); });
-    const auto key_of = [](const SystemRecord& record) { return std::tie(record.group, record.name); };
-    for (const auto& [key, record] : history.tip().systems()) {
-        if (!std::ranges::binary_search(records, key_of(record), {}, key_of)) {
-            extras().removed_systems.push_back(key);
-        }
-    }
-}
-
-void StepMaker::describe_everything() {
-    write_finder.forget_types();
-    write_finder.touch_everything(history.tip());
-    findings.reset();
-    enqueued_in_.clear();
-    frames_.front().handed.clear();
-    const RunProgress& progress = state_.progress;
-    extras_ = StepExtras{.reset = std::make_shared<const Setting>(setting()),
-                         .enqueued = progress.commands,
-                         .systems = state_.system_records()};
-    for (const std::vector<StoredEvent>& events : progress.events) {
-        extras_->emitted.insert(extras_->emitted.end(), events.begin(), events.end());
-    }
-    std::ranges::sort(extras_->emitted, {}, &StoredEvent::serial);
-    note_unseen({}, true);
-    if (progress.previous && !progress.clock.next_system.empty()) {
-        extras_->loaded_previous = keyframe_of(*progress.previous, state_.schema, history.tip().types());
-    }
-}
-
-void StepMaker::resynchronise() {
-    describe_everything();
-    note_unposted(true);
-    Step step = begin_step(StepKind::Load, {});
-    StepExtras found;
-    write_finder.compare(history.tip(), step, found, notes_);
-    state_.touched.clear();
-    extras_->dead = std::move(found.dead);
-    const Step was = history.tip().progress();
-    const Step is{.clock = state_.progress.clock,
-                  .next_event = state_.progress.next_event,
-                  .extras = std::make_shared<const StepExtras>(*extras_)};
-    if (!step.writes.empty() || !extras_->dead.empty() || !same_progress(was, is)) {
-        close(std::move(step), true);
-        return;
-    }
-    // The history goes on as if nothing had happened, so the pending commands must go by the numbers it knows.
-    extras_.reset();
-    for (std::size_t i = 0; i < was.extras->enqueued.size(); ++i) {
-        QueuedCommand& command = state_.progress.commands[i];
-        command.serial = was.extras->enqueued[i].serial;
-        command.sender = was.extras->enqueued[i].sender;
-        state_.last_command = std::max(state_.last_command, command.serial);
-        if (const auto cause = history.enqueuing_step(command.serial)) {
-            enqueued_in_[command.serial] = *cause;
-        }
-    }
-}
-
-void StepMaker::require_outside(const char* operation) const {
-    if (!attached_ || !is_outside()) {
-        State::refuse(operation, nullptr,
-                      attached_ ? "this cannot be done inside a step" : "the recording has stopped");
-    }
-    state_.require_writable(operation);
-}
-
-void StepMaker::leave_out(std::vector<std::string> types) {
-    require_outside("leave_out");
-    flush();
-    write_finder.left_out = std::move(types);
-    resynchronise();
-}
-
-History StepMaker::exchange(History next, const std::function<void()>& change) {
-    require_outside("exchange");
-    flush();
-    state_.set_listener(nullptr);
-    {
-        const AtExit end{[&] { state_.set_listener(this); }};
-        change();
-    }
-    branch_file(next);
-    next.set_max_bytes(history.max_bytes());
-    std::swap(history, next);
-    last_writing_.reset();
-    resynchronise();
-    return next;
-}
-
-History StepMaker::replace(History next) {
-    branch_file(next);
-    next.set_max_bytes(history.max_bytes());
-    std::swap(history, next);
-    return next;
-}
-
-void StepMaker::branch_file(const History& next) {
-    try {
-        if (file) {
-            file->branch(next, history.last_shared(next));
-        }
-    } catch (const Error& error) {
-        file.reset();
-        branch_failure_ = error.what();
+    std::erase_if(extras_->systems, [&](const SystemRecord& other) {
+        return other.group == system.full_name().group && other.name == system.name();
+    });
+    advanced_ = advanced_ == &system ? nullptr : advanced_;
+    // An input holds whole records, since today's code may have to migrate them.
+    const bool may_advance = advanced_ == nullptr && !frame().opening.is_input;
+    SystemAdvance other;
+    const SystemWatch::Change change = systems_.compare(system, pipe.run_image(), may_advance ? advance_ : other);
+    if (change == SystemWatch::Change::Advance && may_advance) {
+        advanced_ = &system;
+    } else if (change != SystemWatch::Change::None) {
+        extras().systems.push_back(system.record());
     }
 }
 

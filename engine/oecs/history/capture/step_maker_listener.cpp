@@ -15,43 +15,61 @@ StepKind kind_of(Writer writer) {
 } // namespace
 
 void StepMaker::step_begins(Writer writer) {
-    is_outside() ? flush() : interrupt();
-    Step step = begin_step(kind_of(writer), writer);
-    if (step.kind == StepKind::Subscriber) {
-        step.cause = last_writing_;
+    const bool was_outside = is_outside();
+    was_outside ? flush() : interrupt();
+    const Opening opened = opening(kind_of(writer), writer);
+    if (depth_ + 1 == frames_.size()) {
+        frames_.emplace_back();
     }
+    Frame& run = frames_[++depth_];
+    run.opening = opened;
+    run.has_record = false;
     if (next_command_) {
-        step.command = std::move(next_command_->value);
-        step.sender = next_command_->sender;
-        if (const auto found = enqueued_in_.find(next_command_->serial); found != enqueued_in_.end()) {
-            step.cause = found->second;
-        }
-        extras().dequeued.push_back(next_command_->serial);
-        next_command_.reset();
+        run.command = *std::exchange(next_command_, std::nullopt);
+        extras().dequeued.push_back(run.command.serial);
     }
-    frames_.push_back({std::move(step)});
-    began_ = std::chrono::steady_clock::now();
+    if (was_outside) {
+        began_ = call_began_ = std::chrono::steady_clock::now();
+    }
 }
 
 void StepMaker::step_fails(const std::string& message) {
-    frames_.back().step.error = message;
+    frame().error = message;
 }
 
 void StepMaker::step_ends() noexcept {
     // A scope may have been opened before the recorder was.
-    if (frames_.size() == 1) {
+    if (depth_ == 0) {
         return;
     }
+    Frame& run = frame();
     try {
-        Frame frame = std::move(frames_.back());
-        frames_.pop_back();
-        touch_again(frame);
-        const bool always =
-            !frame.step.continues && (frame.step.kind == StepKind::System || frame.step.kind == StepKind::Command);
-        close(std::move(frame.step), always);
+        touch_again(run);
+        const bool always = run.opening.kind == StepKind::System || run.opening.kind == StepKind::Command;
+        close(run.opening, always ? std::uint32_t{EndHead::IsKeptIfFirst} : 0, &run);
     } catch (...) {
         abandon(exception_message());
     }
+    --depth_;
+    run.error.reset();
+    run.command.value = {};
+}
+
+void StepMaker::part_ran(TimePoint start, double seconds, std::size_t thread) {
+    // A system of another ECS has run by the time that its step begins.
+    if (thread == 0 && start < began_ && state_.running_systems == 0) {
+        reported_nanoseconds_ = static_cast<std::uint64_t>(seconds * 1e9);
+        return;
+    }
+    auto known = std::ranges::find(threads_, thread);
+    if (thread != 0 && known == threads_.end()) {
+        known = threads_.insert(known, thread);
+    }
+    step_.other_runs.push_back({.writer = frame().opening.writer,
+                                .nanoseconds = static_cast<std::uint64_t>(seconds * 1e9),
+                                .thread = thread == 0 ? 1 : static_cast<std::uint64_t>(known - threads_.begin()) + 2,
+                                .start = static_cast<std::uint64_t>(
+                                    std::chrono::nanoseconds{std::max(start, call_began_) - call_began_}.count())});
 }
 
 void StepMaker::command_begins(const QueuedCommand& command) {
@@ -88,32 +106,52 @@ void StepMaker::previous_copied() {
     const WorldTables& copy = *state_.progress.previous;
     for (std::uint32_t index = 0; index < copy.pool_count(); ++index) {
         if (copy.pool(TypeId{index}).size() > 0) {
-            numbers.push_back(write_finder.number(history.tip(), TypeId{index}));
+            numbers.push_back(rows.number(TypeId{index}));
         }
     }
-    Step step = begin_step(StepKind::Call, {});
-    step.continues = true;
-    close(std::move(step), true);
+    close(continuation(), EndHead::IsKept);
+}
+
+StepMaker::Opening StepMaker::continuation() const {
+    Opening opened = opening(StepKind::Call);
+    opened.continues = true;
+    return opened;
 }
 
 void StepMaker::call_begins(Call call, const std::string& group, Tick tick) {
-    is_outside() ? flush() : interrupt();
-    Step step = begin_step(StepKind::Call, {});
-    const bool idle = call == Call::Drain
-                          ? state_.queue.empty()
-                          : call == Call::Post && !state_.changes.post_may_write() && history.tip().unposted().empty();
+    const bool was_outside = is_outside();
+    was_outside ? flush() : interrupt();
+    Opening opened = opening(StepKind::Call);
+    // A drain or post that can change nothing need not be repeated.
+    const bool repeats = opened.is_input && attached_ &&
+                         !(call == Call::Drain ? state_.queue.empty()
+                                               : call == Call::Post && !state_.changes.post_may_write() &&
+                                                     pipe.run_image().unposted().empty());
     if (call == Call::Post) {
-        findings.note_post(history);
-        std::ranges::for_each(frames_, [](Frame& frame) { frame.handed.clear(); });
+        if (std::exchange(awaits_marks_, false) && attached_) {
+            pipe.add_post();
+            may_have_missed_marks_ = true;
+        }
+        for (std::uint32_t depth = 0; depth <= depth_; ++depth) {
+            frames_[depth].handed.clear();
+        }
     }
     tick_ = is_tick(call) ? tick.number : tick_;
     calls_.push_back(call);
-    // A drain or post that can change nothing need not be repeated.
-    if (step.is_input && !idle) {
-        step.call = static_cast<CallKind>(call);
-        step.call_tick = tick;
-        step.group = group;
-        close(std::move(step), true);
+    if (repeats) {
+        opened.call = static_cast<CallKind>(call);
+        opened.call_tick = tick;
+        opened.group = group;
+        // A call that is refused for lack of memory never ends.
+        try {
+            close(opened, EndHead::IsKept);
+        } catch (...) {
+            calls_.pop_back();
+            throw;
+        }
+    }
+    if (was_outside) {
+        call_began_ = repeats ? began_ : began_ = std::chrono::steady_clock::now();
     }
 }
 
@@ -128,15 +166,15 @@ void StepMaker::touch_managed() {
 
 void StepMaker::end_tick() {
     std::vector<std::string> left_out;
-    for (std::uint32_t index = 0; !write_finder.left_out.empty() && index < state_.schema.size(); ++index) {
-        if (const Type& type = state_.schema.type(TypeId{index}); write_finder.leaves_out(type)) {
+    for (std::uint32_t index = 0; !rows.left_out.empty() && index < state_.schema.size(); ++index) {
+        if (const Type& type = state_.schema.type(TypeId{index}); rows.leaves_out(type)) {
             left_out.push_back(type.name());
         }
     }
-    if (const auto& known = history.tip().left_out(); known ? *known != left_out : !left_out.empty()) {
+    if (const auto& known = pipe.run_image().left_out(); known ? *known != left_out : !left_out.empty()) {
         extras().left_out = std::make_shared<const std::vector<std::string>>(std::move(left_out));
     }
-    close(begin_step(StepKind::TickEnd, {}), true);
+    close(opening(StepKind::TickEnd), EndHead::IsKept);
 }
 
 void StepMaker::call_ends() noexcept {
@@ -146,8 +184,8 @@ void StepMaker::call_ends() noexcept {
     try {
         if (is_tick(calls_.back())) {
             const Clock& clock = state_.progress.clock;
-            const bool has_moved = clock != history.tip().clock();
-            const bool ends_tick = clock.next_system.empty() && (has_moved || extras_);
+            const bool has_moved = clock != pipe.run_image().clock();
+            const bool ends_tick = clock.next_system.empty() && (has_moved || has_extras_);
             // The world may be saved now, whether the tick has ended or paused.
             touch_managed();
             if (calls_.size() == 1) {
@@ -156,17 +194,17 @@ void StepMaker::call_ends() noexcept {
             if (ends_tick) {
                 end_tick();
             } else {
-                Step step = begin_step(StepKind::Call, {});
-                step.continues = true;
-                close(std::move(step), has_moved);
+                close(continuation(), has_moved ? std::uint32_t{EndHead::IsKept} : 0);
             }
         }
         // A mark that the call's last post has missed would otherwise be recorded only with the next input.
-        if (calls_.size() == 1 && findings.has_unrecorded()) {
-            Step step = begin_step(StepKind::Call, {});
-            step.continues = true;
-            step.call = static_cast<CallKind>(calls_.back());
-            close(std::move(step), true);
+        if (calls_.size() == 1 && std::exchange(may_have_missed_marks_, false)) {
+            Opening opened = continuation();
+            opened.call = static_cast<CallKind>(calls_.back());
+            close(opened, EndHead::IsKeptForFindings);
+        }
+        if (calls_.size() == 1 && on_finding && tells_all_findings) {
+            settle();
         }
     } catch (...) {
         abandon(exception_message());
@@ -178,7 +216,6 @@ void StepMaker::restore_begins() {
     try {
         is_outside() ? flush() : interrupt();
     } catch (const std::bad_alloc&) {
-        // The tip may be ahead of the steps by now.
         abandon(exception_message());
         throw;
     }
@@ -186,8 +223,11 @@ void StepMaker::restore_begins() {
 
 void StepMaker::restore_ends() {
     try {
+        if (!attached_) {
+            return;
+        }
         describe_everything();
-        close(begin_step(StepKind::Load, state_.writer), true);
+        close(opening(StepKind::Load, state_.writer), EndHead::IsKept);
     } catch (...) {
         abandon(exception_message());
     }

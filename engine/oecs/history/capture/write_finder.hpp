@@ -1,76 +1,71 @@
 #pragma once
 
-#include <oecs/core/state/state.hpp>
-#include <oecs/history/rows/image.hpp>
+#include <oecs/history/capture/capture_records.hpp>
+#include <oecs/history/capture/findings.hpp>
+#include <oecs/history/rows/bytes.hpp>
 
 namespace oecs::detail {
 
-/// Finds what a step really wrote, by comparing what the world handed out with an image of it, which it brings up to
-/// date. Its cost follows what was handed out.
+struct State;
+
+/// Finds what a step really wrote, by comparing the rows that a RowCopier has passed on with an image of the world,
+/// which it brings up to date. Its cost follows what was handed out.
 class WriteFinder {
 public:
-    /// What a comparison has noticed besides the writes.
-    struct Notes {
-        /// Rows that may have gained a NaN.
-        std::vector<std::pair<TypeId, PageIds>> suspect_nans;
-        /// Why some type's values could not be recorded.
-        std::vector<std::pair<const Type*, std::string>> failures;
-    };
+    /// Both must outlast it, and nothing else may change the image's rows. `findings` may be null.
+    WriteFinder(Image& image, FindingWatch* findings);
 
-    explicit WriteFinder(State& state) : state_(state) {}
+    /// Takes one Rows record of the step. Throws if it makes no sense, which only a damaged file brings about.
+    void take(std::string_view record);
+    /// Ends the step. What the three below return then lasts until the next record.
+    void finish();
 
-    /// Compares `state.touched` with `image`, and fills in the step's writes and the dead ids and marks of `extras`.
-    void compare(Image& image, Step& step, StepExtras& extras, Notes& notes);
-    /// Touches all that the world or the image has, and removes the rows of types that the world no longer has.
-    void touch_everything(Image& image);
-
-    /// The number under which a world's type is recorded.
-    std::uint32_t number(Image& image, TypeId type);
-    /// Describes changes that the world has pending, for a step to keep.
-    UnpostedRun describe(Image& image, const ChangeRun& run);
-    /// Whether `left_out` names a world's type.
-    [[nodiscard]] bool leaves_out(const Type& type) const;
-    /// Forgets which recorded type each of the world's is. Call it when the world's types or the image's have been
-    /// replaced.
-    void forget_types() { known_.clear(); }
-
-    /// Types whose modifications are not recorded, by qualified or short name.
-    std::vector<std::string> left_out;
+    [[nodiscard]] Span<const WriteGroup> writes() const { return {groups_.data(), group_count_}; }
+    [[nodiscard]] const std::vector<DeadRun>& dead() const { return dead_; }
+    /// The rows that an input marked without changing them.
+    [[nodiscard]] const decltype(StepExtras::marks)& marks() const { return marks_; }
 
 private:
-    struct Known {
-        const Type* type = nullptr;
-        std::uint32_t number = 0;
-        std::unique_ptr<RowCodec> codec; ///< It packs the type as the world lays it out.
-        bool left_out = false;
-    };
     /// The groups of writes that one type can have in a step.
-    struct Groups {
-        WriteGroup removed;
-        WriteGroup added;
-        WriteGroup marked;
-        WriteGroup unmarked;
-    };
+    enum Slot : std::uint8_t { Removed, Added, Marked, Unmarked };
+    struct Page;
 
-    Known& known(Image& image, TypeId type);
-    WriteGroup open_group(ChangeKind kind, const Column& column, std::uint32_t number, bool marked = true);
-    void close_group(WriteGroup& group, Step& step);
-    void compare_entities(Image& image, Step& step, StepExtras& extras);
-    void compare_type(Image& image, TypeId type, Step& step, StepExtras& extras, Notes& notes);
-    void drop_stale_types(Image& image, Step& step);
-    void record_removals(WriteGroup& group, Column& column, const PageIds& ids, const Image& image);
-    PackedRowsView pack(const Pool& pool, const RowCodec& codec, const PageIds& ids);
-    PageIds find_changed(const Pool& pool, const RowCodec& codec, const Column& column, const PageIds& ids);
+    void begin_step();
+    WriteGroup& group(Slot slot, const Page& page);
+    void remove_rows(const Page& page, const PageIds& ids);
+    void take_entities(const Page& page, ByteReader& in);
+    const char* packed_page(const Page& page, ByteReader& in);
+    void write_short_rows(const Page& page, Slot slot, const PageIds& ids, const char* rows);
+    PageIds take_short_rows(const Page& page, const PageIds& kept, ByteReader& in);
+    PageIds take_long_rows(const Page& page, const PageIds& kept, ByteReader& in);
 
-    State& state_;
-    std::vector<Known> known_;
-    /// Ids that were alive before the step and are now another entity's.
+    Image& image_;
+    FindingWatch* findings_;
+    /// The versions as they are after the step. The image has those before it until the step ends.
+    std::vector<std::uint8_t> versions_;
+    std::vector<std::uint32_t> born_;
+    /// Ids that were alive before the step and are now dead or another entity's.
     IdSet replaced_;
-    bool whole_ = false;
+    bool has_replaced_ = false;
+    bool has_ended_ = true;
+
+    /// The groups beyond the count keep their memory for the next step.
+    std::vector<WriteGroup> groups_;
+    std::size_t group_count_ = 0;
+    /// The type whose rows are coming, and one more than the index of each group that it has.
+    Column* column_ = nullptr;
+    std::array<std::size_t, 4> slots_{};
+    std::vector<DeadRun> dead_;
+    decltype(StepExtras::marks) marks_;
+
+    PackedRows page_;
     PackedRows before_;
     PackedRows after_;
-    std::string text_;
-    std::vector<std::string> buffers_;
+    std::array<std::string, 2> patches_;
 };
+
+/// Gives a step the writes that turn the image's entities and components into the world's, and makes them. The ids
+/// that died go to `dead`.
+void compare_whole(State& state, Image& image, Step& step, std::vector<DeadRun>& dead);
 
 } // namespace oecs::detail

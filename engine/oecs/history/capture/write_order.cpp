@@ -74,7 +74,8 @@ void rank_the_rest(std::vector<Ranked>& writes) {
 
 bool sort_as_made(std::vector<Write>& writes, const History& history, Moment number) {
     const StepExtras none;
-    const StepExtras& extras = history.step(number).extras ? *history.step(number).extras : none;
+    const Step step = history.step(number);
+    const StepExtras& extras = step.extras ? *step.extras : none;
     std::vector<Ranked> ranked;
     ranked.reserve(writes.size());
     IdSet destroyed;

@@ -1,193 +1,325 @@
-#include <oecs/history/recording_file.hpp>
+#include <oecs/history/format/recording_reader.hpp>
 
-#include <oecs/core/world.hpp>
-#include <oecs/history/format/recording_origin.hpp>
-#include <oecs/history/rows/image.hpp>
+#include <oecs/history/capture/step_builder.hpp>
+#include <oecs/history/format/records.hpp>
+#include <oecs/history/rows/bytes.hpp>
+#include <oecs/history/store/step_store.hpp>
+#include <oecs/io/checksum.hpp>
 #include <oecs/io/error_context.hpp>
 #include <oecs/io/file.hpp>
+#include <oecs/io/signatures.hpp>
+#include <oecs/schema/bytes.hpp>
 #include <oecs/snapshot/frame.hpp>
+#include <oecs/systems/game.hpp>
 
-#include <fstream>
-
-namespace oecs {
-
-using detail::recording_magic;
+namespace oecs::detail {
 
 namespace {
 
-std::uint64_t big_endian(std::string_view bytes) {
-    std::uint64_t number = 0;
-    for (const char byte : bytes) {
-        number = number << 8U | static_cast<std::uint8_t>(byte);
-    }
-    return number;
-}
+/// The blocks of one run, as the file lists them.
+struct Line {
+    std::vector<IndexedBlock> blocks{};
+    std::vector<Bookmark> bookmarks{};
+    std::string name{};
+    Moment fork = 0;
+};
 
-void read_header(std::istream& in) {
-    std::string header;
-    detail::append_from(in, recording_magic.size() + 1, header);
-    if (header.empty()) {
-        throw Error{"the file is empty"};
-    }
-    if (header.size() <= recording_magic.size() && recording_magic.starts_with(header)) {
-        throw Error{"the recording is cut short before its first moment"};
-    }
-    if (!header.starts_with(recording_magic)) {
-        throw Error{detail::starts_as_snapshot(header) ? "this is a snapshot, not a recording"
-                                                       : "this is not an oecs recording"};
-    }
-    if (const int version = static_cast<std::uint8_t>(header.back());
-        version == 0 || version > detail::recording_version) {
-        if (version == 0 || version >= 0x80) {
-            throw Error{"it is damaged: its version is wrong"};
-        }
-        throw Error{"the recording has format version " + std::to_string(version) + ", and this program reads up to " +
-                    std::to_string(detail::recording_version) + "; open it with a newer oecs"};
-    }
-}
-
-// Reads one record after another.
-class Records {
+class RecordingReader {
 public:
-    Records(std::istream& in, std::uint64_t max_bytes) : in_(in), max_bytes_(max_bytes) {}
+    RecordingReader(const std::filesystem::path& path, const OpenRecordingOptions& options)
+        : file_(std::make_shared<const RandomFile>(path, false)), size_(file_->size()), options_(options) {}
 
-    /// False at the end, be it clean or torn.
-    bool next() {
-        offset += body.empty() ? 0 : detail::record_head_bytes + body.size();
-        std::string head;
-        body.clear();
-        detail::append_from(in_, detail::record_head_bytes, head);
-        torn = !head.empty();
-        if (head.size() < detail::record_head_bytes) {
-            return false;
+    OpenedRecording read() {
+        if (!read_index()) {
+            scan();
+        }
+        std::erase_if(lines_, [](const Line& line) { return !start_of(line); });
+        if (lines_.empty()) {
+            throw Error{damage_.empty() ? "the recording is cut short before its first moment" : damage_};
+        }
+        base_ = *start_of(lines_[0]);
+        auto first = std::make_unique<StepStore>(types_);
+        first->source = path_text(file_->path());
+        first->set_max_bytes(options_.max_bytes);
+        fill(*first, lines_[0]);
+        History history{with_readable_end(std::move(first))};
+        history.set_max_bytes(options_.max_bytes);
+        std::vector<Branch> branches;
+        for (const Line& line : Span<const Line>{lines_.data() + 1, lines_.size() - 1}) {
+            std::unique_ptr<StepStore> steps = history.store().sibling(types_);
+            if (*start_of(line) == base_ && line.fork - base_ <= history.last()) {
+                fill(*steps, line);
+                const Moment fork = std::min(line.fork - base_, steps->last());
+                branches.push_back({branches.size() + 1, fork, History{std::move(steps)}, line.name});
+            }
+        }
+        return {std::move(history), std::move(warnings_), std::move(branches)};
+    }
+
+private:
+    /// Returns the body of the record at that offset, or nothing if no sound one is there.
+    [[nodiscard]] std::optional<std::string> record_at(std::uint64_t offset) const {
+        const std::string head = file_->read(offset, record_head_bytes);
+        if (head.size() < record_head_bytes || !head.starts_with("\x93\xCF") || head[10] != '\xCF') {
+            return std::nullopt;
         }
         const std::uint64_t size = big_endian(std::string_view{head}.substr(2, 8));
-        if (head[0] != '\x93' || head[1] != '\xCF' || head[10] != '\xCF' || size == 0) {
-            refuse_unless_zeroed(head, "no record begins here");
-            return false;
+        if (size > size_ - std::min(size_, offset + record_head_bytes)) {
+            return std::nullopt;
         }
-        if (size > max_bytes_) {
+        check_size(size);
+        std::string body = file_->read(offset + record_head_bytes, size);
+        return checksum(body) == big_endian(std::string_view{head}.substr(11)) ? std::optional{std::move(body)}
+                                                                               : std::nullopt;
+    }
+
+    void check_size(std::uint64_t size) const {
+        if (size > options_.max_record_bytes) {
             throw Error{"a record of " + std::to_string(size) + " bytes is over the limit of " +
-                        std::to_string(max_bytes_) + " bytes"};
+                        std::to_string(options_.max_record_bytes) + " bytes"};
         }
-        detail::append_from(in_, size, body);
-        if (body.size() < size) {
-            refuse_if_whole(big_endian(std::string_view{head}.substr(11)));
+    }
+
+    void check_block(const IndexedBlock& block) const {
+        const BlockHead& head = block.head;
+        for (const BlockHead::Piece& piece : {head.outlines, head.details}) {
+            check_size(std::max(piece.size, piece.stored_size));
+        }
+        if ((head.first | head.count | block.offset) >> 48U != 0 || (head.is_keyframe() && head.count > 0)) {
+            throw Error{"a block is out of place"};
+        }
+    }
+
+    static std::optional<Moment> start_of(const Line& line) {
+        const auto found = std::ranges::find_if(line.blocks, [](const IndexedBlock& block) {
+            return (block.head.flags & (BlockHead::Keyframe | BlockHead::Light)) == BlockHead::Keyframe;
+        });
+        return found != line.blocks.end() ? std::optional{found->head.first} : std::nullopt;
+    }
+
+    Line read_line(PackValue map) const {
+        Line line{.bookmarks = read_bookmarks(map.at("bookmarks"))};
+        for (const PackValue piece : map.at("blocks").items()) {
+            for (ByteReader in{piece.as_bytes()}; !in.empty();) {
+                const auto block = in.read<IndexedBlock>();
+                check_block(block);
+                if ((!line.blocks.empty() && block.head.first != line.blocks.back().head.end()) ||
+                    block.offset + block.head.stored_size() > size_) {
+                    throw Error{"a block is out of place"};
+                }
+                line.blocks.push_back(block);
+            }
+        }
+        return line;
+    }
+
+    bool read_index() {
+        const std::optional<std::string> trailer = record_at(size_ - std::min<std::uint64_t>(size_, trailer_bytes));
+        const std::optional<std::string> body =
+            trailer && trailer->find("index_at") != std::string::npos
+                ? record_at(ByteReader{PackDocument{*trailer}.root().at("index_at").as_bytes()}.read<std::uint64_t>())
+                : std::nullopt;
+        if (!body) {
             return false;
         }
-        if (detail::record_checksum(body, position_++) != big_endian(std::string_view{head}.substr(11))) {
-            refuse_unless_zeroed(body.insert(0, head), "the checksum of a record is wrong");
-            return false;
-        }
+        with_context([] { return "its index"; },
+                     [&] {
+                         const PackDocument index{*body};
+                         read_types_and_names(index.root(), body->size(), *types_);
+                         lines_.push_back(read_line(index.root()));
+                         if (const std::optional<PackValue> branches = index.root().find("branches")) {
+                             for (const PackValue branch : branches->items()) {
+                                 Line& line = lines_.emplace_back(read_line(branch));
+                                 line.name = branch.at("name").as_bytes();
+                                 line.fork = branch.at("fork").as_unsigned();
+                             }
+                         }
+                     });
         return true;
     }
 
-    /// The place after the record that has been read last, if `types` are known by then.
-    [[nodiscard]] detail::RecordPlace end(std::uint32_t types) const {
-        return {offset + detail::record_head_bytes + body.size(), position_, types};
+    // A block that begins before the run's end cuts the run there, which is how a file follows a branch.
+    void take_block(const IndexedBlock& block) {
+        const BlockHead& head = block.head;
+        std::vector<IndexedBlock>& blocks = lines_[0].blocks;
+        const bool restarts = (head.flags & BlockHead::Restarts) != 0;
+        while (!blocks.empty() && (restarts || blocks.back().head.end() > head.first ||
+                                   (head.is_keyframe() && blocks.back().head.first == head.first))) {
+            blocks.pop_back();
+        }
+        if (!blocks.empty() && blocks.back().head.end() < head.first) {
+            const BlockHead before = blocks.back().head;
+            blocks.push_back({{.first = before.end(),
+                               .count = head.first - before.end(),
+                               .least_tick = before.most_tick,
+                               .most_tick = std::max(before.most_tick, head.least_tick)},
+                              0});
+        }
+        if (head.count > 0 || head.is_keyframe()) {
+            blocks.push_back(block);
+        }
+        backlog_position_ = head.backlog_position;
     }
 
-    std::string body;
-    std::uint64_t offset = recording_magic.size() + 1;
-    bool torn = false;
+    /// Takes the record that ends at `end`, and returns where the next begins.
+    std::uint64_t take_record(const std::string& body, std::uint64_t end) {
+        const PackDocument document{body};
+        const PackValue record = document.root();
+        if (const std::optional<PackValue> head = record.find("block")) {
+            const IndexedBlock block{ByteReader{head->as_bytes()}.read<BlockHead>(), end};
+            check_block(block);
+            end += block.head.stored_size();
+            if (end <= size_ && (block.head.flags & BlockHead::OfBranch) == 0) {
+                take_block(block);
+            }
+        } else if (const std::optional<PackValue> place = record.find("backlog")) {
+            backlog_ = ByteReader{place->as_bytes()}.read<decltype(backlog_)>();
+            end = std::max(end, std::min(backlog_[0], size_) + std::min(backlog_[1], size_));
+        } else if (record.find("recorded") && !record.find("blocks")) {
+            read_types_and_names(record, body.size(), *types_);
+        } else if (const std::optional<PackValue> bookmarks = record.find("bookmarks")) {
+            lines_[0].bookmarks = read_bookmarks(*bookmarks);
+        }
+        return end;
+    }
 
-private:
-    // A file system that lost power can leave zeros in place of the last writes, or of their last sectors.
-    void refuse_unless_zeroed(std::string_view record, const std::string& fault) {
-        constexpr std::uint64_t sector = 512;
-        const std::uint64_t last_sector = (offset + record.size() - 1) / sector * sector;
-        std::string block{record.substr(std::max(last_sector, offset) - offset)};
-        for (; !block.empty(); block.clear(), detail::append_from(in_, 1U << 16U, block)) {
-            if (block.find_first_not_of('\0') != std::string::npos) {
-                throw Error{"it is damaged: " + fault};
+    /// Returns the offset of the first sound record from there on, or the file's size.
+    [[nodiscard]] std::uint64_t next_record(std::uint64_t offset) const {
+        constexpr std::uint64_t window = std::uint64_t{1} << 20U;
+        constexpr std::string_view start{"\x93\xCF\0\0\0\0", 6};
+        // Each false start may cost a read of the rest of the file.
+        for (int tries = 64; offset < size_; offset += window) {
+            const std::string bytes = file_->read(offset, window + start.size());
+            for (std::size_t at = bytes.find(start); at < window && tries-- > 0; at = bytes.find(start, at + 1)) {
+                if (record_at(offset + at)) {
+                    return offset + at;
+                }
+            }
+        }
+        return size_;
+    }
+
+    void scan() {
+        lines_.emplace_back();
+        for (std::uint64_t offset = recording_magic.size() + 1; offset < size_;) {
+            const std::optional<std::string> body = record_at(offset);
+            const auto take = [&] { return take_record(*body, offset + record_head_bytes + body->size()); };
+            const std::uint64_t next =
+                body ? with_context([&] { return "byte " + std::to_string(offset); }, take) : next_record(offset + 1);
+            if (next > size_ || (!body && next == size_)) {
+                torn_at_ = offset;
+            } else if (!body) {
+                damage_ = "it is damaged from byte " + std::to_string(offset) + " to byte " + std::to_string(next);
+                warnings_.push_back(damage_ + "; the steps that were there are lost");
+                backlog_position_ = 0;
+            }
+            offset = next;
+            report_progress({.progress = options_.progress},
+                            std::min(1.0, static_cast<double>(offset) / static_cast<double>(size_)));
+        }
+    }
+
+    void fill(StepStore& steps, const Line& line) {
+        for (auto [head, offset] : line.blocks) {
+            if (steps.blocks().empty() && (head.first != base_ || !head.is_keyframe())) {
+                continue;
+            }
+            head.first -= base_;
+            // A branch shares the blocks from before its fork.
+            std::shared_ptr<Block> own;
+            std::shared_ptr<Block>& block = lines_.size() > 1 && offset != 0 ? by_offset_[offset] : own;
+            if (!block || block->head().first != head.first || block->head().count != head.count) {
+                block = std::make_shared<Block>(head,
+                                                Block::Place{.file = offset != 0 ? file_ : nullptr, .offset = offset});
+            }
+            steps.add(block);
+        }
+        for (const Bookmark& bookmark : line.bookmarks) {
+            if (bookmark.moment >= base_ &&
+                (steps.bookmarks.empty() || bookmark.moment - base_ > steps.bookmarks.back().moment)) {
+                steps.bookmarks.push_back({bookmark.moment - base_, bookmark.note});
             }
         }
     }
 
-    // A record that seems to run past the end is not torn if a sound one is there: then its size is damaged.
-    void refuse_if_whole(std::uint64_t expected) const {
-        std::size_t size = 0;
-        try {
-            size = detail::PackDocument{body, detail::PackDocument::Rest::Allowed}.size();
-        } catch (const Error&) {
+    void find_code(StepStore& steps) const {
+        if (steps.make_game || std::ranges::none_of(steps.blocks(), &Block::is_light)) {
             return;
         }
-        if (detail::record_checksum(std::string_view{body}.substr(0, size), position_) == expected) {
-            throw Error{"it is damaged: the size of a record is wrong"};
+        const Step keyframe = steps.read_keyframe(steps.keyframe_of(steps.last()), StepDepth::Notes);
+        const std::string game = keyframe.extras && keyframe.extras->reset ? keyframe.extras->reset->game : "";
+        if (options_.find_code) {
+            steps.make_game = options_.find_code(game);
+        } else if (const std::optional<GameInfo> built_in = find_game(game)) {
+            steps.make_game = code_of_game(*built_in);
         }
     }
 
-    std::istream& in_;
-    std::uint64_t max_bytes_;
-    std::uint64_t position_ = 0;
+    /// A history needs its last moment. If that cannot be had, it ends at the latest that can.
+    std::unique_ptr<StepStore> with_readable_end(std::unique_ptr<StepStore> steps) {
+        const Moment whole = steps->last();
+        std::string why;
+        for (;;) {
+            const Moment start = steps->keyframe_of(steps->last()).head().first;
+            std::optional<Image> image;
+            Moment reached = start;
+            try {
+                find_code(*steps);
+                image = steps->image(start);
+                for (; reached < steps->last(); ++reached) {
+                    steps->move_on(*image, reached, reached + 1);
+                }
+                steps->set_tip(std::move(*image));
+                break;
+            } catch (const Unreadable& cause) {
+                why = why.empty() ? cause.what() : why;
+                if (!image && start == steps->first()) {
+                    throw Error{why.substr(why.starts_with(steps->source) ? steps->source.size() + 2 : 0)};
+                }
+                // A block is kept whole or not at all if its details are not at hand.
+                const Block* block = steps->block_of(image ? reached : start - 1);
+                const bool cuts_within = image && reached > block->head().first && !block->is_light();
+                steps = cuts_within ? steps->slice(steps->first(), reached, types_)
+                                    : steps->up_to_block(image ? *block : steps->keyframe_of(start));
+            }
+        }
+        if (!why.empty()) {
+            warnings_.push_back(why.substr(why.starts_with(steps->source) ? steps->source.size() + 2 : 0) +
+                                "; it is shown up to tick " + std::to_string(steps->tip().clock().tick));
+        }
+        const bool recovers = steps->last() == whole && backlog_position_ != 0 && backlog_[1] <= size_;
+        const Moment before = steps->last();
+        if (recovers) {
+            recover_steps(*steps, file_->read(backlog_[0], backlog_[1]), backlog_position_);
+        }
+        if (torn_at_ && before == steps->last()) {
+            warnings_.push_back(torn_warning(*torn_at_));
+        }
+        std::erase_if(steps->bookmarks, [&](const Bookmark& bookmark) { return bookmark.moment > steps->last(); });
+        return steps;
+    }
+
+    std::shared_ptr<const RandomFile> file_;
+    std::uint64_t size_;
+    const OpenRecordingOptions& options_;
+    std::shared_ptr<RecordedTypes> types_ = std::make_shared<RecordedTypes>();
+    /// The first is the run itself, and the others are its branches.
+    std::vector<Line> lines_;
+    /// The file's number for the first moment, which the history counts as 0.
+    Moment base_ = 0;
+    std::unordered_map<std::uint64_t, std::shared_ptr<Block>> by_offset_;
+    /// The offset and the size of the backlog, and the place in it from which the steps are in no block.
+    std::array<std::uint64_t, 2> backlog_{};
+    std::uint64_t backlog_position_ = 0;
+    std::optional<std::uint64_t> torn_at_;
+    std::string damage_;
+    std::vector<std::string> warnings_;
 };
-
-OpenedRecording read_recording(const std::filesystem::path& file, const OpenRecordingOptions& options) {
-    detail::RecordingOrigin origin{detail::FileVersion{file}};
-    std::ifstream in = detail::open_file(file);
-    std::error_code unknown;
-    const auto size = static_cast<double>(std::filesystem::file_size(file, unknown));
-    read_header(in);
-    Records records{in, options.max_record_bytes};
-    detail::StepDecoder decoder;
-    std::optional<History> history;
-    const auto read_next = [&] {
-        if (!records.next()) {
-            return false;
-        }
-        std::optional<Step> step = decoder.read(records.body);
-        if (!step) {
-            return true;
-        }
-        if (!history) {
-            history.emplace(*step, decoder.types()).set_max_bytes(options.max_bytes);
-        } else {
-            step->cause = step->cause < history->last() ? step->cause : std::nullopt;
-            history->tip().apply(*step);
-            history->append(std::move(*step));
-        }
-        origin.places.add(records.end(decoder.types()->size()), history->first());
-        return true;
-    };
-    while (detail::with_context([&] { return "byte " + std::to_string(records.offset); }, read_next)) {
-        detail::report_progress({.progress = options.progress},
-                                std::min(1.0, static_cast<double>(records.offset) / size));
-    }
-    if (!history) {
-        throw Error{"the recording is cut short before its first moment"};
-    }
-    const World scratch;
-    detail::Contents check{scratch};
-    history->tip().fill(check);
-
-    history->origin = {std::make_shared<const detail::RecordingOrigin>(std::move(origin)), history->last()};
-
-    std::vector<std::string> warnings;
-    if (records.torn) {
-        warnings.push_back("the recording ends in the middle of a step, at byte " + std::to_string(records.offset) +
-                           "; all before that was read");
-    }
-    if (history->first() > 0) {
-        warnings.push_back("the recording is larger than the history's limit, so it is shown from tick " +
-                           std::to_string(history->tick_at(history->first())));
-    }
-    return {std::move(*history), std::move(warnings)};
-}
 
 } // namespace
 
-OpenedRecording open_recording(const std::filesystem::path& file, const OpenRecordingOptions& options) {
-    return detail::with_context([&] { return "open " + detail::path_text(file); },
-                                [&] { return read_recording(file, options); });
+OpenedRecording read_recording(const std::filesystem::path& path, const OpenRecordingOptions& options) {
+    return RecordingReader{path, options}.read();
 }
 
-bool is_recording(const std::filesystem::path& file) {
-    std::error_code unknown;
-    std::string header;
-    if (std::ifstream in; std::filesystem::is_regular_file(file, unknown) && (in.open(file, std::ios::binary), in)) {
-        detail::append_from(in, recording_magic.size(), header);
-    }
-    return header == recording_magic;
-}
-
-} // namespace oecs
+} // namespace oecs::detail

@@ -1,6 +1,9 @@
 #include <oecs/history/format/step_codec.hpp>
 
+#include <oecs/history/drawn/drawings.hpp>
+#include <oecs/history/format/old_steps.hpp>
 #include <oecs/history/format/step_names.hpp>
+#include <oecs/history/rows/page.hpp>
 #include <oecs/io/error_context.hpp>
 #include <oecs/schema/module.hpp>
 #include <oecs/snapshot/world_reader.hpp>
@@ -26,35 +29,45 @@ void check_id(std::uint64_t id) {
     }
 }
 
-Writer read_writer(PackValue from) {
-    constexpr std::size_t longest_name = 1024; // names are kept for good
-    return {value_of<WriterKind>(writer_kinds, from.item(0).as_text()),
-            from.item(1).as_bytes().substr(0, longest_name)};
+std::string read_pieces(PackValue from) {
+    std::string bytes;
+    for (const PackValue piece : from.items()) {
+        bytes += piece.as_bytes();
+    }
+    return bytes;
 }
 
 Tick read_tick(PackValue timed, PackValue delta_time) {
-    const Tick tick{timed.as_bool() ? TickType::Timed : TickType::Logical, delta_time.as_float()};
-    if (!(tick.delta_time >= 0) || std::isinf(tick.delta_time)) {
-        throw Error{"a tick's time is negative or not finite"};
-    }
-    return tick;
+    return checked_tick(timed.as_bool(), delta_time.as_float());
 }
 
 class StepReader {
 public:
-    StepReader(const RecordedTypes& types, ValueReader& values) : types_(types), values_(values) {}
+    StepReader(const RecordedTypes& types, ValueReader& values, Step& step)
+        : types_(types), values_(values), step_(step) {}
 
-    Step read(PackValue record) {
-        for (const PackEntry entry : record.entries()) {
+    void read(PackValue map, bool only_outline = false) {
+        for (const PackEntry entry : map.entries()) {
             const std::string_view key = entry.key.as_text();
-            with_context([&] { return key; }, [&] { read_entry(key, entry.value) || read_extra(key, entry.value); });
+            with_context([&] { return key; },
+                         [&] { read_entry(key, entry.value) || only_outline || read_extra(key, entry.value); });
         }
-        step_.kind = value_of<StepKind>(step_kinds, record.at("step").as_text());
-        step_.call_tick.number = step_.call <= CallKind::OneSystem ? step_.tick : 0;
+    }
+
+    void finish() {
         if (has_extras_) {
             step_.extras = std::make_shared<const StepExtras>(std::move(extras_));
         }
-        return std::move(step_);
+    }
+
+    static Step read_whole(PackValue record, const RecordedTypes& types, ValueReader& values) {
+        Step step;
+        StepReader reader{types, values, step};
+        reader.read(record);
+        reader.finish();
+        step.kind = value_of<StepKind>(step_kinds, record.at("step").as_text());
+        step.call_tick.number = step.call <= CallKind::OneSystem ? step.tick : 0;
+        return step;
     }
 
 private:
@@ -97,32 +110,24 @@ private:
     }
 
     [[nodiscard]] WriteGroup group(PackValue from) const {
-        WriteGroup made{value_of<ChangeKind>(change_kinds, from.item(0).as_text()), from.item(2).as_bool()};
-        if (!made.marked && made.kind != ChangeKind::ComponentModified) {
-            throw Error{"only modified values can be unmarked"};
-        }
-        if (made.kind != ChangeKind::EntityAdded && made.kind != ChangeKind::EntityRemoved) {
-            made.number = component(from.item(1));
-            made.type = &types_.codec(made.number).type();
-        }
-        for (const PackValue piece : from.item(4).items()) {
-            made.bytes += piece.as_bytes();
-        }
+        const bool is_patched = from.item(0).as_text() == patched_kind;
+        WriteGroup made{.kind = is_patched ? ChangeKind::ComponentModified
+                                           : value_of<ChangeKind>(change_kinds, from.item(0).as_text()),
+                        .marked = from.item(2).as_bool(),
+                        .number = read_uint32(from.item(1)),
+                        .is_patched = is_patched,
+                        .bytes = read_pieces(from.item(4))};
         std::vector<std::uint64_t> numbers;
         for (const PackValue number : from.item(3).items()) {
             numbers.push_back(number.as_unsigned());
         }
         for (std::size_t i = 0; i + 2 < numbers.size(); i += 3) {
-            const bool in_order = made.chunks.empty() ||
-                                  (numbers[i] > made.chunks.back().page && numbers[i + 2] >= made.chunks.back().offset);
-            check_id(std::min<std::uint64_t>(numbers[i], Entity::max_id) * Pool::page_ids);
-            if (!in_order || numbers[i + 1] - 1 >= Pool::page_ids || numbers[i + 2] > made.bytes.size()) {
-                throw Error{"a chunk is out of place"};
-            }
-            made.chunks.push_back(
-                {static_cast<std::uint32_t>(numbers[i]), static_cast<std::uint32_t>(numbers[i + 1]), numbers[i + 2]});
-            made.count += numbers[i + 1];
+            const auto narrow = [](std::uint64_t number) {
+                return static_cast<std::uint32_t>(std::min<std::uint64_t>(number, Entity::max_id));
+            };
+            made.chunks.push_back({narrow(numbers[i]), narrow(numbers[i + 1]), numbers[i + 2]});
         }
+        check_group(made, types_);
         return made;
     }
 
@@ -139,6 +144,21 @@ private:
             const Tick tick = read_tick(value.item(2), value.item(3));
             step_.clock = {value.item(0).as_unsigned(), read_text(value.item(1)), tick.type, tick.delta_time};
             step_.next_event = value.item(4).as_unsigned();
+            step_.last_command = value.items().size() > 5 ? value.item(5).as_unsigned() : 0;
+        } else if (key == "time") {
+            step_.nanoseconds = value.item(0).as_unsigned();
+            step_.recorder_nanoseconds = value.item(1).as_unsigned();
+            list(step_.other_runs, value.item(2), [](PackValue item) {
+                return OtherRun{read_writer(item.item(0)), item.item(1).as_unsigned(), read_uint32(item.item(2)),
+                                item.item(3).as_unsigned()};
+            });
+        } else if (key == "advance") {
+            step_.advance = {read_uint32(value.item(0)), value.item(1).as_unsigned(), read_pieces(value.item(2))};
+        } else if (key == "drawn") {
+            step_.drawn = read_pieces(value);
+            const DrawnContents contents = drawn_contents(step_.drawn);
+            step_.has_shapes = contents.shapes;
+            step_.has_messages = contents.messages;
         } else if (key == "writer" || key == "sender") {
             (key == "writer" ? step_.writer : step_.sender) = read_writer(value);
         } else if (key == "input" || key == "continues") {
@@ -204,7 +224,7 @@ private:
         } else if (key == "previous") {
             list(extras_.previous.emplace(), value, [&](PackValue item) { return component(item); });
         } else if (key == "loaded_previous" && !value.find("loaded_previous")) {
-            extras_.loaded_previous = std::make_shared<const Step>(StepReader{types_, values_}.read(value));
+            extras_.loaded_previous = std::make_shared<const Step>(read_whole(value, types_, values_));
         } else if (key == "marks") {
             list(extras_.marks, value, [&](PackValue item) {
                 std::pair marks{component(item.item(0)), std::vector<std::uint32_t>{}};
@@ -272,12 +292,62 @@ private:
 
     const RecordedTypes& types_;
     ValueReader& values_;
-    Step step_;
+    Step& step_;
     StepExtras extras_;
     bool has_extras_ = false;
 };
 
 } // namespace
+
+Writer read_writer(PackValue from) {
+    constexpr std::size_t longest_name = 1024; // names are kept for good
+    return {value_of<WriterKind>(writer_kinds, from.item(0).as_text()),
+            from.item(1).as_bytes().substr(0, longest_name)};
+}
+
+Tick checked_tick(bool is_timed, float delta_time) {
+    if (!(delta_time >= 0) || std::isinf(delta_time)) {
+        throw Error{"a tick's time is negative or not finite"};
+    }
+    return {is_timed ? TickType::Timed : TickType::Logical, delta_time};
+}
+
+void check_group(WriteGroup& group, const RecordedTypes& types) {
+    if ((!group.marked || group.is_patched) && group.kind != ChangeKind::ComponentModified) {
+        throw Error{"only modified values can be unmarked"};
+    }
+    if (group.kind == ChangeKind::EntityAdded || group.kind == ChangeKind::EntityRemoved) {
+        group.number = 0;
+    } else if (group.type = &types.codec(group.number).type(); !group.type->is_component()) {
+        throw Error{group.type->name() + " is not a component"};
+    }
+    group.count = 0;
+    for (const Chunk* before = nullptr; const Chunk& chunk : group.chunks) {
+        check_id(std::uint64_t{chunk.page} * Pool::page_ids);
+        if ((before != nullptr && (chunk.page <= before->page || chunk.offset < before->offset)) ||
+            chunk.count - 1 >= Pool::page_ids || chunk.offset > group.bytes.size()) {
+            throw Error{"a chunk is out of place"};
+        }
+        group.count += chunk.count;
+        before = &chunk;
+    }
+}
+
+void read_step_maps(std::initializer_list<std::string_view> maps, const RecordedTypes& types, Step& step,
+                    bool only_outline) {
+    std::size_t size = 0;
+    std::ranges::for_each(maps, [&](std::string_view bytes) { size += bytes.size(); });
+    ValueReader values{size};
+    StepReader reader{types, values, step};
+    for (std::string_view rest : maps) {
+        while (!rest.empty()) {
+            const PackDocument map{rest, PackDocument::Rest::Allowed};
+            reader.read(map.root(), only_outline);
+            rest.remove_prefix(map.size());
+        }
+    }
+    reader.finish();
+}
 
 TypeRef read_type_record(PackValue record, std::size_t bytes) {
     const TypeTable table{record.at("types")};
@@ -292,24 +362,36 @@ TypeRef read_type_record(PackValue record, std::size_t bytes) {
     return type;
 }
 
+void add_type_record(RecordedTypes& types, PackValue record, std::size_t bytes) {
+    const TypeRef type = read_type_record(record, bytes);
+    const std::uint32_t expected = types.size();
+    if (type->role() == Role::Value || types.number(*type) != expected) {
+        throw Error{type->name() + " is listed twice, or is no component, command, event or system"};
+    }
+}
+
 std::optional<Step> StepDecoder::read(std::string_view body) {
     return read(PackDocument{body}.root(), body.size());
 }
 
 std::optional<Step> StepDecoder::read(PackValue body, std::size_t bytes) {
-    if (body.find("step")) {
-        ValueReader values{bytes};
-        return StepReader{*types_, values}.read(body);
+    if (!body.find("step")) {
+        // Any other record is a later version's, which an older reader can do without.
+        if (body.find("types")) {
+            add_type_record(*types_, body, bytes);
+        }
+        return std::nullopt;
     }
-    if (!body.find("types")) {
-        return std::nullopt; // a later version's, which an older reader can do without
+    ValueReader values{bytes};
+    Step step = StepReader::read_whole(body, *types_, values);
+    if (form_ == RowForm::Version1) {
+        repack_old_rows(step, *types_);
+        for (std::size_t i = 0; step.extras && i < step.extras->enqueued.size(); ++i) {
+            last_command_ = std::max(last_command_, step.extras->enqueued[i].serial);
+        }
+        step.last_command = last_command_;
     }
-    const TypeRef type = read_type_record(body, bytes);
-    const std::uint32_t expected = types_->size();
-    if (type->role() == Role::Value || types_->number(*type) != expected) {
-        throw Error{type->name() + " is listed twice, or is no component, command, event or system"};
-    }
-    return std::nullopt;
+    return step;
 }
 
 } // namespace oecs::detail

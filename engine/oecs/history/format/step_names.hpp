@@ -18,6 +18,8 @@ inline constexpr auto writer_kinds =
     std::to_array<std::string_view>({"outside", "system", "command", "subscriber", "edit"});
 inline constexpr auto change_kinds =
     std::to_array<std::string_view>({"created", "destroyed", "added", "removed", "modified"});
+/// What a group of modifications is called if it holds patches.
+inline constexpr std::string_view patched_kind = "patched";
 inline constexpr auto kept_finding_kinds = std::to_array<std::string_view>({"forgotten_mark", "nan"});
 
 template <class Names, class Enum> std::string_view name_of(const Names& names, Enum value) {

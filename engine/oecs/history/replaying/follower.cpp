@@ -73,6 +73,7 @@ void WorldFollower::note(const Step& step, const RecordedTypes& types) {
     }
     // The copy of the previous tick goes when the tick ends.
     progressed_ = progressed_ || (state_.progress.previous && step.clock.next_system.empty());
+    progressed_ = progressed_ || step.advance;
     if (step.extras) {
         progressed_ = true;
         const auto renames = [&](const auto& entry) { return takes_a_name(state_.schema, entry.value); };
@@ -258,12 +259,10 @@ Step load_step(Image& tip, const Image& next) {
 
     extras = *step.extras;
     step.is_input = true;
-    WriteFinder write_finder{state_of(scratch)};
-    WriteFinder::Notes notes;
-    write_finder.touch_everything(tip);
-    write_finder.compare(tip, step, extras, notes);
+    compare_whole(state_of(scratch), tip, step, extras.dead);
     step.extras = std::make_shared<const StepExtras>(std::move(extras));
-    tip.apply_rest(step);
+    tip.apply_previous(*step.extras);
+    tip.apply_progress(step);
     return step;
 }
 

@@ -208,7 +208,8 @@ void InputPlayer::restore(const History& history, Moment moment, World& world, c
     World earlier;
     WorldFollower{earlier}.catch_up(player.image_);
     Moment last_post = moment;
-    while (last_post > history.first() && !history.step(--last_post).posts()) {
+    // Going back into a light segment would mean running that again too.
+    while (last_post > history.first() && !history.is_light(last_post - 1) && !history.outline(--last_post).posts()) {
     }
     const Image posted = history.image(last_post);
     std::for_each(unposted.rbegin(), unposted.rend(), [&](const UnpostedRun& run) {

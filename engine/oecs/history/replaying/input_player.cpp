@@ -2,6 +2,7 @@
 
 #include <oecs/core/state/retype.hpp>
 #include <oecs/core/state/structure.hpp>
+#include <oecs/history/store/step_store.hpp>
 #include <oecs/schema/compare.hpp>
 #include <oecs/schema/link_list.hpp>
 #include <oecs/schema/value_copy.hpp>
@@ -47,7 +48,7 @@ InputPlayer::InputPlayer(const History& history, Moment from, World& world, Reco
 
 InputPlayer::InputPlayer(const History& history, Moment from, World& world, Recorder* recorder)
     : load([&world](const std::string& bytes) { load_from_bytes(world, bytes); }), history_(history), moment_(from),
-      image_(history.image(from)), world_(world), state_(state_of(world)), recorder_(recorder) {}
+      image_(history.image(from)), image_moment_(from), world_(world), state_(state_of(world)), recorder_(recorder) {}
 
 Entity InputPlayer::live(Entity recorded) const {
     const auto found = renamed_.find(recorded);
@@ -80,17 +81,25 @@ Value InputPlayer::live_value(ValueView recorded) {
     return value;
 }
 
-void InputPlayer::call(Moment number) {
-    const Step& step = history_.step(number);
+void InputPlayer::call(const Step& step, Moment number) {
+    static const std::string_view amended_name = Recorder::amended_sender().name();
+    const StepStore& steps = history_.store();
+    const Moment end = ends_at.value_or(steps.last());
     bool keeps_errors = true;
+    bool changes_world = false;
     std::size_t commands = 0;
     Moment next = number + 1;
-    for (; next < history_.last() && !history_.step(next).is_input; ++next) {
-        const Step& result = history_.step(next);
-        keeps_errors = keeps_errors && !escaped(result);
-        if (result.kind != StepKind::Command || result.continues) {
+    for (; next < end && !steps.find(next).outline().is(Outline::Input); ++next) {
+        const Outline outline = steps.find(next).outline();
+        changes_world = changes_world || outline.group_count > 0 || outline.is(Outline::Listed);
+        keeps_errors = keeps_errors && !(outline.is(Outline::Failed) && escaped(history_.summary(next)));
+        if (outline.kind() != StepKind::Command || outline.is(Outline::Continues)) {
             continue;
         }
+        // Reading a command takes much longer than looking for the name of its sender.
+        const auto [outlines, index] = steps.find(next);
+        const bool may_be_amended = outlines.notes(index).find(amended_name) != std::string_view::npos;
+        const Step result = may_be_amended ? history_.outline(next) : Step{};
         if (const auto amended = amendments.find(next); amended != amendments.end()) {
             // It may have been made while the past was shown, in the types of that time.
             const bool is_known = static_cast<bool>(state_.schema.find(amended->second.type().name()));
@@ -106,16 +115,21 @@ void InputPlayer::call(Moment number) {
         return;
     }
     Scheduler* group = find_group(state_, step.group);
+    if (group == nullptr && !changes_world) {
+        return;
+    }
     if (group == nullptr) {
-        throw Error{"the world has no system group \"" + step.group + '"'};
+        throw Error{"the recording runs the group \"" + step.group +
+                    "\", which this game lacks; make it in Game::add_systems or, if it only draws, call "
+                    "set_presents(true) on it"};
     }
     // Today's code may have more systems or fewer, so a step runs on to the system at which the recording paused.
     const bool counts = state_.counting_group == group;
     // A run cannot pause after its last system, where only a recording that breaks off can end.
-    const std::string& next_system = history_.next_system_at(next);
+    const std::string next_system = history_.next_system_at(next);
     const std::string pause = next_system == "(end of the tick)" ? "" : next_system;
     // A tick that was run whole pauses too, if a branch began in the middle of it.
-    const bool one_system = counts ? !pause.empty() && (step.call == CallKind::OneSystem || next < history_.last())
+    const bool one_system = counts ? !pause.empty() && (step.call == CallKind::OneSystem || next < end || ends_at)
                                    : step.call == CallKind::OneSystem;
     const bool is_there = world_.next_system().empty() ||
                           (one_system && (world_.next_system() == pause || group->find(pause) == nullptr));
@@ -231,14 +245,15 @@ void InputPlayer::feed_events(const StepExtras& extras) {
     std::for_each(kept, extras.emitted.end(), emit_one);
 }
 
-void InputPlayer::feed_systems(const StepExtras& extras, const std::vector<SystemRecord>& before) {
+void InputPlayer::feed_systems(const StepExtras& extras, const std::vector<RecordedSystem>& before) {
     for (const SystemRecord& record : extras.systems) {
         const Scheduler* group = find_group(state_, record.group);
         if (SystemSlot* system = group != nullptr ? group->find(record.name) : nullptr) {
             SystemRecord migrated = system->migrate(&record, 0, converter_);
             // A system that was switched, even off and on again, sees only the events that came after that.
-            const auto skipped_events = [&](const SystemRecord& old) {
-                return old.group == record.group && old.name == record.name && old.next_event != record.next_event;
+            const auto skipped_events = [&](const RecordedSystem& old) {
+                return old.record.group == record.group && old.record.name == record.name &&
+                       old.record.next_event != record.next_event;
             };
             const bool switched = record.enabled != system->enabled || std::ranges::any_of(before, skipped_events);
             const auto later = std::ranges::count_if(
@@ -345,16 +360,16 @@ void InputPlayer::feed(const Step& step) {
         std::ranges::transform(image_.commands(), std::back_inserter(queue),
                                [](const auto& entry) { return entry.first; });
     }
-    std::vector<SystemRecord> systems;
-    if (step.extras && !step.extras->systems.empty()) {
-        std::ranges::transform(image_.systems(), std::back_inserter(systems),
-                               [](const auto& entry) { return entry.second; });
-    }
+    const std::vector<RecordedSystem> systems =
+        step.extras && !step.extras->systems.empty() ? image_.systems() : std::vector<RecordedSystem>{};
     std::optional<WriterScope> writer;
     if (step.writer != Writer{}) {
         writer.emplace(world_, step.writer);
     }
-    step.extras && !step.extras->unposted.empty() ? feed_in_order(step) : feed_writes(step);
+    if (image_moment_ == moment_) {
+        step.extras && !step.extras->unposted.empty() ? feed_in_order(step) : feed_writes(step);
+        ++image_moment_;
+    }
     if (step.extras) {
         feed_extras(*step.extras, std::move(queue));
         feed_events(*step.extras);
@@ -363,28 +378,55 @@ void InputPlayer::feed(const Step& step) {
     }
 }
 
+void InputPlayer::catch_up(Moment moment) {
+    if (is_as_recorded && moment > image_moment_ && history_.is_light(moment - 1)) {
+        image_ = Image{recorder_->history().tip(), history_.recorded_types()};
+        image_moment_ = moment;
+    }
+    history_.store().move_on(image_, std::exchange(image_moment_, moment), moment);
+}
+
+void InputPlayer::follow_serials(const Step& step) {
+    const bool enqueues = step.extras && !step.extras->enqueued.empty();
+    state_.last_command =
+        std::max(state_.last_command, enqueues ? step.extras->enqueued.front().serial - 1 : step.last_command);
+}
+
 void InputPlayer::play_to(Moment moment) {
     for (; moment_ < moment; ++moment_) {
-        const Step& step = history_.step(moment_);
-        if (step.is_input && step.kind != StepKind::Call && step.kind != StepKind::Load) {
-            feed(step);
-            recorder_->flush();
+        const Outline outline = history_.store().find(moment_).outline();
+        if (!outline.keeps_detail()) {
             continue;
         }
-        image_.apply(step);
-        if (step.is_reload()) {
-            continue;
-        }
+        const Step step = history_.step(moment_);
         if (step.kind == StepKind::Load && !retyped_by(step.writer).empty()) {
             retyped_.emplace(retyped_by(step.writer));
             std::ranges::for_each(step.writes, [&](const WriteGroup& group) { follow_layout(group); });
-        } else if (step.is_input && step.kind == StepKind::Load) {
+        } else if (!step.is_input || step.is_reload()) {
+            continue;
+        } else if (step.kind == StepKind::Load) {
             restore(history_, moment_ + 1, world_, load);
             renamed_.clear();
-        } else if (step.is_input) {
-            call(moment_);
+        } else if (step.kind == StepKind::Call) {
+            follow_serials(step);
+            call(step, moment_);
+        } else {
+            const StepExtras* extras = step.extras.get();
+            if (outline.detail_size > 0 ||
+                (extras != nullptr && (!extras->dequeued.empty() || !extras->systems.empty() ||
+                                       !extras->marks.empty() || !extras->unposted.empty()))) {
+                catch_up(moment_);
+            }
+            follow_serials(step);
+            feed(step);
+            recorder_->flush();
         }
     }
+}
+
+std::unique_ptr<Recorder> record_alongside(const History& history, World& world) {
+    History empty{std::make_shared<StepStore>(std::make_shared<RecordedTypes>(*history.recorded_types()))};
+    return std::make_unique<Recorder>(world, std::move(empty), RecorderOptions{.max_bytes = history.max_bytes()});
 }
 
 } // namespace oecs::detail

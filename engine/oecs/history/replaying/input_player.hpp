@@ -27,6 +27,11 @@ public:
     std::map<Moment, Value> amendments;
     /// How a snapshot is loaded; the default is `load_from_bytes` into the world.
     Load load;
+    /// If the history goes on past this moment, or breaks off at it, a tick is run no further than it had come by then.
+    std::optional<Moment> ends_at;
+    /// Set this while the world is known to be as the history has it. Where that is light, the world then stands in for
+    /// it, and no segment has to be run again.
+    bool is_as_recorded = false;
     /// One line for each input that the world could not take, as when its entity is gone.
     Log<std::string> skipped{100};
 
@@ -38,7 +43,11 @@ private:
 
     InputPlayer(const History& history, Moment from, World& world, Recorder* recorder);
 
-    void call(Moment number);
+    /// Brings the image up to that moment. Most inputs are calls, which do without it.
+    void catch_up(Moment moment);
+    /// Has the commands that an input enqueues get the serials that they were recorded with.
+    void follow_serials(const Step& step);
+    void call(const Step& step, Moment number);
     void feed(const Step& step);
     void feed_writes(const Step& step);
     /// Feeds the writes, and has subscribers hear of them as they did in the recorded run.
@@ -59,7 +68,7 @@ private:
     void feed_components(const WriteGroup& group, const OldRows& before);
     void feed_extras(const StepExtras& extras, std::vector<std::uint64_t> queue);
     void feed_events(const StepExtras& extras);
-    void feed_systems(const StepExtras& extras, const std::vector<SystemRecord>& before);
+    void feed_systems(const StepExtras& extras, const std::vector<RecordedSystem>& before);
     /// Returns the world's set for a recorded one, or null if today's code has not asked for it.
     UnseenSet* live_set(const UnseenKey& key);
     /// Tells the systems of what an input's writes do not show, such as a component that went and came back.
@@ -68,7 +77,7 @@ private:
         try {
             action();
         } catch (const Error& error) {
-            skipped.add("tick " + std::to_string(image_.clock().tick) + ": " + error.what());
+            skipped.add("tick " + std::to_string(history_.tick_at(moment_)) + ": " + error.what());
         }
     }
     [[nodiscard]] Entity live(Entity recorded) const;
@@ -79,7 +88,9 @@ private:
 
     const History& history_;
     Moment moment_;
+    /// The recording's world at `image_moment_`.
     Image image_;
+    Moment image_moment_;
     World& world_;
     State& state_;
     Recorder* recorder_;
@@ -88,5 +99,9 @@ private:
     std::unordered_map<Entity, Entity> renamed_;
     std::set<std::string> retyped_;
 };
+
+/// Starts to record a world that is about to repeat a history, with the same numbers for types and names. Equal steps
+/// then have equal bytes.
+[[nodiscard]] std::unique_ptr<Recorder> record_alongside(const History& history, World& world);
 
 } // namespace oecs::detail

@@ -1,6 +1,8 @@
 #include <oecs/history/rows/chunk.hpp>
 
+#include <oecs/history/rows/bytes.hpp>
 #include <oecs/history/rows/detail/planes.hpp>
+#include <oecs/history/rows/patch.hpp>
 
 #include <algorithm>
 #include <cstring>
@@ -13,10 +15,6 @@ namespace {
 constexpr std::uint32_t small_rows = 32;
 constexpr std::size_t listed_bytes = 3;
 
-template <class T> void append(std::string& out, const T& value) {
-    out.append(reinterpret_cast<const char*>(&value), sizeof value);
-}
-
 template <class T> T load(std::string_view in, std::size_t offset) {
     if (offset > in.size() || sizeof(T) > in.size() - offset) {
         throw Error{"a chunk ends early"};
@@ -26,31 +24,18 @@ template <class T> T load(std::string_view in, std::size_t offset) {
     return value;
 }
 
-std::string_view take_text(std::string_view& in) {
-    const std::size_t size = load<std::uint32_t>(in, 0);
-    if (size > in.size() - 4) {
-        throw Error{"a chunk ends early"};
-    }
-    const std::string_view text = in.substr(4, size);
-    in.remove_prefix(4 + size);
-    return text;
-}
-
 void append_side(std::string& out, const RowCodec& codec, PackedRowsView side, std::uint32_t count) {
     if (codec.is_fixed()) {
         out.append(reinterpret_cast<const char*>(side.lanes), count * codec.width());
         return;
     }
     for (const std::string& text : Span<const std::string>{side.texts, count}) {
-        append(out, static_cast<std::uint32_t>(text.size()));
-        out += text;
+        append_text(out, text);
     }
 }
 
-} // namespace
-
-void write_chunk(WriteGroup& group, const RowCodec& codec, const PageIds& ids, const std::uint8_t* versions,
-                 PackedRowsView before, PackedRowsView after) {
+// Returns how many rows the chunk has.
+std::uint32_t begin_chunk(WriteGroup& group, const PageIds& ids, const std::uint8_t* versions) {
     const std::uint32_t count = ids.count();
     std::string& out = group.bytes;
     group.chunks.push_back({ids.page, count, out.size()});
@@ -65,8 +50,23 @@ void write_chunk(WriteGroup& group, const RowCodec& codec, const PageIds& ids, c
         });
         out.append(listed, next);
     } else if (count < Pool::page_ids) {
-        append(out, ids.words);
+        out += bytes_of(ids.words);
     }
+    return count;
+}
+
+} // namespace
+
+void write_patched_chunk(WriteGroup& group, const PageIds& ids, const std::uint8_t* versions,
+                         std::string_view patches) {
+    begin_chunk(group, ids, versions);
+    group.bytes += patches;
+}
+
+void write_chunk(WriteGroup& group, const RowCodec& codec, const PageIds& ids, const std::uint8_t* versions,
+                 PackedRowsView before, PackedRowsView after) {
+    const std::uint32_t count = begin_chunk(group, ids, versions);
+    std::string& out = group.bytes;
     const bool modifies = group.kind == ChangeKind::ComponentModified;
     const PackedRowsView last = is_removal(group.kind) ? before : after;
     if (codec.is_fixed() && count > small_rows) {
@@ -80,8 +80,8 @@ void write_chunk(WriteGroup& group, const RowCodec& codec, const PageIds& ids, c
 }
 
 ChunkReader::ChunkReader(const WriteGroup& group, const RowCodec& codec, std::size_t index)
-    : codec_(codec), modifies_(group.kind == ChangeKind::ComponentModified), count_(group.chunks[index].count),
-      ids_{group.chunks[index].page} {
+    : codec_(codec), modifies_(group.kind == ChangeKind::ComponentModified), is_patched_(group.is_patched),
+      count_(group.chunks[index].count), ids_{group.chunks[index].page} {
     const std::size_t begin = group.chunks[index].offset;
     const std::size_t end = index + 1 < group.chunks.size() ? group.chunks[index + 1].offset : group.bytes.size();
     values_ = std::string_view{group.bytes}.substr(begin, end - begin);
@@ -98,7 +98,11 @@ ChunkReader::ChunkReader(const WriteGroup& group, const RowCodec& codec, std::si
     } else {
         ids_.words.fill(~std::uint64_t{0});
     }
-    if (codec.is_fixed() && !has_planes() && values_.size() != count_ * codec.width() * (modifies_ ? 2 : 1)) {
+    if (ids_.count() != count_) {
+        throw Error{"a chunk has more rows than ids"};
+    }
+    if (codec.is_fixed() && !is_patched_ && !has_planes() &&
+        values_.size() != count_ * codec.width() * (modifies_ ? 2 : 1)) {
         throw Error{"a chunk is not as long as its rows"};
     }
 }
@@ -112,11 +116,11 @@ std::optional<std::size_t> ChunkReader::find(const WriteGroup& group, std::uint3
 }
 
 bool ChunkReader::has_planes() const {
-    return codec_.is_fixed() && count_ > small_rows;
+    return codec_.is_fixed() && !is_patched_ && count_ > small_rows;
 }
 
 bool ChunkReader::is_relative() const {
-    return modifies_ && has_planes();
+    return is_patched_ || (modifies_ && has_planes());
 }
 
 std::uint32_t ChunkReader::version(std::uint32_t id) const {
@@ -140,18 +144,18 @@ void ChunkReader::read_after(PackedRows& packed) const {
         return;
     }
     packed.texts.resize(count_);
-    std::string_view rest = values_;
+    ByteReader rest{values_};
     for (std::uint32_t i = 0; modifies_ && i < count_; ++i) {
-        take_text(rest);
+        rest.text();
     }
     for (std::string& text : packed.texts) {
-        text = take_text(rest);
+        text = rest.text();
     }
 }
 
 void ChunkReader::read_row(std::uint32_t id, bool after, std::string& packed) const {
     const std::size_t index = ids_.count_before(id % Pool::page_ids);
-    const std::size_t position = index + (modifies_ && after ? count_ : 0);
+    const std::size_t position = index + (modifies_ && after && !is_patched_ ? count_ : 0);
     if (has_planes()) {
         std::vector<std::uint32_t> lanes(codec_.width() / 4);
         packed.resize(codec_.width());
@@ -159,14 +163,14 @@ void ChunkReader::read_row(std::uint32_t id, bool after, std::string& packed) co
         const PlaneUse use = !modifies_ ? PlaneUse::Set : (after ? PlaneUse::Add : PlaneUse::Subtract);
         read_plane_row(values_, lanes.data(), index, count_, lanes.size(), use);
         std::copy_n(reinterpret_cast<const char*>(lanes.data()), packed.size(), packed.data());
-    } else if (codec_.is_fixed()) {
+    } else if (codec_.is_fixed() && !is_patched_) {
         packed = values_.substr(position * codec_.width(), codec_.width());
     } else {
-        std::string_view rest = values_;
+        ByteReader rest{values_};
         for (std::size_t i = 0; i < position; ++i) {
-            take_text(rest);
+            rest.text();
         }
-        packed = take_text(rest);
+        is_patched_ ? apply_patch(packed, rest.text(), !after) : (void)(packed = rest.text());
     }
 }
 

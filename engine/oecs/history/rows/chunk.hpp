@@ -27,6 +27,9 @@ struct PackedRowsView {
 void write_chunk(WriteGroup& group, const RowCodec& codec, const PageIds& ids, const std::uint8_t* versions,
                  PackedRowsView before, PackedRowsView after);
 
+/// Adds a chunk to a group that `is_patched`. `patches` has one for each id, as a `uint32` length and its bytes.
+void write_patched_chunk(WriteGroup& group, const PageIds& ids, const std::uint8_t* versions, std::string_view patches);
+
 /// Reads one chunk of a group. Whatever throws here does so only for a damaged file.
 class ChunkReader {
 public:
@@ -42,8 +45,10 @@ public:
     /// Whether it holds only differences, so that the values on one side are needed to know those on the other.
     [[nodiscard]] bool is_relative() const;
     /// Sets `packed` to the rows after the step. If the chunk `is_relative`, it must hold the rows before. It cannot be
-    /// called for a removal.
+    /// called for a removal, nor for patches.
     void read_after(PackedRows& packed) const;
+    /// The bytes that follow the ids. In a group that `is_patched`, they are what `write_patched_chunk` was given.
+    [[nodiscard]] std::string_view values() const { return values_; }
     /// Reads one row as it was before or after the step, when it must have existed. If the chunk `is_relative`,
     /// `packed` must hold the row of the other side.
     void read_row(std::uint32_t id, bool after, std::string& packed) const;
@@ -53,6 +58,7 @@ private:
 
     const RowCodec& codec_;
     bool modifies_;
+    bool is_patched_;
     std::uint32_t count_;
     PageIds ids_;
     std::string_view listed_;

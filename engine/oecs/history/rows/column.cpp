@@ -1,8 +1,8 @@
 #include <oecs/history/rows/column.hpp>
 
+#include <oecs/history/rows/bytes.hpp>
+#include <oecs/history/rows/patch.hpp>
 #include <oecs/schema/type_builder.hpp>
-
-#include <cstring>
 
 namespace oecs::detail {
 
@@ -43,7 +43,7 @@ void Column::read(const PageIds& ids, PackedRows& into) const {
     into.make_room(ids.count() * codec_.width());
     char* next = into.bytes();
     ids.for_each_run(rows_, [&](std::uint32_t id, std::uint32_t count) {
-        std::memcpy(next, rows_.row(id), count * codec_.width());
+        copy_bytes(next, rows_.row(id), count * codec_.width());
         next += count * codec_.width();
     });
 }
@@ -65,9 +65,22 @@ void Column::overwrite(const PageIds& ids, PackedRowsView packed) {
         return;
     }
     ids.for_each_run(rows_, [&](std::uint32_t id, std::uint32_t count) {
-        std::memcpy(rows_.row(id), packed.lanes, count * codec_.width());
+        copy_bytes(rows_.row(id), packed.lanes, count * codec_.width());
         packed.lanes += count * codec_.width() / 4;
     });
+}
+
+void Column::patch(std::uint32_t id, std::string_view patch) {
+    codec_.is_fixed() ? apply_patch(static_cast<char*>(rows_.row(id)), codec_.width(), patch)
+                      : apply_patch(text_at(rows_, id), patch);
+}
+
+void Column::put(std::uint32_t id, std::string_view packed) {
+    if (codec_.is_fixed() && packed.size() != codec_.width()) {
+        throw Error{"a value of " + codec_.type().name() + " has the wrong size"};
+    }
+    void* row = rows_.contains(id) ? rows_.row(id) : rows_.insert_default(id);
+    codec_.is_fixed() ? (void)packed.copy(static_cast<char*>(row), packed.size()) : (void)(text_at(rows_, id) = packed);
 }
 
 void Column::erase(const PageIds& ids) {
@@ -79,12 +92,16 @@ void Column::apply(const WriteGroup& group, PackedRows& buffer) {
         const ChunkReader chunk{group, codec_, index};
         const PageIds& ids = chunk.ids();
         const PageIds present = PageIds::of(rows_.ids(), ids.page);
-        if (ids.count() != group.chunks[index].count ||
-            !(is_addition(group.kind) ? ids & present : ids - present).empty()) {
+        if (!(is_addition(group.kind) ? ids & present : ids - present).empty()) {
             throw Error{"a write to " + codec_.type().name() + " does not follow from the steps before it"};
         }
         if (is_removal(group.kind)) {
             erase(ids);
+            continue;
+        }
+        if (group.is_patched) {
+            ByteReader patches{chunk.values()};
+            ids.for_each([&](std::uint32_t id) { patch(id, patches.text()); });
             continue;
         }
         if (chunk.is_relative()) {

@@ -23,7 +23,11 @@ public:
 
     void insert(const PageIds& ids, PackedRowsView packed);
     void overwrite(const PageIds& ids, PackedRowsView packed);
+    void patch(std::uint32_t id, std::string_view patch);
+    /// Adds or replaces one row.
+    void put(std::uint32_t id, std::string_view packed);
     void erase(const PageIds& ids);
+    void erase(std::uint32_t id) { rows_.erase(id); }
     /// Makes a group's writes. Throws if the group does not follow from what the column holds.
     void apply(const WriteGroup& group, PackedRows& buffer);
     void copy_from(const Column& other) { rows_.copy_from(other.rows_); }

@@ -1,6 +1,5 @@
 #include <oecs/history/rows/image.hpp>
 
-#include <oecs/core/builtin.hpp>
 #include <oecs/snapshot/type_table.hpp>
 
 namespace oecs::detail {
@@ -44,6 +43,16 @@ void check_versions(const Image& image, const Step& step, std::size_t known) {
     }
 }
 
+void check_unseen(const Image& image, const StepExtras& extras) {
+    for (const UnseenChange& change : extras.unseen) {
+        for (const auto& [word, flipped] : change.flips) {
+            if (std::size_t{word} * 64 >= image.versions().size()) {
+                throw Error{"the system " + change.key.system.name + " has yet to see an id that was never used"};
+            }
+        }
+    }
+}
+
 } // namespace
 
 void append_dead(std::vector<DeadRun>& runs, std::uint32_t id, std::uint8_t version) {
@@ -54,14 +63,24 @@ void append_dead(std::vector<DeadRun>& runs, std::uint32_t id, std::uint8_t vers
     }
 }
 
-Image::Image(std::shared_ptr<RecordedTypes> types) : types_(std::move(types)) {
+Image::Image(std::shared_ptr<RecordedTypes> types) : RunImage(std::move(types)) {
     column(0);
 }
 
+Image::Image(const Image& other, std::shared_ptr<RecordedTypes> types)
+    : RunImage(other, types), versions_(other.versions_),
+      previous_(other.holds_previous() ? std::make_unique<Image>(*other.previous_, types) : nullptr) {
+    for (std::uint32_t number = 0; number < other.columns_.size(); ++number) {
+        if (const Column* copied = other.find(number)) {
+            column(number).copy_from(*copied);
+        }
+    }
+}
+
 Column& Image::column(std::uint32_t number) {
-    const RowCodec& codec = types_->codec(number);
-    columns_.resize(std::max<std::size_t>(columns_.size(), number + 1));
-    if (!columns_[number]) {
+    if (find(number) == nullptr) {
+        const RowCodec& codec = types()->codec(number);
+        columns_.resize(std::max<std::size_t>(columns_.size(), number + 1));
         columns_[number] = std::make_unique<Column>(codec);
     }
     return *columns_[number];
@@ -89,21 +108,13 @@ void Image::set_version(std::uint32_t id, std::uint8_t version) {
 }
 
 void Image::apply(const Step& step) {
+    const std::size_t known = versions_.size();
     for (const WriteGroup& group : step.writes) {
         column(group.number).apply(group, buffer_);
         check_owners(*this, group);
-    }
-    const std::size_t known = versions_.size();
-    apply_rest(step);
-    check_versions(*this, step, known);
-}
-
-void Image::apply_rest(const Step& step) {
-    for (const WriteGroup& group : step.writes) {
         for (std::size_t index = 0; group.kind == ChangeKind::EntityAdded && index < group.chunks.size(); ++index) {
-            ChunkReader{group, types_->codec(0), index}.ids().for_each([&](std::uint32_t id) {
-                const auto version =
-                    static_cast<std::uint8_t>(columns_[0]->ids().contains(id) ? columns_[0]->at(id)[0] : 0);
+            ChunkReader{group, types()->codec(0), index}.ids().for_each([&](std::uint32_t id) {
+                const auto version = static_cast<std::uint8_t>(columns_[0]->at(id)[0]);
                 if (id < EntityTable::first_id || version == 0) {
                     throw Error{"id " + std::to_string(id) + " cannot be created at version " +
                                 std::to_string(version)};
@@ -112,140 +123,75 @@ void Image::apply_rest(const Step& step) {
             });
         }
     }
-    if (step.posts()) {
-        unposted_.clear();
-    }
     if (step.extras) {
-        apply_extras(*step.extras);
+        apply_dead(step.extras->dead);
+        apply_previous(*step.extras);
+        check_unseen(*this, *step.extras);
     }
-    clock_ = step.clock;
-    next_event_ = step.next_event;
+    check_versions(*this, step, known);
+    apply_progress(step);
 }
 
-void Image::apply_extras(const StepExtras& extras) {
-    if (extras.reset) {
-        setting_ = *extras.reset;
-        commands_.clear();
-        events_.clear();
-        systems_.clear();
-        unseen_ = {};
-        unposted_.clear();
-        previous_.reset();
-    }
-    left_out_ = extras.left_out || extras.reset ? extras.left_out : left_out_;
-    unposted_.insert(unposted_.end(), extras.unposted.begin(), extras.unposted.end());
-    for (const DeadRun& run : extras.dead) {
+void Image::apply_dead(const std::vector<DeadRun>& dead) {
+    for (const DeadRun& run : dead) {
         set_version(run.first + run.count - 1, run.version);
         std::fill_n(versions_.begin() + run.first, run.count, run.version);
     }
     while (versions_.size() > EntityTable::first_id && versions_.back() == 0) {
         versions_.pop_back();
     }
-    for (const QueuedCommand& command : extras.enqueued) {
-        commands_[command.serial] = command;
+}
+
+void Image::apply_previous(const StepExtras& extras) {
+    if (!extras.previous && !extras.loaded_previous) {
+        extras.reset ? previous_.reset() : void();
+        return;
     }
-    for (const std::uint64_t serial : extras.dequeued) {
-        commands_.erase(serial);
-    }
-    events_.insert(events_.end(), extras.emitted.begin(), extras.emitted.end());
-    while (!events_.empty() && events_.front().serial < extras.events_dropped_until) {
-        events_.pop_front();
-    }
-    for (const std::uint64_t serial : extras.events_trimmed) {
-        if (const auto last = std::ranges::find(events_, serial, &StoredEvent::serial); last != events_.end()) {
-            const auto is_trimmed = [type = last->value.type().name()](const StoredEvent& event) {
-                return event.value.type().name() == type;
-            };
-            events_.erase(std::remove_if(events_.begin(), last + 1, is_trimmed), last + 1);
-        }
-    }
-    for (const SystemRecord& record : extras.systems) {
-        systems_[{record.group, record.name}] = record;
-    }
-    for (const SystemKey& key : extras.removed_systems) {
-        systems_.erase(key);
-    }
-    for (const UnseenChange& change : extras.unseen) {
-        unseen_.apply(change, versions_.size());
-    }
-    if (extras.loaded_previous) {
-        previous_ = std::make_unique<Image>(types_);
-        previous_->apply(*extras.loaded_previous);
-    }
+    auto copy = std::make_unique<Image>(types());
     if (extras.previous) {
-        previous_ = std::make_unique<Image>(types_);
-        previous_->versions_ = versions_;
-        previous_->column(0).copy_from(column(0));
+        copy->versions_ = versions_;
+        copy->column(0).copy_from(column(0));
         for (const std::uint32_t number : *extras.previous) {
-            previous_->column(number).copy_from(column(number));
+            copy->column(number).copy_from(column(number));
         }
+    } else {
+        copy->apply(*extras.loaded_previous);
     }
+    previous_ = std::move(copy);
 }
 
-Step Image::progress() const {
-    StepExtras extras{.reset = std::make_shared<const Setting>(setting_),
-                      .emitted = {events_.begin(), events_.end()},
-                      .unseen = unseen_.whole(),
-                      .unposted = unposted_,
-                      .left_out = left_out_};
-    for (const auto& [serial, command] : commands_) {
-        extras.enqueued.push_back(command);
-    }
-    for (const auto& [key, record] : systems_) {
-        extras.systems.push_back(record);
-    }
-    return {.kind = StepKind::Load,
-            .tick = clock_.tick,
-            .clock = clock_,
-            .next_event = next_event_,
-            .extras = std::make_shared<const StepExtras>(std::move(extras))};
-}
-
-Step Image::keyframe() const {
-    Step step = progress();
+void Image::keyframe_rows(std::vector<WriteGroup>& writes, std::vector<DeadRun>& dead) const {
     PackedRows buffer;
     for (std::uint32_t number = 0; number < columns_.size(); ++number) {
         const Column* whole = find(number);
         if (whole == nullptr || whole->rows().size() == 0) {
             continue;
         }
-        WriteGroup& group = step.writes.emplace_back(
-            WriteGroup{.kind = number == 0 ? ChangeKind::EntityAdded : ChangeKind::ComponentAdded,
-                       .type = number == 0 ? nullptr : &whole->codec().type(),
-                       .number = number});
+        WriteGroup& group =
+            writes.emplace_back(WriteGroup{.kind = number == 0 ? ChangeKind::EntityAdded : ChangeKind::ComponentAdded,
+                                           .type = number == 0 ? nullptr : &whole->codec().type(),
+                                           .number = number});
         for_each_page(whole->ids(), [&](std::uint32_t page) {
             const PageIds ids = PageIds::of(whole->ids(), page);
             write_chunk(group, whole->codec(), ids, versions_.data(), {}, whole->view(ids, buffer));
         });
-        group.bytes.shrink_to_fit();
-    }
-    StepExtras extras = *step.extras;
-    if (holds_previous()) {
-        extras.loaded_previous = std::make_shared<const Step>(previous_->keyframe());
     }
     for (std::uint32_t id = EntityTable::first_id; id < versions_.size(); ++id) {
         if (!columns_[0]->ids().contains(id)) {
-            append_dead(extras.dead, id, versions_[id]);
+            append_dead(dead, id, versions_[id]);
         }
+    }
+}
+
+Step Image::keyframe() const {
+    Step step = progress();
+    StepExtras extras = *step.extras;
+    keyframe_rows(step.writes, extras.dead);
+    if (holds_previous()) {
+        extras.loaded_previous = std::make_shared<const Step>(previous_->keyframe());
     }
     step.extras = std::make_shared<const StepExtras>(std::move(extras));
     return step;
-}
-
-TypeId Image::admit(Schema& schema, std::uint32_t number) const {
-    const Type& type = types_->codec(number).type();
-    const TypeId id = schema.find(type.name());
-    if (!id) {
-        return schema.add(type, !type.is_compiled());
-    }
-    if (&schema.type(id) != &type && !same_shape(schema.type(id), type)) {
-        // The engine reads these two in any world, by their C++ types.
-        if (&schema.type(id) == &type_of<Name>() || &schema.type(id) == &type_of<Prefab>()) {
-            throw Error{type.name() + " is built in, and cannot have another shape"};
-        }
-        schema.replace(id, type, !type.is_compiled());
-    }
-    return id;
 }
 
 void Image::fill_tables(WorldTables& tables, Schema& schema) const {
@@ -263,32 +209,9 @@ void Image::fill_tables(WorldTables& tables, Schema& schema) const {
     tables.finish();
 }
 
-void Image::fill_progress(RunProgress& progress, Schema& schema) const {
-    progress.game = setting_.game;
-    progress.save_version = setting_.save_version;
-    progress.clock = clock_;
-    progress.next_event = next_event_;
-    for (const auto& [serial, command] : commands_) {
-        admit(schema, types_->number(command.value.type()));
-        progress.commands.push_back(command);
-    }
-    for (const StoredEvent& event : events_) {
-        const TypeId id = admit(schema, types_->number(event.value.type()));
-        progress.events.resize(schema.size());
-        progress.events[id.index()].push_back(event);
-    }
-    for (const auto& [key, record] : systems_) {
-        progress.systems.push_back(record);
-    }
-    for (const auto& [key, ids] : unseen_.sets()) {
-        const TypeId known = schema.find(types_->codec(key.number).type().name());
-        progress.unseen.put(known ? known : admit(schema, key.number), key.since, key.system, ids);
-    }
-}
-
 void Image::fill(Contents& contents) const {
     Schema& schema = contents.schema;
-    const Image* previous = clock_.next_system.empty() ? nullptr : previous_.get();
+    const Image* previous = clock().next_system.empty() ? nullptr : previous_.get();
     for (const Image* image : {previous, this}) {
         for (std::uint32_t number = 1; image != nullptr && number < image->columns_.size(); ++number) {
             if (image->find(number) != nullptr && image->find(number)->rows().size() > 0) {
@@ -296,13 +219,13 @@ void Image::fill(Contents& contents) const {
             }
         }
     }
-    for (const auto& [key, ids] : unseen_.sets()) {
+    for (const auto& [key, ids] : unseen().sets()) {
         admit(schema, key.number);
     }
     for (const TypeId id : schema.ids()) {
         schema.set_base(id, {});
     }
-    for (const auto& [type, base] : setting_.bases) {
+    for (const auto& [type, base] : setting().bases) {
         const TypeId base_id = admit(schema, base);
         schema.set_base(admit(schema, type), base_id);
     }

@@ -5,8 +5,20 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 namespace oecs::detail {
+
+/// Counts the bits of each byte side by side. Without a processor flag, std::popcount is a call.
+constexpr std::uint64_t count_bits_by_byte(std::uint64_t bits) {
+    bits -= bits >> 1U & 0x5555555555555555U;
+    bits = (bits & 0x3333333333333333U) + (bits >> 2U & 0x3333333333333333U);
+    return (bits + (bits >> 4U)) & 0x0F0F0F0F0F0F0F0FU;
+}
+
+constexpr std::uint32_t count_bits(std::uint64_t bits) {
+    return static_cast<std::uint32_t>(count_bits_by_byte(bits) * 0x0101010101010101U >> 56U);
+}
 
 /// Some of the ids of one page.
 struct PageIds {
@@ -19,7 +31,13 @@ struct PageIds {
     }
 
     [[nodiscard]] std::uint32_t first_id() const { return page * Pool::page_ids; }
-    [[nodiscard]] bool empty() const { return words == decltype(words){}; }
+    [[nodiscard]] bool empty() const {
+        std::uint64_t any = 0;
+        for (const std::uint64_t bits : words) {
+            any |= bits;
+        }
+        return any == 0;
+    }
     [[nodiscard]] bool is_full() const {
         return std::ranges::all_of(words, [](std::uint64_t bits) { return ~bits == 0; });
     }
@@ -29,15 +47,37 @@ struct PageIds {
     }
     void insert(std::uint32_t id) { words[id % Pool::page_ids / 64] |= IdSet::bit(id); }
 
+    /// The lowest id, and how many ids there are from that up to the highest. There must be one.
+    [[nodiscard]] std::pair<std::uint32_t, std::uint32_t> span() const {
+        std::uint32_t low = 0;
+        std::uint32_t high = Pool::page_words - 1;
+        while (words[low] == 0) {
+            ++low;
+        }
+        while (words[high] == 0) {
+            --high;
+        }
+        const std::uint32_t first = low * 64 + lowest_bit(words[low]);
+        return {first_id() + first, high * 64 + 64 - static_cast<std::uint32_t>(std::countl_zero(words[high])) - first};
+    }
+
+    /// Whether its runs of consecutive ids are long enough to be worth finding.
+    [[nodiscard]] bool has_long_runs() const {
+        std::uint32_t ids = 0;
+        std::uint32_t runs = 0;
+        for (const std::uint64_t bits : words) {
+            ids += count_bits(bits);
+            runs += count_bits(bits & ~(bits << 1U));
+        }
+        return ids > 4 * runs;
+    }
+
     /// How many of the ids are below this position in the page.
     [[nodiscard]] std::uint32_t count_before(std::uint32_t position) const {
-        // Counted in bytes side by side: without a processor flag, std::popcount is a call for each word.
         std::uint64_t bytes = 0;
         for (std::uint32_t i = 0; i * 64 < position; ++i) {
-            std::uint64_t bits = words[i] & (position - i * 64 >= 64 ? ~std::uint64_t{0} : IdSet::bit(position) - 1);
-            bits -= bits >> 1U & 0x5555555555555555U;
-            bits = (bits & 0x3333333333333333U) + (bits >> 2U & 0x3333333333333333U);
-            bytes += (bits + (bits >> 4U)) & 0x0F0F0F0F0F0F0F0FU;
+            bytes +=
+                count_bits_by_byte(words[i] & (position - i * 64 >= 64 ? ~std::uint64_t{0} : IdSet::bit(position) - 1));
         }
         const std::uint64_t pairs = (bytes & 0x00FF00FF00FF00FFU) + (bytes >> 8U & 0x00FF00FF00FF00FFU);
         return static_cast<std::uint32_t>(pairs * 0x0001000100010001U >> 48U);
@@ -56,7 +96,7 @@ struct PageIds {
 
     /// Calls `visit(first_id, count)` for ids whose rows are neighbours in `pool`.
     template <class Visit> void for_each_run(const Pool& pool, Visit&& visit) const {
-        if (pool.straight_row(first_id()) == nullptr || count() <= 2 * Pool::page_words) {
+        if (pool.straight_row(first_id()) == nullptr || !has_long_runs()) {
             for_each([&](std::uint32_t id) { visit(id, 1U); });
         } else {
             for_each_run(visit);

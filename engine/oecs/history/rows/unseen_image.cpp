@@ -5,7 +5,7 @@
 
 namespace oecs::detail {
 
-void UnseenImage::apply(const UnseenChange& change, std::size_t id_count) {
+void UnseenImage::apply(const UnseenChange& change) {
     // A set grows with its highest id, which a file states in a few bytes.
     constexpr std::size_t most_words = (std::size_t{1} << 30U) / 8;
     IdSet& ids = sets_[change.key];
@@ -15,9 +15,6 @@ void UnseenImage::apply(const UnseenChange& change, std::size_t id_count) {
         return;
     }
     for (const auto& [word, flipped] : change.flips) {
-        if (std::size_t{word} * 64 >= id_count) {
-            throw Error{"the system " + change.key.system.name + " has yet to see an id that was never used"};
-        }
         const std::uint64_t had = ids.word(word);
         ids.erase_word(word, flipped & had);
         ids.insert_word(word, flipped & ~had);

@@ -11,8 +11,8 @@ class UnseenImage {
 public:
     [[nodiscard]] const std::map<UnseenKey, IdSet>& sets() const { return sets_; }
 
-    /// Applies one change in a world that has used `id_count` ids. Throws if that world could not have made it.
-    void apply(const UnseenChange& change, std::size_t id_count);
+    /// Applies one change. Throws if the sets grow past their limits.
+    void apply(const UnseenChange& change);
     /// Returns the changes that make these sets out of none, in the order of their keys.
     [[nodiscard]] std::vector<UnseenChange> whole() const;
 

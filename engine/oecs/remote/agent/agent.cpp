@@ -111,11 +111,12 @@ std::vector<Scheduler*> Agent::Parts::schedulers() const {
 
 void Agent::Parts::start_recording(const std::filesystem::path& file) {
     const std::size_t kept = options.history_bytes;
-    recorder = std::make_unique<Recorder>(
-        world,
-        RecorderOptions{.max_bytes = kept > 0 ? kept : options.max_bytes, .left_out = options.left_out, .file = file});
+    recorder = std::make_unique<Recorder>(world, RecorderOptions{.max_bytes = kept > 0 ? kept : options.max_bytes,
+                                                                 .left_out = options.left_out,
+                                                                 .file = file,
+                                                                 .light = options.light && keeps_history()});
     recorder->on_step([this](Moment number) {
-        if (recorder->history().step(number).error) {
+        if (recorder->history().outline(number).error) {
             note_stack(number);
         }
         if (client) {
@@ -137,7 +138,7 @@ void Agent::Parts::start_recording(const std::filesystem::path& file) {
 }
 
 void Agent::Parts::note_stack(Moment number) {
-    const Step& step = recorder->history().step(number);
+    const Step step = recorder->history().outline(number);
     std::string stack = step.kind == StepKind::Command ? plugin->take_command_stack() : "";
     for (const Scheduler* group : schedulers()) {
         if (step.kind == StepKind::System && !group->errors.empty() && group->errors.back().tick == step.tick &&
@@ -200,7 +201,7 @@ bool Agent::Parts::drive(Scheduler& group, Tick begin_with, bool one_system, con
         publish();
     });
     if (!keeps_history()) {
-        recorder->step_maker().history.forget_steps();
+        recorder->step_maker().pipe.history.forget_steps();
     }
     return ended;
 }
@@ -223,8 +224,8 @@ void Agent::Parts::greet(std::shared_ptr<detail::Connection> connection) {
         if (first.kind() != "attach") {
             throw Error{"the first message must be \"attach\""};
         }
-        if (const std::uint64_t version = first.body().at("protocol").as_unsigned();
-            version != detail::protocol_version) {
+        const std::uint64_t version = first.body().at("protocol").as_unsigned();
+        if (version == 0 || version > detail::protocol_version) {
             throw Error{fmt::format("the game speaks version {} of the protocol, and not {}", detail::protocol_version,
                                     version)};
         }
@@ -238,8 +239,10 @@ void Agent::Parts::greet(std::shared_ptr<detail::Connection> connection) {
         }
         plugin->set_attended(true);
         recorder ? recorder->flush() : start_recording();
-        auto stream = std::make_unique<detail::StepStream>(recorder->history(), *connection, options.backlog_bytes,
-                                                           keeps_history());
+        auto stream = std::make_unique<detail::StepStream>(
+            recorder->history(), *connection, options.backlog_bytes, keeps_history(),
+            version == 1 ? detail::RowForm::Version1 : detail::RowForm::Packed);
+        recorder->keep_recent_detail(true);
         client = Client{std::move(connection), std::move(stream)};
         paused = pauses;
     } catch (const std::exception& error) {
@@ -259,6 +262,7 @@ void Agent::Parts::detach() {
     hits.clear();
     unfit.clear();
     stopped_group.reset();
+    recorder->keep_recent_detail(false);
     if (!keeps_history()) {
         recorder.reset();
         if (auto& drawn = detail::state_of(world).drawn_in_tick) {
@@ -308,7 +312,7 @@ void Agent::Parts::poll() {
             update_past();
             publish();
         });
-        if (History& history = recorder->step_maker().history;
+        if (History& history = recorder->step_maker().pipe.history;
             !keeps_history() && history.bytes() > most_unkept_bytes) {
             history.forget_steps();
         }

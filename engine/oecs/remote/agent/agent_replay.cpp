@@ -13,15 +13,15 @@ namespace {
 constexpr std::chrono::milliseconds shortest_slice{25};
 constexpr std::chrono::milliseconds longest_slice{250};
 
-History read_history(const detail::Message& request) {
-    detail::StepDecoder decoder;
+History read_history(const detail::Message& request, detail::RowForm form) {
+    detail::StepDecoder decoder{form};
     std::optional<History> history;
     for (const detail::PackValue record : request.body().at("records").items()) {
         if (std::optional<Step> step = decoder.read(record, request.size()); step && !history) {
             history.emplace(*step, decoder.types()).set_max_bytes(~std::size_t{0});
         } else if (step) {
             history->tip().apply(*step);
-            history->append(std::move(*step));
+            history->append(*step);
         }
     }
     if (!history) {
@@ -33,7 +33,8 @@ History read_history(const detail::Message& request) {
 } // namespace
 
 void Agent::Parts::begin_replay(const detail::Message& request) {
-    auto replay = std::make_unique<Replay>(Replay{request.body().at("id").as_unsigned(), read_history(request)});
+    auto replay = std::make_unique<Replay>(
+        Replay{request.body().at("id").as_unsigned(), read_history(request, client->stream->form())});
     const History& history = replay->history;
     std::map<Moment, Value> amendments;
     if (const auto items = request.body().find("amendments")) {

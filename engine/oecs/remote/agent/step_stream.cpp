@@ -15,9 +15,9 @@ constexpr std::size_t gathered_bytes = std::size_t{16} << 10U;
 
 } // namespace
 
-StepStream::StepStream(const History& history, Connection& client, std::size_t backlog_bytes, bool whole)
-    : history_(history), client_(client), backlog_bytes_(backlog_bytes), mode_(whole ? Mode::Starting : Mode::Live),
-      allowance_(backlog_bytes) {
+StepStream::StepStream(const History& history, Connection& client, std::size_t backlog_bytes, bool whole, RowForm form)
+    : history_(history), client_(client), backlog_bytes_(backlog_bytes), form_(form),
+      mode_(whole ? Mode::Starting : Mode::Live), allowance_(backlog_bytes) {
     whole ? write_snapshot(history.image(history.first()), history.first(), "attach")
           : write_snapshot(history.tip(), history.last(), "attach");
 }
@@ -42,9 +42,9 @@ void StepStream::insert_types(std::size_t offset) {
 }
 
 void StepStream::write_step() {
-    const Step& step = history_.step(next_++);
+    const Step step = history_.step(next_++);
     const std::size_t start = begin_message(out_, "step");
-    write_step_record(out_, *history_.tip().types(), step, base_);
+    write_step_record(out_, *history_.tip().types(), step, base_, form_);
     end_message(out_, start);
     insert_types(start);
     ++revision_;
@@ -63,7 +63,7 @@ void StepStream::write_snapshot(const Image& image, Moment moment, const char* r
             body.key("request").unsigned_integer(request);
         }
         body.key("world");
-        write_step_record(out_, *history_.tip().types(), image.keyframe(), 0);
+        write_step_record(out_, *history_.tip().types(), image.keyframe(), 0, form_);
     });
     insert_types(start);
     // Or a world larger than the limit would get nothing but snapshots.
@@ -83,7 +83,7 @@ void StepStream::note_step(Moment number) {
         return;
     }
     write_step();
-    const StepKind kind = history_.step(number).kind;
+    const StepKind kind = history_.outline(number).kind;
     steps_in_a_row_ = kind == StepKind::Command || kind == StepKind::Subscriber ? steps_in_a_row_ + 1 : 0;
     if (steps_in_a_row_ <= most_sent_singly || out_.size() >= gathered_bytes) {
         flush();
@@ -93,7 +93,12 @@ void StepStream::note_step(Moment number) {
 bool StepStream::catch_up(bool now) {
     if (mode_ == Mode::Starting && next_ >= history_.first()) {
         while (next_ < history_.last() && out_.size() < slice_bytes && !is_congested()) {
-            write_step();
+            // The game cannot run its own past again, so of a light part the client gets the keyframes.
+            if (const Moment end = history_.segment_end(next_); history_.is_light(next_)) {
+                write_snapshot(history_.image(end), end, "gap");
+            } else {
+                write_step();
+            }
         }
         flush();
     } else if (mode_ == Mode::Starting) {

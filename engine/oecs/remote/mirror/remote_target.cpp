@@ -1,6 +1,7 @@
 #include <oecs/remote/mirror/detail/remote_target.hpp>
 
 #include <oecs/history/replaying/follower.hpp>
+#include <oecs/history/store/step_store.hpp>
 #include <oecs/io/error_context.hpp>
 #include <oecs/remote/report_codec.hpp>
 #include <oecs/remote/socket_folder.hpp>
@@ -175,7 +176,7 @@ void RemoteTarget::take_snapshot(PackValue body, std::size_t bytes) {
     const bool is_gap = text_at(body, "reason") == "gap";
     Step step = load_step(history.tip(), world);
     step.writer = is_gap ? gap_writer() : Writer{};
-    timeline_->append(std::move(step));
+    timeline_->append(step);
     base_ = history.last();
     if (is_gap) {
         ++gaps_;
@@ -193,7 +194,7 @@ void RemoteTarget::take_step(Step step) {
     renumber(step, *decoder_.types(), *history.tip().types());
     step.cause = step.cause && *step.cause < history.last() - base_ ? std::optional{base_ + *step.cause} : std::nullopt;
     history.tip().apply(step);
-    timeline_->append(std::move(step));
+    timeline_->append(step);
 }
 
 void RemoteTarget::take_schema(PackValue body) {
@@ -241,8 +242,9 @@ void RemoteTarget::take_finding(PackValue body) {
     Finding finding = read_finding(body, world_.schema());
     finding.step = own_moment(finding.step);
     const History& history = timeline_->history();
-    const Step* step = finding.step < history.last() ? &history.step(finding.step) : nullptr;
-    if (finding.kind == Finding::Kind::Failure || step == nullptr || step->tick != finding.tick ||
+    const std::optional<Step> step =
+        finding.step < history.last() ? std::optional{history.outline(finding.step)} : std::nullopt;
+    if (finding.kind == Finding::Kind::Failure || !step || step->tick != finding.tick ||
         step->writer.name() != finding.writer.name()) {
         listener_->problem_found(finding);
     }
@@ -357,8 +359,7 @@ bool RemoteTarget::update(Duration budget) {
         systems_.clear();
         if (timeline_) {
             // The step that failed may have been applied in part.
-            const History& history = timeline_->history();
-            history.tip() = history.image(history.last());
+            timeline_->history().store().forget_tip();
             timeline_->follower().start_afresh();
             try {
                 settle();

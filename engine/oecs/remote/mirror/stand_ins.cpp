@@ -12,8 +12,8 @@ struct IdleSubscriber : Subscriber {
 };
 
 const Type* state_type(const Image& image, const std::string& group, const std::string& system) {
-    const auto record = image.systems().find({group, system});
-    return record != image.systems().end() && record->second.state ? &record->second.state.type() : nullptr;
+    const RecordedSystem* known = image.find_system(group, system);
+    return known != nullptr && known->number != 0 ? &image.types()->codec(known->number).type() : nullptr;
 }
 
 SystemBody body_with_state(const Type* type) {

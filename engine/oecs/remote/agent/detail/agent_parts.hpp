@@ -84,7 +84,9 @@ struct Agent::Parts {
     void poll();
 
     /// Whether the world is recorded even while nobody is attached.
-    [[nodiscard]] bool keeps_history() const { return options.history_bytes > 0 || !options.file.empty(); }
+    [[nodiscard]] bool keeps_history() const {
+        return options.history_bytes > 0 || options.light || !options.file.empty();
+    }
     void start_recording(const std::filesystem::path& file = {});
     bool drive(detail::Scheduler& group, Tick begin_with, bool one_system, const char* operation);
     /// Runs a group whether or not the game is paused. A hit pauses it, and the rest of its tick is run afterwards.

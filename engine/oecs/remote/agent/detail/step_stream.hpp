@@ -1,5 +1,6 @@
 #pragma once
 
+#include <oecs/history/format/step_codec.hpp>
 #include <oecs/history/history.hpp>
 #include <oecs/remote/agent/detail/server.hpp>
 
@@ -9,7 +10,10 @@ namespace oecs::detail {
 class StepStream {
 public:
     /// With `whole`, the stream starts at the history's first moment, and otherwise at its last. All must outlast it.
-    StepStream(const History& history, Connection& client, std::size_t backlog_bytes, bool whole);
+    StepStream(const History& history, Connection& client, std::size_t backlog_bytes, bool whole, RowForm form);
+
+    /// The form of the rows that the client reads and writes.
+    [[nodiscard]] RowForm form() const { return form_; }
 
     /// The agent calls this as each step ends.
     void note_step(Moment number);
@@ -47,6 +51,7 @@ private:
     const History& history_;
     Connection& client_;
     const std::size_t backlog_bytes_;
+    const RowForm form_;
     Mode mode_;
     std::size_t allowance_;
     /// The moment of the last snapshot, and the first step that has not been sent.
