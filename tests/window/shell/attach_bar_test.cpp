@@ -159,7 +159,8 @@ private Q_SLOTS:
         game.kill();
         QTRY_COMPARE_WITH_TIMEOUT(window.text("attachStatus"),
                                   "The game has died. Its history stays here, and can be saved.", patience);
-        QVERIFY(!window.item("play").isEnabled() && !window.find("reconnect"));
+        QVERIFY(!window.item("stepLogical").isEnabled() && !window.find("reconnect"));
+        QVERIFY(window.item("play").isEnabled());
         window.press("Ctrl+Left");
         QCOMPARE(window.text("state"), "PAST");
         window.click("saveHistory");
