@@ -75,7 +75,7 @@ private Q_SLOTS:
             ticks << tick;
             if (ui.inspector.session() && ui.find("field:Health.value") &&
                 ui.text("field:Health.value") != QString::number(10 - tick)) {
-                wrong << QString::number(tick);
+                wrong << QString::number(tick) + ": " + ui.text("field:Health.value");
             }
         });
         ticks.clear();
