@@ -54,6 +54,7 @@ Status profile_recording(const Arguments& arguments) {
     if (trace) {
         write_trace(history, *trace, progress_of("writing " + *trace));
     }
+    warn(file, history.damage());
     print_profile(profile);
     return Status::Success;
 }

@@ -10,7 +10,7 @@ ChangeIndex::ChangeIndex(ChangeFilter filter, oecs::Moment moment, oecs::Moment 
       readable_{floor, std::numeric_limits<oecs::Moment>::max()} {}
 
 bool ChangeIndex::isNear(oecs::Moment shown) const {
-    constexpr oecs::Moment fewSteps = 4096;
+    constexpr oecs::Moment fewSteps = 512;
     const bool isCleared = failure_.isEmpty() && steps_.from == readable_.from;
     if (shown < steps_.from) {
         return isCleared || (shown >= readable_.from && shown + fewSteps >= steps_.from && lines_.size() < capacity);

@@ -150,8 +150,13 @@ void ChangeLogModel::tellOfReading(bool searching) {
     if (steps.from > std::max<quint64>(history.first(), from_) || steps.to < history.last()) {
         failureOf([&] { listed = ticksText(history, steps); });
     }
-    if (std::tie(listed_, searching_, problem_) != std::tie(listed, searching, reading_->index.failure())) {
-        std::tie(listed_, searching_, problem_) = std::tie(listed, searching, reading_->index.failure());
+    QString problem = reading_->index.failure();
+    if (problem.isEmpty() && count() == 0 && !listed.isEmpty() &&
+        detailAround(history, session()->moment()).length() == 0) {
+        problem = tr("The ticks on both sides of this one are light, and hold no writes until they are run again.");
+    }
+    if (std::tie(listed_, searching_, problem_) != std::tie(listed, searching, problem)) {
+        std::tie(listed_, searching_, problem_) = std::tie(listed, searching, problem);
         Q_EMIT readingChanged();
     }
 }

@@ -56,7 +56,7 @@ bool ProfileModel::readOn(const oecs::History& history) {
                             static_cast<float>(tick.recorder_time())});
             });
         });
-        failure_ = failure.isEmpty() ? failure_ : failure;
+        failure_ = !failure.isEmpty() ? failure : history.damage().empty() ? failure_ : toQt(history.damage().back());
         readTo_ = to;
         if (slice.hasExpired()) {
             break;

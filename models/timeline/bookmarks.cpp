@@ -78,7 +78,7 @@ bool Bookmarks::tryOne() {
             if (end && mark.stepsAfter > history.last() - *end) {
                 mark.isTried = mark.tick < reached;
             } else if (const Moment moment = end.value_or(0) + mark.stepsAfter;
-                       end && !isLight(history, moment) && worldChecksum(history, moment) == mark.checksum) {
+                       end && !history.needs_code(moment) && worldChecksum(history, moment) == mark.checksum) {
                 session()->set_bookmark(moment, mark.note.toStdString());
                 mark.moment = moment;
             }

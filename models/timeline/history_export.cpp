@@ -5,6 +5,7 @@
 
 #include <oecs/debug/session.hpp>
 #include <oecs/history/recording_file.hpp>
+#include <oecs/history/timeline.hpp>
 
 namespace {
 
@@ -41,8 +42,13 @@ void HistoryExport::write(const QString& from, const QString& to, const QString&
             return;
         }
         const auto history = std::make_shared<const oecs::History>(session.history().detached());
-        job_->start([this, history, path, range](const Job::Progress&) {
-            oecs::save_recording(*history, toPath(path), range.first, range.second);
+        const auto branches = std::make_shared<std::vector<oecs::Branch>>();
+        for (const oecs::Branch& branch : session.timeline().branches()) {
+            branches->push_back({branch.number, branch.fork, branch.history.detached(), branch.name});
+        }
+        job_->start([this, history, branches, path, range](const Job::Progress& progress) {
+            oecs::save_recording(*history, toPath(path), range.first, range.second,
+                                 {.branches = *branches, .progress = progress});
             return [this, path, end = range.second] {
                 inspector()->remote()->noteHistorySaved(end);
                 announce(path);

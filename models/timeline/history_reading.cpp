@@ -83,17 +83,18 @@ QString failureOf(const std::function<void()>& reading) {
     }
 }
 
-std::vector<MomentSpan> lightParts(const oecs::History& /*history*/) {
-    return {};
-}
-
-bool isLight(const oecs::History& history, Moment moment) {
-    return std::ranges::any_of(lightParts(history),
-                               [&](const MomentSpan& part) { return moment > part.from && moment < part.to; });
-}
-
-MomentSpan detailAround(const oecs::History& history, Moment /*moment*/) {
-    return {history.first(), history.last()};
+MomentSpan detailAround(const oecs::History& history, Moment moment) {
+    const std::vector<std::pair<Moment, Moment>> lightParts = history.light_parts();
+    MomentSpan remade{moment, moment};
+    if (!lightParts.empty() && history.needs_code(moment)) {
+        remade = {history.segment_start(moment), history.segment_end(moment)};
+    }
+    MomentSpan detail{history.first(), history.last()};
+    for (const auto& [from, to] : lightParts) {
+        detail.from = from < remade.from ? std::min(to, remade.from) : detail.from;
+        detail.to = to > remade.to ? std::min(detail.to, std::max(from, remade.to)) : detail.to;
+    }
+    return detail;
 }
 
 quint64 lastSharedMoment(const oecs::Timeline& timeline, quint64 generation) {
@@ -112,39 +113,18 @@ Moment HistoryBookmark::advance(const oecs::Timeline& timeline) {
     return std::clamp(from, history.first(), history.last());
 }
 
-void visitWritesFrom(const oecs::History& history, Moment from, oecs::Entity entity, std::string_view type,
-                     const std::function<bool(const oecs::Write&)>& visit) {
-    // visit_writes looks through the whole history for a type that the entity lacks, while write() walks back from
-    // the end for each value. So each suits one end of the scale.
-    constexpr Moment fewSteps = 512;
-    if (history.last() - from > fewSteps) {
-        history.visit_writes(entity, type,
-                             [&](const oecs::Write& write) { return write.step >= from && visit(write); });
-        return;
-    }
-    for (Moment step = history.last(); step-- > from;) {
-        const std::vector<oecs::WriteGroup> groups = history.outline(step).writes;
-        for (size_t group = groups.size(); group-- > 0;) {
-            const bool wanted = type.empty() || (groups[group].type && groups[group].type->name() == type);
-            if (const auto index = wanted ? history.index_of(step, group, entity.id()) : std::nullopt) {
-                if (const oecs::Write write = history.write(step, group, *index);
-                    write.entity == entity && !visit(write)) {
-                    return;
-                }
-            }
-        }
-    }
-}
-
-MomentSpan stretchBefore(const oecs::History& /*history*/, MomentSpan steps) {
-    constexpr Moment mostSteps = 4096;
-    return {steps.to - std::min(steps.length(), mostSteps), steps.to};
+MomentSpan stretchBefore(const oecs::History& history, MomentSpan steps) {
+    return {std::max(steps.from, history.segment_start(steps.to - 1)), steps.to};
 }
 
 void visitWritesIn(const oecs::History& history, MomentSpan steps, oecs::Entity entity, std::string_view type,
                    const std::function<bool(const oecs::Write&)>& visit) {
-    visitWritesFrom(history, steps.from, entity, type,
-                    [&](const oecs::Write& write) { return write.step >= steps.to || visit(write); });
+    history.visit_writes(entity, type, visit, {.from = steps.from, .to = steps.to});
+}
+
+void visitWritesFrom(const oecs::History& history, Moment from, oecs::Entity entity, std::string_view type,
+                     const std::function<bool(const oecs::Write&)>& visit) {
+    visitWritesIn(history, {from, history.last()}, entity, type, visit);
 }
 
 QString causeChain(const oecs::History& history, Moment step) {

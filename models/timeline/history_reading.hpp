@@ -29,9 +29,6 @@ inline oecs::Moment toMoment(double number) {
 /// because its steps are in a file.
 QString failureOf(const std::function<void()>& reading);
 
-/// The stretches of a history that have no writes, in order. Showing a moment inside one runs the game again.
-std::vector<MomentSpan> lightParts(const oecs::History& history);
-bool isLight(const oecs::History& history, oecs::Moment moment);
 /// The steps on either side of a moment whose writes can be read without running more of the game again than
 /// showing that moment did.
 MomentSpan detailAround(const oecs::History& history, oecs::Moment moment);
@@ -51,12 +48,11 @@ private:
     std::uint64_t generation_ = 0;
 };
 
-/// Visits an entity's writes, newest first, from the step `from` on, at a cost that follows those steps alone.
-void visitWritesFrom(const oecs::History& history, oecs::Moment from, oecs::Entity entity, std::string_view type,
-                     const std::function<bool(const oecs::Write&)>& visit);
-
 /// The last of some steps, as many as it is efficient to read the writes of at once.
 MomentSpan stretchBefore(const oecs::History& history, MomentSpan steps);
+/// Does what visitWritesIn() does, for the steps from that moment to the history's end.
+void visitWritesFrom(const oecs::History& history, oecs::Moment from, oecs::Entity entity, std::string_view type,
+                     const std::function<bool(const oecs::Write&)>& visit);
 /// Visits an entity's writes in some steps, newest first, until `visit` returns false.
 void visitWritesIn(const oecs::History& history, MomentSpan steps, oecs::Entity entity, std::string_view type,
                    const std::function<bool(const oecs::Write&)>& visit);

@@ -113,7 +113,12 @@ MomentSpan TimelineStrip::stepsAt(double x) const {
 double TimelineStrip::momentAt(double x) const {
     Moment moment = toMoment(positionAt(x));
     if (history()) {
-        failureOf([&] { moment = bookmarkAt(x) ? bookmarkAt(x)->moment : stepsAt(x).to; });
+        failureOf([&] {
+            moment = bookmarkAt(x) ? bookmarkAt(x)->moment : stepsAt(x).to;
+            if (!history()->can_remake() && history()->needs_code(moment)) {
+                moment = history()->segment_start(moment);
+            }
+        });
     }
     return static_cast<double>(moment);
 }
@@ -159,7 +164,9 @@ QStringList TimelineStrip::marksAt(double x) const {
         std::pair{std::ranges::any_of(picture_.hits, beside), tr("a breakpoint was hit")},
         std::pair{std::ranges::any_of(picture_.forks, beside), tr("a branch forks off")},
         std::pair{std::ranges::any_of(picture_.restarts, beside), tr("the game was restarted or loaded")},
-        std::pair{std::ranges::any_of(picture_.lightParts, holds), tr("light: going here runs the game again")},
+        std::pair{std::ranges::any_of(picture_.lightParts, holds),
+                  history()->can_remake() ? tr("light: going here runs the game again")
+                                          : tr("light: without the game's code, only its keyframes can be shown")},
         std::pair{picture_.isCut && x <= 2 * stripMargin, tr("older ticks have made room")}};
     QStringList parts;
     for (const auto& [isThere, words] : marks) {
@@ -245,7 +252,9 @@ void TimelineStrip::layOut(const oecs::Timeline& timeline) {
         return StripPicture::Stretch{placeOf(std::clamp(steps.from, span_.from, span_.to)),
                                      placeOf(std::clamp(steps.to, span_.from, span_.to))};
     };
-    std::ranges::transform(lightParts(history), std::back_inserter(picture_.lightParts), stretchOf);
+    for (const auto& [first, last] : history.light_parts()) {
+        picture_.lightParts.push_back(stretchOf({first, last}));
+    }
     if (const std::optional<MomentSpan> loop = inspector_->transport()->playback()->loop()) {
         picture_.loop = stretchOf(*loop);
     }

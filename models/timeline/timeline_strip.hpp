@@ -31,7 +31,7 @@ public:
     bool isZoomed() const { return zoom_.isZoomed(); }
 
     /// The moment at `x`. Where ticks are too narrow to tell their steps apart, it is the end of the tick there.
-    /// Beside a bookmark, it is the bookmark's.
+    /// Beside a bookmark, it is the bookmark's, and in a light part that cannot be run again, its keyframe's.
     Q_INVOKABLE double momentAt(double x) const;
     /// Describes the moment at `x`, and what the marks beside it stand for.
     Q_INVOKABLE QString describe(double x) const;

@@ -251,7 +251,8 @@ void WriteHistoryModel::catchUp() {
         }
         now.hasOlder = !now.searching && read_.from > kept.from;
         now.hasNewer = !now.searching && read_.to < kept.to;
-        now.problem = problem_;
+        const std::vector<std::string>& damage = session()->history().damage();
+        now.problem = problem_.isEmpty() && !damage.empty() ? toQt(damage.back()) : problem_;
         now.shownRow = std::min(rowsFrom(session()->moment()), count() - 1);
         if (paths_.size() != pathsBefore) {
             Q_EMIT contentsChanged();

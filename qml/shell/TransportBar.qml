@@ -68,8 +68,17 @@ Item {
         Separator { vertical: true }
         ToolButton {
             objectName: "playBackwards"
-            action: bar.actions.time.playBackwards
-            tint: bar.playback.backwards ? Theme.past : Theme.text
+            text: bar.actions.time.playBackwards.text
+            keys: "Shift+Space"
+            enabled: bar.actions.time.playBackwards.enabled
+            onClicked: bar.transport.toggleBackwards()
+
+            Icon {
+                anchors.centerIn: parent
+                name: "play_arrow"
+                rotation: 180
+                color: bar.playback.backwards ? Theme.past : Theme.text
+            }
         }
         Button {
             objectName: "play"

@@ -32,8 +32,10 @@ Dialog {
     buttons: [
         Button {
             text: qsTr("Cancel")
-            enabled: !exporter.job.busy
-            onClicked: dialog.close()
+            onClicked: {
+                exporter.job.cancel();
+                dialog.close();
+            }
         },
         Button {
             objectName: "chooseExport"
@@ -103,6 +105,12 @@ Dialog {
         Paragraph {
             text: dialog.asRecording ? qsTr("Every step with its writes and inputs, and the bookmarks and branches among them. It opens here, with or without the game, and “oecs replay” checks it against today's code.")
                                      : qsTr("The world at the first moment, and beside it a text file of the ticks, commands and edits that followed, for “oecs run -f”.")
+        }
+        ProgressBar {
+            width: content.width
+            visible: exporter.job.busy
+            value: exporter.job.progress
+            Accessible.name: qsTr("Progress")
         }
         Paragraph {
             id: refusal

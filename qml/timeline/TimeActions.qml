@@ -77,7 +77,7 @@ Item {
     }
     readonly property T.Action playBackwards: T.Action {
         text: qsTr("Play backwards")
-        icon.name: "undo"
+        icon.name: "arrow_left"
         shortcut: "Shift+Space"
         enabled: actions.travel.canGoBack || actions.playback.playing || actions.playback.loopText !== ""
         onTriggered: actions.inspector.transport.toggleBackwards()

@@ -34,6 +34,24 @@ private Q_SLOTS:
         QVERIFY(lines.open(QIODevice::ReadOnly));
         QVERIFY(lines.readAll().contains("Hurt who=2:v1 amount=1\ntick 2\n"));
     }
+
+    void bookmarksAndNamedBranchesTravelInARecording() {
+        RecordedWorld past;
+        const QTemporaryDir folder;
+        HistoryExport exporter;
+        exporter.setInspector(&past.inspector);
+        past.run({"tick 9", "goto 4", "Hurt who=2", "tick 2"});
+        past.travel.nameBranch(1, "unhurt");
+        past.inspector.session()->set_bookmark(past.timeline().moment(), "hurt");
+        exporter.write("start", "present", folder.filePath("all.oecsrec"), true);
+        QVERIFY(finishes(exporter.job()));
+
+        QVERIFY(past.inspector.document()->openNow({.source = folder.filePath("all.oecsrec")}));
+        QCOMPARE(past.travel.branches().at(0).toMap()["name"], "unhurt");
+        QCOMPARE(past.travel.branches().at(0).toMap()["span"], "from tick 4 to tick 9");
+        const oecs::History& opened = past.timeline().history();
+        QCOMPARE(opened.bookmarks(), (std::vector<oecs::Bookmark>{{opened.last(), "hurt"}}));
+    }
 };
 
 OECS_TEST_CLASS(HistoryExportTest);

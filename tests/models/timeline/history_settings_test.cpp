@@ -26,6 +26,24 @@ private Q_SLOTS:
         open(past.inspector);
         QCOMPARE(past.timeline().max_bytes(), size_t{3} << 20U);
     }
+
+    void theNoisiestTypeIsListedFirstAndTheDiskBudgetHoldsForEveryWorld() {
+        RecordedWorld past;
+        HistorySettings settings;
+        settings.setInspector(&past.inspector);
+        past.world.clone(past.ann, 999);
+        past.run({"tick 50"});
+        QVERIFY(settings.setDiskBudget("nan").contains("from 0.01"));
+        QCOMPARE(settings.setDiskBudget("0.5"), "");
+        QVERIFY(finishes(settings.property("job").value<Job*>()));
+        QCOMPARE(settings.property("written").toList().at(0).toMap()["name"], "Position");
+        QVERIFY(settings.property("use").toString().startsWith("The history holds ticks 0 to 50, in "));
+
+        auto stored = std::make_unique<oecs::Session>();
+        stored->use_store({});
+        past.inspector.setSession(std::move(stored));
+        QCOMPARE(past.inspector.session()->disk_budget(), quint64{1} << 29U);
+    }
 };
 
 OECS_TEST_CLASS(HistorySettingsTest);

@@ -4,6 +4,7 @@
 #include <models/shell/transport.hpp>
 #include <models/timeline/timeline_strip.hpp>
 
+#include <oecs/debug/console.hpp>
 #include <oecs/history/timeline.hpp>
 
 using namespace sample;
@@ -73,7 +74,8 @@ private Q_SLOTS:
         connect(&ui.inspector, &Inspector::frame, &ui.view(), [&] {
             const int tick = ui.inspector.transport()->tick().toInt();
             ticks << tick;
-            if (ui.inspector.session() && ui.find("field:Health.value") &&
+            // The bear is made after the first moment, and its row goes only when the window is next laid out.
+            if (tick > 0 && ui.find("field:Health.value") &&
                 ui.text("field:Health.value") != QString::number(10 - tick)) {
                 wrong << QString::number(tick) + ": " + ui.text("field:Health.value");
             }
@@ -93,7 +95,7 @@ private Q_SLOTS:
         ui.press("Return");
         QCOMPARE(ui.text("tick") + ' ' + ui.text("field:Health.value"), "25 -15");
         QCOMPARE(ui.text("branches"), "0");
-        QCOMPARE(wrong, QStringList{});
+        QCOMPARE(wrong.join("; "), "");
         ui.inspector.disconnect(&ui.view());
     }
 
@@ -152,6 +154,29 @@ private Q_SLOTS:
         QVERIFY(strip.describe(strip.head() + 1).startsWith("tick 301"));
     }
 
+    void aLightRecordingIsMarkedAndItsPastIsShownByRunningItAgain() {
+        const Folder folder;
+        const QString file = folder.filePath("light.oecsrec");
+        std::string at20;
+        {
+            const auto maker = oecs::Session::open({"blackjack"});
+            oecs::Console console{*maker};
+            maker->record_to(file.toStdString(), true);
+            console.run("set singleton Autoplay.enabled=true");
+            console.run("tick 20");
+            at20 = oecs::save_to_bytes(maker->world());
+            console.run("tick 20");
+        }
+        WindowDriver ui(file);
+        TimelineStrip& strip = *qobject_cast<TimelineStrip*>(&ui.item("timeline"));
+        QVERIFY2(strip.describe(strip.width() / 2).endsWith("light: going here runs the game again"),
+                 qPrintable(strip.describe(strip.width() / 2)));
+        ui.fill("tick", "20");
+        ui.press("Return");
+        QCOMPARE(oecs::save_to_bytes(ui.inspector.session()->world()), at20);
+        QTRY_VERIFY(ui.textsIn("changeLog").contains("20|"));
+    }
+
     void enterExportsTheHistory() {
         const Folder folder;
         Wood ui;
@@ -167,10 +192,11 @@ private Q_SLOTS:
         w.click("historySettings");
         w.fill("memoryLimit", "64");
         w.press("Return");
-        w.click("record:Hand");
+        QTRY_VERIFY(w.text("historyUse").contains("on disk and"));
+        w.click("record:Card");
         w.picture("settings");
         QCOMPARE(w.inspector.session()->history().max_bytes(), size_t{64} << 20U);
-        QCOMPARE(w.inspector.session()->left_out(), std::vector<std::string>{"Hand"});
+        QCOMPARE(w.inspector.session()->left_out(), std::vector<std::string>{"Card"});
     }
 
     void thePastIsReplayedThroughNewCodeAndComparedWithWhatHappened() {
