@@ -13,7 +13,7 @@ bool PointPicture::draw(const PointSource& source, PointShades::Reader& shades,
     const SceneCamera camera = camera_;
     NumberRange across = across_;
     NumberRange down = down_;
-    const auto columns = static_cast<size_t>(camera.x.pixels);
+    const qsizetype columns = camera.x.pixels;
     const double width = camera.x.pixels;
     const double height = camera.y.pixels;
     int inSight = 0;
@@ -21,6 +21,8 @@ bool PointPicture::draw(const PointSource& source, PointShades::Reader& shades,
 
     auto chosen = std::ranges::lower_bound(selected, nextWord_ * 64, {}, &oecs::Entity::id);
     PointShades::Block shade;
+    NumberColumn::Block xs;
+    NumberColumn::Block ys;
     PointShades::Shade* pixels = pixels_.data();
     std::uint32_t word = source.nextWord(nextWord_);
     for (int done = 1; word != oecs::IdSet::none && (done % wordsBetweenLooks != 0 || !time.hasExpired()); ++done) {
@@ -33,25 +35,32 @@ bool PointPicture::draw(const PointSource& source, PointShades::Reader& shades,
         }
         if (!pixels) {
             // The bytes to spare let `render` read eight at a time.
-            pixels_.resize(columns * static_cast<size_t>(camera.y.pixels) + sizeof(std::uint64_t));
+            pixels_.resize(static_cast<size_t>(columns * camera.y.pixels) + sizeof(std::uint64_t));
             pixels = pixels_.data();
         }
-        source.visitWord(word, points, [&](std::uint32_t id, double x, double y) {
+        source.across().read(word, points, xs);
+        source.down().read(word, points, ys);
+        // A lambda here would have the compiler keep the copies above in memory.
+        for (std::uint64_t left = points; left != 0; left &= left - 1) {
+            const auto index = static_cast<size_t>(std::countr_zero(left));
+            const double x = xs[index];
+            const double y = ys[index];
             const double column = camera.x.toPixel(x);
             const double row = camera.y.toPixel(y);
             // A NaN fails this test too.
             if (column >= 0 && column < width && row >= 0 && row < height) {
-                auto& pixel = pixels[static_cast<size_t>(static_cast<int>(row)) * columns +
-                                     static_cast<size_t>(static_cast<int>(column))];
-                pixel = std::max(pixel, shade[id % 64]);
+                auto& pixel = pixels[static_cast<qsizetype>(row) * columns + static_cast<qsizetype>(column)];
+                const PointShades::Shade under = pixel;
+                const PointShades::Shade own = shade[index];
+                pixel = own > under ? own : under;
                 ++inSight;
             } else if (!std::isfinite(x) || !std::isfinite(y)) {
                 ++notFinite;
-                return;
+                continue;
             }
             across.add(x);
             down.add(y);
-        });
+        }
         count_ += std::popcount(points);
         word = source.nextWord(word + 1);
     }

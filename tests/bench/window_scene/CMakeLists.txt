@@ -1,0 +1,5 @@
+add_executable(oecs-bench-scene main.cpp)
+target_include_directories(oecs-bench-scene PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(oecs-bench-scene PRIVATE oecs_window)
+oecs_warnings(oecs-bench-scene)
+add_dependencies(benchmarks oecs-bench-scene)
