@@ -50,6 +50,27 @@ bool MessageLogModel::passes(const oecs::Drawing& message) {
     return std::ranges::all_of(words_, [&](const QString& word) { return all.contains(word, Qt::CaseInsensitive); });
 }
 
+QString MessageLogModel::whatIsMissing() const {
+    const oecs::History& history = session()->history();
+    std::vector<std::pair<oecs::Moment, oecs::Moment>> light = history.light_parts();
+    std::erase_if(light, [&](const auto& part) {
+        return part.first >= session()->moment() || (window_.isFull() && part.second <= window_.start());
+    });
+    QStringList sentences;
+    if (!light.empty()) {
+        sentences << (light.size() == 1
+                          ? tr("The history is light from tick %1 to %2, and keeps no messages there.")
+                          : tr("Parts of the history from tick %1 to %2 are light, and keep no messages."))
+                         .arg(history.tick_at(std::max(light.front().first, history.first())))
+                         .arg(history.tick_at(light.back().second));
+    }
+    if (window_.isFull()) {
+        sentences << tr("These are the latest %1. Filter, or go back in time, for older ones.")
+                         .arg(QLocale(QLocale::English).toString(count()));
+    }
+    return sentences.join(' ');
+}
+
 void MessageLogModel::catchUp() {
     QString note = tr("Messages are kept only while the game is recorded.");
     if (session()->is_recording()) {
@@ -58,9 +79,7 @@ void MessageLogModel::catchUp() {
         if (dropped > 0) {
             Q_EMIT oldestDropped(static_cast<int>(dropped));
         }
-        note = window_.isFull() ? tr("These are the latest %1. Filter, or go back in time, for older ones.")
-                                      .arg(QLocale(QLocale::English).toString(count()))
-                                : QString();
+        note = whatIsMissing();
     }
     if (window_.isReading()) {
         inspector()->requestFrame();

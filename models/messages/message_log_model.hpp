@@ -42,6 +42,7 @@ private:
     Row format(int row) const override;
 
     void startAgain();
+    QString whatIsMissing() const;
     bool passes(const oecs::Drawing& message);
 
     QString filter_;

@@ -11,18 +11,21 @@ namespace {
 // The outlines of this many steps take a fraction of a millisecond to read.
 constexpr Moment stepsAtOnce = 2048;
 
-} // namespace
-
-std::vector<Moment> MessageWindow::loggingSteps(const oecs::History& history, Moment from, Moment to) {
+/// Lists the steps between two moments whose messages the history keeps.
+std::vector<Moment> loggingSteps(const oecs::History& history, Moment from, Moment to) {
     std::vector<Moment> steps;
     history.visit_outlines(from, to, [&](Moment number, const oecs::Step& outline) {
-        if (!outline.drawn.empty()) {
+        if (outline.has_messages) {
             steps.push_back(number);
         }
         return true;
     });
+    // Running a light part again would take far longer than a list may.
+    std::erase_if(steps, [&](Moment step) { return history.is_light(step); });
     return steps;
 }
+
+} // namespace
 
 std::vector<oecs::Drawing> MessageWindow::read(const oecs::History& history, Moment step) const {
     std::vector<oecs::Drawing> messages;

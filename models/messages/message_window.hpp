@@ -28,14 +28,14 @@ public:
     /// These give the messages, oldest first.
     size_t size() const { return shown_; }
     const oecs::Drawing& operator[](size_t index) const { return found_[index]; }
+    /// The moment up to which it has read back.
+    oecs::Moment start() const { return from_; }
     /// Whether there is more to read.
     bool isReading() const { return reading_; }
     /// Whether it has stopped short of the history's start, because it has enough.
     bool isFull() const { return full_; }
 
 private:
-    /// Lists the steps between two moments that may have messages.
-    std::vector<oecs::Moment> loggingSteps(const oecs::History& history, oecs::Moment from, oecs::Moment to);
     std::vector<oecs::Drawing> read(const oecs::History& history, oecs::Moment step) const;
     void readOn(const oecs::History& history, oecs::Moment until, const QDeadlineTimer& time);
     void readBack(const oecs::History& history, oecs::Moment shown, const QDeadlineTimer& time);

@@ -7,9 +7,9 @@ QColor SceneColours::nth(int index) const {
     if (index < series.size()) {
         return series[index];
     }
-    // Steps of the golden angle keep any number of hues apart, and a middling lightness sets them off from the theme's.
+    // Steps of the golden angle keep any number of hues apart, and a darker shade sets them off from the theme's.
     const float hue = std::fmod(static_cast<float>(index) * 0.381966F, 1.0F);
-    return QColor::fromHslF(hue, 0.65F, series[0].lightnessF() > 0.55F ? 0.45F : 0.62F).toRgb();
+    return QColor::fromHslF(hue, 0.65F, series[0].lightnessF() > 0.55F ? 0.48F : 0.28F).toRgb();
 }
 
 PointShades::PointShades(QString field, QString query) : field_(std::move(field)), query_(std::move(query)) {}

@@ -130,6 +130,7 @@ void SceneMap::updatePolish() {
     bool changed = std::exchange(overlayStale_, false);
     if (changed) {
         overlay_.read(inputs);
+        overlayStale_ = overlay_.wantsMore();
     }
     if (const auto place = following_ && points ? points->placeOf(inspector_->selection()->entity()) : std::nullopt) {
         camera_.x.centre = place->x();
@@ -148,6 +149,9 @@ void SceneMap::updatePolish() {
         overlay_.look(inputs, camera_);
         update();
     }
+    if (isDrawing()) {
+        nextSlice_.start();
+    }
     publish(points);
 }
 
@@ -161,6 +165,8 @@ bool SceneMap::fitTo(const NumberRange& across, const NumberRange& down) {
         !(std::exchange(fitsExactly_, false) || camera_.needsFitting(wide, high, fields_->isSquare()))) {
         return false;
     }
+    // A camera that follows the selection is fitted only once, for its scale.
+    fits_ = !following_;
     const SceneCamera fitted = camera_.fitted(wide, high, fields_->isSquare());
     return std::exchange(camera_, fitted) != fitted;
 }
@@ -208,9 +214,6 @@ bool SceneMap::drawPoints(const PointSource& points, bool urgent) {
         next_.emplace(camera_);
         shades_.beginPass();
         pointsStale_ = false;
-    }
-    if (next_) {
-        nextSlice_.start();
     }
     return finished;
 }

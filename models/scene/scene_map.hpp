@@ -37,7 +37,7 @@ class SceneMap : public QQuickPaintedItem {
     Q_PROPERTY(int notFinite READ notFinite NOTIFY drawn)
     Q_PROPERTY(int shapeCount READ shapeCount NOTIFY drawn)
     Q_PROPERTY(int arrowCount READ arrowCount NOTIFY drawn)
-    /// Whether the points on show are still those of an earlier moment.
+    /// Whether the points on show are still those of an earlier moment, or the trail is not yet whole.
     Q_PROPERTY(bool drawing READ isDrawing NOTIFY drawn)
     /// Says what is not drawn and why, or is "".
     Q_PROPERTY(QString note READ note NOTIFY drawn)
@@ -60,7 +60,7 @@ public:
     int notFinite() const { return picture_.notFinite(); }
     int shapeCount() const { return overlay_.shapeCount(); }
     int arrowCount() const { return overlay_.arrowCount(); }
-    bool isDrawing() const { return next_.has_value(); }
+    bool isDrawing() const { return next_ || overlay_.wantsMore(); }
     QString note() const { return error_.isEmpty() ? overlay_.note() : error_; }
     const SceneCamera& camera() const { return camera_; }
     const QPolygonF& trail() const { return overlay_.trail(); }

@@ -63,6 +63,7 @@ void SceneOverlay::read(const Inputs& inputs) {
     shapes_.clear();
     inSight_.clear();
     trail_.clear();
+    wantsMore_ = false;
     const oecs::Entity selected = inputs.selection.entity();
     ring_ = inputs.source ? inputs.source->placeOf(selected) : std::nullopt;
     if (const QString fields = inputs.fields.xField() + '\n' + inputs.fields.yField(); fields != trailFields_) {
@@ -73,11 +74,20 @@ void SceneOverlay::read(const Inputs& inputs) {
         return;
     }
     try {
+        // The shapes of a light part come of running it again, which a past moment has needed anyway.
+        const oecs::History& history = inputs.session.history();
+        const oecs::Moment shown = inputs.session.moment();
+        if (shown > history.first() && history.is_light(shown - 1) &&
+            !(inputs.session.in_past() && history.can_remake())) {
+            unreadable_ = QObject::tr("The history is light here, and keeps no shapes or trails.");
+            return;
+        }
         if (inputs.fields.isPlace()) {
             readShapes(inputs);
         }
         if (inputs.source && selected && !inputs.selection.isSingletons() && !inputs.switched.contains("trail")) {
             trail_ = trailReader_.follow(inputs.session.timeline(), *inputs.source, selected);
+            wantsMore_ = trailReader_.isReading();
         }
     } catch (const oecs::Error& error) {
         unreadable_ = toQt(error.what());
@@ -216,6 +226,8 @@ void SceneOverlay::paintShape(QPainter& painter, const oecs::Drawing& shape, con
         QColor ground = colours.ground;
         ground.setAlphaF(0.75F);
         painter.fillRect(room.adjusted(-2, 0, 2, 0), ground);
+        painter.fillRect(QRectF(room.left() - 4, room.top(), 2, room.height()), painter.pen().color());
+        painter.setPen(colours.text);
         painter.drawText(room, flags, text);
         break;
     }

@@ -31,6 +31,8 @@ public:
 
     /// Reads what does not depend on the camera. Call it whenever one of the inputs has changed.
     void read(const Inputs& inputs);
+    /// Whether `read` has run out of time, and should be called again.
+    bool wantsMore() const { return wantsMore_; }
     /// Finds what a camera can see of that.
     void look(const Inputs& inputs, const SceneCamera& camera);
     void paint(QPainter& painter, const SceneColours& colours, const QFont& font) const;
@@ -71,6 +73,7 @@ private:
     SceneTrail trailReader_;
     QString trailFields_;
     QPolygonF trail_;
+    bool wantsMore_ = false;
     std::optional<QPointF> ring_;
     QString unreadable_;
     QString crowded_;

@@ -1,8 +1,8 @@
 #include "scene_trail.hpp"
 
-#include <models/timeline/history_reading.hpp>
-
 #include <oecs/history/timeline.hpp>
+
+#include <QDeadlineTimer>
 
 #include <cmath>
 
@@ -41,14 +41,13 @@ std::vector<SceneTrail::Move> SceneTrail::read(const oecs::History& history, con
     const oecs::FieldPath& y = source.down().path();
     std::vector<Move> moves;
     const auto readType = [&](const oecs::Type& type) {
-        visitWritesFrom(history, from, entity_, type.name(), [&](const oecs::Write& write) {
-            if (write.step < to) {
-                moves.push_back({write.step,
-                                 &type == &x.root() ? std::optional(recordedNumber(write.before, x)) : std::nullopt,
-                                 &type == &y.root() ? std::optional(recordedNumber(write.before, y)) : std::nullopt});
-            }
+        const auto note = [&](const oecs::Write& write) {
+            moves.push_back({write.step,
+                             &type == &x.root() ? std::optional(recordedNumber(write.before, x)) : std::nullopt,
+                             &type == &y.root() ? std::optional(recordedNumber(write.before, y)) : std::nullopt});
             return true;
-        });
+        };
+        history.visit_writes(entity_, type.name(), note, {.from = from, .to = to});
     };
     readType(x.root());
     if (&y.root() != &x.root()) {
@@ -63,30 +62,34 @@ QPolygonF SceneTrail::follow(const oecs::Timeline& timeline, const PointSource& 
     const oecs::History& history = timeline.history();
     const oecs::Moment shown = timeline.moment();
     const oecs::Moment start = momentTicksBefore(history, shown, ticks);
-    if (entity != entity_ || timeline.generation() != generation_ || start > to_ || shown < from_) {
+    if (entity != entity_ || timeline.generation() != generation_ || shown < from_ || to_ < history.first() ||
+        history.segment_start(shown) > history.segment_end(to_)) {
         *this = {};
         entity_ = entity;
         generation_ = timeline.generation();
-        from_ = to_ = start;
+        from_ = to_ = history.segment_start(shown);
     }
-    // Some more is read than is needed, since the moment shown is likely to go on as it has.
-    const oecs::Moment spare = (shown - start) / 4;
-    if (start < from_) {
-        const oecs::Moment from = start - std::min(spare, start - history.first());
+    const QDeadlineTimer time(4);
+    if (shown > to_) {
+        // The rest of the segment is read too, since the moment shown is likely to go on into it.
+        const oecs::Moment to = history.segment_end(shown - 1);
+        std::ranges::copy(read(history, source, to_, to), std::back_inserter(moves_));
+        to_ = to;
+    }
+    const auto wantsOlder = [&] { return start < from_ && !history.is_light(from_ - 1); };
+    for (bool first = true; wantsOlder() && (std::exchange(first, false) || !time.hasExpired());) {
+        const oecs::Moment from = history.segment_start(from_ - 1);
         const std::vector<Move> older = read(history, source, from, from_);
         moves_.insert(moves_.begin(), older.begin(), older.end());
         from_ = from;
     }
-    if (shown > to_) {
-        const oecs::Moment to = std::min(shown + spare, history.last());
-        std::ranges::copy(read(history, source, to_, to), std::back_inserter(moves_));
-        to_ = to;
-    }
+    reading_ = wantsOlder();
+
     const auto movesFrom = [this](oecs::Moment step) {
         return std::ranges::lower_bound(moves_, step, {}, &Move::step);
     };
-    from_ = std::max(from_, start - std::min(start, spare));
-    to_ = std::min(to_, shown + spare);
+    from_ = std::max(from_, history.segment_start(start));
+    to_ = std::min(to_, history.segment_end(shown));
     moves_.erase(movesFrom(to_), moves_.end());
     moves_.erase(moves_.begin(), movesFrom(from_));
 

@@ -12,7 +12,8 @@ namespace oecs {
 class Timeline;
 }
 
-/// Where one entity has been in the ticks before the moment shown. It reads from the history only what it has not yet.
+/// Where one entity has been in the ticks before the moment shown. It reads the history a segment at a time, and
+/// only what it has not read yet. It stops where the history is light.
 class SceneTrail {
 public:
     static constexpr std::uint64_t ticks = 600;
@@ -20,6 +21,8 @@ public:
     /// Returns the places, the latest first. One is not finite where the entity had none. Throws if the history cannot
     /// be read there.
     QPolygonF follow(const oecs::Timeline& timeline, const PointSource& source, oecs::Entity entity);
+    /// Whether `follow` has run out of time, and left out the oldest places.
+    bool isReading() const { return reading_; }
 
 private:
     /// A write to the entity's place, and what it replaced along each axis that it concerns.
@@ -38,4 +41,5 @@ private:
     oecs::Moment from_ = 0;
     oecs::Moment to_ = 0;
     std::deque<Move> moves_;
+    bool reading_ = false;
 };

@@ -1,3 +1,4 @@
+#include <engine/host/scripts/workshop.hpp>
 #include <support/components.hpp>
 
 #include <oecs/history/drawn/drawings.hpp>
@@ -152,11 +153,11 @@ private Q_SLOTS:
             noises.named("reading").read_only().subscribe([](const Change&) { Pen{}.log("seen"); });
         const Subscription tool = noises.as_tool().subscribe([](const Change&) { Pen{}.log("watched"); });
         stage.systems.add("busy", [](World& world) {
-            (void)world.create();
-            Pen{}.log("before");
             world.commands().enqueue(pens::Shout{});
+            Pen{}.log("before");
             world.execute_commands();
             Pen{}.log("after");
+            (void)world.create();
         });
         stage.record();
         Pen{}.log("outside");
@@ -237,6 +238,21 @@ private Q_SLOTS:
         }
         COMPARE_TEXT(shown, "||a1|a1b1|a1b1||a2|a2b2|a2b2||");
         QVERIFY(support::error_of([&] { (void)shapes_at(stage.history(), 99); }) != "no error");
+    }
+
+    void aScriptLogsAndItsMessagesOutlastItsCodeInARecording() {
+        workshop::Workshop shop;
+        shop.start(workshop::counter(R"(oecs::Pen{"script"}.log("count ", ++count);)"));
+        shop.session.tick();
+        shop.save("counter.cpp", workshop::counter(R"(oecs::Pen{"script"}.warn("now ", count, ' ', *this);)"));
+        shop.session.tick();
+        const std::string file = shop.root.filePath("run.oecsrec").toStdString();
+        shop.session.export_recording(file, 0, shop.session.history().last());
+
+        const auto opened = Session::open({.name = file});
+        const std::vector<Drawing> said = messages_between(opened->history(), 0, opened->history().last());
+        QCOMPARE(said.size(), 2U);
+        COMPARE_TEXT(said[0].text + "; " + said[1].text, "count 1; now 1 {count: 1}");
     }
 
     void damagedBytesAreRefusedWhole() {

@@ -2,6 +2,8 @@
 
 #include <models/messages/message_log_model.hpp>
 
+#include <QTemporaryDir>
+
 using namespace sample;
 
 namespace {
@@ -80,6 +82,24 @@ private Q_SLOTS:
         }
         QCOMPARE(log.get(0, "tick"), "3");
         QCOMPARE(log.property("note"), "These are the latest 10,000. Filter, or go back in time, for older ones.");
+    }
+
+    void itSaysWhereTheHistoryIsLight() {
+        const QTemporaryDir folder;
+        const std::string file = folder.filePath("light.oecsrec").toStdString();
+        {
+            oecs::World world;
+            oecs::SystemGroup systems{world};
+            systems.add("greet", [] { oecs::Pen{}.log("Hello"); });
+            const oecs::Recorder recorder{world, {.file = file, .light = true}};
+            for (int tick = 0; tick < 5; ++tick) {
+                systems.run_logical();
+            }
+        }
+        GreetedWorld game;
+        game.inspector.setSession(oecs::Session::open({.name = file}));
+        QCOMPARE(game.shown(), "");
+        QCOMPARE(game.log.property("note"), "The history is light from tick 0 to 5, and keeps no messages there.");
     }
 
     void aWindowReadInTheSmallestSlicesHasTheLatestMessagesWhereverTheMomentGoes() {

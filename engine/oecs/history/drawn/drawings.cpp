@@ -44,7 +44,14 @@ template <class Visit> std::size_t visit_drawn_records(std::string_view packed, 
 /// Appends the `wanted` drawings of the steps between two moments.
 void read_drawings(const History& history, Moment from, Moment to, DrawnContents wanted,
                    std::vector<Drawing>& drawings) {
-    for (Moment number = from; number < to; ++number) {
+    std::vector<Moment> numbers;
+    history.visit_outlines(from, to, [&](Moment number, const Step& outline) {
+        if ((wanted.shapes && outline.has_shapes) || (wanted.messages && outline.has_messages)) {
+            numbers.push_back(number);
+        }
+        return true;
+    });
+    for (const Moment number : numbers) {
         unpack_drawings(history.step(number), number, wanted, drawings);
     }
 }

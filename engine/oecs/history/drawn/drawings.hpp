@@ -1,6 +1,7 @@
 #pragma once
 
-// Reads from a history what a game drew and logged with a Pen.
+// Reads from a history what a game drew and logged with a Pen. A light part is run again for that, as by
+// `History::step`, and so throws without the game's code.
 
 #include <oecs/history/history.hpp>
 #include <oecs/types/pen.hpp>
