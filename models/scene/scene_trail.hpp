@@ -9,8 +9,9 @@
 #include <deque>
 
 namespace oecs {
+class History;
 class Timeline;
-}
+} // namespace oecs
 
 /// Where one entity has been in the ticks before the moment shown. It reads the history a segment at a time, and
 /// only what it has not read yet. It stops where the history is light.
