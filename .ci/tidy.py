@@ -17,7 +17,7 @@ PLUGIN = Path(__file__).resolve().with_name("own_code_only.cpp")
 JOBS = 2
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "oecs" / "clang-tidy"
 # The build reports the compiler's warnings, and clang does not know GCC's own flags.
-DROPPED_FLAGS = ("-W", "-fno-gnu-unique", "-mno-direct-extern-access", "-fvect-cost-model", "-fconcepts-")
+DROPPED_FLAGS = ("-specs=", "-W", "-fno-gnu-unique", "-mno-direct-extern-access", "-fvect-cost-model", "-fconcepts-")
 
 
 @dataclass

@@ -1,6 +1,6 @@
 # The examples of the engine's guides are compiled and run, and their assertions hold.
 set(pages ${PROJECT_SOURCE_DIR}/docs/engine.md ${PROJECT_SOURCE_DIR}/docs/systems.md
-          ${PROJECT_SOURCE_DIR}/docs/time-travel.md ${PROJECT_SOURCE_DIR}/docs/sessions.md
+          ${PROJECT_SOURCE_DIR}/docs/recordings.md ${PROJECT_SOURCE_DIR}/docs/sessions.md
           ${PROJECT_SOURCE_DIR}/docs/scene.md)
 set(examples ${CMAKE_CURRENT_BINARY_DIR}/examples.cpp)
 add_custom_command(OUTPUT ${examples} DEPENDS extract_examples.py ${pages}
@@ -41,6 +41,7 @@ oecs_add_page_test(attach.md)
 oecs_add_page_test(protocol.md)
 oecs_add_page_test(queries.md)
 oecs_add_page_test(profiler.md)
+oecs_add_page_test(why.md)
 if(TARGET outpost_play)
     oecs_add_page_test(game-loop.md)
 endif()

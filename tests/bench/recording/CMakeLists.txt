@@ -1,0 +1,5 @@
+add_executable(oecs-bench-recording main.cpp games.cpp)
+target_include_directories(oecs-bench-recording PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(oecs-bench-recording PRIVATE oecs::history oecs_games)
+oecs_warnings(oecs-bench-recording)
+add_dependencies(benchmarks oecs-bench-recording)
