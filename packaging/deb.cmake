@@ -26,6 +26,6 @@ if(TARGET oecs-inspector)
     list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 endif()
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++ (>= 4:12), cmake (>= 3.25), make")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clang-tidy-16, clangd-16, qt6-wayland")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clang-tidy-16, clangd-16, gdb, qt6-wayland, qt6-gtk-platformtheme | qt6-xdgdesktopportal-platformtheme")
 
 include(CPack)
