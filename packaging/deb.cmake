@@ -19,13 +19,14 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 if(TARGET oecs-inspector)
     # The QML modules do not depend on each other.
     set(depends qtqml qtqml-models qtqml-workerscript
-                qtquick qtquick-layouts qtquick-shapes qtquick-templates qtquick-window)
+                qtquick qtquick-controls qtquick-dialogs qtquick-layouts qtquick-shapes qtquick-templates qtquick-window
+                qt-labs-folderlistmodel)
     list(TRANSFORM depends PREPEND qml6-module-)
     list(APPEND depends qt6-qpa-plugins libqt6svg6 fonts-droid-fallback fonts-inter fonts-jetbrains-mono
                         fonts-material-design-icons-iconfont hicolor-icon-theme shared-mime-info)
     list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 endif()
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++ (>= 4:12), cmake (>= 3.25), make")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clang-tidy-16, clangd-16, gdb, qt6-wayland, qt6-gtk-platformtheme | qt6-xdgdesktopportal-platformtheme")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clang-tidy-16, clangd-16, gdb, qt6-wayland, qt6-gtk-platformtheme")
 
 include(CPack)

@@ -26,7 +26,8 @@ inline std::vector<std::string> old_bodies(oecs::detail::RecordedTypes& types, c
 
 /// A whole file with those bodies. In version 1, a record's position is added to its checksum.
 template <class Bodies> std::string old_recording(const Bodies& bodies) {
-    std::string bytes = std::string{oecs::detail::recording_magic} + '\x01';
+    std::string bytes{oecs::detail::recording_magic};
+    bytes += '\x01';
     const auto append_number = [&](std::uint64_t number) {
         bytes += '\xCF';
         for (unsigned shift = 64; shift > 0;) {

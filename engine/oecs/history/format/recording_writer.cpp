@@ -12,7 +12,9 @@ namespace {
 constexpr std::uint64_t longest_rewritten = std::uint64_t{64} << 20U;
 
 std::string file_header() {
-    return std::string{recording_magic} + static_cast<char>(recording_version);
+    std::string header{recording_magic};
+    header += static_cast<char>(recording_version);
+    return header;
 }
 
 template <class Fill> std::string record_of(Fill fill) {
