@@ -2,6 +2,7 @@
 
 #include <oecs/core/builtin.hpp>
 #include <oecs/core/state/canvas.hpp>
+#include <oecs/schema/entity_numbers.hpp>
 #include <oecs/schema/entity_text.hpp>
 
 #include <algorithm>
@@ -48,6 +49,10 @@ std::string State::why_not_alive(Entity entity) const {
     }
     if (entity.version() == 0) {
         return to_string(entity) + " is a placeholder, which only its EditBuffer understands";
+    }
+    // Other versions of a mirrored id may have other ids here, so nothing more is known of it.
+    if (has_foreign_numbers()) {
+        return to_string(entity) + " is not alive";
     }
     const std::string id = "id " + std::to_string(entity.id());
     if (entity.id() >= tables.entities.end()) {
