@@ -144,7 +144,8 @@ private:
             const Tick tick = read_tick(value.item(2), value.item(3));
             step_.clock = {value.item(0).as_unsigned(), read_text(value.item(1)), tick.type, tick.delta_time};
             step_.next_event = value.item(4).as_unsigned();
-            step_.last_command = value.items().size() > 5 ? value.item(5).as_unsigned() : 0;
+        } else if (key == "last_command") {
+            step_.last_command = value.as_unsigned();
         } else if (key == "time") {
             step_.nanoseconds = value.item(0).as_unsigned();
             step_.recorder_nanoseconds = value.item(1).as_unsigned();

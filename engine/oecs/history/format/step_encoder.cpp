@@ -147,13 +147,15 @@ void write_head(MapWriter& map, const Step& step, Moment base) {
     map.key("step").text(name_of(step_kinds, step.kind));
     map.key("tick").unsigned_integer(step.tick);
     map.key("clock")
-        .array(6)
+        .array(5)
         .unsigned_integer(step.clock.tick)
         .text_or_binary(step.clock.next_system)
         .boolean(step.clock.type == TickType::Timed)
         .float32(step.clock.delta_time)
-        .unsigned_integer(step.next_event)
-        .unsigned_integer(step.last_command);
+        .unsigned_integer(step.next_event);
+    if (step.last_command != 0) {
+        map.key("last_command").unsigned_integer(step.last_command);
+    }
     if (step.writer != Writer{}) {
         write_writer(map.key("writer"), step.writer);
     }
