@@ -12,13 +12,14 @@ Panel {
     required property Inspector inspector
     required property TimeActions actions
     readonly property TimeTravel travel: inspector.travel
+    readonly property var branches: travel.branches
     readonly property var divergence: differences.divergence
     readonly property bool diverged: divergence.tick !== undefined
 
     // Beside a moment a run stands for its end, which is seldom meant by whoever has left the other side alone.
     function pick(side: DiffSide, choice: string) {
         const other = side === sideA ? sideB : sideA;
-        const isOtherRun = choice.startsWith("branch ") || travel.branches.some(branch => branch.name === choice)
+        const isOtherRun = choice.startsWith("branch ") || branches.some(branch => branch.name === choice)
                            || choice.endsWith(".oecsrec");
         side.text = choice;
         if (isOtherRun && (other.text === "previous tick" || other.text === "shown"))

@@ -26,11 +26,6 @@ Panel {
         actions.whyWanted(inspector.selection.entity, writes.get(row, "path"), writes.get(row, "step"));
     }
 
-    function revealShown() {
-        view.reveal(shownRow + 1);
-        view.reveal(shownRow);
-    }
-
     function amendCause(row: int) {
         if (row >= 0 && row < writes.count && writes.get(row, "command") >= 0)
             actions.amend(writes.get(row, "command"));
@@ -41,7 +36,7 @@ Panel {
     order: 30
     room: 0.6
     applies: inspector.selection.entity !== ""
-    onShownRowChanged: Qt.callLater(revealShown)
+    onShownRowChanged: revealing.restart()
 
     Connections {
         target: panel.actions
@@ -50,6 +45,16 @@ Panel {
             writes.path = path;
             panel.raised();
             view.forceActiveFocus();
+        }
+    }
+    // The view learns of its new rows only after the model has said which is shown.
+    Timer {
+        id: revealing
+
+        interval: 0
+        onTriggered: {
+            view.reveal(panel.shownRow + 1);
+            view.reveal(panel.shownRow);
         }
     }
     WriteHistoryModel {
