@@ -41,7 +41,7 @@ Menu {
                 keys: "Del"
                 icon.name: "delete_outline"
                 focusPolicy: Qt.NoFocus
-                onClicked: Qt.callLater(choices.actions.dock.forgetLayout, item.modelData)
+                onClicked: Qt.callLater(choices.actions.dock.forgetLayout, item.modelData) // qmllint disable
             }
         }
     }

@@ -27,7 +27,7 @@ Dialog {
             onClicked: dialog.close()
         },
         Button {
-            text: dialog.dock.layoutNames.includes(dialog.name) ? qsTr("Replace") : qsTr("Save")
+            text: Array.from(dialog.dock.layoutNames).includes(dialog.name) ? qsTr("Replace") : qsTr("Save")
             primary: true
             enabled: dialog.name !== ""
             onClicked: dialog.submit()

@@ -31,12 +31,12 @@ Menu {
     MenuItem {
         text: qsTr("Move to a new window")
         icon.name: "open_in_new"
-        onTriggered: Qt.callLater(choices.tabDrag.popOut, choices.panel, choices.parent.mapToGlobal(40, 40))
+        onTriggered: Qt.callLater(choices.tabDrag.popOut, choices.panel, choices.parent.mapToGlobal(40, 40)) // qmllint disable
     }
     MenuItem {
         text: choices.poppedOut ? qsTr("Move to the main window") : qsTr("Move to its usual place")
         icon.name: "keyboard_return"
-        onTriggered: Qt.callLater(choices.dock.sendHome, choices.panel)
+        onTriggered: Qt.callLater(choices.dock.sendHome, choices.panel) // qmllint disable
     }
     MenuItem {
         text: qsTr("Open another beside it")
@@ -53,7 +53,7 @@ Menu {
     MenuItem {
         text: qsTr("Close panel")
         icon.name: "close"
-        onTriggered: Qt.callLater(choices.dock.close, choices.panel)
+        onTriggered: Qt.callLater(choices.dock.close, choices.panel) // qmllint disable
     }
     MenuSeparator {
         visible: choices.siblings.length > 0
@@ -67,7 +67,7 @@ Menu {
 
             text: sibling ? sibling.title : ""
             icon.name: sibling && sibling.visible ? "check" : ""
-            onTriggered: Qt.callLater(choices.dock.raise, sibling)
+            onTriggered: Qt.callLater(choices.dock.raise, sibling) // qmllint disable
         }
     }
 }

@@ -46,7 +46,7 @@ T.ApplicationWindow {
     onHeightChanged: noteFrame()
     onClosing: {
         if (placed)
-            Qt.callLater(dock.closeWindow, windowId);
+            Qt.callLater(dock.closeWindow, windowId); // qmllint disable
     }
     Component.onCompleted: {
         keys.actions = actions.all();

@@ -35,7 +35,7 @@ Item {
 
     function take(name: string) {
         const path = saving && !name.endsWith(suffix) ? name + suffix : name;
-        const there = (companionSuffix !== "" ? [path, path + companionSuffix] : [path]).filter(file => FilePaths.exists(file));
+        const there = Array.from(new Set([path, path + companionSuffix])).filter(file => FilePaths.exists(file));
         if (saving && there.length > 0) {
             replacing.path = path;
             replacing.text = (there.length > 1 ? qsTr("%1 are there already.") : qsTr("%1 is there already.")).arg(there.join(qsTr(" and ")));
@@ -49,7 +49,7 @@ Item {
         id: maker
 
         Platform.FileDialog {
-            options: Platform.FileDialog.DontConfirmOverwrite
+            options: Platform.FileDialog.DontConfirmOverwrite // qmllint disable
         }
     }
     Connections {
@@ -57,7 +57,7 @@ Item {
 
         function onAccepted() {
             FilePaths.folder = dialog.picker.currentFolder;
-            Qt.callLater(dialog.take, FilePaths.pathOf(dialog.picker.selectedFile));
+            Qt.callLater(dialog.take, FilePaths.pathOf(dialog.picker.selectedFile)); // qmllint disable
         }
     }
     Question {

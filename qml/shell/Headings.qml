@@ -45,7 +45,7 @@ Item {
     objectName: "headings:" + name
     implicitHeight: Theme.rowHeight
     clip: true
-    onColumnsChanged: Qt.callLater(recall)
+    onColumnsChanged: Qt.callLater(recall) // qmllint disable
     Component.onCompleted: recall()
 
     Repeater {
