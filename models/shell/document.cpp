@@ -9,6 +9,7 @@
 #include <models/import/table_files.hpp>
 
 #include <oecs/debug/session.hpp>
+#include <oecs/history/store_options.hpp>
 #include <oecs/host/game_modules.hpp>
 #include <oecs/host/scripts.hpp>
 #include <oecs/remote/attach.hpp>
@@ -32,6 +33,15 @@ QString titleOfGame(const std::string& name) {
 
 bool isSample(const QString& source) {
     return source.startsWith(sampleFolder);
+}
+
+void keepHistoryOnDisk(oecs::Session& session) {
+    try {
+        session.use_store({.name = session.game_name().empty() ? "world" : session.game_name()});
+    } catch (const oecs::Error& error) {
+        // The world opens all the same, with a history that is in memory alone.
+        session.problems().add({.kind = oecs::ProblemKind::Load, .source = "history", .message = error.what()});
+    }
 }
 
 void watchScripts(oecs::Session& session, const QString& folder) {
@@ -139,7 +149,9 @@ QString Document::redoText() const {
 Document::Outcome Document::read(const Request& request, const Job::Progress& progress) {
     try {
         if (request.attach) {
-            return {oecs::attach(toPath(request.source).native(), {}, progress)};
+            auto attached = oecs::attach(toPath(request.source).native(), {}, progress);
+            keepHistoryOnDisk(*attached);
+            return {std::move(attached)};
         }
         QString source = request.source;
         // The engine reads real files, not Qt's resources.
@@ -149,6 +161,7 @@ Document::Outcome Document::read(const Request& request, const Job::Progress& pr
             QFile::copy(request.source, source);
         }
         auto session = oecs::Session::open({toPath(source), toPath(request.game), request.seed}, progress);
+        keepHistoryOnDisk(*session);
         watchScripts(*session, request.scripts);
         return {std::move(session)};
     } catch (const std::exception& error) {

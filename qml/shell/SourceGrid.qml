@@ -13,8 +13,11 @@ Column {
     required property string whenEmpty
     required property var sources
     property int detailLines: 1
+    // Whether each card has a button that asks for discardWanted().
+    property bool discardable: false
 
     signal chosen(string source)
+    signal discardWanted(string source)
 
     spacing: 2 * Theme.gap
 
@@ -40,7 +43,7 @@ Column {
 
                 objectName: section.kind + ":" + modelData.source.split("/").pop()
                 width: (section.width - 6 * Theme.gap) / 3
-                height: 40 + 14 * section.detailLines
+                height: Theme.scaled(40 + 14 * section.detailLines)
                 text: modelData.title
                 hoverEnabled: true
                 Keys.onReturnPressed: clicked()
@@ -59,13 +62,22 @@ Column {
                     size: 22
                     color: Theme.accent
                 }
+                ToolButton {
+                    objectName: "discard:" + card.text
+                    x: card.width - width - Theme.gap
+                    y: Math.round((card.height - height) / 2)
+                    visible: section.discardable
+                    text: qsTr("Discard…")
+                    icon.name: "delete_outline"
+                    onClicked: section.discardWanted(card.modelData.source)
+                }
                 Column {
                     x: 48
                     y: Math.round((card.height - height) / 2)
                     spacing: 2
 
                     Label {
-                        width: card.width - 60
+                        width: card.width - (section.discardable ? 84 : 60)
                         text: card.text
                         font: Theme.strongFont
                     }

@@ -13,7 +13,28 @@ Flickable {
     contentHeight: column.y + column.height + 8 * Theme.gap
     boundsBehavior: Flickable.StopAtBounds
     clip: true
+    onVisibleChanged: crashed.refresh()
+    Component.onCompleted: crashed.refresh()
 
+    LeftHistories { id: crashed }
+    Question {
+        id: discarding
+
+        property string source
+
+        objectName: "discardHistoryDialog"
+        parent: page
+        title: qsTr("Discard this history?")
+        text: qsTr("%1 will be deleted, and cannot be had again.").arg(source)
+        subject: "History"
+        saveText: qsTr("Open it")
+        onSaveChosen: page.files.open(source)
+        onDiscardChosen: {
+            const refusal = crashed.discard(source);
+            if (refusal !== "")
+                page.inspector.notices.show(Notices.Error, refusal);
+        }
+    }
     RunningGames {
         id: running
 
@@ -65,6 +86,21 @@ Flickable {
                 keys: "Ctrl+O"
                 primary: true
                 onClicked: page.files.chooseAndOpen()
+            }
+        }
+        SourceGrid {
+            Layout.fillWidth: true
+            visible: sources.length > 0
+            kind: "left"
+            title: qsTr("Histories left by a crash")
+            icon: "restore"
+            sources: crashed.sources
+            whenEmpty: ""
+            discardable: true
+            onChosen: source => page.files.open(source)
+            onDiscardWanted: source => {
+                discarding.source = source;
+                discarding.open();
             }
         }
         SourceGrid {

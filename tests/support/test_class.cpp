@@ -2,6 +2,7 @@
 
 #include <QFileInfo>
 #include <QGuiApplication>
+#include <QTemporaryDir>
 
 #include <cstdio>
 #include <map>
@@ -22,6 +23,9 @@ bool listTestClass(const char* file, QObject* (*make)()) {
 }
 
 int main(int count, char** arguments) {
+    // Histories are kept in the cache folder, and the start page offers any that it finds there.
+    const QTemporaryDir cache;
+    qputenv("XDG_CACHE_HOME", cache.path().toUtf8());
     const QGuiApplication application(count, arguments);
     QCoreApplication::setAttribute(Qt::AA_Use96Dpi);
     QStringList words = QCoreApplication::arguments();

@@ -14,6 +14,7 @@
 #include <models/shell/transport.hpp>
 #include <models/timeline/time_travel.hpp>
 
+#include <oecs/history/store_options.hpp>
 #include <oecs/remote/attachment.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 
@@ -60,7 +61,7 @@ public:
             const bool isPanel = part->inherits("QQuickItem") && part->metaObject()->indexOfSignal("raised()") >= 0;
             const bool isPopup = part->inherits("QQuickPopup") && part->property("focus").toBool();
             // These show only while work is slow.
-            if ((isPanel || isPopup) && !QStringList{"openingDialog", "workDialog"}.contains(part->objectName())) {
+            if ((isPanel || isPopup) && !QByteArray(part->metaObject()->className()).startsWith("WorkDialog")) {
                 const QQmlContext* context = qmlContext(part);
                 const QString id = context->nameForObject(part);
                 const QString type = QString(part->metaObject()->className()).section('_', 0, 0);
@@ -98,7 +99,7 @@ public:
         monkey.explorer.forgetLast();
         layOutFiles();
         fountain_.reset();
-        // Each but the last leads on to a dialog that chance alone takes thousands of actions to find.
+        // Each leads on to a dialog that chance alone takes thousands of actions to find.
         switch (number % 13) {
         case 0:
             playSample();
@@ -121,8 +122,10 @@ public:
         case 6:
             play("tictactoe", {"PlaceMark row=0 column=0", "set singleton Autoplay.enabled=true", "tick 5"});
             lead({"tab:Table", "exportTable"});
-            return find("fileDialogListView") ? chooseFile(QDir::home().filePath(QString("table%1").arg(number)))
-                                              : void();
+            if (find("fileDialogListView")) {
+                chooseFile(QDir::home().filePath("items"));
+            }
+            return lead({"discardReplaced"});
         case 7:
             play(":/oecs/samples/blackjack.oecsrec", {"goto 3", "tick"});
             return lead({"tab:Diff", "diffChoicesA", "File…"});
@@ -146,7 +149,11 @@ public:
             return lead({"saveRecording"});
         default:
             fountain_.emplace();
+            std::filesystem::create_directories(oecs::store_folder());
+            fixtures::write((oecs::store_folder() / "left-1.oecsrec").native(),
+                            fixtures::bytes_of(atHome("blackjack.oecsrec")));
             inspector.document()->close();
+            return lead({"discard:"});
         }
     }
 

@@ -1,5 +1,7 @@
 #include "../fixtures.hpp"
 
+#include <oecs/history/store_options.hpp>
+
 #include <QClipboard>
 #include <QGuiApplication>
 
@@ -84,6 +86,20 @@ private Q_SLOTS:
         QCOMPARE(ui.item("entity:3:v1").height(), 33);
         ui.press("Ctrl+0");
         QTRY_COMPARE(ui.item("entity:3:v1").height(), 22);
+    }
+
+    void aHistoryLeftByACrashIsOfferedOpenedAndDiscarded() {
+        const QDir stores(QString::fromStdString(oecs::store_folder().native()));
+        const QString left = stores.filePath("blackjack-1.oecsrec");
+        QVERIFY(stores.mkpath(".") && QFile::copy(OECS_SOURCE_DIR "/resources/samples/blackjack.oecsrec", left));
+        WindowDriver ui;
+        ui.click("left:blackjack-1.oecsrec");
+        QVERIFY(ui.text("tick").toInt() > 0);
+        ui.press("Ctrl+W");
+        ui.click("discard:blackjack-1");
+        QVERIFY(QFile::exists(left));
+        ui.click("discardHistory");
+        QVERIFY(!QFile::exists(left) && !ui.find("left:blackjack-1.oecsrec"));
     }
 
     void helpHasTheManual() {
