@@ -140,7 +140,7 @@ Panel {
                   {title: qsTr("Condition"), role: "text", stretch: true},
                   {title: qsTr("Last hit"), role: "lastHit", width: roomy ? 260 : 70},
                   {title: qsTr("Hits"), role: "hits", width: 64, numeric: true},
-                  {title: "", width: 90}]
+                  {title: "", width: roomy ? 204 : 90}]
     }
     RowView {
         id: rows
@@ -252,8 +252,9 @@ Panel {
                 ToolButton {
                     objectName: "searchBack:" + line.row
                     enabled: !line.unfit
+                    labelled: heads.roomy
                     text: qsTr("Search backwards")
-                    tip: qsTr("Search backwards: go to the last time that this happened before the moment shown")
+                    tip: qsTr("Go to the last time that this happened before the moment shown")
                     icon.name: "youtube_searched_for"
                     onClicked: breakpoints.searchBack(line.row)
                 }

@@ -161,10 +161,12 @@ Panel {
                 }
             }
             EmptyState {
+                readonly property bool roomy: list.height > Theme.scaled(140)
+
                 visible: entities.count === 0 && !entities.busy
-                icon: "search"
+                icon: roomy ? "search" : ""
                 title: qsTr("Nothing matches")
-                hint: qsTr("Select an entity to see why it does not. Prefabs match only if the query names Prefab.")
+                hint: roomy ? qsTr("Select an entity to see why it does not. Prefabs match only if the query names Prefab.") : ""
             }
         }
         MismatchNote {
