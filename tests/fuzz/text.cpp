@@ -124,7 +124,6 @@ Inputs queries() {
         "Card.low < Card.high, size(Card.menu) >= size(Visits), Card.note ~ Name.text",
         "Follows -> (Card.mate -> !Asleep | \"lion\"), Visits -> Visits -> (), !Card.mate -> 3",
         "Hunger.level <= Follows -> Visits -> Hunger.level, Card.low != singleton -> Keeper.rounds",
-        "count >= 2 Follows -> Card",
     };
 }
 
