@@ -159,7 +159,7 @@ Panel {
                 text: qsTr("Edit the condition")
                 icon.name: "edit"
                 enabled: rows.menuRow >= 0
-                onTriggered: Qt.callLater(panel.edit, rows.menuRow)
+                onTriggered: editor.askFromMenu()
             },
             T.Action {
                 text: qsTr("Copy the last hit and its stack")
@@ -278,5 +278,6 @@ Panel {
         id: editor
 
         list: rows
+        onWanted: row => panel.edit(row)
     }
 }

@@ -9,6 +9,13 @@ ValueField {
     // Takes the typed text, and returns why it is refused, or "".
     property var commit: null
 
+    // The row on which a menu's item asked for the editor. It comes once the menu has given back the focus.
+    signal wanted(int row)
+
+    function askFromMenu() {
+        opening.restart();
+    }
+
     function open(row: int, left: real, wide: real, shown: string, action: var) {
         list.reveal(row);
         const corner = list.mapToItem(parent, left, list.originY + row * list.rowHeight - list.contentY);
@@ -40,6 +47,12 @@ ValueField {
             closing.restart();
     }
 
+    Timer {
+        id: opening
+
+        interval: 0
+        onTriggered: editor.wanted(editor.list.menuRow)
+    }
     Timer {
         id: closing
 

@@ -11,6 +11,7 @@ T.Popup {
 
     required property TableModel table
     property var headings: []
+    readonly property var hidden: Array.from(table.hidden)
 
     function list() {
         headings = table.headingsLike(filter.text);
@@ -26,7 +27,9 @@ T.Popup {
         filter.clear();
         list();
     }
-    contentItem: ColumnLayout {
+
+    ColumnLayout {
+        anchors.fill: parent
         spacing: Theme.gap
 
         RowLayout {
@@ -73,7 +76,7 @@ T.Popup {
                 objectName: "column:" + modelData
                 width: choices.width
                 text: modelData
-                on: chooser.table.hidden.indexOf(modelData) < 0
+                on: !chooser.hidden.includes(modelData)
                 onSwitched: wanted => chooser.table.setShown([modelData], wanted)
             }
         }

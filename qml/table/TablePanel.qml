@@ -38,9 +38,13 @@ Panel {
         tellSpan();
     }
 
+    function chosenCell(row: int): var {
+        return fields.cell(row, chosen);
+    }
+
     function edit(row: int) {
         const heading = chosen;
-        const cell = fields.cell(row, heading);
+        const cell = chosenCell(row);
         if (!cell.editable)
             return;
         choose(heading);
@@ -215,21 +219,22 @@ Panel {
         id: editor
 
         list: rows
+        onWanted: row => panel.edit(row)
     }
     T.Action {
         id: editCell
 
         text: qsTr("Edit this cell")
         icon.name: "edit"
-        enabled: fields.count > 0 && fields.cell(rows.menuRow, panel.chosen).editable === true
-        onTriggered: Qt.callLater(panel.edit, rows.menuRow)
+        enabled: fields.count > 0 && panel.chosenCell(rows.menuRow).editable === true
+        onTriggered: editor.askFromMenu()
     }
     T.Action {
         id: copyCell
 
         text: qsTr("Copy this cell")
         enabled: rows.menuRow >= 0 && panel.chosen !== ""
-        onTriggered: panel.inspector.clipboard.setText(fields.cell(rows.menuRow, panel.chosen).text ?? "")
+        onTriggered: panel.inspector.clipboard.setText(panel.chosenCell(rows.menuRow).text ?? "")
     }
     T.Action {
         id: hideColumn

@@ -57,7 +57,10 @@ Panel {
         // The names of a combination take up to two lines.
         rowHeight: types.combined ? Math.round(1.7 * Theme.rowHeight) : Theme.rowHeight
         Accessible.name: panel.title
-        onRowHeightChanged: Qt.callLater(forceLayout)
+        onRowHeightChanged: {
+            if (laidOut)
+                forceLayout();
+        }
         onActiveFocusChanged: panel.chosenQuery = types.queryAt(markedTo)
         onMarkedToChanged: panel.chosenQuery = types.queryAt(markedTo)
         Keys.onReturnPressed: panel.list(types.queryAt(markedTo))
