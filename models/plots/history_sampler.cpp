@@ -22,6 +22,14 @@ quint64 HistorySampler::strideFor(TickRange range) {
     return std::bit_ceil(range.span() / mostSamples + 1);
 }
 
+std::optional<Moment> HistorySampler::endOf(const oecs::History& history, quint64 tick) {
+    try {
+        return history.end_of_tick(tick);
+    } catch (const oecs::Error&) {
+        return std::nullopt;
+    }
+}
+
 bool HistorySampler::lacks(quint64 tick) const {
     return std::ranges::any_of(series_, [tick](const PlotSeries& series) { return !series.samples.contains(tick); });
 }
@@ -41,7 +49,7 @@ void HistorySampler::readRecentWrites(PlotSeries& series, TickRange range, quint
     std::vector<std::pair<quint64, Moment>> wanted;
     for (quint64 tick = std::max<quint64>(range.first, history.tick_at(from)); tick <= range.last;
          tick = tickAfter(tick, finest, range)) {
-        const std::optional<Moment> end = series.samples.contains(tick) ? std::nullopt : history.end_of_tick(tick);
+        const std::optional<Moment> end = series.samples.contains(tick) ? std::nullopt : endOf(history, tick);
         if (end && *end >= (wanted.empty() ? from : wanted.back().second) && !isLeftOut(series.probe, *end)) {
             wanted.emplace_back(tick, *end);
         }
@@ -141,11 +149,11 @@ SlicedWork HistorySampler::fill(TickRange range, quint64 finest) {
         }
         co_yield SlicedWork::stride;
     }
-    const auto steps = static_cast<double>(history.end_of_tick(range.last).value_or(history.last())) -
-                       static_cast<double>(history.end_of_tick(range.first).value_or(history.first()));
+    const auto steps = static_cast<double>(endOf(history, range.last).value_or(history.last())) -
+                       static_cast<double>(endOf(history, range.first).value_or(history.first()));
     for (quint64 stride = std::max(finest, std::bit_ceil(range.span() / firstSamples));;) {
         for (quint64 tick = range.first; tick <= range.last; tick = tickAfter(tick, stride, range)) {
-            if (const std::optional<Moment> moment = lacks(tick) ? history.end_of_tick(tick) : std::nullopt) {
+            if (const std::optional<Moment> moment = lacks(tick) ? endOf(history, tick) : std::nullopt) {
                 for (SlicedWork one = sample(tick, *moment); !one.run(std::chrono::milliseconds(2));) {
                     co_yield SlicedWork::stride;
                 }

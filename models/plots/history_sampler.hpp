@@ -13,6 +13,8 @@ public:
     /// Rebuilding a tick of a larger world holds the window up for long enough to be felt.
     static constexpr size_t largeWorld = 200'000;
     static quint64 strideFor(TickRange range);
+    /// The moment at which a tick ended, or nothing if it is not kept or lies in a damaged part.
+    static std::optional<oecs::Moment> endOf(const oecs::History& history, quint64 tick);
 
     /// Both must outlast the sampler, and the history must not branch meanwhile.
     HistorySampler(const oecs::Session& session, std::vector<PlotSeries>& series)

@@ -75,9 +75,15 @@ TickRange PlotsModel::wholeHistory() const {
         return seen;
     }
     const oecs::History& history = session()->history();
-    const quint64 first = history.tick_at(history.first());
-    const quint64 last = history.tick_at(history.last());
-    return {first <= last ? first : 0, last};
+    TickRange whole{0, session()->world().tick()};
+    try {
+        whole.last = history.tick_at(history.last());
+        const quint64 first = history.tick_at(history.first());
+        whole.first = first <= whole.last ? first : 0;
+    } catch (const oecs::Error&) {
+        // That end of the history is damaged, so the range reaches as far as is known.
+    }
+    return whole;
 }
 
 void PlotsModel::placeRange(quint64 first) {
@@ -162,8 +168,9 @@ void PlotsModel::sampleShownTick() {
     const oecs::World& world = session()->world();
     const oecs::Moment moment = session()->moment();
     // In the past, the world may show old values of a type that the recorder left out.
-    if (session()->in_past() || (session()->is_recording() ? session()->history().end_of_tick(world.tick()) != moment
-                                                           : !world.next_system().empty())) {
+    if (session()->in_past() ||
+        (session()->is_recording() ? HistorySampler::endOf(session()->history(), world.tick()) != moment
+                                   : !world.next_system().empty())) {
         return;
     }
     for (size_t row = 0; row < series_.size(); ++row) {
@@ -225,7 +232,8 @@ void PlotsModel::runSlice() {
     if (work_.pending()) {
         // A game that is playing keeps four fifths of the time.
         slicer_.start(playing ? static_cast<int>(4 * clock.elapsed()) : 0);
-    } else if (!playing) {
+    }
+    if (!work_.pending() && !playing) {
         // The sampler's world is as large as the game's.
         work_ = {};
         sampler_.reset();

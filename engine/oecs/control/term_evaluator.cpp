@@ -2,6 +2,8 @@
 
 #include <oecs/core/state/state.hpp>
 
+#include <ranges>
+
 namespace oecs::detail {
 
 namespace {
@@ -151,9 +153,9 @@ void add_dependents(const Term& term, const WorldTables& tables, const IdSet& ch
     } else if (term.form == Term::Form::Compare) {
         const OtherField& other = *term.comparison->other();
         IdSet far = changed;
-        for (auto hop = other.hops.rbegin(); hop != other.hops.rend(); ++hop) {
+        for (const TermField& hop : std::views::reverse(other.hops)) {
             IdSet nearer = changed;
-            hop->add_sources(tables, far, nearer);
+            hop.add_sources(tables, far, nearer);
             far = std::move(nearer);
         }
         if (!other.start) {
