@@ -196,9 +196,7 @@ Status print_why(const Arguments& arguments) {
         ending = trail.back().is_origin() ? "The last write made it from finite numbers.\n" : "";
     } else {
         walk.grow({write}, depth);
-        ending = write.after.find("nan") != std::string::npos && write.after.find('"') == std::string::npos
-                     ? "With --nan, a NaN is followed straight to where it was made.\n"
-                     : "";
+        ending = write.is_nan ? "With --nan, a NaN is followed straight to where it was made.\n" : "";
     }
     std::cout << (as_json ? "\n" : ending);
     return walk.is_obstructed ? Status::Finding : Status::Success;

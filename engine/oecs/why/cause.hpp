@@ -20,7 +20,7 @@ enum class CauseKind : std::uint8_t {
     SystemState,
     /// The transient members of a component, which no history holds.
     Cache,
-    /// The step that set a subscriber off.
+    /// The last step that wrote anything before a subscriber was called.
     Trigger,
 };
 
@@ -61,6 +61,9 @@ struct Cause {
     /// the first was in `first_tick`, and `before` is what that one found.
     std::uint64_t writes = 1;
     std::uint64_t first_tick = 0;
+
+    /// Whether the new value is a NaN, or has one in it.
+    bool is_nan = false;
 
     /// Returns what the line is about as a user would type it, such as `Health.hp`.
     [[nodiscard]] std::string subject() const;

@@ -11,8 +11,6 @@ namespace oecs::detail {
 
 namespace {
 
-constexpr Moment most_later_steps = 2000;
-
 ValueView part_at(const ValueView& whole, const std::string& field) {
     try {
         return whole ? FieldPath{whole.type(), field}.find(whole) : whole;
@@ -46,19 +44,12 @@ void set_step(Cause& line, const History& history, Moment step) {
 }
 
 LastWrites::LastWrites(const History& history, Moment before, const Progress& progress)
-    : history_(history), before_(before), progress_(progress) {
-    if (history.last() - before > most_later_steps) {
-        earlier_ = history.until(before);
-    }
-}
+    : history_(history), before_(before), progress_(progress) {}
 
 void LastWrites::visit(const Cause& subject, const std::function<bool(const PartWrite&)>& visit) const {
     const bool is_life = subject.kind == CauseKind::Life;
-    (earlier_ ? *earlier_ : history_).visit_writes(subject.entity, subject.type, [&](const Write& write) {
-        if (progress_ && !progress_(0)) {
-            throw Cancelled{};
-        }
-        if (write.step >= before_ || is_life != (write.type == nullptr)) {
+    const auto visit_if_changed = [&](const Write& write) {
+        if (is_life != (write.type == nullptr)) {
             return true;
         }
         if (is_life) {
@@ -71,18 +62,21 @@ void LastWrites::visit(const Cause& subject, const std::function<bool(const Part
                                  ? subject.kind == CauseKind::Presence || equal(part.before, part.after)
                                  : !part.before && !part.after;
         return is_same || visit(part);
-    });
+    };
+    history_.visit_writes(subject.entity, subject.type, visit_if_changed, {.to = before_, .progress = progress_});
 }
 
 void LastWrites::adopt(Cause& line, const PartWrite& write) const {
     set_step(line, history_, write.step);
     line.before = preview(write.before, longest_shown_value);
     line.after = preview(write.after, longest_shown_value);
+    line.is_nan = write.after && has_nan(write.after);
 }
 
 Cause LastWrites::line_for(const RerunInput& input) {
     Cause line{input.kind, input.influence, input.entity, input.label, input.type, input.field};
     line.after = input.kind == CauseKind::Life ? entity_text(input.entity) : input.value;
+    line.is_nan = input.is_nan;
     line.serial = input.serial;
     line.is_previous = input.is_previous;
     return line;
@@ -130,6 +124,7 @@ Cause LastWrites::asked(Cause line) const {
                     " by tick " + std::to_string(history_.tick_at(before_))};
     }
     line.after = preview(value, longest_shown_value);
+    line.is_nan = has_nan(value);
     return line;
 }
 

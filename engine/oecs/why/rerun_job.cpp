@@ -17,7 +17,7 @@ RerunJob::RerunJob(const History& history, Moment step, const GameCode& code, Re
         const std::filesystem::path& folder = folder_.emplace().path();
         write_message(folder / request_file, std::move(request));
         // It begins with the tick, because a step may use what an earlier one has put in a transient member.
-        save_recording(history, folder / tick_file, step, step + 1);
+        save_recording(history, folder / tick_file, step, step + 1, {.with_detail = true});
         process_.emplace(std::vector<std::string>{installation().programs / "oecs", std::string{rerun_option}, folder});
     } catch (const Error& error) {
         answer_ = {TraceObstacle::Tracer, fmt::format("The step cannot be run again: {}.", error.what())};

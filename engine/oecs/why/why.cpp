@@ -55,7 +55,7 @@ std::string why_no_code(const History& history, const Cause& line) {
         return "The history does not say when a system's own fields were written.";
     }
     if (write.kind == CauseKind::Trigger) {
-        return "It is the last step that wrote anything before the subscriber was called.";
+        return "It stands for a whole step, and not for one write.";
     }
     if (write.kind == CauseKind::Cache) {
         return "It is not recorded.";
@@ -69,17 +69,13 @@ std::string why_no_code(const History& history, const Cause& line) {
 /// Adds the inputs of a step that take no tracing to know.
 void add_known_inputs(const History& history, const LastWrites& writes, WhyAnswer& result) {
     const Step step = history.outline(result.began);
-    const auto is_the_command = [](const Cause& input) { return input.kind == CauseKind::Command; };
-    std::erase_if(result.looked_at,
-                  [&](const Cause& input) { return is_the_command(input) && result.looked_at_count--; });
-    if (step.command && std::ranges::none_of(result.inputs, is_the_command)) {
+    if (step.command && result.obstacle != TraceObstacle::None) {
         Cause command{.kind = CauseKind::Command, .type = step.command.type().name()};
         command.after = preview(step.command, detail::longest_shown_value);
-        const auto after_values =
-            std::ranges::find_if(result.inputs, [](const Cause& input) { return input.influence != Influence::Value; });
-        result.inputs.insert(after_values, writes.complete(std::move(command)));
+        result.inputs.push_back(writes.complete(std::move(command)));
     }
-    if (step.kind == StepKind::Subscriber && step.cause && *step.cause >= history.first()) {
+    const bool has_event = std::ranges::count(result.inputs, CauseKind::Event, &Cause::kind) > 0;
+    if (step.kind == StepKind::Subscriber && !has_event && step.cause && *step.cause >= history.first()) {
         detail::set_step(result.inputs.emplace_back(Cause{.kind = CauseKind::Trigger}), history, *step.cause);
     }
 }
@@ -142,10 +138,7 @@ Cause first_not_finite(const History& history, Cause line, const Progress& progr
         inner = detail::find_not_finite(write.after);
         return false;
     });
-    if (!inner) {
-        throw Error{line.subject() + " is finite there, so there is no NaN to follow"};
-    }
-    line.field = detail::join_fields(line.field, *inner);
+    line.field = detail::join_fields(line.field, inner.value_or(""));
     line.writes = 1;
     writes.visit(line, [&](const detail::PartWrite& write) {
         writes.adopt(line, write);
@@ -205,11 +198,8 @@ std::vector<WhyAnswer> Why::explain(const std::vector<Cause>& writes, Reach reac
 }
 
 std::vector<WhyAnswer> Why::follow_nan(const Cause& write) const {
-    const std::string_view shown = write.after;
-    if (write.kind != CauseKind::Value || !write.step) {
-        if (shown.find("nan") == std::string_view::npos && shown.find("inf") == std::string_view::npos) {
-            throw Error{write.subject() + " is finite there, so there is no NaN to follow"};
-        }
+    if (!write.is_nan) {
+        throw Error{write.subject() + " is " + write.after + " there, so there is no NaN to follow"};
     }
     std::vector<WhyAnswer> trail;
     for (std::optional<Cause> next = write; next;) {
@@ -247,8 +237,10 @@ void Why::stop_at(const Cause& write, const std::function<void(const std::vector
                                        own.line));
     }
     commands.emplace_back("info locals");
-    std::vector<std::string> words{
-        "gdb", "-q", "-iex", "set print frame-info source-and-location", "-p", std::to_string(answer.process)};
+    std::vector<std::string> words{"gdb",  "-q",
+                                   "-iex", "set print symbol-loading off",
+                                   "-iex", "set print frame-info source-and-location",
+                                   "-p",   std::to_string(answer.process)};
     for (std::string& command : commands) {
         words.insert(words.end(), {"-ex", std::move(command)});
     }

@@ -44,8 +44,8 @@ public:
     /// Explains several writes, side by side.
     [[nodiscard]] std::vector<WhyAnswer> explain(const std::vector<Cause>& writes, Reach reach) const;
 
-    /// Follows a NaN or an infinity back, from each write to the input that brought it. The last write in the result
-    /// made it from finite numbers, if it `is_origin`. Throws if the value is finite.
+    /// Follows a NaN back, from each write to the NaN or infinity that it read. The last write in the result
+    /// made it from finite numbers, if it `is_origin`. Throws unless the value `is_nan`.
     [[nodiscard]] std::vector<WhyAnswer> follow_nan(const Cause& write) const;
 
     /// Runs a write's step again as far as the write, and calls `debug` with the command line of a gdb that takes over

@@ -192,6 +192,10 @@ ElfFacts prepare_image(std::string& bytes) {
     for (const Section& section : sections) {
         if (section.sh_type == SHT_NOTE) {
             stamps += check_stamps(content(bytes, section), section.sh_addralign == 8 ? 8 : 4);
+        } else if (section.sh_type == SHT_INIT_ARRAY && facts.initialisers_size == 0 &&
+                   section.sh_addr == facts.initialisers_at) {
+            // These are the bytes of a copy that another process has loaded, so its initialisers are hidden already.
+            facts.initialisers_size = section.sh_size;
         } else if (section.sh_type == SHT_DYNSYM) {
             weaken_unique_symbols(bytes, section);
         } else if (section.sh_type == SHT_RELA && is_script && section.sh_link < sections.size()) {

@@ -40,8 +40,6 @@ private:
     const History& history_;
     Moment before_;
     const Progress& progress_;
-    /// A history finds writes from its end, so a long one is cut short first.
-    std::optional<History> earlier_;
 };
 
 /// Gives a line the number, tick and writer of a step.

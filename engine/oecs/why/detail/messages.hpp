@@ -64,12 +64,13 @@ struct RerunInput {
     std::string field{};
     /// The value on one line. For a component that is absent, it is empty.
     std::string value{};
+    bool is_nan = false;
     /// Whether it was read from the copy of the previous tick.
     bool is_previous = false;
     /// For an event, this is its serial.
     std::uint64_t serial = 0;
 
-    auto members() { return std::tie(kind, influence, entity, label, type, field, value, is_previous, serial); }
+    auto members() { return std::tie(kind, influence, entity, label, type, field, value, is_nan, is_previous, serial); }
 };
 
 struct RerunAnswer {

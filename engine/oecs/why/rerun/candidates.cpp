@@ -1,11 +1,10 @@
 #include <oecs/why/rerun/detail/candidates.hpp>
 
+#include <oecs/history/value_diff.hpp>
 #include <oecs/schema/hidden_parts.hpp>
 #include <oecs/schema/lifecycle.hpp>
 #include <oecs/schema/value_copy.hpp>
 #include <oecs/systems/scheduler.hpp>
-
-#include <set>
 
 namespace oecs::detail {
 
@@ -61,12 +60,16 @@ CandidateSet Candidates::where(const std::function<bool(const Candidate&)>& test
 }
 
 bool Candidates::is_own(const ReadValue& read) const {
-    return read.entity ? std::ranges::find(own_, read.entity) != own_.end() : read.kind != CauseKind::Event;
+    return read.entity ? std::ranges::find(own_, read.entity) != own_.end() : !read.type;
 }
 
 bool Candidates::is_written(const ReadValue& read) const {
     return read.kind == CauseKind::Value && read.entity == request_.entity && !read.is_previous &&
            state_.schema.type(read.type).name() == request_.type;
+}
+
+bool Candidates::is_subject(const Candidate& candidate) const {
+    return is_written(reads_[candidate.read]) && fields_overlap(candidate.leaf.field, request_.field);
 }
 
 ReadValue* Candidates::note(CauseKind kind, Entity entity, TypeId type, bool is_previous, std::uint32_t event) {
@@ -114,12 +117,12 @@ void Candidates::note_reads(const SurveyResult& survey) {
     const std::uint32_t count = survey.point.reads;
     const std::size_t first_kept =
         survey.read_count - std::min<std::size_t>(survey.read_count, SurveyResult::most_reads);
-    std::set<std::uint32_t> whole_pools;
+
     bool has_all = first_kept == 0;
     for (std::uint32_t number = count; number-- > first_kept;) {
         const SurveyedRead& read = survey.reads[number % SurveyResult::most_reads];
         if (read.source == Source::WholePool) {
-            whole_pools.insert(read.type.index());
+            whole_pools_.insert(read.type.index());
             continue;
         }
         const auto [is_near, is_aside] = place_of_read(number, read, survey.point);
@@ -136,7 +139,7 @@ void Candidates::note_reads(const SurveyResult& survey) {
             noted->is_aside = noted->is_aside && is_aside;
         }
     }
-    for (const std::uint32_t type : whole_pools) {
+    for (const std::uint32_t type : whole_pools_) {
         if (type < state_.tables.pool_count()) {
             state_.tables.pool(TypeId{type}).ids().for_each([&](std::uint32_t id) {
                 has_all = has_all && reads_.size() < most_candidates;
@@ -197,7 +200,10 @@ void Candidates::note_presences() {
     }
     for (const Entity entity : in_play) {
         std::vector<TypeId> types = state_.schema.ids();
-        std::erase_if(types, [&](TypeId type) { return !state_.schema.type(type).is_component(); });
+        // Any entity at all would change a count by gaining the component.
+        std::erase_if(types, [&](TypeId type) {
+            return !state_.schema.type(type).is_component() || whole_pools_.contains(type.index());
+        });
         types.emplace_back();
         for (const TypeId type : types) {
             if (!known.contains({entity, type.index()})) {
@@ -211,17 +217,16 @@ void Candidates::note_presences() {
 void Candidates::change_one(const Candidate& candidate, Variation variation, std::size_t salt) const {
     const ReadValue& read = reads_[candidate.read];
     World& world = *state_.world;
-    const Entity stand_in = own_.back() ? own_.back() : read.entity;
+    const OtherEntities others{state_.tables, own_, is_own(read) ? own_.back() : read.entity};
     if (candidate.what == Candidate::What::Cache) {
         Value fresh{read.value.type()};
         assign_fields(fresh.ref(), read.value);
         move_assign(fresh.type(), read.value.data(), fresh.data());
     } else if (candidate.leaf.is_link_target && !read.is_previous) {
         const FieldPath path{read.value.type(), candidate.leaf.field};
-        world.patch(read.entity, read.type,
-                    [&](ValueRef row) { vary(path.at(row), variation, salt, state_.tables, stand_in); });
+        world.patch(read.entity, read.type, [&](ValueRef row) { vary(path.at(row), variation, salt, others); });
     } else if (candidate.what == Candidate::What::Leaf) {
-        vary(candidate.leaf.value, variation, salt, state_.tables, stand_in);
+        vary(candidate.leaf.value, variation, salt, others);
     } else if (read.kind == CauseKind::Event) {
         std::erase_if(state_.progress.events[read.type.index()],
                       [&](const StoredEvent& event) { return event.serial == read.serial; });
@@ -253,7 +258,9 @@ RerunInput Candidates::describe(const ReadValue& read, const std::string& field)
     input.label = state_.tables.entities.is_alive(read.entity) ? labeller_.label(read.entity) : "";
     input.type = read.value ? read.value.type().name() : read.type ? state_.schema.type(read.type).name() : "";
     if (read.value) {
-        input.value = preview(FieldPath{read.value.type(), field}.find(read.value), longest_shown_value);
+        const ValueView part = FieldPath{read.value.type(), field}.find(read.value);
+        input.value = preview(part, longest_shown_value);
+        input.is_nan = has_nan(part);
     }
     return input;
 }

@@ -24,25 +24,21 @@ std::string vector_around(const Candidates& candidates, std::size_t index) {
     return is_vector ? path.text() : field;
 }
 
-auto rank_of(const Candidates& candidates, const std::set<TypeId>& looped, const Decider& decider) {
+auto rank_of(const Candidates& candidates, const Decider& decider) {
     const ReadValue& read = candidates.read_of(decider.candidate);
     const bool is_presence = candidates.all()[decider.candidate].what == Candidate::What::Presence;
-    // A component that the code reads elsewhere is likely to matter only by bringing its entity into a loop.
-    const bool would_join = is_presence && !read.value && looped.contains(read.type);
-    return std::tuple{would_join,    decider.influence,           is_presence,      decider.variation > Variation::Down,
-                      !read.is_near, candidates.is_written(read), decider.candidate};
+    // What is not there comes last, since it often matters only in that it would bring its entity into a loop.
+    const bool is_absence = is_presence && !read.value;
+    return std::tuple{is_absence,       decider.influence,
+                      is_presence,      decider.variation > Variation::Down,
+                      !read.is_near,    candidates.is_subject(candidates.all()[decider.candidate]),
+                      decider.candidate};
 }
 
 } // namespace
 
 void report_deciders(const Candidates& candidates, std::vector<Decider> deciders, RerunAnswer& answer) {
-    std::set<TypeId> looped;
-    for (const ReadValue& read : candidates.reads()) {
-        if (read.value && (read.is_near || !read.is_aside)) {
-            looped.insert(read.type);
-        }
-    }
-    std::ranges::sort(deciders, {}, [&](const Decider& decider) { return rank_of(candidates, looped, decider); });
+    std::ranges::sort(deciders, {}, [&](const Decider& decider) { return rank_of(candidates, decider); });
 
     std::multimap<std::size_t, std::size_t> leaves_by_read;
     std::set<std::size_t> deciding_reads;
@@ -87,8 +83,15 @@ void report_deciders(const Candidates& candidates, std::vector<Decider> deciders
 
     for (std::size_t index = 0; index < candidates.reads().size(); ++index) {
         const ReadValue& read = candidates.reads()[index];
-        if (read.value && !read.is_aside && !deciding_reads.contains(index) && !candidates.is_written(read) &&
-            answer.looked_at_count++ < most_looked_at) {
+        if (!read.value || read.is_aside || deciding_reads.contains(index) || candidates.is_written(read)) {
+            continue;
+        }
+        // Without its command, the step would not have run.
+        if (read.kind == CauseKind::Command) {
+            const auto is_of_value = [](const RerunInput& input) { return input.influence == Influence::Value; };
+            answer.inputs.insert(std::ranges::find_if_not(answer.inputs, is_of_value), candidates.describe(read))
+                ->influence = Influence::Untried;
+        } else if (answer.looked_at_count++ < most_looked_at) {
             answer.looked_at.push_back(candidates.describe(read));
         }
     }

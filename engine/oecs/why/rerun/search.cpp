@@ -104,9 +104,11 @@ private:
     void try_singly(std::size_t leaf) {
         is_settled_[leaf] = true;
         std::optional<Decider> best;
+        bool always_fails = true;
         for (std::size_t i = 0; i < count_variations(all_[leaf].leaf.value); ++i) {
             const auto variation = static_cast<Variation>(i);
             const std::optional<TrialOutcome> outcome = attempt({leaf}, variation);
+            always_fails = always_fails && outcome == TrialOutcome::Failed;
             if (makes_a_difference(outcome) && (!best || outcome == TrialOutcome::OtherValue)) {
                 best = {leaf, influence_of(*outcome), variation};
             }
@@ -116,6 +118,9 @@ private:
         }
         if (best) {
             accept(*best);
+        } else if (always_fails && all_[leaf].leaf.value.kind() == Kind::Entity && candidates_.is_own(candidates_.read_of(leaf))) {
+            // The code cannot do without the very entity that the field names.
+            accept({leaf, Influence::Whether});
         }
     }
 

@@ -134,8 +134,13 @@ std::string Stage::attempt(Verdict& verdict, Entity entity) {
         if (step.writer != step_.writer || --to_come > 0) {
             return;
         }
-        const std::vector<Difference> found = diff(HistoryCursor{recording_, recording_.last()}.world(), world(),
-                                                   {.across_versions = true, .max_differences = 1});
+        const HistoryCursor then{recording_, recording_.last()};
+        const DiffOptions first_only{.across_versions = true, .max_differences = 1};
+        std::vector<Difference> found = diff(then.world(), world(), first_only);
+        // In the middle of a system, a world is ahead of its history in what that system has seen.
+        if (!found.empty()) {
+            found = diff(then.world(), HistoryCursor{recorder_->history(), number + 1}.world(), first_only);
+        }
         difference = found.empty() ? "" : difference_text(found.front());
         if (found.empty() && !gate_.open().empty()) {
             verdict.run = gate_.open().back().run;

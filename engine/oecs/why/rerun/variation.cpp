@@ -54,9 +54,11 @@ void vary_enum(ValueRef leaf, std::size_t index) {
                                                     : leaf.set_uint(static_cast<std::uint64_t>(value));
 }
 
-Entity entity_like(Entity entity, bool later, const WorldTables& tables) {
+Entity entity_like(Entity entity, bool later, const OtherEntities& others) {
+ const WorldTables& tables = others.tables;
     const std::vector<Pool*> pools =
         tables.entities.is_alive(entity) ? tables.pools_of(entity.id()) : std::vector<Pool*>{};
+    // The size of a pool that has no other entity wraps round, so that pool is chosen last.
     const auto rarest = std::ranges::min_element(pools, {}, [](const Pool* pool) { return pool->size() - 2; });
     if (rarest == pools.end()) {
         return {};
@@ -68,7 +70,7 @@ Entity entity_like(Entity entity, bool later, const WorldTables& tables) {
     for (int tried = 0; tried < most_entities_to_compare; ++tried) {
         id = ids.next(id + 1) != IdSet::none ? ids.next(id + 1) : ids.next(0);
         const auto shared = std::ranges::count_if(pools, [id](const Pool* pool) { return pool->contains(id); });
-        if (id != entity.id() && shared > most_shared) {
+        if (id != entity.id() && shared > most_shared && std::ranges::count(others.avoided, tables.entities.at(id)) == 0) {
             best = tables.entities.at(id);
             most_shared = shared;
         }
@@ -133,7 +135,7 @@ std::size_t count_variations(const ValueView& leaf) {
     }
 }
 
-void vary(ValueRef leaf, Variation variation, std::size_t salt, const WorldTables& tables, Entity stand_in) {
+void vary(ValueRef leaf, Variation variation, std::size_t salt, const OtherEntities& others) {
     const auto index = static_cast<std::size_t>(variation);
     const Kind kind = leaf.kind();
     if (kind == Kind::Bool) {
@@ -147,8 +149,8 @@ void vary(ValueRef leaf, Variation variation, std::size_t salt, const WorldTable
     } else if (kind == Kind::Entity && index == 2) {
         leaf.set_entity({});
     } else if (kind == Kind::Entity) {
-        const Entity like = entity_like(leaf.as_entity(), index == 0, tables);
-        leaf.set_entity(like ? like : stand_in);
+        const Entity like = entity_like(leaf.as_entity(), index == 0, others);
+        leaf.set_entity(like ? like : others.stand_in);
     } else if (is_text(kind)) {
         leaf.set_text(varied_text(std::string{leaf.as_text()}, index));
     } else {

@@ -5,6 +5,7 @@
 #include <oecs/why/rerun/detail/survey.hpp>
 #include <oecs/why/rerun/detail/variation.hpp>
 
+#include <set>
 #include <unordered_map>
 
 namespace oecs::detail {
@@ -16,6 +17,7 @@ struct ReadValue {
     Entity entity{};
     /// It is empty for an entity's life, and if the entity had no such component.
     ValueRef value{};
+    /// It is not set for the step's command, or for a system's own fields.
     TypeId type{};
     bool is_previous = false;
     std::uint64_t serial = 0;
@@ -61,10 +63,12 @@ public:
     [[nodiscard]] CandidateSet where(const std::function<bool(const Candidate&)>& test) const;
     /// Whether the code read more than these.
     [[nodiscard]] bool is_cut_short() const { return is_cut_short_ || has_lost_reads_; }
-    /// Whether it is a value of the entity that was written to, of one that a loop was on, or of none.
+    /// Whether it is a value of the entity that was written to, of one that a loop was on, or of the step itself.
     [[nodiscard]] bool is_own(const ReadValue& read) const;
     /// Whether it is the component that was written.
     [[nodiscard]] bool is_written(const ReadValue& read) const;
+    /// Whether it is the old value of the very field that was written.
+    [[nodiscard]] bool is_subject(const Candidate& candidate) const;
 
     /// Changes these candidates, given in ascending order, in the world. Those that have no such variation are left.
     void change(const CandidateSet& candidates, Variation variation) const;
@@ -87,6 +91,8 @@ private:
     std::vector<Entity> own_;
     std::vector<ReadValue> reads_;
     std::unordered_map<std::uint64_t, std::size_t> places_;
+    /// The indices of the types of which any row may have counted.
+    std::set<std::uint32_t> whole_pools_;
     std::vector<Candidate> all_;
     bool is_cut_short_ = false;
     bool has_lost_reads_ = false;
