@@ -1,0 +1,6 @@
+add_executable(oecs-bench-why why.cpp)
+target_include_directories(oecs-bench-why PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(oecs-bench-why PRIVATE oecs::debug oecs_games)
+oecs_warnings(oecs-bench-why)
+add_dependencies(oecs-bench-why oecs)
+add_dependencies(benchmarks oecs-bench-why)
