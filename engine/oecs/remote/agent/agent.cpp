@@ -125,7 +125,11 @@ void Agent::Parts::start_recording(const std::filesystem::path& file) {
             plugin->step_checked();
         }
     });
-    recorder->on_finding([this, has_failed = false](const Finding& finding) mutable {
+    follow_recorder(false);
+}
+
+void Agent::Parts::follow_recorder(bool is_attended) {
+    const auto keep = [this, has_failed = false](const Finding& finding) mutable {
         // A value that cannot be recorded fails again in every tick, so only the first is printed.
         if (finding.kind == Finding::Kind::Failure && keeps_history() &&
             (finding.type == nullptr || !std::exchange(has_failed, true))) {
@@ -134,7 +138,10 @@ void Agent::Parts::start_recording(const std::filesystem::path& file) {
         detail::KeptFinding copy{finding, finding.type != nullptr ? finding.type->name() : ""};
         copy.finding.type = nullptr;
         findings.add(std::move(copy));
-    });
+    };
+    is_attended ? recorder->on_finding(keep) : recorder->on_failure(keep);
+    recorder->tell_every_step(is_attended, true);
+    recorder->keep_recent_detail(is_attended);
 }
 
 void Agent::Parts::note_stack(Moment number) {
@@ -242,7 +249,7 @@ void Agent::Parts::greet(std::shared_ptr<detail::Connection> connection) {
         auto stream = std::make_unique<detail::StepStream>(
             recorder->history(), *connection, options.backlog_bytes, keeps_history(),
             version == 1 ? detail::RowForm::Version1 : detail::RowForm::Packed);
-        recorder->keep_recent_detail(true);
+        follow_recorder(true);
         client = Client{std::move(connection), std::move(stream)};
         paused = pauses;
     } catch (const std::exception& error) {
@@ -262,7 +269,7 @@ void Agent::Parts::detach() {
     hits.clear();
     unfit.clear();
     stopped_group.reset();
-    recorder->keep_recent_detail(false);
+    follow_recorder(false);
     if (!keeps_history()) {
         recorder.reset();
         if (auto& drawn = detail::state_of(world).drawn_in_tick) {

@@ -88,6 +88,9 @@ struct Agent::Parts {
         return options.history_bytes > 0 || options.light || !options.file.empty();
     }
     void start_recording(const std::filesystem::path& file = {});
+    /// Sets whether the game's thread hears of every step and finding. That makes it do the recorder's work, which is
+    /// worth it only for an inspector.
+    void follow_recorder(bool is_attended);
     bool drive(detail::Scheduler& group, Tick begin_with, bool one_system, const char* operation);
     /// Runs a group whether or not the game is paused. A hit pauses it, and the rest of its tick is run afterwards.
     bool run(detail::Scheduler& group, Tick begin_with, Reach reach, const char* operation);
