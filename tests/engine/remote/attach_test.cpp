@@ -343,7 +343,7 @@ private Q_SLOTS:
     }
 
     void theHistoryThatAGameKeepsIsBounded() {
-        Running game{{.seed = 2, .history_bytes = 1U << 20U}};
+        Running game{{.seed = 2, .history_bytes = 1U << 18U}};
         const std::string last = game.ask("ticks 600");
         const auto session = attach();
         COMPARE_TEXT(digest(session->world()), last);

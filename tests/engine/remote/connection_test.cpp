@@ -185,8 +185,8 @@ private Q_SLOTS:
         COMPARE_TEXT(farewell(""), "a message was not sent to its end in time");
         COMPARE_TEXT(farewell(framed("\x92\xA4tick\x80")), "the first message must be \"attach\"");
         COMPARE_TEXT(farewell(framed("\x92\xA6"
-                                     "attach\x81\xA8protocol\x02")),
-                     "the game speaks version 1 of the protocol, and not 2");
+                                     "attach\x81\xA8protocol\x03")),
+                     "the game speaks version 2 of the protocol, and not 3");
         COMPARE_TEXT(game.ask("status"), "attached paused");
         session->tick();
         COMPARE_TEXT(digest(session->world()), game.ask("sum"));

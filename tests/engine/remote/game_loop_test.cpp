@@ -154,6 +154,32 @@ private:
     std::jthread thread_;
 };
 
+void add_drift(oecs::SystemGroup& systems) {
+    systems.add("drift", [](World& world) { ++world.get_singleton<Place>().x; });
+}
+
+class Drift : public oecs::Game {
+    void add_systems(oecs::SystemGroup& systems) override { add_drift(systems); }
+    void populate(World& world, std::uint64_t /*seed*/) override { world.set_singleton(Place{}); }
+};
+OECS_GAME(Drift, "drift");
+
+/// Records five ticks of a program that has Drift's rules, names no game, and has a group that Drift lacks.
+void record_drift(const std::filesystem::path& file, bool presents) {
+    World world;
+    oecs::SystemGroup systems{world};
+    oecs::SystemGroup frame{world, "frame"};
+    add_drift(systems);
+    frame.set_presents(presents);
+    frame.add("draw", [] {});
+    world.set_singleton(Place{});
+    const oecs::Recorder recorder{world, {.file = file}};
+    for (int i = 0; i < 5; ++i) {
+        systems.run_timed(0.02F);
+        frame.run_timed(0.01F);
+    }
+}
+
 std::unique_ptr<Session> attach(bool pause = true) {
     return puppet::attach("looping", pause);
 }
@@ -178,6 +204,7 @@ private Q_SLOTS:
         session->go_to_tick(3);
         std::string past = "past 3: 3/11 -1/0 22 3/33 3/44 55";
         COMPARE_TEXT(game.drawing(*session, past), past);
+        COMPARE_TEXT(game.with([&] { return game.shapes; }), "steps@3");
         for (std::uint64_t tick = 6; tick <= 12; ++tick) {
             session->go_to_tick(tick);
         }
@@ -315,6 +342,38 @@ private Q_SLOTS:
         QVERIFY(support::error_of([&] {
                     oecs::Agent{world, systems, "lost", {.file = folder_->path("no/such.oecsrec")}};
                 }).starts_with("Agent: "));
+    }
+
+    void aRecordingThatNamesNoGameReplaysThroughTheModuleAndKeepsItsName() {
+        const std::filesystem::path file = folder_->path("run.oecsrec");
+        for (const bool presents : {true, false}) {
+            record_drift(file, presents);
+            oecs::GameInstance today{oecs::game_named("drift")};
+            const oecs::ReplayResult result = replay(oecs::open_recording(file).history, today);
+            COMPARE_TEXT(result.divergence ? to_string(*result.divergence) : "", "");
+            QCOMPARE(today.world().read_singleton<Place>().x, 5);
+
+            const auto session = Session::open({.name = file, .game = "drift"});
+            session->go_to_tick(2);
+            session->replay_from_here();
+            QCOMPARE(session->world().read_singleton<Place>().x, 5);
+            session->go_to_tick(2);
+            COMPARE_TEXT(session->world().game(), "drift");
+            session->tick();
+            QCOMPARE(session->world().tick(), 3U);
+            COMPARE_TEXT(session->world().game(), "drift");
+        }
+    }
+
+    void aLightGameGivesALateInspectorItsWholeSession() {
+        Game game{{.file = folder_->path("run.oecsrec"), .light = true}};
+        const auto session = attach();
+        QCOMPARE(session->history().tick_at(session->history().first()), 0U);
+        session->tick(0.02F);
+        session->tick(0.02F);
+        session->go_to_tick(21);
+        const std::string past = "past 21: 21/11 -2/77 22 21/33 21/44 55";
+        COMPARE_TEXT(game.drawing(*session, past), past);
     }
 
     void aReplayTakesAsLongAsItTakesWhileTheGameDraws() {
