@@ -12,6 +12,7 @@
 #include <iostream>
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 namespace oecs::cli {
 
@@ -106,7 +107,8 @@ public:
 
     void run(const std::string& line, const std::string& place) {
         const ConsoleResult result = at_place(place, [&] { return console_.run(line, slice); });
-        const Progress progress = progress_of(place);
+        // A script that reads standard error expects only the game's failures there.
+        const Progress progress = isatty(STDERR_FILENO) != 0 ? progress_of(place) : [](double) { return true; };
         const auto ticks = static_cast<double>(console_.ticks_left());
         for (report_problems(place); console_.ticks_left() > 0 && !has_stopped(); report_problems(place)) {
             progress(1 - static_cast<double>(console_.ticks_left()) / ticks);
