@@ -3,6 +3,7 @@
 #include <bench/measure.hpp>
 
 #include <oecs/control/text_query.hpp>
+#include <oecs/core/world.hpp>
 #include <oecs/debug/console.hpp>
 #include <oecs/debug/session.hpp>
 #include <oecs/why/why.hpp>
