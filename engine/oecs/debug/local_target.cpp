@@ -55,9 +55,13 @@ void LocalTarget::start_recording() {
         is_armed_ = false;
         arm();
     });
+    const std::string earlier_failure = timeline_->recorder().failure();
     // The steps themselves hold the other kinds of finding.
     timeline_->recorder().on_failure([this](const Finding& finding) { listener_->problem_found(finding); });
     listener_->history_begins();
+    if (!earlier_failure.empty()) {
+        listener_->problem_found(Finding{.kind = Finding::Kind::Failure, .message = earlier_failure});
+    }
 }
 
 void LocalTarget::give_code() {

@@ -2,6 +2,8 @@
 
 #include <oecs/oecs.hpp>
 
+#include <algorithm>
+
 using oecs::Entity;
 using oecs::SystemGroup;
 using oecs::World;

@@ -123,7 +123,7 @@ private slots:
         oecs::Breakpoints& breakpoints = cave.session.breakpoints();
         QCOMPARE(refusal([&] { breakpoints.remove(7); }), "there is no breakpoint 7");
         QCOMPARE(refusal([&] { breakpoints.add(""); }),
-                 "column 1: expected query text, or change, command, fail, system or nan");
+                 "column 1: expected query text, or change, command, fail, event, count, system, slow or nan");
         for (std::size_t value = 0; value < oecs::max_breakpoints; ++value) {
             breakpoints.add("Health.value == " + std::to_string(19 + 2 * value));
         }

@@ -432,7 +432,8 @@ private Q_SLOTS:
             put(all.left(kept));
             const Moment whole_steps = open_recording(file_).history.last();
             put(all.left(kept).leftJustified(all.size(), '\0'));
-            QCOMPARE(prefixOf(whole), std::optional{whole_steps});
+            // The zeros may spare the outlines of one more block, and with them its first inputs.
+            QCOMPARE_GE(prefixOf(whole), std::optional{whole_steps});
             QCOMPARE_GE(whole_steps, reached);
             QCOMPARE(open_recording(file_).warnings.empty(), false);
             reached = whole_steps;

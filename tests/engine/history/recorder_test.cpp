@@ -236,7 +236,8 @@ private Q_SLOTS:
             GameInstance game{"arena", 2};
             const Recorder recorder{game.world(), {.max_bytes = 600'000, .left_out = std::move(left_out)}};
             for (int i = 0; i < 400; ++i) {
-                game.systems().run_timed(0.1F);
+                // Ticks of one length would move everything alike, and that packs into next to nothing.
+                game.systems().run_timed(0.1F + static_cast<float>(i) / 1000);
             }
             const History& history = recorder.history();
             QTest::qVerify(history.bytes() <= 600'000, "within the limit", "", __FILE__, __LINE__);

@@ -51,6 +51,9 @@ StepMaker::StepMaker(World& world, std::optional<History> earlier, RecorderOptio
             record_to(options.file, options.light);
         }
         pipe.history.set_max_bytes(options.max_bytes);
+        if (!attached_) {
+            throw Error{failure.empty() ? "the recording could not begin" : failure};
+        }
     } catch (...) {
         state_.set_listener(nullptr);
         throw;
