@@ -1,6 +1,7 @@
 #include <oecs/history/capture/findings.hpp>
 
 #include <oecs/history/value_diff.hpp>
+#include <oecs/schema/entity_text.hpp>
 #include <oecs/snapshot/type_table.hpp>
 
 namespace oecs::detail {

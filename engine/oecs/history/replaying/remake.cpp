@@ -3,6 +3,7 @@
 #include <oecs/history/capture/step_maker.hpp>
 #include <oecs/history/replaying/input_player.hpp>
 #include <oecs/snapshot/game_snapshot.hpp>
+#include <oecs/systems/game.hpp>
 
 namespace oecs {
 
