@@ -270,11 +270,13 @@ private slots:
 
     void aRecordingIsContinuedOrCutAtTheForkInPlace() {
         QCOMPARE(run("tictactoe", {"PlaceMark", "tick 5"}, {"--record", "a.oecsrec"}).status, 0);
-        const QByteArray start = read("a.oecsrec");
+        const auto dumpOfTick = [&](const QString& tick) { return oecs({"dump", "a.oecsrec", "--tick", tick}).out; };
+        const auto start = dumpOfTick("1") + dumpOfTick("5");
+        QVERIFY(start.contains("\"tick\": 1,") && start.contains("\"tick\": 5,"));
         QCOMPARE(run("a.oecsrec", {"tick 2"}, {"--record", "a.oecsrec"}).status, 0);
-        QVERIFY(read("a.oecsrec").startsWith(start));
+        QCOMPARE(dumpOfTick("1") + dumpOfTick("5"), start);
         QCOMPARE(run("a.oecsrec", {"goto 5", "PlaceMark row=1", "tick"}, {"--record", "a.oecsrec"}).status, 0);
-        QVERIFY(read("a.oecsrec").startsWith(start));
+        QCOMPARE(dumpOfTick("1") + dumpOfTick("5"), start);
         QCOMPARE(oecs({"replay", "a.oecsrec"}).out, "no difference up to tick 6\n");
         QCOMPARE(run("a.oecsrec", {"expect 2 Mark"}).status, 0);
     }
@@ -432,8 +434,10 @@ private slots:
         write("torn.oecsrec", bytes.chopped(3));
         const Outcome torn = oecs({"dump", "torn.oecsrec"});
         QVERIFY2(torn.status == 0 && torn.err.startsWith("oecs: torn.oecsrec: warning: "), qPrintable(torn.err));
-        QCOMPARE(torn.json()["tick"].toInt(), 8);
-        bytes[100] = static_cast<char>(~bytes[100]);
+        // Only the index is lost.
+        QCOMPARE(torn.json()["tick"].toInt(), 9);
+        const qsizetype inFirstMoment = bytes.indexOf("block") + 200;
+        bytes[inFirstMoment] = static_cast<char>(~bytes[inFirstMoment]);
         for (const QByteArray& bad : {bytes, QByteArray{"foreign"}, QByteArray{}}) {
             write("bad.oecsrec", bad);
             VERIFY_REFUSED(oecs({"dump", "bad.oecsrec"}), "bad.oecsrec");

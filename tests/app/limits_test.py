@@ -185,7 +185,7 @@ class LimitsTest(ProgramTest):
         def refuses(limit, name, news):
             def play():
                 with listener.accept()[0] as link:
-                    link.sendall(message("hello", {"protocol": 1, "name": "mock", "process": os.getpid()}) + news)
+                    link.sendall(message("hello", {"protocol": 2, "name": "mock", "process": os.getpid()}) + news)
                     while link.recv(4096):
                         pass
 

@@ -170,7 +170,7 @@ private:
         checkAgainstNew(writes_, "the history", {"step", "subject", "values", "future"});
         checkAgainstNew(events_, "the events", {"tick", "event", "future"});
         checkAgainstNew(commands_, "the commands", {"status", "command"});
-        one_in(random_, 8) ? checkAgainstNew(changes_, "the changes", {"tick", "subject", "entity", "sign"}) : void();
+        one_in(random_, 8) ? checkChanges() : void();
     }
 
     void compare(const QStringList& shown, const QStringList& expected, const std::string& what) {
@@ -285,6 +285,20 @@ private:
         catchUp();
         for (const QByteArray& role : roles) {
             compare(column(old, role), column(fresh, role), what);
+        }
+    }
+
+    /// The log lists the steps around the moment shown, and one that has followed the run may still have others too.
+    void checkChanges() {
+        ChangeLogModel fresh;
+        fresh.setInspector(&inspector_);
+        catchUp();
+        const QStringList steps = column(changes_, "step");
+        const QStringList wanted = column(fresh, "step");
+        const qsizetype first = wanted.isEmpty() ? 0 : steps.indexOf(wanted.first());
+        const qsizetype count = wanted.isEmpty() ? steps.size() : steps.lastIndexOf(wanted.last()) + 1 - first;
+        for (const char* role : {"step", "tick", "subject", "entity", "sign"}) {
+            compare(column(changes_, role).mid(first, count), column(fresh, role), "the changes");
         }
     }
 
