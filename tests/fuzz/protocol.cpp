@@ -110,6 +110,11 @@ bool is_action(std::string_view value) {
     return static_cast<std::uint8_t>(value.front()) < actions().size();
 }
 
+void take_action(oecs::Session& session, std::size_t action) {
+    actions()[action](session);
+    session.attachment()->select(session.world().find(static_cast<std::uint32_t>(action)));
+}
+
 bool read_news(std::string_view input) {
     const std::vector<std::string_view> values = values_of(input);
     auto next = values.begin();
@@ -140,9 +145,9 @@ bool read_news(std::string_view input) {
     oecs::Attachment& attachment = *session->attachment();
     attachment.set_patience(2ms);
     while (attachment.update(1h), next != values.end()) {
-        const Action action = actions()[static_cast<std::uint8_t>(next++->front())];
+        const auto action = static_cast<std::uint8_t>(next++->front());
         (void)socket.send(next_batch());
-        succeeds([&] { action(*session); });
+        succeeds([&] { take_action(*session, action); });
     }
     look_at(session->world());
     succeeds([&] { (void)oecs::save_to_bytes(session->world()); });
@@ -193,8 +198,7 @@ Conversation overhear(std::uint64_t animals, const std::vector<std::size_t>& pla
     for (const std::size_t action : play) {
         take_whole_messages();
         news += static_cast<char>(action);
-        actions()[action](*session);
-        session->attachment()->select(session->world().find(static_cast<std::uint32_t>(action)));
+        take_action(*session, action);
     }
     take_whole_messages();
     session.reset();

@@ -118,7 +118,8 @@ private:
         }
         if (best) {
             accept(*best);
-        } else if (always_fails && all_[leaf].leaf.value.kind() == Kind::Entity && candidates_.is_own(candidates_.read_of(leaf))) {
+        } else if (always_fails && all_[leaf].leaf.value.kind() == Kind::Entity &&
+                   candidates_.is_own(candidates_.read_of(leaf))) {
             // The code cannot do without the very entity that the field names.
             accept({leaf, Influence::Whether});
         }

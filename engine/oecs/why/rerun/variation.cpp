@@ -55,7 +55,7 @@ void vary_enum(ValueRef leaf, std::size_t index) {
 }
 
 Entity entity_like(Entity entity, bool later, const OtherEntities& others) {
- const WorldTables& tables = others.tables;
+    const WorldTables& tables = others.tables;
     const std::vector<Pool*> pools =
         tables.entities.is_alive(entity) ? tables.pools_of(entity.id()) : std::vector<Pool*>{};
     // The size of a pool that has no other entity wraps round, so that pool is chosen last.
@@ -70,7 +70,8 @@ Entity entity_like(Entity entity, bool later, const OtherEntities& others) {
     for (int tried = 0; tried < most_entities_to_compare; ++tried) {
         id = ids.next(id + 1) != IdSet::none ? ids.next(id + 1) : ids.next(0);
         const auto shared = std::ranges::count_if(pools, [id](const Pool* pool) { return pool->contains(id); });
-        if (id != entity.id() && shared > most_shared && std::ranges::count(others.avoided, tables.entities.at(id)) == 0) {
+        if (id != entity.id() && shared > most_shared &&
+            std::ranges::count(others.avoided, tables.entities.at(id)) == 0) {
             best = tables.entities.at(id);
             most_shared = shared;
         }
