@@ -213,7 +213,8 @@ void DockLayout::raise(const QString& panel) {
 }
 
 void DockLayout::moveInto(const QString& panel, const QString& member, const QString& before) {
-    if (DockNode* group = groupOf(member); group && before != panel) {
+    // A tab that is put before itself stays where it is.
+    if (DockNode* group = groupOf(member); group && (before != panel || !group->tabs.contains(panel))) {
         take(panel);
         group->tabs.insert(std::ranges::find(group->tabs, before) - group->tabs.begin(), panel);
         tidy();
