@@ -239,7 +239,8 @@ private Q_SLOTS:
 
     void theTrailIsTheLastTicksWhereverTheMomentJumps() {
         ShownMap scene;
-        scene.inspector.selection()->setEntity(spawn(scene.world, Position{}));
+        const oecs::Entity walker = spawn(scene.world, Position{});
+        scene.inspector.selection()->setEntity(walker);
         oecs::Session& session = *scene.inspector.session();
         tick(scene.inspector, 2000);
         oecs::Random random{3};
@@ -248,8 +249,10 @@ private Q_SLOTS:
             shown = jump % 5 == 0 ? random.below(2001)
                                   : std::clamp<std::uint64_t>(shown + random.below(400), 200, 2200) - 200;
             session.go_to_tick(shown);
+            // Tick 0 is the world as it was first recorded, before the entity was made.
+            QCOMPARE(scene.world.is_alive(walker), shown > 0);
             QStringList expected;
-            for (std::uint64_t back = 0; back <= std::min(shown, SceneTrail::ticks); ++back) {
+            for (std::uint64_t back = 0; shown > 0 && back <= std::min(shown, SceneTrail::ticks); ++back) {
                 expected << QString::number(shown - back);
             }
             QCOMPARE(scene.trail(), expected.join(' '));

@@ -4,6 +4,7 @@
 #include <models/values/last_writers.hpp>
 
 #include <oecs/history/timeline.hpp>
+#include <oecs/types/random.hpp>
 
 using namespace sample;
 
@@ -31,7 +32,11 @@ private Q_SLOTS:
         RecordedWorld past;
         HistorySettings settings;
         settings.setInspector(&past.inspector);
-        past.world.clone(past.ann, 999);
+        // Rows that all change alike take next to no room, so each starts somewhere else.
+        oecs::Random random{1};
+        for (int made = 0; made < 999; ++made) {
+            spawn(past.world, oecs::Name{"Bob"}, Position{static_cast<float>(random.below(100'000)) / 7, 0});
+        }
         past.run({"tick 50"});
         QVERIFY(settings.setDiskBudget("nan").contains("from 0.01"));
         QCOMPARE(settings.setDiskBudget("0.5"), "");
