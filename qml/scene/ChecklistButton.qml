@@ -21,15 +21,13 @@ ToolButton {
         x: button.width - width
         y: button.height + 2
         width: Theme.scaled(220)
-        height: Math.min(list.contentHeight, 16 * Theme.rowHeight) + 2 * padding
+        height: Math.min((contentItem as ListView).contentHeight, 16 * Theme.rowHeight) + 2 * padding
         padding: 2 * Theme.gap
         margins: Theme.gap
         focus: true
         closePolicy: T.Popup.CloseOnEscape | T.Popup.CloseOnPressOutsideParent
         background: Surface {}
         contentItem: ListView {
-            id: list
-
             clip: true
             focus: true
             // A count keeps the rows, and so the focus, when one of them is switched.
@@ -42,7 +40,7 @@ ToolButton {
                 required property int index
                 readonly property var choice: button.choices[index] ?? ({})
 
-                width: list.width
+                width: ListView.view.width
                 height: box.y + box.height
 
                 Label {

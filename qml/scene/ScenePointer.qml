@@ -10,6 +10,7 @@ MouseArea {
     required property Inspector inspector
     required property SceneMap map
     required property bool selectsByBox
+    readonly property var hovered: map.hovered
     // The place in the world that is under the pointer, or "". Naming the bounds keeps it true as the camera moves.
     readonly property string pointedPlace: containsMouse && map.shownBounds ? map.placeText(Qt.point(mouseX, mouseY)) : ""
     readonly property point centre: Qt.point(width / 2, height / 2)
@@ -93,11 +94,11 @@ MouseArea {
     Rectangle {
         id: ring
 
-        x: Math.floor(pointer.map.hovered.x ?? 0) - 6
-        y: Math.floor(pointer.map.hovered.y ?? 0) - 6
+        x: Math.floor(pointer.hovered.x ?? 0) - 6
+        y: Math.floor(pointer.hovered.y ?? 0) - 6
         width: 13
         height: 13
-        visible: pointer.map.hovered.label !== undefined
+        visible: pointer.hovered.label !== undefined
         radius: 7
         color: "transparent"
         border.color: Theme.text
@@ -117,11 +118,11 @@ MouseArea {
 
             Label {
                 width: Math.min(implicitWidth, 300)
-                text: pointer.map.hovered.label ?? ""
+                text: pointer.hovered.label ?? ""
                 font: Theme.strongFont
             }
             Label {
-                text: pointer.map.hovered.values ?? ""
+                text: pointer.hovered.values ?? ""
                 font: Theme.smallFont
                 color: Theme.muted
             }

@@ -52,7 +52,7 @@ Panel {
 
         inspector: panel.inspector
         active: panel.visible
-        onChosenChanged: Qt.callLater(view.revealChosen)
+        onChosenChanged: Qt.callLater(view.revealChosen) // qmllint disable
     }
     CodeEditor {
         id: editor
