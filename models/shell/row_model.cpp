@@ -23,9 +23,17 @@ void RowModel::setInspector(Inspector* inspector) {
         inspector_->disconnect(this);
     }
     inspector_ = inspector;
+    signalling_ = false;
     if (inspector) {
-        connect(inspector, &Inspector::sessionChanged, this, &RowModel::restart);
-        connect(inspector, &Inspector::sessionEnding, this, &RowModel::unbind);
+        // Whoever hears of a new session first may show this model's panel, while it still holds the old one's types.
+        connect(inspector, &Inspector::sessionEnding, this, [this] {
+            signalling_ = true;
+            unbind();
+        });
+        connect(inspector, &Inspector::sessionChanged, this, [this] {
+            signalling_ = false;
+            restart();
+        });
         connect(inspector, &Inspector::typesChanged, this, &RowModel::followTypes);
         connect(inspector, &Inspector::frame, this, [this] {
             refresh();

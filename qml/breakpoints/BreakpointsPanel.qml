@@ -121,7 +121,6 @@ Panel {
         x: form.x
         y: form.height
         width: form.width
-        height: text !== "" ? implicitHeight + Theme.gap : 0
         color: Theme.removed
         wrapMode: Text.Wrap
         maximumLineCount: 3
@@ -131,7 +130,7 @@ Panel {
 
         readonly property bool roomy: width > Theme.scaled(800)
 
-        y: refusal.y + refusal.height
+        y: refusal.y + (refusal.text !== "" ? refusal.height + Theme.gap : 0)
         width: panel.width
         inspector: panel.inspector
         name: "breakpoints"

@@ -49,7 +49,9 @@ Dialog {
         id: label
 
         objectName: "question"
-        width: dialog.availableWidth
+        // The dialog's height follows this text, and placing the dialog may change its actual width.
+        width: dialog.implicitWidth - dialog.leftPadding - dialog.rightPadding
+        elide: Text.ElideNone
         color: Theme.muted
         wrapMode: Text.Wrap
     }

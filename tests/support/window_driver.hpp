@@ -141,9 +141,11 @@ public:
     Window window;
 
 private:
-    /// All but two: one from a race between Qt's own queued calls, and one about the fonts that a machine lacks.
+    /// All but three: one from a race between Qt's own queued calls, one about the fonts that a machine lacks, and one
+    /// from the offscreen platform, whose windows have no stacking order.
     static constexpr const char* ourWarnings =
-        "^(?!QUnifiedTimer::stopAnimationDriver: driver is not running$| *OpenType support missing)";
+        "^(?!QUnifiedTimer::stopAnimationDriver: driver is not running$| *OpenType support missing|"
+        "This plugin does not support raise\\(\\)$)";
 
     /// A TableView keeps spare delegates, which are not drawn but still count as visible.
     static bool isPooled(const QQuickItem& item) {

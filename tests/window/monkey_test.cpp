@@ -91,22 +91,20 @@ public:
     explicit Stage(unsigned seed) : WindowDriver({}, QDir::home().filePath("settings.ini")), monkey(view(), seed) {}
 
     void setScene(int number) {
-        for (int popups = 0; popups < 8 && monkey.explorer.uppermostPopup(); ++popups) {
-            monkey.press("Escape");
-            settle();
-        }
+        closePopups();
         monkey.note(QString("scene %1").arg(number));
         monkey.explorer.forgetLast();
         layOutFiles();
         fountain_.reset();
         // Each leads on to a dialog that chance alone takes thousands of actions to find.
-        switch (number % 13) {
+        switch (number % 18) {
         case 0:
             playSample();
             return lead({"grow:Bag.prices"});
         case 1:
             play("blackjack", {"set singleton Autoplay.enabled=true", "Hit", "tick 30"});
-            return lead({"tab:Commands", "replayCommand:"});
+            showPanel("Commands");
+            return lead({"replayCommand:"});
         case 2:
             attach();
             return lead({"resumeHere"});
@@ -121,14 +119,16 @@ public:
             return lead({"pick:Bag.owner"});
         case 6:
             play("tictactoe", {"PlaceMark row=0 column=0", "set singleton Autoplay.enabled=true", "tick 5"});
-            lead({"tab:Table", "exportTable"});
+            showPanel("Table");
+            lead({"exportTable"});
             if (find("fileDialogListView")) {
                 chooseFile(QDir::home().filePath("items"));
             }
             return lead({"discardReplaced"});
         case 7:
             play(":/oecs/samples/blackjack.oecsrec", {"goto 3", "tick"});
-            return lead({"tab:Diff", "diffChoicesA", "File…"});
+            showPanel("Diff");
+            return lead({"diffChoicesA", "File…"});
         case 8:
             playSample();
             return lead({"&File", "Open sample"});
@@ -147,6 +147,52 @@ public:
             await([&] { return inspector.remote()->holdsUnsavedHistory(); });
             press("Ctrl+W");
             return lead({"saveRecording"});
+        case 12:
+            playSampleInFullView();
+            for (const QStringList& way : QList<QStringList>{{"&File", "New world"},
+                                                             {"&File", "Open recent"},
+                                                             {"&File", "Open sample"},
+                                                             {"&File", "Attach to a running game"},
+                                                             {"&Edit"},
+                                                             {"&Run"},
+                                                             {"&Time", "Go"},
+                                                             {"&Help", "Manual"},
+                                                             {"&Help", "Keys"},
+                                                             {"&Help", "showHelp"},
+                                                             {"&Help", "About oecs " + qApp->applicationVersion()},
+                                                             {"&View", "Command palette…"},
+                                                             {"bookmarks"},
+                                                             {"branches"},
+                                                             {"historySettings"}}) {
+                lead(way);
+                closePopups();
+            }
+            return lead({"&View", "Layout", "Name this layout…"});
+        case 13:
+            playSampleInFullView();
+            glanceAtMenuOf("timeline");
+            showPanel("Changes");
+            glanceAtMenuOf("changeLog");
+            QMetaObject::invokeMethod(dock_.show("Plots"), "pinCount", Q_ARG(QString, "Health"));
+            glanceAtMenuOf("plots");
+            showPanel("Scene");
+            glanceAtMenuOf("scenePointer");
+            return lead({"sceneLayers"});
+        case 14:
+            playSampleInFullView();
+            showPanel("Diff");
+            lead({"diffChoicesA"});
+            closePopups();
+            showPanel("Table");
+            return lead({"chooseColumns"});
+        case 15:
+            playSampleInFullView();
+            lead({"addComponent"});
+            type("Follows");
+            return press("Return");
+        case 16:
+            playSampleInFullView();
+            return lead({"&File", "Import tables…"});
         default:
             fountain_.emplace();
             std::filesystem::create_directories(oecs::store_folder());
@@ -201,6 +247,34 @@ public:
     Monkey monkey;
 
 private:
+    void closePopups() {
+        for (int popups = 0; popups < 8; ++popups) {
+            const QQuickItem* popup = monkey.explorer.uppermostPopup();
+            if (!popup) {
+                return;
+            }
+            // Qt 6.4's stand-in for the file dialog can lose the focus, and Escape with it.
+            if (popup->parent()->inherits("QQuickFileDialogImpl")) {
+                QMetaObject::invokeMethod(popup->parent(), "reject");
+            } else {
+                monkey.press("Escape");
+            }
+            settle();
+        }
+    }
+
+    /// Opens the item's context menu, and closes it again.
+    void glanceAtMenuOf(const QString& name) {
+        settle();
+        if (const QQuickItem* target = find(name)) {
+            monkey.note("lead to the menu of " + name);
+            QTest::mouseClick(&view(), Qt::RightButton, {},
+                              target->mapToScene(target->boundingRect().center()).toPoint());
+            settle();
+            closePopups();
+        }
+    }
+
     /// Undoes what the monkey has closed or moved away in this game, and opens the next panel of all from the menu.
     void tidyPanels() {
         dock_.resetLayout();
@@ -224,7 +298,8 @@ private:
     void lead(const QStringList& starts) {
         for (const QString& start : starts) {
             settle();
-            const auto buttons = itemsWhere(view().contentItem(), [&](const QQuickItem* item) {
+            QQuickItem* popup = monkey.explorer.uppermostPopup();
+            const auto buttons = itemsWhere(popup ? popup : view().contentItem(), [&](const QQuickItem* item) {
                 return item->isEnabled() && item->inherits("QQuickAbstractButton") &&
                        (item->objectName().startsWith(start) || item->property("text") == start);
             });
@@ -232,8 +307,9 @@ private:
                 return;
             }
             monkey.note("lead to " + start);
-            // One in a list may be out of sight.
-            if (start.contains(':')) {
+            // One in a list or a long menu may be out of sight.
+            const QRectF box = buttons.first()->mapRectToScene(buttons.first()->boundingRect());
+            if (start.contains(':') || !QRectF({}, view().size()).contains(box)) {
                 buttons.first()->forceActiveFocus();
                 press("Return");
             } else {
@@ -276,6 +352,14 @@ private:
         begin({"Hurt who=2", "Hurt", "tick 3"});
     }
 
+    /// For a scene that needs every control in sight, whatever the monkey has done to the sizes of window and text.
+    void playSampleInFullView() {
+        view().resize(fullSize_);
+        press("Ctrl+0");
+        playSample();
+        closePopups();
+    }
+
     void attach() {
         open({.source = fountain_.emplace().id, .attach = true});
         inspector.session()->attachment()->set_patience(std::chrono::milliseconds(patience));
@@ -299,6 +383,7 @@ private:
 
     std::optional<Fountain> fountain_;
     int panelsOpened_ = 0;
+    QSize fullSize_ = view().size();
     Dock& dock_ = *view().findChild<Dock*>();
 };
 
