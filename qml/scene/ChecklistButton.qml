@@ -63,7 +63,7 @@ ToolButton {
                     on: row.choice.on ?? false
                     textColour: activeFocus ? Theme.accent : Theme.text
                     onSwitched: {
-                        list.currentIndex = row.index;
+                        row.ListView.view.currentIndex = row.index;
                         button.switched(row.choice.key);
                     }
                 }
