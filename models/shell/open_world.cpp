@@ -49,7 +49,7 @@ bool OpenWorld::isMirror() const {
 
 /// Puts the label of each living entity in the place of its handle, as in "Player (3)".
 QString OpenWorld::withLabels(const QString& message) const {
-    static const QRegularExpression handle(R"((?<![^\s=(])(?:entity )?((\d+):v\d+)\b)");
+    static const QRegularExpression handle(R"((?<![^\s=(])(?|Entity\(((\d+):v\d+)\)|(?:entity )?((\d+):v\d+)\b))");
     QString result;
     qsizetype copied = 0;
     for (const QRegularExpressionMatch& match : handle.globalMatch(session_ ? message : QString())) {

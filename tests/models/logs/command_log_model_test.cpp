@@ -16,7 +16,7 @@ private Q_SLOTS:
         Inspector inspector;
         oecs::World& world = open(inspector);
         const Entity healthy = spawn(world, Health{});
-        const Entity bare = world.create();
+        const Entity bare = spawn(world, oecs::Name{"Bare"});
         const Tested<CommandLogModel> log(&inspector);
         Tested<CommandLogModel> failures(&inspector);
         failures.setFilter("hurt FAILED");
@@ -29,8 +29,9 @@ private Q_SLOTS:
         publish(inspector);
         QCOMPARE(log.table({"status"}), "done; failed");
         QTRY_COMPARE(failures.table({"command"}), "Hurt who=3:v1 amount=1");
-        QVERIFY(failures.get(0, "reason").toString().contains("Health"));
-        QVERIFY(inspector.notices()->text().contains(failures.get(0, "reason").toString()));
+        QCOMPARE(failures.get(0, "reason").toString(), "patch<Health>: Entity(3:v1) has no Health");
+        const QString notice = inspector.notices()->text();
+        QVERIFY2(notice.endsWith("failed: patch<Health>: Bare (3) has no Health"), qPrintable(notice));
     }
 
     void aFullLogDropsItsOldestLinesAndCountsThem() {
