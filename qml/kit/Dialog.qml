@@ -6,8 +6,10 @@ T.Dialog {
     id: control
 
     property alias buttons: buttonRow.data
+    // The width at the usual font size.
+    property int unscaledWidth: 440
     // This follows the font size only as the dialog opens. Wrapped text whose font and width change at once would loop.
-    property int usualWidth: 440
+    property int usualWidth: unscaledWidth
 
     anchors.centerIn: parent
     implicitWidth: usualWidth
@@ -15,7 +17,7 @@ T.Dialog {
     horizontalPadding: 5 * Theme.gap
     modal: true
     focus: true
-    onAboutToShow: usualWidth = Theme.scaled(440)
+    onAboutToShow: usualWidth = Theme.scaled(unscaledWidth)
     background: Surface {}
     T.Overlay.modal: Rectangle {
         color: Theme.scrim

@@ -19,7 +19,7 @@ Dialog {
 
     objectName: "bookmarkDialog"
     title: qsTr("Bookmarks")
-    implicitWidth: Theme.scaled(600)
+    unscaledWidth: 600
     contentHeight: content.implicitHeight
     onAboutToShow: {
         travel.pauseWanted();

@@ -17,7 +17,7 @@ Dialog {
 
     objectName: "branchDialog"
     title: qsTr("Branches")
-    implicitWidth: Theme.scaled(680)
+    unscaledWidth: 680
     contentHeight: list.count === 0 ? empty.implicitHeight : Math.min(list.count, 8) * Theme.barHeight
     onAboutToShow: doomed = -1
     buttons: Button {

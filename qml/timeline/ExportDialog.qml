@@ -20,7 +20,7 @@ Dialog {
 
     objectName: "exportDialog"
     title: qsTr("Export history")
-    implicitWidth: Theme.scaled(480)
+    unscaledWidth: 480
     contentHeight: content.implicitHeight
     onAboutToShow: {
         from.text = "start";

@@ -14,7 +14,7 @@ Dialog {
 
     objectName: "historySettingsDialog"
     title: qsTr("History settings")
-    implicitWidth: Theme.scaled(520)
+    unscaledWidth: 520
     contentHeight: content.implicitHeight
     onAboutToShow: settings.reload()
     onAboutToHide: settings.job.cancel()

@@ -18,6 +18,8 @@ ListView {
     property LastWriters writers: tree.inspector.writers
     // The FieldActions that each row's menu offers.
     property var fieldActions: []
+    // The row whose history was asked for, until the next scroll. The History panel may take room from this view.
+    property string keptInSight
 
     signal followed(string entity)
     signal plotWanted(string path)
@@ -26,6 +28,20 @@ ListView {
 
     function anyRefused(): bool {
         return Array.from(contentItem.children).some(row => row.refused === true);
+    }
+
+    function askHistory(path: string) {
+        keptInSight = path;
+        historyWanted(path);
+    }
+
+    function revealKept() {
+        const path = keptInSight;
+        const row = path === "" ? -1 : tree.rowOf(path);
+        if (row >= 0) {
+            positionViewAtIndex(row, ListView.Contain);
+            keptInSight = path;
+        }
     }
 
     function reportSight() {
@@ -58,8 +74,14 @@ ListView {
 
     model: tree
     cacheBuffer: 4 * Theme.rowHeight
-    onContentYChanged: sighting.restart()
-    onHeightChanged: sighting.restart()
+    onContentYChanged: {
+        keptInSight = "";
+        sighting.restart();
+    }
+    onHeightChanged: {
+        revealKept();
+        sighting.restart();
+    }
     onContentHeightChanged: sighting.restart()
     clip: true
     currentIndex: -1
@@ -102,7 +124,7 @@ ListView {
             // Of a vector, only the last part is beside the note.
             value: valueRow.parts[valueRow.parts.length - 1] ?? valueRow.value
             room: (0.61 * valueRow.width - inset - box - Theme.gap) / Math.max(1, valueRow.parts.length)
-            onFollowed: view.historyWanted(path)
+            onFollowed: view.askHistory(path)
         }
         // A field would keep a right click to itself.
         MouseArea {
@@ -136,6 +158,7 @@ ListView {
 
         // They would act on another entity's row.
         function onModelReset() {
+            view.keptInSight = "";
             menu.close();
             picker.close();
             keyPrompt.close();
@@ -149,7 +172,7 @@ ListView {
         hasPast: view.ofSelection
         entity: view.entity
         fieldActions: view.fieldActions
-        onHistoryWanted: view.historyWanted(path)
+        onHistoryWanted: view.askHistory(path)
         onBreakpointWanted: view.breakpointWanted(path)
         onPlotWanted: path => view.plotWanted(path)
         onGrowWanted: view.grow(view.itemAtIndex(view.tree.rowOf(path)) as ValueRow)

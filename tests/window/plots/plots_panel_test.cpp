@@ -27,7 +27,7 @@ private Q_SLOTS:
         QTRY_VERIFY(!ui.find("chart:Position.x"));
 
         ui.inspector.session()->go_to_present();
-        ui.click("tab:Game");
+        ui.click("tab:Scene");
         const QPoint onRow = ui.item("row:Position.y").mapToScene({30, 10}).toPoint();
         QTest::mouseClick(&ui.view(), Qt::RightButton, {}, onRow);
         ui.settle();

@@ -63,8 +63,9 @@ private Q_SLOTS:
         ui.settle();
         QVERIFY_THROWS_EXCEPTION(std::runtime_error, ui.clickText("Add element"));
         ui.clickText("Break when it changes");
-        ui.run("tick 5");
-        QCOMPARE(ui.text("noticeText"), "Stopped in tick 13: Hurt changed 2:v1 Health.value: -2 -> -3");
+        ui.runLine("tick 5");
+        QTRY_VERIFY(!ui.find("stopLine"));
+        QCOMPARE(ui.text("noticeText"), "Stopped in tick 13: Hurt changed Bear (2) Health.value: -2 -> -3");
         QCOMPARE(ui.text("consoleReply"), "tick 5 stopped at a breakpoint");
     }
 

@@ -67,7 +67,7 @@ private Q_SLOTS:
     }
 
     void boolsAndEnumsAreEditedByClicks() {
-        AnnAlone ui(Bag{});
+        AnnAndBob ui(Bag{}); // Its window is tall enough to show both rows.
         ui.click("field:Bag.open");
         ui.click("field:Bag.mood");
         ui.clickText("Angry");

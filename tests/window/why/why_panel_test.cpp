@@ -115,7 +115,9 @@ private Q_SLOTS:
     void anAnswerAboutARunThatWasLeftLeadsNowhere() {
         AskedAboutTheTurn w;
         w.run({"goto 0", "tick 3"});
-        w.click("whyRow:0");
+        // At the row's left edge is the arrow that folds it.
+        QTest::mouseClick(&w.view(), Qt::LeftButton, {}, centreOf(w.item("whyRow:0")));
+        w.settle();
         QCOMPARE(w.text("noticeText"), "That moment is in a run that has been left since.");
         QCOMPARE(w.where(), "PAUSED 3");
     }
