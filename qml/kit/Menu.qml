@@ -11,10 +11,14 @@ T.Menu {
     overlap: 2
     delegate: MenuItem {}
     background: Surface {}
+    // A binding would loop: the list gives its current item the focus, from which the menu takes its index.
+    onCurrentIndexChanged: list.currentIndex = currentIndex
     contentItem: ListView {
+        id: list
+
         implicitHeight: contentHeight
         model: control.contentModel
-        currentIndex: control.currentIndex
+        currentIndex: -1
         interactive: contentHeight > height
         clip: true
     }

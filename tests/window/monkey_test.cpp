@@ -100,6 +100,9 @@ public:
         switch (number % 18) {
         case 0:
             playSample();
+            // The first time, the monkey cannot have folded these rows away.
+            lead({"pick:Bag.owner"});
+            closePopups();
             return lead({"grow:Bag.prices"});
         case 1:
             play("blackjack", {"set singleton Autoplay.enabled=true", "Hit", "tick 30"});
@@ -107,6 +110,7 @@ public:
             return lead({"replayCommand:"});
         case 2:
             attach();
+            closePopups();
             return lead({"resumeHere"});
         case 3:
             reloadModule();
@@ -115,7 +119,8 @@ public:
             play(":/oecs/samples/swarm.oecs", {"tick 3"});
             return lead({"exportRange", "chooseExport"});
         case 5:
-            playSample();
+            playSampleInFullView();
+            showPanel("Selection");
             return lead({"pick:Bag.owner"});
         case 6:
             play("tictactoe", {"PlaceMark row=0 column=0", "set singleton Autoplay.enabled=true", "tick 5"});
