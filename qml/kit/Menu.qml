@@ -12,10 +12,11 @@ T.Menu {
     delegate: MenuItem {}
     background: Surface {}
     // A binding would loop: the list gives its current item the focus, from which the menu takes its index.
-    onCurrentIndexChanged: list.currentIndex = currentIndex
+    onCurrentIndexChanged: {
+        const list = contentItem as ListView;
+        list.currentIndex = currentIndex;
+    }
     contentItem: ListView {
-        id: list
-
         implicitHeight: contentHeight
         model: control.contentModel
         currentIndex: -1
