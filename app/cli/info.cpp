@@ -1,6 +1,7 @@
 #include "source.hpp"
 
 #include <oecs/history/recording_file.hpp>
+#include <oecs/schema/value_text.hpp>
 #include <oecs/snapshot/snapshot.hpp>
 
 #include <iostream>

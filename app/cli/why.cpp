@@ -2,6 +2,7 @@
 
 #include <oecs/control/labels.hpp>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <iostream>

@@ -92,14 +92,14 @@ bool readNode(const QJsonObject& json, DockNode& node, int& nodesLeft) {
     node.vertical = json.contains("column");
     node.current = json["current"].toString();
     node.place = json["place"].toString();
-    for (const QJsonValue& tab : json["tabs"].toArray()) {
+    for (const auto& tab : json["tabs"].toArray()) {
         node.tabs << tab.toString();
     }
     nodesLeft -= 1 + static_cast<int>(node.tabs.size());
     if (nodesLeft < 0 || !isLength(node.size) || node.tabs.contains(QString())) {
         return false;
     }
-    for (const QJsonValue& part : json[node.vertical ? "column" : "row"].toArray()) {
+    for (const auto& part : json[node.vertical ? "column" : "row"].toArray()) {
         if (!readNode(part.toObject(), node.parts.emplace_back(), nodesLeft)) {
             return false;
         }
@@ -137,7 +137,7 @@ std::optional<DockLayout> DockLayout::fromJson(const QJsonObject& json) {
     DockLayout layout(Sizes{});
     layout.states = json["panels"].toObject();
     layout.windows_.clear();
-    for (const QJsonValue& stored : windows) {
+    for (const QJsonValue stored : windows) {
         const auto number = [&](int index) { return stored["frame"][index].toInt(); };
         if (!isLength(std::abs(number(0) / 2)) || !isLength(std::abs(number(1) / 2)) || !isLength(number(2)) ||
             !isLength(number(3))) {

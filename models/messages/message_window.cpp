@@ -84,11 +84,10 @@ void MessageWindow::readOn(const oecs::History& history, Moment until, const QDe
 void MessageWindow::readBack(const oecs::History& history, Moment shown, const QDeadlineTimer& time) {
     while (from_ > history.first() && countBefore(shown) < most_) {
         const Moment start = from_ - std::min(stepsAtOnce, from_ - history.first());
-        const std::vector<Moment> steps = loggingSteps(history, start, from_);
-        for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-            std::vector<oecs::Drawing> messages = read(history, *step);
+        for (std::vector<Moment> steps = loggingSteps(history, start, from_); !steps.empty(); steps.pop_back()) {
+            std::vector<oecs::Drawing> messages = read(history, steps.back());
             std::move(messages.rbegin(), messages.rend(), std::front_inserter(found_));
-            from_ = *step;
+            from_ = steps.back();
             if (time.hasExpired() || countBefore(shown) >= most_) {
                 return;
             }

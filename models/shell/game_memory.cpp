@@ -31,7 +31,7 @@ void GameMemory::setList(const QString& key, const QVariantList& items) {
     }
     QJsonArray all = QJsonArray::fromVariantList(items);
     const QJsonArray before = std::exchange(known_[settingOf(key)], all);
-    for (const QJsonValue& item : read(key).toArray()) {
+    for (const QJsonValue item : read(key).toArray()) {
         if (!before.contains(item) && !all.contains(item)) {
             all << item;
         }

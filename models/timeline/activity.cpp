@@ -119,12 +119,12 @@ bool ActivityIndex::read(const oecs::History& history, const QDeadlineTimer& dea
         }
     }
     // The newest steps come first, so that the end keeps up with a game that plays meanwhile.
-    for (auto cell = cells_.rbegin(); cell != cells_.rend(); ++cell) {
-        while (cell->readTo() < cell->to) {
+    for (std::size_t left = cells_.size(); left > 0; --left) {
+        for (auto& cell = cells_[left - 1]; cell.readTo() < cell.to;) {
             if (isOutOfTime()) {
                 return false;
             }
-            readInto(*cell, history, stride);
+            readInto(cell, history, stride);
         }
     }
     return true;

@@ -16,7 +16,7 @@ QString labelInWhy(oecs::Entity entity, const std::string& label) {
 }
 
 QString subjectInWhy(const oecs::Cause& write) {
-    const QString subject = toQt(write.subject());
+    QString subject = toQt(write.subject());
     switch (write.kind) {
     case oecs::CauseKind::Life:
         return WhyModel::tr("entity");

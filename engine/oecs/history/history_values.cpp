@@ -154,7 +154,7 @@ const WriteGroup& group_of(const StepStore& steps, Moment number, std::size_t gr
             const auto [outlines, index] = steps.find(number);
             reader.read(read, outlines.groups(index)[group], *steps.types);
         });
-        steps.last_group = {{number, group}, std::move(read)};
+        steps.last_group.emplace(std::pair{number, group}, std::move(read));
     }
     return steps.last_group->second;
 }

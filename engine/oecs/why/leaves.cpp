@@ -3,6 +3,7 @@
 #include <oecs/schema/kinds.hpp>
 #include <oecs/schema/value_text.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 namespace oecs::detail {

@@ -5,6 +5,7 @@
 #include <oecs/why/detail/leaves.hpp>
 #include <oecs/why/detail/rerun_job.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 namespace oecs::detail {

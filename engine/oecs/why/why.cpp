@@ -6,6 +6,7 @@
 #include <oecs/why/detail/rerun_job.hpp>
 #include <oecs/why/detail/self_feeding.hpp>
 
+#include <algorithm>
 #include <thread>
 
 #include <fmt/core.h>

@@ -21,8 +21,8 @@ private Q_SLOTS:
             DockLayout layout({});
             QSet<QString> open;
             for (int move = 0; move < 100; ++move) {
-                const QString panel = all[below(all.size())];
-                const QString other = all[below(all.size())];
+                const QString& panel = all[below(all.size())];
+                const QString& other = all[below(all.size())];
                 const auto side = static_cast<Qt::Edge>(1 << below(4));
                 if (const int roll = below(6); !open.contains(panel)) {
                     layout.open(panel, DockLayout::places()[below(7)], [](const QString&) { return false; });

@@ -239,13 +239,14 @@ void Candidates::change_one(const Candidate& candidate, Variation variation, std
 
 void Candidates::change(const CandidateSet& candidates, Variation variation) const {
     // Backwards, because changing a container may move the leaves within it.
-    for (auto index = candidates.rbegin(); index != candidates.rend(); ++index) {
-        const Candidate& candidate = all_[*index];
+    for (std::size_t left = candidates.size(); left > 0; --left) {
+        const std::size_t index = candidates[left - 1];
+        const Candidate& candidate = all_[index];
         if (candidate.leaf.value && static_cast<std::size_t>(variation) >= count_variations(candidate.leaf.value)) {
             continue;
         }
         try {
-            change_one(candidate, variation, salt_of(*index, variation));
+            change_one(candidate, variation, salt_of(index, variation));
         } catch (const Error&) {
             continue; // the world or the type refuses that value, so the input stays as it was
         }
