@@ -61,7 +61,7 @@ Cost play(const Play& how, const fs::path& file = {}) {
     Cost cost{-processor_seconds(CLOCK_THREAD_CPUTIME_ID), -processor_seconds(CLOCK_PROCESS_CPUTIME_ID)};
     for (int i = 0; i < how.ticks; ++i) {
         // In timed ticks, blackjack spends most of its time waiting between moves.
-        autoplay ? game.systems().run_logical() : tick(game);
+        autoplay ? (void)game.systems().run_logical() : tick(game);
     }
     cost.own_thread += processor_seconds(CLOCK_THREAD_CPUTIME_ID);
     check(!recorder || recorder->failure().empty(), "the recording is not whole");

@@ -8,8 +8,6 @@
 #include <QGuiApplication>
 #include <QTemporaryDir>
 
-#include <QClipboard>
-
 using namespace sample;
 using oecs::Entity;
 
