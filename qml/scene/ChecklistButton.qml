@@ -21,13 +21,17 @@ ToolButton {
         x: button.width - width
         y: button.height + 2
         width: Theme.scaled(220)
-        height: Math.min((contentItem as ListView).contentHeight, 16 * Theme.rowHeight) + 2 * padding
+        height: Math.min(list.contentHeight, 16 * Theme.rowHeight) + 2 * padding
         padding: 2 * Theme.gap
         margins: Theme.gap
         focus: true
         closePolicy: T.Popup.CloseOnEscape | T.Popup.CloseOnPressOutsideParent
         background: Surface {}
-        contentItem: ListView {
+
+        ListView {
+            id: list
+
+            anchors.fill: parent
             clip: true
             focus: true
             // A count keeps the rows, and so the focus, when one of them is switched.
@@ -40,7 +44,7 @@ ToolButton {
                 required property int index
                 readonly property var choice: button.choices[index] ?? ({})
 
-                width: ListView.view.width
+                width: list.width
                 height: box.y + box.height
 
                 Label {
@@ -63,7 +67,7 @@ ToolButton {
                     on: row.choice.on ?? false
                     textColour: activeFocus ? Theme.accent : Theme.text
                     onSwitched: {
-                        row.ListView.view.currentIndex = row.index;
+                        list.currentIndex = row.index;
                         button.switched(row.choice.key);
                     }
                 }
