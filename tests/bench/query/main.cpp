@@ -69,7 +69,10 @@ void measure(std::size_t size) {
 
 } // namespace
 
-int main() {
+int main(int argc, char** argv) {
+    if (argc > 1 && std::find(argv + 1, argv + argc, std::string_view{"query"}) == argv + argc) {
+        return 0;
+    }
     bench::heading("Query text, beside a C++ loop");
     for (const std::size_t size : {10'000, 1'000'000}) {
         measure(size);

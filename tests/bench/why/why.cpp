@@ -63,7 +63,10 @@ void time_trail() {
 
 } // namespace
 
-int main() {
+int main(int argc, char** argv) {
+    if (argc > 1 && std::find(argv + 1, argv + argc, std::string_view{"why"}) == argv + argc) {
+        return 0;
+    }
     constexpr bench::Goal a_second{bench::Goal::AtMost, 1};
     bench::heading("One level of why, on outpost, beside one untraced re-run");
     const auto colony =
