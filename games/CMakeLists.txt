@@ -48,6 +48,4 @@ target_link_libraries(fountain PRIVATE oecs::debug)
 set_target_properties(fountain PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples)
 oecs_warnings(fountain)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/moths/CMakeLists.txt)
-    add_subdirectory(moths)
-endif()
+add_subdirectory(moths)
