@@ -19,23 +19,21 @@ namespace {
 /// Follows the rows that one id has of some types, forwards or backwards through a history.
 class RowTrail {
 public:
-    /// It is given a group that wrote to the id, and the row before and after; it returns false to stop.
-    using Visit = std::function<bool(const WriteGroup&, const std::string& before, const std::string& after)>;
+    /// It is given a write to the entity that `only` names, and returns false to stop.
+    using Visit = std::function<bool(const Write&)>;
 
     RowTrail(const StepStore& steps, std::uint32_t id, const std::vector<std::uint32_t>& numbers)
-        : steps_(steps), id_(id), rows_(steps.types->size()) {
+        : steps_(steps), id_(id), rows_(steps.types->size()), writes_(rows_.size()) {
         std::ranges::for_each(numbers, [&](std::uint32_t number) { rows_[number].emplace(); });
     }
 
     /// The row at the trail's moment, which is empty if there is none.
     [[nodiscard]] const std::string& row(std::uint32_t number) const { return *rows_[number]; }
     /// The version of the entity that is alive at the trail's moment, or 0. The trail must follow type 0.
-    [[nodiscard]] std::uint32_t version() const { return version_in(row(0)); }
-    static std::uint32_t version_in(const std::string& packed) {
-        return packed.empty() ? 0 : static_cast<std::uint8_t>(packed[0]);
-    }
+    [[nodiscard]] std::uint32_t version() const { return row(0).empty() ? 0 : static_cast<std::uint8_t>(row(0)[0]); }
 
     void go_to(Moment moment) {
+        std::ranges::for_each(writes_, [](Unpacked& unpacked) { unpacked.is_current = false; });
         // A history that has forgotten its keyframes still has its tip.
         const Moment start = !steps_.has_keyframes() ? 0 : steps_.keyframe_of(moment).head().first;
         if (!steps_.has_keyframes() ||
@@ -70,7 +68,18 @@ public:
         return write_gathered(number, forwards, visit);
     }
 
+    /// The version of the entity whose writes are visited.
+    std::uint32_t only = 0;
+
 private:
+    /// The last write of one type that was visited. Its values are used again, since making a large one costs far more
+    /// than overwriting it.
+    struct Unpacked {
+        Write write{};
+        /// Whether the value on the side that the trail has come to is that of the row.
+        bool is_current = false;
+    };
+
     [[nodiscard]] bool follows(const GroupOutline& group) const {
         return group.number < rows_.size() && rows_[group.number];
     }
@@ -96,21 +105,49 @@ private:
         write_gathered(steps_.first(), forwards, visit);
     }
 
+    void unpack(const WriteGroup& group, bool exists, Value& value) const {
+        if (!exists || group.number == 0) {
+            value = {};
+            return;
+        }
+        const detail::RowCodec& codec = steps_.types->codec(group.number);
+        value ? codec.unpack(row(group.number), value.data(), true) : void(value = codec.value(row(group.number)));
+    }
+
     bool write_gathered(Moment number, bool forwards, const Visit& visit) {
         for (std::size_t i = 0; i < count_; ++i) {
             const WriteGroup& group = gathered_[forwards ? i : count_ - 1 - i];
-            std::string& packed = *rows_[group.number];
-            if (visit) {
-                other_ = packed;
+            const bool comes = forwards ? detail::is_addition(group.kind) : detail::is_removal(group.kind);
+            const bool goes = forwards ? detail::is_removal(group.kind) : detail::is_addition(group.kind);
+            // Within a step, groups are in the order in which they apply, so the trail says at each write who has the
+            // id.
+            const auto is_wanted = [&] {
+                return visit && only == (id_ == Entity::singleton.id() ? Entity::singleton.version() : version());
+            };
+            auto& [write, is_current] = writes_[group.number];
+            auto [left, reached] = forwards ? std::tie(write.before, write.after) : std::tie(write.after, write.before);
+            const bool was_wanted = is_wanted();
+            const bool was_current = std::exchange(is_current, false);
+            if (was_wanted) {
+                was_current ? std::swap(left, reached) : unpack(group, !comes, left);
             }
-            if (forwards ? detail::is_removal(group.kind) : detail::is_addition(group.kind)) {
-                packed.clear();
+            if (goes) {
+                rows_[group.number]->clear();
             } else {
                 const ChunkReader chunk{group, steps_.types->codec(group.number), 0};
-                steps_.reading(number, [&] { chunk.read_row(id_, forwards, packed); });
+                steps_.reading(number, [&] { chunk.read_row(id_, forwards, *rows_[group.number]); });
             }
-            if (visit && !(forwards ? visit(group, other_, packed) : visit(group, packed, other_))) {
-                return false;
+            if (group.number == 0 && comes ? is_wanted() : was_wanted) {
+                unpack(group, !goes, reached);
+                is_current = true;
+                write.step = number;
+                write.entity = detail::make_entity(id_, only);
+                write.kind = group.kind;
+                write.marked = group.marked;
+                write.type = group.type;
+                if (!visit(write)) {
+                    return false;
+                }
             }
         }
         return true;
@@ -120,9 +157,9 @@ private:
     std::uint32_t id_;
     /// By the number of the type. There is nothing for a type that is not followed.
     std::vector<std::optional<std::string>> rows_;
+    std::vector<Unpacked> writes_;
     std::vector<WriteGroup> gathered_;
     std::size_t count_ = 0;
-    std::string other_;
 };
 
 Write write_of(const StepStore& steps, Moment number, Entity entity, const WriteGroup& group, const std::string& before,
@@ -223,10 +260,7 @@ IdSet History::ids(Moment number, std::size_t group) const {
     const WriteGroup& writes = group_of(steps, number, group);
     IdSet all;
     for (std::size_t index = 0; index < writes.chunks.size(); ++index) {
-        const ChunkReader chunk{writes, steps.types->codec(writes.number), index};
-        for (std::uint32_t word = 0; word < detail::Pool::page_words; ++word) {
-            all.insert_word(chunk.ids().page * detail::Pool::page_words + word, chunk.ids().words[word]);
-        }
+        ChunkReader{writes, steps.types->codec(writes.number), index}.ids().add_to(all);
     }
     return all;
 }
@@ -260,14 +294,9 @@ void History::visit_writes(Entity entity, std::string_view type, const std::func
     const bool forwards = range.oldest_first;
 
     RowTrail trail{steps, entity.id(), numbers};
-    Moment number = 0;
-    // Within a step, groups are in the order in which they apply, so the trail says at each write who has the id.
-    const RowTrail::Visit tell = [&](const WriteGroup& group, const std::string& before, const std::string& after) {
-        const std::uint32_t owner = group.number == 0 ? RowTrail::version_in(before.empty() ? after : before)
-                                    : entity.id() == Entity::singleton.id() ? Entity::singleton.version()
-                                                                            : trail.version();
-        return owner != entity.version() || (group.number == 0 && !type.empty()) ||
-               visit(write_of(steps, number, entity, group, before, after));
+    trail.only = entity.version();
+    const RowTrail::Visit tell = [&](const Write& write) {
+        return (write.type == nullptr && !type.empty()) || visit(write);
     };
     bool is_placed = false;
     for (Moment at = forwards ? from : to; forwards ? at < to : at > from;) {
@@ -277,7 +306,7 @@ void History::visit_writes(Entity entity, std::string_view type, const std::func
         try {
             std::exchange(is_placed, true) ? void() : trail.go_to(at);
             for (; at != end; forwards ? ++at : --at) {
-                if (!trail.pass(number = forwards ? at : at - 1, forwards, tell)) {
+                if (!trail.pass(forwards ? at : at - 1, forwards, tell)) {
                     return;
                 }
             }

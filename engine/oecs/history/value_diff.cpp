@@ -1,14 +1,15 @@
 #include <oecs/history/value_diff.hpp>
 
+#include <oecs/history/rows/bytes.hpp>
 #include <oecs/schema/compare.hpp>
 #include <oecs/schema/convert.hpp>
+#include <oecs/schema/internal/container_operations.hpp>
 #include <oecs/schema/kinds.hpp>
 #include <oecs/schema/time_unit.hpp>
 #include <oecs/schema/value_text.hpp>
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 
 namespace oecs {
 
@@ -46,10 +47,33 @@ bool same_leaves(ValueView a, ValueView b) {
                : to_json(a) == to_json(b) || is_renamed_enumerator(a, b) || is_respelt(a, b);
 }
 
-// Most elements of a large map are untouched, and this passes over one without taking it apart.
-bool have_same_bytes(const ValueView& a, const ValueView& b) {
-    return a && b && &a.type() == &b.type() && a.type().is_trivial() &&
-           std::memcmp(a.data(), b.data(), a.type().size()) == 0;
+// Returns the index of the first element from `from` on that may differ. Most of a large map or a long log is
+// untouched, and this passes over that without taking it apart.
+std::size_t next_suspect(const ValueView& a, const ValueView& b, std::size_t from) {
+    const std::size_t common = a && &a.type() == &b.type() ? std::min(a.size(), b.size()) : 0;
+    if (from >= common) {
+        return from;
+    }
+    const detail::TypeData& list = b.type().detail();
+    if (!list.element_proxy && (b.kind() == Kind::Array || list.container->fill != nullptr)) {
+        const ValueView first_a = a.element(from);
+        const ValueView first_b = b.element(from);
+        if (const std::size_t stride = b.type().element().size(); b.type().element().is_trivial() && stride > 0) {
+            return from + detail::common_start(static_cast<const char*>(first_a.data()),
+                                               static_cast<const char*>(first_b.data()), (common - from) * stride) /
+                              stride;
+        }
+        if (first_b.kind() == Kind::Text) {
+            const auto* texts = static_cast<const std::string*>(first_a.data());
+            const auto* other =
+                std::mismatch(texts, texts + (common - from), static_cast<const std::string*>(first_b.data())).first;
+            return from + static_cast<std::size_t>(other - texts);
+        }
+    }
+    while (from < common && equal(a.element(from), b.element(from))) {
+        ++from;
+    }
+    return from;
 }
 
 // Calls `visit(path, before, after)` for the parts that may differ and that it cannot take further apart, while that
@@ -84,10 +108,9 @@ public:
         }
         if (both(is_sequence)) {
             bool going = true;
-            for (std::size_t i = 0; going && i < std::max(a ? a.size() : 0, b.size()); ++i) {
-                const ValueView before = element(a, i);
-                const ValueView after = element(b, i);
-                going = have_same_bytes(before, after) || step('[' + std::to_string(i) + ']', before, after);
+            const std::size_t count = std::max(a ? a.size() : 0, b.size());
+            for (std::size_t i = 0; going && (i = next_suspect(a, b, i)) < count; ++i) {
+                going = step('[' + std::to_string(i) + ']', element(a, i), element(b, i));
             }
             return going;
         }

@@ -5,12 +5,14 @@
 #include <oecs/history/recording_file.hpp>
 #include <oecs/history/replay.hpp>
 #include <oecs/history/timeline.hpp>
+#include <oecs/schema/value_text.hpp>
 
 #include <QTemporaryDir>
 
 #include <csignal>
 #include <fstream>
 #include <map>
+#include <set>
 
 #include <sys/wait.h>
 #include <unistd.h>
@@ -217,6 +219,56 @@ private Q_SLOTS:
         const std::vector<Write> writes = history.writes_to(level, usage.written.at(0).name);
         QVERIFY(writes.size() > ticks / 2);
         QCOMPARE(writes.back().after.view().field("turn").as_int(), world.read<Map>(level).turn);
+    }
+
+    void theWritesToALargeValueAreItsStatesInEitherOrder() {
+        World world;
+        SystemGroup systems{world};
+        const Entity first = world.create();
+        Entity level = first;
+        Random random{11};
+        const auto fresh = [] { return Map{.tiles = std::vector<std::uint16_t>(400, 7), .chat = {"hello"}}; };
+        systems.add("dig", [&](World& own) {
+            if (!own.has<Map>(level)) {
+                own.add(level, fresh());
+            } else if (own.tick() == 150) {
+                own.destroy(level);
+                level = own.create();
+                own.add(level, fresh());
+            } else {
+                random.below(30) == 0 ? (void)own.remove<Map>(level)
+                                      : own.patch<Map>(level, [&](Map& map) { change(map, random); });
+            }
+        });
+        const Recorder recorder{world};
+        const auto text = [](ValueView value) { return value ? to_json(value) : "none"; };
+        std::map<Entity, std::vector<std::string>> changes;
+        for (int tick = 0; tick < 300; ++tick) {
+            const auto state = [&](Entity entity) {
+                return world.is_alive(entity) && world.has<Map>(entity) ? text(ValueView::of(world.read<Map>(entity)))
+                                                                        : "none";
+            };
+            const std::pair was{level, state(level)};
+            systems.run_logical();
+            for (const Entity entity : std::set{was.first, level}) {
+                if (const std::string before = entity == was.first ? was.second : "none"; before != state(entity)) {
+                    changes[entity].push_back(before + " -> " + state(entity));
+                }
+            }
+        }
+        QVERIFY(level != first && level.id() == first.id());
+        for (const auto& [entity, wanted] : changes) {
+            for (const bool oldest_first : {true, false}) {
+                std::vector<std::string> found;
+                const auto note = [&](const Write& write) {
+                    found.insert(oldest_first ? found.end() : found.begin(),
+                                 text(write.before) + " -> " + text(write.after));
+                    return true;
+                };
+                recorder.history().visit_writes(entity, type_of<Map>().name(), note, {.oldest_first = oldest_first});
+                QCOMPARE(found, wanted);
+            }
+        }
     }
 
     void aGameThatIsKilledLeavesEveryStepThatHadEnded_data() {

@@ -58,10 +58,7 @@ void FindingWatch::note_nan(std::uint32_t number, Entity entity, std::optional<s
 }
 
 void FindingWatch::note_marks(std::uint32_t number, const PageIds& marked) {
-    IdSet& all = marked_[number];
-    for (std::uint32_t word = 0; word < Pool::page_words; ++word) {
-        all.insert_word(marked.page * Pool::page_words + word, marked.words[word]);
-    }
+    marked.add_to(marked_[number]);
 }
 
 void FindingWatch::note_step(Moment number, Span<const WriteGroup> writes) {
@@ -106,7 +103,7 @@ void FindingWatch::note_post(Moment next) {
         std::uint32_t count = 0;
         for (std::size_t chunk = 0; chunk < group.chunks.size(); ++chunk) {
             const PageIds written = ChunkReader{group, image_.types()->codec(group.number), chunk}.ids();
-            const PageIds forgotten = written - PageIds::of(marked_[group.number], written.page);
+            const PageIds forgotten = written - marked_[group.number];
             first = count == 0 && !forgotten.empty() ? forgotten.span().first : first;
             count += forgotten.count();
         }

@@ -10,9 +10,9 @@ struct WriteFinder::Page {
     [[nodiscard]] bool is(RowsHead::Flag flag) const { return (head.flags & flag) != 0; }
 
     RowsHead head;
-    PageIds handed;
-    PageIds present;
-    PageIds marked;
+    PageIds handed{head.page};
+    PageIds present{head.page};
+    PageIds marked{head.page};
 };
 
 namespace {
@@ -258,12 +258,12 @@ void WriteFinder::take(std::string_view record) {
     }
     ByteReader in{record};
     const auto head = in.read<RowsHead>();
-    Page page{head, {head.page}, {head.page}, {head.page}};
+    Page page{head};
     IdSet::for_each_bit(0, head.words, [&](std::uint32_t word) {
         const auto [handed, present, marked] = in.read<WordOfRows>();
-        page.handed.words[word] = handed;
-        page.present.words[word] = handed & present;
-        page.marked.words[word] = marked;
+        page.handed.insert_word(word, handed);
+        page.present.insert_word(word, handed & present);
+        page.marked.insert_word(word, marked);
     });
     if (Column* column = &image_.column(head.number); column != column_) {
         column_ != nullptr ? column_->tidy() : void();
@@ -277,8 +277,8 @@ void WriteFinder::take(std::string_view record) {
         take_entities(page, in);
         return;
     }
-    const PageIds was = page.handed & PageIds::of(column_->ids(), head.page);
-    const PageIds kept = has_replaced_ ? (was & page.present) - PageIds::of(replaced_, head.page) : was & page.present;
+    const PageIds was = page.handed & column_->ids();
+    const PageIds kept = has_replaced_ ? (was & page.present) - replaced_ : was & page.present;
     remove_rows(page, was - kept);
     if (findings_ != nullptr && page.is(RowsHead::NeedsMarks)) {
         findings_->note_marks(head.number, page.marked);

@@ -65,10 +65,7 @@ void WorldFollower::note(const Step& step, const RecordedTypes& types) {
             numbers_.push_back(group.number);
         }
         for (std::size_t index = 0; index < group.chunks.size(); ++index) {
-            const PageIds ids = ChunkReader{group, types.codec(group.number), index}.ids();
-            for (std::uint32_t word = 0; word < Pool::page_words; ++word) {
-                written_[group.number].ids.insert_word(ids.page * Pool::page_words + word, ids.words[word]);
-            }
+            ChunkReader{group, types.codec(group.number), index}.ids().add_to(written_[group.number].ids);
         }
     }
     // The copy of the previous tick goes when the tick ends.

@@ -80,6 +80,18 @@ inline void append_text(std::string& out, std::string_view text) {
     (out += bytes_of(static_cast<std::uint32_t>(text.size()))) += text;
 }
 
+/// How many bytes two runs have in common at their start. The standard library's `mismatch` goes byte by byte.
+inline std::size_t common_start(const char* a, const char* b, std::size_t size) {
+    std::size_t same = 0;
+    for (const std::size_t stride : {std::size_t{16384}, std::size_t{256}, std::size_t{8}, std::size_t{1}}) {
+        while (size - same >= stride &&
+               (stride == 1 ? a[same] == b[same] : std::memcmp(a + same, b + same, stride) == 0)) {
+            same += stride;
+        }
+    }
+    return same;
+}
+
 /// Copies `size` bytes from each of `count` places that lie `from_stride` apart to places that lie `to_stride` apart.
 inline void copy_strided(char* to, std::size_t to_stride, const char* from, std::size_t from_stride, std::size_t size,
                          std::size_t count) {

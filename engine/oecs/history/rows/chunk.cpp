@@ -50,7 +50,7 @@ std::uint32_t begin_chunk(WriteGroup& group, const PageIds& ids, const std::uint
         });
         out.append(listed, next);
     } else if (count < Pool::page_ids) {
-        out += bytes_of(ids.words);
+        out += bytes_of(ids.words());
     }
     return count;
 }
@@ -93,10 +93,12 @@ ChunkReader::ChunkReader(const WriteGroup& group, const RowCodec& codec, std::si
         listed_ = values_.substr(0, count_ * listed_bytes);
         values_.remove_prefix(listed_.size());
     } else if (count_ < Pool::page_ids) {
-        ids_.words = load<decltype(ids_.words)>(values_, 0);
-        values_.remove_prefix(sizeof ids_.words);
+        ids_ = {ids_.page, load<PageIds::Words>(values_, 0)};
+        values_.remove_prefix(sizeof(PageIds::Words));
     } else {
-        ids_.words.fill(~std::uint64_t{0});
+        for (std::uint32_t i = 0; i < Pool::page_words; ++i) {
+            ids_.insert_word(i, ~std::uint64_t{0});
+        }
     }
     if (ids_.count() != count_) {
         throw Error{"a chunk has more rows than ids"};

@@ -91,8 +91,7 @@ void Column::apply(const WriteGroup& group, PackedRows& buffer) {
     for (std::size_t index = 0; index < group.chunks.size(); ++index) {
         const ChunkReader chunk{group, codec_, index};
         const PageIds& ids = chunk.ids();
-        const PageIds present = PageIds::of(rows_.ids(), ids.page);
-        if (!(is_addition(group.kind) ? ids & present : ids - present).empty()) {
+        if (!(is_addition(group.kind) ? ids & rows_.ids() : ids - rows_.ids()).empty()) {
             throw Error{"a write to " + codec_.type().name() + " does not follow from the steps before it"};
         }
         if (is_removal(group.kind)) {

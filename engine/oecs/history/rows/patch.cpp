@@ -33,18 +33,6 @@ std::size_t place_edit(std::string_view row, std::size_t at, const RowEdit& edit
     return at + edit.gap;
 }
 
-// The standard library's `mismatch` goes byte by byte.
-std::size_t common_start(const char* a, const char* b, std::size_t size) {
-    std::size_t same = 0;
-    for (const std::size_t stride : {std::size_t{16384}, std::size_t{256}, std::size_t{8}, std::size_t{1}}) {
-        while (size - same >= stride &&
-               (stride == 1 ? a[same] == b[same] : std::memcmp(a + same, b + same, stride) == 0)) {
-            same += stride;
-        }
-    }
-    return same;
-}
-
 } // namespace
 
 void PatchMaker::add_edit(std::size_t offset, std::size_t size, std::string_view now) {

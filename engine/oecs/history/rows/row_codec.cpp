@@ -35,9 +35,9 @@ void RowCodec::compare(const void* value, std::string_view before, std::string& 
     plan_->compare(value, maker);
 }
 
-void RowCodec::unpack(std::string_view packed, void* value) const {
+void RowCodec::unpack(std::string_view packed, void* value, bool reuses) const {
     ByteReader in{packed};
-    plan_->unpack(in, value);
+    plan_->unpack(in, value, reuses);
     if (fixed_ ? packed.size() != width_ : !in.empty()) {
         throw Error{"a value of " + type_->name() + " has the wrong size"};
     }

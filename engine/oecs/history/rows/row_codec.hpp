@@ -31,8 +31,9 @@ public:
     /// Appends the patch that turns the row `before` into that of `value`, which is nothing if the two are equal.
     /// Throws as `pack` does.
     void compare(const void* value, std::string_view before, std::string& patch) const;
-    /// Overwrites the described fields of a value. Throws if `packed` is no row of this type.
-    void unpack(std::string_view packed, void* value) const;
+    /// Overwrites the described fields of a value. Throws if `packed` is no row of this type. If it `reuses`, the
+    /// elements that its lists have are overwritten in the same way, which is quicker than making new ones.
+    void unpack(std::string_view packed, void* value, bool reuses = false) const;
     [[nodiscard]] Value value(std::string_view packed) const;
     [[nodiscard]] std::size_t count_nans(std::string_view packed) const;
 

@@ -85,7 +85,8 @@ auto skipping(ByteReader& in) {
 class Unpacker {
 public:
     // A file's types declare their own sizes, so a few bytes must not be able to ask for much memory.
-    explicit Unpacker(ByteReader& in) : in_(in), allowance_(std::uint64_t{in.rest().size()} * 512 + (1U << 20U)) {}
+    Unpacker(ByteReader& in, bool reuses)
+        : in_(in), reuses_(reuses), allowance_(std::uint64_t{in.rest().size()} * 512 + (1U << 20U)) {}
 
     void shape(const RowPlan::Shape& unpacked, char* value, std::size_t depth) {
         check_nesting(unpacked, depth);
@@ -132,6 +133,22 @@ private:
         }
     }
 
+    void resize(const Type& type, char* list, std::size_t count) const {
+        const ContainerOperations& operations = *type.detail().container;
+        std::size_t size = operations.size(list);
+        if (!reuses_ || size < count / 2 || (size > count && operations.pop == nullptr)) {
+            operations.clear(type, list);
+            operations.fill(type, list, count);
+            return;
+        }
+        for (; size < count; ++size) {
+            operations.append(type, list);
+        }
+        for (; size > count; --size) {
+            operations.pop(type, list);
+        }
+    }
+
     void elements(const RowPlan::Part& list, char* place, std::size_t depth) {
         const Type& type = *list.type;
         const ContainerOperations& operations = *type.detail().container;
@@ -140,13 +157,13 @@ private:
             throw Error{type.name() + " cannot hold " + std::to_string(count) + " values"};
         }
         charge(*list.inner[0], count);
-        operations.clear(type, place);
         if (operations.fill != nullptr && count > 0 && !type.detail().element_proxy) {
-            operations.fill(type, place, count);
+            resize(type, place, count);
             neighbours(*list.inner[0], static_cast<char*>(const_cast<void*>(operations.at(type, place, 0))), count,
                        depth);
             return;
         }
+        operations.clear(type, place);
         for (std::uint32_t i = 0; i < count; ++i) {
             void* added = operations.append(type, place);
             operations.set_bit != nullptr ? operations.set_bit(place, i, in_.read<char>() != 0)
@@ -213,6 +230,7 @@ private:
     }
 
     ByteReader& in_;
+    bool reuses_;
     std::uint64_t allowance_;
 };
 
@@ -314,8 +332,8 @@ void RowPlan::add_parts(Shape& shape, const Type& type, const Proxy& proxy, Part
     shape.parts.push_back(std::move(at));
 }
 
-void RowPlan::unpack(ByteReader& in, void* value) const {
-    Unpacker{in}.shape(root_, static_cast<char*>(value), 0);
+void RowPlan::unpack(ByteReader& in, void* value, bool reuses) const {
+    Unpacker{in, reuses}.shape(root_, static_cast<char*>(value), 0);
 }
 
 std::size_t RowPlan::count_nans(std::string_view packed) const {

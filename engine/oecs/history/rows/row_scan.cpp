@@ -27,11 +27,11 @@ template <class Count> bool differ(const char* a, const char* b, Count lanes) {
 template <class Count>
 void scan(const char* now, const char* before, Count lanes, const PageIds& among, PageIds& changed) {
     const std::size_t width = lanes * 4;
-    for (std::size_t word = 0; word < Pool::page_words; ++word) {
+    among.for_each_word([&](std::uint32_t word, std::uint64_t bits) {
         std::uint64_t found = 0;
-        for (std::size_t first = 0; first < 64 && among.words[word] >> first != 0; first += 8) {
-            const std::size_t offset = (word * 64 + first) * width;
-            std::uint64_t wanted = among.words[word] >> first & 0xFFU;
+        for (std::size_t first = 0; first < 64 && bits >> first != 0; first += 8) {
+            const std::size_t offset = (std::size_t{word} * 64 + first) * width;
+            std::uint64_t wanted = bits >> first & 0xFFU;
             if (wanted != 0xFFU) {
                 for (; wanted != 0; wanted &= wanted - 1) {
                     const std::size_t row = lowest_bit(wanted);
@@ -45,8 +45,8 @@ void scan(const char* now, const char* before, Count lanes, const PageIds& among
                 }
             }
         }
-        changed.words[word] = found;
-    }
+        changed.insert_word(word, found);
+    });
 }
 
 void scan_page(const void* now, const void* before, std::size_t lanes, const PageIds& among, PageIds& changed) {

@@ -6,7 +6,7 @@
 
 namespace oecs::detail {
 
-/// Sets `changed` to those of `among` whose rows differ. `now` and `before` are whole pages of rows of `lanes` lanes.
+/// Adds to `changed` those of `among` whose rows differ. `now` and `before` are whole pages of rows of `lanes` lanes.
 void find_changed_rows(const void* now, const void* before, std::size_t lanes, const PageIds& among, PageIds& changed);
 
 /// Returns false only if no float or double among these lanes is a NaN.

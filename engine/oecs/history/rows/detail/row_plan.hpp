@@ -71,8 +71,8 @@ public:
     void pack(const void* value, std::string& out) const;
     /// Tells `patch` what stands in the place of each part of the packed value that it goes through.
     void compare(const void* value, PatchMaker& patch) const;
-    /// Overwrites the described fields of a value. Throws if the bytes are no packed value of this type.
-    void unpack(ByteReader& in, void* value) const;
+    /// Does as `RowCodec::unpack` says. Throws if the bytes are no packed value of this type.
+    void unpack(ByteReader& in, void* value, bool reuses) const;
     [[nodiscard]] std::size_t count_nans(std::string_view packed) const;
 
 private:
