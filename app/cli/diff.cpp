@@ -44,11 +44,13 @@ Status diff_files(const Arguments& arguments) {
     World second;
     read_snapshot(first, a);
     read_snapshot(second, b);
-    const std::vector<Difference> differences = diff(first, second);
-    for (const Difference& difference : differences) {
-        std::cout << to_string(difference) << '\n';
-    }
-    return differences.empty() ? Status::Success : Status::Finding;
+    Status status = Status::Success;
+    const auto print = [&](const Difference& difference) {
+        status = Status::Finding;
+        return static_cast<bool>(std::cout << to_string(difference) << '\n');
+    };
+    visit_differences(first, second, print, {}, progress_of("comparing"));
+    return status;
 }
 
 } // namespace

@@ -22,9 +22,9 @@ Status dump(const Arguments& arguments) {
         const std::vector<Entity> entities = query.entities();
         const std::vector<TypeId> named = query.shown_types();
         write_csv(std::cout, world, entities,
-                  csv_columns(world, named.empty() ? components_of(world, entities) : named));
+                  csv_columns(world, named.empty() ? components_of(world, entities) : named), progress_of("printing"));
     } else {
-        write_world_json(std::cout, world, session->game_name(), query);
+        write_world_json(std::cout, world, session->game_name(), query, progress_of("printing"));
     }
     return Status::Success;
 }

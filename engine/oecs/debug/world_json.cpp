@@ -3,6 +3,7 @@
 #include <oecs/core/foreign.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/schema/entity_numbers.hpp>
+#include <oecs/snapshot/frame.hpp>
 
 #include <ostream>
 
@@ -34,7 +35,8 @@ void append_entity(std::string& out, const World& world, Entity entity) {
 
 } // namespace
 
-void write_world_json(std::ostream& out, const World& world, std::string_view game, const TextQuery& query) {
+void write_world_json(std::ostream& out, const World& world, std::string_view game, const TextQuery& query,
+                      const Progress& progress) {
     detail::number_entities_as(world);
     std::string text = "{\"game\": " + quote(game) + ", \"tick\": " + std::to_string(world.tick());
     const auto flush = [&](std::size_t from_size) {
@@ -54,6 +56,7 @@ void write_world_json(std::ostream& out, const World& world, std::string_view ga
             append_entity(text, world, world.find(id));
             flush(buffer_bytes);
         });
+        detail::report_progress({.progress = progress}, (word + 1.0) / query.word_count());
     }
 
     text += "],\n \"pending_commands\": [";

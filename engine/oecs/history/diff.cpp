@@ -5,6 +5,7 @@
 #include <oecs/schema/compare.hpp>
 #include <oecs/schema/module.hpp>
 #include <oecs/schema/value_text.hpp>
+#include <oecs/snapshot/frame.hpp>
 
 namespace oecs {
 
@@ -67,20 +68,27 @@ struct PoolPair {
 
 class Differ {
 public:
-    Differ(const State& a, const State& b, const DiffOptions& options) : a_(a), b_(b), options_(options) {}
+    Differ(const State& a, const State& b, const DiffOptions& options, const std::function<bool(Difference)>& visit,
+           const Progress& progress)
+        : a_(a), b_(b), options_(options), visit_(visit), progress_(progress), room_(options.max_differences) {}
 
-    std::vector<Difference> run() {
+    void run() {
         compare_tables(a_.tables, b_.tables);
         if (options_.only.empty()) {
             compare_run();
             compare_systems();
             compare_previous();
         }
-        found_.resize(std::min(found_.size(), options_.max_differences));
-        return std::move(found_);
     }
 
 private:
+    void tell(Difference difference) {
+        if (!is_full()) {
+            difference.subject += suffix_;
+            room_ = visit_(std::move(difference)) ? room_ - 1 : 0;
+        }
+    }
+
     void pair_pools(const WorldTables& in_a, const WorldTables& in_b) {
         pools_.clear();
         for (const WorldTables* side : {&in_a, &in_b}) {
@@ -111,6 +119,8 @@ private:
             [&](std::uint32_t word, std::uint64_t bits) { words.insert_word(word, bits); });
         words.for_each_word([&](std::uint32_t word, std::uint64_t bits) {
             IdSet::for_each_bit(word, is_full() ? 0 : suspects(word, bits), [&](std::uint32_t id) { compare_id(id); });
+            detail::report_progress({.progress = progress_},
+                                    word * 64.0 / std::max(in_a.entities.end(), in_b.entities.end()));
         });
     }
 
@@ -120,11 +130,8 @@ private:
             return side.progress.previous && !side.progress.clock.next_system.empty();
         };
         if (has_copy(a_) && has_copy(b_) && !options_.across_versions) {
-            const std::size_t before = found_.size();
+            suffix_ = " in the previous tick";
             compare_tables(*a_.progress.previous, *b_.progress.previous);
-            for (std::size_t i = before; i < found_.size(); ++i) {
-                found_[i].subject += " in the previous tick";
-            }
         }
     }
 
@@ -138,7 +145,7 @@ private:
         return is_skipped;
     }
 
-    [[nodiscard]] bool is_full() const { return found_.size() >= options_.max_differences; }
+    [[nodiscard]] bool is_full() const { return room_ == 0; }
 
     static Entity occupant(const detail::EntityTable* side, std::uint32_t id) {
         return side->alive().contains(id) ? side->at(id) : Entity::null;
@@ -173,7 +180,7 @@ private:
         const Entity in_b = occupant(entities_b_, id);
         if (in_a != in_b && options_.only.empty()) {
             const auto text = [](Entity entity) { return entity ? std::optional{entity_text(entity)} : std::nullopt; };
-            found_.push_back({in_a ? in_a : in_b, {}, {}, "entity", text(in_a), text(in_b)});
+            tell({in_a ? in_a : in_b, {}, {}, "entity", text(in_a), text(in_b)});
         }
         for (const auto& [name, pair] : pools_) {
             const ValueView value_a = row(pair.a, id);
@@ -181,8 +188,8 @@ private:
             for (const FieldChange& change : changed_fields(value_a, value_b)) {
                 const std::string subject = detail::field_text((value_b ? value_b : value_a).type(), change.field);
                 if (!skips(change, subject)) {
-                    found_.push_back({in_a ? in_a : in_b, std::string{name}, change.field, subject,
-                                      shown(change.before), shown(change.after)});
+                    tell({in_a ? in_a : in_b, std::string{name}, change.field, subject, shown(change.before),
+                          shown(change.after)});
                 }
             }
         }
@@ -190,7 +197,7 @@ private:
 
     void compare_text(std::string subject, std::optional<std::string> in_a, std::optional<std::string> in_b) {
         if (in_a != in_b) {
-            found_.push_back({.subject = std::move(subject), .a = std::move(in_a), .b = std::move(in_b)});
+            tell({.subject = std::move(subject), .a = std::move(in_a), .b = std::move(in_b)});
         }
     }
 
@@ -324,8 +331,7 @@ private:
         for (const FieldChange& change : changed_fields(in_a, in_b)) {
             if (const std::string subject = system + (change.field.empty() ? "'s fields" : '.' + change.field);
                 !skips(change, subject)) {
-                found_.push_back(
-                    {.field = change.field, .subject = subject, .a = shown(change.before), .b = shown(change.after)});
+                tell({.field = change.field, .subject = subject, .a = shown(change.before), .b = shown(change.after)});
             }
         }
     }
@@ -333,11 +339,15 @@ private:
     const State& a_;
     const State& b_;
     const DiffOptions& options_;
+    const std::function<bool(Difference)>& visit_;
+    const Progress& progress_;
+    /// How many more differences are wanted.
+    std::size_t room_;
+    std::string_view suffix_;
     /// Of the tables that are being compared.
     const detail::EntityTable* entities_a_ = nullptr;
     const detail::EntityTable* entities_b_ = nullptr;
     std::map<std::string_view, PoolPair> pools_;
-    std::vector<Difference> found_;
 };
 
 } // namespace
@@ -359,11 +369,22 @@ std::string to_string(const Difference& difference) {
            difference.b.value_or("(none)");
 }
 
-std::vector<Difference> diff(const World& a, const World& b, const DiffOptions& options) {
-    if (&a == &b) {
-        return {};
+void visit_differences(const World& a, const World& b, const std::function<bool(Difference)>& visit,
+                       const DiffOptions& options, const Progress& progress) {
+    if (&a != &b) {
+        Differ{detail::state_of(a), detail::state_of(b), options, visit, progress}.run();
     }
-    return Differ{detail::state_of(a), detail::state_of(b), options}.run();
+    detail::report_progress({.progress = progress}, 1);
+}
+
+std::vector<Difference> diff(const World& a, const World& b, const DiffOptions& options) {
+    std::vector<Difference> found;
+    const auto keep = [&](Difference difference) {
+        found.push_back(std::move(difference));
+        return true;
+    };
+    visit_differences(a, b, keep, options);
+    return found;
 }
 
 } // namespace oecs

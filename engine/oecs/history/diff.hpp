@@ -1,6 +1,7 @@
 #pragma once
 
 #include <oecs/core/world.hpp>
+#include <oecs/io/progress.hpp>
 
 namespace oecs {
 
@@ -44,5 +45,10 @@ struct DiffOptions {
 /// Lists the differences between two worlds in all that a snapshot holds: the entities in ascending id, each with its
 /// components by name, and then the rest. Types and fields are paired by name, or by the former name of B's.
 [[nodiscard]] std::vector<Difference> diff(const World& a, const World& b, const DiffOptions& options = {});
+
+/// Calls `visit` for each difference that `diff` would list, until it returns false. It keeps none of them, so the
+/// worlds may differ in any number of ways. Throws Cancelled.
+void visit_differences(const World& a, const World& b, const std::function<bool(Difference)>& visit,
+                       const DiffOptions& options = {}, const Progress& progress = {});
 
 } // namespace oecs

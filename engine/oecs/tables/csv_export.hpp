@@ -1,5 +1,6 @@
 #pragma once
 
+#include <oecs/io/progress.hpp>
 #include <oecs/schema/field_path.hpp>
 #include <oecs/schema/schema.hpp>
 
@@ -26,8 +27,8 @@ struct CsvColumn {
 /// A cell is the bare form of its value, `true` or `false` for a tag, and blank if the value is absent or null.
 /// Text that a spreadsheet would take for a formula gets a `'` in front; numbers never do. So that it imports to the
 /// same values, text that is empty or looks like a number is quoted, text that is not UTF-8 is written as a JSON
-/// string, and a component that would be all blank ends in `null`. Stops early if `out` fails.
+/// string, and a component that would be all blank ends in `null`. Stops early if `out` fails. Throws Cancelled.
 void write_csv(std::ostream& out, const World& world, const std::vector<Entity>& entities,
-               const std::vector<CsvColumn>& columns);
+               const std::vector<CsvColumn>& columns, const Progress& progress = {});
 
 } // namespace oecs

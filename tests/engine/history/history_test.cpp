@@ -27,6 +27,13 @@ struct Box {
 };
 OECS_COMPONENT(Box, boxes);
 
+struct Shelves {
+    std::vector<std::uint16_t> counts{};
+    std::vector<std::string> labels{};
+    std::vector<Stall> stalls{};
+};
+OECS_COMPONENT(Shelves, counts, labels, stalls);
+
 struct Count {
     int days = 0;
     void run() { ++days; }
@@ -191,6 +198,31 @@ private slots:
         walk.systems.add("meddle", [&] { walk.recorder.leave_out({"Health"}); });
         COMPARE_ERROR(walk.ticks(1), "leave_out: this cannot be done inside a step");
         QVERIFY(walk.recorder.left_out().empty());
+    }
+
+    void aDiffFindsEachChangedElementOfLongLists() {
+        Shelves shelves{std::vector<std::uint16_t>(20'000), {300, "jar"}, {300, Stall{{{"fig", 1}}}}};
+        World a;
+        spawn(a, shelves);
+        shelves.counts[0] = shelves.counts[8191] = shelves.counts[8192] = 256;
+        shelves.counts.pop_back();
+        shelves.labels[299] = "pot";
+        shelves.labels.emplace_back("tin");
+        shelves.stalls[7].prices["fig"] = 2;
+        World b;
+        spawn(b, shelves);
+        COMPARE_TEXT(differences(a, b),
+                     "2:v1 Shelves.counts[0]: 0 -> 256; 2:v1 Shelves.counts[8191]: 0 -> 256; "
+                     "2:v1 Shelves.counts[8192]: 0 -> 256; 2:v1 Shelves.counts[19999]: 0 -> (none); "
+                     "2:v1 Shelves.labels[299]: \"jar\" -> \"pot\"; 2:v1 Shelves.labels[300]: (none) -> \"tin\"; "
+                     "2:v1 Shelves.stalls[7].prices[\"fig\"]: 1 -> 2");
+
+        Trace visited;
+        visit_differences(a, b, [&](const Difference& difference) {
+            visited.add(difference.field);
+            return difference.field == "counts[0]";
+        });
+        COMPARE_TEXT(visited.take(), "counts[0]; counts[8191]");
     }
 
     void aDiffPairsEntriesByKeyAndSeesDeadIdsAndTheStateOfSystems() {

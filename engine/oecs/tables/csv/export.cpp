@@ -1,3 +1,4 @@
+#include <oecs/snapshot/frame.hpp>
 #include <oecs/tables/csv_export.hpp>
 
 #include <oecs/core/world.hpp>
@@ -80,7 +81,7 @@ std::vector<CsvColumn> csv_columns(const World& world, const std::vector<TypeId>
 }
 
 void write_csv(std::ostream& out, const World& world, const std::vector<Entity>& entities,
-               const std::vector<CsvColumn>& columns) {
+               const std::vector<CsvColumn>& columns, const Progress& progress) {
     std::string row = "entity";
     for (const CsvColumn& column : columns) {
         append_text(row += ',', column.heading);
@@ -103,6 +104,11 @@ void write_csv(std::ostream& out, const World& world, const std::vector<Entity>&
             }
         }
         out << row << "\r\n";
+        if (const auto done = static_cast<std::size_t>(entity - entities.begin()) + 1;
+            done % 64 == 0 || done == entities.size()) {
+            detail::report_progress({.progress = progress},
+                                    static_cast<double>(done) / static_cast<double>(entities.size()));
+        }
     }
 }
 
