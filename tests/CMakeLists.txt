@@ -25,7 +25,7 @@ oecs_warnings(test_clean_exit)
 
 # oecs_add_tests(PATTERN... LINK library... [LABEL label]) makes one Qt Test program of each matching *_test.cpp.
 # tests/engine/core/pool_test.cpp becomes the target and the test engine_core_pool_test.
-# The target <label>_tests builds all with that label. The engine's scheduler tests also carry the label "scheduler".
+# The target <label>_tests builds all with that label. The engine's tests that use threads also carry the label "threads".
 function(oecs_add_tests)
     cmake_parse_arguments(PARSE_ARGV 0 arg "" LABEL LINK)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${arg_UNPARSED_ARGUMENTS})
@@ -53,8 +53,8 @@ function(oecs_add_tests)
         endif()
         add_test(NAME ${name} COMMAND ${name})
         set(labels ${arg_LABEL})
-        if(name MATCHES "^engine_.*scheduler")
-            list(APPEND labels scheduler)
+        if(name MATCHES "^engine_(.*scheduler|history_(long_recording|recorder)|remote_(attach|game_loop))")
+            list(APPEND labels threads)
         endif()
         set_tests_properties(${name} PROPERTIES LABELS "${labels}" TIMEOUT 600 ENVIRONMENT
                              "QT_QPA_PLATFORM=offscreen;OECS_SOCKET_DIR=${PROJECT_BINARY_DIR}/tests/sockets")
@@ -150,7 +150,7 @@ if(OECS_TOOLS)
 endif()
 
 # A path among its flags keeps ccache from sharing an object between checkouts, so only these tests are told it.
-foreach(test app_cli compatibility_museum engine_snapshot_msgpack engine_tables_csv_reader
+foreach(test app_cli compatibility_gallery compatibility_museum engine_snapshot_msgpack engine_tables_csv_reader
              engine_tables_master_memory_database games_every_game games_views window_monkey window)
     if(TARGET ${test}_test)
         target_compile_definitions(${test}_test PRIVATE OECS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -67,6 +67,12 @@ class FilesTest(ProgramTest):
 
     def test_no_fixture_is_missing(self):
         self.assertEqual({path.stem for path in FIXTURES.glob("1.0/*.oecs")}, {*GAMES, "fountain", "museum", "crowd"})
+        self.assertEqual({path.stem for path in FIXTURES.glob("1.1/*.oecs")}, {"blackjack", "gallery", "moths"})
+
+    def test_the_recording_of_a_killed_game_holds_every_tick(self):
+        killed = self.write("a.oecsrec", gzip.decompress((FIXTURES / "1.1/gallery-killed.oecsrec.gz").read_bytes()))
+        self.dumps_as(expected(FIXTURES / "1.1/gallery.oecs"), killed)
+        self.dumps_as(expected(FIXTURES / "1.1/gallery.oecs", ".tick2"), killed, "--tick", "2")
 
     def test_old_files_hold_what_they_held(self):
         def check(snapshot, recording, game):

@@ -6,6 +6,7 @@ python3 oecs_reader.py FILE prints the world in it, with values as `oecs dump` s
 import io
 import json
 import math
+import re
 import struct
 import sys
 from dataclasses import dataclass, field
@@ -172,8 +173,23 @@ class World:
     def dump(self) -> dict[str, Any]:
         entities = [{"id": id, "version": self.versions[id], "components": components}
                     for id, components in sorted(self.entities.items()) if id != 1]
-        return {"game": self.game, "tick": self.tick, "singletons": self.entities[1], "entities": entities,
-                "pending_commands": self.commands}
+        shown = {"game": self.game, "tick": self.tick, "singletons": self.entities[1], "entities": entities,
+                 "pending_commands": self.commands}
+        return unfolded(shown) if "oecs::Mirror" in self.entities[1] else shown
+
+
+def unfolded(value: Any) -> Any:
+    """Gives the entities in part of a dump the ids and versions that they have in the mirrored game."""
+    def numbers(id: int, version: int) -> tuple[int, int]:
+        page, lap = divmod(id // 1024 - 1, 17)
+        return page * 1024 + id % 1024, lap * 255 + version - 1
+
+    if isinstance(value, str) and (handle := re.fullmatch(r"(\d+):v(\d+)", value)):
+        return "{}:v{}".format(*numbers(*map(int, handle.groups())))
+    if isinstance(value, dict):
+        own = dict(zip(("id", "version"), numbers(value["id"], value["version"]))) if "components" in value else {}
+        return {key: unfolded(item) for key, item in value.items()} | own
+    return [unfolded(item) for item in value] if isinstance(value, list) else value
 
 
 def check_start(start: dict[str, Any], name: str) -> None:

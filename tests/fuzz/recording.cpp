@@ -44,8 +44,7 @@ std::string sealed(std::string_view input) {
     if (std::ranges::none_of(parts, is_block)) {
         return support::old_recording(parts);
     }
-    std::string file{recording_magic};
-    file += static_cast<char>(oecs::detail::recording_version);
+    std::string file = oecs::detail::recording_header();
     for (const std::string_view part : parts) {
         if (!is_block(part) || !succeeds([&] { append_block(file, part); })) {
             oecs::detail::append_record(file, part);

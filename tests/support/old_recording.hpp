@@ -5,7 +5,6 @@
 #include <oecs/history/format/records.hpp>
 #include <oecs/history/format/step_codec.hpp>
 #include <oecs/io/checksum.hpp>
-#include <oecs/io/signatures.hpp>
 
 namespace support {
 
@@ -26,8 +25,7 @@ inline std::vector<std::string> old_bodies(oecs::detail::RecordedTypes& types, c
 
 /// A whole file with those bodies. In version 1, a record's position is added to its checksum.
 template <class Bodies> std::string old_recording(const Bodies& bodies) {
-    std::string bytes{oecs::detail::recording_magic};
-    bytes += '\x01';
+    std::string bytes = oecs::detail::recording_header(1);
     const auto append_number = [&](std::uint64_t number) {
         bytes += '\xCF';
         for (unsigned shift = 64; shift > 0;) {

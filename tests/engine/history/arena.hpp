@@ -182,4 +182,17 @@ template <class Action> QString refusal(Action action) {
     return {};
 }
 
+/// The history of that many random actions.
+inline oecs::History played(std::uint64_t seed, int actions, int damage = 40) {
+    oecs::GameInstance game{"arena", seed};
+    static_cast<Arena&>(game.game()).damage = damage;
+    oecs::Recorder recorder{game.world()};
+    oecs::Random random{seed};
+    for (int i = 0; i < actions; ++i) {
+        act(game, random);
+    }
+    recorder.flush();
+    return recorder.history().until(recorder.history().last());
+}
+
 } // namespace arena

@@ -2,6 +2,7 @@
 
 // What the game's thread puts into a backlog. A step is a Rows record for each page of each type that it was handed,
 // and then an End. The records need nothing but the recording's types and names, so they can be read after a crash.
+// That makes their bytes part of the file format, which docs/formats.md describes.
 
 #include <oecs/history/store/outlines.hpp>
 

@@ -11,12 +11,6 @@ namespace {
 // A file up to this size is written anew when it is finished, since its backlog would be much of it.
 constexpr std::uint64_t longest_rewritten = std::uint64_t{64} << 20U;
 
-std::string file_header() {
-    std::string header{recording_magic};
-    header += static_cast<char>(recording_version);
-    return header;
-}
-
 template <class Fill> std::string record_of(Fill fill) {
     std::string body;
     MapWriter map{body};
@@ -80,7 +74,7 @@ void write_recording(const std::filesystem::path& path, const StepStore& steps,
         out.write(bytes);
         size += bytes.size();
     };
-    write(file_header() +
+    write(recording_header() +
           record_of([&](std::string& body, MapWriter& map) { write_types_and_names(body, map, *steps.types, 1, 1); }));
     std::unordered_map<std::uint64_t, IndexedBlock> written;
     const auto write_blocks = [&](const StepStore& line, std::uint64_t flags) {
@@ -135,7 +129,7 @@ std::size_t RecordingWriter::begin(const StepStore& steps) {
             const auto& from = in_memory != steps.blocks().end() ? *in_memory : steps.blocks().back();
             end_ = steps.keyframe_of(from->head().first).head().first;
         }
-        write(file_header());
+        write(recording_header());
         write_news(steps);
         out_->commit();
         std::error_code fault;

@@ -3,6 +3,7 @@
 #include <oecs/history/format/step_codec.hpp>
 #include <oecs/history/rows/bytes.hpp>
 #include <oecs/io/checksum.hpp>
+#include <oecs/io/signatures.hpp>
 
 namespace oecs::detail {
 
@@ -22,6 +23,12 @@ template <class Binary> void append_binary_record(std::string& out, std::string_
 }
 
 } // namespace
+
+std::string recording_header(int version) {
+    std::string header{recording_magic};
+    header += static_cast<char>(version);
+    return header;
+}
 
 void append_record(std::string& out, std::string_view body) {
     append_uint64(out += '\x93', body.size());

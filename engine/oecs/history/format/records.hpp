@@ -14,6 +14,8 @@ inline constexpr std::size_t record_head_bytes = 19;
 /// The size of the last record of a finished file, which says where the index is.
 inline constexpr std::size_t trailer_bytes = record_head_bytes + 22;
 
+/// The bytes that a recording of that version begins with.
+[[nodiscard]] std::string recording_header(int version = recording_version);
 /// Appends a record with that body.
 void append_record(std::string& out, std::string_view body);
 /// Appends the record that comes right before a block's bytes. Its size is the same whatever the head says.
