@@ -64,12 +64,12 @@ void visit_all_ticks(const History& history, const Progress& progress,
 void append_trace_event(std::string& out, const TimedRun& run, bool is_part, std::uint64_t tick_start) {
     const std::uint64_t start = tick_start + run.start;
     // Trace viewers count in microseconds, and take the thread 0 for the kernel's idle task.
-    fmt::format_to(std::back_inserter(out),
-                   R"({{"name":{},"cat":"{}","ph":"X","ts":{}.{:03},"dur":{}.{:03},"pid":1,"tid":{},)"
-                   R"("args":{{"tick":{}}}}})",
-                   quote(std::string{run.writer.name()} + (is_part ? " (part)" : "")), kind_text(run.writer.kind()),
-                   start / 1000, start % 1000, run.nanoseconds / 1000, run.nanoseconds % 1000, run.thread + 1,
-                   run.tick);
+    // With clang, fmt::format_to does not link against the fmt that Debian has built with GCC.
+    out += fmt::format(R"({{"name":{},"cat":"{}","ph":"X","ts":{}.{:03},"dur":{}.{:03},"pid":1,"tid":{},)"
+                       R"("args":{{"tick":{}}}}})",
+                       quote(std::string{run.writer.name()} + (is_part ? " (part)" : "")), kind_text(run.writer.kind()),
+                       start / 1000, start % 1000, run.nanoseconds / 1000, run.nanoseconds % 1000, run.thread + 1,
+                       run.tick);
 }
 
 } // namespace
