@@ -1,4 +1,4 @@
-// What an agent costs the swarm, and how soon a game draws the moment scrubbed to. Each side has a process of its own.
+// What an agent costs a game, and how soon a game draws the moment scrubbed to. Each side has a process of its own.
 
 #include <bench/measure.hpp>
 #include <bench/socket_folder.hpp>
@@ -9,6 +9,7 @@
 #include <oecs/remote/attach.hpp>
 #include <oecs/schema/value_text.hpp>
 
+#include <array>
 #include <atomic>
 #include <csignal>
 #include <ctime>
@@ -26,17 +27,24 @@ using bench::Goal;
 constexpr float frame_time = 1.0F / 60;
 constexpr int attached_ticks = 101;
 
-struct Swarm : oecs::GameInstance {
-    explicit Swarm(int count) : GameInstance("swarm", 1) {
-        world().patch(oecs::Entity::singleton, world().type_id("Population"), [count](oecs::ValueRef population) {
-            oecs::parse_value(population.field("target"), std::to_string(count));
-        });
+/// A swarm of that many entities or, given 0, Outpost.
+struct Sample : oecs::GameInstance {
+    explicit Sample(int count)
+        : GameInstance(count > 0 ? "swarm" : "outpost", 1),
+          name(count > 0 ? "swarm of " + std::to_string(count) : "outpost") {
+        if (count > 0) {
+            world().patch(oecs::Entity::singleton, world().type_id("Population"), [count](oecs::ValueRef population) {
+                oecs::parse_value(population.field("target"), std::to_string(count));
+            });
+        }
         for (int i = 0; i < 20; ++i) {
             tick();
         }
     }
 
     void tick() { systems().run_timed(frame_time); }
+
+    const std::string name;
 };
 
 double thread_seconds() {
@@ -47,35 +55,39 @@ double thread_seconds() {
 
 // One world with and without an agent by turns, since two worlds differ by more than the goal.
 void measure_idle(int count) {
-    constexpr int ticks = 7;
-    Swarm game{count};
+    constexpr int ticks = 3;
+    Sample game{count};
     const auto ticks_with = [&](bool has_agent) {
         std::optional<oecs::Agent> agent;
         if (has_agent) {
             agent.emplace(game.world(), game.systems(), "idle");
         }
-        return bench::interleave(ticks, {bench::timed([&] {
-                                     agent ? agent->poll() : void();
-                                     game.tick();
-                                     bench::check(&(agent ? agent->shown_world() : game.world()) == &game.world(),
-                                                  "an idle agent shows another world");
-                                 })})[0];
+        const auto frame = [&] {
+            const double before = thread_seconds();
+            agent ? agent->poll() : void();
+            game.tick();
+            bench::check(&(agent ? agent->shown_world() : game.world()) == &game.world(),
+                         "an idle agent shows another world");
+            return thread_seconds() - before;
+        };
+        // Starting or ending the agent's thread empties the caches, which a game pays for once.
+        (void)bench::interleave(ticks, {frame});
+        return bench::interleave(ticks, {frame})[0];
     };
     std::vector<double> with;
     std::vector<double> without;
     std::vector<double> shares;
-    for (int round = 0; round < (count < 100'000 ? 201 : 41); ++round) {
+    for (int round = 0; round < 301; ++round) {
         const bool agent_first = round % 2 == 0;
         (agent_first ? with : without).push_back(ticks_with(agent_first));
         (agent_first ? without : with).push_back(ticks_with(!agent_first));
         shares.push_back(100 * (with.back() / without.back() - 1));
     }
-    bench::report("Nobody attached: added to a tick of " + std::to_string(count),
-                  bench::figure(bench::median(with) * 1e6, " us"), bench::figure(bench::median(without) * 1e6, " us"),
-                  bench::median(shares), "%", {Goal::AtMost, 1});
+    bench::report("Nobody attached: added to a tick: " + game.name, bench::figure(bench::median(with) * 1e6, " us"),
+                  bench::figure(bench::median(without) * 1e6, " us"), bench::median(shares), "%", {Goal::AtMost, 1});
 }
 
-// Succeeds if it saw every step, and ends up as a swarm that has run as long.
+// Succeeds if it saw every step, and ends up as a game that has run as long.
 [[noreturn]] void inspect(int count) {
     try {
         while (oecs::running_games().empty()) {
@@ -85,7 +97,7 @@ void measure_idle(int count) {
         while (session->attachment()->state() != oecs::Attachment::State::Ended) {
             session->attachment()->wait(1s);
         }
-        Swarm same{count};
+        Sample same{count};
         for (int i = 0; i < attached_ticks; ++i) {
             same.tick();
         }
@@ -99,9 +111,9 @@ void measure_idle(int count) {
 }
 
 void measure_attached(int count) {
-    Swarm plain{count};
-    Swarm recorded{count};
-    Swarm attached{count};
+    Sample plain{count};
+    Sample recorded{count};
+    Sample attached{count};
     const pid_t inspector = ::fork();
     if (inspector == 0) {
         inspect(count);
@@ -139,8 +151,8 @@ void measure_attached(int count) {
     int status = 1;
     ::waitpid(inspector, &status, 0);
     bench::check(status == 0, "the mirror missed steps, or is not the game");
-    bench::report_times("Attached: added to a tick of " + std::to_string(count) + ", beside recording",
-                        times[2] - times[0], times[1] - times[0], {Goal::AtMost, 1.2});
+    bench::report_times("Attached, beside recording: " + plain.name, times[2] - times[0], times[1] - times[0],
+                        {Goal::AtMost, 1.2});
     const auto report_added = [](const char* name, const std::vector<double>* samples) {
         const double alone = bench::median(samples[0]);
         bench::report_times(name, bench::median(samples[2]) - alone, bench::median(samples[1]) - alone);
@@ -175,7 +187,8 @@ struct Screen {
 }
 
 // A scrub is timed from before the inspector goes to the moment, so it includes the seek in the history.
-void measure_scrub(const std::string& name, oecs::GameInstance& game) {
+void measure_scrub(int count) {
+    Sample game{count};
     void* const memory = ::mmap(nullptr, sizeof(Screen), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     bench::check(memory != MAP_FAILED, "there is no shared memory");
     Screen& screen = *new (memory) Screen;
@@ -221,28 +234,22 @@ void measure_scrub(const std::string& name, oecs::GameInstance& game) {
         bench::report(label, bench::figure(seconds[index] * 1e3, " ms"), bench::figure(frame_time * 1e3, " ms"),
                       frames[index], " fr.", {Goal::AtMost, 2});
     };
-    report("From a scrub until the game draws it: " + name, 50);
+    report("From a scrub until the game draws it: " + game.name, 50);
     report("  the 95th percentile", 95);
 }
 
 } // namespace
 
 int main(int argc, char** argv) {
-    if (argc > 1 && std::find(argv + 1, argv + argc, std::string_view("attach")) == argv + argc) {
-        return 0;
-    }
+    const std::pair<const char*, void (*)(int)> groups[] = {
+        {"idle", measure_idle}, {"attach", measure_attached}, {"scrub", measure_scrub}};
     try {
         const bench::SocketFolder folder;
-        bench::heading("attach");
-        for (const int count : {100'000, 10'000}) {
-            measure_idle(count);
-            measure_attached(count);
-        }
-        oecs::GameInstance outpost{"outpost", 1};
-        measure_scrub("outpost", outpost);
-        for (const int count : {10'000, 100'000}) {
-            Swarm swarm{count};
-            measure_scrub("swarm of " + std::to_string(count), swarm);
+        for (const auto& [name, measure] : groups) {
+            if (argc == 1 || std::find(argv + 1, argv + argc, std::string_view{name}) != argv + argc) {
+                bench::heading(name);
+                std::ranges::for_each(std::array{0, 10'000, 100'000}, measure);
+            }
         }
     } catch (const std::exception& error) {
         std::fprintf(stderr, "oecs-bench-attach: %s\n", error.what());

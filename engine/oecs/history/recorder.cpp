@@ -78,6 +78,24 @@ bool Recorder::is_on_disk() const {
     return step_maker_->is_on_disk;
 }
 
+void Recorder::follow(std::function<void()> follower) {
+    // In a child that `fork` has made, this lets go of the parent's backlog, whose locks may be held for ever.
+    flush();
+    step_maker_->pipe.backlog().follow(std::move(follower));
+}
+
+void Recorder::set_prompt(bool is_prompt) {
+    step_maker_->pipe.backlog().set_prompt(is_prompt);
+}
+
+std::uint64_t Recorder::bytes_handed_over() const {
+    return step_maker_->pipe.backlog().bytes_added();
+}
+
+bool Recorder::is_caught_up() const {
+    return step_maker_->pipe.backlog().is_caught_up();
+}
+
 void Recorder::after_steps(std::function<void()> job) {
     step_maker_->pipe.backlog().after_records(std::move(job));
 }

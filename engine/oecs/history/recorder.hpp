@@ -108,9 +108,17 @@ public:
     void keep_recent_detail(bool keeps);
     /// Whether it has been given a file or a store.
     [[nodiscard]] bool is_on_disk() const;
-    /// Has the recorder's thread call `job` once it has added the steps so far to the history, which the job may read.
-    /// Whoever reads the history before that calls it instead. It must not throw.
+    /// From now on, whichever thread has just added steps to the history calls `follower`. That may read the steps, but
+    /// not the tip, and must not throw.
+    void follow(std::function<void()> follower);
+    /// Has `job` called in the same way, once the steps so far have been added and before any later one is.
     void after_steps(std::function<void()> job);
+    /// While this is set, the recorder's thread looks for work every few milliseconds, however little has gathered.
+    void set_prompt(bool is_prompt);
+    /// Counts the bytes that the game's thread has handed to the recorder's.
+    [[nodiscard]] std::uint64_t bytes_handed_over() const;
+    /// Whether all of those have been worked through. Any thread may ask, even in a signal handler.
+    [[nodiscard]] bool is_caught_up() const;
 
     /// Replaces the history with `next`, which is a branch of it, and returns the old one. `change` is called
     /// unrecorded, to bring the world to the last moment of `next`. If it throws, the history stays.

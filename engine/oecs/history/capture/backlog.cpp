@@ -12,8 +12,15 @@ namespace {
 
 // The thread is woken when this much has gathered, since each waking costs the game's thread a system call.
 constexpr std::uint64_t waking_bytes = std::uint64_t{512} << 10U;
+constexpr std::chrono::milliseconds prompt_interval{4};
 
 thread_local bool is_backlog_thread = false;
+
+// The caller holds the records, so whatever `action` reads must not wait for them.
+void call_as_backlog(const std::function<void()>& action) {
+    const AtExit restore{[before = std::exchange(is_backlog_thread, true)] { is_backlog_thread = before; }};
+    action();
+}
 
 constexpr std::uint64_t padded(std::uint64_t size) {
     return (size + 7) / 8 * 8;
@@ -62,6 +69,7 @@ void Backlog::finish(RecordKind kind, std::size_t size) {
     std::memcpy(place, &end_, sizeof end_);
     end_ += sizeof head + padded(size);
     published_.store(end_, std::memory_order_release);
+    bytes_added_ += kind != RecordKind::Wrap ? sizeof head + size : 0;
     is_unsettled_ = true;
     if (end_ - woken_at_ >= waking_bytes) [[unlikely]] {
         wake();
@@ -81,9 +89,11 @@ void Backlog::add(RecordKind kind, std::string_view bytes) {
     has_overrun_ = is_mapped_;
     end_ = taken_ = end_ + sizeof(Head);
     published_ = end_;
+    bytes_added_ += bytes.size();
     if (!failure_) {
-        reader_.take(kind, bytes, end_);
+        take(kind, bytes);
     }
+    finished_ = end_;
 }
 
 void Backlog::make_room(std::size_t needed) {
@@ -141,13 +151,31 @@ void Backlog::wake() {
     wakes_.notify_one();
 }
 
+void Backlog::follow(std::function<void()> follower) {
+    settle();
+    const std::scoped_lock lock{taking_};
+    follower_ = std::move(follower);
+}
+
 void Backlog::after_records(std::function<void()> job) {
     {
         const std::scoped_lock lock{waking_};
         jobs_.emplace_back(end_, std::move(job));
     }
     is_unsettled_ = true;
-    wake();
+    if (!has_thread()) {
+        settle();
+    } else if (!is_prompt_) {
+        wake();
+    }
+}
+
+void Backlog::set_prompt(bool is_prompt) {
+    {
+        const std::scoped_lock lock{waking_};
+        is_prompt_ = is_prompt;
+    }
+    is_prompt ? wake() : settle();
 }
 
 void Backlog::work() {
@@ -155,7 +183,8 @@ void Backlog::work() {
     for (;;) {
         {
             std::unique_lock lock{waking_};
-            wakes_.wait(lock, [&] { return has_work_ || stops_; });
+            const auto is_woken = [&] { return has_work_ || stops_; };
+            is_prompt_ ? (void)wakes_.wait_for(lock, prompt_interval, is_woken) : wakes_.wait(lock, is_woken);
             if (stops_) {
                 return;
             }
@@ -172,7 +201,7 @@ void Backlog::take_all_here() {
     // Going on from the start of the ring keeps it in the processor's cache.
     if (!is_mapped_ && end_ % capacity > waking_bytes / 8) {
         end_ = taken_ = (end_ / capacity + 1) * capacity;
-        published_ = released_ = room_until_ = end_;
+        published_ = finished_ = released_ = room_until_ = end_;
     }
     woken_at_ = end_;
 }
@@ -184,7 +213,10 @@ void Backlog::take_all() {
             // A job that comes later waits for a position from here on.
             const std::uint64_t end = published_.load(std::memory_order_acquire);
             lock.unlock();
-            take_until(end);
+            // With nothing to take, the game's thread may be using the reader.
+            if (taken_ < end || !is_own_thread()) {
+                take_until(end);
+            }
             return;
         }
         const auto [position, job] = std::move(jobs_.front());
@@ -192,9 +224,15 @@ void Backlog::take_all() {
         lock.unlock();
         take_until(position);
         if (!failure_) {
-            const AtExit restore{[before = std::exchange(is_backlog_thread, true)] { is_backlog_thread = before; }};
-            job();
+            call_as_backlog(job);
         }
+    }
+}
+
+void Backlog::take(RecordKind kind, std::string_view bytes) {
+    reader_.take(kind, bytes, taken_);
+    if (kind == RecordKind::End && follower_) {
+        call_as_backlog(follower_);
     }
 }
 
@@ -209,7 +247,7 @@ void Backlog::take_until(std::uint64_t end) {
             const auto head = value_at<Head>(place);
             taken_ += sizeof head + padded(head.size);
             if (head.kind != RecordKind::Wrap) {
-                reader_.take(head.kind, {place + sizeof head, head.size}, taken_);
+                take(head.kind, {place + sizeof head, head.size});
             }
             if (is_mapped_ && head.kind == RecordKind::End &&
                 taken_ - std::min(reader_.needed_from(), taken_) > capacity / 3) {
@@ -224,7 +262,7 @@ void Backlog::take_until(std::uint64_t end) {
         failure_ = std::current_exception();
         has_failed_ = true;
     }
-    taken_ = std::max(taken_, end);
+    finished_ = taken_ = std::max(taken_, end);
     release();
 }
 
@@ -233,7 +271,7 @@ std::uint64_t Backlog::move_to(std::shared_ptr<char> mapping) {
     is_mapped_ = mapping != nullptr;
     ring_ = is_mapped_ ? std::move(mapping) : memory_;
     end_ = taken_ = woken_at_ = (end_ / capacity + 1) * capacity;
-    published_ = released_ = room_until_ = end_;
+    published_ = finished_ = released_ = room_until_ = end_;
     return end_;
 }
 

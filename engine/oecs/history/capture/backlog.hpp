@@ -66,9 +66,16 @@ public:
             take_all_here();
         }
     }
-    /// Has the backlog's thread take the records so far, and then call `job`, which may use what the reader uses. Any
-    /// `settle` before that calls it instead.
+    /// Whoever takes the records calls `follower` after each of the kind End, and `job` after those so far. Both may
+    /// use what the reader uses.
+    void follow(std::function<void()> follower);
     void after_records(std::function<void()> job);
+    /// While this is set, the thread looks for records every few milliseconds, so that nobody has to wake it.
+    void set_prompt(bool is_prompt);
+
+    [[nodiscard]] std::uint64_t bytes_added() const { return bytes_added_; }
+    /// Whether the reader has taken all records. Any thread may ask.
+    [[nodiscard]] bool is_caught_up() const { return finished_ >= published_; }
 
     /// Goes on in this mapping of `capacity` bytes or, given null, in memory. It must be settled. Returns the position.
     std::uint64_t move_to(std::shared_ptr<char> mapping);
@@ -96,6 +103,7 @@ private:
     void make_room(std::size_t needed);
     void wake();
     void take_all_here();
+    void take(RecordKind kind, std::string_view bytes);
     void take_until(std::uint64_t end);
     void take_all();
     void work();
@@ -109,22 +117,26 @@ private:
     std::uint64_t end_ = capacity;
     std::uint64_t room_until_ = capacity;
     std::uint64_t woken_at_ = capacity;
+    std::uint64_t bytes_added_ = 0;
     bool is_unsettled_ = false;
     bool has_overrun_ = false;
     std::thread thread_;
 
     alignas(64) std::atomic<std::uint64_t> published_{capacity};
     alignas(64) std::atomic<std::uint64_t> released_{capacity};
+    std::atomic<std::uint64_t> finished_{capacity};
     std::atomic<bool> has_failed_{false};
 
     /// Whoever takes records holds this.
     std::mutex taking_;
     std::uint64_t taken_ = capacity;
     std::exception_ptr failure_;
+    std::function<void()> follower_;
 
     std::mutex waking_;
     std::condition_variable wakes_;
     bool has_work_ = false;
+    bool is_prompt_ = false;
     bool stops_ = false;
     /// Each job comes with the position that it waits for.
     std::deque<std::pair<std::uint64_t, std::function<void()>>> jobs_;

@@ -6,6 +6,7 @@
 #include <oecs/host/faults/detail/guarded_thread.hpp>
 #include <oecs/host/faults/detail/interrupted_stack.hpp>
 #include <oecs/host/faults/detail/watchdog.hpp>
+#include <oecs/host/faults/last_words.hpp>
 
 #include <algorithm>
 #include <cerrno>
@@ -78,9 +79,11 @@ void pass_on(int signal, siginfo_t* info, void* context) {
         (previous.sa_flags & SA_SIGINFO) != 0 ? previous.sa_sigaction(signal, info, context)
                                               : previous.sa_handler(signal);
     } else if (recurs) {
+        LastWords::await();
         // The instruction faults again, so a core dump shows it rather than this handler.
         std::signal(signal, SIG_DFL);
     } else if (previous.sa_handler == SIG_DFL && signal != overdue_signal) {
+        LastWords::await();
         std::signal(signal, SIG_DFL);
         std::raise(signal);
     }

@@ -1,6 +1,7 @@
 #include <oecs/remote/agent.hpp>
 
 #include <oecs/history/capture/step_maker.hpp>
+#include <oecs/history/format/records.hpp>
 #include <oecs/io/error_context.hpp>
 #include <oecs/remote/agent/detail/agent_parts.hpp>
 
@@ -16,6 +17,10 @@ using detail::Scheduler;
 namespace {
 
 constexpr std::size_t most_unkept_bytes = std::size_t{16} << 20U;
+// Where a tick hands the recorder less than this, the game sends each step itself, which takes microseconds and leaves
+// nothing that a kill could lose. One larger tick counts for a while, since a small group may run between large ones.
+constexpr std::uint64_t least_bytes_ahead = std::uint64_t{32} << 10U;
+constexpr int ticks_after_large_one = 120;
 
 } // namespace
 
@@ -49,6 +54,7 @@ Agent::Parts::~Parts() {
     if (client && !state.expired()) {
         guarded([&] {
             recorder->flush();
+            set_runs_ahead(false);
             client->stream->catch_up(true);
             tell_stacks(true);
             publish();
@@ -120,28 +126,35 @@ void Agent::Parts::start_recording(const std::filesystem::path& file) {
             note_stack(number);
         }
         if (client) {
-            guarded([&] { client->stream->note_step(number); });
+            guarded([&] { client->stream->attend(); });
             runner.check_step(recorder->history(), number);
             plugin->step_checked();
         }
     });
-    follow_recorder(false);
+    recorder->on_failure([this](const Finding& finding) { keep_finding(finding); });
+    recorder->tell_every_step(false, true);
+    detail::StepStore& steps = recorder->history().store();
+    steps.compresses = keeps_history();
+    // A second instance of the game would share the first one's global variables.
+    steps.make_game = nullptr;
 }
 
-void Agent::Parts::follow_recorder(bool is_attended) {
-    const auto keep = [this, has_failed = false](const Finding& finding) mutable {
-        // A value that cannot be recorded fails again in every tick, so only the first is printed.
-        if (finding.kind == Finding::Kind::Failure && keeps_history() &&
-            (finding.type == nullptr || !std::exchange(has_failed, true))) {
-            std::fprintf(stderr, "oecs: %s\n", finding.message.c_str());
-        }
-        detail::KeptFinding copy{finding, finding.type != nullptr ? finding.type->name() : ""};
-        copy.finding.type = nullptr;
-        findings.add(std::move(copy));
-    };
-    is_attended ? recorder->on_finding(keep) : recorder->on_failure(keep);
-    recorder->tell_every_step(is_attended, true);
-    recorder->keep_recent_detail(is_attended);
+void Agent::Parts::keep_finding(const Finding& finding) {
+    // A value that cannot be recorded fails again in every tick, so only the first is printed.
+    if (finding.kind == Finding::Kind::Failure && keeps_history() &&
+        (finding.type == nullptr || !std::exchange(has_printed_value_failure, true))) {
+        std::fprintf(stderr, "oecs: %s\n", finding.message.c_str());
+    }
+    detail::KeptFinding copy{finding, finding.type != nullptr ? finding.type->name() : ""};
+    copy.finding.type = nullptr;
+    findings.add(std::move(copy));
+}
+
+void Agent::Parts::set_runs_ahead(bool runs_ahead) {
+    if (std::exchange(client->runs_ahead, runs_ahead) != runs_ahead) {
+        recorder->tell_every_step(!runs_ahead, true);
+        recorder->set_prompt(runs_ahead);
+    }
 }
 
 void Agent::Parts::note_stack(Moment number) {
@@ -198,16 +211,23 @@ bool Agent::Parts::drive(Scheduler& group, Tick begin_with, bool one_system, con
         inside.holds > 0) {
         return group.advance(begin_with, one_system, operation);
     }
-    recorder->flush();
+    // A breakpoint has to see each step before the next begins.
+    set_runs_ahead(!paused && client->ticks_ahead > 0 && client->conditions.empty() && client->delayed_death);
+    if (!client->runs_ahead) {
+        recorder->flush();
+    }
     if (paused) {
         return false;
     }
+    const std::uint64_t handed_before = recorder->bytes_handed_over();
     const bool ended = run(group, begin_with, one_system ? Reach::System : Reach::Tick, operation);
+    const bool is_large = recorder->bytes_handed_over() - handed_before >= least_bytes_ahead;
+    client->ticks_ahead = is_large ? ticks_after_large_one : std::max(client->ticks_ahead - 1, 0);
     guarded([&] {
         update_past();
         publish();
     });
-    if (!keeps_history()) {
+    if (!keeps_history() && !client->handed_told) {
         recorder->step_maker().pipe.history.forget_steps();
     }
     return ended;
@@ -238,6 +258,8 @@ void Agent::Parts::greet(std::shared_ptr<detail::Connection> connection) {
         }
         const auto pause = first.body().find("pause");
         const bool pauses = pause && pause->as_bool();
+        const auto recording = first.body().find("recording");
+        const bool takes_recording = recording && recording->as_unsigned() >= detail::recording_version;
         if (client) {
             throw Error{"another inspector is attached to it"};
         }
@@ -247,10 +269,18 @@ void Agent::Parts::greet(std::shared_ptr<detail::Connection> connection) {
         plugin->set_attended(true);
         recorder ? recorder->flush() : start_recording();
         auto stream = std::make_unique<detail::StepStream>(
-            recorder->history(), *connection, options.backlog_bytes, keeps_history(),
-            version == 1 ? detail::RowForm::Version1 : detail::RowForm::Packed);
-        follow_recorder(true);
-        client = Client{std::move(connection), std::move(stream)};
+            *recorder, *connection,
+            detail::StepStream::Plan{.backlog_bytes = options.backlog_bytes,
+                                     .is_kept = keeps_history(),
+                                     .form = version == 1 ? detail::RowForm::Version1 : detail::RowForm::Packed,
+                                     .scratch_file = takes_recording ? server->path().string() + ".oecsrec" : "",
+                                     .found = [this](const Finding& finding) { keep_finding(finding); }});
+        auto delayed_death = plugin->delay_death([this, link = connection.get()] {
+            return forks.is_in_child() || (recorder->is_caught_up() && link->backlog() == 0);
+        });
+        recorder->tell_every_step(true, true);
+        recorder->keep_recent_detail(true);
+        client = Client{std::move(connection), std::move(stream), std::move(delayed_death)};
         paused = pauses;
     } catch (const std::exception& error) {
         connection->close(error.what());
@@ -269,7 +299,9 @@ void Agent::Parts::detach() {
     hits.clear();
     unfit.clear();
     stopped_group.reset();
-    follow_recorder(false);
+    recorder->set_prompt(false);
+    recorder->tell_every_step(false, true);
+    recorder->keep_recent_detail(false);
     if (!keeps_history()) {
         recorder.reset();
         if (auto& drawn = detail::state_of(world).drawn_in_tick) {
@@ -303,6 +335,8 @@ void Agent::Parts::poll() {
     }
     if (recorder) {
         recorder->flush();
+    } else if (interrupted.empty() && plugin->is_idle()) {
+        return;
     }
     if (client) {
         guarded([&] { serve_requests(); });
@@ -320,7 +354,7 @@ void Agent::Parts::poll() {
             publish();
         });
         if (History& history = recorder->step_maker().pipe.history;
-            !keeps_history() && history.bytes() > most_unkept_bytes) {
+            !keeps_history() && !client->handed_told && history.bytes() > most_unkept_bytes) {
             history.forget_steps();
         }
     }

@@ -11,8 +11,8 @@ namespace {
 
 // A client that hears nothing for longer than this knows that the game has stopped polling.
 constexpr std::chrono::milliseconds heartbeat{250};
-// Times and counts of systems are sent no more often than a window draws.
-constexpr std::chrono::milliseconds systems_interval{15};
+// Times and counts of systems are sent no more often than a person can read them.
+constexpr std::chrono::milliseconds systems_interval{100};
 
 } // namespace
 
@@ -83,8 +83,33 @@ void Agent::Parts::tell_reports() {
     }
 }
 
-void Agent::Parts::write_state() {
-    write_message(client->stream->out(), "state", [&](MapWriter& body) {
+bool Agent::Parts::has_reports() const {
+    const auto has_errors = [&](const Held& group) {
+        if (group.alive.expired() || !group.scheduler->presents()) {
+            return false;
+        }
+        const auto told = client->errors_told.find(group.scheduler->group_name());
+        return told == client->errors_told.end() || told->second < group.scheduler->errors.end_serial();
+    };
+    return client->stacks_told < stacks.end_serial() || client->findings_told < findings.end_serial() ||
+           !hits.empty() || !unfit.empty() || client->selected_told != selected || client->reports_told != reports ||
+           std::ranges::any_of(held, has_errors);
+}
+
+bool Agent::Parts::is_state_due() const {
+    return client->draws_past_told != draws_past || client->pace_told != pace_revision ||
+           (Clock::now() - client->state_told_at >= heartbeat && client->connection->backlog() == 0);
+}
+
+void Agent::Parts::write_state(std::string& out, bool is_urgent) {
+    client->state_told_at = Clock::now();
+    if (is_urgent || client->state_told_at - client->systems_told_at >= systems_interval) {
+        detail::write_systems(out, world, schedulers());
+        client->systems_told_at = client->state_told_at;
+    }
+    client->draws_past_told = draws_past;
+    client->paused_told = paused;
+    write_message(out, "state", [&](MapWriter& body) {
         body.key("paused").boolean(paused);
         body.key("tick").unsigned_integer(world.tick());
         if (const auto group = std::exchange(stopped_group, std::nullopt)) {
@@ -102,14 +127,36 @@ void Agent::Parts::write_state() {
             };
             std::vector<Held> timed;
             std::ranges::copy_if(held, std::back_inserter(timed), has_step);
-            body.list("steps", timed, [](detail::PackWriter& out, const Held& group) {
-                out.array(2).text_or_binary(group.scheduler->group_name()).float32(group.alive.lock()->step);
+            body.list("steps", timed, [](detail::PackWriter& item, const Held& group) {
+                item.array(2).text_or_binary(group.scheduler->group_name()).float32(group.alive.lock()->step);
             });
         }
     });
 }
 
+bool Agent::Parts::publish_ahead() {
+    detail::StepStream& stream = *client->stream;
+    if (!client->runs_ahead || client->paused_told != paused || client->removals_told != stream.removals() ||
+        stream.needs_game(world.schema()) || has_reports()) {
+        return false;
+    }
+    const std::uint64_t handed = recorder->bytes_handed_over();
+    if (std::exchange(client->handed_told, handed) != handed || is_state_due()) {
+        std::string messages;
+        write_state(messages, false);
+        stream.send_after_steps(std::move(messages));
+    }
+    return true;
+}
+
 void Agent::Parts::publish(std::string_view answer) {
+    if (answer.empty() && publish_ahead()) {
+        return;
+    }
+    // A state that was left to the recorder's thread may have been dropped.
+    if (std::exchange(client->handed_told, std::nullopt)) {
+        client->revision_told = client->pace_told = 0;
+    }
     detail::StepStream& stream = *client->stream;
     if (!stream.catch_up(!answer.empty())) {
         return;
@@ -119,23 +166,14 @@ void Agent::Parts::publish(std::string_view answer) {
     stream.note_schema(world.schema());
     tell_reports();
     out += answer;
-    const Clock::time_point now = Clock::now();
-    const bool is_urgent = out.size() > before || client->paused_told != paused ||
-                           client->removals_told != stream.removals() || client->draws_past_told != draws_past;
-    const bool is_due = now - client->state_told_at >= heartbeat && client->connection->backlog() == 0;
-    if (!is_urgent && !is_due && client->revision_told == stream.revision() && client->pace_told == pace_revision) {
+    const bool is_urgent =
+        out.size() > before || client->paused_told != paused || client->removals_told != stream.removals();
+    if (!is_urgent && !is_state_due() && client->revision_told == stream.revision()) {
         return;
     }
-    if (is_urgent || now - client->systems_told_at >= systems_interval) {
-        detail::write_systems(out, world, schedulers());
-        client->systems_told_at = now;
-    }
-    write_state();
-    client->draws_past_told = draws_past;
+    write_state(out, is_urgent);
     client->revision_told = stream.revision();
     client->removals_told = stream.removals();
-    client->paused_told = paused;
-    client->state_told_at = now;
     stream.flush();
 }
 

@@ -105,6 +105,7 @@ bool Agent::Parts::serve(const Message& request) {
     } catch (const std::exception& error) {
         refusal = error.what();
     }
+    set_runs_ahead(false);
     client->stream->catch_up(true);
     answer(id, [&](MapWriter& reply) {
         if (refusal) {

@@ -27,6 +27,14 @@ public:
     /// Gives a stack its files and lines, without waiting. Returns false if it should be asked again later.
     [[nodiscard]] virtual bool complete(std::string& /*stack*/) { return true; }
 
+    /// Has a game that is about to crash or exit wait a moment for `is_sent`, which may only read atomics, for as long
+    /// as the result lasts. Returns null if that cannot be done.
+    [[nodiscard]] virtual std::shared_ptr<void> delay_death(const std::function<bool()>& /*is_sent*/) {
+        return nullptr;
+    }
+
+    /// Whether it can do without `poll` and `set_attended` until an inspector arrives.
+    [[nodiscard]] virtual bool is_idle() const { return !is_attended_; }
     /// Is called once a poll, with the agent's groups. It may return a MessagePack value to tell the inspector, under
     /// the topic "scripts".
     virtual std::optional<std::string> poll(const std::vector<SystemGroup*>& /*groups*/, bool /*is_attached*/) {

@@ -1,12 +1,18 @@
 #include <oecs/remote/mirror/detail/remote_target.hpp>
 
+#include <oecs/debug/guarded_code.hpp>
+#include <oecs/history/format/records.hpp>
+#include <oecs/history/recording_file.hpp>
 #include <oecs/history/replaying/follower.hpp>
 #include <oecs/history/store/step_store.hpp>
+#include <oecs/host/game_modules.hpp>
+#include <oecs/host/scripts/work_folder.hpp>
 #include <oecs/io/error_context.hpp>
 #include <oecs/remote/report_codec.hpp>
 #include <oecs/remote/socket_folder.hpp>
 
 #include <cmath>
+#include <fstream>
 
 #include <fmt/core.h>
 
@@ -65,6 +71,10 @@ void RemoteTarget::connect(const RunningGame& game, bool pause) {
     write_message(connection_->out(), "attach", [&](MapWriter& body) {
         body.key("protocol").unsigned_integer(protocol_version);
         body.key("pause").boolean(pause);
+        // A recording is a history of its own, and cannot follow the one that a session has already.
+        if (!timeline_) {
+            body.key("recording").unsigned_integer(recording_version);
+        }
     });
     if (!breakpoints_.empty()) {
         send_breakpoints();
@@ -144,6 +154,41 @@ void RemoteTarget::take_hello(PackValue body) {
     game_.process = body.at("process").as_signed();
 }
 
+void RemoteTarget::begin_history(History first) {
+    base_ = first.first();
+    timeline_ = std::make_unique<Timeline>(world_, std::move(first), Followed{});
+    timeline_->catch_up();
+    timeline_->on_step([this](Moment number) {
+        unsettled_ = true;
+        listener_->step_recorded(number);
+    });
+    timeline_->on_branch([this](Moment fork) { listener_->history_branches(fork); });
+    listener_->history_begins();
+    has_snapshot_ = true;
+}
+
+void RemoteTarget::take_recording(PackValue body) {
+    if (timeline_) {
+        throw Error{"it comes after the history has begun"};
+    }
+    // The history keeps the file open, and goes on reading it when the folder is gone.
+    const WorkFolder folder;
+    const std::filesystem::path path = folder.path() / "attached.oecsrec";
+    std::ofstream{path, std::ios::binary} << read_pieces(body.at("file"));
+    const auto find_code = [](const std::string& name) {
+        const std::optional<FoundGame> game = find_available_game(name);
+        return game ? guarded_code_of(game->info) : nullptr;
+    };
+    OpenedRecording opened = open_recording(path, {.find_code = find_code});
+    if (!opened.warnings.empty()) {
+        throw Error{opened.warnings.front()};
+    }
+    opened.history.set_code(find_code(opened.history.game()));
+    opened.history.store().source.clear();
+    opened.history.store().source_version = {};
+    begin_history(std::move(opened.history));
+}
+
 void RemoteTarget::take_snapshot(PackValue body, std::size_t bytes) {
     std::optional<Step> keyframe = decoder_.read(body.at("world"), bytes);
     if (!keyframe) {
@@ -152,15 +197,7 @@ void RemoteTarget::take_snapshot(PackValue body, std::size_t bytes) {
     if (!timeline_) {
         const auto types = std::make_shared<RecordedTypes>();
         renumber(*keyframe, *decoder_.types(), *types);
-        timeline_ = std::make_unique<Timeline>(world_, History{*keyframe, types}, Followed{});
-        timeline_->catch_up();
-        timeline_->on_step([this](Moment number) {
-            unsettled_ = true;
-            listener_->step_recorded(number);
-        });
-        timeline_->on_branch([this](Moment fork) { listener_->history_branches(fork); });
-        listener_->history_begins();
-        has_snapshot_ = true;
+        begin_history(History{*keyframe, types});
         return;
     }
     const bool is_first = !std::exchange(has_snapshot_, true);
@@ -261,6 +298,8 @@ void RemoteTarget::take(const Message& message) {
         (void)decoder_.read(body, message.size());
     } else if (kind == "snapshot") {
         take_snapshot(body, message.size());
+    } else if (kind == "recording") {
+        take_recording(body);
     } else if (!has_snapshot_) {
         return;
     } else if (kind == "step") {

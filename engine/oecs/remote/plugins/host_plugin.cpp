@@ -4,6 +4,7 @@
 
 #include <oecs/debug/log_entries.hpp>
 #include <oecs/host/fault_barrier.hpp>
+#include <oecs/host/faults/last_words.hpp>
 #include <oecs/host/scripts.hpp>
 #include <oecs/probe/write_catcher.hpp>
 #include <oecs/remote/agent/plugin.hpp>
@@ -41,9 +42,16 @@ public:
         return guard == nullptr || guard->complete(stack, false);
     }
 
+    std::shared_ptr<void> delay_death(const std::function<bool()>& is_sent) override {
+        const auto words = std::make_shared<detail::LastWords>(is_sent);
+        return words->is_listed() ? words : nullptr;
+    }
+
     void watch(const std::vector<Breakpoint>& breakpoints) override { catcher_.watch(breakpoints); }
     void step_checked() override { catcher_.follow(); }
     void explain(Hit& hit) override { catcher_.explain(hit); }
+
+    [[nodiscard]] bool is_idle() const override { return !is_attended_ && !barrier_ && !scripts_; }
 
     std::optional<std::string> poll(const std::vector<SystemGroup*>& groups, bool is_attached) override {
         catcher_.follow();

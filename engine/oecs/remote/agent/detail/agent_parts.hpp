@@ -42,6 +42,11 @@ struct Agent::Parts {
 
         std::shared_ptr<detail::Connection> connection;
         std::unique_ptr<detail::StepStream> stream;
+        /// While this lasts, a game that dies first lets its last steps be sent. It is null if that cannot be arranged.
+        std::shared_ptr<void> delayed_death{};
+        /// Whether the game goes on without waiting for its steps to be sent, and for how many more ticks it may.
+        bool runs_ahead = false;
+        int ticks_ahead = 0;
         std::map<std::uint64_t, Inverse> inverses{};
         /// The breakpoints that it last asked for, by id, as text and as read.
         std::map<std::uint64_t, std::pair<std::string, Condition>> conditions{};
@@ -62,6 +67,8 @@ struct Agent::Parts {
         std::map<std::string, std::string, std::less<>> reports_told{};
         std::uint64_t revision_told = 0;
         std::uint64_t removals_told = 0;
+        /// The recorder's `bytes_handed_over` at the last `state`, if that was left to the recorder's thread.
+        std::optional<std::uint64_t> handed_told{};
         /// For each presenting group's name, the serial of the first error that it has not been told.
         std::map<std::string, std::uint64_t> errors_told{};
         Entity selected_told{};
@@ -88,9 +95,9 @@ struct Agent::Parts {
         return options.history_bytes > 0 || options.light || !options.file.empty();
     }
     void start_recording(const std::filesystem::path& file = {});
-    /// Sets whether the game's thread hears of every step and finding. That makes it do the recorder's work, which is
-    /// worth it only for an inspector.
-    void follow_recorder(bool is_attended);
+    void keep_finding(const Finding& finding);
+    /// Sets whether the game leaves each step for the recorder's thread to compare and send, or does that as it ends.
+    void set_runs_ahead(bool runs_ahead);
     bool drive(detail::Scheduler& group, Tick begin_with, bool one_system, const char* operation);
     /// Runs a group whether or not the game is paused. A hit pauses it, and the rest of its tick is run afterwards.
     bool run(detail::Scheduler& group, Tick begin_with, Reach reach, const char* operation);
@@ -106,11 +113,17 @@ struct Agent::Parts {
     void detach();
     /// Tells the client all that is new, and that the world is at rest. `answer` is a reply to go with that.
     void publish(std::string_view answer = {});
+    /// Does as `publish` without waiting for the recorder's thread. Returns false if the news does not allow that.
+    bool publish_ahead();
     void tell_reports();
+    [[nodiscard]] bool has_reports() const;
     /// With `at_once`, a stack goes without the files and lines that have not been found yet.
     void tell_stacks(bool at_once = false);
     void tell_presenting_errors();
-    void write_state();
+    /// Whether a `state` is to be sent even if no step has been.
+    [[nodiscard]] bool is_state_due() const;
+    /// Appends the messages that end a batch. With `is_urgent`, the systems are among them however lately they were.
+    void write_state(std::string& out, bool is_urgent);
     /// Closes the connection if `action` throws, since that must never reach the game.
     template <class Action> void guarded(Action action);
 
@@ -184,6 +197,7 @@ struct Agent::Parts {
     Log<std::pair<Moment, std::string>> stacks{most_news};
     /// The latest MessagePack value of each topic, which an inspector is told now or when it attaches.
     std::map<std::string, std::string, std::less<>> reports;
+    bool has_printed_value_failure = false;
     std::unique_ptr<Recorder> recorder;
     std::unique_ptr<detail::Server> server;
     std::optional<Client> client;

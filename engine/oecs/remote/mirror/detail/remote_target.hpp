@@ -98,6 +98,8 @@ private:
     void end(std::string reason);
     void take(const Message& message);
     void take_hello(PackValue body);
+    void begin_history(History first);
+    void take_recording(PackValue body);
     void take_snapshot(PackValue body, std::size_t bytes);
     void take_step(Step step);
     void take_schema(PackValue body);
