@@ -1,6 +1,6 @@
 add_library(bench_saves STATIC saves.cpp)
 target_include_directories(bench_saves PUBLIC ${PROJECT_SOURCE_DIR}/tests PRIVATE ${PROJECT_SOURCE_DIR})
-target_compile_definitions(bench_saves PRIVATE OECS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(bench_saves PUBLIC OECS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(bench_saves PUBLIC oecs::debug)
 oecs_warnings(bench_saves)
 

@@ -1,4 +1,5 @@
-// From the save of a script to its first tick, without the window. The groups are "scripts" and "reloads".
+// From the save of a script to its first tick, without the window. The groups are "scripts", "script-headers" and
+// "reloads".
 
 #include <bench/scripts/saves.hpp>
 
@@ -6,6 +7,7 @@
 #include <oecs/debug/console.hpp>
 #include <oecs/host/modules/library.hpp>
 #include <oecs/host/scripts.hpp>
+#include <oecs/host/scripts/work_folder.hpp>
 
 #include <fstream>
 #include <malloc.h>
@@ -43,6 +45,56 @@ void run_saves() {
     time_saves("the same, recorded", true, true, cold_compile);
     const bench::Busy busy;
     time_saves("the same, every core busy", true, false, cold_compile);
+}
+
+/// Returns the median time from a save until its code has ticked, for a script with these first lines and parameters.
+double seconds_to_save(const char* game, const std::string& includes, const char* parameters, const char* condition) {
+    const oecs::detail::WorkFolder folder;
+    const auto save = [&](int version) {
+        std::ofstream{folder.path() / "probe.cpp"} << includes << "struct Probe { int version = 0; void tick("
+                                                   << parameters << ") { version = " << condition << " ? " << version
+                                                   << " : 0; } };\nOECS_BEHAVIOUR(Probe, version);\n";
+    };
+    save(0);
+    const auto session = oecs::Session::open({.name = game, .record = false});
+    oecs::Scripts& scripts = *session->watch_scripts(folder.path());
+    scripts.wait();
+    session->poll_scripts();
+    oecs::World& world = session->world();
+    const oecs::TypeId probe = world.type_id("Probe");
+    const std::vector<oecs::Entity> all = world.entities();
+    std::ranges::for_each(all, [&](oecs::Entity entity) { world.add(entity, probe); });
+    int version = 0;
+    return bench::interleave(15, {[&] {
+                                 scripts.wait_until_warm();
+                                 scripts.wait_for_checks();
+                                 // The waiting compiler is still reading its header.
+                                 std::this_thread::sleep_for(std::chrono::milliseconds{300});
+                                 const double seconds = bench::seconds_of([&] {
+                                     save(++version);
+                                     scripts.wait();
+                                     session->tick(bench::frame_seconds);
+                                 });
+                                 const auto has_run = [&](oecs::Entity entity) {
+                                     return world.is_alive(entity) &&
+                                            world.read(entity, probe).field("version").as_double() == version;
+                                 };
+                                 bench::check(std::ranges::any_of(all, has_run), "old code ran");
+                                 return seconds;
+                             }})
+        .front();
+}
+
+void run_headers() {
+    const double toy =
+        seconds_to_save("tictactoe", "#include <oecs/script.hpp>\n", "oecs::Tick now", "now.delta_time > 0");
+    const double real =
+        seconds_to_save("outpost", "#include \"" OECS_SOURCE_DIR "/games/outpost/components.hpp\"\n",
+                        "const outpost::Health& health, const outpost::Transform& at, const outpost::Brain& brain",
+                        "std::holds_alternative<outpost::Idle>(brain.state) || glm::length(at.position) > health.hp");
+    bench::report_times("a script with Outpost's components.hpp (peer: a toy)", real, toy, {Goal::AtMost, 2});
+    bench::report("  from its save to the end of a tick", figure(real * 1e3, " ms"), "", real * 1e3, " ms",
+                  {Goal::AtMost, 100});
 }
 
 struct Usage {
@@ -97,7 +149,8 @@ void run_reloads() {
 
 int main(int argc, char** argv) {
     const std::vector<std::string> wanted{argv + 1, argv + argc};
-    const std::pair<const char*, void (*)()> groups[] = {{"scripts", run_saves}, {"reloads", run_reloads}};
+    const std::pair<const char*, void (*)()> groups[] = {
+        {"scripts", run_saves}, {"script-headers", run_headers}, {"reloads", run_reloads}};
     try {
         for (const auto& [name, run] : groups) {
             if (wanted.empty() || std::ranges::find(wanted, name) != wanted.end()) {

@@ -183,6 +183,17 @@ void ScriptBuilder::finish(const fs::path& file, Script& script) {
         script.is_due = true;
         return;
     }
+    const auto needs_whole_preamble = [&](std::string_view failure) {
+        const bool does = ended->may_need_whole_preamble(failure);
+        if (does) {
+            warm_compilers().keep_whole(script.preamble());
+        }
+        return does;
+    };
+    if (!ended->process().succeeded() && needs_whole_preamble(ended->process().output())) {
+        script.is_due = true;
+        return;
+    }
     ScriptNews news{News::Failed, file, nullptr, ended->diagnostics(file), script.saved};
     std::set<fs::path> headers = ended->headers();
     script.is_due = changed_since(headers, script.started);
@@ -203,7 +214,8 @@ void ScriptBuilder::finish(const fs::path& file, Script& script) {
             warm_compilers().expect(script.preamble());
         }
     } catch (const Error& error) {
-        script.is_due = lacks_command(error.what()) && !std::exchange(script.game_runs_commands, true);
+        script.is_due = needs_whole_preamble(error.what()) ||
+                        (lacks_command(error.what()) && !std::exchange(script.game_runs_commands, true));
         news.diagnostics.insert(news.diagnostics.begin(), {.file = file, .message = error.what()});
     }
     news.compile_seconds = std::chrono::duration<double>{Clock::now() - script.saved}.count();

@@ -6,6 +6,7 @@
 #include <oecs/types/error.hpp>
 
 #include <algorithm>
+#include <array>
 #include <fstream>
 
 namespace oecs::detail {
@@ -153,8 +154,16 @@ bool Compilation::refused_header() const {
                process_->output().find(": error: #error " + std::string{header_refusal});
 }
 
+// Its headers may define a function that is not inline, or a type in an unnamed namespace.
+bool Compilation::may_need_whole_preamble(std::string_view failure) const {
+    const std::array signs{"multiple definition", "oecs_describe"};
+    return descriptions() != nullptr &&
+           std::ranges::any_of(signs, [&](const char* sign) { return failure.find(sign) != std::string_view::npos; });
+}
+
 std::vector<Diagnostic> Compilation::diagnostics(const fs::path& script) const {
-    const std::string output = (options_.header ? options_.header->process_->output() : "") + process_->output();
+    const Compilation* const preamble = descriptions() != nullptr ? descriptions() : options_.header.get();
+    const std::string output = (preamble != nullptr ? preamble->process_->output() : "") + process_->output();
     std::vector<Diagnostic> found = parse_diagnostics(output, script, toolchain_.foreign_);
     if (!process_->succeeded() && (found.empty() || found.front().is_warning)) {
         found.insert(found.begin(), {.file = script, .message = toolchain_.compiler_ + " failed", .details = output});
@@ -177,8 +186,13 @@ std::set<fs::path> Compilation::headers() const {
 // The compiler would take three times as long over this, reading libraries that the program has loaded already.
 // Library binds the symbols instead, for which their addresses have to stay writable.
 std::string Compilation::link() const {
-    ChildProcess linker{{toolchain_.linker_, "-shared", "--eh-frame-hdr", "-z", "noexecstack", "-z", "norelro",
-                         toolchain_.first_object_, file(".o"), toolchain_.last_object_, "-o", file(".so")}};
+    std::vector<std::string> arguments{toolchain_.linker_, "-shared", "--eh-frame-hdr", "-z",
+                                       "noexecstack",      "-z",      "norelro",        toolchain_.first_object_};
+    if (descriptions() != nullptr) {
+        arguments.push_back(descriptions()->file(".o"));
+    }
+    append(arguments, {file(".o"), toolchain_.last_object_, "-o", file(".so")});
+    ChildProcess linker{arguments};
     if (!linker.wait()) {
         throw Error{"it cannot be linked: " + linker.output()};
     }

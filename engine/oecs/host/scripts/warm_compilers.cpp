@@ -1,6 +1,7 @@
 #include <oecs/host/scripts/detail/warm_compilers.hpp>
 
 #include <oecs/host/scripts/detail/file_poll.hpp>
+#include <oecs/host/scripts/detail/preamble_text.hpp>
 
 #include <algorithm>
 
@@ -77,6 +78,12 @@ void WarmCompilers::give_up(const Preamble& preamble) {
     }
 }
 
+void WarmCompilers::keep_whole(const Preamble& preamble) {
+    if (Entry* entry = find(preamble)) {
+        *entry = {.preamble = preamble, .is_whole = true};
+    }
+}
+
 void WarmCompilers::forget(const fs::path& changed) {
     for (Entry& entry : entries_) {
         // What an unfinished or failed header reads is not known.
@@ -86,26 +93,55 @@ void WarmCompilers::forget(const fs::path& changed) {
     }
 }
 
-int WarmCompilers::advance() {
-    for (Entry& entry : entries_) {
-        if (entry.stage == Stage::Wanted) {
+void WarmCompilers::start_header(Entry& entry) {
+    entry.stage = Stage::Failed; // if it throws
+    const std::string text = entry.descriptions ? declarations_text(entry.preamble.text) : entry.preamble.text;
+    entry.header = std::make_shared<Compilation>(
+        toolchain_, Compilation::Options{.makes_header = true,
+                                         .game_runs_commands = entry.preamble.game_runs_commands,
+                                         .descriptions = entry.descriptions});
+    entry.header->start(text);
+    entry.stage = Stage::Precompiling;
+}
+
+int WarmCompilers::advance(Entry& entry) {
+    if (entry.stage == Stage::Wanted) {
+        entry.started = std::chrono::system_clock::now();
+        if (entry.is_whole) {
+            start_header(entry);
+        } else {
             entry.stage = Stage::Failed; // if it throws
-            entry.started = std::chrono::system_clock::now();
-            entry.header = std::make_shared<Compilation>(
-                toolchain_,
-                Compilation::Options{.makes_header = true, .game_runs_commands = entry.preamble.game_runs_commands});
-            entry.header->start(entry.preamble.text);
-            entry.stage = Stage::Precompiling;
+            entry.descriptions = std::make_shared<Compilation>(
+                toolchain_, Compilation::Options{.game_runs_commands = entry.preamble.game_runs_commands});
+            entry.descriptions->start(descriptions_text(entry.preamble.text));
+            entry.stage = Stage::Describing;
         }
-        if (entry.stage == Stage::Precompiling) {
-            if (!entry.header->process().poll()) {
-                return entry.header->process().descriptor();
-            }
-            entry.stage = entry.header->process().succeeded() ? Stage::Ready : Stage::Failed;
+    }
+    while (entry.stage == Stage::Describing || entry.stage == Stage::Precompiling) {
+        ChildProcess& process = (entry.stage == Stage::Describing ? entry.descriptions : entry.header)->process();
+        if (!process.poll()) {
+            return process.descriptor();
+        }
+        if (!process.succeeded() && entry.descriptions) {
+            entry.descriptions.reset();
+            start_header(entry);
+        } else if (entry.stage == Stage::Describing) {
+            start_header(entry);
+        } else {
+            entry.stage = process.succeeded() ? Stage::Ready : Stage::Failed;
             entry.headers = entry.header->headers();
         }
-        if (entry.stage == Stage::Ready && !entry.waiting) {
-            entry.waiting = start_compiler(entry);
+    }
+    if (entry.stage == Stage::Ready && !entry.waiting) {
+        entry.waiting = start_compiler(entry);
+    }
+    return -1;
+}
+
+int WarmCompilers::advance() {
+    for (Entry& entry : entries_) {
+        if (const int descriptor = advance(entry); descriptor >= 0) {
+            return descriptor;
         }
     }
     return -1;

@@ -77,6 +77,41 @@ private Q_SLOTS:
         COMPARE_TEXT(shop.ticked(), R"({"count": 4})");
     }
 
+    void aPrecompiledHeaderMeansWhatItWouldInTheScript_data() {
+        QTest::addColumn<QString>("header");
+        QTest::addColumn<QString>("in_script");
+        const QString step = "struct Step { int size = 4; };\nOECS_STRUCT(Step, size);\n";
+        const QString scale = "inline int scale() { return 10; }\n";
+        QTest::newRow("a described type") << step + scale << "";
+        QTest::newRow("a function that is not inline") << step + "int scale() { return 10; }\n"
+                                                       << "";
+        QTest::newRow("an unnamed namespace") << "namespace {\n" + step + "}\n" + scale << "";
+        QTest::newRow("a template that the script completes")
+            << step + "struct Late;\ntemplate <class T> int scale_of() { return T::scale; }\ninline int scale() { "
+                      "return scale_of<Late>(); }\n"
+            << "struct Late { static constexpr int scale = 10; };";
+    }
+    void aPrecompiledHeaderMeansWhatItWouldInTheScript() {
+        QFETCH(QString, header);
+        QFETCH(QString, in_script);
+        Workshop shop;
+        const auto script = [&](int version) {
+            return counter("count = step.size * scale() + " + std::to_string(version) + ';',
+                           "int count = 0; Step step;", "count, step",
+                           "#include \"step.hpp\"\n" + in_script.toStdString());
+        };
+        shop.write("step.hpp", header.toStdString() + "struct Spare { int n = 7; };\nOECS_COMPONENT(Spare, n);\n");
+        shop.start(script(0));
+        shop.run("add 2 Spare");
+        for (int version = 1; version < 3; ++version) {
+            shop.session.scripts()->wait_until_warm();
+            shop.save("counter.cpp", script(version));
+            COMPARE_TEXT(shop.problems(), "");
+            COMPARE_TEXT(shop.ticked(), R"({"count": 4)" + std::to_string(version) + R"(, "step": {"size": 4}})");
+            COMPARE_TEXT(shop.value("Spare"), R"({"n": 7})");
+        }
+    }
+
     void scriptHppBringsInNoStandardContainer() {
         Workshop shop;
         shop.save(

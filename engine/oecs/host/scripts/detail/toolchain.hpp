@@ -43,6 +43,8 @@ public:
         bool game_runs_commands = false;
         /// The compilation that has made the precompiled header to use, if any.
         std::shared_ptr<const Compilation> header{};
+        /// For a header that is made of `declarations_text`, this is the compilation of `descriptions_text`.
+        std::shared_ptr<const Compilation> descriptions{};
     };
 
     Compilation(Toolchain& toolchain, Options options);
@@ -56,6 +58,8 @@ public:
     [[nodiscard]] bool uses_header() const { return options_.header != nullptr; }
     /// Whether it failed because the compiler would not take the precompiled header.
     [[nodiscard]] bool refused_header() const;
+    /// Whether a failure with this text may come of having compiled the preamble apart from the script.
+    [[nodiscard]] bool may_need_whole_preamble(std::string_view failure) const;
 
     // ---- Once it has ended. Each includes what holds for its precompiled header. ----
 
@@ -68,6 +72,10 @@ public:
 
 private:
     [[nodiscard]] std::string file(const char* extension) const { return stem_ + extension; }
+    /// The compilation that has the code of its preamble's types, or null if it has that code itself.
+    [[nodiscard]] const Compilation* descriptions() const {
+        return (options_.header ? options_.header->options_ : options_).descriptions.get();
+    }
 
     const Toolchain& toolchain_;
     Options options_;

@@ -14,8 +14,8 @@ struct Preamble {
     friend bool operator==(const Preamble&, const Preamble&) = default;
 };
 
-/// Keeps compilers ready for the next save. For each of the preambles that were used last, it precompiles a header and
-/// keeps a compiler waiting with that loaded.
+/// Keeps compilers ready for the next save. For each of the preambles that were used last, it compiles the types
+/// that the preamble describes, precompiles a header, and keeps a compiler waiting with that loaded.
 class WarmCompilers {
 public:
     explicit WarmCompilers(Toolchain& toolchain) : toolchain_(toolchain) {}
@@ -27,6 +27,8 @@ public:
     [[nodiscard]] std::unique_ptr<Compilation> take(const Preamble& preamble);
     /// Stops using a header that the compiler refuses.
     void give_up(const Preamble& preamble);
+    /// From now on, has each script with this preamble make all of the preamble's code itself.
+    void keep_whole(const Preamble& preamble);
     /// Drops the headers that were made from this file, or from one in this folder.
     void forget(const std::filesystem::path& changed);
 
@@ -34,18 +36,23 @@ public:
     int advance();
 
 private:
-    enum class Stage : std::uint8_t { Wanted, Precompiling, Ready, Failed };
+    enum class Stage : std::uint8_t { Wanted, Describing, Precompiling, Ready, Failed };
 
     struct Entry {
         Preamble preamble;
         Stage stage = Stage::Wanted;
+        bool is_whole = false;
         std::chrono::system_clock::time_point started{};
+        std::shared_ptr<Compilation> descriptions{};
         std::shared_ptr<Compilation> header{};
         std::set<std::filesystem::path> headers{};
         std::unique_ptr<Compilation> waiting{};
     };
 
     [[nodiscard]] Entry* find(const Preamble& preamble);
+    /// Does as `advance` for one entry.
+    int advance(Entry& entry);
+    void start_header(Entry& entry);
     [[nodiscard]] std::unique_ptr<Compilation> start_compiler(const Entry& entry);
 
     Toolchain& toolchain_;
