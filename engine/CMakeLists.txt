@@ -66,7 +66,6 @@ if(on_linux)
     oecs_add_library(debug host debug why remote/mirror remote/plugins)
     set_source_files_properties(oecs/host/installation.cpp PROPERTIES COMPILE_DEFINITIONS
                                 "OECS_TO_PROGRAMS=\"${oecs_to_programs}\";OECS_TO_HEADERS=\"${oecs_to_headers}\"")
-    oecs_use(oecs_debug PACKAGE libdw-dev HEADER elfutils/libdwfl.h LIBRARY dw)
     target_link_libraries(oecs_debug PUBLIC oecs::agent oecs::tables PRIVATE oecs::probe ${CMAKE_DL_LIBS})
 
     foreach(library IN ITEMS oecs_tables oecs_agent oecs_probe oecs_foreign oecs_debug)

@@ -20,23 +20,57 @@ const Dwfl_Callbacks local_files{.find_elf = nullptr,
                                  .find_debuginfo = dwfl_build_id_find_debuginfo,
                                  .section_address = nullptr,
                                  .debuginfo_path = nullptr};
+const Dwfl_Callbacks no_other_file{.find_elf = nullptr,
+                                   .find_debuginfo = [](Dwfl_Module*, void**, const char*, Dwarf_Addr, const char*,
+                                                        const char*, GElf_Word, char**) { return -1; },
+                                   .section_address = nullptr,
+                                   .debuginfo_path = nullptr};
 
-// A library that was built again since it was loaded would describe other layouts than those in memory.
+// A library that was built again since it was loaded would describe other layouts than those in memory. A script
+// or module is loaded from a copy in memory, which also counts as deleted.
 bool was_replaced(std::uintptr_t address) {
     std::ifstream maps{"/proc/self/maps"};
     for (std::string line; std::getline(maps, line);) {
         char* rest = nullptr;
         if (std::strtoull(line.c_str(), &rest, 16) <= address && address < std::strtoull(rest + 1, nullptr, 16)) {
-            return line.ends_with(" (deleted)");
+            return line.ends_with(" (deleted)") && line.find(" /memfd:") == std::string::npos;
         }
     }
     return false;
 }
 
+// The inlined calls around an address, outermost first.
+void add_inlined_calls(const Die& scope, Dwarf_Addr address, std::vector<Die>& calls) {
+    for (const Die& child : scope.children()) {
+        const bool is_call = child.tag() == DW_TAG_inlined_subroutine;
+        if ((is_call || child.tag() == DW_TAG_lexical_block) && dwarf_haspc(child.get(), address) > 0) {
+            if (is_call) {
+                calls.push_back(child);
+            }
+            return add_inlined_calls(child, address, calls);
+        }
+    }
+}
+
+// dwarf_decl_file aborts on split DWARF in libdw 0.188, so files are looked up in the binary's own unit.
+std::string file_of(const Binary::Unit& unit, Dwarf_Word number) {
+    Dwarf_Files* files = nullptr;
+    std::size_t count = 0;
+    const bool has_it = dwarf_getsrcfiles(unit.lines.get(), &files, &count) == 0 && number < count;
+    const char* file = has_it ? dwarf_filesrc(files, number, nullptr, nullptr) : nullptr;
+    return file != nullptr ? file : "";
+}
+
 } // namespace
 
-Binary::Binary(const std::string& file, std::string name, std::uintptr_t base)
-    : name_(std::move(name)), session_(dwfl_begin(&local_files), &dwfl_end) {
+std::string demangled(const std::string& symbol) {
+    const std::unique_ptr<char, decltype(&std::free)> readable{
+        symbol.starts_with("_Z") ? abi::__cxa_demangle(symbol.c_str(), {}, {}, {}) : nullptr, &std::free};
+    return readable ? readable.get() : symbol;
+}
+
+Binary::Binary(const std::string& file, std::string name, std::uintptr_t base, bool finds_debug_file)
+    : name_(std::move(name)), session_(dwfl_begin(finds_debug_file ? &local_files : &no_other_file), &dwfl_end) {
     module_ = dwfl_report_elf(session_.get(), name_.c_str(), file.c_str(), -1, base, true);
     dwfl_report_end(session_.get(), nullptr, nullptr);
     Dwarf* const dwarf = module_ != nullptr ? dwfl_module_getdwarf(module_, &bias_) : nullptr;
@@ -50,15 +84,14 @@ Binary::Binary(const std::string& file, std::string name, std::uintptr_t base)
 }
 
 std::string Binary::symbol_at(std::uintptr_t address) const {
-    const char* found = module_ != nullptr ? dwfl_module_addrname(module_, address) : nullptr;
+    GElf_Off offset = 0;
+    GElf_Sym symbol{};
+    const char* const found = module_ != nullptr
+                                  ? dwfl_module_addrinfo(module_, address, &offset, &symbol, nullptr, nullptr, nullptr)
+                                  : nullptr;
     // Optimisers add endings such as `.lto_priv.0` and `.cold`.
-    std::string symbol = found != nullptr ? found : "";
-    symbol = symbol.substr(0, symbol.find_first_of(".@"));
-    if (char* readable = symbol.starts_with("_Z") ? abi::__cxa_demangle(symbol.c_str(), {}, {}, {}) : nullptr) {
-        symbol = readable;
-        std::free(readable);
-    }
-    return symbol;
+    const std::string name = found != nullptr && offset < symbol.st_size ? found : "";
+    return name.substr(0, name.find_first_of(".@"));
 }
 
 std::vector<Binary::Unit> Binary::units_at(Dwarf_Addr address) const {
@@ -112,6 +145,27 @@ std::vector<Die> Binary::functions_at(const Unit& unit, Dwarf_Addr address) {
         }
     }
     return found;
+}
+
+std::vector<Binary::Call> Binary::calls_at(const Unit& unit, Dwarf_Addr address) {
+    Dwarf_Line* const row = dwarf_getsrc_die(unit.lines.get(), address);
+    if (row == nullptr) {
+        return {};
+    }
+    std::vector<Die> functions = functions_at(unit, address);
+    functions.resize(1);
+    add_inlined_calls(Die{functions[0]}, address, functions);
+    const char* const file = dwarf_linesrc(row, nullptr, nullptr);
+    Call call{.function = {}, .file = file != nullptr ? file : ""};
+    dwarf_lineno(row, &call.line);
+    std::vector<Call> calls;
+    for (; !functions.empty(); functions.pop_back()) {
+        call.function = functions.back();
+        calls.push_back(call);
+        call.file = file_of(unit, call.function.number(DW_AT_call_file).value_or(~Dwarf_Word{0}));
+        call.line = static_cast<int>(call.function.number(DW_AT_call_line).value_or(0));
+    }
+    return calls;
 }
 
 // Entries do not know their parents, but each lies after its own and before that one's next sibling.
@@ -203,7 +257,7 @@ Binary* Binaries::at(const void* address) {
             *loaded->l_name != '\0' && was_replaced(reinterpret_cast<std::uintptr_t>(about.dli_fbase));
         const std::string name = std::filesystem::path{about.dli_fname}.filename();
         binary = std::make_unique<Binary>(is_stale ? "" : file, is_stale ? name + ", which has been replaced," : name,
-                                          loaded->l_addr);
+                                          loaded->l_addr, true);
     }
     return binary.get();
 }

@@ -49,28 +49,6 @@ std::string spelling_of(Binary& binary, const Die& type) {
     return type.tag() == DW_TAG_pointer_type ? "*" : binary.qualified_name(type);
 }
 
-// The inlined calls around an address, outermost first.
-void add_inlined_calls(const Die& scope, Dwarf_Addr address, std::vector<Die>& calls) {
-    for (const Die& child : scope.children()) {
-        const bool is_call = child.tag() == DW_TAG_inlined_subroutine;
-        if ((is_call || child.tag() == DW_TAG_lexical_block) && dwarf_haspc(child.get(), address) > 0) {
-            if (is_call) {
-                calls.push_back(child);
-            }
-            return add_inlined_calls(child, address, calls);
-        }
-    }
-}
-
-// dwarf_decl_file aborts on split DWARF in libdw 0.188, so files are looked up in the binary's own unit.
-std::string file_of(const Binary::Unit& unit, Dwarf_Word number) {
-    Dwarf_Files* files = nullptr;
-    std::size_t count = 0;
-    const bool has_it = dwarf_getsrcfiles(unit.lines.get(), &files, &count) == 0 && number < count;
-    const char* file = has_it ? dwarf_filesrc(files, number, nullptr, nullptr) : nullptr;
-    return file != nullptr ? file : "";
-}
-
 } // namespace
 
 struct DebugInfo::Parts {
@@ -137,7 +115,8 @@ DebugInfo::Found DebugInfo::find_type(std::string_view name, std::span<const voi
 
 std::string DebugInfo::function_name(const void* code) {
     const Binary* binary = parts_->binaries.at(code);
-    return binary != nullptr ? bare_function_name(binary->symbol_at(reinterpret_cast<std::uintptr_t>(code))) : "";
+    return binary != nullptr ? bare_function_name(demangled(binary->symbol_at(reinterpret_cast<std::uintptr_t>(code))))
+                             : "";
 }
 
 std::vector<SourceFrame> DebugInfo::frames_at(const void* code) {
@@ -147,25 +126,14 @@ std::vector<SourceFrame> DebugInfo::frames_at(const void* code) {
     }
     const Dwarf_Addr address = binary->own_address(reinterpret_cast<std::uintptr_t>(code));
     for (const Binary::Unit& unit : binary->units_at(address)) {
-        std::vector<Die> calls = binary->functions_at(unit, address);
-        Dwarf_Line* const row = dwarf_getsrc_die(unit.lines.get(), address);
-        if (calls.empty() || row == nullptr) {
-            continue;
-        }
-        calls.resize(1);
-        add_inlined_calls(Die{calls[0]}, address, calls);
-        const char* const file = dwarf_linesrc(row, nullptr, nullptr);
-        SourceFrame place{"", file != nullptr ? file : ""};
-        dwarf_lineno(row, &place.line);
         std::vector<SourceFrame> frames;
-        for (; !calls.empty(); calls.pop_back()) {
-            place.function = binary->qualified_name(calls.back());
-            place.function = place.function.starts_with("operator") ? place.function : plain_type_name(place.function);
-            frames.push_back(place);
-            place.file = file_of(unit, calls.back().number(DW_AT_call_file).value_or(~Dwarf_Word{0}));
-            place.line = static_cast<int>(calls.back().number(DW_AT_call_line).value_or(0));
+        for (const Binary::Call& call : binary->calls_at(unit, address)) {
+            const std::string name = call.function ? binary->qualified_name(call.function) : function_name(code);
+            frames.push_back({name.starts_with("operator") ? name : plain_type_name(name), call.file, call.line});
         }
-        return frames;
+        if (!frames.empty()) {
+            return frames;
+        }
     }
     const std::string symbol = function_name(code);
     return {{symbol.empty() ? "(in " + binary->name() + ')' : symbol}};

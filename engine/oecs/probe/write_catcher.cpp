@@ -2,6 +2,7 @@
 
 #include <oecs/control/labels.hpp>
 #include <oecs/core/world.hpp>
+#include <oecs/probe/debug_info.hpp>
 
 #include <algorithm>
 
@@ -95,9 +96,11 @@ void WriteCatcher::explain(Hit& hit) {
         hit.message += now == nullptr ? "" : "; no line was caught: the value was moved, or written by a new thread";
         return;
     }
+    // It is read afresh, since a script that was saved may lie where its last version did.
+    DebugInfo debug_info;
     std::vector<SourceFrame> frames;
     for (const void* call : calls) {
-        std::ranges::copy(debug_info_.frames_at(call), std::back_inserter(frames));
+        std::ranges::copy(debug_info.frames_at(call), std::back_inserter(frames));
         if (frames.back().function == "main") {
             break;
         }

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <oecs/control/condition.hpp>
-#include <oecs/probe/debug_info.hpp>
 #include <oecs/probe/write_trap.hpp>
 #include <oecs/schema/field_path.hpp>
+
+#include <span>
 
 namespace oecs::detail {
 
@@ -39,7 +40,6 @@ private:
     const World& world_;
     Locate locate_;
     std::vector<Watched> watched_;
-    DebugInfo debug_info_;
 };
 
 } // namespace oecs::detail

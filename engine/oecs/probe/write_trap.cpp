@@ -1,5 +1,6 @@
 #include <oecs/probe/write_trap.hpp>
 
+#include <oecs/probe/detail/debug_registers.hpp>
 #include <oecs/types/error.hpp>
 
 #include <algorithm>
@@ -9,12 +10,14 @@
 #include <filesystem>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 #include <execinfo.h>
 #include <fmt/core.h>
 #include <linux/hw_breakpoint.h>
 #include <linux/perf_event.h>
 #include <sys/syscall.h>
+#include <sys/uio.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -29,6 +32,9 @@ std::mutex traps_lock;
 std::array<std::atomic<WriteTrap*>, 4> traps{};
 std::atomic<int> handlers_running{0};
 struct sigaction handler_before {};
+bool has_handler = false;
+/// Whether `set_debug_registers` may have left a watchpoint in some thread.
+std::atomic<bool> has_set_registers{false};
 
 const void* instruction_after([[maybe_unused]] const ucontext_t& context) {
 #ifdef __x86_64__
@@ -39,7 +45,8 @@ const void* instruction_after([[maybe_unused]] const ucontext_t& context) {
 }
 
 void on_trap(int signal, siginfo_t* about, void* context) {
-    if (about->si_code != trap_from_perf) {
+    const bool is_from_registers = about->si_code == TRAP_HWBKPT && has_set_registers;
+    if (about->si_code != trap_from_perf && !is_from_registers) {
         // It is the game's own, such as that of a failed assertion, and has to end as it would without us.
         if ((handler_before.sa_flags & SA_SIGINFO) != 0) {
             handler_before.sa_sigaction(signal, about, context);
@@ -56,7 +63,7 @@ void on_trap(int signal, siginfo_t* about, void* context) {
     for (const auto& slot : traps) {
         WriteTrap* const trap = slot.load();
         // Only the word that was written is sure to be there still: another trap's memory may have been freed.
-        if (trap != nullptr && trap->covers(about->si_addr)) {
+        if (trap != nullptr && (is_from_registers ? trap->is_readable() : trap->covers(about->si_addr))) {
             trap->note_write(instruction_after(*static_cast<const ucontext_t*>(context)));
         }
     }
@@ -66,11 +73,12 @@ void on_trap(int signal, siginfo_t* about, void* context) {
 
 std::string why_no_watchpoint(int error) {
     if (error == EACCES || error == EPERM) {
-        return "this system forbids watchpoints to users; allow them with `sysctl kernel.perf_event_paranoid=2`";
+        return "a debugger holds the game, or this system forbids watchpoints both through perf and through ptrace; "
+               "allow them with `sysctl kernel.perf_event_paranoid=2`";
     }
     return error == ENOSPC ? "the processor's four watchpoints of 8 bytes are in use; choose a smaller field, or "
                              "remove another breakpoint"
-                           : fmt::format("no watchpoint can be set, which takes Linux 5.13: {}", std::strerror(error));
+                           : fmt::format("no watchpoint can be set: {}", std::strerror(error));
 }
 
 } // namespace
@@ -87,7 +95,7 @@ WriteTrap::WriteTrap(const void* address, std::size_t size) : address_(address),
     // The first call loads the unwinder, which a signal handler must not do.
     backtrace(frames_.data(), 1);
     reset();
-    if (std::ranges::all_of(traps, [](const auto& held) { return held.load() == nullptr; })) {
+    if (!std::exchange(has_handler, true)) {
         struct sigaction action {};
         action.sa_sigaction = on_trap;
         action.sa_flags = SA_SIGINFO | SA_RESTART;
@@ -95,7 +103,15 @@ WriteTrap::WriteTrap(const void* address, std::size_t size) : address_(address),
     }
     slot->store(this);
     try {
-        arm();
+        int error = open_events();
+        if (error != 0 && error != ENOSPC) {
+            std::ranges::for_each(std::exchange(events_, {}), close);
+            uses_registers_ = true;
+            error = update_registers();
+        }
+        if (error != 0) {
+            throw Error{why_no_watchpoint(error)};
+        }
     } catch (...) {
         disarm();
         throw;
@@ -107,7 +123,27 @@ WriteTrap::~WriteTrap() {
     disarm();
 }
 
-void WriteTrap::arm() {
+int WriteTrap::update_registers() {
+    std::vector<std::uintptr_t> words;
+    for (const auto& slot : traps) {
+        if (const WriteTrap* const trap = slot.load(); trap != nullptr && trap->uses_registers_) {
+            const auto first = reinterpret_cast<std::uintptr_t>(trap->address_);
+            for (std::uintptr_t word = first / word_bytes * word_bytes; word < first + trap->size_;
+                 word += word_bytes) {
+                words.push_back(word);
+            }
+        }
+    }
+    if (words.size() > traps.size()) {
+        return ENOSPC;
+    }
+    has_set_registers = true;
+    const int error = set_debug_registers(words);
+    has_set_registers = error != 0 || !words.empty();
+    return error;
+}
+
+int WriteTrap::open_events() {
     perf_event_attr event{};
     event.type = PERF_TYPE_BREAKPOINT;
     event.size = sizeof event;
@@ -127,10 +163,11 @@ void WriteTrap::arm() {
             if (opened >= 0) {
                 events_.push_back(static_cast<int>(opened));
             } else if (errno != ESRCH) {
-                throw Error{why_no_watchpoint(errno)};
+                return errno;
             }
         }
     }
+    return 0;
 }
 
 void WriteTrap::disarm() noexcept {
@@ -138,10 +175,16 @@ void WriteTrap::disarm() noexcept {
     for (auto& slot : traps) {
         slot.store(slot.load() == this ? nullptr : slot.load());
     }
+    try {
+        uses_registers_ ? (void)update_registers() : void();
+    } catch (const std::exception&) {
+        // The watchpoint stays, and so does the handler, which ignores it.
+    }
     while (handlers_running > 0) {
         std::this_thread::yield();
     }
-    if (std::ranges::all_of(traps, [](const auto& held) { return held.load() == nullptr; })) {
+    if (!has_set_registers && std::ranges::all_of(traps, [](const auto& held) { return held.load() == nullptr; })) {
+        has_handler = false;
         sigaction(SIGTRAP, &handler_before, nullptr);
     }
 }
@@ -152,6 +195,13 @@ bool WriteTrap::covers(const void* word) const noexcept {
     // One instruction may write several words, of which the kernel names one.
     constexpr std::uintptr_t page_bytes = 4096;
     return written / page_bytes == first / page_bytes || written / page_bytes == (first + size_ - 1) / page_bytes;
+}
+
+bool WriteTrap::is_readable() const noexcept {
+    std::array<std::byte, max_bytes> copy{};
+    const iovec to{copy.data(), size_};
+    const iovec from{const_cast<void*>(address_), size_};
+    return process_vm_readv(getpid(), &to, 1, &from, 1, 0) == static_cast<ssize_t>(size_);
 }
 
 void WriteTrap::note_write(const void* next_instruction) noexcept {

@@ -8,7 +8,8 @@
 namespace oecs::detail {
 
 /// Notes the stack of the first instruction that changes some bytes, on any thread that the process has now. It uses
-/// the processor's watchpoints, of which there are four, so nothing else is slowed down.
+/// the processor's watchpoints, of which there are four, so nothing else is slowed down. It asks for them through
+/// perf or, where a distribution keeps that from its users, through ptrace.
 class WriteTrap {
 public:
     static constexpr std::size_t max_bytes = 32;
@@ -25,18 +26,22 @@ public:
     /// Forgets the write, and waits for the next.
     void reset();
 
-    /// The signal handler calls these two.
+    /// The signal handler calls these three.
     [[nodiscard]] bool covers(const void* word) const noexcept;
+    [[nodiscard]] bool is_readable() const noexcept;
     void note_write(const void* next_instruction) noexcept;
 
 private:
-    void arm();
+    /// These two return 0, or else the `errno` of the failure.
+    int open_events();
+    static int update_registers();
     void disarm() noexcept;
 
     const void* address_;
     std::size_t size_;
     std::array<std::byte, max_bytes> seen_{};
     std::vector<int> events_;
+    bool uses_registers_ = false;
     std::atomic<bool> sprung_{false};
     std::array<void*, 64> frames_{};
     std::atomic<std::size_t> frame_count_{0};

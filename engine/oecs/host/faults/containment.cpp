@@ -3,7 +3,7 @@
 #include <oecs/core/state/state.hpp>
 #include <oecs/host/fault_barrier.hpp>
 #include <oecs/host/faults/detail/fault_signals.hpp>
-#include <oecs/host/faults/pinned_stack.hpp>
+#include <oecs/probe/pinned_stack.hpp>
 #include <oecs/systems/system_group.hpp>
 
 #include <dlfcn.h>

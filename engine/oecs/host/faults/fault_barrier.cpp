@@ -4,7 +4,7 @@
 #include <oecs/host/faults/detail/guarded_thread.hpp>
 #include <oecs/host/faults/detail/throw_trace.hpp>
 #include <oecs/host/faults/detail/watchdog.hpp>
-#include <oecs/host/faults/pinned_stack.hpp>
+#include <oecs/probe/pinned_stack.hpp>
 #include <oecs/systems/scheduler.hpp>
 #include <oecs/systems/system_group.hpp>
 

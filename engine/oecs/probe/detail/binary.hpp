@@ -20,11 +20,20 @@ public:
         Die root;
     };
 
-    /// `base` is what the loader added to the file's addresses.
-    Binary(const std::string& file, std::string name, std::uintptr_t base);
+    /// One of the calls that an instruction lies in, with the place that it has reached. The function is none if only
+    /// the line is known.
+    struct Call {
+        Die function;
+        std::string file;
+        int line = 0;
+    };
+
+    /// `base` is what the loader added to the file's addresses. With `finds_debug_file`, the debug information may be
+    /// in another file of this machine.
+    Binary(const std::string& file, std::string name, std::uintptr_t base, bool finds_debug_file);
 
     [[nodiscard]] const std::string& name() const { return name_; }
-    /// Returns the demangled name of the symbol that has this address, or nothing.
+    /// Returns the mangled name of the symbol that has this address, or nothing.
     [[nodiscard]] std::string symbol_at(std::uintptr_t address) const;
 
     /// Turns an address of the process into one of the debug information.
@@ -33,6 +42,9 @@ public:
     /// Returns the units that claim code at that address. There are several if the linker merged their functions.
     [[nodiscard]] std::vector<Unit> units_at(Dwarf_Addr address) const;
     [[nodiscard]] std::vector<Die> functions_at(const Unit& unit, Dwarf_Addr address);
+    /// Returns the calls that were inlined at an address, innermost first, and then its own function. There are none if
+    /// the unit has no line for it.
+    [[nodiscard]] std::vector<Call> calls_at(const Unit& unit, Dwarf_Addr address);
 
     /// Returns the names of the namespaces and classes around an entry, outermost first, and then its own.
     [[nodiscard]] std::vector<std::string> path_of(Die entry);
@@ -72,6 +84,9 @@ public:
 private:
     std::map<std::pair<std::uintptr_t, std::string>, std::unique_ptr<Binary>> opened_;
 };
+
+/// Returns a symbol as C++ spells it, or as it is if it is not mangled.
+[[nodiscard]] std::string demangled(const std::string& symbol);
 
 inline constexpr std::string_view unnamed_namespace = "(anonymous namespace)";
 

@@ -1,6 +1,6 @@
 #include <oecs/why/rerun/detail/source_stack.hpp>
 
-#include <oecs/host/faults/pinned_stack.hpp>
+#include <oecs/probe/pinned_stack.hpp>
 
 #include <algorithm>
 

@@ -1,20 +1,14 @@
-// From addresses to functions, files and lines. This is the only place that knows libdw.
+#include <oecs/probe/pinned_stack.hpp>
 
-#include <oecs/host/faults/pinned_stack.hpp>
-
+#include <oecs/probe/detail/binary.hpp>
 #include <oecs/schema/loaded_code.hpp>
 
 #include <algorithm>
 #include <charconv>
-#include <cstdlib>
 #include <map>
-#include <memory>
 #include <mutex>
 
-#include <cxxabi.h>
 #include <dlfcn.h>
-#include <dwarf.h>
-#include <elfutils/libdwfl.h>
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <link.h>
@@ -24,53 +18,20 @@ namespace oecs::detail {
 
 namespace {
 
-template <class T> using Allocated = std::unique_ptr<T, decltype(&std::free)>;
-
-std::string demangled(const char* name) {
-    if (name == nullptr) {
-        return {};
-    }
-    const bool mangled = std::string_view{name}.starts_with("_Z");
-    const Allocated<char> text{mangled ? abi::__cxa_demangle(name, nullptr, nullptr, nullptr) : nullptr, &std::free};
-    std::string readable = text ? text.get() : name;
+std::string readable_name(const std::string& symbol) {
+    std::string readable = demangled(symbol);
     constexpr std::string_view string =
         "std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >";
     for (std::size_t at = 0; (at = readable.find(string, at)) != std::string::npos;) {
         readable.replace(at, string.size(), "std::string");
     }
-    return readable.substr(0, readable.find(" [clone "));
+    return readable;
 }
 
 std::string name_of(Dwarf_Die& function) {
     Dwarf_Attribute attribute;
     const char* linked = dwarf_formstring(dwarf_attr_integrate(&function, DW_AT_linkage_name, &attribute));
-    return demangled(linked != nullptr ? linked : dwarf_diename(&function));
-}
-
-Dwarf_Word number_of(Dwarf_Die& entry, unsigned name) {
-    Dwarf_Attribute attribute;
-    Dwarf_Word number = 0;
-    dwarf_formudata(dwarf_attr(&entry, name, &attribute), &number);
-    return number;
-}
-
-/// Appends the inlined calls around `address`, outermost first. Returns whether any entry below `parent` has it.
-/// A lambda's code may be described inside the function that made it, which need not have the address; only a
-/// `thorough` search looks there, and that reads all of the unit.
-bool find_inlined(Dwarf_Die& parent, Dwarf_Addr address, int depth, bool thorough, std::vector<Dwarf_Die>& calls) {
-    Dwarf_Die child;
-    for (bool more = depth < 256 && dwarf_child(&parent, &child) == 0; more;
-         more = dwarf_siblingof(&child, &child) == 0) {
-        const bool has_it = dwarf_haspc(&child, address) > 0;
-        if (has_it && dwarf_tag(&child) == DW_TAG_inlined_subroutine) {
-            calls.push_back(child);
-        }
-        const bool may_have_it = has_it || thorough || dwarf_tag(&child) == DW_TAG_namespace;
-        if ((may_have_it && find_inlined(child, address, depth + 1, thorough, calls)) || has_it) {
-            return true;
-        }
-    }
-    return false;
+    return readable_name(linked != nullptr ? linked : std::string{Die{function}.name()});
 }
 
 void find_ticks(Dwarf_Die& parent, int depth, std::vector<StackFrame>& ticks) {
@@ -110,84 +71,28 @@ void add_lost_tick(Dwarf_Die& unit, std::vector<StackFrame>& frames) {
     }
 }
 
-/// One file's symbols and debug information. It never looks for another file, on this machine or on a server.
-class DebugFile {
-public:
-    explicit DebugFile(int file) {
-        static constexpr Dwfl_Callbacks callbacks{nullptr,
-                                                  [](Dwfl_Module*, void**, const char*, Dwarf_Addr, const char*,
-                                                     const char*, GElf_Word, char**) { return -1; },
-                                                  dwfl_offline_section_address, nullptr};
-        session_.reset(dwfl_begin(&callbacks));
-        const int own = session_ ? fcntl(file, F_DUPFD_CLOEXEC, 0) : -1;
-        if (own < 0) {
-            return;
+/// Returns at least one frame, with the innermost first.
+std::vector<StackFrame> stack_frames_at(Binary& binary, std::uintptr_t address) {
+    const std::string symbol = readable_name(binary.symbol_at(address));
+    for (const Binary::Unit& unit : binary.units_at(binary.own_address(address))) {
+        std::vector<StackFrame> found;
+        for (const Binary::Call& call : binary.calls_at(unit, binary.own_address(address))) {
+            found.push_back({call.function ? name_of(*call.function.get()) : "", call.file, call.line});
         }
-        module_ = dwfl_report_elf(session_.get(), "", "", own, 0, true);
-        if (module_ == nullptr) {
-            close(own);
+        if (found.empty()) {
+            continue;
         }
-        dwfl_report_end(session_.get(), nullptr, nullptr);
-    }
-
-    /// Innermost first, and at least one.
-    [[nodiscard]] std::vector<StackFrame> frames(Dwarf_Addr address) const {
-        std::vector<StackFrame> found(1);
-        if (module_ == nullptr) {
-            return found;
-        }
-        Dwarf_Die unit;
-        const bool has_unit = find_unit(address, unit);
-        if (has_unit) {
-            Dwarf_Line* line = dwarf_getsrc_die(&unit, address);
-            if (const char* file = line != nullptr ? dwarf_linesrc(line, nullptr, nullptr) : nullptr) {
-                found.back().file = file;
-                dwarf_lineno(line, &found.back().line);
-            }
-            std::vector<Dwarf_Die> calls;
-            if (!find_inlined(unit, address, 0, false, calls)) {
-                find_inlined(unit, address, 0, true, calls);
-            }
-            Dwarf_Files* files = nullptr;
-            dwarf_getsrcfiles(&unit, &files, nullptr);
-            std::for_each(calls.rbegin(), calls.rend(), [&](Dwarf_Die& call) {
-                found.back().function = name_of(call);
-                const char* file = dwarf_filesrc(files, number_of(call, DW_AT_call_file), nullptr, nullptr);
-                found.push_back({{}, file != nullptr ? file : "", static_cast<int>(number_of(call, DW_AT_call_line))});
-            });
-        }
-        GElf_Off offset = 0;
-        GElf_Sym symbol{};
-        const char* name = dwfl_module_addrinfo(module_, address, &offset, &symbol, nullptr, nullptr, nullptr);
-        found.back().function = offset < symbol.st_size ? demangled(name) : "";
-        if (has_unit) {
-            add_lost_tick(unit, found);
-            Dwarf_Attribute attribute;
-            const char* folder = dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute));
-            for (StackFrame& frame : found) {
-                frame.folder = folder != nullptr ? folder : "";
-            }
+        found.back().function = symbol;
+        add_lost_tick(*unit.lines.get(), found);
+        Dwarf_Attribute attribute;
+        const char* folder = dwarf_formstring(dwarf_attr(unit.lines.get(), DW_AT_comp_dir, &attribute));
+        for (StackFrame& frame : found) {
+            frame.folder = folder != nullptr ? folder : "";
         }
         return found;
     }
-
-private:
-    // Clang writes no index of addresses, so the units are asked one by one.
-    bool find_unit(Dwarf_Addr address, Dwarf_Die& found) const {
-        Dwarf_Addr bias = 0;
-        Dwarf* const dwarf = dwfl_module_getdwarf(module_, &bias);
-        for (Dwarf_CU* unit = nullptr;
-             dwarf != nullptr && dwarf_get_units(dwarf, unit, &unit, nullptr, nullptr, &found, nullptr) == 0;) {
-            if (dwarf_haspc(&found, address) > 0) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    std::unique_ptr<Dwfl, decltype(&dwfl_end)> session_{nullptr, &dwfl_end};
-    Dwfl_Module* module_ = nullptr;
-};
+    return {{symbol, {}}};
+}
 
 } // namespace
 
@@ -234,16 +139,16 @@ std::vector<StackFrame> PinnedStack::offsets() const {
 std::vector<StackFrame> PinnedStack::frames() const {
     static std::mutex libdw_mutex;
     const std::lock_guard lock{libdw_mutex};
-    std::vector<DebugFile> files;
+    std::vector<Binary> files;
     for (const Library& library : libraries_) {
-        files.emplace_back(library.file);
+        files.emplace_back("/proc/self/fd/" + std::to_string(library.file), library.path, 0, false);
     }
     std::map<std::pair<std::size_t, std::uintptr_t>, std::vector<StackFrame>> known;
     std::vector<StackFrame> trace;
     for (const Place& place : places_) {
         std::vector<StackFrame>& found = known[{place.library, place.address}];
         if (found.empty()) {
-            found = files[place.library].frames(place.address);
+            found = stack_frames_at(files[place.library], place.address);
         }
         trace.insert(trace.end(), found.begin(), found.end());
         if (trace.back().function.empty()) {
