@@ -88,6 +88,17 @@ public:
     /// Within a tick, makes the rest of the caller's scope a system with that name.
     Scope system(std::string_view name) { return {debugger_, name}; }
 
+    /// Shows a further registry, which the inspector lists under that name. It shares this debugger's ticks and
+    /// systems, and a pause in either holds both. It must last until `remove`, or as long as the debugger.
+    template <class Registry> void add(Registry& registry, const std::string& name, const EnttOptions& options = {}) {
+        debugger_.add(std::make_unique<foreign::EnttWorld<Registry>>(registry), name, options);
+    }
+    void remove(const std::string& name) { debugger_.remove(name); }
+
+    /// A step or a breakpoint can stop the game between two systems. `frame` is then called some 60 times a second, to
+    /// keep the game's window alive. Within it `tick` is false, so it may be the game's whole frame. It must not throw.
+    void while_stopped(std::function<void()> frame) { debugger_.while_stopped(std::move(frame)); }
+
     /// Shows an object outside the registry as a singleton with that name, until `unwatch`. It must last that long, or
     /// as long as the debugger. A const object cannot be edited.
     template <class T> void watch(const std::string& name, T& object) {
@@ -128,6 +139,11 @@ public:
 
     Scope tick(float /*delta_time*/ = -1) { return {}; }
     Scope system(std::string_view /*name*/) { return {}; }
+    template <class Registry> void add(Registry& /*registry*/, std::string_view /*name*/) {}
+    template <class Registry>
+    void add(Registry& /*registry*/, std::string_view /*name*/, const EnttOptions& /*options*/) {}
+    void remove(std::string_view /*name*/) {}
+    template <class Frame> void while_stopped(Frame&& /*frame*/) {}
     template <class T> void watch(std::string_view /*name*/, T& /*object*/) {}
     void unwatch(std::string_view /*name*/) {}
     template <class Filter> void on_edit(Filter&& /*filter*/) {}

@@ -1,68 +1,73 @@
 #include <oecs/foreign/debugger.hpp>
 
-#include <oecs/core/foreign.hpp>
+#include <oecs/core/internal/at_exit.hpp>
 #include <oecs/foreign/detail/call_tracer.hpp>
-#include <oecs/foreign/detail/edits.hpp>
-#include <oecs/foreign/detail/tick_steps.hpp>
-#include <oecs/probe/write_catcher.hpp>
-#include <oecs/remote/agent.hpp>
-#include <oecs/remote/agent/plugin.hpp>
+#include <oecs/foreign/detail/served_world.hpp>
 
 #include <algorithm>
-#include <cmath>
 #include <cstdio>
+#include <list>
 #include <thread>
 
 namespace oecs::foreign {
 
-/// Stands between the game's loop and an agent on the mirror. The game runs its ticks itself, so an inspector's request
-/// to tick or step waits until the game has got there.
-class Debugger::Parts final : public detail::AgentPlugin, CallTracer::Listener {
+/// Follows the game's loop through its ticks and systems for all its worlds, and holds it while an inspector wants
+/// that.
+class Debugger::Parts final : CallTracer::Listener {
 public:
     Parts(Debugger& debugger, Ecs& ecs, const std::string& name, const Options& options)
-        : debugger_(debugger), mirror_(world_, ecs, options), tracer_(ecs, mirror_.debug_info(), *this),
-          catcher_(world_, std::bind_front(&Mirror::locate, &mirror_)) {
-        AgentOptions given;
-        given.history_bytes = options.history_bytes;
-        given.file = options.file;
-        if (options.history_bytes > 0 || !options.file.empty()) {
-            mirror_.update_all();
-        }
-        // The agent is a member, and so needs no share of its plug-in.
-        agent_.emplace(world_, systems_, name, given, std::shared_ptr<AgentPlugin>{std::shared_ptr<void>{}, this});
-    }
+        : debugger_(debugger), tracer_(ecs, add(ecs, name, options).world.mirror().debug_info(), *this) {}
 
-    ~Parts() override {
-        tracer_.stop();
-        steps_.abandon();
-        agent_.reset();
-    }
+    /// A world, with its ECS unless that is the first.
+    struct Entry {
+        template <class... Arguments>
+        explicit Entry(Arguments&&... arguments) : world(std::forward<Arguments>(arguments)...) {}
 
-    [[nodiscard]] const Agent& agent() const { return *agent_; }
-    [[nodiscard]] Mirror& mirror() { return mirror_; }
+        std::unique_ptr<Ecs> ecs;
+        ServedWorld world;
+    };
 
     EditFilter filter;
+    std::function<void()> while_stopped;
     bool has_failed = false;
+    /// Whether `while_stopped` is running, in which there are no ticks and no systems.
+    bool is_calling_back = false;
+
+    Entry& add(Ecs& ecs, const std::string& name, const Options& options) {
+        if (any([&](const ServedWorld& world) { return world.name() == name; })) {
+            throw Error{"it has a world of that name already"};
+        }
+        return worlds_.emplace_back(ecs, name, options, filter, [this] { each(&ServedWorld::cut_run_short); });
+    }
+
+    void remove(const std::string& name) {
+        worlds_.remove_if([&](const Entry& entry) { return entry.ecs && entry.world.name() == name; });
+    }
+
+    [[nodiscard]] Mirror& first_mirror() { return worlds_.front().world.mirror(); }
+    [[nodiscard]] bool is_paused() const {
+        return any([](const ServedWorld& world) { return world.agent().is_paused(); });
+    }
+    [[nodiscard]] bool is_attached() const {
+        return any([](const ServedWorld& world) { return world.agent().is_attached(); });
+    }
 
     bool begin_tick(const void* frame, float delta_time) {
+        if (is_calling_back) {
+            return false;
+        }
         if (ticks_open_ > 0) {
             ++ticks_open_;
             return true;
         }
-        if (is_recorded()) {
-            agent_->is_paused() ? mirror_.update_all() : steps_.catch_up();
-        }
-        agent_->poll();
+        each(&ServedWorld::serve, true);
         if (is_held()) {
-            catcher_.follow();
             return false;
         }
         ticks_open_ = 1;
-        is_traced_ = is_recorded();
+        each(&ServedWorld::begin_tick, delta_time);
+        is_traced_ = any(&ServedWorld::is_traced);
         if (is_traced_) {
-            const bool is_timed = delta_time >= 0 && std::isfinite(delta_time);
-            steps_.begin_tick(is_timed ? Tick{TickType::Timed, delta_time} : Tick{});
-            catcher_.follow();
             tracer_.start(frame);
         }
         return true;
@@ -72,97 +77,77 @@ public:
         if (ticks_open_ == 0 || --ticks_open_ > 0) {
             return;
         }
-        if (!std::exchange(is_traced_, false)) {
-            ++detail::state_of(world_).progress.clock.tick;
-            return;
+        if (std::exchange(is_traced_, false)) {
+            tracer_.stop();
         }
-        tracer_.stop();
         if (!running_.empty()) {
             running_.clear();
-            steps_.end_system();
+            each(&ServedWorld::end_system);
         }
-        steps_.end_tick();
-        catcher_.follow();
-        if (run_) {
-            run_->ended = true;
-        }
-        if (agent_->is_attached()) {
-            agent_->poll();
-        }
+        each(&ServedWorld::end_tick);
     }
 
     void begin_system(std::string_view name, bool is_by_hand) {
-        if (!is_traced_) {
+        if (!is_traced_ || is_calling_back) {
             return;
         }
         is_by_hand ? tracer_.hold() : void();
         if (!running_.empty()) {
-            steps_.end_system();
+            each(&ServedWorld::end_system);
         }
         running_.emplace_back(name.empty() ? "(unnamed)" : name);
-        steps_.reach_system(running_.back());
-        stop_if_wanted();
-        catcher_.follow();
-        steps_.begin_system(false);
+        each(&ServedWorld::reach_system, running_.back());
+        each(&ServedWorld::end_run_if_due);
+        if (is_held()) {
+            wait_while_held();
+        }
+        each(&ServedWorld::begin_system);
     }
 
     void end_system(bool is_by_hand) {
-        if (running_.empty()) {
+        if (running_.empty() || is_calling_back) {
             return;
         }
         is_by_hand ? tracer_.release() : void();
-        steps_.end_system();
+        each(&ServedWorld::end_system);
         running_.pop_back();
         if (!running_.empty()) {
-            steps_.reach_system(running_.back());
-            catcher_.follow();
-            steps_.begin_system(true);
+            each(&ServedWorld::continue_system, running_.back());
         }
     }
 
 private:
-    /// An inspector's request to tick or step.
-    struct Request {
-        bool one_system = false;
-        bool has_begun_system = false;
-        bool has_hit = false;
-        /// Once the game has got there, this says whether its tick has ended.
-        std::optional<bool> ended{};
-    };
-
-    [[nodiscard]] bool is_recorded() const { return detail::state_of(world_).listener != nullptr; }
-    [[nodiscard]] bool is_held() const { return agent_->is_paused() && (!run_ || run_->ended); }
-
-    // The game's thread is in the middle of its tick, and can only wait here.
-    void stop_if_wanted() {
-        constexpr std::chrono::milliseconds nap{2};
-        const bool steps_into_it = run_ && run_->one_system && !run_->has_begun_system;
-        for (const Breakpoint& breakpoint : breakpoints_) {
-            if (!steps_into_it && breakpoint.condition.kind == Condition::Kind::System &&
-                breakpoint.condition.subject == running_.back()) {
-                stop_before(breakpoint.id, running_.back());
-                note_hit();
-            }
-        }
-        if (run_ && (run_->has_hit || (run_->one_system && run_->has_begun_system))) {
-            run_->ended = false;
-        }
-        if (is_held()) {
-            steps_.suspend();
-            for (agent_->poll(); is_held(); agent_->poll()) {
-                std::this_thread::sleep_for(nap);
-            }
-            steps_.resume();
-        }
-        if (run_) {
-            run_->has_begun_system = true;
+    template <class Action, class... Arguments> void each(Action action, const Arguments&... arguments) {
+        for (Entry& entry : worlds_) {
+            std::invoke(action, entry.world, arguments...);
         }
     }
+    template <class Test> [[nodiscard]] bool any(Test test) const {
+        return std::ranges::any_of(worlds_, test, &Entry::world);
+    }
 
-    void note_hit() {
-        if (run_) {
-            run_->has_hit = true;
+    [[nodiscard]] bool is_held() const { return is_paused() && !any(&ServedWorld::wants_to_run); }
+
+    // The game's thread is in the middle of its tick, and can only wait here.
+    void wait_while_held() {
+        using Clock = std::chrono::steady_clock;
+        constexpr std::chrono::milliseconds nap{2};
+        constexpr std::chrono::milliseconds frame{15};
+        each(&ServedWorld::suspend);
+        each(&ServedWorld::serve, false);
+        for (Clock::time_point drawn_at{}; is_held();) {
+            const bool draws = while_stopped && Clock::now() - drawn_at >= frame;
+            if (draws) {
+                drawn_at = Clock::now();
+                is_calling_back = true;
+                const detail::AtExit end{[&] { is_calling_back = false; }};
+                std::function{while_stopped}(); // a copy, since it may replace itself
+            } else {
+                std::this_thread::sleep_for(nap);
+            }
+            each(&ServedWorld::serve, draws);
         }
+        each(&ServedWorld::resume);
     }
 
     void function_begins(std::string_view name) noexcept override {
@@ -172,81 +157,15 @@ private:
         debugger_.guarded([&](Parts& /*parts*/) { end_system(false); });
     }
 
-    // ---- As the agent's plug-in ----
-
-    void set_attended(bool attended) override {
-        if (attended && !is_attended_) {
-            mirror_.update_all();
-        }
-        if (!attended) {
-            run_.reset();
-        }
-        is_attended_ = attended;
-    }
-
-    void watch(const std::vector<Breakpoint>& breakpoints) override {
-        breakpoints_ = breakpoints;
-        catcher_.watch(breakpoints);
-    }
-
-    void explain(Hit& hit) override {
-        note_hit();
-        catcher_.explain(hit);
-    }
-
-    bool admits(std::string_view kind) override {
-        const std::string ecs = detail::foreign_ecs(world_);
-        if (kind == "tick" || kind == "step") {
-            run_ = run_.value_or(Request{.one_system = kind == "step"});
-            return run_->ended.has_value();
-        }
-        if (kind == "replay" || kind == "send") {
-            throw Error{"a game on " + ecs + " has no commands, and its inputs are not recorded, so it cannot replay"};
-        }
-        if (kind == "load" && detail::forbids_resuming(world_)) {
-            throw Error{
-                "the game may keep state outside " + ecs +
-                ", so it goes on only from the present; if it keeps none, give its debugger {.can_resume = true}"};
-        }
-        if (kind == "load" && ticks_open_ > 0) {
-            throw Error{"the game is stopped in the middle of a tick; finish that tick first"};
-        }
-        if (kind == "edit" || kind == "save" || kind == "load") {
-            mirror_.update_all();
-        }
-        return true;
-    }
-
-    std::optional<bool> take_run() override { return run_ ? std::exchange(run_, std::nullopt)->ended : std::nullopt; }
-
-    detail::Applied edit(SystemGroup& /*systems*/, const detail::Edits& edits, bool /*are_inverse*/) override {
-        return edit_game(mirror_, edits, filter);
-    }
-
-    void loaded(std::vector<std::string>& warnings) override {
-        restore_game(mirror_, warnings);
-        if (detail::Clock& clock = detail::state_of(world_).progress.clock; !clock.next_system.empty()) {
-            warnings.push_back("the rest of that tick, from " + clock.next_system + " on, is not run");
-            clock = {.tick = clock.tick};
-        }
-    }
-
     Debugger& debugger_;
-    World world_;
-    SystemGroup systems_{world_};
-    Mirror mirror_;
-    TickSteps steps_{mirror_, systems_};
+    std::list<Entry> worlds_;
     CallTracer tracer_;
-    detail::WriteCatcher catcher_;
-    std::vector<Breakpoint> breakpoints_;
-    std::optional<Request> run_;
 
     /// A tick that is begun within another is part of that one.
     int ticks_open_ = 0;
     bool is_traced_ = false;
     /// The names of the systems that are running, outermost first.
     std::vector<std::string> running_;
-    std::optional<Agent> agent_;
 };
 
 template <class Action> void Debugger::guarded(Action action) noexcept {
@@ -276,8 +195,30 @@ Debugger::~Debugger() {
     parts_.reset();
 }
 
+void Debugger::add(std::unique_ptr<Ecs> ecs, const std::string& name, const Options& options) {
+    guarded([&](Parts& parts) {
+        try {
+            Parts::Entry& added = parts.add(*ecs, name, options);
+            added.ecs = std::move(ecs);
+        } catch (const Error& error) {
+            std::fprintf(stderr, "oecs: the debugger does not show %s: %s\n", name.c_str(), error.what());
+        }
+    });
+}
+
+// A world has to be let go even after a failure, since it is about to end.
+void Debugger::remove(const std::string& name) {
+    if (const CallTracer::Pause pause; parts_) {
+        parts_->remove(name);
+    }
+}
+
+void Debugger::while_stopped(std::function<void()> frame) {
+    guarded([&](Parts& parts) { parts.while_stopped = std::move(frame); });
+}
+
 void Debugger::watch(const std::string& name, const Source& value) {
-    guarded([&](Parts& parts) { parts.mirror().watch(name.empty() ? "Watched" : name, value); });
+    guarded([&](Parts& parts) { parts.first_mirror().watch(name.empty() ? "Watched" : name, value); });
 }
 
 void Debugger::on_edit(EditFilter filter) {
@@ -285,7 +226,7 @@ void Debugger::on_edit(EditFilter filter) {
 }
 
 bool Debugger::begin_tick(const void* frame, float delta_time) {
-    if (parts_ && parts_->has_failed) {
+    if (parts_ && parts_->has_failed && !parts_->is_calling_back) {
         const CallTracer::Pause pause;
         parts_.reset();
     }
@@ -307,15 +248,15 @@ void Debugger::end_system() {
 }
 
 bool Debugger::is_paused() const {
-    return parts_ && !parts_->has_failed && parts_->agent().is_paused();
+    return parts_ && !parts_->has_failed && parts_->is_paused();
 }
 
 bool Debugger::is_attached() const {
-    return parts_ && !parts_->has_failed && parts_->agent().is_attached();
+    return parts_ && !parts_->has_failed && parts_->is_attached();
 }
 
 const World* Debugger::mirror() const {
-    return parts_ && !parts_->has_failed ? &parts_->mirror().world() : nullptr;
+    return parts_ && !parts_->has_failed ? &parts_->first_mirror().world() : nullptr;
 }
 
 } // namespace oecs::foreign

@@ -2,6 +2,7 @@
 
 #include <oecs/foreign/ecs.hpp>
 
+#include <chrono>
 #include <memory>
 
 namespace oecs {
@@ -10,14 +11,24 @@ class World;
 
 namespace oecs::foreign {
 
-/// What a debugger records, and what it lets an inspector do. All but `can_resume` are the agent's options.
+/// What a debugger records, and what it lets an inspector do. All but `can_resume` are the agent's options, in the
+/// agent's order.
 struct Options {
-    /// If a file is given, the game is recorded from the start, and into it.
-    std::string file{};
     /// How much history to keep while nobody is attached. With 0 and no file, nothing is read until somebody is.
     std::size_t history_bytes = 0;
+    /// How much may wait for a slow inspector, and how large and how slow one of its messages may be.
+    std::size_t backlog_bytes = std::size_t{16} << 20U;
+    std::uint32_t max_message_bytes = 0xFFFF'FFFF;
+    std::chrono::milliseconds message_timeout{10'000};
+    /// How much memory the history of a game that is recorded to a file may take.
+    std::size_t max_bytes = std::size_t{512} << 20U;
     /// Components that are neither read nor shown, by short or qualified name.
     std::vector<std::string> left_out{};
+    /// If a file is given, the game is recorded from the start, and into it.
+    std::string file{};
+    /// This is refused, because a light recording runs the game's ticks again. Standard error says so, and the game is
+    /// recorded in full.
+    bool light = false;
     /// Lets an inspector put the game back to a moment of its past. Set it only if the world and what is watched hold
     /// all the state that the game's rules depend on.
     bool can_resume = false;
@@ -32,6 +43,8 @@ struct Edit {
     Handle entity = null_handle;
     /// The component's name as the inspector has it, with its namespaces. It is empty for Create and Destroy.
     std::string_view component{};
+    /// The name under which the inspector lists the world that is edited.
+    std::string_view world{};
 };
 
 /// Returns why an edit is refused, or nothing to allow it.
@@ -48,9 +61,13 @@ public:
     Debugger& operator=(const Debugger&) = delete;
     ~Debugger();
 
+    /// Shows a further world, which ticks and pauses with the first, until it is removed by its name.
+    void add(std::unique_ptr<Ecs> ecs, const std::string& name, const Options& options);
+    void remove(const std::string& name);
     /// Shows `value.object` as a singleton of that name, in the place of any other. A null object ends that.
     void watch(const std::string& name, const Source& value);
     void on_edit(EditFilter filter);
+    void while_stopped(std::function<void()> frame);
 
     /// Returns false if the game is paused. `frame` is an address in the stack frame of the function that calls the
     /// systems. A `delta_time` below 0 makes it a logical tick.
@@ -61,7 +78,7 @@ public:
 
     [[nodiscard]] bool is_paused() const;
     [[nodiscard]] bool is_attached() const;
-    /// Returns the mirror, or null after a failure. It follows the game only while that is recorded.
+    /// Returns the first world's mirror, or null after a failure. It follows the game only while that is recorded.
     [[nodiscard]] const World* mirror() const;
 
 private:

@@ -181,7 +181,7 @@ void ask_game(const Mirror& mirror, const detail::Edit& edit, const EditFilter& 
         throw Error{"a game on " + detail::foreign_ecs(mirror.world()) + " has no commands, relationships or tables"};
     }
     asked.component = edit.type ? mirror.world().schema().type(edit.type).name() : std::string_view{};
-    if (const std::string why = filter ? filter(asked) : ""; !why.empty()) {
+    if (const std::string why = filter(asked); !why.empty()) {
         throw Error{"the game refuses: " + why};
     }
 }

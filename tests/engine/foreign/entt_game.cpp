@@ -77,6 +77,10 @@ void lurk(const entt::view<entt::get_t<Bulk>>& kept, bool writes) {
     kept.get<Bulk>(kept.front()).head += writes ? 1 : 0;
 }
 
+void glow(entt::registry& second) {
+    ++second.get<Health>(entt::entity{0}).points;
+}
+
 void spawn(entt::registry& registry, std::mt19937& dice) {
     for (int count = roll(dice, 4); count > 0; --count) {
         const entt::entity entity = registry.create();
@@ -144,6 +148,7 @@ struct Game::Parts {
     Setup setup;
     std::mt19937 dice;
     entt::registry registry;
+    entt::registry second;
     entt::view<entt::get_t<Bulk>> kept = registry.view<Bulk>();
     Score score;
     const Score record{99};
@@ -165,7 +170,20 @@ Game::Game(Setup setup) : parts_(std::make_unique<Parts>(std::move(setup))) {
     oecs::EnttDebugger& debugger = parts_->debugger.emplace(registry, parts_->setup.name, parts_->setup.options);
     debugger.watch("Score", parts_->score);
     debugger.watch("Record", parts_->record);
-    debugger.on_edit([is_wild = parts_->setup.is_wild](const oecs::foreign::Edit& edit) {
+    parts_->second.emplace<Health>(parts_->second.create(), 0);
+    if (!parts_->setup.second_name.empty()) {
+        debugger.add(parts_->second, parts_->setup.second_name);
+    }
+    debugger.while_stopped([this] {
+        stopped_ticks += frame() ? 1 : 0;
+        const auto system = parts_->debugger->system("draw");
+        ++stopped_frames;
+    });
+    debugger.on_edit([is_wild = parts_->setup.is_wild,
+                      second = parts_->setup.second_name](const oecs::foreign::Edit& edit) {
+        if (edit.world == second && edit.action == oecs::foreign::Edit::Action::Create) {
+            return "the second is full";
+        }
         return !is_wild && edit.action == oecs::foreign::Edit::Action::Destroy && edit.entity == 3 ? "3 is needed" : "";
     });
 }
@@ -210,6 +228,9 @@ Game::~Game() = default;
 bool Game::frame() {
     Parts& game = *parts_;
     entt::registry& registry = game.registry;
+    if (drops_second.exchange(false)) {
+        game.debugger->remove(game.setup.second_name);
+    }
     const auto tick = game.debugger->tick();
     if (!tick) {
         return false;
@@ -222,6 +243,9 @@ bool Game::frame() {
     wander(registry);
     if (game.score.ticks % 3 == 2) {
         heal(registry);
+    }
+    if (!game.setup.second_name.empty()) {
+        glow(game.second);
     }
     if (game.setup.is_wild) {
         for (int count = 0; count < 4; ++count) {

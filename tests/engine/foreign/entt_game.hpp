@@ -19,6 +19,8 @@ struct Setup {
     std::uint32_t seed = 1;
     /// If this is not set, only the orderly systems run: `wander`, `heal` in each third tick, and `score` by hand.
     bool is_wild = false;
+    /// If this is given, a second registry is shown under this name, and the system `glow` writes to it.
+    std::string second_name{};
     /// Is called on the game's thread after each system that ran while the game was recorded.
     std::function<void(const oecs::World& mirror, const Picture& registry)> after_system{};
 };
@@ -42,6 +44,11 @@ public:
     std::atomic<bool> writes_asking{false};
     std::atomic<bool> writes_through_view{false};
     std::atomic<bool> writes_in_no_system{false};
+    /// The frames that the game was given while it was stopped within a tick, and the ticks that those ran.
+    std::atomic<int> stopped_frames{0};
+    std::atomic<int> stopped_ticks{0};
+    /// Has the next frame take the second registry from the debugger.
+    std::atomic<bool> drops_second{false};
 
 private:
     struct Parts;

@@ -1,5 +1,7 @@
 #include "entt_game.hpp"
 
+#include <support/checks.hpp>
+
 #include <oecs/control/labels.hpp>
 #include <oecs/core/foreign.hpp>
 #include <oecs/debug/console.hpp>
@@ -13,6 +15,10 @@
 #include <random>
 #include <thread>
 
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 using entt_game::Picture;
@@ -54,6 +60,16 @@ std::string first_difference(const Picture& mirror, const Picture& registry) {
 std::string unique_name() {
     static int count = 0;
     return "entt-" + std::to_string(getpid()) + '-' + std::to_string(++count);
+}
+
+/// Has this thread, and those that it starts, refused as they are where `kernel.perf_event_paranoid` is 3.
+bool forbid_perf() {
+    std::array<sock_filter, 4> rules{{BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+                                      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_perf_event_open, 0, 1),
+                                      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EACCES),
+                                      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)}};
+    const sock_fprog program{rules.size(), rules.data()};
+    return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 && prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0;
 }
 
 /// Runs a game's frames on a thread, with a session attached. The game is paused, after any number of ticks.
@@ -341,6 +357,66 @@ private Q_SLOTS:
         VERIFY_SAYS(second.shown("0:v0 Name"), "second");
     }
 
+    void aFurtherRegistrySharesTheTicksSystemsAndPausesOfTheFirst() {
+        const std::string name = unique_name();
+        Attached first{{.name = {}, .second_name = name}};
+        const auto second = oecs::attach(name);
+        const auto points = [&] { return std::stoi(picture_of(second->world()).at("0:v0 Health").substr(10)); };
+        QCOMPARE(second->world().size(), 1U);
+        second->tick();
+        const int before = points();
+        first.run("tick 3");
+        second->drain();
+        QCOMPARE(points(), before + 3);
+        QCOMPARE(second->world().tick(), first.session->world().tick());
+        const oecs::Write last = second->history().writes_to(second->world().entities().front()).back();
+        QCOMPARE(oecs::writer_text(second->history().outline(last.step)), "glow");
+
+        // A breakpoint in one stops the tick that the other's inspector has asked for.
+        second->breakpoints().add("change Health");
+        second->drain();
+        first.session->tick();
+        QCOMPARE(first.session->world().next_system(), "lurk");
+        oecs::Console{*second}.run("set 0 Health.points=-7");
+        QCOMPARE(points(), -7);
+        QCOMPARE(support::error_of([&] { second->edit().create(); }), "the game refuses: the second is full");
+
+        first.game.drops_second = true;
+        QTRY_VERIFY((second->attachment()->update(), second->attachment()->state() == oecs::Attachment::State::Ended));
+        first.session->tick();
+        QCOMPARE(first.session->world().next_system(), "");
+    }
+
+    void aGameThatIsStoppedWithinATickGoesOnDrawing() {
+        const Attached attached;
+        attached.approach_healing();
+        QCOMPARE(attached.game.stopped_frames, 0);
+        attached.session->step();
+        const oecs::Moment stopped = attached.session->history().last();
+        QTRY_VERIFY(attached.game.stopped_frames > 2);
+        attached.session->drain();
+        QCOMPARE(attached.session->history().last(), stopped);
+        QCOMPARE(attached.game.stopped_ticks, 0);
+        QCOMPARE(attached.steps_of_tick(), "heal Health; lurk; poke; score Score");
+    }
+
+    void aGameThatAsksToBeLightIsRecordedInFullWithinItsMemory() {
+        const std::string name = unique_name();
+        entt_game::Game game{{.name = name, .options = {.max_bytes = 1U << 18U, .light = true}, .is_wild = true}};
+        for (int tick = 0; tick < 600; ++tick) {
+            game.frame();
+        }
+        const std::jthread thread{[&](const std::stop_token& stop) {
+            for (; !stop.stop_requested(); std::this_thread::sleep_for(std::chrono::milliseconds{1})) {
+                game.frame();
+            }
+        }};
+        const auto session = oecs::attach(name, {.pause = true});
+        const oecs::History& history = session->history();
+        QVERIFY(history.light_parts().empty());
+        QVERIFY(history.tick_at(history.first()) > 0 && history.tick_at(history.first()) < 600);
+    }
+
     void aTypeThatIsLeftOutIsNotShown() {
         const Attached attached{{.name = {}, .options = {.left_out = {"Name"}}}};
         QCOMPARE(attached.shown("0:v0 Name"), "none");
@@ -353,7 +429,17 @@ private Q_SLOTS:
         QCOMPARE(game.picture().at("singleton Score"), R"({"ticks": 1})");
     }
 
+    void theNextWriteOfAFieldIsCaughtWithItsLineAndStack_data() {
+        QTest::addColumn<bool>("has_perf");
+        QTest::newRow("with perf") << true;
+        // This lasts for the rest of the program.
+        QTest::newRow("without perf, as on Debian") << false;
+    }
     void theNextWriteOfAFieldIsCaughtWithItsLineAndStack() {
+        QFETCH(bool, has_perf);
+        if (!has_perf) {
+            QVERIFY(forbid_perf());
+        }
         const Attached attached;
         attached.run("break change 7 Health.points");
         attached.run("tick 10");
@@ -365,6 +451,12 @@ private Q_SLOTS:
         VERIFY_SAYS(hit->message, ", at entt_game.cpp:" + std::to_string(entt_game::heal_line));
         QVERIFY2(hit->stack.starts_with("heal at "), hit->stack.c_str());
         VERIFY_SAYS(hit->stack, "\nentt_game::Game::frame at ");
+
+        // No watchpoint is left behind, which would end the game at the next write.
+        attached.session->breakpoints().remove(hit->breakpoint);
+        const std::uint64_t tick = attached.session->world().tick();
+        attached.run("tick 7");
+        QCOMPARE(attached.session->world().tick(), tick + 7);
     }
 
     void theNextWriteOfAnAttachedOecsGameIsCaughtToo() {
