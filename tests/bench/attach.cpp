@@ -186,8 +186,9 @@ struct Screen {
     std::_Exit(1);
 }
 
-// A scrub is timed from before the inspector goes to the moment, so it includes the seek in the history.
-void measure_scrub(int count) {
+// A scrub is timed from before the inspector goes to the moment, so it includes the seek in the history. A drag
+// goes back a tick at a time, and any other scrub jumps at random.
+template <bool is_drag> void measure_scrub(int count) {
     Sample game{count};
     void* const memory = ::mmap(nullptr, sizeof(Screen), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     bench::check(memory != MAP_FAILED, "there is no shared memory");
@@ -208,9 +209,10 @@ void measure_scrub(int count) {
     std::vector<double> frames;
     std::vector<double> seconds;
     oecs::Random random{1};
-    for (int scrub = 0; scrub < 101; ++scrub) {
+    for (int scrub = 0; scrub < 61; ++scrub) {
         std::this_thread::sleep_for(std::chrono::microseconds{random.next() % 17'000});
-        const std::uint64_t tick = first + 1 + (screen.tick - first + 10 + random.next() % 70) % 99;
+        const std::uint64_t tick =
+            is_drag ? screen.tick - 1 : first + 1 + (screen.tick - first + 10 + random.next() % 70) % 99;
         if (!session->history().end_of_tick(tick)) {
             continue; // it fell into a gap
         }
@@ -234,15 +236,18 @@ void measure_scrub(int count) {
         bench::report(label, bench::figure(seconds[index] * 1e3, " ms"), bench::figure(frame_time * 1e3, " ms"),
                       frames[index], " fr.", {Goal::AtMost, 2});
     };
-    report("From a scrub until the game draws it: " + game.name, 50);
+    report((is_drag ? "From a drag until the game draws it: " : "From a jump until the game draws it: ") + game.name,
+           50);
     report("  the 95th percentile", 95);
 }
 
 } // namespace
 
 int main(int argc, char** argv) {
-    const std::pair<const char*, void (*)(int)> groups[] = {
-        {"idle", measure_idle}, {"attach", measure_attached}, {"scrub", measure_scrub}};
+    const std::pair<const char*, void (*)(int)> groups[] = {{"idle", measure_idle},
+                                                            {"attach", measure_attached},
+                                                            {"drag", measure_scrub<true>},
+                                                            {"jump", measure_scrub<false>}};
     try {
         const bench::SocketFolder folder;
         for (const auto& [name, measure] : groups) {

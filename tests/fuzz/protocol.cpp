@@ -71,14 +71,21 @@ bool receive(const Socket& socket, std::string& bytes) {
 }
 
 struct ServedGame {
-    explicit ServedGame(std::uint64_t animals) : game((scratch_folder(), game_name), animals) {
+    /// A light game has played for a while, and has that for its inspector as a recording.
+    explicit ServedGame(std::uint64_t animals, bool is_light = false)
+        : game((scratch_folder(), game_name), animals),
+          agent(game.world(), game.systems(), game_name,
+                is_light ? oecs::AgentOptions{.max_bytes = 1U << 16U, .light = true} : oecs::AgentOptions{}) {
+        for (int tick = 0; is_light && tick < 8; ++tick) {
+            game.systems().run_timed(0.5F);
+        }
         // So that the conversation has a selection, and the moments to draw.
         agent.select(oecs::Entity::singleton);
         (void)agent.shown_world();
     }
 
     oecs::GameInstance game;
-    oecs::Agent agent{game.world(), game.systems(), game_name};
+    oecs::Agent agent;
 };
 
 bool read_requests(std::string_view input) {
@@ -89,7 +96,7 @@ bool read_requests(std::string_view input) {
     std::ranges::for_each(values_of(input), [&](std::string_view message) { append_framed(out, message); });
     write_message(out, last_request, [](MapWriter& body) { body.key("id").unsigned_integer(0); });
 
-    ServedGame served{few_animals};
+    ServedGame served{few_animals, input.size() % 2 == 0};
     const Socket socket = connect(served.agent);
     std::string in;
     bool is_open = true;
@@ -123,7 +130,8 @@ bool read_news(std::string_view input) {
         std::string out;
         for (; next != values.end() && !is_action(*next); ++next) {
             append_framed(out, *next);
-            has_snapshot = has_snapshot || next->starts_with("\x92\xA8snapshot");
+            has_snapshot =
+                has_snapshot || next->starts_with("\x92\xA8snapshot") || next->starts_with("\x92\xA9recording");
         }
         // Without this, a mirror would wait for the rest of the batch.
         write_message(out, "state", [](MapWriter& body) { body.key("paused").boolean(true); });
@@ -161,12 +169,12 @@ struct Conversation {
     std::string news;
 };
 
-Conversation overhear(std::uint64_t animals, const std::vector<std::size_t>& play) {
+Conversation overhear(std::uint64_t animals, const std::vector<std::size_t>& play, bool is_light = false) {
     const Socket listening = listen();
     std::mutex mutex;
     Conversation heard;
     std::future<void> relay = std::async(std::launch::async, [&] {
-        ServedGame served{animals};
+        ServedGame served{animals, is_light};
         await(listening, std::nullopt);
         const Socket inspector = listening.accept();
         const Socket game = connect(served.agent);
@@ -206,20 +214,64 @@ Conversation overhear(std::uint64_t animals, const std::vector<std::size_t>& pla
     return {unframed(heard.requests), news};
 }
 
-Inputs requests() {
-    Inputs inputs;
-    for (const auto& play : plays()) {
-        inputs.push_back(overhear(few_animals, play).requests);
+/// Returns the inputs, which between them must have a message of each of these kinds.
+Inputs covering(Inputs inputs, std::initializer_list<std::string_view> kinds) {
+    for (const std::string_view kind : kinds) {
+        const std::string head = std::string{'\x92', static_cast<char>(0xA0 + kind.size())}.append(kind);
+        require(std::ranges::any_of(inputs,
+                                    [&](const std::string& input) { return input.find(head) != std::string::npos; }),
+                "a seed has the message " + std::string{kind});
     }
     return inputs;
 }
 
+/// The requests that no action of a session makes.
+std::string rare_requests() {
+    std::string out;
+    write_message(out, "attach", [](MapWriter& body) { body.key("protocol").unsigned_integer(1); });
+    std::uint64_t id = 0;
+    for (const char* kind : {"pause", "save", "continue", "tick", "cancel"}) {
+        write_message(out, kind, [&](MapWriter& body) {
+            body.key("id").unsigned_integer(++id);
+            body.key("request").unsigned_integer(id - 1);
+        });
+    }
+    return unframed(out);
+}
+
+/// The news that a game with nothing wrong does not send in so short a play.
+std::string rare_news() {
+    std::string out;
+    for (const char* kind : {"progress", "failure", "stack", "unfit", "report"}) {
+        write_message(out, kind, [](MapWriter& body) {
+            for (const char* key : {"request", "tick", "step", "breakpoint"}) {
+                body.key(key).unsigned_integer(1);
+            }
+            for (const char* key : {"system", "message", "stack", "text", "reason", "topic", "value"}) {
+                body.key(key).text("scripts");
+            }
+            body.key("done").float64(0.5);
+        });
+    }
+    return unframed(out);
+}
+
+Inputs requests() {
+    Inputs inputs{rare_requests()};
+    for (const auto& play : plays()) {
+        inputs.push_back(overhear(few_animals, play).requests);
+    }
+    return covering(inputs, {"pause", "continue", "tick", "step", "drain", "send", "edit", "breakpoints", "leave_out",
+                             "save", "load", "replay", "cancel", "select", "show"});
+}
+
 Inputs news() {
-    Inputs inputs{overhear(many_animals, {0, 5}).news};
+    Inputs inputs{overhear(many_animals, {0, 5}).news + rare_news(), overhear(few_animals, {0, 15, 15, 16}, true).news};
     for (const auto& play : plays()) {
         inputs.push_back(overhear(few_animals, play).news);
     }
-    return inputs;
+    return covering(inputs,
+                    {"recording", "snapshot", "step", "schema", "selected", "systems", "reply", "hit", "finding"});
 }
 
 } // namespace

@@ -84,14 +84,20 @@ private Q_SLOTS:
     void theMirrorEqualsTheGameAfterEveryMoveOfRandomPlay_data() {
         QTest::addColumn<int>("seed");
         QTest::addColumn<int>("moves");
-        QTest::newRow("few entities") << 1 << 400;
-        QTest::newRow("whole pages") << 2 << 120;
+        QTest::addColumn<bool>("crowded");
+        QTest::newRow("few entities") << 1 << 400 << false;
+        QTest::newRow("whole pages") << 2 << 120 << false;
+        QTest::newRow("sent by the recorder's thread") << 3 << 150 << true;
     }
     void theMirrorEqualsTheGameAfterEveryMoveOfRandomPlay() {
         QFETCH(int, seed);
         QFETCH(int, moves);
         Running game{{.seed = static_cast<std::uint64_t>(seed)}};
         const auto session = attach();
+        QFETCH(bool, crowded);
+        if (crowded) {
+            game.ask("crowd");
+        }
         const oecs::TextQuery query{session->world(), "Health.value < 100"};
         oecs::detail::LiveMatches observed{session->world(), query};
         for (int move = 0; move < moves; ++move) {
@@ -101,6 +107,9 @@ private Q_SLOTS:
         }
         QCOMPARE(session->attachment()->gaps(), 0U);
         QCOMPARE(arena::bytes(session->history(), session->history().last()), arena::bytes(session->world()));
+        if (crowded) {
+            return; // the arena's own code does not move the crowd
+        }
 
         session->export_recording(folder_->path("run.oecsrec"), session->history().first(), session->history().last());
         const auto opened = Session::open({folder_->path("run.oecsrec")});
@@ -416,6 +425,30 @@ private Q_SLOTS:
         const auto spoil = [&] { return session->systems().systems().back(); };
         QVERIFY(follow_until(*session, [&] { return spoil().query.has_value(); }));
         COMPARE_TEXT(to_string(*spoil().query, session->world().schema()), "(Frozen | Health)");
+    }
+
+    void aLargeGameThatRunsAheadStillTellsOfNansNewTypesAndHits() {
+        Running game;
+        const auto session = attach();
+        game.ask("crowd");
+        game.ask("ticks 3");
+        game.ask("spoilt");
+        game.ask("mana");
+        QVERIFY(comes_to_be(*session, game.ask("ticks 2")));
+        QVERIFY(session->world().schema().find("mod::Mana"));
+        support::Trace nans;
+        for (const oecs::Problem& problem : session->problems()) {
+            problem.message.ends_with("NaN") ? nans.add(to_string(problem)) : void();
+        }
+        COMPARE_TEXT(nans.take(), "tick 4: spoil made Position.x of Entity(2:v1) NaN");
+
+        session->breakpoints().add("puppet::Mote.age == 7");
+        session->drain();
+        game.ask("ticks 5");
+        QVERIFY(follow_until(*session, [&] { return session->stopping_hit() != nullptr; }));
+        QCOMPARE(session->stopping_hit()->tick, 7U);
+        COMPARE_TEXT(session->stopping_hit()->writer, "drift");
+        QCOMPARE(session->attachment()->gaps(), 0U);
     }
 
     void theGameLeavesOutWhatTheSessionAsksItTo() {

@@ -151,6 +151,33 @@ private Q_SLOTS:
         QCOMPARE(oecs::TextQuery(session->world(), "Health.value == 60").count(), 1U);
     }
 
+    void theLastTickOfALargeGameArrivesWhenItDiesAfterwards_data() {
+        QTest::addColumn<QString>("death");
+        QTest::newRow("abort") << "abort";
+        QTest::newRow("exit") << "exit";
+    }
+    void theLastTickOfALargeGameArrivesWhenItDiesAfterwards() {
+        QFETCH(QString, death);
+        Running game;
+        const auto session = attach();
+        game.ask("crowd");
+        QVERIFY(comes_to_be(*session, game.ask("ticks 3")));
+        game.tell(death.toStdString());
+        QVERIFY(reaches(*session, State::Ended));
+        QCOMPARE(oecs::TextQuery(session->world(), "puppet::Mote.age == 4").count(), 20'000U);
+        QCOMPARE(session->world().tick(), 4U);
+    }
+
+    void aLargeGameDoesNotWaitForASlowInspectorEither() {
+        Running game{{.backlog_bytes = 1000}};
+        const auto session = attach();
+        game.ask("crowd");
+        const std::string end = game.ask("ticks 1500");
+        QVERIFY(comes_to_be(*session, end));
+        QVERIFY(session->attachment()->gaps() > 0);
+        QVERIFY(comes_to_be(*session, game.ask("ticks 2")));
+    }
+
     void aGameThatHangsIsWaitedForOnlyOnceAndAnswersLater() {
         Running game;
         const auto session = attach();

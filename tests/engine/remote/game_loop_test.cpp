@@ -376,6 +376,36 @@ private Q_SLOTS:
         COMPARE_TEXT(game.drawing(*session, past), past);
     }
 
+    void theLightPartsOfThatSessionHaveNoGapAndAreRunAgainWithTheGamesCode() {
+        oecs::GameInstance game{"drift", 1};
+        // So little memory closes a light block every few ticks.
+        oecs::Agent agent{game.world(),
+                          game.systems(),
+                          "looping",
+                          {.max_bytes = 1 << 16, .file = folder_->path("run.oecsrec"), .light = true}};
+        for (int tick = 0; tick < 300; ++tick) {
+            game.systems().run_timed(0.02F);
+        }
+        const std::jthread thread{[&](const std::stop_token& stop) {
+            for (; !stop.stop_requested(); std::this_thread::sleep_for(1ms)) {
+                agent.poll();
+            }
+        }};
+        const auto session = attach();
+        session->tick(0.02F);
+        QCOMPARE(session->attachment()->gaps(), 0U);
+        QVERIFY(session->history().needs_code(session->history().end_of_tick(123).value()));
+        for (const int tick : {123, 1, 301, 300}) {
+            session->go_to_tick(static_cast<std::uint64_t>(tick));
+            QCOMPARE(session->world().read_singleton<Place>().x, tick);
+        }
+        session->go_to_tick(200);
+        session->resume();
+        session->tick(0.02F);
+        QCOMPARE(session->world().read_singleton<Place>().x, 201);
+        QCOMPARE(std::distance(std::filesystem::directory_iterator{folder_->path("sockets")}, {}), 1);
+    }
+
     void aReplayTakesAsLongAsItTakesWhileTheGameDraws() {
         Game game;
         const auto session = attach();

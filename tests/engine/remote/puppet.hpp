@@ -36,6 +36,11 @@ inline std::string digest(const oecs::World& world) {
     return std::to_string(oecs::detail::checksum(oecs::save_to_bytes(world)));
 }
 
+struct Mote {
+    int age = 0;
+};
+OECS_COMPONENT(Mote, age);
+
 class Game {
 public:
     Game(const std::string& name, std::uint64_t seed, const oecs::AgentOptions& options)
@@ -130,6 +135,15 @@ private:
         } else if (order == "watchful") {
             game_.systems().add("watch", world.query().changed<arena::Health>().added<arena::Bag>().build(),
                                 [](oecs::World& own, const oecs::Query& news) { (void)own.count(news); });
+        } else if (order == "crowd") {
+            // A tick now hands the recorder so much that the game does not wait for its steps to be sent.
+            for (int i = 0; i < 20'000; ++i) {
+                world.create<Mote>();
+            }
+            game_.systems().add("drift", [](oecs::World& own) { own.for_each<Mote>([](Mote& mote) { ++mote.age; }); });
+        } else if (order == "abort" || order == "exit") {
+            game_.systems().run_timed(0.01F);
+            order == "abort" ? std::abort() : std::exit(3);
         } else if (order == "doomed") {
             game_.systems().add("doomed", [] { std::raise(SIGKILL); });
         }
@@ -187,6 +201,10 @@ public:
     std::string ask(const std::string& order) {
         process_.write((order + '\n').c_str());
         return line();
+    }
+    void tell(const std::string& order) {
+        process_.write((order + '\n').c_str());
+        process_.waitForBytesWritten(patience_ms);
     }
     /// Returns whether it came to answer so.
     bool comes_to(const std::string& order, const std::string& answer) {

@@ -20,7 +20,9 @@ namespace oecs {
 
 std::unique_ptr<Session> attach(std::string_view name, const AttachOptions& options, const Progress& progress) {
     const RunningGame game = find_running_game(name);
-    auto made = std::make_unique<detail::RemoteTarget>(options.patience);
+    auto made = std::make_unique<detail::RemoteTarget>(
+        options.patience,
+        options.game.empty() ? std::nullopt : std::optional{detail::choose_game(options.game, game.name).info});
     detail::RemoteTarget& target = *made;
     auto session = std::make_unique<Session>(std::move(made));
     target.attach(game, options.pause, progress);
@@ -175,9 +177,9 @@ void RemoteTarget::take_recording(PackValue body) {
     const WorkFolder folder;
     const std::filesystem::path path = folder.path() / "attached.oecsrec";
     std::ofstream{path, std::ios::binary} << read_pieces(body.at("file"));
-    const auto find_code = [](const std::string& name) {
-        const std::optional<FoundGame> game = find_available_game(name);
-        return game ? guarded_code_of(game->info) : nullptr;
+    const auto find_code = [&](const std::string& name) -> MakeGame {
+        const std::optional<FoundGame> found = code_ ? std::nullopt : find_available_game(name);
+        return code_ || found ? guarded_code_of(code_ ? *code_ : found->info) : nullptr;
     };
     OpenedRecording opened = open_recording(path, {.find_code = find_code});
     if (!opened.warnings.empty()) {

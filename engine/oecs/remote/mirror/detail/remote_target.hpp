@@ -6,6 +6,7 @@
 #include <oecs/remote/attach.hpp>
 #include <oecs/remote/game_connection.hpp>
 #include <oecs/remote/mirror/detail/stand_ins.hpp>
+#include <oecs/systems/game.hpp>
 
 namespace oecs::detail {
 
@@ -16,7 +17,8 @@ namespace oecs::detail {
 /// waited for in remote_waiting.cpp, and what the game is given to draw in remote_view.cpp.
 class RemoteTarget final : public Target, public Attachment {
 public:
-    explicit RemoteTarget(Duration patience) : patience_(patience) {}
+    /// `code` is the game that the user has named to run light parts again, if any.
+    RemoteTarget(Duration patience, std::optional<GameInfo> code) : patience_(patience), code_(std::move(code)) {}
     /// Connects, and returns once the game's world has arrived. See `oecs::attach`.
     void attach(const RunningGame& game, bool pause, const oecs::Progress& progress);
 
@@ -132,6 +134,7 @@ private:
     std::unique_ptr<Timeline> timeline_;
     TargetListener* listener_ = nullptr;
     Duration patience_;
+    const std::optional<GameInfo> code_;
     RunningGame game_;
     /// The games of the same name that ran beside it, and so are not its successor.
     std::vector<RunningGame> twins_;
