@@ -2,6 +2,7 @@
 
 #include <bench/measure.hpp>
 #include <bench/socket_folder.hpp>
+#include <bench/thread_time.hpp>
 
 #include <oecs/history/recorder.hpp>
 #include <oecs/oecs.hpp>
@@ -23,6 +24,7 @@ namespace {
 
 using namespace std::chrono_literals;
 using bench::Goal;
+using bench::thread_seconds;
 
 constexpr float frame_time = 1.0F / 60;
 constexpr int attached_ticks = 101;
@@ -46,12 +48,6 @@ struct Sample : oecs::GameInstance {
 
     const std::string name;
 };
-
-double thread_seconds() {
-    timespec used{};
-    ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-    return static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) / 1e9;
-}
 
 // One world with and without an agent by turns, since two worlds differ by more than the goal.
 void measure_idle(int count) {

@@ -1,8 +1,10 @@
-// What the debugger costs a game on EnTT: idle, as it starts, and while it records.
+// What the debugger costs a game on EnTT: idle, as it starts, and while it records. Ticks are timed by the
+// processor time of the game's thread.
 
 #include "game.hpp"
 
 #include <bench/socket_folder.hpp>
+#include <bench/thread_time.hpp>
 
 #include <cstring>
 #include <fstream>
@@ -20,7 +22,7 @@ using Tick = EnttGame::Tick;
 
 std::function<double()> ticks(EnttGame& game, Tick kind, int count) {
     return [&game, kind, count] {
-        return seconds_of([&] {
+        return thread_seconds_of([&] {
                    for (int i = 0; i < count; ++i) {
                        game.run(kind);
                    }
@@ -84,7 +86,7 @@ void run_recorded(std::size_t entities, const char* what, Tick kind, double goal
     const std::vector<char> from(entities * 32, 1);
     std::vector<char> to(from.size());
     const auto copy = [&] {
-        return seconds_of([&] {
+        return thread_seconds_of([&] {
                    for (int i = 0; i < count; ++i) {
                        std::memcpy(to.data(), from.data(), from.size());
                        asm volatile("" : : "r"(to.data()) : "memory");
