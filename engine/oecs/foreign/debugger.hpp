@@ -11,27 +11,27 @@ class World;
 
 namespace oecs::foreign {
 
-/// What a debugger records, and what it lets an inspector do. All but `can_resume` are the agent's options, in the
-/// agent's order.
+/// What a debugger records, and what it lets an inspector do. All but `can_resume` are the agent's options. The file
+/// comes first, so that a game in C++17 can write `{"run.oecsrec"}`.
 struct Options {
+    /// If a file is given, the game is recorded from the start, and into it.
+    std::string file{};
     /// How much history to keep while nobody is attached. With 0 and no file, nothing is read until somebody is.
     std::size_t history_bytes = 0;
+    /// Components that are neither read nor shown, by short or qualified name.
+    std::vector<std::string> left_out{};
+    /// Lets an inspector put the game back to a moment of its past. Set it only if the world and what is watched hold
+    /// all the state that the game's rules depend on.
+    bool can_resume = false;
+    /// How much memory the history of a game that is recorded to a file may take.
+    std::size_t max_bytes = std::size_t{512} << 20U;
+    /// This is refused, because a light recording runs the game's ticks again. Standard error says so, and the game is
+    /// recorded in full.
+    bool light = false;
     /// How much may wait for a slow inspector, and how large and how slow one of its messages may be.
     std::size_t backlog_bytes = std::size_t{16} << 20U;
     std::uint32_t max_message_bytes = 0xFFFF'FFFF;
     std::chrono::milliseconds message_timeout{10'000};
-    /// How much memory the history of a game that is recorded to a file may take.
-    std::size_t max_bytes = std::size_t{512} << 20U;
-    /// Components that are neither read nor shown, by short or qualified name.
-    std::vector<std::string> left_out{};
-    /// If a file is given, the game is recorded from the start, and into it.
-    std::string file{};
-    /// This is refused, because a light recording runs the game's ticks again. Standard error says so, and the game is
-    /// recorded in full.
-    bool light = false;
-    /// Lets an inspector put the game back to a moment of its past. Set it only if the world and what is watched hold
-    /// all the state that the game's rules depend on.
-    bool can_resume = false;
 };
 
 /// One change that an inspector asks for.

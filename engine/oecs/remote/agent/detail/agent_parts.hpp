@@ -11,8 +11,9 @@
 
 namespace oecs {
 
-/// All that is behind an Agent. How it serves requests is in agent_requests.cpp and agent_replay.cpp, what it tells in
-/// agent_reports.cpp, and what it gives the game to draw in agent_view.cpp.
+/// All that is behind an Agent. How inspectors come and go is in agent_clients.cpp, how it serves requests in
+/// agent_requests.cpp and agent_replay.cpp, what it tells in agent_reports.cpp, and what it gives the game to draw in
+/// agent_view.cpp.
 struct Agent::Parts {
     using Clock = std::chrono::steady_clock;
     using Reach = detail::Runner::Reach;
