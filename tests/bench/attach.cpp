@@ -12,6 +12,7 @@
 
 #include <array>
 #include <atomic>
+#include <cmath>
 #include <csignal>
 #include <ctime>
 #include <thread>
@@ -49,38 +50,31 @@ struct Sample : oecs::GameInstance {
     const std::string name;
 };
 
-// One world with and without an agent by turns, since two worlds differ by more than the goal.
+// Two worlds run the same ticks by turns. They differ by more than the goal, so each has the agent for half the time.
 void measure_idle(int count) {
-    constexpr int ticks = 3;
-    Sample game{count};
-    const auto ticks_with = [&](bool has_agent) {
-        std::optional<oecs::Agent> agent;
-        if (has_agent) {
-            agent.emplace(game.world(), game.systems(), "idle");
-        }
-        const auto frame = [&] {
-            const double before = thread_seconds();
-            agent ? agent->poll() : void();
-            game.tick();
-            bench::check(&(agent ? agent->shown_world() : game.world()) == &game.world(),
-                         "an idle agent shows another world");
-            return thread_seconds() - before;
-        };
-        // Starting or ending the agent's thread empties the caches, which a game pays for once.
-        (void)bench::interleave(ticks, {frame});
-        return bench::interleave(ticks, {frame})[0];
-    };
+    Sample games[2]{Sample{count}, Sample{count}};
     std::vector<double> with;
     std::vector<double> without;
-    std::vector<double> shares;
-    for (int round = 0; round < 301; ++round) {
-        const bool agent_first = round % 2 == 0;
-        (agent_first ? with : without).push_back(ticks_with(agent_first));
-        (agent_first ? without : with).push_back(ticks_with(!agent_first));
-        shares.push_back(100 * (with.back() / without.back() - 1));
+    std::vector<double> ratios[2];
+    for (int phase = 0; phase < 8; ++phase) {
+        Sample& attended = games[phase % 2];
+        oecs::Agent agent{attended.world(), attended.systems(), "idle"};
+        for (int tick = 0; tick < 100; ++tick) {
+            for (Sample& game : games) {
+                const bool has_agent = &game == &attended;
+                (has_agent ? with : without).push_back(bench::thread_seconds_of([&] {
+                    has_agent ? agent.poll() : void();
+                    game.tick();
+                    bench::check(&(has_agent ? agent.shown_world() : game.world()) == &game.world(),
+                                 "an idle agent shows another world");
+                }));
+            }
+            ratios[phase % 2].push_back(with.back() / without.back());
+        }
     }
-    bench::report("Nobody attached: added to a tick: " + game.name, bench::figure(bench::median(with) * 1e6, " us"),
-                  bench::figure(bench::median(without) * 1e6, " us"), bench::median(shares), "%", {Goal::AtMost, 1});
+    bench::report("Nobody attached: added to a tick: " + games[0].name, bench::figure(bench::median(with) * 1e6, " us"),
+                  bench::figure(bench::median(without) * 1e6, " us"),
+                  100 * (std::sqrt(bench::median(ratios[0]) * bench::median(ratios[1])) - 1), "%", {Goal::AtMost, 1});
 }
 
 // Succeeds if it saw every step, and ends up as a game that has run as long.

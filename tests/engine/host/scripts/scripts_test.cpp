@@ -404,6 +404,15 @@ OECS_BEHAVIOUR(Counter, heard);
         std::ofstream{file} << counter("more = 2;", "int more = 0, count = 0;", "more, count");
         QVERIFY(comes_to(ScriptState::Running, R"({"more": 2, "count": 1})"));
         QVERIFY(problem.is_outdated);
+
+        // The line of a write is found in code that a save has brought in, too.
+        session->attachment()->set_paused(true);
+        oecs::Console{*session}.run("set 2 Counter.more=0");
+        session->breakpoints().add("change 2 Counter.more");
+        session->tick();
+        QVERIFY(session->stopping_hit() != nullptr);
+        const std::string message = session->stopping_hit()->message;
+        QVERIFY2(message.ends_with(", at counter.cpp:5") || has(message, "watchpoint"), message.c_str());
     }
 
     void withNobodyAttachedAnAgentGuardsItsScriptsAndNothingElse() {
