@@ -173,7 +173,7 @@ void WorldFollower::put_rows(const Written& written, const Column& column, Chang
             if (had && pool.links() != nullptr) {
                 unindex_links(pool, id, pool.row(id));
             }
-            written.codec->unpack(column.at(id), had ? pool.row(id) : pool.insert_default(id));
+            written.codec->unpack(column.at(id), had ? pool.row(id) : pool.insert_default(id), true);
             if (pool.links() != nullptr) {
                 index_links(pool, id, pool.row(id));
             }
