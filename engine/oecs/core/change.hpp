@@ -73,7 +73,7 @@ public:
     [[nodiscard]] std::uint64_t bits() const { return bits_; }
 
     /// The change to the id at one of the positions that are set in `bits()`.
-    [[nodiscard]] Change at(std::uint32_t position) const {
+    [[nodiscard]] OECS_DETAIL_INLINE Change at(std::uint32_t position) const {
         const std::uint32_t version = has_one_version() ? 0 : static_cast<const std::uint8_t*>(extra_)[position];
         return {detail::entity_from_bits(static_cast<std::uint32_t>(key_) | position << 8U | version),
                 kind(),
@@ -86,7 +86,7 @@ public:
     // ---- For the engine's own use ----
 
     ChangeRun() = default;
-    explicit ChangeRun(const Change& change)
+    OECS_DETAIL_INLINE explicit ChangeRun(const Change& change)
         : bits_(std::uint64_t{1} << (change.entity.id() % 64)), writer_(change.writer), extra_(change.last_value),
           key_(key_of(change, change.entity.bits() & ~position_bits)) {}
 
@@ -109,7 +109,7 @@ private:
     static constexpr std::uint32_t position_bits = 63U << 8U;
     static constexpr unsigned kind_shift = 32, restored_shift = 40, type_shift = 48;
 
-    static std::uint64_t key_of(const Change& change, std::uint32_t base) {
+    OECS_DETAIL_INLINE static std::uint64_t key_of(const Change& change, std::uint32_t base) {
         return base | std::uint64_t{static_cast<unsigned>(change.kind)} << kind_shift |
                std::uint64_t{change.restored} << restored_shift | std::uint64_t{change.type.index() + 1} << type_shift;
     }
@@ -138,7 +138,7 @@ public:
         Iterator(const ChangeRun* run, const ChangeRun* end)
             : run_(run), end_(end), bits_(run != end ? run->bits() : 0) {}
 
-        Change operator*() const { return run_->at(detail::lowest_bit(bits_)); }
+        OECS_DETAIL_INLINE Change operator*() const { return run_->at(detail::lowest_bit(bits_)); }
         Iterator& operator++() {
             bits_ &= bits_ - 1;
             if (bits_ == 0 && ++run_ != end_) {
@@ -197,8 +197,11 @@ private:
         open_key_ = sealed;
         return run_count_;
     }
+    [[nodiscard]] bool has_room() const {
+        return runs_.begin() + static_cast<std::ptrdiff_t>(run_count_) != runs_.end();
+    }
     OECS_DETAIL_INLINE void append(const ChangeRun run) {
-        if (run_count_ == runs_.size()) [[unlikely]] {
+        if (!has_room()) [[unlikely]] {
             grow();
         }
         ChangeRun& added = runs_[run_count_++];

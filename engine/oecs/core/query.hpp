@@ -40,6 +40,8 @@ public:
 
     // ---- For the engine's own use ----
 
+    /// Whether this is the default query, which has no terms and fits any world.
+    [[nodiscard]] bool is_default() const { return !built_; }
     /// Throws if the query was built for another world.
     void require_world(const World& world, const char* operation) const;
     /// Returns a copy whose terms `changed` and `added` are judged for this system whenever none is running.

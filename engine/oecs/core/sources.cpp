@@ -4,18 +4,24 @@
 
 namespace oecs {
 
-Sources::Sources(const detail::Core& core, const detail::Pool& kind, Entity target)
+OECS_DETAIL_FLATTEN Sources::Sources(const detail::Core& core, const detail::Pool& kind, Entity target)
     : core_(&core), kind_(kind.id()), target_(target), stamp_(core.stamp), retargets_(&kind.links()->retargets()),
-      retargets_then_(*retargets_), size_(kind.links()->count(target.id())) {
-    if (size_ > most_few) {
-        many_.resize(size_);
-    }
-    if (size_ > 0) {
-        kind.links()->write_sources(target.id(), core.tables.entities, size_ <= most_few ? few_ : many_.data());
+      retargets_then_(*retargets_), size_(kind.links()->write_short_list(target.id(), few_.handles)) {
+    if (size_ == 0) {
+        copy_any_list(*kind.links());
     }
 }
 
-std::size_t Sources::next_present(std::size_t index) const {
+OECS_DETAIL_APART void Sources::copy_any_list(const detail::ReverseIndex& links) {
+    size_ = links.count(target_.id());
+    if (size_ > most_few) {
+        links.collect(target_.id(), core_->tables.entities, many_);
+    } else if (size_ > 0) {
+        links.write_sources(target_.id(), core_->tables.entities, few_.handles);
+    }
+}
+
+std::size_t Sources::next_present(std::size_t index) const noexcept {
     const detail::Pool& pool = core_->tables.pool(kind_);
     for (; index < size_; ++index) {
         const void* row = core_->tables.find(pool, data()[index], pool.type().size());

@@ -19,9 +19,10 @@ public:
         using iterator_category = std::input_iterator_tag;
 
         Iterator() = default;
-        Iterator(const Sources& range, std::size_t index) : range_(&range), index_(range.skip_gone(index)) {}
+        Iterator(const Sources& range, std::size_t index)
+            : range_(&range), handles_(range.data()), index_(range.skip_gone(index)) {}
 
-        Entity operator*() const { return range_->data()[index_]; }
+        Entity operator*() const { return handles_[index_]; }
         Iterator& operator++() {
             index_ = range_->skip_gone(index_ + 1);
             return *this;
@@ -34,14 +35,18 @@ public:
         bool operator==(const Iterator& other) const { return index_ == other.index_; }
 
     private:
+        friend class Sources;
+        explicit Iterator(std::size_t end) : index_(end) {}
+
         const Sources* range_ = nullptr;
+        const Entity* handles_ = nullptr;
         std::size_t index_ = 0;
     };
 
     Sources(const detail::Core& core, const detail::Pool& kind, Entity target);
 
     [[nodiscard]] Iterator begin() const { return {*this, 0}; }
-    [[nodiscard]] Iterator end() const { return {*this, size_}; }
+    [[nodiscard]] Iterator end() const { return Iterator{size_}; }
     /// Counts the sources that there were when the range was made.
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] bool empty() const { return size_ == 0; }
@@ -49,12 +54,13 @@ public:
 private:
     static constexpr std::size_t most_few = 30;
 
-    [[nodiscard]] const Entity* data() const { return size_ <= most_few ? few_ : many_.data(); }
+    [[nodiscard]] const Entity* data() const { return size_ <= most_few ? few_.handles : many_.data(); }
     // While the stamp stands, so does the index that counts the retargets.
     [[nodiscard]] std::size_t skip_gone(std::size_t index) const {
         return core_->stamp == stamp_ && *retargets_ == retargets_then_ ? index : next_present(index);
     }
-    [[nodiscard]] std::size_t next_present(std::size_t index) const;
+    [[nodiscard]] OECS_DETAIL_PURE std::size_t next_present(std::size_t index) const noexcept;
+    void copy_any_list(const detail::ReverseIndex& links);
 
     const detail::Core* core_;
     TypeId kind_;
@@ -62,9 +68,13 @@ private:
     detail::Stamp stamp_;
     const std::uint64_t* retargets_;
     std::uint64_t retargets_then_;
-    std::size_t size_;
     std::vector<Entity> many_;
-    Entity few_[most_few];
+    /// It is a union so that it starts blank: zeroing it would take longer than filling it.
+    union Few {
+        Few() {}
+        Entity handles[most_few];
+    } few_;
+    std::size_t size_;
 };
 
 } // namespace oecs

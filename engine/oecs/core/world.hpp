@@ -276,7 +276,11 @@ public:
     /// The entities that have a link to `target`: in ascending id or, if the relationship is ordered, in the order in
     /// which they were linked and moved.
     template <RelationshipComponent T> [[nodiscard]] Sources sources(Entity target) const {
-        return sources(target, type_id<T>());
+        const detail::Pool& rows = pool<T>();
+        if (core_->supervised || !is_alive(target)) [[unlikely]] {
+            return sources(target, rows.id());
+        }
+        return {*core_, rows, target};
     }
     [[nodiscard]] Sources sources(Entity target, TypeId kind) const;
     /// Counts the sources that point at `target`, in constant time.
@@ -418,7 +422,12 @@ private:
                 return nullptr;
             }
         }
-        return static_cast<Row*>(checked_row(rows, entity, !std::is_const_v<Row>, operation));
+        return static_cast<Row*>(seldom_checked_row(rows, entity, !std::is_const_v<Row>, operation));
+    }
+    /// Calling through this tells the compiler to lay out the caller for the short way above.
+    OECS_DETAIL_COLD void* seldom_checked_row(detail::Pool& rows, Entity entity, bool writes,
+                                              const char* operation) const {
+        return checked_row(rows, entity, writes, operation);
     }
 
     Entity create_with(Span<const TypeId> types);

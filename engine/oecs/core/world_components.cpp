@@ -14,7 +14,7 @@ using detail::state_of;
 
 namespace {
 
-[[noreturn]] void refuse_present(const Pool& pool, Entity entity, const char* operation) {
+[[noreturn]] OECS_DETAIL_COLD void refuse_present(const Pool& pool, Entity entity, const char* operation) {
     State::refuse(operation, &pool.type(),
                   to_string(entity) + " already has " + std::string{pool.type().short_name()} +
                       "; use set to replace it");
@@ -49,6 +49,37 @@ OECS_DETAIL_INLINE void note_added(State& state, Pool& pool, Entity entity) {
         pool.erase(entity.id());
         throw;
     }
+}
+
+// Whether a row can come or go with nobody to tell but subscribers. `insert_blank` and `erase` do that themselves, and
+// hand all else over whole, so that they need hardly any stack frame.
+OECS_DETAIL_INLINE bool is_routine(const State& state, const Pool& pool, Entity entity) {
+    return state.structure_is_open() && state.listener == nullptr && pool.is_ready_for(entity.id()) &&
+           !state.progress.unseen.tracks(pool.id());
+}
+
+OECS_DETAIL_APART OECS_DETAIL_FLATTEN void* insert_any_blank(State& state, Pool& rows, Entity entity,
+                                                             const char* operation) {
+    require_absent(state, rows, entity, operation);
+    touch_structure(state, rows, entity);
+    void* added = rows.insert_blank(entity.id());
+    note_added(state, rows, entity);
+    return added;
+}
+
+OECS_DETAIL_APART OECS_DETAIL_FLATTEN bool erase_any(State& state, Pool& rows, Entity entity, const char* operation) {
+    state.require_structure(operation, &rows.type());
+    state.require_alive(entity, operation, &rows.type());
+    if (!rows.contains(entity.id())) {
+        return false;
+    }
+    if (rows.is_plain() && can_remove_at_once(state)) {
+        remove_at_once(state, rows, entity);
+    } else {
+        const detail::Hold hold{state};
+        remove_row(state, rows, entity);
+    }
+    return true;
 }
 
 // Most relationships are simple, and have the short ways below. The others go through link_rows.hpp.
@@ -90,7 +121,7 @@ Pool& pool_for(State& state, ValueView value, const char* operation) {
 
 } // namespace
 
-void detail::remove_value(State& state, Pool& pool, Entity entity) {
+OECS_DETAIL_APART void detail::remove_value(State& state, Pool& pool, Entity entity) {
     // Without a loop, nobody can be left with a reference, and a trivial value has no destructor to wait for.
     const bool waits = !pool.type().is_trivial() || (!state.loops.empty() && pool.type().size() > 0);
     if (waits && state.leftovers.size() == state.leftovers.capacity()) {
@@ -105,7 +136,7 @@ void detail::remove_value(State& state, Pool& pool, Entity entity) {
     }
 }
 
-void detail::remove_row(State& state, Pool& pool, Entity entity) {
+OECS_DETAIL_APART void detail::remove_row(State& state, Pool& pool, Entity entity) {
     if (has_link_rows(pool)) [[unlikely]] {
         remove_links(state, pool, entity);
         return;
@@ -133,7 +164,7 @@ void detail::release_objects(State& state) {
     }
 }
 
-void* World::checked_row(Pool& rows, Entity entity, bool writes, const char* operation) const {
+OECS_DETAIL_APART void* World::checked_row(Pool& rows, Entity entity, bool writes, const char* operation) const {
     State& state = state_of(*this);
     state.require_declared(rows, writes, operation != nullptr ? operation : (writes ? "try_get" : "try_read"));
     if (state.read_spy != nullptr) [[unlikely]] {
@@ -153,7 +184,7 @@ void* World::checked_row(Pool& rows, Entity entity, bool writes, const char* ope
     return found;
 }
 
-void* World::marked_row(Pool& rows, Entity entity, const char* operation) {
+OECS_DETAIL_FLATTEN void* World::marked_row(Pool& rows, Entity entity, const char* operation) {
     State& state = state_of(*this);
     if (!state.tables.has(rows, entity) || state.supervised || state.read_only != nullptr) [[unlikely]] {
         state.require_writable(operation, &rows.type());
@@ -170,13 +201,20 @@ void* World::marked_row(Pool& rows, Entity entity, const char* operation) {
     return rows.row(entity.id());
 }
 
-void* World::insert_blank(Pool& rows, Entity entity, const char* operation) {
+OECS_DETAIL_FLATTEN void* World::insert_blank(Pool& rows, Entity entity, const char* operation) {
     State& state = state_of(*this);
-    require_absent(state, rows, entity, operation);
-    touch_structure(state, rows, entity);
-    void* added = rows.insert_blank(entity.id());
-    note_added(state, rows, entity);
-    return added;
+    if (!is_routine(state, rows, entity) || rows.ids().contains_reserved(entity.id()) || !is_alive(entity))
+        [[unlikely]] {
+        return insert_any_blank(state, rows, entity, operation);
+    }
+    if (state.changes.wants(rows.id())) {
+        if (!state.changes.has_room()) [[unlikely]] {
+            return insert_any_blank(state, rows, entity, operation);
+        }
+        state.changes.add({entity, ChangeKind::ComponentAdded, false, rows.id(), state.writer, nullptr});
+    }
+    restamp(state);
+    return rows.insert_ready(entity.id());
 }
 
 void* World::put_blank(Pool& rows, Entity entity, const char* operation) {
@@ -197,7 +235,7 @@ void* World::insert(Pool& rows, Entity entity, void* value, const char* operatio
     if (target) {
         set_end(rows.type(), added, End::Source, entity);
         try {
-            rows.links()->link(entity.id(), target.id());
+            rows.links()->link(entity, target.id());
         } catch (...) {
             rows.erase(entity.id());
             throw;
@@ -227,26 +265,27 @@ void World::put(Pool& rows, Entity entity, void* value, const char* operation) {
     }
     void* found = marked_row(rows, entity, operation);
     if (const Entity before = target ? end_of(type, found, End::Target) : target; before != target) {
-        rows.links()->retarget(entity.id(), before.id(), target.id());
+        rows.links()->retarget(entity, before.id(), target.id());
     }
     // The old object goes only when the row is whole again, because its destructor may use the world.
     const Value replaced = type.kind() == Kind::Managed ? Value{ValueView{type, found}} : Value{};
     detail::move_assign(type, found, value);
 }
 
-bool World::erase(Pool& rows, Entity entity, const char* operation) {
+OECS_DETAIL_FLATTEN bool World::erase(Pool& rows, Entity entity, const char* operation) {
     State& state = state_of(*this);
-    state.require_structure(operation, &rows.type());
-    state.require_alive(entity, operation, &rows.type());
-    if (!rows.contains(entity.id())) {
-        return false;
+    if (!is_routine(state, rows, entity) || !rows.is_plain() || !state.loops.empty() || !state.tables.has(rows, entity))
+        [[unlikely]] {
+        return erase_any(state, rows, entity, operation);
     }
-    if (rows.is_plain() && can_remove_at_once(state)) [[likely]] {
-        remove_at_once(state, rows, entity);
-    } else {
-        const detail::Hold hold{state};
-        remove_row(state, rows, entity);
+    if (state.changes.wants(rows.id())) {
+        if (!state.changes.has_room_for_removal(rows)) [[unlikely]] {
+            return erase_any(state, rows, entity, operation);
+        }
+        state.changes.add_removal(entity, rows, state.writer);
     }
+    restamp(state);
+    rows.erase_ready(entity.id());
     return true;
 }
 

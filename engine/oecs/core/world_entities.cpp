@@ -28,7 +28,7 @@ OECS_DETAIL_INLINE void remove_components(State& state, Entity entity) {
 }
 
 // Sources that die with it are added to `state.doomed`, so that a long chain needs no recursion.
-void unlink_sources(State& state, Pool& pool, Entity target) {
+OECS_DETAIL_APART void unlink_sources(State& state, Pool& pool, Entity target) {
     detail::ReverseIndex& links = *pool.links();
     std::vector<Entity>& sources = state.unlinked;
     const std::size_t count = links.count(target.id());
@@ -71,7 +71,7 @@ OECS_DETAIL_INLINE void destroy_one(State& state, Entity entity) {
     state.tables.entities.destroy(entity.id());
 }
 
-void destroy_doomed(State& state) {
+OECS_DETAIL_APART void destroy_doomed(State& state) {
     for (std::size_t next = 0; next < state.doomed.size(); ++next) { // NOLINT(modernize-loop-convert): the list grows
         if (const Entity source = state.doomed[next]; state.tables.entities.is_alive(source)) {
             destroy_one(state, source);
@@ -79,7 +79,7 @@ void destroy_doomed(State& state) {
     }
 }
 
-[[noreturn]] void refuse_singleton() {
+[[noreturn]] OECS_DETAIL_COLD void refuse_singleton() {
     State::refuse("destroy", nullptr, to_string(Entity::singleton) + " carries the singletons; use remove_singleton");
 }
 
@@ -106,7 +106,7 @@ std::vector<Entity> family_of(const State& state, Entity root, std::unordered_ma
 
 } // namespace
 
-Entity World::create() {
+OECS_DETAIL_FLATTEN Entity World::create() {
     State& state = state_of(*this);
     state.require_structure("create");
     const Entity entity = state.tables.entities.create();
@@ -153,7 +153,7 @@ Entity World::create_with(Span<const TypeId> types) {
     return entity;
 }
 
-void World::destroy(Entity entity) {
+OECS_DETAIL_FLATTEN void World::destroy(Entity entity) {
     State& state = state_of(*this);
     state.require_structure("destroy");
     state.require_alive(entity, "destroy");

@@ -152,7 +152,7 @@ void* World::put_link(Pool& rows, Entity source, ValueRef link, OnConflict confl
     const std::size_t index = links.position(target);
     marked_row(rows, source, operation);
     if (is_new) {
-        rows.links()->enter(placing);
+        rows.links()->enter(placing, source.version());
         try {
             links.insert(index);
         } catch (...) {

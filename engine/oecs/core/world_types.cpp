@@ -90,6 +90,7 @@ Pool& detail::bind(Core& core, const Type& type, std::atomic<std::uint32_t>& slo
             slot.compare_exchange_strong(unset, ++last_slot);
         }
         core.pools_by_slot.resize(std::max<std::size_t>(core.pools_by_slot.size(), slot + 1));
+        core.slot_count = static_cast<std::uint32_t>(core.pools_by_slot.size());
         core.pools_by_slot[slot] = &pool;
     }
     return pool;

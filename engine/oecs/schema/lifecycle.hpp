@@ -13,18 +13,21 @@ void destroy_object(const Type& type, void* value) noexcept;
 void copy_object(const Type& type, void* place, const void* from);
 void move_object(const Type& type, void* place, void* from);
 
+/// Copies from one to two times `piece` bytes, as two pieces that may overlap.
+template <std::size_t piece>
+OECS_DETAIL_INLINE void* copy_both_ends(void* place, const void* from, std::size_t size) noexcept {
+    std::memcpy(place, from, piece);
+    std::memcpy(static_cast<std::byte*>(place) + size - piece, static_cast<const std::byte*>(from) + size - piece,
+                piece);
+    return place;
+}
+
 /// Copies bytes as memcpy does, but without a call for the usual sizes.
-inline void* copy_bytes(void* place, const void* from, std::size_t size) noexcept {
-    auto* const to = static_cast<std::byte*>(place);
-    const auto both_ends = [&](auto piece) {
-        std::memcpy(to, from, sizeof piece);
-        std::memcpy(to + size - sizeof piece, static_cast<const std::byte*>(from) + size - sizeof piece, sizeof piece);
-        return place;
-    };
+OECS_DETAIL_INLINE void* copy_bytes(void* place, const void* from, std::size_t size) noexcept {
     if (size >= 8 && size <= 16) {
-        return both_ends(std::uint64_t{});
+        return copy_both_ends<8>(place, from, size);
     }
-    return size >= 4 && size < 8 ? both_ends(std::uint32_t{}) : std::memcpy(place, from, size);
+    return size >= 4 && size < 8 ? copy_both_ends<4>(place, from, size) : std::memcpy(place, from, size);
 }
 
 inline void destroy(const Type& type, void* value) noexcept {

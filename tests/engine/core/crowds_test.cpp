@@ -2,6 +2,7 @@
 
 #include <support/checks.hpp>
 
+#include <array>
 #include <map>
 #include <set>
 
@@ -49,6 +50,10 @@ private Q_SLOTS:
     void sourcesStayInOrderAsTheirNumberGrowsAndShrinks() {
         World world;
         World copy;
+        // Their versions differ, and are no part of the order.
+        for (const Entity early : create_many(world, 2000)) {
+            early.id() % 3 == 0 ? world.destroy(early) : void();
+        }
         const std::vector<Entity> sources = create_many(world, 3000);
         std::vector<Entity> targets = create_many(world, 6);
         std::map<Entity, Entity> model;
@@ -231,6 +236,52 @@ private Q_SLOTS:
             QVERIFY(load_from_bytes(loaded, save_to_bytes(world)).empty());
             for (const Entity entity : all) {
                 QVERIFY(equal(loaded.read(entity, loaded.type_id("Row")), world.read(entity, type)));
+            }
+        }
+    }
+
+    void everyKindOfLoopVisitsWhatAPlainListHoldsAtAnySizeAndDensity() {
+        for (std::uint64_t seed = 0; seed < 120; ++seed) {
+            Random random{seed};
+            World world;
+            std::set<Entity> holders;
+            std::uint64_t percent = 100;
+            for (const Entity entity : create_many(world, std::array{1, 62, 63, 700, 1022, 1023, 3100}[seed % 7])) {
+                percent = random.below(90) == 0 ? std::array{0, 5, 50, 97, 100}[random.below(5)] : percent;
+                world.add(entity, Wide{static_cast<double>(entity.id())});
+                if (random.below(100) < percent) {
+                    world.add(entity, Speck{.x = static_cast<float>(entity.id())});
+                    seed % 5 == 0 && random.below(50) == 0 ? void(world.add<Prefab>(entity))
+                                                           : void(holders.insert(entity));
+                }
+            }
+            world.post_changes();
+            for (std::uint64_t kind = 0; kind < 5; ++kind) {
+                // The last two loops take entities out of the query, which they must then pass over.
+                std::set<Entity> waiting = holders;
+                bool is_right = true;
+                const auto visit = [&](Entity entity, const Speck& speck, const Wide& wide) {
+                    is_right = is_right && !waiting.empty() && waiting.extract(waiting.begin()).value() == entity &&
+                               speck.x == static_cast<float>(entity.id()) && wide.weight == entity.id();
+                    const Entity later = world.find(entity.id() + 1 + static_cast<std::uint32_t>(random.below(100)));
+                    if (kind >= 3 && random.below(60) == 0 && waiting.erase(later) + holders.erase(later) > 0) {
+                        random.below(2) == 0 ? world.destroy(later) : void(world.add<Prefab>(later));
+                    }
+                };
+                if (kind == 0) {
+                    world.for_each_chunk<Speck, Wide>([&](EntitySpan entities, Span<Speck> specks, Span<Wide> wides) {
+                        for (std::size_t i = 0; i < specks.size(); ++i) {
+                            visit(entities[i], specks[i], wides[i]);
+                        }
+                    });
+                } else if (kind % 2 == seed % 2) {
+                    world.for_each<Speck, const Wide>(visit);
+                } else {
+                    for (auto [entity, speck, wide] : world.select<Speck, const Wide>()) {
+                        visit(entity, speck, wide);
+                    }
+                }
+                QVERIFY2(is_right && waiting.empty(), qPrintable(QString{"seed %1, loop %2"}.arg(seed).arg(kind)));
             }
         }
     }

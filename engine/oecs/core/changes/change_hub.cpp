@@ -135,9 +135,8 @@ bool ChangeHub::wakes_game(TypeId type) const {
 }
 
 bool ChangeHub::post_may_write() const {
-    return (has_new_query_ || !pending().empty()) &&
-           (entity_observers_.any_writes() ||
-            std::ranges::any_of(members_, [](const auto& member) { return !member->info.read_only; }));
+    return has_news() && (entity_observers_.any_writes() ||
+                          std::ranges::any_of(members_, [](const auto& member) { return !member->info.read_only; }));
 }
 
 void ChangeHub::add_marks(TypeId type, std::uint32_t word, std::uint64_t bits) {
@@ -273,7 +272,7 @@ void ChangeHub::undo_if_thrown(const std::function<void()>& preparing) {
 }
 
 void ChangeHub::deliver_pending(bool restored) {
-    if (pending().empty() && !has_new_query_) {
+    if (!has_news()) {
         return;
     }
     // A load that fails must lose nothing. An ordinary post is too frequent to pay for copies of the queries' members.

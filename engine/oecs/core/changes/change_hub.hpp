@@ -34,12 +34,18 @@ public:
     [[nodiscard]] bool post_may_write() const;
 
     [[nodiscard]] const ChangeBatch& pending() const { return pending_->batch(); }
+    [[nodiscard]] bool has_news() const { return !pending().empty() || has_new_query_; }
+
+    /// Whether `add`, or `add_removal` for this pool, would need no memory.
+    [[nodiscard]] bool has_room() const { return pending_->has_room(); }
+    [[nodiscard]] bool has_room_for_removal(const Pool& pool) const {
+        return wants_last_value(pool.id()) ? pending_->has_room(pool.id(), pool.type()) : has_room();
+    }
 
     // The callers have asked `wants` first.
     OECS_DETAIL_INLINE void add(const Change& change) { pending_->add(change); }
     OECS_DETAIL_INLINE void add_removal(Entity entity, const Pool& pool, Writer writer) {
-        const Change change{
-            .entity = entity, .kind = ChangeKind::ComponentRemoved, .type = pool.id(), .writer = writer};
+        const Change change{entity, ChangeKind::ComponentRemoved, false, pool.id(), writer, nullptr};
         wants_last_value(pool.id()) ? pending_->add(change, pool.type(), pool.row(entity.id())) : add(change);
     }
     OECS_DETAIL_INLINE void add_mark(Entity entity, TypeId type, Writer writer) {

@@ -18,11 +18,16 @@ public:
 
     OECS_DETAIL_INLINE void add(const Change& change) { batch_.push_back(change); }
 
-    OECS_DETAIL_INLINE void add(Change change, const Type& type, const void* last_value) {
-        const std::uint32_t index = change.type.index();
-        const bool is_small = index < small_types_.size() && small_types_[index].get() == &type;
-        change.last_value = is_small ? keep_bytes(type, last_value) : keep(change.type, {type, last_value});
-        add(change);
+    OECS_DETAIL_INLINE void add(const Change& change, const Type& type, const void* last_value) {
+        const ValueView* const kept =
+            keeps_bytes_of(change.type, type) ? keep_bytes(type, last_value) : keep(change.type, {type, last_value});
+        add({change.entity, change.kind, change.restored, change.type, change.writer, kept});
+    }
+
+    /// Whether a change, or one with a last value of this type, can be added without taking memory.
+    [[nodiscard]] bool has_room() const { return batch_.has_room(); }
+    [[nodiscard]] bool has_room(TypeId id, const Type& type) const {
+        return has_room() && keeps_bytes_of(id, type) && has_bytes(sizeof(ValueView) + type.size());
     }
 
     /// Adds a change whose last value is not copied, and so must outlast the batch's delivery.
@@ -45,13 +50,19 @@ public:
     std::size_t recorded_runs = 0;
 
 private:
+    static std::size_t padded(std::size_t bytes) { return (bytes + 7) / 8 * 8; }
+    [[nodiscard]] bool has_bytes(std::size_t bytes) const {
+        return padded(bytes) <= static_cast<std::size_t>(chunk_end_ - chunk_);
+    }
+    [[nodiscard]] bool keeps_bytes_of(TypeId id, const Type& type) const {
+        return id.index() < small_types_.size() && small_types_[id.index()].get() == &type;
+    }
     /// Hands out at most `chunk_bytes` of the store's memory, aligned to 8.
-    std::byte* take(std::size_t bytes) {
-        bytes = (bytes + 7) / 8 * 8;
-        if (bytes > static_cast<std::size_t>(chunk_end_ - chunk_)) [[unlikely]] {
+    OECS_DETAIL_INLINE std::byte* take(std::size_t bytes) {
+        if (!has_bytes(bytes)) [[unlikely]] {
             open_chunk();
         }
-        return std::exchange(chunk_, chunk_ + bytes);
+        return std::exchange(chunk_, chunk_ + padded(bytes));
     }
     OECS_DETAIL_INLINE const ValueView* keep_bytes(const Type& type, const void* value) {
         std::byte* const place = take(sizeof(ValueView) + type.size());

@@ -18,6 +18,8 @@ struct Core {
     World* world = nullptr;
     WorldTables tables;
     std::vector<Pool*> pools_by_slot;
+    /// The size of that list, which is quicker to read here.
+    std::uint32_t slot_count = 0;
     Stamp stamp{};
     /// Whether access has to be noted for a recorder, or checked against a system's declaration.
     bool supervised = false;
@@ -26,12 +28,16 @@ struct Core {
 /// Finds or makes the pool of a C++ type that the world has not cached.
 Pool& bind(Core& core, const Type& type, std::atomic<std::uint32_t>& slot);
 
-template <class T> Pool& pool_of(Core& core) {
+template <class T> OECS_DETAIL_COLD Pool& bind_type(Core& core) {
+    return bind(core, type_of<T>(), slot_of<T>);
+}
+
+template <class T> OECS_DETAIL_INLINE Pool& pool_of(Core& core) {
     const std::uint32_t slot = slot_of<Bare<T>>.load(std::memory_order_relaxed);
-    if (slot < core.pools_by_slot.size() && core.pools_by_slot[slot] != nullptr) [[likely]] {
+    if (slot < core.slot_count && core.pools_by_slot[slot] != nullptr) [[likely]] {
         return *core.pools_by_slot[slot];
     }
-    return bind(core, type_of<T>(), slot_of<Bare<T>>);
+    return bind_type<Bare<T>>(core);
 }
 
 } // namespace oecs::detail

@@ -40,11 +40,12 @@ struct LoopRequest {
     std::uint32_t end_word = IdSet::none;
 };
 
-/// A run of neighbours within `rows`, all of which match.
+/// Some matches among a loop's current rows: those from `begin` to before `end`, and then those in `scattered`, which
+/// are bits of the same word as `begin`.
 struct RowRun {
-    const Rows* rows = nullptr;
     std::uint32_t begin = 0;
     std::uint32_t end = 0;
+    std::uint64_t scattered = 0;
 };
 
 /// What a loop visits next. Usually that is `rows`. Otherwise it is the ids that wait in `count` words: the caller
@@ -57,14 +58,23 @@ struct Stride {
     std::size_t count = 0;
     Pool* const* pools = nullptr;
     Stamp at_start{};
+    /// Whether the loop is known to end after `rows`, if they are all visited.
+    bool is_last = false;
+};
+
+/// A loop that has begun. In a small world it has found all its rows at once, and `rows` are those.
+struct LoopStart {
+    LoopFrame* frame;
+    const Rows* rows;
 };
 
 // A Loop's members only pass its frame to these. Its own address never escapes, so an iterator that holds it can
 // stay in registers.
-LoopFrame* begin_loop(Core& core, const Query& query, const LoopRequest& request);
+LoopStart begin_loop(Core& core, const Query& query, const LoopRequest& request);
 void hand_out(const LoopFrame& frame, Pool& pool, bool writes, const char* operation);
 const Rows* next_rows(LoopFrame& frame);
 RowRun next_run(LoopFrame& frame);
+const Rows& current_rows(const LoopFrame& frame);
 Stride next_stride(LoopFrame& frame);
 bool still_matches(const LoopFrame& frame, std::uint32_t id);
 void resume_after(LoopFrame& frame, std::uint32_t id);
@@ -73,10 +83,11 @@ void end_loop(LoopFrame* ended) noexcept;
 /// A walk over the entities that matched a query when it began, and still do at their turn.
 class Loop {
 public:
-    Loop(Core& core, const Query& query, const LoopRequest& request) : frame_(begin_loop(core, query, request)) {}
-    Loop(Loop&& other) noexcept : frame_(std::exchange(other.frame_, nullptr)) {}
+    Loop(Core& core, const Query& query, const LoopRequest& request) : Loop(begin_loop(core, query, request)) {}
+    Loop(Loop&& other) noexcept : frame_(std::exchange(other.frame_, nullptr)), found_(other.found_) {}
     Loop& operator=(Loop&& other) noexcept {
         std::swap(frame_, other.frame_);
+        std::swap(found_, other.found_);
         return *this;
     }
     ~Loop() { end(); }
@@ -85,11 +96,17 @@ public:
     void also_hands_out(Pool& pool, bool writes, const char* operation) { hand_out(*frame_, pool, writes, operation); }
 
     /// Returns the next rows, or null at the end. They are valid until the world's structure changes.
-    const Rows* advance() { return next_rows(*frame_); }
-    /// A caller may use this instead of `advance`, to get the next run of neighbours. Its `rows` are null at the end.
+    const Rows* advance() { return found_ != nullptr ? std::exchange(found_, nullptr) : next_rows(*frame_); }
+    /// A caller may use this instead of `advance`, to get the next few matches among `rows()`. At the end there are
+    /// none.
     RowRun advance_run() { return next_run(*frame_); }
+    /// Returns the rows that the loop has come to. They stay at this address as they change.
+    [[nodiscard]] const Rows& rows() const { return current_rows(*frame_); }
     /// A caller may use this instead of `advance` or `advance_run`, to get the next Stride.
-    Stride advance_stride() { return next_stride(*frame_); }
+    OECS_DETAIL_INLINE Stride advance_stride() {
+        return found_ != nullptr ? Stride{.rows = std::exchange(found_, nullptr), .is_last = true}
+                                 : next_stride(*frame_);
+    }
     [[nodiscard]] bool still_matches(std::uint32_t id) const { return detail::still_matches(*frame_, id); }
     /// Says that the structure changed when the rows had been visited up to and including `id`.
     void resume_after(std::uint32_t id) { detail::resume_after(*frame_, id); }
@@ -100,7 +117,10 @@ public:
     }
 
 private:
+    explicit Loop(LoopStart start) : frame_(start.frame), found_(start.rows) {}
+
     LoopFrame* frame_;
+    const Rows* found_;
 };
 
 /// Returns which of a loop's columns holds the type at `index` among T. Optional types have no column.
@@ -170,7 +190,8 @@ Loop start_loop(Core& core, const Query& query, const char* operation, bool lock
     return loop;
 }
 
-template <class... T> Loop start_loop(Core& core, const Query& query, const char* operation, bool locks_structure) {
+template <class... T>
+OECS_DETAIL_INLINE Loop start_loop(Core& core, const Query& query, const char* operation, bool locks_structure) {
     static_assert(sizeof...(T) <= 64, "a loop takes at most 64 component types");
     Pool* const pools[] = {&pool_of<T>(core)..., nullptr};
     std::uint64_t writable = 0;
@@ -183,12 +204,17 @@ template <class... T> Loop start_loop(Core& core, const Query& query, const char
 template <class Body, class... T> class TypedLoop {
 public:
     OECS_DETAIL_INLINE static void run(Core& core, Loop& loop, Body& body) {
-        for (Stride next = loop.advance_stride(); next.rows != nullptr || next.count > 0;
-             next = loop.advance_stride()) {
+        while (true) {
+            const Stride next = loop.advance_stride();
             if (next.rows == nullptr) {
+                if (next.count == 0) {
+                    return;
+                }
                 one_by_one(core, loop, next, body, Columns{});
             } else if (const std::uint32_t last = straight(core, *next.rows, body); last != 0) {
                 loop.resume_after(last);
+            } else if (next.is_last) {
+                return;
             }
         }
     }

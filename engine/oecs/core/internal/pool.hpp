@@ -77,6 +77,20 @@ public:
         }
         return insert_blank_anywhere(id);
     }
+    /// Whether a trivial row for `id` comes or goes by a change of bits and counts alone, as the next two do it.
+    [[nodiscard]] bool is_ready_for(std::uint32_t id) const {
+        if (id / page_ids >= pages_.size()) {
+            return false;
+        }
+        const Page& page = pages_[id / page_ids];
+        return page.home != nullptr && page.index == nullptr && (page.seat | leftovers_) == 0 && untidy_;
+    }
+    void* insert_ready(std::uint32_t id) noexcept {
+        Page& page = pages_[id / page_ids];
+        count_in(page, id);
+        return page.home + id % page_ids * stride_;
+    }
+    void erase_ready(std::uint32_t id) noexcept { count_out(pages_[id / page_ids], id); }
     /// Adds `count` rows of a trivial type for the ids from `first_id` on, none of which has one.
     void insert_run(std::uint32_t first_id, std::uint32_t count, const void* rows);
 
@@ -122,16 +136,22 @@ private:
         return packed_blocks_[position >> block_shift_] + (position & ((1U << block_shift_) - 1)) * stride;
     }
     [[nodiscard]] void* packed_row(std::uint32_t number) const { return packed_row(number, stride_); }
-    void list(Page& page, std::uint32_t id) noexcept {
+    void count_in(Page& page, std::uint32_t id) noexcept {
         ids_.insert_reserved(id);
         ++page.rows;
         ++size_;
-        note_change(page, id);
     }
-    void unlist(Page& page, std::uint32_t id) noexcept {
+    void count_out(Page& page, std::uint32_t id) noexcept {
         ids_.erase_reserved(id);
         --page.rows;
         --size_;
+    }
+    void list(Page& page, std::uint32_t id) noexcept {
+        count_in(page, id);
+        note_change(page, id);
+    }
+    void unlist(Page& page, std::uint32_t id) noexcept {
+        count_out(page, id);
         note_change(page, id);
     }
     void note_change(const Page& page, std::uint32_t id) noexcept {

@@ -27,16 +27,17 @@ std::uint32_t PoolDirectory::join(Pool& pool, std::uint32_t number) {
     }
     const auto seat = static_cast<std::size_t>(std::ranges::find(page.seated, nullptr) - page.seated.begin());
     if (seat == page.seated.size()) {
-        const std::size_t words = std::max<std::size_t>(1, page.words_per_id * 2);
-        std::vector<std::uint64_t> wider(words * page_ids);
+        const std::uint32_t words = std::max(1U, page.words_per_id * 2);
+        std::vector<std::uint64_t> wider(std::size_t{words} * page_ids);
         for (std::size_t id = 0; id < page_ids; ++id) {
             std::copy_n(page.taken.data() + id * page.words_per_id, page.words_per_id, wider.data() + id * words);
         }
-        page.seated.resize(words * 64);
+        page.seated.resize(std::size_t{words} * 64);
         page.taken = std::move(wider);
         page.words_per_id = words;
     }
     page.seated[seat] = &pool;
+    ++page.seats_in_use;
     return static_cast<std::uint32_t>(seat + 1);
 }
 
@@ -47,8 +48,8 @@ void PoolDirectory::leave(const Pool& pool, std::uint32_t number, std::uint32_t 
         return;
     }
     page.seated[seat - 1] = nullptr;
-    if (std::ranges::all_of(page.seated, [](const Pool* other) { return other == nullptr; })) {
-        page = {std::move(page.asked), {}, {}, 0};
+    if (--page.seats_in_use == 0) {
+        page = {std::move(page.asked), {}, {}, 0, 0};
     }
 }
 
@@ -63,7 +64,7 @@ const std::vector<Pool*>& PoolDirectory::gather(std::uint32_t id, std::vector<Po
             found.push_back(pool);
         }
     }
-    const std::uint64_t* taken = &page.taken[id % page_ids * page.words_per_id];
+    const std::uint64_t* taken = &page.taken[std::size_t{id % page_ids} * page.words_per_id];
     for (std::uint32_t word = 0; word < page.words_per_id; ++word) {
         IdSet::for_each_bit(word, taken[word], [&](std::uint32_t seat) { found.push_back(page.seated[seat]); });
     }

@@ -40,7 +40,8 @@ private:
         std::vector<Pool*> asked;
         std::vector<Pool*> seated; ///< null where a seat is free
         std::vector<std::uint64_t> taken;
-        std::size_t words_per_id = 0;
+        std::uint32_t words_per_id = 0;
+        std::uint32_t seats_in_use = 0;
     };
 
     const std::vector<Pool*>& gather(std::uint32_t id, std::vector<Pool*>& found, Order order) const;

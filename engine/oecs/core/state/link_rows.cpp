@@ -10,6 +10,10 @@ Placing placing(const LinkList& links, std::size_t index, std::uint32_t source) 
     return {links.target(index).id(), links.order(index), source};
 }
 
+void enter_link(ReverseIndex& index, const LinkList& links, std::size_t which, std::uint32_t source) {
+    index.enter(placing(links, which, source), end_of(links[which].type(), links[which].data(), End::Source).version());
+}
+
 /// The links of one row, less those that another row has too.
 struct LinkDifference {
     ReverseIndex& index;
@@ -28,7 +32,7 @@ struct LinkDifference {
         try {
             for (; done < links.size(); ++done) {
                 if (const auto other = other_order(done); !other) {
-                    index.enter(placing(links, done, source));
+                    enter_link(index, links, done, source);
                 } else if (*other != links.order(done)) {
                     index.place(placing(links, done, source));
                 }
@@ -58,7 +62,7 @@ LinkDifference links_of_row(const Pool& pool, std::uint32_t source, const void* 
 
 void index_links(const Pool& pool, std::uint32_t source, const void* row) {
     if (pool.links()->is_simple()) {
-        pool.links()->link(source, end_of(pool.type(), row, End::Target).id());
+        pool.links()->link(end_of(pool.type(), row, End::Source), end_of(pool.type(), row, End::Target).id());
     } else {
         links_of_row(pool, source, row).enter();
     }
@@ -92,7 +96,7 @@ void index_pool(const Pool& pool, const EntityTable& entities) {
     };
     index.clear();
     if (index.is_simple()) {
-        pool.ids().for_each([&](std::uint32_t id) { index.link(id, complete(id, pool.row(id)).id()); });
+        pool.ids().for_each([&](std::uint32_t id) { index.link(entities.at(id), complete(id, pool.row(id)).id()); });
         return;
     }
     // Links that have no place, as after a migration, go after those that have one.
@@ -106,13 +110,13 @@ void index_pool(const Pool& pool, const EntityTable& entities) {
         for (std::size_t i = 0; i < links.size(); ++i) {
             complete(id, links[i].data());
             pool.type().ordered() && links.order(i) == 0 ? void(unplaced.emplace_back(id, i))
-                                                         : index.enter(placing(links, i, id));
+                                                         : enter_link(index, links, i, id);
         }
     });
     for (const auto& [id, i] : unplaced) {
         const LinkList links{ValueView{pool.type(), pool.row(id)}};
         links.set_order(i, index.next_order(links.target(i).id()));
-        index.enter(placing(links, i, id));
+        enter_link(index, links, i, id);
     }
 }
 

@@ -7,7 +7,8 @@
 
 namespace oecs::detail {
 
-/// Enters the links of `row` in the pool's reverse index. If it throws, nothing has changed.
+/// Enters the links of `row`, which has its source filled in, in the pool's reverse index. If it throws, nothing has
+/// changed.
 void index_links(const Pool& pool, std::uint32_t source, const void* row);
 void unindex_links(const Pool& pool, std::uint32_t source, const void* row) noexcept;
 /// Changes the index from the links of one row to those of another. If it throws, nothing has changed.

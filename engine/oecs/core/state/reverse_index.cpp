@@ -10,27 +10,29 @@ namespace oecs::detail {
 
 namespace {
 
-using Ids = std::vector<std::uint32_t>;
+/// The bits of handles, which sort as their ids do.
+using Handles = std::vector<std::uint32_t>;
 
-// The block in which `id` is or belongs.
-std::vector<Ids>::iterator block_of(std::vector<Ids>& crowd, std::uint32_t id) {
-    return std::ranges::upper_bound(crowd.begin() + 1, crowd.end(), id, {}, [](const Ids& ids) { return ids[0]; }) - 1;
+// The block in which the id of `handle` is or belongs, whatever its version.
+std::vector<Handles>::iterator block_of(std::vector<Handles>& crowd, std::uint32_t handle) {
+    const auto first = [](const Handles& block) { return block[0]; };
+    return std::ranges::upper_bound(crowd.begin() + 1, crowd.end(), handle | Entity::max_version, {}, first) - 1;
 }
 
-void join_crowd(std::vector<Ids>& crowd, std::uint32_t id) {
+void join_crowd(std::vector<Handles>& crowd, std::uint32_t handle) {
     constexpr std::ptrdiff_t half_block = 256;
-    auto block = block_of(crowd, id);
+    auto block = block_of(crowd, handle);
     if (std::ssize(*block) == 2 * half_block) {
-        block = crowd.insert(block + 1, Ids(block->begin() + half_block, block->end())) - 1;
+        block = crowd.insert(block + 1, Handles(block->begin() + half_block, block->end())) - 1;
         block->resize(half_block);
-        block += id > block[1].front() ? 1 : 0;
+        block += handle > block[1].front() ? 1 : 0;
     }
-    block->insert(id > block->back() ? block->end() : std::ranges::lower_bound(*block, id), id);
+    block->insert(handle > block->back() ? block->end() : std::ranges::lower_bound(*block, handle), handle);
 }
 
-void leave_crowd(std::vector<Ids>& crowd, std::uint32_t id) noexcept {
-    const auto block = block_of(crowd, id);
-    block->erase(std::ranges::lower_bound(*block, id));
+void leave_crowd(std::vector<Handles>& crowd, std::uint32_t lowest_handle) noexcept {
+    const auto block = block_of(crowd, lowest_handle);
+    block->erase(std::ranges::lower_bound(*block, lowest_handle));
     if (block->empty()) {
         crowd.erase(block);
     }
@@ -50,21 +52,21 @@ void ReverseIndex::grow(List& list) {
         store_.crowds.emplace_back();
         free = static_cast<std::uint32_t>(store_.crowds.size());
     } else if (free == 0) {
-        if (store_.ids.size() > UINT32_MAX - 2 * capacity(grade)) {
+        if (store_.handles.size() > UINT32_MAX - 2 * capacity(grade)) {
             throw std::bad_alloc{};
         }
-        store_.ids.resize(store_.ids.size() + capacity(grade));
-        free = static_cast<std::uint32_t>(store_.ids.size() - capacity(grade) + 1);
+        store_.handles.resize(store_.handles.size() + capacity(grade));
+        free = static_cast<std::uint32_t>(store_.handles.size() - capacity(grade) + 1);
     }
     const std::uint32_t place = free - 1;
-    const std::uint32_t* const ids = ids_of(list);
+    const std::uint32_t* const handles = handles_of(list);
     if (grade == crowded) {
         store_.crowds[place].blocks.resize(1);
-        store_.crowds[place].blocks[0].assign(ids, ids + list.count);
+        store_.crowds[place].blocks[0].assign(handles, handles + list.count);
         free = store_.crowds[place].next_free;
     } else {
-        free = store_.ids[place];
-        std::copy_n(ids, +list.count, &store_.ids[place]);
+        free = store_.handles[place];
+        std::copy_n(handles, +list.count, &store_.handles[place]);
     }
     give_back(list);
     list.place = place;
@@ -75,13 +77,13 @@ void ReverseIndex::give_back(const List& list) noexcept {
     if (list.grade == crowded) {
         store_.crowds[list.place] = {{}, std::exchange(store_.first_free[crowded], list.place + 1)};
     } else if (list.grade > 0) {
-        store_.ids[list.place] = std::exchange(store_.first_free[list.grade], list.place + 1);
+        store_.handles[list.place] = std::exchange(store_.first_free[list.grade], list.place + 1);
     }
 }
 
-void ReverseIndex::link(std::uint32_t source, std::uint32_t target) {
+void ReverseIndex::link(Entity source, std::uint32_t target) {
     if (!targets_.contains(target)) {
-        new (targets_.insert_blank(target)) List{source, 1, 0};
+        new (targets_.insert_blank(target)) List{source.bits(), 1, 0};
         return;
     }
     List& list = list_of(target);
@@ -89,14 +91,14 @@ void ReverseIndex::link(std::uint32_t source, std::uint32_t target) {
         grow(list);
     }
     if (list.grade == crowded) {
-        join_crowd(store_.crowds[list.place].blocks, source);
+        join_crowd(store_.crowds[list.place].blocks, source.bits());
     } else {
-        std::uint32_t* const ids = &store_.ids[list.place];
+        std::uint32_t* const handles = &store_.handles[list.place];
         std::uint32_t position = list.count;
-        for (; position > 0 && ids[position - 1] > source; --position) {
-            ids[position] = ids[position - 1];
+        for (; position > 0 && handles[position - 1] > source.bits(); --position) {
+            handles[position] = handles[position - 1];
         }
-        ids[position] = source;
+        handles[position] = source.bits();
     }
     ++list.count;
 }
@@ -107,13 +109,14 @@ void ReverseIndex::unlink(std::uint32_t source, std::uint32_t target) noexcept {
         unlink_all(target);
         return;
     }
+    const std::uint32_t lowest_handle = make_entity(source, 0).bits();
     if (list.grade == crowded) {
-        leave_crowd(store_.crowds[list.place].blocks, source);
+        leave_crowd(store_.crowds[list.place].blocks, lowest_handle);
     } else {
         // Without a branch, which could not be predicted.
-        std::uint32_t* const ids = &store_.ids[list.place];
+        std::uint32_t* const handles = &store_.handles[list.place];
         for (std::size_t i = 0, last = list.count - 1U; i < last; ++i) {
-            ids[i] = ids[i + (ids[i] >= source ? 1 : 0)];
+            handles[i] = handles[i + (handles[i] >= lowest_handle ? 1 : 0)];
         }
     }
     --list.count;
@@ -124,14 +127,14 @@ void ReverseIndex::unlink_all(std::uint32_t target) noexcept {
     targets_.erase(target);
 }
 
-void ReverseIndex::retarget(std::uint32_t source, std::uint32_t from, std::uint32_t to) {
+void ReverseIndex::retarget(Entity source, std::uint32_t from, std::uint32_t to) {
     link(source, to);
-    unlink(source, from);
+    unlink(source.id(), from);
     ++retargets_;
 }
 
-void ReverseIndex::enter(const Placing& link) {
-    this->link(link.source, link.target);
+void ReverseIndex::enter(const Placing& link, std::uint32_t source_version) {
+    this->link(make_entity(link.source, source_version), link.target);
     try {
         ordered_ ? place(link) : void();
     } catch (...) {
@@ -164,15 +167,15 @@ void ReverseIndex::write_sources(std::uint32_t target, const EntityTable& entiti
         }
         return;
     }
-    const auto write = [&](const std::uint32_t* ids, std::size_t count) {
-        sources = std::transform(ids, ids + count, sources, [&](std::uint32_t id) { return entities.at(id); });
+    const auto write = [&](const std::uint32_t* handles, std::size_t count) {
+        sources = std::transform(handles, handles + count, sources, entity_from_bits);
     };
     const List& list = list_of(target);
     if (list.grade < crowded) {
-        write(ids_of(list), list.count);
+        write(handles_of(list), list.count);
         return;
     }
-    for (const Ids& block : store_.crowds[list.place].blocks) {
+    for (const Handles& block : store_.crowds[list.place].blocks) {
         write(block.data(), block.size());
     }
 }
@@ -187,7 +190,7 @@ void ReverseIndex::collect(std::uint32_t target, const EntityTable& entities, st
 void ReverseIndex::clear() noexcept {
     targets_.clear();
     order_.clear();
-    store_.ids.clear();
+    store_.handles.clear();
     std::ranges::fill(store_.first_free, 0);
     // They keep their blocks, which a copy can reuse.
     for (std::uint32_t place = 0; place < store_.crowds.size(); ++place) {

@@ -4,6 +4,7 @@
 #include <oecs/core/internal/pool.hpp>
 #include <oecs/schema/link_list.hpp>
 
+#include <cstring>
 #include <set>
 
 namespace oecs::detail {
@@ -25,15 +26,15 @@ public:
     /// Whether the relationship is neither `many` nor ordered. The next four functions are for such a one alone.
     [[nodiscard]] bool is_simple() const { return simple_; }
     /// Adds a link that is not there yet. Throws only if memory runs out, and then changes nothing.
-    void link(std::uint32_t source, std::uint32_t target);
+    void link(Entity source, std::uint32_t target);
     void unlink(std::uint32_t source, std::uint32_t target) noexcept;
     /// Removes all the links to a target that has some.
     void unlink_all(std::uint32_t target) noexcept;
     /// Moves a link to a different target. Like `link`, it changes nothing if it throws.
-    void retarget(std::uint32_t source, std::uint32_t from, std::uint32_t to);
+    void retarget(Entity source, std::uint32_t from, std::uint32_t to);
 
     /// These two add and remove a link of any relationship. If `enter` throws, nothing has changed.
-    void enter(const Placing& link);
+    void enter(const Placing& link, std::uint32_t source_version);
     void leave(const Placing& link) noexcept;
     /// To move a link of an ordered relationship, add its new place and then remove its old one.
     void place(const Placing& link) { order_.insert(link); }
@@ -51,6 +52,24 @@ public:
     }
     /// Writes the `count(target)` sources of a target that has some.
     void write_sources(std::uint32_t target, const EntityTable& entities, Entity* sources) const;
+    /// Writes the handles of a target's sources and returns how many, if that is quickly done; otherwise it returns 0.
+    /// `handles` has room for 16, any of which may be overwritten.
+    std::uint32_t write_short_list(std::uint32_t target, Entity* handles) const {
+        if (!targets_.contains(target) || ordered_) {
+            return 0;
+        }
+        const List list = list_of(target);
+        if (list.grade == 0 || list.grade > 2) {
+            *handles = entity_from_bits(list.place);
+            return list.grade == 0 ? 1 : 0;
+        }
+        // Four at a time, for which both grades have room.
+        const std::uint32_t* const stored = &store_.handles[list.place];
+        for (std::uint32_t done = 0; done < list.count; done += 4) {
+            std::memcpy(static_cast<void*>(handles + done), stored + done, 4 * sizeof *handles);
+        }
+        return list.count;
+    }
     /// Appends the sources of a target to `sources`.
     void collect(std::uint32_t target, const EntityTable& entities, std::vector<Entity>& sources) const;
     /// The ids that have a source.
@@ -61,9 +80,9 @@ public:
     void tidy();
 
 private:
-    /// Says where a target's sources are kept, which depends on how many it has. At grade 0 the one source is `place`
-    /// itself. At grades 1 to 3 they are at that place in `Store::ids`, with room for 4, 16 and 64. Beyond that they
-    /// are the crowd with that number, which holds them in blocks to keep each change short.
+    /// Says where the handles of a target's sources are kept, which depends on how many it has. At grade 0 the one
+    /// source is `place` itself. At grades 1 to 3 they are at that place in `Store::handles`, with room for 4, 16
+    /// and 64. Beyond that they are the crowd with that number, which holds them in blocks to keep each change short.
     struct List {
         std::uint32_t place;
         std::uint32_t count : 28;
@@ -78,7 +97,7 @@ private:
 
     /// Free places of one grade form a chain, whose links are a place plus 1.
     struct Store {
-        std::vector<std::uint32_t> ids;
+        std::vector<std::uint32_t> handles;
         std::vector<Crowd> crowds;
         std::uint32_t first_free[crowded + 1] = {};
     };
@@ -86,8 +105,8 @@ private:
     [[nodiscard]] List& list_of(std::uint32_t target) const {
         return *static_cast<List*>(targets_.row(target, sizeof(List)));
     }
-    [[nodiscard]] const std::uint32_t* ids_of(const List& list) const {
-        return list.grade == 0 ? &list.place : &store_.ids[list.place];
+    [[nodiscard]] const std::uint32_t* handles_of(const List& list) const {
+        return list.grade == 0 ? &list.place : &store_.handles[list.place];
     }
     void grow(List& list);
     void give_back(const List& list) noexcept;

@@ -8,11 +8,7 @@ namespace {
 thread_local RunContext* current_context = nullptr;
 }
 
-RunContext::Use::Use(RunContext* context) : previous_(std::exchange(current_context, context)) {}
-
-RunContext::Use::~Use() {
-    current_context = previous_;
-}
+RunContext::Use::Use(RunContext* context) : current_(current_context), previous_(std::exchange(current_, context)) {}
 
 RunContext* RunContext::current() {
     return current_context;

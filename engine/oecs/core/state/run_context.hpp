@@ -48,9 +48,12 @@ struct RunContext {
         explicit Use(RunContext* context);
         Use(const Use&) = delete;
         Use& operator=(const Use&) = delete;
-        ~Use();
+        ~Use() { current_ = previous_; }
+
+        void switch_to(RunContext& context) const { current_ = &context; }
 
     private:
+        RunContext*& current_;
         RunContext* previous_;
     };
 
@@ -64,6 +67,11 @@ struct RunContext {
     void commit_commands(State& state);
     void commit_events(State& state);
     void discard();
+    /// Whether there is nothing to commit or discard.
+    [[nodiscard]] bool is_empty() const {
+        return marks.empty() && touches.empty() && commands.empty() && events.empty() && first_asked.empty() &&
+               edits.empty();
+    }
 
     const Core* world = nullptr;
     /// What the system has declared, or null if it declares nothing.

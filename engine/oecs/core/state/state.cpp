@@ -174,12 +174,7 @@ void State::set_listener(WriteListener* heard) {
     supervised = restricted || listener != nullptr;
 }
 
-void State::set_restricted(bool on) {
-    restricted = on;
-    supervised = restricted || listener != nullptr;
-}
-
-void State::release_hold() noexcept {
+void State::release_leftovers() noexcept {
     // The hold lasts while the values are destroyed: a managed object's destructor may remove more rows.
     if (holds == 1) {
         for (std::size_t i = 0; i < leftovers.size(); ++i) { // NOLINT(modernize-loop-convert): the list may grow

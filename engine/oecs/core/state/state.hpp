@@ -49,10 +49,11 @@ struct State : CodeLedger, Core, std::enable_shared_from_this<State> {
     void require_exclusive(const char* operation, const Type* type = nullptr) const;
     /// Requires that entities and components may be added and removed.
     void require_structure(const char* operation, const Type* type = nullptr) const {
-        if (read_only != nullptr || restricted || structure_locks > 0) [[unlikely]] {
+        if (!structure_is_open()) [[unlikely]] {
             refuse_structure(operation, type);
         }
     }
+    [[nodiscard]] bool structure_is_open() const { return read_only == nullptr && !restricted && structure_locks == 0; }
     /// Requires that the running system, if it declares its access, has declared this use of the pool.
     void require_declared(const Pool& pool, bool writes, const char* operation) const;
     [[nodiscard]] std::string why_not_alive(Entity entity) const;
@@ -79,10 +80,19 @@ struct State : CodeLedger, Core, std::enable_shared_from_this<State> {
     /// Notes that some rows were marked modified.
     void mark(Pool& pool, std::uint32_t word, std::uint64_t bits);
     void set_listener(WriteListener* heard);
-    void set_restricted(bool on);
+    void set_restricted(bool on) {
+        restricted = on;
+        supervised = restricted || listener != nullptr;
+    }
+
+    /// Whether a drain and a post would do nothing at all: neither work, nor throw, nor tell a listener.
+    [[nodiscard]] OECS_DETAIL_INLINE bool is_settled() const {
+        return listener == nullptr && progress.commands.empty() && tables.directory().untidy.empty() &&
+               !changes.has_news() && holds == 0 && read_only == nullptr;
+    }
 
     /// Ends one of `holds`. The last destroys the values of the rows that were removed meanwhile.
-    void release_hold() noexcept;
+    void release_hold() noexcept { leftovers.empty() ? void(--holds) : release_leftovers(); }
 
     /// The records of all systems, live or only loaded, by group and name.
     [[nodiscard]] std::vector<SystemRecord> system_records() const;
@@ -154,6 +164,7 @@ struct State : CodeLedger, Core, std::enable_shared_from_this<State> {
 private:
     [[noreturn]] void refuse_structure(const char* operation, const Type* type) const;
     [[noreturn]] void refuse_dead(Entity entity, const char* operation, const Type* type) const;
+    void release_leftovers() noexcept;
     Pool& bind_new(const Type& type);
 
     /// Types that have been found to fit their pools. Each is held, so that its address stays its own.

@@ -12,7 +12,7 @@ public:
     explicit Hold(State& state) : state_(state) { ++state.holds; }
     Hold(const Hold&) = delete;
     Hold& operator=(const Hold&) = delete;
-    ~Hold() { state_.leftovers.empty() ? void(--state_.holds) : state_.release_hold(); }
+    ~Hold() { state_.release_hold(); }
 
 private:
     State& state_;

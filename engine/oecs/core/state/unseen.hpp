@@ -37,7 +37,7 @@ public:
     [[nodiscard]] bool empty() const { return all_.empty() && unsaved_.empty(); }
     /// Whether some set is about this type. The three `note` functions may be called only if one is.
     [[nodiscard]] bool tracks(TypeId type) const {
-        return !empty() && type.index() < by_type_.size() && !by_type_[type.index()].empty();
+        return !by_type_.empty() && type.index() < by_type_.size() && !by_type_[type.index()].empty();
     }
     /// Whether some system would learn of a mark on this type.
     [[nodiscard]] bool tracks_marks(TypeId type) const;

@@ -61,6 +61,18 @@ constexpr bool has_few_runs(uint64_t word) {
     return starts == 0;
 }
 
+/// The rows of some neighbouring words that have many runs. Going down a list takes less than going from bit to bit,
+/// and its end is mispredicted once and not in every word.
+struct ScatteredRows {
+    static constexpr size_t most_words = 16;
+
+    /// Lists the rows from the word `first` on, for as long as the words have many runs, and returns how many rows.
+    size_t list(const uint64_t* words, size_t first, size_t end) noexcept;
+
+    size_t last_word;
+    uint16_t rows[most_words * 64 + 8];
+};
+
 /// Calls `run(begin, end)` for runs of rows and `one(index)` for scattered ones, in order, while they return true.
 template <class Run, class One> OECS_DETAIL_INLINE void visit_rows(const Rows& rows, Run&& run, One&& one) {
     constexpr uint64_t full = ~uint64_t{0};
@@ -69,17 +81,22 @@ template <class Run, class One> OECS_DETAIL_INLINE void visit_rows(const Rows& r
     for (size_t w = 0; w < word_count; ++w) {
         uint64_t word = words[w];
         if (!has_few_runs(word)) {
-            for (; word != 0; word &= word - 1) {
-                if (!one(w * 64 + lowest_bit(word))) {
+            ScatteredRows scattered;
+            const size_t count = scattered.list(words, w, word_count);
+            for (size_t i = 0; i < count; ++i) {
+                if (!one(scattered.rows[i])) {
                     return;
                 }
             }
+            w = scattered.last_word;
+            continue;
         }
         while (word != 0) {
             const size_t begin = w * 64 + lowest_bit(word);
-            const uint64_t filled = word | (word - 1);
-            while (filled == full && w + 1 < word_count && words[w + 1] == full) {
-                ++w;
+            uint64_t filled = word | (word - 1);
+            while (filled == full && w + 1 < word_count &&
+                   (words[w + 1] == full || ((words[w + 1] & 1U) != 0 && has_few_runs(words[w + 1])))) {
+                filled = word = words[++w];
             }
             const size_t end = w * 64 + (filled == full ? 64 : lowest_bit(~filled));
             word &= filled + 1;

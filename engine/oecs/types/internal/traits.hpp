@@ -15,10 +15,16 @@
 #if defined(__GNUC__)
 #define OECS_DETAIL_INLINE inline __attribute__((always_inline))
 #define OECS_DETAIL_FLATTEN __attribute__((flatten))
+#define OECS_DETAIL_PURE __attribute__((pure))
+#define OECS_DETAIL_APART __attribute__((noinline))
+#define OECS_DETAIL_COLD __attribute__((cold, noinline))
 #define OECS_DETAIL_SIGNATURE __PRETTY_FUNCTION__
 #else
 #define OECS_DETAIL_INLINE __forceinline
 #define OECS_DETAIL_FLATTEN
+#define OECS_DETAIL_PURE
+#define OECS_DETAIL_APART __declspec(noinline)
+#define OECS_DETAIL_COLD __declspec(noinline)
 #define OECS_DETAIL_SIGNATURE __FUNCSIG__
 #endif
 
