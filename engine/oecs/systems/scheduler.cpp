@@ -68,7 +68,7 @@ void Scheduler::set_presents(bool on) {
     }
     presents_ = on;
     missed_events.clear();
-    for (SystemSlot* system : order_) {
+    for (const auto& system : added_) {
         forget_unseen(system->name());
         system->next_event = state_.progress.next_event;
     }
@@ -95,8 +95,8 @@ State& Scheduler::idle_world(const char* operation) const {
 }
 
 SystemSlot* Scheduler::find(std::string_view name) const {
-    const auto found = std::ranges::find(order_, name, &SystemSlot::name);
-    return found != order_.end() ? *found : nullptr;
+    const auto found = by_name_.find(name);
+    return found != by_name_.end() ? found->second : nullptr;
 }
 
 SystemSlot& Scheduler::slot(std::string_view name, const char* operation) const {
@@ -104,8 +104,8 @@ SystemSlot& Scheduler::slot(std::string_view name, const char* operation) const 
         return *found;
     }
     std::vector<std::string_view> known;
-    known.reserve(order_.size());
-    for (const SystemSlot* other : order_) {
+    known.reserve(added_.size());
+    for (const SystemSlot* other : order()) {
         known.emplace_back(other->name());
     }
     State::refuse(operation, nullptr, "there is no system \"" + std::string{name} + '"' + did_you_mean(name, known));
@@ -116,8 +116,12 @@ void Scheduler::refuse_second_writer(const SystemSlot& added) const {
         if (!need.type || !state_.schema.type(need.type).single_writer() || !added.writes(need.type)) {
             continue;
         }
-        for (const SystemHost* group : state_.groups) {
-            for (const SystemSlot* other : static_cast<const Scheduler*>(group)->order_) {
+        for (const SystemHost* host : state_.groups) {
+            const auto& group = *static_cast<const Scheduler*>(host);
+            if (need.type.index() >= group.writer_counts_.size() || group.writer_counts_[need.type.index()] == 0) {
+                continue;
+            }
+            for (const SystemSlot* other : group.order()) {
                 if (other->writes(need.type)) {
                     throw Error{"add: \"" + added.name() + "\" writes " + state_.schema.type(need.type).name() +
                                 ", which may have one writer, and that is \"" + other->name() + '"'};
@@ -142,7 +146,33 @@ void Scheduler::add(std::string name, SystemBody body, SystemOptions options) {
         state.late_warnings.add(std::move(warning));
     }
     added_.push_back(std::move(added));
-    replan();
+    try {
+        enrol(*added_.back());
+    } catch (...) {
+        added_.pop_back();
+        throw;
+    }
+    claim_unseen(state.progress.unseen, *added_.back());
+}
+
+void Scheduler::enrol(SystemSlot& system) {
+    system.plan(reads_previous);
+    writer_counts_.resize(std::max(writer_counts_.size(), state_.schema.size()));
+    by_name_.emplace(system.name(), &system);
+    count_writes(system, 1);
+}
+
+void Scheduler::count_writes(const SystemSlot& system, int step) noexcept {
+    for (const SystemSlot::Need& need : system.needs()) {
+        if (need.type && system.writes(need.type)) {
+            writer_counts_[need.type.index()] += step;
+        }
+    }
+}
+
+void Scheduler::work_out_order() const {
+    order_ = run_order(added_);
+    order_has_waits_ = std::ranges::any_of(order_, &SystemSlot::reads_current_tick);
 }
 
 void Scheduler::take_over(SystemSlot& added, std::vector<SystemRecord>& records, Converter& converter) const {
@@ -161,11 +191,15 @@ void Scheduler::forget_unseen(const std::string& system) const {
     }
 }
 
+void Scheduler::claim_unseen(UnseenSets& unseen, const SystemSlot& renamed) const {
+    if (const std::string_view former = renamed.former_name(); !former.empty() && find(former) == nullptr) {
+        unseen.rename({name_, std::string{former}}, renamed.name());
+    }
+}
+
 void Scheduler::claim_unseen(UnseenSets& unseen) const {
-    for (const SystemSlot* renamed : order_) {
-        if (const std::string_view former = renamed->former_name(); !former.empty() && find(former) == nullptr) {
-            unseen.rename({name_, std::string{former}}, renamed->name());
-        }
+    for (std::size_t i = 0; !unseen.empty() && i < added_.size(); ++i) {
+        claim_unseen(unseen, *added_[i]);
     }
 }
 
@@ -177,41 +211,39 @@ Scheduler::Slots Scheduler::exchange_slots(Slots slots) {
 
 bool Scheduler::remove(std::string_view name) {
     idle_world("remove");
-    const auto found = std::ranges::find(order_, name, &SystemSlot::name);
-    if (found == order_.end()) {
+    const SystemSlot* const removed = find(name);
+    if (removed == nullptr) {
         return false;
     }
     // With no system after it, the name stays: a tick whose next system is unknown has only its end left.
-    if (clock().next_system == name && found + 1 != order_.end()) {
-        clock().next_system = found[1]->name();
+    if (clock().next_system == name && removed != order().back()) {
+        clock().next_system = std::ranges::find(order_, removed)[1]->name();
     }
-    const SystemSlot* removed = *found;
     forget_unseen(removed->name());
-    order_.erase(found);
+    // The others keep their order, unless some wait for writers.
+    order_.size() == added_.size() && !order_has_waits_ ? void(std::erase(order_, removed)) : order_.clear();
+    by_name_.erase(name);
+    count_writes(*removed, -1);
     std::erase_if(added_, [&](const auto& other) { return other.get() == removed; });
-    replan();
+    claim_unseen(state_.progress.unseen);
     return true;
 }
 
 void Scheduler::replan() {
-    order_ = run_order(added_);
-    for (SystemSlot* planned : order_) {
-        planned->plan(reads_previous);
+    order_.clear();
+    by_name_.clear();
+    writer_counts_.clear();
+    for (const auto& planned : added_) {
+        enrol(*planned);
     }
     claim_unseen(state_.progress.unseen);
-}
-
-void Scheduler::note_change(const SystemSlot& changed) const {
-    if (state_.listener != nullptr && !presents_) {
-        state_.listener->system_changes(changed);
-    }
 }
 
 void Scheduler::export_records(std::vector<SystemRecord>& records) const {
     if (presents_) {
         return;
     }
-    for (const SystemSlot* exported : order_) {
+    for (const SystemSlot* exported : order()) {
         records.push_back(exported->record());
     }
 }
@@ -220,7 +252,7 @@ std::function<void()> Scheduler::prepare_import(RunProgress& arriving, Converter
     if (presents_) {
         // A snapshot has these only if it was saved before the group came to present.
         std::erase_if(arriving.systems, [&](const SystemRecord& record) { return record.group == name_; });
-        std::ranges::for_each(order_, [&](const SystemSlot* system) { arriving.unseen.forget(system->full_name()); });
+        std::ranges::for_each(order(), [&](const SystemSlot* system) { arriving.unseen.forget(system->full_name()); });
         return [this, next_event = arriving.next_event] {
             missed_events.clear();
             own_previous_.reset();
@@ -230,15 +262,25 @@ std::function<void()> Scheduler::prepare_import(RunProgress& arriving, Converter
     claim_unseen(arriving.unseen);
     std::vector<SystemRecord>& records = arriving.systems;
     std::vector<SystemRecord> migrated;
-    migrated.reserve(order_.size());
+    migrated.reserve(order().size());
     // Each field's next value is made now, so that applying it takes no memory and cannot fail.
     std::vector<std::pair<ValueRef, Value>> fields;
+    std::unordered_map<std::string_view, std::size_t> unclaimed;
+    for (std::size_t i = 0; i < records.size(); ++i) {
+        if (records[i].group == name_) {
+            unclaimed.emplace(records[i].name, i);
+        }
+    }
+    std::vector<bool> claimed(records.size());
     for (const SystemSlot* imported : order_) {
-        const auto saved = find_record(records, name_, *imported);
+        auto saved = unclaimed.extract(imported->name());
+        if (!saved && !imported->former_name().empty()) {
+            saved = unclaimed.extract(imported->former_name());
+        }
         migrated.push_back(
-            imported->migrate(saved != records.end() ? &*saved : nullptr, arriving.next_event, converter));
-        if (saved != records.end()) {
-            records.erase(saved);
+            imported->migrate(saved ? &records[saved.mapped()] : nullptr, arriving.next_event, converter));
+        if (saved) {
+            claimed[saved.mapped()] = true;
         }
         const ValueRef live = imported->state();
         for (std::size_t i = 0; live && i < live.type().fields().size(); ++i) {
@@ -246,6 +288,9 @@ std::function<void()> Scheduler::prepare_import(RunProgress& arriving, Converter
             assign_fields(next.ref(), migrated.back().state.view().field(i));
         }
     }
+    std::erase_if(records, [&](const SystemRecord& record) {
+        return claimed[static_cast<std::size_t>(&record - records.data())];
+    });
     return [this, migrated = std::move(migrated), fields = std::move(fields)]() mutable {
         own_clock_ = {};
         own_previous_.reset();

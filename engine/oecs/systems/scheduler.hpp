@@ -3,6 +3,8 @@
 #include <oecs/systems/system_slot.hpp>
 #include <oecs/systems/workers.hpp>
 
+#include <unordered_map>
+
 namespace oecs::detail {
 
 /// All that is behind a SystemGroup.
@@ -23,13 +25,23 @@ public:
     [[nodiscard]] SystemSlot* find(std::string_view name) const;
     /// Returns the system with that name. Throws if there is none, suggesting the nearest name.
     [[nodiscard]] SystemSlot& slot(std::string_view name, const char* operation) const;
-    [[nodiscard]] const std::vector<SystemSlot*>& order() const { return order_; }
+    /// Returns the systems in the order in which they run. That is worked out when it is first needed after a change.
+    [[nodiscard]] const std::vector<SystemSlot*>& order() const {
+        if (order_.size() != added_.size()) [[unlikely]] {
+            work_out_order();
+        }
+        return order_;
+    }
     /// Whether one of its ticks is on the call stack.
     [[nodiscard]] bool is_running() const { return running_; }
     /// See `SystemGroup::set_presents`.
     void set_presents(bool on);
     [[nodiscard]] bool presents() const { return presents_; }
-    void note_change(const SystemSlot& changed) const;
+    void note_change(const SystemSlot& changed) const {
+        if (state_.listener != nullptr && !presents_) {
+            state_.listener->system_changes(changed);
+        }
+    }
     void replan();
     /// Drops what the world has kept for the terms `changed` and `added` of a system that is no more.
     void forget_unseen(const std::string& system) const;
@@ -72,7 +84,12 @@ public:
     std::vector<std::vector<StoredEvent>> missed_events;
 
 private:
-    /// Gives each renamed system the sets that are still under its former name.
+    void work_out_order() const;
+    /// Lists a system under its name and the types that it writes, and works out what it may touch.
+    void enrol(SystemSlot& system);
+    void count_writes(const SystemSlot& system, int step) noexcept;
+    /// Gives a renamed system, or each of them, the sets that are still under its former name.
+    void claim_unseen(UnseenSets& unseen, const SystemSlot& renamed) const;
     void claim_unseen(UnseenSets& unseen) const;
     /// If this group counts the ticks, has the oldest other one that can do so take over.
     void pass_on_counting();
@@ -80,14 +97,21 @@ private:
     [[nodiscard]] std::unique_ptr<WorldTables>& previous();
     void copy_previous();
     [[nodiscard]] std::size_t next_enabled(std::size_t position) const;
-    /// Returns the name of the first enabled system from that position on or, if there is none, a name that no system
-    /// has.
-    [[nodiscard]] std::string_view name_at(std::size_t position) const;
+    /// Returns the group's clock, for callers who know that the world is still there.
+    [[nodiscard]] Clock& live_clock() { return state_.counting_group == this ? state_.progress.clock : own_clock_; }
+    /// Tells the clock that the system at that position is next or, if there is none, gives it a name that none has.
+    void announce(std::size_t position);
     void gather_wave(std::size_t position, bool one_system);
+    void widen_wave(std::size_t position);
     void run_parts(Tick tick);
+    void run_side_by_side(Tick tick);
     void run_wave(std::size_t position, Tick tick);
-    /// Returns whether the system ran to its end.
-    bool finish_system(SystemSlot& finished, Tick tick, std::exception_ptr& escaping);
+    [[nodiscard]] bool can_run_bare(std::size_t position) const;
+    /// Does what `run_wave` does, for system after system, until one needs more than to be called or leaves something
+    /// to drain or post. Returns the position of the last that ran.
+    std::size_t run_bare(std::size_t position, Tick tick);
+    /// Keeps a system's error, or leaves it in `escaping` unless that has one already.
+    void take_failure(SystemSlot& system, const SystemSlot::Part& failed, Tick tick, std::exception_ptr& escaping);
     /// Drains and posts, unless the group presents.
     void settle();
     void end_tick();
@@ -97,7 +121,12 @@ private:
     State& state_;
     std::string name_;
     std::vector<std::unique_ptr<SystemSlot>> added_;
-    std::vector<SystemSlot*> order_;
+    /// This is out of date whenever it is shorter than `added_`, and never while a tick runs.
+    mutable std::vector<SystemSlot*> order_;
+    mutable bool order_has_waits_ = false;
+    std::unordered_map<std::string_view, SystemSlot*> by_name_;
+    /// By TypeId index, this is above 0 for each type that one of the systems writes.
+    std::vector<int> writer_counts_;
     bool running_ = false;
     bool presents_ = false;
 
@@ -105,6 +134,8 @@ private:
     Clock own_clock_;
     std::unique_ptr<WorldTables> own_previous_;
 
+    /// What `announce` has last written in this call of `advance`, so that no name is copied twice.
+    std::pair<Clock*, std::size_t> announced_;
     std::vector<std::size_t> wave_;
     std::vector<SystemSlot::Part*> parts_;
     FrameAllocator frame_; ///< serves the TempLists of commands and subscribers

@@ -3,6 +3,7 @@
 #include <oecs/systems/scheduler.hpp>
 
 #include <oecs/systems/detail/event_backlog.hpp>
+#include <oecs/types/pen.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -31,12 +32,17 @@ void run_job(void* context, std::size_t index) {
     job.ended.fetch_add(1, std::memory_order_release);
 }
 
+/// Whether anything could tell that a system is a step. Another world's recorder could, by being drawn on.
+bool has_steps(const State& state) {
+    return Pen::is_recorded() || state.step_spy != nullptr;
+}
+
 /// Names a system as the writer. It is a step of the recording too, unless its group only presents.
 class SystemScope {
 public:
     SystemScope(State& state, Writer writer, bool presents)
         : state_(state), writer_before_(state.writer), presenting_before_(state.presenting) {
-        if (!presents) {
+        if (!presents && has_steps(state)) {
             step_.emplace(*state.world, writer);
         }
         state.writer = writer;
@@ -67,15 +73,25 @@ void require_room_to_run(const State& state, const char* operation) {
 
 } // namespace
 
-void Scheduler::settle() {
-    if (!presents_) {
+OECS_DETAIL_INLINE void Scheduler::settle() {
+    if (!presents_ && !state_.is_settled()) {
         state_.world->execute_commands();
         state_.world->post_changes();
     }
 }
 
 Clock& Scheduler::clock() {
-    return world().counting_group == this ? state_.progress.clock : own_clock_;
+    (void)world();
+    return live_clock();
+}
+
+OECS_DETAIL_INLINE void Scheduler::announce(std::size_t position) {
+    Clock& place = live_clock();
+    if (const std::pair next{&place, position}; announced_ != next) {
+        position < order_.size() ? place.next_system = order_[position]->name()
+                                 : place.next_system = "(end of the tick)";
+        announced_ = next;
+    }
 }
 
 std::unique_ptr<WorldTables>& Scheduler::previous() {
@@ -112,25 +128,24 @@ void Scheduler::copy_previous() {
     }
 }
 
-std::size_t Scheduler::next_enabled(std::size_t position) const {
+OECS_DETAIL_INLINE std::size_t Scheduler::next_enabled(std::size_t position) const {
     while (position < order_.size() && !order_[position]->enabled) {
         ++position;
     }
     return position;
 }
 
-std::string_view Scheduler::name_at(std::size_t position) const {
-    position = next_enabled(position);
-    return position < order_.size() ? std::string_view{order_[position]->name()} : "(end of the tick)";
+OECS_DETAIL_INLINE void Scheduler::gather_wave(std::size_t position, bool one_system) {
+    wave_.resize(1);
+    wave_[0] = position;
+    // Whatever is already waiting would be handled between the first system and the second.
+    if (!one_system && workers && order_[position]->declares() && state_.queue.empty() &&
+        !state_.changes.post_may_write()) {
+        widen_wave(position);
+    }
 }
 
-void Scheduler::gather_wave(std::size_t position, bool one_system) {
-    wave_.assign(1, position);
-    // Whatever is already waiting would be handled between the first system and the second.
-    if (one_system || !workers || !order_[position]->declares() || !state_.queue.empty() ||
-        state_.changes.post_may_write()) {
-        return;
-    }
+void Scheduler::widen_wave(std::size_t position) {
     for (std::size_t next = next_enabled(position + 1); next < order_.size(); next = next_enabled(next + 1)) {
         const SystemSlot& candidate = *order_[next];
         const auto conflicts = [&](std::size_t member) { return order_[member]->conflicts_with(candidate); };
@@ -142,17 +157,27 @@ void Scheduler::gather_wave(std::size_t position, bool one_system) {
     }
 }
 
-void Scheduler::run_parts(Tick tick) {
-    parts_.clear();
+OECS_DETAIL_INLINE void Scheduler::run_parts(Tick tick) {
     for (const std::size_t member : wave_) {
         order_[member]->prepare(workers ? workers->threads() * parts_per_thread : 1,
-                                reads_previous ? previous().get() : nullptr, parts_);
+                                reads_previous ? previous().get() : nullptr);
     }
-    state_.set_restricted(order_[wave_.front()]->declares());
+    const SystemSlot& first = *order_[wave_.front()];
+    state_.set_restricted(first.declares());
     const AtExit end{[&] { state_.set_restricted(false); }};
-    if (parts_.size() == 1) {
-        SystemSlot::run(*parts_.front(), tick, trace);
-        return;
+    if (wave_.size() == 1 && first.parts().size() == 1) {
+        SystemSlot::run(*first.parts()[0], tick, trace);
+    } else {
+        run_side_by_side(tick);
+    }
+}
+
+void Scheduler::run_side_by_side(Tick tick) {
+    parts_.clear();
+    for (const std::size_t member : wave_) {
+        for (const auto& part : order_[member]->parts()) {
+            parts_.push_back(part.get());
+        }
     }
     Job job{&parts_, tick, &trace};
     job.started.store(1, std::memory_order_release);
@@ -160,51 +185,57 @@ void Scheduler::run_parts(Tick tick) {
     (void)job.ended.load(std::memory_order_acquire);
 }
 
-bool Scheduler::finish_system(SystemSlot& finished, Tick tick, std::exception_ptr& escaping) {
-    const SystemSlot::Part* const failed = finished.commit(trace);
-    if (failed != nullptr) {
-        SystemError error{finished.name(), {}, failed->stack, tick.number};
-        try {
-            std::rethrow_exception(failed->failure);
-        } catch (...) {
-            error.message = exception_message();
-        }
-        if (state_.listener != nullptr && !presents_) {
-            state_.listener->step_fails(error.message);
-        }
-        finished.last_error = error;
-        if (keeps_errors || (keeps_error_in && keeps_error_in(finished.entry_point()))) {
-            // A system that switched itself off before it failed stays off.
-            finished.faulted = std::exchange(finished.enabled, false);
-            errors.add(std::move(error));
-        } else if (!escaping) {
-            escaping = failed->failure;
-        }
+void Scheduler::take_failure(SystemSlot& system, const SystemSlot::Part& failed, Tick tick,
+                             std::exception_ptr& escaping) {
+    SystemError error{system.name(), {}, failed.stack, tick.number};
+    try {
+        std::rethrow_exception(failed.failure);
+    } catch (...) {
+        error.message = exception_message();
     }
-    note_change(finished);
-    return failed == nullptr;
+    if (state_.listener != nullptr && !presents_) {
+        state_.listener->step_fails(error.message);
+    }
+    system.last_error = error;
+    if (keeps_errors || (keeps_error_in && keeps_error_in(system.entry_point()))) {
+        // A system that switched itself off before it failed stays off.
+        system.faulted = std::exchange(system.enabled, false);
+        errors.add(std::move(error));
+    } else if (!escaping) {
+        escaping = failed.failure;
+    }
 }
 
 void Scheduler::run_wave(std::size_t position, Tick tick) {
     std::exception_ptr escaping;
     for (const std::size_t member : wave_) {
         SystemSlot& system = *order_[member];
-        clock().next_system = system.name();
+        announce(member);
         {
             const SystemScope scope{state_, system.writer(), presents_};
             const State::Turn outer = std::exchange(state_.turn, {&system.full_name(), system.writer()});
-            state_.progress.unseen.begin_run(system.full_name(), system.writer());
+            UnseenSets& unseen = state_.progress.unseen;
+            if (!unseen.empty()) {
+                unseen.begin_run(system.full_name(), system.writer());
+            }
             bool finished = false;
             const AtExit end{[&] {
-                state_.progress.unseen.end_run(system.full_name(), finished);
+                if (!unseen.empty()) {
+                    unseen.end_run(system.full_name(), finished);
+                }
                 state_.turn = outer;
             }};
             // The whole wave runs in its first step; what each member did becomes known in its own.
             if (member == position) {
                 run_parts(tick);
             }
-            finished = finish_system(system, tick, escaping);
-            clock().next_system = name_at(member + 1);
+            const SystemSlot::Part* const failed = system.commit(trace);
+            if (failed != nullptr) [[unlikely]] {
+                take_failure(system, *failed, tick, escaping);
+            }
+            note_change(system);
+            finished = failed == nullptr;
+            announce(next_enabled(member + 1));
         }
         if (!escaping) {
             settle();
@@ -215,21 +246,61 @@ void Scheduler::run_wave(std::size_t position, Tick tick) {
     }
 }
 
+OECS_DETAIL_INLINE bool Scheduler::can_run_bare(std::size_t position) const {
+    return order_[position]->can_run_bare() && !has_steps(state_);
+}
+
+OECS_DETAIL_INLINE std::size_t Scheduler::run_bare(std::size_t position, Tick tick) {
+    std::exception_ptr escaping;
+    {
+        const SystemScope scope{state_, {}, presents_};
+        const RunContext::Use context{nullptr};
+        const FrameAllocator::Use frame{frame_};
+        const AtExit end{[&, outer = state_.turn] { state_.turn = outer; }};
+        for (announce(position);;) {
+            SystemSlot& system = *order_[position];
+            state_.turn = {&system.full_name(), state_.writer = system.writer()};
+            if (!state_.progress.unseen.empty()) {
+                state_.progress.unseen.begin_run(system.full_name(), system.writer());
+            }
+            const SystemSlot::Part* const failed = system.run_bare(tick, context, frame, trace);
+            if (!state_.progress.unseen.empty()) {
+                state_.progress.unseen.end_run(system.full_name(), failed == nullptr);
+            }
+            if (failed != nullptr) [[unlikely]] {
+                take_failure(system, *failed, tick, escaping);
+            }
+            const std::size_t next = next_enabled(position + 1);
+            announce(next);
+            if (failed != nullptr || next == order_.size() || !state_.is_settled() || !can_run_bare(next)) {
+                break;
+            }
+            position = next;
+        }
+    }
+    escaping ? std::rethrow_exception(escaping) : settle();
+    return position;
+}
+
 void Scheduler::leave_tick() noexcept {
-    Clock& place = clock();
+    Clock& place = live_clock();
     place.next_system.clear();
     place.type = TickType::Logical;
     place.delta_time = 0;
     frame_.reset();
-    std::ranges::for_each(order_, &SystemSlot::reset_frames);
+    for (SystemSlot* system : order_) {
+        system->reset_frames();
+    }
 }
 
 void Scheduler::end_tick() {
     if (!presents_) {
         settle();
-        drop_seen_events(state_);
+        if (!state_.progress.events.empty()) {
+            drop_seen_events(state_);
+        }
     }
-    ++clock().tick;
+    ++live_clock().tick;
     leave_tick();
 }
 
@@ -238,7 +309,9 @@ bool Scheduler::advance(Tick begin_with, bool one_system, const char* operation)
     if (!(begin_with.delta_time >= 0) || std::isinf(begin_with.delta_time)) {
         State::refuse(operation, nullptr, "delta_time must be a finite number that is not negative");
     }
-    Clock& place = clock();
+    (void)order();
+    announced_ = {};
+    Clock& place = live_clock();
     const bool begins = place.next_system.empty();
     const Tick tick{begins ? begin_with.type : place.type, begins ? begin_with.delta_time : place.delta_time,
                     state_.progress.clock.tick + 1};
@@ -261,26 +334,30 @@ bool Scheduler::advance(Tick begin_with, bool one_system, const char* operation)
         } else {
             previous().reset();
         }
-        auto position =
-            static_cast<std::size_t>(std::ranges::find(order_, place.next_system, &SystemSlot::name) - order_.begin());
-        if (begins) {
-            position = 0;
+        std::size_t position = 0;
+        if (!begins) {
+            position = static_cast<std::size_t>(std::ranges::find(order_, find(place.next_system)) - order_.begin());
+        } else {
             place.type = tick.type;
             place.delta_time = tick.delta_time;
-            place.next_system = name_at(0);
+            announce(next_enabled(0));
             if (state_.drawn_in_tick && state_.counting_group == this) {
                 state_.drawn_in_tick->clear();
             }
-            if (!presents_) {
+            if (!presents_ && !state_.is_settled()) {
                 state_.world->execute_commands();
             }
         }
         for (position = next_enabled(position); position < order_.size();) {
+            if (!one_system && can_run_bare(position)) {
+                position = next_enabled(run_bare(position, tick) + 1);
+                continue;
+            }
             gather_wave(position, one_system);
             run_wave(position, tick);
             position = next_enabled(wave_.back() + 1);
             if (one_system && position < order_.size()) {
-                place.next_system = name_at(position);
+                announce(position);
                 return false;
             }
         }

@@ -43,7 +43,9 @@ struct SystemInfo {
     bool enqueues = false;
     bool defers = false;
     std::uint64_t runs = 0;
-    /// How long its last run took, on all its threads together and without the drain and post that followed.
+    /// How long its last run took, on all its threads together and without the drain and post that followed. Reading
+    /// the clock would slow a small system down, so until the group is first asked for `systems()`, one that takes
+    /// under 20 microseconds is timed in only every 64th run.
     double seconds = 0;
     std::optional<SystemError> last_error;
 };

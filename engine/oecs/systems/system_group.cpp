@@ -25,11 +25,13 @@ void SystemGroup::add_body(std::string name, detail::SystemBody body, SystemOpti
 }
 
 std::string SystemGroup::name_of(const Type& type) const {
-    const auto& order = scheduler_->order();
-    const auto found = std::ranges::find_if(order, [&](const detail::SystemSlot* slot) {
+    const auto runs_it = [&](const auto& slot) {
         return slot->type() != nullptr && slot->type()->name() == type.name();
-    });
-    return found != order.end() ? (*found)->name() : std::string{};
+    };
+    // Adding one behaviour after another must not have the order worked out for each.
+    return std::ranges::any_of(scheduler_->slots(), runs_it)
+               ? (*std::ranges::find_if(scheduler_->order(), runs_it))->name()
+               : std::string{};
 }
 
 void SystemGroup::add(const Type& behaviour, SystemOptions options) {
@@ -60,7 +62,7 @@ bool SystemGroup::remove(std::string_view name) {
 }
 
 std::size_t SystemGroup::size() const {
-    return scheduler_->order().size();
+    return scheduler_->slots().size();
 }
 
 bool SystemGroup::contains(std::string_view name) const {

@@ -75,6 +75,7 @@ SystemSlot::SystemSlot(State& state, SystemName name, SystemBody body, SystemOpt
             throw Error{"add: \"" + name_.name + "\" takes a Query, but was not added with one"};
         }
         needs_.push_back({parameter.use, type});
+        names_types_ = names_types_ || type;
         declares_ = declares_ || is_declaration(parameter.use);
     }
     if (is_behaviour()) {
@@ -119,6 +120,10 @@ bool SystemSlot::writes(TypeId type) const {
     return std::ranges::any_of(needs_, [&](const Need& need) { return need.type == type && is_write(need.use); });
 }
 
+bool SystemSlot::reads_current_tick() const {
+    return std::ranges::find(needs_, Use::ReadAnyCurrent, &Need::use) != needs_.end();
+}
+
 void SystemSlot::plan(bool reads_previous) {
     if (!declares_) {
         return;
@@ -161,6 +166,7 @@ bool SystemSlot::ends_wave() const {
 }
 
 SystemInfo SystemSlot::info() const {
+    is_watched_.store(true, std::memory_order_relaxed);
     SystemInfo made;
     if (reported) {
         made = *reported;

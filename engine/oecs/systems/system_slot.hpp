@@ -54,6 +54,9 @@ public:
     /// Returns what the system uses: its parameters in order, and then its Access.
     [[nodiscard]] const std::vector<Need>& needs() const { return needs_; }
     [[nodiscard]] bool writes(TypeId type) const;
+    /// Whether it has a lookup that waits for the writers of its phase.
+    [[nodiscard]] bool reads_current_tick() const;
+    /// Describes the system, every run of which is timed from then on.
     [[nodiscard]] SystemInfo info() const;
     /// The library that its code is in, if that can be unloaded.
     [[nodiscard]] const CodeRef& code() const { return code_; }
@@ -68,13 +71,23 @@ public:
     /// Whether what it leaves behind may change the world before the next system would have run.
     [[nodiscard]] bool ends_wave() const;
 
-    /// Appends up to `most` parts that together make one run. `previous` is null unless lookups read it.
-    void prepare(std::size_t most, const WorldTables* previous, std::vector<Part*>& parts);
+    /// Makes up to `most` parts that together are one run. `previous` is null unless lookups read it.
+    void prepare(std::size_t most, const WorldTables* previous);
+    [[nodiscard]] Span<const std::unique_ptr<Part>> parts() const { return {parts_.data(), part_count_}; }
     /// Runs one part, and keeps any exception in it. Parts of systems that declare their access may run side by side.
     static void run(Part& part, Tick tick, const std::function<std::string()>& trace) noexcept;
     /// Hands the parts' output to the world in order, and returns the part that failed, if any.
     const Part* commit(const std::function<std::string()>& trace);
-    void reset_frames();
+    /// Whether its next run needs none of those three: it declares nothing, has run before and is not to be timed.
+    [[nodiscard]] bool can_run_bare() const { return !declares_ && !is_due_for_timing(); }
+    /// Runs such a system in a world that nobody records, and returns its part if it has failed.
+    const Part* run_bare(Tick tick, const RunContext::Use& context, const FrameAllocator::Use& frame,
+                         const std::function<std::string()>& trace) noexcept;
+    void reset_frames() {
+        for (const auto& part : parts_) {
+            part->context.frame.reset();
+        }
+    }
 
     [[nodiscard]] ValueRef state() const;
     [[nodiscard]] SystemRecord record() const;
@@ -93,11 +106,20 @@ public:
 private:
     [[nodiscard]] bool is_behaviour() const { return body_.call == nullptr; }
     [[nodiscard]] Value state_value() const;
+    /// A brief run is timed only now and then, unless someone is looking; see SystemInfo::seconds.
+    [[nodiscard]] bool is_due_for_timing() const {
+        return runs_ % 64 == 0 || seconds_ >= 20e-6 || is_watched_.load(std::memory_order_relaxed);
+    }
+    void call(Part& part, Tick tick) const;
+    void add_part();
     void split(std::size_t most);
     void bind_arguments(Part& part) const;
     /// Points a behaviour's row parameters at `rows`.
     void bind_rows(Part& part, const Rows& rows) const;
     void run_behaviour(Part& part, Tick tick) const;
+    /// Does the work of `commit` for a system that declares its access. No other leaves anything in its parts.
+    Part* commit_parts(const std::function<std::string()>& trace);
+    void note_times(std::chrono::steady_clock::time_point commit_start);
     /// Whether a command or event that the part has yet to send names an entity that its buffer has yet to create.
     [[nodiscard]] static bool sends_placeholder(const Part& part);
     /// Plays back the part's buffer, and replaces its placeholders in all that the part wrote.
@@ -116,6 +138,7 @@ private:
     bool has_query_;
     std::vector<Need> needs_;
     bool declares_ = false;
+    bool names_types_ = false; ///< whether any of its parameters is about a type
     TypeRef state_type_;
     Value initial_state_;
 
@@ -130,6 +153,9 @@ private:
     std::atomic<std::uint32_t> failed_word_{IdSet::none};
     std::uint64_t runs_ = 0;
     double seconds_ = 0;
+    /// Whether anyone has asked for `info`, and whether this run is timed.
+    mutable std::atomic<bool> is_watched_{false};
+    bool is_timed_ = false;
 };
 
 } // namespace oecs::detail

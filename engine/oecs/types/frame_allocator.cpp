@@ -21,11 +21,7 @@ struct FrameAllocator::Block {
     std::unique_ptr<Block> older;
 };
 
-FrameAllocator::Use::Use(FrameAllocator& frame) : previous_(std::exchange(current_frame, &frame)) {}
-
-FrameAllocator::Use::~Use() {
-    current_frame = previous_;
-}
+FrameAllocator::Use::Use(FrameAllocator& frame) : current_(current_frame), previous_(std::exchange(current_, &frame)) {}
 
 FrameAllocator::~FrameAllocator() {
     delete block_;
@@ -52,10 +48,8 @@ void FrameAllocator::give_back(void* data, size_t bytes) noexcept {
 }
 
 // Only the largest block is kept, so after a few ticks one block serves the whole of each.
-void FrameAllocator::reset() noexcept {
-    if (block_ != nullptr) {
-        block_->older.reset();
-    }
+void FrameAllocator::reset_blocks() noexcept {
+    block_->older.reset();
     used_ = 0;
     ++generation_;
 }

@@ -13,9 +13,12 @@ public:
         explicit Use(FrameAllocator& frame);
         Use(const Use&) = delete;
         Use& operator=(const Use&) = delete;
-        ~Use();
+        ~Use() { current_ = previous_; }
+
+        void switch_to(FrameAllocator& frame) const { current_ = &frame; }
 
     private:
+        FrameAllocator*& current_;
         FrameAllocator* previous_;
     };
 
@@ -27,13 +30,19 @@ public:
     void* allocate(size_t bytes, size_t alignment);
     /// Takes the memory back at once if it was the last handed out.
     void give_back(void* data, size_t bytes) noexcept;
-    void reset() noexcept;
+    void reset() noexcept {
+        if (block_ != nullptr) {
+            reset_blocks();
+        }
+    }
 
-    /// Returns a number that changes with every reset.
+    /// Returns a number that changes with every reset that takes memory back.
     [[nodiscard]] uint64_t generation() const { return generation_; }
 
 private:
     struct Block;
+
+    void reset_blocks() noexcept;
 
     Block* block_ = nullptr;
     size_t used_ = 0;
