@@ -13,21 +13,29 @@ namespace oecs::detail::avx2 {
 
 namespace {
 
-// Eight rows at a time: each of the `lanes` vectors that they fill gives its share of the eight words.
+// Returns the first word of each of eight rows of `lanes` words. A permutation across the halves of a vector is slow,
+// so there is only one.
+template <size_t lanes> __m256 first_words(const float* rows) {
+    const auto part = [rows](size_t number) { return _mm256_loadu_ps(rows + 8 * number); };
+    if constexpr (lanes == 2) {
+        const __m256 mixed = _mm256_shuffle_ps(part(0), part(1), _MM_SHUFFLE(2, 0, 2, 0));
+        return _mm256_permutevar8x32_ps(mixed, _mm256_setr_epi32(0, 1, 4, 5, 2, 3, 6, 7));
+    } else if constexpr (lanes == 3) {
+        const __m256 mixed = _mm256_blend_ps(_mm256_blend_ps(part(0), part(1), 0b1001'0010), part(2), 0b0010'0100);
+        return _mm256_permutevar8x32_ps(mixed, _mm256_setr_epi32(0, 3, 6, 1, 4, 7, 2, 5));
+    } else {
+        const __m256 mixed = _mm256_shuffle_ps(_mm256_unpacklo_ps(part(0), part(1)),
+                                               _mm256_unpacklo_ps(part(2), part(3)), _MM_SHUFFLE(1, 0, 1, 0));
+        return _mm256_permutevar8x32_ps(mixed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+    }
+}
+
 template <size_t lanes> size_t gather_eights(char* to, const char* rows, size_t count) {
-    const __m256i places = _mm256_mullo_epi32(_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7), _mm256_set1_epi32(lanes));
     size_t row = 0;
     // The loads reach a little into the ninth row.
     for (; row + 8 < count; row += 8) {
-        __m256i words = _mm256_setzero_si256();
-#pragma GCC unroll 4
-        for (size_t part = 0; part < lanes; ++part) {
-            const __m256i loaded = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(rows + row * lanes * 4) + part);
-            const __m256i wanted =
-                _mm256_cmpeq_epi32(_mm256_srli_epi32(places, 3), _mm256_set1_epi32(static_cast<int>(part)));
-            words = _mm256_or_si256(words, _mm256_and_si256(_mm256_permutevar8x32_epi32(loaded, places), wanted));
-        }
-        _mm256_storeu_si256(reinterpret_cast<__m256i*>(to + row * 4), words);
+        _mm256_storeu_ps(reinterpret_cast<float*>(to + row * 4),
+                         first_words<lanes>(reinterpret_cast<const float*>(rows + row * lanes * 4)));
     }
     return row;
 }

@@ -1,5 +1,6 @@
 #include <oecs/snapshot/id_codec.hpp>
 
+#include <oecs/schema/bytes.hpp>
 #include <oecs/types/error.hpp>
 
 #include <algorithm>
@@ -33,8 +34,10 @@ void write_versions(PackWriter& out, Span<const std::uint8_t> versions) {
     };
     // Runs are sought a stride at a time, so that neither a long run nor a mixed stretch costs a branch for each id.
     const auto is_level = [&](std::size_t at, char version) {
-        return at + shortest_run <= all.size() && all[at] == version &&
-               std::memcmp(&all[at], &all[at + 1], shortest_run - 1) == 0;
+        static_assert(shortest_run == 2 * word_size);
+        const std::uint64_t level = static_cast<std::uint8_t>(version) * std::uint64_t{0x0101'0101'0101'0101};
+        return at + shortest_run <= all.size() && value_at<std::uint64_t>(&all[at]) == level &&
+               value_at<std::uint64_t>(&all[at + word_size]) == level;
     };
     for (std::size_t start = 0, end = 0; start < all.size(); start = std::max(end, start + shortest_run)) {
         end = start;
