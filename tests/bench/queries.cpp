@@ -69,6 +69,14 @@ void run_queries() {
         compare("for_each", pass_by_for_each, count == 100'000 ? Goal{Goal::AtMost, 1.5} : Goal{});
         compare("for_each_chunk", pass_by_chunks, {});
         compare("select", pass_by_select, {});
+        const auto times = interleave(30'000'000 / count,
+                                      {timed([&] { pass_by_select(crowd); }), timed([&] { pass_by_for_each(crowd); })});
+        for (int pass = 0; pass < 2 * (30'000'000 / count); ++pass) {
+            pass_over_arrays(crowd);
+        }
+        crowd.check_positions();
+        report_times(std::string{"select over "} + label + ", beside for_each", times[0], times[1],
+                     {Goal::AtMost, 1.3});
     }
     observe_each_unit();
 }

@@ -72,11 +72,41 @@ void measure_threads() {
     report_times("A compute-bound behaviour on two threads, beside one", times[0], times[1], {Goal::AtLeast, 1.7});
 }
 
+// Every tenth waits for those that write, so the order has to be worked out.
+double seconds_to_add(int count) {
+    oecs::World world;
+    oecs::SystemGroup systems{world};
+    int runs = 0;
+    const double seconds = seconds_of([&] {
+        for (int i = 0; i < count; ++i) {
+            const std::string name = "system " + std::to_string(i);
+            if (i % 10 == 0) {
+                systems.add(name, [&](oecs::ReadOnlyLookup<Position, oecs::Reads::CurrentTick> /*all*/) { ++runs; });
+            } else {
+                systems.add(name, [&](oecs::Lookup<Position> /*all*/) { ++runs; });
+            }
+        }
+        systems.run_logical();
+    });
+    check(runs == count && systems.systems().front().name == "system 1", "the systems did not run in their order");
+    return seconds;
+}
+
+void measure_adding() {
+    for (const auto& [count, label] : {std::pair{6000, "6,000"}, std::pair{60'000, "60,000"}}) {
+        const auto times = interleave(5, {[count = count] { return seconds_to_add(count); },
+                                          [count = count] { return seconds_to_add(count / 10); }});
+        report_times(std::string{"Adding and running "} + label + " systems, beside a tenth", times[0], times[1],
+                     {Goal::AtMost, 20});
+    }
+}
+
 } // namespace
 
 void run_systems() {
     measure_behaviour();
     measure_threads();
+    measure_adding();
 }
 
 } // namespace bench

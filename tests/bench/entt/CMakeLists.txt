@@ -4,7 +4,7 @@ if(NOT TARGET EnTT::EnTT)
     return()
 endif()
 
-add_executable(oecs-bench-entt EXCLUDE_FROM_ALL main.cpp passes.cpp structure.cpp changes.cpp costs.cpp)
+add_executable(oecs-bench-entt EXCLUDE_FROM_ALL main.cpp frame.cpp passes.cpp structure.cpp changes.cpp costs.cpp)
 target_include_directories(oecs-bench-entt PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_compile_options(oecs-bench-entt PRIVATE -O3)
 target_compile_definitions(oecs-bench-entt PRIVATE

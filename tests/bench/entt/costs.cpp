@@ -70,7 +70,7 @@ void run_snapshots(Scale scale) {
                         Output out{their_bytes.get()};
                         entt::snapshot{theirs.registry}.get<entt::entity>(out).get<Position>(out).get<Velocity>(out);
                     })});
-    report_each(scale.name("Save: raw archive"), scale.count, saves[0], saves[1], faster(1));
+    report_each(scale.name("Save: raw archive"), scale.count, saves[0], saves[1], faster(1.2));
 
     const auto loading = [&](auto& saved, auto load) {
         return [&, load] {

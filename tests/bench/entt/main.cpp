@@ -17,6 +17,10 @@ int main(int argc, char** argv) {
         {"changes", run_changes},     {"snapshots", run_snapshots}, {"memory", run_memory},
         {"compiling", run_compiling}};
     try {
+        if (wanted.empty() || is_wanted("entt") || is_wanted("frame")) {
+            heading("frame");
+            run_frame();
+        }
         for (const auto& [name, run] : groups) {
             if (wanted.empty() || is_wanted("entt") || is_wanted(name)) {
                 heading(name);

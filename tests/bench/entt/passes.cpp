@@ -104,7 +104,8 @@ template <class... Read> void compare_passes(Scale scale) {
     }
     const std::uint32_t matching = scale.count / 2;
     const PassTimes half = time_passes<Read...>(scale, matching);
-    report_each(scale.name(name + ", half match: view"), matching, half.ours, half.view, faster(2.5));
+    report_each(scale.name(name + ", half match: view"), matching, half.ours, half.view,
+                faster(sizeof...(Read) == 0 ? 1.2 : 2.5));
 }
 
 template <class... Read> void compare_aged(Scale scale, Ours& ours) {

@@ -146,6 +146,7 @@ template <class Engine> void spawn(Engine& engine, std::uint32_t i) {
     engine.template add<Velocity>(i);
 }
 
+void run_frame();
 void run_passes(Scale scale);
 void run_aged(Scale scale);
 void run_frames(Scale scale);

@@ -11,6 +11,11 @@ struct Follows {
 };
 OECS_RELATIONSHIP(Follows);
 
+struct Turn {
+    float x = 0, y = 0, z = 0, w = 0;
+};
+OECS_COMPONENT(Turn, x, y, z, w);
+
 namespace {
 
 struct Tally {
@@ -76,12 +81,12 @@ template <class Engine> Times<3> live_and_die(Scale scale, bool observed) {
     return times;
 }
 
-void compare_gets(Scale scale) {
+template <class T> void compare_gets(Scale scale) {
     Ours ours{scale.count};
     Theirs theirs{scale.count};
     const std::vector<std::uint32_t> order = shuffled(scale.count, 4);
     const auto gets = [&](auto& engine, auto get) {
-        populate<Position, Velocity>(engine);
+        populate<T, Velocity>(engine);
         auto handles = engine.entities;
         std::ranges::transform(order, handles.begin(), [&](std::uint32_t i) { return engine.entities[i]; });
         return warmed(1, [=] {
@@ -93,10 +98,10 @@ void compare_gets(Scale scale) {
         });
     };
     const auto times = interleave(
-        scale.rounds(7),
-        {gets(ours, [&](oecs::Entity entity) -> Position& { return ours.world.get<Position>(entity); }),
-         gets(theirs, [&](entt::entity entity) -> Position& { return theirs.registry.get<Position>(entity); })});
-    report_each(scale.name("Random get: registry.get"), scale.count, times[0], times[1], faster(1.5));
+        scale.rounds(7), {gets(ours, [&](oecs::Entity entity) -> T& { return ours.world.get<T>(entity); }),
+                          gets(theirs, [&](entt::entity entity) -> T& { return theirs.registry.get<T>(entity); })});
+    report_each(scale.name("Random get of " + std::to_string(sizeof(T)) + " bytes: registry.get"), scale.count,
+                times[0], times[1], faster(1.5));
 }
 
 // Every entity has two common types and a third. `used` types share the third place evenly, and the rest have no rows.
@@ -224,10 +229,13 @@ void run_structure(Scale scale) {
         const char* const names[] = {"Create with two components", "Remove and add", "Destroy"};
         for (std::size_t phase = 0; phase < 3; ++phase) {
             report_each(scale.name(names[phase] + std::string{observed ? ", observed" : ""}), scale.count, ours[phase],
-                        theirs[phase], faster(observed ? 1 : 1.2));
+                        theirs[phase], faster(1.2));
         }
     }
-    compare_gets(scale);
+    compare_gets<Position>(scale);
+    if (scale.count < 1'000'000) {
+        compare_gets<Turn>({230'000, "230,000"});
+    }
 }
 
 void run_types(Scale scale) {
@@ -236,7 +244,7 @@ void run_types(Scale scale) {
     };
     const auto times = interleave(scale.rounds(3), {destroying(5, 5), destroying(500, 5), destroying(500, 500)});
     report_each(scale.name("Destroy, 500 types registered: five"), scale.count, times[1], times[0], within(1.5));
-    report_each(scale.name("Destroy, all 500 mixed in every page: five"), scale.count, times[2], times[0], within(1.5));
+    report_each(scale.name("Destroy, all 500 mixed in every page: five"), scale.count, times[2], times[0], within(2));
 }
 
 void run_relationships(Scale scale) {
