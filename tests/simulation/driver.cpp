@@ -4,6 +4,7 @@
 
 #include <oecs/history/history.hpp>
 #include <oecs/host/fault_barrier.hpp>
+#include <support/components.hpp>
 
 namespace simulation {
 
@@ -120,6 +121,11 @@ void Driver::step(const char*& name) {
         total += weight;
         chosen = random_.below(total) < weight ? &operation : chosen;
     }
+    // An onlooker's models are compared with the game's own group alone.
+    if (onlooker_ == nullptr && one_in(random_, 32)) {
+        name = "present";
+        present();
+    }
     name = chosen->name;
     real_.reactions_left = twin_.reactions_left = 12;
     chosen->run(*this);
@@ -234,6 +240,31 @@ void Driver::change_followers() {
     }
     const Interest interest = any_interest(twin_, random_);
     quietly([&] { followers_.emplace_back(real_, interest, one_in(random_, 2), twin_.state().rows); });
+}
+
+// To the twin, what a group that presents does is the program's own doing. It must see each event of a tick, although
+// the world has dropped them by then.
+void Driver::present() {
+    if (!presenter_) {
+        presenter_.emplace(real_.world, "draw").set_presents(true);
+        presenter_->add("look", [this](oecs::Events<sample::Noise> noises) {
+            std::ranges::for_each(noises, [&](sample::Noise noise) { presented_ += noise.level; });
+        });
+        presenter_->add("poke", [this] {
+            on_both([](Stage& stage, Random& random) { attempt(stage, [&] { poke(stage, random); }); });
+        });
+    }
+    real_.reactions_left = twin_.reactions_left = 12;
+    presenter_->set_enabled("poke", false);
+    presenter_->run_logical();
+    presented_ = twin_.announced = 0;
+    presenter_->set_enabled("poke", true);
+    presenter_->run_timed(0.5F);
+    advance(one_in(random_, 4));
+    presenter_->set_enabled("poke", false);
+    presenter_->run_logical();
+    expect(presented_ == twin_.announced, "the events that a group which presents has seen");
+    compare_traces(real_, twin_);
 }
 
 void Driver::settle() {

@@ -49,6 +49,7 @@ private:
     void set_threads();
     void change_followers();
     void settle();
+    void present();
 
     // ---- driver_copies.cpp ----
 
@@ -96,6 +97,9 @@ private:
     Real& real_;
     Twin twin_;
     std::list<Follower> followers_;
+    /// A group that only presents, and the sum of the events that it has seen. It is made when it is first run.
+    std::optional<oecs::SystemGroup> presenter_;
+    std::uint64_t presented_ = 0;
 
     std::optional<Checkpoint> saved_;
     std::unique_ptr<oecs::World> copy_;

@@ -208,6 +208,12 @@ void play(Stage& stage, Random& random) {
     play_near(stage, random, Entity::null, 0);
 }
 
+void poke(Stage& stage, Random& random) {
+    stage.announce(any_number(random));
+    one_in(random, 2) ? stage.enqueue(any_number(random)) : void();
+    one_in(random, 4) ? create(stage, random) : write(stage, random, any_entity(stage, random));
+}
+
 void swell(Stage& stage, Random& random) {
     stage.count("swell");
     const std::size_t crowd = stage.scenario.crowd;

@@ -28,6 +28,9 @@ void attempt(Stage& stage, const std::function<void()>& action);
 /// One operation, which may be a loop with others inside it.
 void play(Stage& stage, Random& random);
 
+/// One of the operations that a group which only presents is likely to make, as when it reads input.
+void poke(Stage& stage, Random& random);
+
 /// These two fill and thin out pages, so that rows move home, are packed and are swept.
 void swell(Stage& stage, Random& random);
 void shrink(Stage& stage, Random& random);

@@ -151,7 +151,7 @@ void Twin::clear() {
         remove(Entity::singleton, part);
     }
     state_.queue.clear();
-    state_.unheard = 0;
+    state_.unheard = announced = 0;
 }
 
 std::vector<Entity> Twin::copy(const std::vector<Entity>& originals, Parts left_out, bool as_level) {

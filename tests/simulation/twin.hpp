@@ -70,12 +70,17 @@ public:
     void post() override;
     void enqueue(std::uint32_t seed) override { state_.queue.push_back(seed); }
     void drain() override;
-    void announce(std::uint32_t level) override { state_.unheard += state_.enabled[listen_system] ? level : 0; }
+    void announce(std::uint32_t level) override {
+        state_.unheard += state_.enabled[listen_system] ? level : 0;
+        announced += level;
+    }
     void enable(std::size_t system, bool on) override;
     void advance(bool one_system, bool timed) override;
 
     /// Called wherever a tick that is run whole could have paused.
     std::function<void()> on_pause;
+    /// The sum of the events that were emitted since this was reset or the world cleared.
+    std::uint64_t announced = 0;
     /// How many exceptions commands and subscribers have thrown.
     std::uint64_t command_errors = 0, subscriber_errors = 0;
 
