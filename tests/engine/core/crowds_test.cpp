@@ -159,6 +159,48 @@ private Q_SLOTS:
         }
     }
 
+    void rareRowsAmongManyTypesKeepTheirValuesAsTheyComeAndGo() {
+        World world;
+        std::vector<TypeId> types;
+        for (int i = 0; i < 48; ++i) {
+            TypeBuilder type = TypeBuilder::component("rare::Kind" + std::to_string(i));
+            type.field("n", Value::of(0));
+            i % 2 == 0 ? (void)type.field("text", Value::of(std::string(40, 'x'))) : void();
+            types.push_back(world.register_type(*type.build()));
+        }
+        const std::vector<Entity> entities = create_many(world, 9000);
+        std::map<std::pair<std::size_t, Entity>, std::int64_t> model;
+        Random random{3};
+        for (int round = 0; round < 40; ++round) {
+            for (int step = 0; step < 500; ++step) {
+                // The last types fill their pages. Ids are mostly at a few places in a page, so that they collide.
+                const std::size_t type = random.below(3) == 0 ? 46 + random.below(2) : random.below(types.size());
+                const std::size_t place = random.below(type < 46 ? 40 : 800);
+                const Entity entity = entities[random.below(9) * 1024 + place];
+                if (round % 20 < 14) {
+                    model.contains({type, entity}) ? void() : (void)world.add(entity, types[type]);
+                    world.get(entity, types[type]).field("n").set_int(model[{type, entity}] = round * 500 + step);
+                } else if (const auto next = model.lower_bound({type, entity}); next != model.end()) {
+                    QVERIFY(world.remove(next->first.second, types[next->first.first]));
+                    model.erase(next);
+                }
+            }
+            round % 3 == 0 ? world.post_changes() : void();
+            World copy;
+            copy.copy_from(world);
+            for (const World* each : {&world, &copy}) {
+                std::map<std::pair<std::size_t, Entity>, std::int64_t> found;
+                for (std::size_t type = 0; type < types.size(); ++type) {
+                    const TypeId id = each->type_id("rare::Kind" + std::to_string(type));
+                    for (const Entity entity : each->entities(each->query().any({id}).build())) {
+                        found[{type, entity}] = each->read(entity, id).field("n").as_int();
+                    }
+                }
+                QVERIFY2(found == model, std::to_string(round).c_str());
+            }
+        }
+    }
+
     void aNewSubscriberHearsAChangeThatFollowsOnFromAnEarlierOne() {
         World world;
         const std::vector<Entity> all = create_many(world, 4);

@@ -138,6 +138,23 @@ private slots:
         world.post_changes();
         QVERIFY(support::live_bytes() - before < 200'000 * sizeof(Armour) / 10);
     }
+
+    void hundredsOfRareTypesCostFarLessThanAPageForEachRow() {
+        World world;
+        std::vector<TypeId> types;
+        while (types.size() < 500) {
+            types.push_back(world.register_type(
+                *TypeBuilder::component("rare::Kind" + std::to_string(types.size())).field("n", Value::of(1)).build()));
+        }
+        const std::size_t before = support::live_bytes();
+        Random random{1};
+        for (int i = 0; i < 100'000; ++i) {
+            world.create({types[random.below(types.size())]});
+        }
+        world.post_changes();
+        // A page of 4 KiB for each type and 1,024 ids would be 2,000 bytes for each row.
+        QCOMPARE_LT(support::live_bytes() - before, std::size_t{100'000} * 600);
+    }
 };
 
 QTEST_APPLESS_MAIN(MemoryTest)

@@ -18,6 +18,10 @@ constexpr std::size_t block_bytes = 4096;
 // A page moves home at a quarter full and is packed again below an eighth, so that one at the edge does not flap.
 constexpr std::uint32_t well_filled_rows = Pool::page_ids / 4;
 constexpr std::uint32_t thin_rows = Pool::page_ids / 8;
+// Where many types have rows in a page, most have only a handful, and a home or an index for each would be nearly
+// empty.
+constexpr std::uint32_t crowded_seats = 24;
+constexpr std::uint32_t few_rows = 16;
 // What a pool may hold beyond a multiple of its rows: before its first sweep, and after.
 constexpr std::size_t opening_allowance = std::size_t{4} << 20U;
 constexpr std::size_t lasting_allowance = std::size_t{64} << 10U;
@@ -51,10 +55,12 @@ Pool::~Pool() {
     destroy_values();
     for (Page& page : pages_) {
         drop_home(page);
-        delete[] page.index;
+        if (!page.shares) {
+            delete[] page.index;
+        }
     }
-    for (std::uint32_t* index : spare_indices_) {
-        delete[] index;
+    for (const auto* indices : {&spare_indices_, &shared_indices_}) {
+        std::ranges::for_each(*indices, std::default_delete<std::uint32_t[]>{});
     }
     for (std::byte* block : packed_blocks_) {
         operator delete(block, alignment_of(type()));
@@ -102,9 +108,41 @@ void Pool::add_index(Page& page) {
     held_bytes_ += index_bytes;
 }
 
-// The index is all zeros by now, so it can serve another page as it is.
+// Gives a page that shares its index one in which `id` has room too. Only the entries move, and no row.
+void Pool::choose_index(std::uint32_t id) {
+    constexpr std::ptrdiff_t most_tried = 4;
+    const std::uint32_t number = id / page_ids;
+    Page& page = pages_[number];
+    Page chosen;
+    if (page.rows >= few_rows) {
+        unsettled_pages_.insert(number);
+        add_index(chosen);
+    } else {
+        const auto has_room = [&](const std::uint32_t* index) {
+            std::uint32_t taken = index[id % page_ids];
+            for_each_in_page(ids_, number, [&](std::uint32_t own) { taken |= index[own % page_ids]; });
+            return taken == 0;
+        };
+        const auto newest = shared_indices_.end() - std::min(std::ssize(shared_indices_), most_tried);
+        if (const auto found = std::find_if(newest, shared_indices_.end(), has_room); found != shared_indices_.end()) {
+            chosen.index = *found;
+        } else {
+            shared_indices_.reserve(std::bit_ceil(shared_indices_.size() + 1));
+            add_index(chosen);
+            shared_indices_.push_back(chosen.index);
+        }
+    }
+    for_each_in_page(ids_, number, [&](std::uint32_t own) {
+        chosen.index[own % page_ids] = std::exchange(page.index[own % page_ids], 0);
+    });
+    page.index = chosen.index;
+    page.shares = page.rows < few_rows;
+}
+
+// The page has no entry in the index by now, so that can serve another as it is.
 void Pool::drop_index(Page& page) noexcept {
-    if (page.index == nullptr) {
+    if (page.index == nullptr || std::exchange(page.shares, false)) {
+        page.index = nullptr;
         return;
     }
     if (spare_indices_.size() < spare_indices_.capacity()) {
@@ -138,7 +176,10 @@ Pool::Page& Pool::open_page(std::uint32_t number, bool well_filled) {
         page.seat = directory_->join(*this, number);
         page.listed = true;
     }
-    if (page.home == nullptr && page.index == nullptr) {
+    if (page.home == nullptr && page.index == nullptr && !well_filled && stride_ > 0 && page.seat > crowded_seats &&
+        number > 0 && pages_[number - 1].rows < few_rows) {
+        choose_index(number * page_ids);
+    } else if (page.home == nullptr && page.index == nullptr) {
         well_filled || can_afford_home(number) ? add_home(page) : add_index(page);
     }
     note_untidy();
@@ -164,6 +205,8 @@ template <class Make> void* Pool::insert(std::uint32_t id, Make make) {
     } else {
         if (page.index == nullptr) {
             add_index(page);
+        } else if (page.shares && (page.rows >= few_rows || page.index[id % page_ids] != 0)) {
+            choose_index(id);
         }
         if (page.home != nullptr || page.rows + 1 >= well_filled_rows) {
             unsettled_pages_.insert(number);
@@ -382,6 +425,20 @@ void Pool::close_page(std::uint32_t number) noexcept {
     page = {};
 }
 
+void Pool::drop_unshared_indices() {
+    std::vector<std::uint32_t*> used;
+    for (const Page& page : pages_) {
+        page.shares ? used.push_back(page.index) : void();
+    }
+    std::ranges::sort(used);
+    std::erase_if(shared_indices_, [&](std::uint32_t* index) {
+        Page last_user{.index = std::ranges::binary_search(used, index) ? nullptr : index};
+        const bool is_unused = last_user.index != nullptr;
+        drop_index(last_user);
+        return is_unused;
+    });
+}
+
 void Pool::sweep() {
     for (std::uint32_t number = 0; number < pages_.size(); ++number) {
         const Page& page = pages_[number];
@@ -413,6 +470,7 @@ void Pool::sweep() {
     std::vector<std::uint32_t> fewer;
     fewer.reserve(std::bit_ceil(packed_blocks_.size()) << block_shift_);
     packed_free_ = std::move(fewer);
+    drop_unshared_indices();
     for (; spare_indices_.size() > 4; spare_indices_.pop_back()) {
         delete[] spare_indices_.back();
     }
@@ -424,7 +482,8 @@ void Pool::tidy() {
     bool has_new_homes = false;
     unsettled_pages_.for_each([&](std::uint32_t number) {
         const Page& page = pages_[number];
-        if (page.index != nullptr && (page.home != nullptr || page.rows >= well_filled_rows)) {
+        const std::uint32_t enough_rows = stride_ * page_ids <= index_bytes ? few_rows + 1 : well_filled_rows;
+        if (page.index != nullptr && (page.home != nullptr || page.rows >= enough_rows)) {
             has_new_homes = has_new_homes || page.home == nullptr;
             move_home(number);
         }

@@ -11,7 +11,8 @@ class ReverseIndex;
 ///
 /// A bitset says which ids have a row, and gives every walk its order. Ids are grouped in pages. A well-filled page
 /// keeps each row at home, at its id's own position, so it needs no index and neighbouring ids have neighbouring rows
-/// in every pool. A thin page has an index into rows packed elsewhere. Rows move only in `tidy`.
+/// in every pool. A thin page has an index into rows packed elsewhere. Pages with a handful of rows share an index, for
+/// as long as no two of their ids have the same position. Rows move only in `tidy`.
 class Pool {
 public:
     static constexpr std::uint32_t page_ids = PoolDirectory::page_ids;
@@ -126,6 +127,7 @@ private:
         std::uint32_t rows = 0;
         std::uint32_t seat = 0; ///< the pool's seat in this page of the directory
         bool listed = false;    ///< whether the directory lists the pool for this page
+        bool shares = false;    ///< whether its index is one of `shared_indices_`, in which case it has no home
     };
 
     template <class Make> void* insert(std::uint32_t id, Make make);
@@ -166,6 +168,7 @@ private:
     [[nodiscard]] bool can_afford_home(std::uint32_t number) const;
     void add_home(Page& page);
     void add_index(Page& page);
+    void choose_index(std::uint32_t id);
     void drop_home(Page& page) noexcept;
     void drop_index(Page& page) noexcept;
     std::uint32_t take_packed();
@@ -176,6 +179,7 @@ private:
     void move_home(std::uint32_t number);
     void pack(std::uint32_t number);
     void close_page(std::uint32_t number) noexcept;
+    void drop_unshared_indices();
     void sweep();
 
     IdSet ids_;
@@ -196,6 +200,7 @@ private:
     std::uint32_t packed_end_ = 0;
     std::vector<std::uint32_t> packed_free_;
     std::vector<std::uint32_t*> spare_indices_;
+    std::vector<std::uint32_t*> shared_indices_;
 
     IdSet occupied_homes_;       ///< the ids whose place at home a leftover still takes up
     IdSet unsettled_pages_;      ///< those that may be ready to do without their index
