@@ -1,8 +1,10 @@
 // The compiled half of internal/std_fields.hpp and internal/std_values.hpp.
 
+#include <oecs/schema/bytes.hpp>
 #include <oecs/schema/compare.hpp>
 
 #include <algorithm>
+#include <charconv>
 #include <sstream>
 
 namespace oecs::detail {
@@ -26,6 +28,18 @@ std::string engine_text(void (*write)(std::ostream&, const void*), const void* e
     out.imbue(std::locale::classic());
     write(out, engine);
     return std::move(out).str();
+}
+
+std::string words_text(const void* bytes, std::size_t size) {
+    constexpr std::size_t longest_word = 21;
+    std::string text(size / sizeof(std::uint64_t) * longest_word, ' ');
+    char* next = text.data();
+    for (std::size_t at = 0; at + sizeof(std::uint64_t) <= size; at += sizeof(std::uint64_t)) {
+        const auto word = value_at<std::uint64_t>(static_cast<const char*>(bytes) + at);
+        next = std::to_chars(next, next + longest_word, word).ptr + 1;
+    }
+    text.erase(text.find_last_not_of(' ', static_cast<std::size_t>(next - text.data()) - 1) + 1);
+    return text;
 }
 
 void read_engine(const std::string& text, EngineLimits limits, void (*read)(std::istream&, void*), void* engine) {

@@ -215,6 +215,8 @@ struct EngineLimits {
 };
 
 std::string engine_text(void (*write)(std::ostream& out, const void* engine), const void* engine);
+/// The 64-bit numbers in those bytes, in decimal and with spaces between them.
+std::string words_text(const void* bytes, std::size_t size);
 /// Throws unless the text is a whole state within the limits.
 void read_engine(const std::string& text, EngineLimits limits, void (*read)(std::istream& in, void* engine),
                  void* engine);
@@ -242,9 +244,24 @@ struct FieldType<Engine> {
         }
     }
 
-    static std::string to_proxy(const Engine& engine) {
+    static std::string streamed(const Engine& engine) {
         return engine_text([](std::ostream& out, const void* from) { out << *static_cast<const Engine*>(from); },
                            &engine);
+    }
+    // A recorder needs the text after each step that draws a number, and a stream is slow to write a large state. Where
+    // that text is just the engine's own words, as it is for GCC's std::mt19937, they are printed directly.
+    static std::string to_proxy(const Engine& engine) {
+        if constexpr (sizeof(Engine) >= 1024 && std::has_unique_object_representations_v<Engine>) {
+            static const bool is_its_words = [] {
+                Engine sample; // NOLINT(cert-msc32-c,cert-msc51-cpp): any state will do
+                sample.discard(3);
+                return streamed(sample) == words_text(&sample, sizeof sample);
+            }();
+            if (is_its_words) {
+                return words_text(&engine, sizeof engine);
+            }
+        }
+        return streamed(engine);
     }
     static Engine from_proxy(const std::string& text) {
         Engine engine; // NOLINT(cert-msc32-c,cert-msc51-cpp): its state is read next
