@@ -132,7 +132,9 @@ private Q_SLOTS:
     void aStepThatASubscriberCutsInTwoIsTraced() {
         const auto other_build = building_as("listening");
         const Played game;
-        COMPARE_TEXT(comment_at(game.ask(singletons, "Rules", "last_blow").place()), "listen");
+        const WhyAnswer heard = game.ask(singletons, "Rules", "last_blow");
+        COMPARE_TEXT(comment_at(heard.place()) + ": " + inputs_of(heard), "listen: Struck.damage");
+        COMPARE_TEXT(inputs_of(game.why().explain(heard.inputs.at(0))), "5 Sword.damage");
         COMPARE_TEXT(inputs_of(game.why().explain(input_named(game.ask(4, "Health"), "Struck.damage"))),
                      "3 Sword.damage");
     }

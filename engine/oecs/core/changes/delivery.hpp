@@ -69,6 +69,10 @@ template <class Item> class Feed {
 public:
     [[nodiscard]] bool has_subscribers() const { return !subscribers_.empty(); }
 
+    /// The items that subscribers are being called with, and how many later ones wait for their turn.
+    [[nodiscard]] const Batch<Item>& delivering() const { return current_; }
+    [[nodiscard]] std::size_t count_waiting() const { return waiting_.size(); }
+
     Observable<Item> observe(std::weak_ptr<State> world, std::string subject) {
         auto connect = [this, world = std::move(world)](Receiver<Item> receiver, SubscriptionInfo info) {
             auto subscriber = std::make_shared<Member>();

@@ -103,6 +103,16 @@ void Candidates::note_unheard_reads(const ValueRef& command) {
     if (command) {
         reads_.push_back({.kind = CauseKind::Command, .value = command, .is_near = true, .is_aside = false});
     }
+    // A subscriber is called with copies of the newest events.
+    const Batch<EventReport>& reports = state_.event_feed.delivering();
+    std::uint64_t serial = state_.progress.next_event - state_.event_feed.count_waiting() - reports.size();
+    for (const EventReport& report : reports) {
+        reads_.push_back({.kind = CauseKind::Event,
+                          .value = const_cast<Value&>(report.value).ref(),
+                          .serial = serial++,
+                          .is_near = true,
+                          .is_aside = false});
+    }
     for (const SystemHost* group : state_.groups) {
         const SystemSlot* const system = static_cast<const Scheduler*>(group)->find(state_.writer.name());
         if (system != nullptr && system->writer() == state_.writer && system->state()) {
