@@ -31,9 +31,13 @@ public:
         InputPlayer player{history_, at_, game.world(), *recorder};
         player.load = load;
         player.ends_at = to_;
-        for (; at_ < to_; ++at_) {
+        for (const Moment from = at_; at_ < to_; ++at_) {
             const Outline outline = steps_.find(at_).outline();
             if (outline.is(Outline::Input)) {
+                if (steps_.remake_progress &&
+                    !steps_.remake_progress(static_cast<double>(at_ - from) / static_cast<double>(to_ - from))) {
+                    throw Cancelled{};
+                }
                 check(outline.sum, at_ + 1);
                 player.play_to(at_ + 1);
                 gather(recorder->step_maker().pipe.history);
@@ -152,6 +156,9 @@ void remake_segment(const StepStore& steps, Moment from, Moment to) {
     try {
         Rerun{steps, *made, to}.run(*(*steps.make_game)());
     } catch (const std::bad_alloc&) {
+        steps.remade.reset();
+        throw;
+    } catch (const Cancelled&) {
         steps.remade.reset();
         throw;
     } catch (...) {

@@ -111,14 +111,36 @@ Outline StepStore::leading_to(Moment moment) const {
     return *first_outline_;
 }
 
+void StepStore::remake(Moment number) const {
+    const Block& keyframe = keyframe_of(number);
+    remake_segment(*this, keyframe.head().first, std::min(segment_end(number), open_first_));
+    cache_->put(keyframe, BlockCache::Part::Remade, remade, remade->bytes());
+}
+
+std::optional<Moment> StepStore::step_to_remake(Moment number) const {
+    const Block& keyframe = keyframe_of(number);
+    const Moment end = std::min(segment_end(number), open_first_);
+    const auto cached = cache_->find<RemadeSegment>(keyframe, BlockCache::Part::Remade);
+    for (Moment at = keyframe.head().first; at < end; at = block_of(at)->head().end()) {
+        const Block& block = *block_of(at);
+        const auto is_in = [&](const std::shared_ptr<const RemadeSegment>& made) {
+            return made && made->maker == make_game.get() && made->details.contains(block.id());
+        };
+        if (block.is_light() && block.id() != closed_block_ && !is_in(remade) && !is_in(cached) &&
+            !cache_->find<Details>(block, BlockCache::Part::Details)) {
+            return at;
+        }
+    }
+    return std::nullopt;
+}
+
 const Details& StepStore::remade_details(const Block& block, Moment number) const {
     const auto has_it = [&] { return remade && (remade->details.contains(block.id()) || remade->is_under_way); };
     if (!has_it()) {
         const Block& keyframe = keyframe_of(number);
         remade = cache_->find<RemadeSegment>(keyframe, BlockCache::Part::Remade);
         if (!has_it() || remade->maker != make_game.get()) {
-            remake_segment(*this, keyframe.head().first, std::min(segment_end(number), open_first_));
-            cache_->put(keyframe, BlockCache::Part::Remade, remade, remade->bytes());
+            remake(number);
         }
     }
     if (number >= remade->checked_until) {

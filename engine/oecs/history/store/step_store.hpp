@@ -68,6 +68,10 @@ public:
     [[nodiscard]] Outline leading_to(Moment moment) const;
     /// A step's detail, which is made again if the history is light there. It is good until the store is next used.
     [[nodiscard]] std::string_view detail(Moment number) const;
+    /// A step of this one's segment whose detail could be had only by running the segment again now, if there is any.
+    [[nodiscard]] std::optional<Moment> step_to_remake(Moment number) const;
+    /// Runs the segment of that step again, and keeps what it made in `remade` and in the cache.
+    void remake(Moment number) const;
     void read(Step& step, Moment number, StepDepth depth) const;
     [[nodiscard]] std::shared_ptr<const Outlines> outlines_of(const Block& block) const;
     [[nodiscard]] Step read_keyframe(const Block& keyframe, StepDepth depth = StepDepth::Whole) const;
@@ -167,6 +171,8 @@ public:
     /// The place in the recorder's backlog up to which the steps have been added, or 0.
     std::uint64_t backlog_position = 0;
     MakeGame make_game;
+    /// It is told how far a segment has been run again, and may cancel that.
+    Progress remake_progress;
     /// The file that the history was read from, if any.
     std::string source;
     /// What that file held then. It is forgotten once the history has been recorded to it.
