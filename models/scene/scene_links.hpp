@@ -5,7 +5,8 @@
 
 #include <QLineF>
 
-/// The links between points that a camera can see, as arrows from source to target.
+/// The links between points that a camera can see, as arrows from source to target. A link is a relationship's, or
+/// an entity in a field of a component.
 class SceneLinks {
 public:
     static constexpr size_t mostArrows = 2000;
@@ -17,14 +18,22 @@ public:
         int kind = 0;
     };
 
-    /// Lists the world's relationships that have any link, by name.
-    static std::vector<oecs::TypeId> kindsIn(const oecs::World& world);
+    struct Kind {
+        oecs::TypeId type;
+        /// The index of the component's field; a relationship has none.
+        std::optional<size_t> field;
+        QString name;
+    };
+
+    /// Lists the relationships that have any link, by name, and then the fields that may hold entities.
+    static std::vector<Kind> kindsIn(const oecs::World& world);
 
     SceneLinks(const PointSource& source, const SceneCamera& camera) : source_(source), camera_(camera) {}
 
-    /// These add the links of one kind: all of them, or those from and to some entities.
-    void addAll(oecs::TypeId type, int kind);
-    void addAround(const std::vector<oecs::Entity>& entities, oecs::TypeId type, int kind);
+    /// These add the links of one kind: all of them, or those from and to some entities. Only a relationship knows
+    /// which point to an entity.
+    void addAll(const Kind& kind, int number);
+    void addAround(const std::vector<oecs::Entity>& entities, const Kind& kind, int number);
 
     std::vector<Arrow> arrows;
     /// Whether there were too many links to look at or to draw.
@@ -33,8 +42,9 @@ public:
 private:
     /// Counts one more entity or link that is looked at, and returns false once there have been too many.
     bool mayGoOn();
-    void add(oecs::Entity from, oecs::Entity to, int kind);
-    void addFrom(oecs::Entity source, oecs::TypeId type, int kind);
+    void add(oecs::Entity from, oecs::Entity to, int number);
+    void addWithin(oecs::Entity source, oecs::ValueView value, int number);
+    void addFrom(oecs::Entity source, const Kind& kind, int number);
 
     const PointSource& source_;
     SceneCamera camera_;

@@ -167,13 +167,13 @@ void SceneOverlay::look(const Inputs& inputs, const SceneCamera& camera) {
     }
     const oecs::World& world = inputs.session.world();
     SceneLinks links(*inputs.source, camera);
-    for (const oecs::TypeId type : SceneLinks::kindsIn(world)) {
-        const auto kind = static_cast<int>(linkKinds_.size());
-        linkKinds_ << toQt(world.schema().display_name(type));
-        if (inputs.switched.contains("links:" + linkKinds_.back())) {
-            links.addAll(type, kind);
+    for (const SceneLinks::Kind& kind : SceneLinks::kindsIn(world)) {
+        const auto number = static_cast<int>(linkKinds_.size());
+        linkKinds_ << kind.name;
+        if (inputs.switched.contains("links:" + kind.name)) {
+            links.addAll(kind, number);
         } else if (!inputs.switched.contains("selected links")) {
-            links.addAround(inputs.selection.entities(), type, kind);
+            links.addAround(inputs.selection.entities(), kind, number);
         }
     }
     arrows_ = std::move(links.arrows);

@@ -288,6 +288,23 @@ private Q_SLOTS:
         QCOMPARE(scene.map.note(), "Too many links to draw them all.");
     }
 
+    void anEntityInAFieldIsAnArrowToo() {
+        ShownMap scene;
+        const oecs::Entity owner = spawn(scene.world, Position{20, 50.5F});
+        Bag bag;
+        bag.owner = owner;
+        const oecs::Entity carried = spawn(scene.world, Position{100, 50.5F}, bag);
+        spawn(scene.world, Position{150, 150}, bag);
+        spawn(scene.world, Position{10, 10}, Bag{});
+        scene.lookStraight();
+        scene.inspector.selection()->setEntity(carried);
+        QCOMPARE(scene.colours({{60, 50}}), "#00ffff");
+        QCOMPARE(scene.map.arrowCount(), 1);
+        scene.map.switchLayer("links:Bag.owner");
+        scene.picture();
+        QCOMPARE(scene.map.arrowCount(), 2);
+    }
+
     void shapesAreThoseOfTheMomentShownByCategory() {
         ShownMap scene;
         const oecs::Entity hero = spawn(scene.world, Position{}, Health{});
