@@ -266,9 +266,21 @@ std::uint64_t Comparison::filter_numbers(const Pool& pool, std::size_t offset, s
     // The operand is a T or a double, so a double holds both unless T is a 64-bit integer.
     using Wide = std::conditional_t<std::is_integral_v<T> && sizeof(T) == 8, Number, double>;
     const auto bound = static_cast<Wide>(number_);
-    return keep_ids(word, among, [&](std::uint32_t id) {
-        return in_relation<Wide>(relation_, value_at<T>(static_cast<const std::byte*>(pool.row(id)) + offset), bound);
-    });
+    // What the relation says of a value below, at and above the bound, and of a NaN, spares each row a branch.
+    const std::uint64_t below = in_relation(relation_, 0, 1);
+    const std::uint64_t at = in_relation(relation_, 0, 0);
+    const std::uint64_t above = in_relation(relation_, 1, 0);
+    const std::uint64_t unordered = relation_ == Relation::NotEqual;
+    const std::uint64_t verdicts = unordered | below << 1U | above << 2U | at << 3U;
+    const auto holds = [&](const void* row) {
+        const auto value = static_cast<Wide>(value_at<T>(static_cast<const std::byte*>(row) + offset));
+        return (verdicts >> (unsigned{value <= bound} | unsigned{value >= bound} << 1U) & 1U) != 0;
+    };
+    if (const auto* const first = static_cast<const std::byte*>(pool.straight_row(word * 64))) {
+        const std::size_t stride = pool.type().size();
+        return keep_ids(word, among, [&](std::uint32_t id) { return holds(first + id % 64 * stride); });
+    }
+    return keep_ids(word, among, [&](std::uint32_t id) { return holds(pool.row(id)); });
 }
 
 std::uint64_t Comparison::filter(const WorldTables& tables, const TermField& field, std::uint32_t word,
