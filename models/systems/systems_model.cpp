@@ -9,6 +9,8 @@
 #include <oecs/history/timeline.hpp>
 #include <oecs/systems/system_group.hpp>
 
+#include <unordered_map>
+
 namespace {
 
 QString typesText(const oecs::Schema& schema, const std::vector<oecs::TypeId>& types) {
@@ -19,14 +21,28 @@ QString typesText(const oecs::Schema& schema, const std::vector<oecs::TypeId>& t
     return names.join(", ");
 }
 
+std::vector<oecs::TimedRun> systemRunsIn(const oecs::History& history, oecs::Moment from, oecs::Moment to) {
+    std::vector<oecs::TimedRun> runs;
+    oecs::visit_ticks(history, from, to, [&](const oecs::TickRuns& tick) {
+        if (tick.game_time() > 0) {
+            std::ranges::copy_if(tick.whole_runs(), std::back_inserter(runs), [](const oecs::TimedRun& run) {
+                return run.writer.kind() == oecs::WriterKind::System;
+            });
+        }
+    });
+    return runs;
+}
+
 } // namespace
 
 struct SystemsModel::Seen {
     std::vector<oecs::SystemInfo> systems;
     std::string next;
     /// The nanoseconds of each system's latest runs, as of this moment and generation of the history.
-    std::map<std::string_view, QList<double>> times;
+    std::unordered_map<std::string_view, QList<double>> times;
     std::optional<std::pair<oecs::Moment, quint64>> timedAt;
+    /// The runs of those ticks, by the moments that each lies between. Most are needed again after a move.
+    std::map<std::pair<oecs::Moment, oecs::Moment>, std::vector<oecs::TimedRun>> ticks;
 };
 
 SystemsModel::SystemsModel(QObject* parent)
@@ -46,24 +62,33 @@ int SystemsModel::bind() {
 void SystemsModel::readTimes() {
     constexpr oecs::Moment mostSteps = 20'000;
     const std::pair now{session()->moment(), quint64{session()->timeline().generation()}};
-    if (std::exchange(seen_->timedAt, now) == now) {
+    const auto before = std::exchange(seen_->timedAt, now);
+    if (before == now) {
         return;
     }
-    seen_->times.clear();
+    auto known = std::exchange(seen_->ticks, {});
+    if (before && before->second != now.second) {
+        known.clear();
+    }
     const oecs::History& history = session()->history();
     failureOf([&] {
-        oecs::Moment from = now.first;
-        for (int ticks = 0; ticks < ticksShown && now.first - from < mostSteps; ++ticks) {
-            from = history.previous_tick(from);
-        }
-        oecs::visit_ticks(history, from, now.first, [&](const oecs::TickRuns& tick) {
-            for (const oecs::TimedRun& run : tick.game_time() > 0 ? tick.whole_runs() : std::vector<oecs::TimedRun>{}) {
-                if (run.writer.kind() == oecs::WriterKind::System) {
-                    seen_->times[run.writer.name()] << static_cast<double>(run.nanoseconds);
-                }
+        for (oecs::Moment to = now.first;
+             to > history.first() && std::ssize(seen_->ticks) < ticksShown && now.first - to < mostSteps;) {
+            const oecs::Moment from = history.previous_tick(to);
+            if (auto kept = known.extract({from, to})) {
+                seen_->ticks.insert(std::move(kept));
+            } else {
+                seen_->ticks[{from, to}] = systemRunsIn(history, from, to);
             }
-        });
+            to = from;
+        }
     });
+    seen_->times.clear();
+    for (const auto& [moments, runs] : seen_->ticks) {
+        for (const oecs::TimedRun& run : runs) {
+            seen_->times[run.writer.name()] << static_cast<double>(run.nanoseconds);
+        }
+    }
 }
 
 void SystemsModel::catchUp() {
