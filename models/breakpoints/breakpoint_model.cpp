@@ -6,6 +6,8 @@
 #include <oecs/debug/session.hpp>
 #include <oecs/schema/text_error.hpp>
 
+#include <QThread>
+
 namespace {
 
 struct Kind {
@@ -112,7 +114,14 @@ void BreakpointModel::searchBack(int row) {
 }
 
 SlicedWork BreakpointModel::search(std::unique_ptr<oecs::HistorySearch> past, QString condition) {
-    while (!past->run(std::chrono::milliseconds(8))) {
+    LightParts& lightParts = *inspector()->lightParts();
+    bool isReady = true;
+    const auto mayRead = [&](oecs::Moment step) { return isReady = lightParts.canRead(step); };
+    while (!past->run(std::chrono::milliseconds(8), mayRead)) {
+        if (!isReady) {
+            // The rest of this slice is better spent asleep than in asking again.
+            QThread::msleep(8);
+        }
         job_->setProgress(past->progress());
         co_yield SlicedWork::stride;
     }

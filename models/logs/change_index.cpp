@@ -9,8 +9,14 @@ ChangeIndex::ChangeIndex(ChangeFilter filter, oecs::Moment moment, oecs::Moment 
     : filter_(std::move(filter)), steps_{std::max(moment, floor), std::max(moment, floor)},
       readable_{floor, std::numeric_limits<oecs::Moment>::max()} {}
 
-bool ChangeIndex::isNear(oecs::Moment shown) const {
+bool ChangeIndex::isNear(const oecs::History& history, oecs::Moment shown) const {
     constexpr oecs::Moment fewSteps = 512;
+    // To show the lines of another light segment, the game might have to be run again.
+    if (const MomentSpan detail = detailAround(history, shown);
+        steps_.to > readable_.from &&
+        !(detail.holds(std::max(steps_.from, history.first())) && detail.holds(std::max(steps_.to, history.first())))) {
+        return false;
+    }
     const bool isCleared = failure_.isEmpty() && steps_.from == readable_.from;
     if (shown < steps_.from) {
         return isCleared || (shown >= readable_.from && shown + fewSteps >= steps_.from && lines_.size() < capacity);

@@ -54,7 +54,7 @@ public:
     ChangeIndex(ChangeFilter filter, oecs::Moment moment, oecs::Moment floor);
 
     /// Whether it is quicker to read on to that moment than to start there afresh.
-    bool isNear(oecs::Moment shown) const;
+    bool isNear(const oecs::History& history, oecs::Moment shown) const;
     /// Reads on until the deadline. Returns whether it has read all that is wanted, or that can be read.
     bool read(const oecs::History& history, oecs::Moment shown, Reach reach, const QDeadlineTimer& deadline);
     /// The steps that have been read.

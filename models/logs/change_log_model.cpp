@@ -123,7 +123,7 @@ void ChangeLogModel::catchUp() {
         return;
     }
     if (!reading_ || reading_->generation != session()->timeline().generation() ||
-        !reading_->index.isNear(session()->moment())) {
+        !reading_->index.isNear(session()->history(), session()->moment())) {
         renumber([this] { readAgain(); });
     }
     const quint64 begin = reading_->index.begin();
@@ -153,7 +153,10 @@ void ChangeLogModel::tellOfReading(bool searching) {
     QString problem = reading_->index.failure();
     if (problem.isEmpty() && count() == 0 && !listed.isEmpty() &&
         detailAround(history, session()->moment()).length() == 0) {
-        problem = tr("The ticks on both sides of this one are light, and hold no writes until they are run again.");
+        searching = searching || history.can_remake();
+        if (!history.can_remake()) {
+            problem = tr("The ticks on both sides of this one are light, and hold no writes without the game's code.");
+        }
     }
     if (std::tie(listed_, searching_, problem_) != std::tie(listed, searching, problem)) {
         std::tie(listed_, searching_, problem_) = std::tie(listed, searching, problem);

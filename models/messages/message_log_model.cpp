@@ -53,11 +53,16 @@ bool MessageLogModel::passes(const oecs::Drawing& message) {
 QString MessageLogModel::whatIsMissing() const {
     const oecs::History& history = session()->history();
     std::vector<std::pair<oecs::Moment, oecs::Moment>> light = history.light_parts();
+    const MomentSpan remade = window_.remade();
+    const oecs::Moment end = remade.length() > 0 ? remade.from : session()->moment();
     std::erase_if(light, [&](const auto& part) {
-        return part.first >= session()->moment() || (window_.isFull() && part.second <= window_.start());
+        return part.first >= end || (window_.isFull() && part.second <= window_.start());
     });
     QStringList sentences;
-    if (!light.empty()) {
+    if (!light.empty() && history.can_remake()) {
+        sentences << tr("Light ticks up to %1 are not listed. Go back to them for their messages.")
+                         .arg(history.tick_at(std::min(light.back().second, end)));
+    } else if (!light.empty()) {
         sentences << (light.size() == 1
                           ? tr("The history is light from tick %1 to %2, and keeps no messages there.")
                           : tr("Parts of the history from tick %1 to %2 are light, and keep no messages."))

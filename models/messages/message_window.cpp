@@ -1,7 +1,6 @@
 #include "message_window.hpp"
 
-#include <models/timeline/history_reading.hpp>
-
+#include <oecs/debug/segment_rerun.hpp>
 #include <oecs/history/timeline.hpp>
 
 using oecs::Moment;
@@ -11,8 +10,8 @@ namespace {
 // The outlines of this many steps take a fraction of a millisecond to read.
 constexpr Moment stepsAtOnce = 2048;
 
-/// Lists the steps between two moments whose messages the history keeps.
-std::vector<Moment> loggingSteps(const oecs::History& history, Moment from, Moment to) {
+/// Lists the steps between two moments whose messages can be had. Of the light ones, those in `remade` can.
+std::vector<Moment> loggingSteps(const oecs::History& history, Moment from, Moment to, MomentSpan remade) {
     std::vector<Moment> steps;
     history.visit_outlines(from, to, [&](Moment number, const oecs::Step& outline) {
         if (outline.has_messages) {
@@ -20,9 +19,18 @@ std::vector<Moment> loggingSteps(const oecs::History& history, Moment from, Mome
         }
         return true;
     });
-    // Running a light part again would take far longer than a list may.
-    std::erase_if(steps, [&](Moment step) { return history.is_light(step); });
+    std::erase_if(steps,
+                  [&](Moment step) { return (step < remade.from || step >= remade.to) && history.is_light(step); });
     return steps;
+}
+
+/// The light segment that leads to a moment, if it has been run again.
+MomentSpan remadeBefore(const oecs::History& history, Moment moment) {
+    const Moment step = stepLeadingTo(history, moment);
+    const MomentSpan segment{history.segment_start(step), history.segment_end(step)};
+    const bool isRemade = step < history.last() && history.can_remake() && history.is_light(step) &&
+                          !oecs::SegmentRerun::is_needed(history, step);
+    return isRemade ? segment : MomentSpan{};
 }
 
 } // namespace
@@ -67,7 +75,7 @@ void MessageWindow::dropFrom(Moment moment) {
 void MessageWindow::readOn(const oecs::History& history, Moment until, const QDeadlineTimer& time) {
     while (to_ < until) {
         const Moment end = std::min(until, to_ + stepsAtOnce);
-        for (const Moment step : loggingSteps(history, to_, end)) {
+        for (const Moment step : loggingSteps(history, to_, end, remade_)) {
             std::ranges::move(read(history, step), std::back_inserter(found_));
             to_ = step + 1;
             if (time.hasExpired()) {
@@ -84,7 +92,8 @@ void MessageWindow::readOn(const oecs::History& history, Moment until, const QDe
 void MessageWindow::readBack(const oecs::History& history, Moment shown, const QDeadlineTimer& time) {
     while (from_ > history.first() && countBefore(shown) < most_) {
         const Moment start = from_ - std::min(stepsAtOnce, from_ - history.first());
-        for (std::vector<Moment> steps = loggingSteps(history, start, from_); !steps.empty(); steps.pop_back()) {
+        for (std::vector<Moment> steps = loggingSteps(history, start, from_, remade_); !steps.empty();
+             steps.pop_back()) {
             std::vector<oecs::Drawing> messages = read(history, steps.back());
             std::move(messages.rbegin(), messages.rend(), std::front_inserter(found_));
             from_ = steps.back();
@@ -105,7 +114,8 @@ size_t MessageWindow::follow(const oecs::Timeline& timeline, const QDeadlineTime
     const Moment shown = timeline.moment();
     dropFrom(lastSharedMoment(timeline, std::exchange(generation_, timeline.generation())));
     size_t dropped = dropBefore(history.first());
-    if (shown < from_ || shown > to_ + longestGap || from_ == to_) {
+    const MomentSpan remade = remadeBefore(history, shown);
+    if (std::exchange(remade_, remade) != remade || shown < from_ || shown > to_ + longestGap || from_ == to_) {
         found_.clear();
         from_ = to_ = shown;
     }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <models/timeline/history_reading.hpp>
+
 #include <oecs/history/drawn/drawings.hpp>
 
 #include <QDeadlineTimer>
@@ -30,6 +32,8 @@ public:
     const oecs::Drawing& operator[](size_t index) const { return found_[index]; }
     /// The moment up to which it has read back.
     oecs::Moment start() const { return from_; }
+    /// The one light segment whose messages it has, which is empty if there is none.
+    MomentSpan remade() const { return remade_; }
     /// Whether there is more to read.
     bool isReading() const { return reading_; }
     /// Whether it has stopped short of the history's start, because it has enough.
@@ -51,6 +55,7 @@ private:
     std::deque<oecs::Drawing> found_;
     oecs::Moment from_ = 0;
     oecs::Moment to_ = 0;
+    MomentSpan remade_;
     size_t shown_ = 0;
     bool reading_ = false;
     bool full_ = false;

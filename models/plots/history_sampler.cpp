@@ -3,6 +3,7 @@
 #include <models/shell/conversions.hpp>
 #include <models/timeline/history_reading.hpp>
 
+#include <oecs/debug/segment_rerun.hpp>
 #include <oecs/debug/session.hpp>
 
 #include <bit>
@@ -30,144 +31,203 @@ std::optional<Moment> HistorySampler::endOf(const oecs::History& history, quint6
     }
 }
 
-bool HistorySampler::lacks(quint64 tick) const {
-    return std::ranges::any_of(series_, [tick](const PlotSeries& series) { return !series.samples.contains(tick); });
+bool HistorySampler::isNeeded(const std::vector<PlotSeries>& series, TickRange range, quint64 finest) {
+    for (quint64 tick = range.first; tick <= range.last; tick = tickAfter(tick, finest, range)) {
+        if (std::ranges::any_of(series, [tick](const PlotSeries& each) { return !each.samples.contains(tick); })) {
+            return true;
+        }
+    }
+    return false;
 }
 
-bool HistorySampler::isLeftOut(const Probe& probe, Moment moment) const {
-    const std::vector<std::string> names = session_.history().left_out_at(moment);
-    return !names.empty() && std::ranges::any_of(probe.typesIn(session_.world()), [&](oecs::TypeId type) {
-        return std::ranges::count(names, session_.world().schema().type(type).name()) > 0;
-    });
+HistorySampler::HistorySampler(const oecs::Session& session, const std::vector<PlotSeries>& series, TickRange range,
+                               quint64 finest)
+    : history_(session.history().detached()), shown_(session.moment()), isLarge_(session.world().size() > largeWorld),
+      range_(range), finest_(finest) {
+    const oecs::World& world = session.world();
+    for (const auto& [probe, samples] : series) {
+        Sampled& sampled = sampled_.emplace_back();
+        sampled.series = {probe, {samples.lower_bound(range.first), samples.upper_bound(range.last)}};
+        for (const oecs::TypeId type : probe.typesIn(world)) {
+            sampled.types.push_back(world.schema().type(type).share());
+        }
+        if (probe.entity && !sampled.types.empty()) {
+            sampled.within = splitPath(world, probe.text).within;
+            sampled.shown = PlotSeries::numberIn(probe.fieldIn(world));
+        }
+    }
+}
+
+void HistorySampler::add(size_t row, quint64 tick, PlotSeries::Sample sample) {
+    sampled_[row].series.samples[tick] = sample;
+    const std::scoped_lock lock(foundLock_);
+    found_.push_back({row, tick, sample});
+}
+
+void HistorySampler::handOver(std::vector<PlotSeries>& series) {
+    const std::scoped_lock lock(foundLock_);
+    for (const auto& [row, tick, sample] : std::exchange(found_, {})) {
+        series[row].samples.try_emplace(tick, sample);
+    }
+}
+
+void HistorySampler::goOn() const {
+    if (!progress_(0)) {
+        throw oecs::Cancelled{};
+    }
+}
+
+bool HistorySampler::isLeftOut(const Sampled& sampled, Moment moment) const {
+    const std::vector<std::string> names = history_->left_out_at(moment);
+    return std::ranges::any_of(sampled.types,
+                               [&](const oecs::TypeRef& type) { return std::ranges::count(names, type->name()) > 0; });
 }
 
 // Near the end of the history, following one row back costs far less than rebuilding a world.
-void HistorySampler::readRecentWrites(PlotSeries& series, TickRange range, quint64 finest) const {
+void HistorySampler::readRecentWrites(size_t row) {
     constexpr Moment mostSteps = 2048;
-    const oecs::History& history = session_.history();
-    const Moment from = std::max(history.first(), history.last() - std::min(history.last(), mostSteps));
+    const Sampled& sampled = sampled_[row];
+    const oecs::History& history = *history_;
+    const Moment from =
+        std::max(detailAround(history, history.last()).from, history.last() - std::min(history.last(), mostSteps));
     std::vector<std::pair<quint64, Moment>> wanted;
-    for (quint64 tick = std::max<quint64>(range.first, history.tick_at(from)); tick <= range.last;
-         tick = tickAfter(tick, finest, range)) {
-        const std::optional<Moment> end = series.samples.contains(tick) ? std::nullopt : endOf(history, tick);
-        if (end && *end >= (wanted.empty() ? from : wanted.back().second) && !isLeftOut(series.probe, *end)) {
+    for (quint64 tick = std::max<quint64>(range_.first, history.tick_at(from)); tick <= range_.last;
+         tick = tickAfter(tick, finest_, range_)) {
+        const std::optional<Moment> end = sampled.series.samples.contains(tick) ? std::nullopt : endOf(history, tick);
+        if (end && *end >= (wanted.empty() ? from : wanted.back().second) && !isLeftOut(sampled, *end)) {
             wanted.emplace_back(tick, *end);
         }
     }
-    if (wanted.empty() || session_.moment() < wanted.front().second) {
+    if (wanted.empty() || shown_ < wanted.front().second) {
         return;
     }
-    const TypePath where = splitPath(session_.world(), series.probe.text);
     const auto settle = [&](Moment after, std::optional<double> value) {
         for (; !wanted.empty() && wanted.back().second >= after; wanted.pop_back()) {
-            series.samples[wanted.back().first] = {wanted.back().second, value};
+            add(row, wanted.back().first, {wanted.back().second, value});
         }
     };
-    // With no write at all, every one of these moments has the value that the world shows.
-    std::optional<double> earliest = PlotSeries::numberIn(series.probe.fieldIn(session_.world()));
-    visitWritesFrom(history, wanted.front().second, series.probe.entity,
-                    session_.world().schema().type(where.type).name(), [&](const oecs::Write& write) {
-                        settle(write.step + 1, PlotSeries::numberIn(partOf(write.after, where.within)));
-                        earliest = PlotSeries::numberIn(partOf(write.before, where.within));
-                        return true;
-                    });
+    // With no write at all, every one of these moments has the value that the world showed.
+    std::optional<double> earliest = sampled.shown;
+    const auto visit = [&](const oecs::Write& write) {
+        goOn();
+        settle(write.step + 1, PlotSeries::numberIn(partOf(write.after, sampled.within)));
+        earliest = PlotSeries::numberIn(partOf(write.before, sampled.within));
+        return true;
+    };
+    history.visit_writes(sampled.series.probe.entity, sampled.types.front()->name(), visit,
+                         {.from = wanted.front().second});
     settle(0, earliest);
 }
 
-bool HistorySampler::approach(Moment moment) {
+void HistorySampler::approach(Moment moment) {
     using Clock = std::chrono::steady_clock;
-    const oecs::History& history = session_.history();
     const Clock::time_point start = Clock::now();
     const Moment from = cursor_ ? cursor_->moment() : 0;
-    if (!cursor_ || from < history.first() || from > moment ||
-        stepCost_ * static_cast<double>(moment - from) > jumpCost_) {
-        cursor_ ? cursor_->go_to(moment) : void(cursor_ = std::make_unique<oecs::HistoryCursor>(history, moment));
+    // Walking through a light segment that a jump would pass over runs the game again for nothing.
+    if (!cursor_ || from > moment || stepCost_ * static_cast<double>(moment - from) > jumpCost_ ||
+        (from < history_->segment_start(moment) && history_->is_light(from))) {
+        cursor_ ? cursor_->go_to(moment) : void(cursor_ = std::make_unique<oecs::HistoryCursor>(*history_, moment));
         jumpCost_ = (jumpCost_ + (Clock::now() - start)) / 2;
-        return true;
+        return;
     }
-    while (cursor_->moment() < moment && cursor_->advance() && Clock::now() - start < std::chrono::milliseconds(2)) {
+    while (cursor_->moment() < moment && cursor_->advance()) {
+        goOn();
     }
-    if (cursor_->moment() > from) {
-        stepCost_ =
-            stepCost_ * 0.75 + Seconds(Clock::now() - start) * 0.25 / static_cast<double>(cursor_->moment() - from);
+    if (moment > from) {
+        stepCost_ = stepCost_ * 0.75 + Seconds(Clock::now() - start) * 0.25 / static_cast<double>(moment - from);
     }
-    return cursor_->moment() == moment;
 }
 
-SlicedWork HistorySampler::sample(quint64 tick, Moment moment) {
-    try {
-        while (!approach(moment)) {
-            co_yield SlicedWork::stride;
+std::optional<double> HistorySampler::valueOf(const Sampled& sampled) {
+    // The probe may name a type that the history never held a value of.
+    auto& world = const_cast<oecs::World&>(cursor_->world());
+    for (const oecs::TypeRef& type : sampled.types) {
+        if (!world.schema().find(type->name())) {
+            world.register_type(*type);
         }
-    } catch (const oecs::Error&) {
-        // The tick has been dropped meanwhile, or the history cannot rebuild it.
+    }
+    const Probe& probe = sampled.series.probe;
+    if (probe.entity) {
+        return PlotSeries::numberIn(probe.fieldIn(world));
+    }
+    quint64 total = 0;
+    for (SlicedWork count = countMatches(probe.queryIn(world), total); !count.run(std::chrono::milliseconds(10));) {
+        goOn();
+    }
+    return static_cast<double>(total);
+}
+
+void HistorySampler::sample(quint64 tick) {
+    goOn();
+    const auto lacks = [tick](const Sampled& sampled) { return !sampled.series.samples.contains(tick); };
+    const std::optional<Moment> moment = std::ranges::any_of(sampled_, lacks) ? endOf(*history_, tick) : std::nullopt;
+    if (!moment) {
+        return;
+    }
+    if (!failureOf([&] { approach(*moment); }).isEmpty()) {
         cursor_.reset();
     }
-    for (PlotSeries& series : series_) {
-        if (series.samples.contains(tick)) {
-            continue;
+    for (size_t row = 0; row < sampled_.size(); ++row) {
+        if (lacks(sampled_[row])) {
+            // There is no value where the history cannot rebuild the tick, or its types do not fit the probe.
+            std::optional<double> value;
+            failureOf([&] { value = cursor_ && !isLeftOut(sampled_[row], *moment) ? valueOf(sampled_[row]) : value; });
+            goOn();
+            add(row, tick, {*moment, value});
         }
-        std::optional<double> value;
-        try {
-            if (cursor_ && !isLeftOut(series.probe, moment)) {
-                // The probe may name a type that the history never held a value of.
-                auto& world = const_cast<oecs::World&>(cursor_->world());
-                for (const oecs::TypeId named : series.probe.typesIn(session_.world())) {
-                    if (const oecs::Type& type = session_.world().schema().type(named);
-                        !world.schema().find(type.name())) {
-                        world.register_type(type);
-                    }
-                }
-                quint64 total = 0;
-                SlicedWork count =
-                    series.probe.entity ? SlicedWork() : countMatches(series.probe.queryIn(world), total);
-                while (!count.run(std::chrono::milliseconds(2))) {
-                    co_yield SlicedWork::stride;
-                }
-                value = series.probe.entity ? PlotSeries::numberIn(series.probe.fieldIn(world))
-                                            : std::optional(static_cast<double>(total));
-            }
-        } catch (const oecs::Error&) {
-            // The types of that moment do not fit the probe, so it has no value there.
-        }
-        series.samples[tick] = {moment, value};
     }
 }
 
-SlicedWork HistorySampler::fill(TickRange range, quint64 finest) {
+// The keyframes of a light part give its curve a shape without running the game again.
+void HistorySampler::sampleKeyframes() {
+    constexpr quint64 mostKeyframes = 128;
+    const oecs::History& history = *history_;
+    const quint64 stride = std::max(finest_, range_.span() / mostKeyframes);
+    for (quint64 tick = range_.first; tick <= range_.last; tick = tickAfter(tick, stride, range_)) {
+        if (const std::optional<Moment> end = endOf(history, tick); end && history.needs_code(*end)) {
+            const Moment keyframe = history.segment_start(*end);
+            if (const quint64 its = history.tick_at(keyframe);
+                range_.contains(its) && endOf(history, its) == keyframe) {
+                sample(its);
+            }
+        }
+    }
+}
+
+void HistorySampler::sampleInPasses() {
     constexpr quint64 firstSamples = 8;
     // Detail that would take longer than this is left until the user zooms in on it.
-    const Seconds longestPass{session_.world().size() > largeWorld ? 3 : 30};
-    const oecs::History& history = session_.history();
-    for (PlotSeries& series : series_) {
-        try {
-            if (series.probe.entity) {
-                readRecentWrites(series, range, finest);
-            }
-        } catch (const oecs::Error&) {
-            // The cursor finds out what can be known of these ticks.
-        }
-        co_yield SlicedWork::stride;
-    }
-    const auto steps = static_cast<double>(endOf(history, range.last).value_or(history.last())) -
-                       static_cast<double>(endOf(history, range.first).value_or(history.first()));
-    for (quint64 stride = std::max(finest, std::bit_ceil(range.span() / firstSamples));;) {
-        for (quint64 tick = range.first; tick <= range.last; tick = tickAfter(tick, stride, range)) {
-            if (const std::optional<Moment> moment = lacks(tick) ? endOf(history, tick) : std::nullopt) {
-                for (SlicedWork one = sample(tick, *moment); !one.run(std::chrono::milliseconds(2));) {
-                    co_yield SlicedWork::stride;
-                }
-                co_yield SlicedWork::stride;
-            }
-            co_yield 16;
+    const Seconds longestPass{isLarge_ ? 3 : 30};
+    const oecs::History& history = *history_;
+    const auto steps = static_cast<double>(endOf(history, range_.last).value_or(history.last())) -
+                       static_cast<double>(endOf(history, range_.first).value_or(history.first()));
+    for (quint64 stride = std::max(finest_, std::bit_ceil(range_.span() / firstSamples));;) {
+        for (quint64 tick = range_.first; tick <= range_.last; tick = tickAfter(tick, stride, range_)) {
+            sample(tick);
         }
         // Once walking through every step is no dearer than the jumps, each tick on the way comes for little more.
-        const quint64 finer = std::max(finest, stride / 4);
-        const Seconds jumping = jumpCost_ * static_cast<double>(range.span()) / static_cast<double>(finer);
+        const quint64 finer = std::max(finest_, stride / 4);
+        const Seconds jumping = jumpCost_ * static_cast<double>(range_.span()) / static_cast<double>(finer);
         const Seconds walking = stepCost_ * steps;
-        if (stride == finest || std::min(jumping, walking) > longestPass) {
-            co_return;
+        if (stride == finest_ || std::min(jumping, walking) > longestPass) {
+            return;
         }
-        stride = walking <= jumping ? finest : finer;
+        stride = walking <= jumping ? finest_ : finer;
     }
+}
+
+void HistorySampler::fill(const oecs::Progress& progress) {
+    progress_ = progress;
+    oecs::SegmentRerun::watch(*history_, [this](double) { return progress_(0); });
+    // What one way of reading cannot find is left to the next, and a cancelled one ends at once.
+    for (size_t row = 0; row < sampled_.size(); ++row) {
+        if (sampled_[row].series.probe.entity && !sampled_[row].types.empty()) {
+            failureOf([&] { readRecentWrites(row); });
+        }
+    }
+    failureOf([this] { sampleKeyframes(); });
+    failureOf([this] { sampleInPasses(); });
+    // Each of these holds a world as large as the game's, which takes time to free.
+    cursor_.reset();
+    history_.reset();
 }

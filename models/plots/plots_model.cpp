@@ -7,7 +7,6 @@
 #include <oecs/debug/session.hpp>
 #include <oecs/history/timeline.hpp>
 
-#include <QElapsedTimer>
 #include <QLocale>
 
 #include <cmath>
@@ -20,8 +19,11 @@ constexpr double mostTicksShown = 1e15;
 } // namespace
 
 PlotsModel::PlotsModel(QObject* parent) : ProbeList(true, mostPinned, parent) {
-    slicer_.setSingleShot(true);
-    connect(&slicer_, &QTimer::timeout, this, &PlotsModel::runSlice);
+    taker_.setInterval(50);
+    connect(&taker_, &QTimer::timeout, this, &PlotsModel::takeSamples);
+    connect(&job_, &Job::failed, this, &PlotsModel::takeSamples);
+    rest_.setSingleShot(true);
+    connect(&rest_, &QTimer::timeout, this, &PlotsModel::takeSamples);
     connect(this, &RowModel::activeChanged, this, [this] {
         if (!isActive()) {
             stopSampling();
@@ -184,60 +186,64 @@ void PlotsModel::sampleShownTick() {
 }
 
 void PlotsModel::startSampling() {
-    if (!session()->is_recording()) {
+    const bool playing = inspector()->transport()->isRunning();
+    if (!session()->is_recording() || inspector()->isHeld() ||
+        (playing && (rest_.isActive() || session()->world().size() > HistorySampler::largeWorld))) {
         return;
     }
     const quint64 stride = HistorySampler::strideFor(range_);
     TickRange wanted = range_;
     if (covered_ && stride >= stride_ && covered_->contains(range_.first)) {
         // A range that only moves on with the game lets the work under way finish first.
-        if (work_.pending() || covered_->last >= range_.last) {
+        if (sampler_ || covered_->last >= range_.last) {
             return;
         }
         wanted.first = covered_->last;
     }
+    if (sampler_) {
+        sampler_->handOver(series_);
+    }
+    stopSampling();
     covered_ = range_;
     stride_ = stride;
-    work_ = {};
-    if (!sampler_) {
-        sampler_ = std::make_unique<HistorySampler>(*session(), series_);
+    sampling_.start();
+    if (HistorySampler::isNeeded(series_, wanted, stride)) {
+        failureOf([&] { sampler_ = std::make_shared<HistorySampler>(*session(), series_, wanted, stride); });
     }
-    work_ = sampler_->fill(wanted, stride);
-    if (!slicer_.isActive()) {
-        slicer_.start(0);
+    if (sampler_) {
+        job_.start([this, sampler = sampler_](const Job::Progress& progress) -> Job::Finish {
+            sampler->fill(progress);
+            return [this] { takeSamples(); };
+        });
+        taker_.start();
     }
 }
 
 void PlotsModel::stopSampling() {
-    slicer_.stop();
-    work_ = {};
+    job_.cancel();
+    taker_.stop();
+    rest_.stop();
     sampler_.reset();
     covered_.reset();
 }
 
-void PlotsModel::runSlice() {
-    constexpr int waiting = 100;
-    const bool playing = inspector()->transport()->isRunning();
-    if (inspector()->isHeld() || (playing && session()->world().size() > HistorySampler::largeWorld)) {
-        slicer_.start(waiting);
+void PlotsModel::takeSamples() {
+    if (inspector()->isHeld()) {
         return;
     }
-    QElapsedTimer clock;
-    clock.start();
     forgetWhatIsOutdated();
-    work_.run(std::chrono::milliseconds(8));
-    if (!work_.pending()) {
-        startSampling();
+    if (sampler_) {
+        sampler_->handOver(series_);
     }
-    if (work_.pending()) {
-        // A game that is playing keeps four fifths of the time.
-        slicer_.start(playing ? static_cast<int>(4 * clock.elapsed()) : 0);
-    }
-    if (!work_.pending() && !playing) {
-        // The sampler's world is as large as the game's.
-        work_ = {};
+    if (sampler_ && !job_.isBusy()) {
         sampler_.reset();
+        taker_.stop();
+        if (inspector()->transport()->isRunning()) {
+            // A game that is playing keeps most of the time.
+            rest_.start(static_cast<int>(std::clamp<qint64>(4 * sampling_.elapsed(), 100, 2000)));
+        }
     }
+    startSampling();
     Q_EMIT sampled();
 }
 

@@ -1,14 +1,16 @@
 #pragma once
 
 #include "plot_series.hpp"
+#include <models/shell/job.hpp>
 #include <models/watches/probe_list.hpp>
 
+#include <QElapsedTimer>
 #include <QTimer>
 
 class HistorySampler;
 
 /// The numbers that are plotted, and the range of ticks that their charts show. The range keeps the moment shown in
-/// sight, and whatever samples it lacks are read from the history between frames.
+/// sight, and whatever samples it lacks are read from the history on another thread.
 class PlotsModel : public ProbeList {
     Q_OBJECT
     QML_ELEMENT
@@ -25,7 +27,7 @@ public:
 
     double span() const { return static_cast<double>(span_); }
     void setSpan(double ticks);
-    bool isBusy() const { return work_.pending(); }
+    bool isBusy() const { return sampler_ || rest_.isActive(); }
     TickRange range() const { return range_; }
 
     /// Multiplies the span, keeping in place the tick that lies at this share of the range.
@@ -58,7 +60,7 @@ private:
     void sampleShownTick();
     void startSampling();
     void stopSampling();
-    void runSlice();
+    void takeSamples();
 
     std::vector<PlotSeries> series_;
     quint64 span_ = 0;
@@ -71,7 +73,11 @@ private:
     /// The range that has been sampled or is being so, and the stride at which.
     std::optional<TickRange> covered_;
     quint64 stride_ = 1;
-    std::unique_ptr<HistorySampler> sampler_;
-    SlicedWork work_;
-    QTimer slicer_;
+    /// The sampler is there from its start until its last samples have been taken.
+    std::shared_ptr<HistorySampler> sampler_;
+    QElapsedTimer sampling_;
+    QTimer taker_;
+    /// While the game plays, this holds the next sampler back.
+    QTimer rest_;
+    Job job_{this};
 };

@@ -3,6 +3,7 @@
 #include "scene_fields.hpp"
 #include <models/shell/conversions.hpp>
 
+#include <oecs/debug/segment_rerun.hpp>
 #include <oecs/debug/session.hpp>
 #include <oecs/history/timeline.hpp>
 
@@ -74,12 +75,13 @@ void SceneOverlay::read(const Inputs& inputs) {
         return;
     }
     try {
-        // The shapes of a light part come of running it again, which a past moment has needed anyway.
         const oecs::History& history = inputs.session.history();
         const oecs::Moment shown = inputs.session.moment();
         if (shown > history.first() && history.is_light(shown - 1) &&
-            !(inputs.session.in_past() && history.can_remake())) {
-            unreadable_ = QObject::tr("The history is light here, and keeps no shapes or trails.");
+            (!history.can_remake() || oecs::SegmentRerun::is_needed(history, shown - 1))) {
+            unreadable_ = history.can_remake()
+                              ? QObject::tr("These ticks are light, and are being run again for their shapes.")
+                              : QObject::tr("The history is light here, and keeps no shapes or trails.");
             return;
         }
         if (inputs.fields.isPlace()) {

@@ -1,5 +1,7 @@
 #include "scene_trail.hpp"
 
+#include <models/timeline/history_reading.hpp>
+
 #include <oecs/history/timeline.hpp>
 
 #include <QDeadlineTimer>
@@ -62,8 +64,9 @@ QPolygonF SceneTrail::follow(const oecs::Timeline& timeline, const PointSource& 
     const oecs::History& history = timeline.history();
     const oecs::Moment shown = timeline.moment();
     const oecs::Moment start = momentTicksBefore(history, shown, ticks);
+    const oecs::Moment detailFrom = detailAround(history, shown).from;
     if (entity != entity_ || timeline.generation() != generation_ || shown < from_ || to_ < history.first() ||
-        history.segment_start(shown) > history.segment_end(to_)) {
+        history.segment_start(shown) > history.segment_end(to_) || to_ < detailFrom) {
         *this = {};
         entity_ = entity;
         generation_ = timeline.generation();
@@ -76,7 +79,7 @@ QPolygonF SceneTrail::follow(const oecs::Timeline& timeline, const PointSource& 
         std::ranges::copy(read(history, source, to_, to), std::back_inserter(moves_));
         to_ = to;
     }
-    const auto wantsOlder = [&] { return start < from_ && !history.is_light(from_ - 1); };
+    const auto wantsOlder = [&] { return std::max(start, detailFrom) < from_; };
     for (bool first = true; wantsOlder() && (std::exchange(first, false) || !time.hasExpired());) {
         const oecs::Moment from = history.segment_start(from_ - 1);
         const std::vector<Move> older = read(history, source, from, from_);

@@ -6,6 +6,8 @@
 #include <oecs/debug/console.hpp>
 #include <oecs/debug/session.hpp>
 
+#include <QRegularExpression>
+
 namespace {
 
 constexpr std::chrono::milliseconds slice{12};
@@ -13,6 +15,13 @@ constexpr const char* historyKey = "console/history";
 
 QString waiting(const QString& line) {
     return Console::tr("%1 waits for the next tick, or F8").arg(line);
+}
+
+/// The moment that a `goto` line leads to, if it is one and the history has its tick.
+std::optional<oecs::Moment> destinationOf(const QString& line, const oecs::History& history) {
+    static const QRegularExpression goTo(R"(^\s*goto\s+(\d{1,19})\s*$)");
+    const QRegularExpressionMatch match = goTo.match(line);
+    return match.hasMatch() ? history.end_of_tick(match.captured(1).toULongLong()) : std::nullopt;
 }
 
 } // namespace
@@ -76,8 +85,14 @@ bool Console::run(const QString& line) {
     const size_t pending = queue.size();
     const quint64 revision = session()->revision();
     oecs::ConsoleResult result;
-    const QString error =
-        inspector()->attempt([&](oecs::Session&) { result = console_->run(line.toStdString(), slice); });
+    const QString error = inspector()->attempt([&](oecs::Session& open) {
+        if (const std::optional<oecs::Moment> moment = destinationOf(line, open.history());
+            moment && !inspector()->lightParts()->canShow(*moment)) {
+            inspector()->travel()->goTo(static_cast<double>(*moment));
+        } else {
+            result = console_->run(line.toStdString(), slice);
+        }
+    });
     if (!error.isEmpty() || !result.failure.empty()) {
         answer(error + toQt(result.failure), true);
         return error.isEmpty();

@@ -10,6 +10,7 @@
 #include "remote_game.hpp"
 #include "selection.hpp"
 #include "transport.hpp"
+#include <models/timeline/light_parts.hpp>
 #include <models/timeline/time_travel.hpp>
 #include <models/values/last_writers.hpp>
 
@@ -26,6 +27,7 @@ class Inspector : public QObject {
     Q_PROPERTY(Document* document READ document CONSTANT)
     Q_PROPERTY(Selection* selection READ selection CONSTANT)
     Q_PROPERTY(ExclusiveWork* work READ work CONSTANT)
+    Q_PROPERTY(LightParts* lightParts READ lightParts CONSTANT)
     Q_PROPERTY(TimeTravel* travel READ travel CONSTANT)
     Q_PROPERTY(RemoteGame* remote READ remote CONSTANT)
     Q_PROPERTY(Transport* transport READ transport CONSTANT)
@@ -44,6 +46,7 @@ public:
     Document* document() const { return &document_; }
     Selection* selection() const { return &selection_; }
     ExclusiveWork* work() const { return &work_; }
+    LightParts* lightParts() const { return &lightParts_; }
     TimeTravel* travel() const { return &travel_; }
     RemoteGame* remote() const { return &remote_; }
     Transport* transport() const { return &transport_; }
@@ -78,8 +81,9 @@ private:
     mutable Document document_{world_, notices_, preferences_};
     mutable Selection selection_{world_};
     mutable ExclusiveWork work_{world_};
-    mutable TimeTravel travel_{world_, notices_, work_};
+    mutable LightParts lightParts_{world_, notices_};
+    mutable TimeTravel travel_{world_, notices_, work_, lightParts_};
     mutable RemoteGame remote_{world_, notices_};
-    mutable Transport transport_{world_, notices_, selection_, remote_};
+    mutable Transport transport_{world_, notices_, selection_, remote_, lightParts_};
     mutable LastWriters writers_{world_, selection_, transport_};
 };

@@ -51,8 +51,9 @@ QString nextSystemOf(const oecs::SystemGroup& group) {
 
 } // namespace
 
-Transport::Transport(OpenWorld& world, Notices& notices, Selection& selection, RemoteGame& remote)
-    : world_(world), notices_(notices), selection_(selection), remote_(remote) {
+Transport::Transport(OpenWorld& world, Notices& notices, Selection& selection, RemoteGame& remote,
+                     LightParts& lightParts)
+    : world_(world), notices_(notices), selection_(selection), remote_(remote), playback_(world, notices, lightParts) {
     beat_.setTimerType(Qt::PreciseTimer);
     connect(&beat_, &QTimer::timeout, this, &Transport::play);
     connect(&world, &OpenWorld::frame, this, &Transport::refresh);

@@ -43,7 +43,7 @@ class Transport : public QObject {
     Q_PROPERTY(int pendingCommands READ pendingCommands NOTIFY changed)
 
 public:
-    Transport(OpenWorld& world, Notices& notices, Selection& selection, RemoteGame& remote);
+    Transport(OpenWorld& world, Notices& notices, Selection& selection, RemoteGame& remote, LightParts& lightParts);
 
     bool isRunning() const;
     void setRunning(bool running);
@@ -102,7 +102,7 @@ private:
     Notices& notices_;
     Selection& selection_;
     RemoteGame& remote_;
-    mutable Playback playback_{world_, notices_};
+    mutable Playback playback_;
     /// The serial of the first problem that may yet pause a game with its own loop.
     quint64 problemsSeen_ = 0;
     QTimer beat_;

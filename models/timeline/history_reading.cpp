@@ -3,8 +3,10 @@
 #include <models/shell/conversions.hpp>
 
 #include <oecs/control/labels.hpp>
+#include <oecs/debug/segment_rerun.hpp>
 #include <oecs/history/timeline.hpp>
 
+#include <QDeadlineTimer>
 #include <QRegularExpression>
 
 using oecs::Moment;
@@ -83,11 +85,17 @@ QString failureOf(const std::function<void()>& reading) {
     }
 }
 
+Moment stepLeadingTo(const oecs::History& history, Moment moment) {
+    return moment > history.first() ? moment - 1 : moment;
+}
+
 MomentSpan detailAround(const oecs::History& history, Moment moment) {
     const std::vector<std::pair<Moment, Moment>> lightParts = history.light_parts();
     MomentSpan remade{moment, moment};
-    if (!lightParts.empty() && history.needs_code(moment)) {
-        remade = {history.segment_start(moment), history.segment_end(moment)};
+    if (const Moment step = stepLeadingTo(history, moment); !lightParts.empty() &&
+                                                            (history.can_remake() || history.needs_code(moment)) &&
+                                                            !oecs::SegmentRerun::is_needed(history, step)) {
+        remade = {history.segment_start(step), history.segment_end(step)};
     }
     MomentSpan detail{history.first(), history.last()};
     for (const auto& [from, to] : lightParts) {
@@ -117,14 +125,28 @@ MomentSpan stretchBefore(const oecs::History& history, MomentSpan steps) {
     return {std::max(steps.from, history.segment_start(steps.to - 1)), steps.to};
 }
 
-void visitWritesIn(const oecs::History& history, MomentSpan steps, oecs::Entity entity, std::string_view type,
-                   const std::function<bool(const oecs::Write&)>& visit) {
-    history.visit_writes(entity, type, visit, {.from = steps.from, .to = steps.to});
-}
-
-void visitWritesFrom(const oecs::History& history, Moment from, oecs::Entity entity, std::string_view type,
-                     const std::function<bool(const oecs::Write&)>& visit) {
-    visitWritesIn(history, {from, history.last()}, entity, type, visit);
+MomentSpan visitSomeWrites(const oecs::History& history, MomentSpan steps, bool oldestFirst, oecs::Entity entity,
+                           std::string_view type, const std::function<bool(const oecs::Write&)>& visit) {
+    constexpr std::chrono::milliseconds shortestSlice{8};
+    const auto start = std::chrono::steady_clock::now();
+    QDeadlineTimer slice(QDeadlineTimer::Forever);
+    std::optional<Moment> reached;
+    bool wantsMore = true;
+    const auto visitWhileWanted = [&](const oecs::Write& write) {
+        if (!reached) {
+            // The next call has to find its place again, so this one goes on for at least as long as that took.
+            slice = QDeadlineTimer(shortestSlice + (std::chrono::steady_clock::now() - start));
+        } else if (write.step != *reached && (!wantsMore || slice.hasExpired())) {
+            oldestFirst ? steps.to = write.step : steps.from = write.step + 1;
+            return false;
+        }
+        reached = write.step;
+        wantsMore = visit(write) && wantsMore;
+        return true;
+    };
+    history.visit_writes(entity, type, visitWhileWanted,
+                         {.from = steps.from, .to = steps.to, .oldest_first = oldestFirst});
+    return steps;
 }
 
 QString causeChain(const oecs::History& history, Moment step) {

@@ -29,8 +29,10 @@ inline oecs::Moment toMoment(double number) {
 /// because its steps are in a file.
 QString failureOf(const std::function<void()>& reading);
 
-/// The steps on either side of a moment whose writes can be read without running more of the game again than
-/// showing that moment did.
+/// The step before a moment or, at the history's start, the one after it.
+oecs::Moment stepLeadingTo(const oecs::History& history, oecs::Moment moment);
+/// The steps on either side of a moment whose writes can be read without running the game again. Of the light
+/// segments, only the one that leads to the moment counts, once LightParts has run it.
 MomentSpan detailAround(const oecs::History& history, oecs::Moment moment);
 
 /// The moment up to which the timeline's history is the one that it had in `generation`; 0 if that is no longer known.
@@ -50,12 +52,10 @@ private:
 
 /// The last of some steps, as many as it is efficient to read the writes of at once.
 MomentSpan stretchBefore(const oecs::History& history, MomentSpan steps);
-/// Does what visitWritesIn() does, for the steps from that moment to the history's end.
-void visitWritesFrom(const oecs::History& history, oecs::Moment from, oecs::Entity entity, std::string_view type,
-                     const std::function<bool(const oecs::Write&)>& visit);
-/// Visits an entity's writes in some steps, newest first, until `visit` returns false.
-void visitWritesIn(const oecs::History& history, MomentSpan steps, oecs::Entity entity, std::string_view type,
-                   const std::function<bool(const oecs::Write&)>& visit);
+/// Visits an entity's writes in some steps, from one end. Once `visit` has returned false, or a slice of time is up,
+/// it stops before the next step. Returns the steps that it has read.
+MomentSpan visitSomeWrites(const oecs::History& history, MomentSpan steps, bool oldestFirst, oecs::Entity entity,
+                           std::string_view type, const std::function<bool(const oecs::Write&)>& visit);
 
 /// The step's tick, its writer and who set that off, as far back as is kept: "tick 211 · Hit · console".
 QString causeChain(const oecs::History& history, oecs::Moment step);

@@ -29,15 +29,10 @@ void LastWriteSearch::read(const oecs::History& history, MomentSpan steps) {
     constexpr size_t mostParts = 4096;
     std::map<std::string, std::vector<Found>> fresh;
     // Going back, it reads about as many writes as it has already, since the answer is mostly among the first.
-    size_t wanted = steps.from < read_.from ? std::max<size_t>(writes_, 256) : std::numeric_limits<size_t>::max();
-    Moment reached = steps.to;
-    visitWritesIn(history, steps, entity_, type_, [&](const oecs::Write& write) {
-        if (wanted == 0 && write.step < reached) {
-            steps.from = write.step + 1;
-            return false;
-        }
+    const bool goesBack = steps.from < read_.from;
+    size_t wanted = goesBack ? std::max<size_t>(writes_, 256) : std::numeric_limits<size_t>::max();
+    steps = visitSomeWrites(history, steps, false, entity_, type_, [&](const oecs::Write& write) {
         wanted -= std::min<size_t>(wanted, 1);
-        reached = write.step;
         auto parts = oecs::changed_fields(write.before, write.after, mostPartsOfAWrite);
         if (parts.size() == mostPartsOfAWrite || fresh.size() + parts_.size() > mostParts) {
             parts = {{}};
@@ -45,11 +40,17 @@ void LastWriteSearch::read(const oecs::History& history, MomentSpan steps) {
         for (const oecs::FieldChange& part : parts) {
             fresh[part.field].push_back({write.step, write.marked});
         }
-        return true;
+        return wanted > 0;
     });
+    // Time ran out before the newer steps met those that were known, which then say nothing of the latest writes.
+    if (steps.from > read_.to) {
+        parts_.clear();
+        writes_ = 0;
+        read_ = steps;
+    }
     for (const auto& [part, writes] : fresh) {
         std::deque<Found>& all = parts_[part];
-        all.insert(steps.from < read_.from ? all.begin() : all.end(), writes.rbegin(), writes.rend());
+        all.insert(goesBack ? all.begin() : all.end(), writes.rbegin(), writes.rend());
         writes_ += writes.size();
     }
     read_ = {std::min(read_.from, steps.from), std::max(read_.to, steps.to)};

@@ -1,5 +1,6 @@
 #include "playback.hpp"
 
+#include "light_parts.hpp"
 #include <models/shell/notices.hpp>
 #include <models/shell/open_world.hpp>
 
@@ -14,7 +15,7 @@ namespace {
 
 /// A logical tick takes no time in the game, and is shown for as long as a frame.
 constexpr double logicalTickSeconds = 1.0 / 60;
-/// After a longer wait than this, as for a light part of the history, playback goes on without making up for it.
+/// After a longer wait than this, playback goes on without making up for it.
 constexpr double longestCatchUp = 0.25;
 
 double secondsOf(const oecs::Step& call) {
@@ -24,7 +25,8 @@ double secondsOf(const oecs::Step& call) {
 
 } // namespace
 
-Playback::Playback(OpenWorld& world, Notices& notices) : world_(world), notices_(notices) {
+Playback::Playback(OpenWorld& world, Notices& notices, LightParts& lightParts)
+    : world_(world), notices_(notices), lightParts_(lightParts) {
     beat_.setTimerType(Qt::PreciseTimer);
     beat_.setInterval(16);
     connect(&beat_, &QTimer::timeout, this, [this] {
@@ -56,13 +58,14 @@ void Playback::start(bool backwards) {
     followHistory();
     const bool ready = world_.perform([&](oecs::Session& session) {
         const MomentSpan span = range();
+        backwards_ = backwards;
+        awaited_.reset();
         if (!span.holds(session.moment()) || session.moment() == (backwards ? span.from : span.to)) {
-            session.go_to(backwards ? span.to : span.from);
+            show(session, backwards ? span.to : span.from);
         }
         shown_ = session.moment();
     });
     if (ready && range().length() > 0) {
-        backwards_ = backwards;
         elapsed_ = 0;
         played_.clear();
         clock_.start();
@@ -105,21 +108,37 @@ Moment Playback::due(const oecs::History& history, Moment moment, double mostOwe
     return moment;
 }
 
+void Playback::show(oecs::Session& session, Moment moment) {
+    awaited_.reset();
+    if (!lightParts_.canShow(moment)) {
+        awaited_ = moment;
+        return;
+    }
+    session.go_to(moment);
+    const oecs::History& history = session.history();
+    const Moment step = stepLeadingTo(history, moment);
+    if (const Moment edge = backwards_ ? history.segment_start(step) : history.segment_end(step);
+        edge > range().from && edge < range().to) {
+        lightParts_.runAhead(backwards_ ? edge - 1 : edge);
+    }
+}
+
 void Playback::advance(double seconds) {
     followHistory();
     if (!isPlaying() || world_.isHeld()) {
         return;
     }
-    elapsed_ += seconds * speed_;
+    elapsed_ += awaited_ ? 0 : seconds * speed_;
     const Moment before = shown_;
     const QString failure = failureOf([&] {
-        world_.session()->go_to(due(world_.session()->history(), shown_, (seconds + longestCatchUp) * speed_));
+        oecs::Session& session = *world_.session();
+        show(session, awaited_ ? *awaited_ : due(session.history(), shown_, (seconds + longestCatchUp) * speed_));
     });
     shown_ = world_.session()->moment();
     if (!failure.isEmpty()) {
         notices_.show(Notices::Error, tr("Playback has stopped: %1").arg(failure));
     }
-    if (!failure.isEmpty() || (!loop_ && shown_ == (backwards_ ? range().from : range().to))) {
+    if (!failure.isEmpty() || (!loop_ && !awaited_ && shown_ == (backwards_ ? range().from : range().to))) {
         stop();
     }
     if (shown_ != before) {

@@ -7,6 +7,11 @@
 #include <QTimer>
 #include <QtQml/qqmlregistration.h>
 
+namespace oecs {
+class Session;
+}
+
+class LightParts;
 class Notices;
 class OpenWorld;
 
@@ -25,7 +30,7 @@ class Playback : public QObject {
     Q_PROPERTY(QString loopText READ loopText NOTIFY loopChanged)
 
 public:
-    Playback(OpenWorld& world, Notices& notices);
+    Playback(OpenWorld& world, Notices& notices, LightParts& lightParts);
 
     bool isPlaying() const { return beat_.isActive(); }
     bool isBackwards() const { return isPlaying() && backwards_; }
@@ -57,12 +62,15 @@ private:
     /// Walks over the ticks that are due, and returns the moment after the last of them. A group that has not ticked
     /// for a while is owed no more than `mostOwed` seconds.
     oecs::Moment due(const oecs::History& history, oecs::Moment moment, double mostOwed);
+    /// Shows that moment or else waits for it, and has the light segment that will be played next run meanwhile.
+    void show(oecs::Session& session, oecs::Moment moment);
     /// An empty span clears the loop.
     void changeLoop(MomentSpan span);
     void followHistory();
 
     OpenWorld& world_;
     Notices& notices_;
+    LightParts& lightParts_;
     QTimer beat_;
     QElapsedTimer clock_;
     bool backwards_ = false;
@@ -74,6 +82,8 @@ private:
     std::map<std::string, double> played_;
     /// The moment at which playback last left the world.
     oecs::Moment shown_ = 0;
+    /// The moment that is due, while the clock waits for its light segment to be run again.
+    std::optional<oecs::Moment> awaited_;
     std::uint64_t generation_ = 0;
     std::optional<MomentSpan> loop_;
     QString loopText_;

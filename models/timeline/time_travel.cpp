@@ -1,12 +1,14 @@
 #include "time_travel.hpp"
 
 #include "history_reading.hpp"
+#include "light_parts.hpp"
 #include <models/shell/conversions.hpp>
 #include <models/shell/exclusive_work.hpp>
 #include <models/shell/notices.hpp>
 #include <models/shell/open_world.hpp>
 
 #include <oecs/control/labels.hpp>
+#include <oecs/core/foreign.hpp>
 #include <oecs/core/world.hpp>
 #include <oecs/debug/console.hpp>
 #include <oecs/debug/session.hpp>
@@ -19,10 +21,14 @@ namespace {
 
 constexpr int frameMilliseconds = 16;
 
+std::pair<Moment, quint64> placeOf(const oecs::Session& session) {
+    return {session.moment(), session.timeline().generation()};
+}
+
 } // namespace
 
-TimeTravel::TimeTravel(OpenWorld& world, Notices& notices, ExclusiveWork& work)
-    : world_(world), notices_(notices), work_(work) {
+TimeTravel::TimeTravel(OpenWorld& world, Notices& notices, ExclusiveWork& work, LightParts& lightParts)
+    : world_(world), notices_(notices), work_(work), lightParts_(lightParts) {
     scrubPause_.setSingleShot(true);
     scrubPause_.setInterval(frameMilliseconds);
     connect(&scrubPause_, &QTimer::timeout, this, [this] {
@@ -35,21 +41,47 @@ TimeTravel::TimeTravel(OpenWorld& world, Notices& notices, ExclusiveWork& work)
         refresh();
         Q_EMIT overviewAdvanced();
     });
+    connect(&lightParts, &LightParts::ended, this, &TimeTravel::resumeWaiting);
     connect(&world, &OpenWorld::frame, this, &TimeTravel::refresh);
     connect(&world, &OpenWorld::sessionChanged, this, [this] {
         generation_ = 0;
+        awaited_.reset();
         scrubbed_.reset();
         overview_ = {};
         overviewRead_ = {};
     });
 }
 
+void TimeTravel::show(oecs::Session& session, Moment moment) {
+    awaited_.reset();
+    if (lightParts_.canShow(moment)) {
+        session.go_to(moment);
+    } else {
+        awaited_ = {moment, placeOf(session)};
+    }
+}
+
+void TimeTravel::resumeWaiting() {
+    if (const std::optional<Awaited> awaited = std::exchange(awaited_, std::nullopt);
+        awaited && awaited->askedAt == placeOf(*world_.session())) {
+        world_.perform([&](oecs::Session& session) { show(session, awaited->moment); });
+    }
+}
+
+void TimeTravel::stopWaiting() {
+    scrubbed_.reset();
+    if (std::exchange(awaited_, std::nullopt)) {
+        lightParts_.job()->cancel();
+        world_.requestFrame();
+    }
+}
+
 void TimeTravel::move(const std::function<quint64(const History&, quint64)>& destination) {
     scrubbed_.reset();
     Q_EMIT pauseWanted();
     world_.perform([&](oecs::Session& session) {
-        const oecs::Timeline& timeline = session.timeline();
-        session.go_to(destination(timeline.history(), timeline.moment()));
+        const bool goesOn = awaited_ && awaited_->askedAt == placeOf(session);
+        show(session, destination(session.history(), goesOn ? awaited_->moment : session.moment()));
     });
 }
 
@@ -80,7 +112,7 @@ QString TimeTravel::goToNamed(const QString& text) {
         bool isNumber = false;
         if (const quint64 tick = text.trimmed().toULongLong(&isNumber); isNumber && run.to < history.last()) {
             if (const Moment end = firstMomentAt(history, run, tick); history.tick_at(end) == tick) {
-                session.go_to(end);
+                show(session, end);
                 return;
             }
         }
@@ -88,7 +120,7 @@ QString TimeTravel::goToNamed(const QString& text) {
         if (!moment) {
             throw oecs::Error{tr("Type the number of a tick, start or present").toStdString()};
         }
-        session.go_to(*moment);
+        show(session, *moment);
     });
     // The field that was typed in takes the new tick as it lets go of the focus.
     world_.deliverFrame();
@@ -225,9 +257,14 @@ void TimeTravel::refresh() {
         const History& history = timeline.history();
         readOverview();
         const MomentSpan run = shownRun(timeline);
+        if (awaited_ && awaited_->askedAt != placeOf(*session)) {
+            awaited_.reset();
+        }
         now = {.inPast = timeline.in_past(),
                .canGoBack = timeline.moment() > history.first(),
                .needsResuming = timeline.in_past() && !session->traits().branches_on_input,
+               .mayResume = !oecs::detail::forbids_resuming(session->world()),
+               .waiting = awaited_.has_value(),
                .position = momentText(history, timeline.moment()),
                .beforeRestart = run.to < history.last()};
         failureOf([&] { now.lastTick = tickShownAt(history, run.to); });

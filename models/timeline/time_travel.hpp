@@ -15,10 +15,12 @@ class Session;
 }
 
 class ExclusiveWork;
+class LightParts;
 class Notices;
 class OpenWorld;
 
-/// Moves the open world through its history and between its branches. Every move pauses it first.
+/// Moves the open world through its history and between its branches. Every move pauses it first. A move into
+/// a light part waits until that has been run again, and is given up if anything else moves the world meanwhile.
 class TimeTravel : public QObject {
     Q_OBJECT
     QML_ELEMENT
@@ -27,6 +29,10 @@ class TimeTravel : public QObject {
     Q_PROPERTY(bool canGoBack READ canGoBack NOTIFY changed)
     /// Whether the past is shown, and the game takes no tick or edit there until resumeHere().
     Q_PROPERTY(bool needsResuming READ needsResuming NOTIFY changed)
+    /// Whether the game may go on from the past at all. One on another ECS has to opt in.
+    Q_PROPERTY(bool mayResume READ mayResume NOTIFY changed)
+    /// Whether a move waits for a light part.
+    Q_PROPERTY(bool waiting READ isWaiting NOTIFY changed)
     /// The moment shown, such as "tick 13, after Hit".
     Q_PROPERTY(QString position READ position NOTIFY changed)
     /// The last tick of the run that is shown: the present's, unless the game was restarted or loaded afterwards.
@@ -36,11 +42,13 @@ class TimeTravel : public QObject {
     Q_PROPERTY(QVariantList branches READ branches NOTIFY branchesChanged)
 
 public:
-    TimeTravel(OpenWorld& world, Notices& notices, ExclusiveWork& work);
+    TimeTravel(OpenWorld& world, Notices& notices, ExclusiveWork& work, LightParts& lightParts);
 
     bool inPast() const { return state_.inPast; }
     bool canGoBack() const { return state_.canGoBack; }
     bool needsResuming() const { return state_.needsResuming; }
+    bool mayResume() const { return state_.mayResume; }
+    bool isWaiting() const { return state_.waiting; }
     QString position() const { return state_.position; }
     QString lastTick() const { return QString::number(state_.lastTick); }
     bool isBeforeRestart() const { return state_.beforeRestart; }
@@ -58,6 +66,8 @@ public:
     Q_INVOKABLE void moveBySystem(bool forward);
     Q_INVOKABLE void toStart();
     Q_INVOKABLE void toPresent();
+    /// Gives up the move that waits.
+    Q_INVOKABLE void stopWaiting();
 
     /// Makes the moment shown the present, and keeps what followed it as a branch.
     Q_INVOKABLE void resumeHere();
@@ -87,6 +97,8 @@ private:
         bool inPast = false;
         bool canGoBack = false;
         bool needsResuming = false;
+        bool mayResume = false;
+        bool waiting = false;
         QString position;
         quint64 lastTick = 0;
         bool beforeRestart = false;
@@ -94,6 +106,14 @@ private:
         bool operator==(const State&) const = default;
     };
 
+    /// A move that waits, and the moment and generation at which it was asked for.
+    struct Awaited {
+        oecs::Moment moment = 0;
+        std::pair<oecs::Moment, quint64> askedAt;
+    };
+
+    void show(oecs::Session& session, oecs::Moment moment);
+    void resumeWaiting();
     void move(const std::function<quint64(const oecs::History&, quint64 shown)>& destination);
     /// Runs a replay, and returns whether it ran to its end.
     bool replay(const QString& news, const std::function<void(oecs::Session&)>& action);
@@ -106,6 +126,8 @@ private:
     OpenWorld& world_;
     Notices& notices_;
     ExclusiveWork& work_;
+    LightParts& lightParts_;
+    std::optional<Awaited> awaited_;
     State state_;
     QVariantList branches_;
     quint64 generation_ = 0;

@@ -35,13 +35,31 @@ std::vector<oecs::FieldChange> partsOf(const oecs::Write& write, std::string_vie
 
 } // namespace
 
+/// One changed part. It holds no more of its write's values than it shows, since those may be as large as a map.
 struct WriteHistoryModel::Entry {
-    std::shared_ptr<const oecs::Write> write;
-    oecs::FieldChange part;
-
-    QString subject() const {
-        return write->type ? toQt(oecs::detail::field_text(*write->type, part.field)) : tr("entity");
+    Entry(const oecs::Write& write, const oecs::FieldChange& part)
+        : step(write.step), kind(write.kind), marked(write.marked), type(write.type), field(part.field) {
+        constexpr size_t longestValue = 200;
+        const bool modified = kind == oecs::ChangeKind::ComponentModified;
+        for (const oecs::ValueView& value : {part.before, part.after}) {
+            if (value && !modified && value.type().role() == oecs::Role::Relationship) {
+                links = oecs::Value{value};
+            } else if (value || modified) {
+                values << (value ? toQt(oecs::preview(value, longestValue)) : tr("none"));
+            }
+        }
     }
+
+    QString subject() const { return type ? toQt(oecs::detail::field_text(*type, field)) : tr("entity"); }
+
+    oecs::Moment step;
+    oecs::ChangeKind kind;
+    bool marked;
+    const oecs::Type* type;
+    std::string field;
+    QStringList values;
+    /// A relationship that was added or removed is shown by the labels that its targets have now.
+    oecs::Value links;
 };
 
 WriteHistoryModel::WriteHistoryModel(QObject* parent)
@@ -126,31 +144,31 @@ void WriteHistoryModel::offer(const QString& path) {
     }
 }
 
-std::vector<WriteHistoryModel::Entry> WriteHistoryModel::read(MomentSpan& steps, size_t most) {
+std::vector<WriteHistoryModel::Entry> WriteHistoryModel::read(MomentSpan& steps, bool oldestFirst, size_t most) {
     std::vector<Entry> found;
     const oecs::Schema& schema = session()->world().schema();
-    visitWritesIn(session()->history(), steps, entity_, type_, [&](const oecs::Write& visited) {
-        if (found.size() >= most && visited.step < found.back().write->step) {
-            steps.from = visited.step + 1;
-            return false;
+    const auto visit = [&](const oecs::Write& write) {
+        const oecs::TypeId type = write.type ? schema.find(write.type->name()) : oecs::TypeId{};
+        std::vector<oecs::FieldChange> parts = partsOf(write, field_);
+        if (oldestFirst) {
+            std::ranges::reverse(parts);
         }
-        const auto write = std::make_shared<const oecs::Write>(visited);
-        const oecs::TypeId type = write->type ? schema.find(write->type->name()) : oecs::TypeId{};
-        for (oecs::FieldChange& part : partsOf(*write, field_)) {
+        for (const oecs::FieldChange& part : parts) {
             if (type) {
                 const QString name = toQt(schema.display_name(type));
                 offer(name);
                 offer(part.field.empty() ? name : name + '.' + toQt(part.field).section('[', 0, 0));
             }
-            found.push_back({write, std::move(part)});
+            found.emplace_back(write, part);
         }
-        return true;
-    });
+        return found.size() < most;
+    };
+    steps = visitSomeWrites(session()->history(), steps, oldestFirst, entity_, type_, visit);
     return found;
 }
 
 int WriteHistoryModel::rowsFrom(oecs::Moment step) const {
-    const auto since = [&](const auto& entry) { return entry->write->step >= step; };
+    const auto since = [&](const auto& entry) { return entry->step >= step; };
     return static_cast<int>(std::ranges::partition_point(entries_, since) - entries_.begin());
 }
 
@@ -173,11 +191,11 @@ void WriteHistoryModel::followHistory() {
     // As the moment moves, the rows that it leaves far behind make room.
     const int later = rowsFrom(shown);
     if (const int row = later + older_.limit; row < count()) {
-        const oecs::Moment last = entries_[static_cast<size_t>(row) - 1]->write->step;
+        const oecs::Moment last = entries_[static_cast<size_t>(row) - 1]->step;
         read_.from = std::max(read_.from, last);
     }
     if (const int row = later - 4 * newer_.limit; row > 0) {
-        read_.to = std::min(read_.to, entries_[static_cast<size_t>(row)]->write->step + 1);
+        read_.to = std::min(read_.to, entries_[static_cast<size_t>(row)]->step + 1);
     }
     keepRows(rowsFrom(read_.to), rowsFrom(read_.from));
 }
@@ -195,7 +213,7 @@ MomentSpan WriteHistoryModel::wantedSteps() const {
 void WriteHistoryModel::readOlder(oecs::Moment floor) {
     MomentSpan steps = stretchBefore(session()->history(), {floor, read_.from});
     const int wanted = older_.limit - (count() - rowsFrom(session()->moment()));
-    std::vector<Entry> found = read(steps, static_cast<size_t>(std::max(wanted, 1)));
+    std::vector<Entry> found = read(steps, false, static_cast<size_t>(std::max(wanted, 1)));
     read_.from = steps.from;
     insertAt(count(), static_cast<int>(found.size()), [&] {
         for (Entry& entry : found) {
@@ -205,12 +223,13 @@ void WriteHistoryModel::readOlder(oecs::Moment floor) {
 }
 
 void WriteHistoryModel::readNewer(oecs::Moment ceiling) {
-    MomentSpan steps{read_.to, std::min(ceiling, read_.to + stepsInAStretch)};
-    std::vector<Entry> found = read(steps, std::numeric_limits<size_t>::max());
+    MomentSpan steps{read_.to,
+                     std::min({ceiling, read_.to + stepsInAStretch, session()->history().segment_end(read_.to)})};
+    std::vector<Entry> found = read(steps, true, std::numeric_limits<size_t>::max());
     read_.to = steps.to;
     insertAt(0, static_cast<int>(found.size()), [&] {
-        for (; !found.empty(); found.pop_back()) {
-            entries_.push_front(std::make_shared<const Entry>(std::move(found.back())));
+        for (Entry& entry : found) {
+            entries_.push_front(std::make_shared<const Entry>(std::move(entry)));
         }
     });
 }
@@ -233,20 +252,30 @@ void WriteHistoryModel::catchUp() {
         };
         const QDeadlineTimer slice(sliceMilliseconds);
         MomentSpan wanted = wantedSteps();
+        LightParts& lightParts = *inspector()->lightParts();
+        const auto canRead = [&](oecs::Moment step) {
+            return !session()->history().is_light(step) || lightParts.canRead(step);
+        };
+        bool hasRead = false;
         do {
-            if (wanted.to > read_.to) {
+            const bool readsNewer = wanted.to > read_.to && canRead(read_.to);
+            if (readsNewer) {
                 readOn(newer_, [&] { readNewer(wanted.to); });
             }
-            if (wanted.from < read_.from) {
+            const bool readsOlder = wanted.from < read_.from && canRead(read_.from - 1);
+            if (readsOlder) {
                 readOn(older_, [&] { readOlder(wanted.from); });
             }
             wanted = wantedSteps();
             now.searching = wanted != read_;
-        } while (now.searching && !slice.hasExpired());
+            hasRead = readsNewer || readsOlder;
+        } while (now.searching && hasRead && !slice.hasExpired());
+        if (now.searching && hasRead) {
+            inspector()->requestFrame();
+        }
 
         const MomentSpan kept{session()->history().first(), session()->history().last()};
         if (now.searching) {
-            inspector()->requestFrame();
             now.progress = static_cast<double>(read_.length()) / static_cast<double>(kept.length());
         }
         now.hasOlder = !now.searching && read_.from > kept.from;
@@ -264,31 +293,21 @@ void WriteHistoryModel::catchUp() {
 }
 
 RowModel::Row WriteHistoryModel::format(int row) const {
-    constexpr size_t longestValue = 200;
     const oecs::Timeline& timeline = session()->timeline();
     const oecs::History& history = timeline.history();
-    const Entry& entry = *entries_[static_cast<size_t>(row)];
-    const oecs::Write& write = *entry.write;
+    const Entry& write = *entries_[static_cast<size_t>(row)];
     const bool kept = write.step >= history.first() && write.step < history.last();
     const bool modified = write.kind == oecs::ChangeKind::ComponentModified;
     const bool added = write.kind == oecs::ChangeKind::EntityAdded || write.kind == oecs::ChangeKind::ComponentAdded;
-
-    QStringList values;
-    for (const oecs::ValueView& value : {entry.part.before, entry.part.after}) {
-        if (value && !modified && value.type().role() == oecs::Role::Relationship) {
-            values << targetsText(*inspector(), value);
-        } else if (value || modified) {
-            values << (value ? toQt(oecs::preview(value, longestValue)) : tr("none"));
-        }
-    }
+    const QString values = write.links ? targetsText(*inspector(), write.links) : write.values.join(" → ");
     const std::optional<oecs::Moment> command = kept ? commandBehind(history, write.step) : std::nullopt;
     const QString sign = modified ? "~" : added ? "+" : "−";
-    return {.key = QString::number(write.step) + sign + entry.subject(),
+    return {.key = QString::number(write.step) + sign + write.subject(),
             .roles = {{"step", static_cast<double>(write.step)},
                       {"sign", sign},
-                      {"subject", entry.subject()},
-                      {"path", pathOf(session()->world(), write.type, entry.part.field)},
-                      {"values", write.type ? values.join(" → ")
+                      {"subject", write.subject()},
+                      {"path", pathOf(session()->world(), write.type, write.field)},
+                      {"values", write.type ? values
                                  : added    ? tr("created")
                                             : tr("destroyed")},
                       {"cause", kept ? causeChain(history, write.step) : QString()},

@@ -86,8 +86,9 @@ private:
     /// These read one more stretch of steps, which goes no further than that moment.
     void readOlder(oecs::Moment floor);
     void readNewer(oecs::Moment ceiling);
-    /// Reads the newest writes of some steps, at least `most` of them. It shortens `steps` to those that it has read.
-    std::vector<Entry> read(MomentSpan& steps, size_t most);
+    /// Reads some steps from one end, until it has `most` rows or a slice of time is up, and shortens `steps` to those
+    /// that it has read.
+    std::vector<Entry> read(MomentSpan& steps, bool oldestFirst, size_t most);
     /// The number of rows whose step is that one or later.
     int rowsFrom(oecs::Moment step) const;
     void keepRows(int first, int end);

@@ -56,8 +56,15 @@ T.ApplicationWindow {
 
             x: menus.width + 4 * Theme.gap
             y: 2
-            width: Math.min(implicitWidth, window.width - x - Theme.gap)
+            width: Math.min(implicitWidth, (rerun.visible ? rerun.x - Theme.gap : window.width) - x - Theme.gap)
             notices: window.inspector.notices
+        }
+        RerunProgress {
+            id: rerun
+
+            x: window.width - width - 2 * Theme.gap
+            height: menus.height
+            inspector: window.inspector
         }
     }
 

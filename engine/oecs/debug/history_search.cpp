@@ -83,7 +83,7 @@ HistorySearch::HistorySearch(const Session& session, std::string_view condition,
 
 HistorySearch::~HistorySearch() = default;
 
-bool HistorySearch::run(Duration budget) {
+bool HistorySearch::run(Duration budget, const std::function<bool(Moment)>& may_read) {
     State& state = *state_;
     if (!state.done && state.generation != state.session.timeline().generation()) {
         throw Error{"the history has branched since the search began"};
@@ -95,7 +95,10 @@ bool HistorySearch::run(Duration budget) {
         state.latest.reset();
     }
     const auto start = std::chrono::steady_clock::now();
-    while (!state.done) {
+    for (bool is_first = true; !state.done; is_first = false) {
+        if (may_read && (is_first || !state.watch) && state.next < state.to && !may_read(state.next)) {
+            break;
+        }
         try {
             state.take_step();
         } catch (const Unreadable& cause) {

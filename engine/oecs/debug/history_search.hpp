@@ -3,6 +3,7 @@
 #include <oecs/control/condition.hpp>
 
 #include <chrono>
+#include <functional>
 
 namespace oecs {
 
@@ -22,7 +23,9 @@ public:
     ~HistorySearch();
 
     /// Goes on for about `budget`, and returns true once it is done. Throws if the session has branched meanwhile.
-    bool run(Duration budget = Duration::max());
+    /// If `may_read` is given, it is asked about a step of each stretch before that is read. Its refusal ends this
+    /// call.
+    bool run(Duration budget = Duration::max(), const std::function<bool(Moment step)>& may_read = {});
     /// Returns the share of the history that has been searched, from 0 to 1.
     [[nodiscard]] double progress() const;
     /// Once the search is done, returns the hit, or nothing if the history holds none.

@@ -173,6 +173,7 @@ private Q_SLOTS:
                  qPrintable(strip.describe(strip.width() / 2)));
         ui.fill("tick", "20");
         ui.press("Return");
+        QTRY_VERIFY_WITH_TIMEOUT(!ui.find("rerun"), 60'000);
         QCOMPARE(oecs::save_to_bytes(ui.inspector.session()->world()), at20);
         QTRY_VERIFY(ui.textsIn("changeLog").contains("20|"));
     }
