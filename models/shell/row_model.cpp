@@ -31,8 +31,17 @@ void RowModel::setInspector(Inspector* inspector) {
             unbind();
         });
         connect(inspector, &Inspector::sessionChanged, this, [this] {
+            // A reset would have each view make all its rows anew, which is most of what showing a world costs.
             signalling_ = false;
-            restart();
+            resizeTo(0);
+            signalling_ = true;
+            const int rows = bind();
+            signalling_ = false;
+            resizeTo(rows);
+            resized_ = false;
+            Q_EMIT countChanged();
+            settled();
+            refresh();
         });
         connect(inspector, &Inspector::typesChanged, this, &RowModel::followTypes);
         connect(inspector, &Inspector::frame, this, [this] {

@@ -197,6 +197,13 @@ TableView {
         }
     }
     Connections {
+        target: view.source.inspector
+
+        function onSessionEnding() {
+            view.startOver();
+        }
+    }
+    Connections {
         target: view.source
 
         function onModelAboutToBeReset() {

@@ -76,4 +76,11 @@ ValueField {
             editor.close();
         }
     }
+    Connections {
+        target: editor.list.source.inspector
+
+        function onSessionEnding() {
+            editor.close();
+        }
+    }
 }

@@ -62,7 +62,7 @@ Panel {
 
         inspector: panel.inspector
         active: panel.visible
-        onModelReset: view.cursor = -1
+        onPathChanged: view.cursor = -1
     }
     RowLayout {
         id: header
@@ -135,8 +135,8 @@ Panel {
         y: header.height + (problem.visible ? problem.height + Theme.gap : 0)
         width: panel.width
         columns: [
-            {title: qsTr("Write"), role: "subject", stretch: true},
-            {title: qsTr("Values"), role: "values", width: 170, numeric: true}
+            {title: qsTr("Write"), role: "subject", stretch: true, width: 140},
+            {title: qsTr("Values"), role: "values", width: 170, least: 90, numeric: true}
         ]
     }
     RowView {
@@ -210,6 +210,7 @@ Panel {
                 y: 3
                 width: heads.cellWidth[0]
                 text: item.sign + " " + item.subject
+                elide: Text.ElideMiddle
                 color: item.future ? Theme.muted : item.sign === "+" ? Theme.added
                      : item.sign === "~" ? Theme.modified : Theme.removed
             }

@@ -44,6 +44,14 @@ ListView {
         }
     }
 
+    // The popups would act on a row of another entity or world.
+    function letGoOfRows() {
+        keptInSight = "";
+        menu.close();
+        picker.close();
+        keyPrompt.close();
+    }
+
     function reportSight() {
         const first = indexAt(1, contentY);
         const last = indexAt(1, contentY + height - 1);
@@ -156,12 +164,15 @@ ListView {
     Connections {
         target: view.tree
 
-        // They would act on another entity's row.
         function onModelReset() {
-            view.keptInSight = "";
-            menu.close();
-            picker.close();
-            keyPrompt.close();
+            view.letGoOfRows();
+        }
+    }
+    Connections {
+        target: view.tree.inspector
+
+        function onSessionEnding() {
+            view.letGoOfRows();
         }
     }
     ValueMenu {

@@ -165,42 +165,59 @@ void swarmFrames() {
                   bench::figure(1 / (times[0] + times[1]), ""), 1 / all, "", {Goal::AtLeast, 60});
 }
 
-void openingAndMemory() {
-    const QTemporaryDir folder;
-    const std::string large = folder.filePath("large.oecs").toStdString();
-    const std::string small = folder.filePath("small.oecs").toStdString();
-    dots(million)->save(large);
-    dots(1000)->save(small);
-    const auto unrecorded = [](const std::string& file) {
-        return oecs::Session::open({.name = file, .record = false});
-    };
+/// Snapshots of a million dots and of a thousand.
+struct DotFiles {
+    DotFiles() {
+        dots(million)->save(large);
+        dots(1000)->save(small);
+    }
 
+    QTemporaryDir folder;
+    std::string large = folder.filePath("large.oecs").toStdString();
+    std::string small = folder.filePath("small.oecs").toStdString();
+};
+
+std::unique_ptr<oecs::Session> unrecorded(const std::string& file) {
+    return oecs::Session::open({.name = file, .record = false});
+}
+
+void opening() {
+    const DotFiles files;
+    const std::string& large = files.large;
+    const std::string& small = files.small;
     Shown shown;
     const auto load = [&] {
         oecs::World world;
         return cpuOf([&] { (void)oecs::load(world, large); });
     };
-    const auto open = [&] {
+    // The world that was open before has other labels, so no row can keep its text.
+    const auto named = [] {
+        auto session = dots(100);
+        for (const oecs::Entity entity : session->world().entities()) {
+            session->world().add(entity, oecs::Name{"speck " + std::to_string(entity.id())});
+        }
+        session->drain();
+        return session;
+    };
+    const auto open = [&](const std::string& file, std::unique_ptr<oecs::Session> before) {
+        shown.open(std::move(before));
         // The window needs a history, whose first keyframe is not counted: the file is opened with and without.
-        shown.open(oecs::Session::open({small}));
         std::unique_ptr<oecs::Session> opened;
-        const double reading = cpuOf([&] { opened = unrecorded(large); });
-        opened = oecs::Session::open({large});
+        const double reading = cpuOf([&] { opened = unrecorded(file); });
+        opened = oecs::Session::open({file});
         return reading + cpuOf([&] { shown.open(std::move(opened)); });
     };
-    const auto showSmall = [&] {
-        auto opened = oecs::Session::open({small});
-        shown.open(oecs::Session::open({small}));
-        return cpuOf([&] { shown.open(std::move(opened)); });
-    };
-    const auto times = bench::interleave(5, {open, load, showSmall});
-    bench::report_times("open 1,000,000 and draw it, beside oecs::load", times[0], times[1], {Goal::AtMost, 1.5});
-    bench::report_times("  of which any world costs: drawing 1,000", times[2], times[1]);
-    shown.showPanel("Plots");
-    const auto hidden = bench::interleave(5, {open, load});
-    bench::report_times("  all of it with the Scene hidden", hidden[0], hidden[1]);
-    shown.showPanel("Scene");
+    const auto times =
+        bench::interleave(9, {load, [&] { return open(large, named()); }, [&] { return open(large, nullptr); },
+                              [&] { return open(small, named()); }});
+    bench::report_times("open 1,000,000 after another world, beside oecs::load", times[1], times[0], {Goal::AtMost, 3});
+    bench::report_times("  from the start page", times[2], times[0], {Goal::AtMost, 3});
+    bench::report_times("  what any world costs: 1,000 after another", times[3], times[0]);
+}
 
+void memory() {
+    const auto [folder, large, small] = DotFiles{};
+    Shown shown;
     shown.open(oecs::Session::open({small}));
     const double withSmall = heapBytes();
     auto session = unrecorded(large);
@@ -235,7 +252,16 @@ void openingAndMemory() {
 
 int main(int argc, char** argv) {
     // Arguments name the groups to run, as for the engine's benchmarks.
-    if (argc > 1 && std::find(argv + 1, argv + argc, std::string_view("window")) == argv + argc) {
+    const std::vector<std::string_view> groups(argv + 1, argv + argc);
+    std::vector<std::pair<std::string_view, void (*)()>> parts{{"window-panels", framesWithEveryPanel},
+                                                               {"window-swarm", swarmFrames},
+                                                               {"window-opening", opening},
+                                                               {"window-memory", memory},
+                                                               {"window-typing", framesAndTyping}};
+    if (!groups.empty() && std::ranges::count(groups, "window") == 0) {
+        std::erase_if(parts, [&](const auto& part) { return std::ranges::count(groups, part.first) == 0; });
+    }
+    if (parts.empty()) {
         return 0;
     }
     qputenv("QT_QPA_PLATFORM", "offscreen");
@@ -243,10 +269,9 @@ int main(int argc, char** argv) {
     const QGuiApplication application(argc, argv);
     try {
         bench::heading("The window, in CPU time");
-        framesWithEveryPanel();
-        swarmFrames();
-        openingAndMemory();
-        framesAndTyping();
+        for (const auto& [name, part] : parts) {
+            part();
+        }
     } catch (const std::exception& error) {
         std::fprintf(stderr, "oecs-bench-window: %s\n", error.what());
         return 1;
