@@ -39,6 +39,17 @@ inline bool isVector(const oecs::Type& type) {
            });
 }
 
+/// Whether a value of a mirror stands for a pointer or for opaque bytes of its game, which no edit can change.
+inline bool standsForUnreadable(oecs::ValueView value) {
+    const oecs::Type& type = value.type();
+    if (type.kind() == oecs::Kind::Chars) {
+        return type.size() == sizeof "0x0123456789abcdef" &&
+               (value.as_text() == "null" || value.as_text().starts_with("0x"));
+    }
+    return type.kind() == oecs::Kind::Struct && type.fields().size() == 1 && type.fields()[0].name == "opaque" &&
+           type.fields()[0].type->kind() == oecs::Kind::Array;
+}
+
 /// Whether the value is text with control characters, which a line of text would lose unless they are quoted.
 inline bool needsQuotes(oecs::ValueView value) {
     return oecs::is_text(value.kind()) && std::ranges::any_of(value.as_text(), [](unsigned char c) { return c < ' '; });

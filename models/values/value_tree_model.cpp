@@ -176,7 +176,7 @@ void ValueTreeModel::catchUp() {
 }
 
 void ValueTreeModel::addValue(std::vector<Node>& nodes, Node node, oecs::ValueView value) {
-    node.open = node.depth < static_cast<int>(oecs::max_nesting) &&
+    node.open = node.depth < static_cast<int>(oecs::max_nesting) && (node.heading || !isReadOnly(value)) &&
                 opened_.value(node.path, startsOpen(value.type(), node.depth, node.heading));
     nodes.push_back(node);
     if (!node.open) {

@@ -22,8 +22,16 @@ class ValueTreeModel : public RowModel {
 public:
     enum Editor { NoEditor, TextEditor, BoolEditor, ChoiceEditor, NumberEditor, VectorEditor, EntityEditor };
     Q_ENUM(Editor)
-    /// What can be done to a row besides giving it a value.
-    enum Ability { CanAppend = 1, CanInsert = 2, CanFill = 4, CanEmpty = 8, CanRemove = 16, CanCopy = 32 };
+    /// What can be done to a row besides giving it a value, and whether even that cannot.
+    enum Ability {
+        CanAppend = 1,
+        CanInsert = 2,
+        CanFill = 4,
+        CanEmpty = 8,
+        CanRemove = 16,
+        CanCopy = 32,
+        ReadOnly = 64
+    };
     Q_ENUM(Ability)
 
     /// Opens or closes a row; on the last row of a long list, shows more of it.
@@ -83,6 +91,9 @@ protected:
     int bind() override;
 
 private:
+    /// Whether the open world's game lets no edit change this value.
+    bool isReadOnly(oecs::ValueView value) const;
+
     struct Node {
         oecs::TypeId root{};
         /// The path within the root, and that of the list or map which holds it, if one does.

@@ -92,6 +92,10 @@ struct ValueTreeModel::Look {
     bool expandable = false;
 };
 
+bool ValueTreeModel::isReadOnly(oecs::ValueView value) const {
+    return standsForUnreadable(contents(std::move(value))) && inspector()->isMirror();
+}
+
 void ValueTreeModel::describeFlag(Look& look, quint64 flag, const Values& all) {
     const auto on = std::ranges::count_if(all, [&](const oecs::ValueView& value) {
         const oecs::ValueView held = contents(value);
@@ -111,6 +115,14 @@ void ValueTreeModel::describe(Look& look, const Node& node, const Values& all) c
         look.abilities &= ~CanAppend;
     }
     look.typeName = toQt(all[0].type().name());
+    if (!node.heading && isReadOnly(held)) {
+        look.abilities |= ReadOnly;
+        look.mixed = differ(all, std::identity()) ? 1 : 0;
+        if (look.mixed == 0) {
+            look.value = held.kind() == Kind::Struct ? toQt(oecs::preview(held.field(0))) : editedText(held);
+        }
+        return;
+    }
     look.expandable = node.depth < static_cast<int>(oecs::max_nesting) && hasRowsBelow(held);
     const bool expanded = look.expandable && node.open;
     const bool keepsEditor = type.is_flags() || held.kind() == Kind::Variant;

@@ -135,6 +135,8 @@ Item {
             objectName: "nextStep"
             Layout.fillWidth: true
             text: !bar.transport.canTick ? bar.transport.whyStill
+                : bar.travel.needsResuming && !bar.travel.mayResume
+                  ? qsTr("%1 · this game goes on only from the present").arg(bar.travel.position)
                 : bar.travel.needsResuming ? bar.travel.position
                 : bar.travel.inPast ? qsTr("%1 · a tick or edit here starts a branch").arg(bar.travel.position)
                 : bar.transport.nextSystem === "" ? ""

@@ -7,7 +7,7 @@ ToolButton {
     required property real step
 
     implicitHeight: Theme.rowHeight
-    enabled: step >= 0 && actions.inspector.transport.canTick
+    enabled: step >= 0 && actions.canReplay
     opacity: enabled ? 1 : 0
     text: qsTr("Skip or change the command, and replay")
     icon.name: "call_split"

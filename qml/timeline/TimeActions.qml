@@ -11,6 +11,8 @@ Item {
     readonly property Playback playback: inspector.transport.playback
     readonly property RemoteGame remote: inspector.remote
     readonly property bool isOpen: inspector.document.isOpen
+    // Whether inputs can be fed to the game again, which a game on another ECS never allows.
+    readonly property bool canReplay: inspector.transport.canTick && !inspector.isMirror
 
     // With no path, it is for the typed query.
     signal breakpointWanted(string path)
@@ -23,7 +25,8 @@ Item {
 
     // Asks whether to skip or change the command that a step ran.
     function amend(step: real) {
-        amendDialog.ask(step);
+        if (canReplay)
+            amendDialog.ask(step);
     }
 
     readonly property T.Action toStart: T.Action {
@@ -127,13 +130,13 @@ Item {
         text: qsTr("Replay from here")
         icon.name: "replay"
         shortcut: "Ctrl+Shift+R"
-        enabled: actions.travel.inPast && actions.inspector.transport.canTick && !actions.inspector.isMirror
+        enabled: actions.travel.inPast && actions.canReplay
         onTriggered: actions.travel.replayFromHere()
     }
     readonly property T.Action resumeHere: T.Action {
         text: qsTr("Resume the game from here…")
         icon.name: "restore"
-        enabled: actions.travel.needsResuming && actions.inspector.transport.canTick
+        enabled: actions.travel.needsResuming && actions.travel.mayResume && actions.inspector.transport.canTick
         onTriggered: resumeDialog.open()
     }
     readonly property T.Action reconnect: T.Action {

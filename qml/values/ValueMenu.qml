@@ -90,6 +90,7 @@ Menu {
     MenuItem {
         text: qsTr("Paste JSON")
         icon.name: "content_paste"
+        enabled: (choices.abilities & ValueTreeModel.ReadOnly) === 0
         onTriggered: choices.tree.paste(choices.tree.rowOf(choices.path))
     }
 }

@@ -30,6 +30,7 @@ Item {
                                   || editor === ValueTreeModel.EntityEditor
     readonly property bool grows: (abilities & (ValueTreeModel.CanAppend | ValueTreeModel.CanInsert
                                                 | ValueTreeModel.CanFill)) !== 0
+    readonly property bool readOnly: (abilities & ValueTreeModel.ReadOnly) !== 0
     // Whether its field holds text that was refused.
     property bool refused: false
 
@@ -77,9 +78,11 @@ Item {
         Icon {
             id: arrow
 
+            objectName: "sign:" + row.path
             x: 2 + row.depth * 12
             height: band.height
-            name: row.expandable ? (row.expanded ? "expand_more" : "chevron_right") : row.heading ? "label_outline" : ""
+            name: row.expandable ? (row.expanded ? "expand_more" : "chevron_right") : row.heading ? "label_outline"
+                : row.readOnly ? "lock_outline" : ""
             size: Theme.iconSize
         }
         Label {
@@ -95,7 +98,8 @@ Item {
 
             HoverHandler { id: hover }
             Tip {
-                text: row.name + ": " + row.typeName
+                text: row.readOnly ? qsTr("%1 is a pointer or opaque in the game, and cannot be edited").arg(row.name)
+                                   : row.name + ": " + row.typeName
                 wanted: hover.hovered && row.typeName !== ""
             }
         }
