@@ -8,6 +8,7 @@ Item {
     id: view
 
     required property GameContext game
+    readonly property size leastSize: Qt.size(460, 330)
     // What a click on the island does: "" selects, "Rally" moves the banner, and any other builds that kind.
     property string tool: ""
     readonly property bool over: (colony.value.outcome ?? "Playing") !== "Playing"
@@ -39,6 +40,7 @@ Item {
 
                 objectName: "news"
                 anchors.centerIn: parent
+                width: Math.min(implicitWidth, island.width - 32)
                 text: view.tool === "" ? (chronicle.value.news ?? []).slice(-1).join()
                     : view.tool === "Rally" ? qsTr("Click where the guards should gather")
                     : qsTr("Click where the %1 should stand").arg(view.tool.toLowerCase())

@@ -8,6 +8,7 @@ Item {
     id: view
 
     required property GameContext game
+    readonly property size leastSize: Qt.size(440, 160)
 
     function grouped(number: var): string {
         return Number(number ?? 0).toLocaleString(Qt.locale("en_GB"), "f", 0);

@@ -7,6 +7,7 @@ Item {
     id: view
 
     required property GameContext game
+    readonly property size leastSize: Qt.size(400, 290)
 
     readonly property string turn: match.value.turn ?? ""
     readonly property bool playing: match.value.result === "Playing"

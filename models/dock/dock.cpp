@@ -122,6 +122,12 @@ void Dock::moveToEdge(QQuickItem* panel, int window, Qt::Edge side, int size) {
 }
 
 void Dock::popOut(QQuickItem* panel, QRect frame) {
+    if (const QScreen* screen = QGuiApplication::screenAt(frame.topLeft())) {
+        const QRect room = screen->availableGeometry();
+        frame.moveRight(std::min(frame.right(), room.right()));
+        frame.moveBottom(std::min(frame.bottom(), room.bottom()));
+        frame.moveTopLeft({std::max(frame.left(), room.left()), std::max(frame.top(), room.top())});
+    }
     layout_.popOut(PanelSet::idOf(panel), frame);
     commit();
 }

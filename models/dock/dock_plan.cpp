@@ -8,6 +8,8 @@ constexpr int leastGroupWidth = 200;
 constexpr int leastGroupHeight = 80;
 /// The length of a part that has no size, unless its panel asks for more.
 constexpr double unaskedLength = 128;
+/// A row of groups that stretches does not give up its last this much of height alone, unless it was dragged smaller.
+constexpr int sharedBelowHeight = 300;
 } // namespace
 
 DockPlan::DockPlan(DockWindow& window, QSize size, Demand demand) : demand_(std::move(demand)) {
@@ -68,7 +70,8 @@ std::vector<DockPlan::Share> DockPlan::share(DockNode& split, int length) const 
     std::vector<Share> shares;
     for (DockNode& part : split.parts) {
         if (const int least = leastLength(part, split.vertical); least > 0) {
-            const double asked = std::max(unaskedLength, demand_(frontTab(part)).value_or(0) * length);
+            const double asked =
+                std::max(std::min(unaskedLength, 0.4 * length), demand_(frontTab(part)).value_or(0) * length);
             shares.push_back({&part, least, part.size > 0 ? part.size : asked});
         }
     }
@@ -84,6 +87,9 @@ std::vector<DockPlan::Share> DockPlan::share(DockNode& split, int length) const 
     const double left = room - sum([&](const Share& part) { return stretches(part) ? 0 : part.length; });
     for (Share& part : shares) {
         part.length = std::max<double>(part.least, stretches(part) ? left * part.length / weights : part.length);
+        if (split.vertical && part.node->stretches && !part.node->isGroup()) {
+            part.length = std::max<double>(part.length, std::min(part.node->size, sharedBelowHeight));
+        }
     }
 
     // What is too much comes from those that have more than their least, and then from all.

@@ -38,9 +38,21 @@ void GameView::setInspector(Inspector* inspector) {
 
 void GameView::geometryChange(const QRectF& now, const QRectF& before) {
     QQuickItem::geometryChange(now, before);
-    if (view_) {
-        view_->setSize(now.size());
+    fit();
+}
+
+void GameView::fit() {
+    if (!view_) {
+        return;
     }
+    constexpr double smallestScale = 0.25;
+    const QSizeF least = view_->property("leastSize").toSizeF().expandedTo({1, 1});
+    const double scale = std::clamp(std::min(width() / least.width(), height() / least.height()), smallestScale, 1.0);
+    if (view_->property("leastSize").isValid()) {
+        view_->setTransformOrigin(TopLeft);
+        view_->setScale(scale);
+    }
+    view_->setSize(size() / scale);
 }
 
 void GameView::reload() {
@@ -84,6 +96,7 @@ void GameView::load() {
     if (auto* item = qobject_cast<QQuickItem*>(root.get())) {
         item->setParentItem(this);
         view_.reset(static_cast<QQuickItem*>(root.release()));
+        fit();
     } else {
         const QString folder = QUrl::fromLocalFile(folder_->path()).toString() + '/';
         error_ = root ? tr("The root of View.qml is not an Item") : component.errorString().remove(folder).trimmed();

@@ -33,6 +33,8 @@ Q_SIGNALS:
 
 private:
     void geometryChange(const QRectF& now, const QRectF& before) override;
+    /// Fills this item with the view, which is scaled down if it would otherwise be smaller than its `leastSize`.
+    void fit();
     void reload();
     void load();
 

@@ -139,7 +139,7 @@ Panel {
                   {title: qsTr("Condition"), role: "text", stretch: true},
                   {title: qsTr("Last hit"), role: "lastHit", width: roomy ? 260 : 70},
                   {title: qsTr("Hits"), role: "hits", width: 64, numeric: true},
-                  {title: "", width: roomy ? 204 : 90}]
+                  {title: "", width: roomy ? 204 : 90, least: 204}]
     }
     RowView {
         id: rows

@@ -35,6 +35,10 @@ RowLayout {
         rightPadding: Theme.controlHeight
         tip: qsTr("Side %1: a tick's number, a moment, a run or a file").arg(side.name)
         onAccepted: side.submitted()
+        onTextChanged: {
+            if (!activeFocus)
+                cursorPosition = 0;
+        }
 
         ToolButton {
             objectName: "diffChoices" + side.name

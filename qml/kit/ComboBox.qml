@@ -9,6 +9,9 @@ T.ComboBox {
     property string tip
     // Drawn as bare text until it is pointed at or has the focus.
     property bool quiet: false
+    // Where a text that is too long for the box is cut, and how wide the list is at least.
+    property int elide: Text.ElideRight
+    property int listWidth: 140
 
     implicitWidth: 160
     implicitHeight: Theme.controlHeight - 2
@@ -27,6 +30,7 @@ T.ComboBox {
     }
     contentItem: Label {
         text: control.displayText
+        elide: control.elide
         font: control.font
     }
     indicator: Icon {
@@ -57,7 +61,7 @@ T.ComboBox {
     }
     popup: T.Popup {
         y: control.height + 2
-        width: Math.max(control.width, 140)
+        width: Math.max(control.width, control.listWidth)
         height: Math.min(control.count, 14) * Theme.rowHeight + 2 * padding
         padding: Theme.gap
         margins: Theme.gap

@@ -7,14 +7,19 @@ Column {
     property string icon
     property string title
     property string hint
+    // The width of the part of its parent that it stands for.
+    property real room: parent.width
+    // In a short panel it says less, and keeps clear of the headings.
+    readonly property bool cramped: parent.height < Theme.scaled(130)
 
     anchors.centerIn: parent
-    width: Math.min(parent.width - 8 * Theme.gap, 420)
+    anchors.verticalCenterOffset: cramped ? Math.min(Theme.rowHeight, parent.height - height) / 2 : 0
+    width: Math.min(room - 8 * Theme.gap, 420)
     spacing: 6
 
     Icon {
         width: empty.width
-        visible: name !== ""
+        visible: name !== "" && !empty.cramped
         name: empty.icon
         size: 28
         color: Theme.outline
@@ -27,6 +32,7 @@ Column {
     }
     Label {
         width: empty.width
+        visible: empty.parent.height >= implicitHeight + 2 * Theme.rowHeight + empty.spacing
         text: empty.hint
         color: Theme.muted
         wrapMode: Text.Wrap

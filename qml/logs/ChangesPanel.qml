@@ -72,12 +72,12 @@ Panel {
         y: panel.narrowing ? filters.height : 0
         width: panel.width
         columns: [
-            {title: qsTr("Tick"), role: "tick", width: 72, numeric: true},
+            {title: qsTr("Tick"), role: "tick", width: 72, least: 52, numeric: true},
             {title: qsTr("Writer"), role: "writer", width: 160},
             {title: "±", role: "sign", width: 26},
             {title: qsTr("Change"), role: "subject", width: 230},
             {title: qsTr("Entity"), role: "label", width: 200},
-            {title: qsTr("Values"), role: "detail", stretch: true},
+            {title: qsTr("Values"), role: "detail", stretch: true, width: 280},
             {title: qsTr("Mark"), role: "flag", width: 96}
         ]
     }
@@ -189,6 +189,7 @@ Panel {
              : changes.searching ? qsTr("Looking for changes…")
              : filtered ? qsTr("No change matches the filter") : qsTr("No changes yet")
         hint: changes.problem !== "" ? changes.problem
+            : changes.searching ? ""
             : changes.listed !== "" ? qsTr("There is none in %1.").arg(changes.listed)
             : filtered ? "" : qsTr("Play, step or edit, and each change is listed here with its writer.")
     }

@@ -50,10 +50,10 @@ Panel {
                 inspector: panel.inspector
                 width: logArea.width
                 columns: [
-                    {title: qsTr("Tick"), role: "tick", width: 72, numeric: true},
+                    {title: qsTr("Tick"), role: "tick", width: 72, least: 52, numeric: true},
                     {title: qsTr("Sender"), role: "sender", width: 130},
-                    {title: qsTr("Status"), role: "status", width: 150},
-                    {title: qsTr("Command"), role: "command", stretch: true},
+                    {title: qsTr("Status"), role: "status", width: 150, least: 150},
+                    {title: qsTr("Command"), role: "command", stretch: true, width: 380},
                     {title: qsTr("Entity"), role: "label", width: 120},
                     {title: qsTr("Reason"), role: "reason", width: 200}
                 ]

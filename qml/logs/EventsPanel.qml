@@ -27,9 +27,9 @@ Panel {
         inspector: panel.inspector
         width: panel.width
         columns: [
-            {title: qsTr("Tick"), role: "tick", width: 72, numeric: true},
+            {title: qsTr("Tick"), role: "tick", width: 72, least: 52, numeric: true},
             {title: qsTr("Sender"), role: "sender", width: 160},
-            {title: qsTr("Event"), role: "event", stretch: true},
+            {title: qsTr("Event"), role: "event", stretch: true, width: 300},
             {title: qsTr("Entity"), role: "label", width: 180}
         ]
     }

@@ -36,11 +36,11 @@ Panel {
         inspector: panel.inspector
         width: view.width
         columns: [
-            {title: qsTr("Tick"), role: "tick", width: 72, numeric: true},
+            {title: qsTr("Tick"), role: "tick", width: 72, least: 52, numeric: true},
             {title: qsTr("Kind"), role: "kind", width: 104},
             {title: qsTr("Source"), role: "source", width: 160},
             {title: qsTr("Entity"), role: "label", width: 130},
-            {title: qsTr("Message"), role: "message", stretch: true}
+            {title: qsTr("Message"), role: "message", stretch: true, width: 400}
         ]
     }
     LogView {

@@ -71,11 +71,11 @@ Panel {
         inspector: panel.inspector
         width: panel.width
         columns: [
-            {title: qsTr("Tick"), role: "tick", width: 72, numeric: true},
+            {title: qsTr("Tick"), role: "tick", width: 72, least: 52, numeric: true},
             {title: qsTr("Writer"), role: "writer", width: 130},
             {title: qsTr("Category"), role: "category", width: 110},
             {title: qsTr("Entity"), role: "label", width: 170},
-            {title: qsTr("Message"), role: "message", stretch: true}
+            {title: qsTr("Message"), role: "message", stretch: true, width: 400}
         ]
     }
     Label {

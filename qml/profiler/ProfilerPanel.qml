@@ -131,7 +131,7 @@ Panel {
             inspector: panel.inspector
             width: table.width
             columns: [
-                {title: qsTr("Name"), role: "name", stretch: true},
+                {title: qsTr("Name"), role: "name", stretch: true, width: 110},
                 {title: qsTr("Kind"), role: "kind", width: 76},
                 {title: qsTr("This tick"), role: "shown", width: 74, numeric: true},
                 {title: qsTr("Runs"), role: "runs", width: 62, numeric: true},

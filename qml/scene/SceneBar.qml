@@ -23,6 +23,8 @@ RowLayout {
         Layout.minimumWidth: 36
         Layout.preferredWidth: Theme.scaled(170)
         Layout.maximumWidth: Theme.scaled(220)
+        elide: Text.ElideLeft
+        listWidth: Theme.scaled(240)
     }
 
     Icon { name: "swap_horiz" }

@@ -67,7 +67,7 @@ RowLayout {
     Column {
         Layout.alignment: Qt.AlignTop
         Layout.rightMargin: Theme.gap
-        Layout.preferredWidth: Math.min(Math.max(count.implicitWidth, Theme.scaled(110)), legend.width / 2)
+        Layout.preferredWidth: Math.min(Math.max(count.implicitWidth, Theme.scaled(110)), legend.parent.width / 2)
 
         Label {
             id: count

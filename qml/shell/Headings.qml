@@ -10,7 +10,8 @@ Item {
     required property Inspector inspector
     // The name under which the widths are remembered.
     required property string name
-    // Each is {title, role, width, numeric, stretch}. Those that stretch share what the others leave.
+    // Each is {title, role, width, least, numeric, stretch}. Those that stretch share what the others leave. Where that
+    // is less than their own width, all that the user has not resized give way, each down to its least.
     required property var columns
     // The column that shows an arrow, or -1.
     property int sortColumn: -1
@@ -19,10 +20,15 @@ Item {
     property var chosen: []
     readonly property int leastWidth: 32
     readonly property var widths: {
-        const own = columns.map((column, index) => column.stretch ? 0 : chosen[index] || Theme.scaled(column.width ?? 100));
-        const left = width - 2 * Theme.gap - own.reduce((sum, pixels) => sum + pixels, 0);
-        const share = Math.floor(left / own.filter(pixels => pixels === 0).length);
-        return own.map(pixels => pixels || Math.max(leastWidth, share));
+        const sum = all => all.reduce((total, pixels) => total + pixels, 0);
+        const usual = columns.map((column, index) => !column.stretch && chosen[index] || Theme.scaled(column.width ?? 160));
+        const least = columns.map((column, index) => !column.stretch && chosen[index]
+            || Math.min(usual[index], Theme.scaled(column.least ?? (column.stretch ? 72 : column.numeric ? column.width : 44))));
+        const room = width - 2 * Theme.gap;
+        const kept = Math.max(0, Math.min(1, (room - sum(least)) / Math.max(1, sum(usual) - sum(least))));
+        const own = usual.map((pixels, index) => Math.floor(least[index] + kept * (pixels - least[index])));
+        const share = Math.max(0, Math.floor((room - sum(own)) / columns.filter(column => column.stretch).length));
+        return own.map((pixels, index) => pixels + (columns[index].stretch ? share : 0));
     }
     // Where each column's text goes in a row.
     readonly property var cellX: widths.map((_, index) => widths.slice(0, index).reduce((sum, pixels) => sum + pixels, 2 * Theme.gap))

@@ -76,6 +76,7 @@ Panel {
     }
     EmptyState {
         anchors.horizontalCenterOffset: -panel.half / 2
+        room: panel.half
         visible: subscriptions.count === 0
         title: qsTr("No subscriptions")
         hint: qsTr("Those that the game makes are listed here with their deliveries.")
@@ -139,6 +140,7 @@ Panel {
     }
     EmptyState {
         anchors.horizontalCenterOffset: panel.half / 2
+        room: panel.half
         visible: pending.count === 0
         title: qsTr("Nothing waits to be posted")
         hint: qsTr("Changes that are marked but not yet posted are listed here.")

@@ -48,11 +48,11 @@ Panel {
         clip: true
         width: view.width
         columns: [
-            {title: qsTr("System"), role: "name", width: 250},
+            {title: qsTr("System"), role: "name", width: 250, least: 150},
             {title: qsTr("Phase"), role: "phase", width: 88},
             {title: qsTr("Time"), role: "time", width: 76, numeric: true},
             {title: qsTr("Last 60 ticks"), role: "", width: 136},
-            {title: qsTr("Matches"), role: "matched", width: 116, numeric: true},
+            {title: qsTr("Matches"), role: "matched", width: 116, least: 44, numeric: true},
             {title: qsTr("Access"), role: "access", stretch: true}
         ]
     }

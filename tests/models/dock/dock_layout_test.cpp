@@ -12,6 +12,20 @@ class DockLayoutTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void aShortWindowTakesRoomFromTheBottomTooUntilItsDividerIsDragged() {
+        DockLayout layout({});
+        for (const char* place : {"centre", "bottom"}) {
+            layout.open(place, place, [](const QString&) { return false; });
+        }
+        const auto planFor = [&](int height) {
+            return DockPlan(*layout.window(DockLayout::mainWindow), {1000, height}, [](const QString&) { return 0.0; });
+        };
+        QCOMPARE(planFor(570).groups()[1].box.height(), 190);
+        QCOMPARE(planFor(361).groups()[1].box.height(), 147);
+        planFor(361).moveDivider(0, 100);
+        QCOMPARE(planFor(361).groups()[0].box.height(), 100);
+    }
+
     void randomMovesLoseNoPanelTileEachWindowAndSurviveStoring() {
         const QStringList all = QString("a b c d e f g h").split(' ');
         for (unsigned seed = 1; seed <= 20; ++seed) {

@@ -30,6 +30,17 @@ private Q_SLOTS:
         }
     }
 
+    void aViewIsScaledDownInATabSmallerThanItsLeastSize() {
+        WindowDriver ui("blackjack");
+        const QQuickItem& tab = ui.item("gameView");
+        const QQuickItem& view = *tab.childItems().at(0);
+        QCOMPARE(view.size(), tab.size());
+        ui.view().resize(960, 500);
+        ui.settle();
+        QVERIFY(tab.height() < 250 && view.height() > 249.9 && view.width() > 439.9);
+        QCOMPARE(view.mapRectToItem(&tab, view.boundingRect()).toRect(), tab.boundingRect().toRect());
+    }
+
     void aViewsSwitchEditsTheWorld() {
         WindowDriver ui("tictactoe");
         ui.click("entity:singleton");
