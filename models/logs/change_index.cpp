@@ -1,9 +1,27 @@
 #include "change_index.hpp"
 
+#include <models/values/value_kinds.hpp>
+
 #include <oecs/history/value_diff.hpp>
 
 #include <algorithm>
 #include <bit>
+
+namespace {
+
+/// Counts the elements of a value's lists and maps, without looking inside them.
+std::size_t elementsOf(oecs::ValueView value) {
+    if (!value || isContainer(value.kind())) {
+        return value ? value.size() : 0;
+    }
+    std::size_t elements = 0;
+    for (std::size_t field = 0; value.kind() == oecs::Kind::Struct && field < value.type().fields().size(); ++field) {
+        elements += elementsOf(contents(value.field(field)));
+    }
+    return elements;
+}
+
+} // namespace
 
 ChangeIndex::ChangeIndex(ChangeFilter filter, oecs::Moment moment, oecs::Moment floor)
     : filter_(std::move(filter)), steps_{std::max(moment, floor), std::max(moment, floor)},
@@ -36,11 +54,19 @@ void ChangeIndex::dropBefore(oecs::Moment moment) {
 }
 
 bool ChangeIndex::read(const oecs::History& history, oecs::Moment shown, Reach reach, const QDeadlineTimer& deadline) {
-    // A few steps are read however busy the machine is.
+    // A few steps are read however busy the machine is, unless their values are large.
     constexpr int stepsAtOnce = 16;
+    constexpr std::size_t elementsAtOnce = 20'000;
+    constexpr std::size_t mostElements = 1'000'000;
+    constexpr std::size_t fewLines = 50;
     dropBefore(history.first());
     const MomentSpan detail = detailAround(history, shown);
-    for (int steps = 1; steps % stepsAtOnce != 0 || !deadline.hasExpired(); ++steps) {
+    const std::size_t enoughElements = elementsRead_ + elementsAtOnce;
+    for (int steps = 1; (steps % stepsAtOnce != 0 && elementsRead_ < enoughElements) || !deadline.hasExpired();
+         ++steps) {
+        if (!reach.atAnyCost && elementsRead_ > mostElements && linesRead_ >= fewLines) {
+            reach = {fewLines, fewLines};
+        }
         const std::size_t before = linesBefore(shown);
         const std::size_t after = lines_.size() - before;
         const bool wantsEarlier =
@@ -67,6 +93,7 @@ bool ChangeIndex::read(const oecs::History& history, oecs::Moment shown, Reach r
             lines_.insert(lines_.begin(), lines.begin(), lines.end());
             begin_ -= lines.size();
         }
+        linesRead_ += lines.size();
     }
     return false;
 }
@@ -150,11 +177,11 @@ std::vector<ChangeIndex::Line> ChangeIndex::linesOf(const oecs::History& history
     return lines;
 }
 
-void ChangeIndex::readWrite(const oecs::History& history, Line line, oecs::ChangeKind kind,
-                            std::vector<Line>& lines) const {
+void ChangeIndex::readWrite(const oecs::History& history, Line line, oecs::ChangeKind kind, std::vector<Line>& lines) {
     const bool modifies = kind == oecs::ChangeKind::ComponentModified;
     const oecs::Write write =
         modifies || picksEntities() ? history.write(line.step, line.group, line.write) : oecs::Write{};
+    elementsRead_ += elementsOf(write.after);
     // An id may have been another entity's.
     if ((filter_.entity && write.entity != filter_.entity) ||
         (filter_.query && !filter_.query->matches(write.entity))) {

@@ -46,9 +46,11 @@ public:
     struct Reach {
         std::size_t before = 2000;
         std::size_t after = 2000;
+        /// Whether they are wanted however long their values take to read.
+        bool atAnyCost = false;
     };
     /// Together these leave room for the moment to move before lines have to go.
-    static constexpr Reach farthest{50'000, 30'000};
+    static constexpr Reach farthest{50'000, 30'000, true};
 
     /// Starts at that moment, and never reads the steps before `floor`.
     ChangeIndex(ChangeFilter filter, oecs::Moment moment, oecs::Moment floor);
@@ -57,6 +59,8 @@ public:
     bool isNear(const oecs::History& history, oecs::Moment shown) const;
     /// Reads on until the deadline. Returns whether it has read all that is wanted, or that can be read.
     bool read(const oecs::History& history, oecs::Moment shown, Reach reach, const QDeadlineTimer& deadline);
+    /// Where values are large, reading stops at fewer lines than its reach. This lets it go on for as long again.
+    void renewEffort() { elementsRead_ = linesRead_ = 0; }
     /// The steps that have been read.
     MomentSpan steps() const { return steps_; }
     /// Why a step beside those could not be read, or "".
@@ -83,7 +87,7 @@ private:
     bool wants(const oecs::WriteGroup& group) const;
     void dropBefore(oecs::Moment moment);
     std::vector<Line> linesOf(const oecs::History& history, oecs::Moment step);
-    void readWrite(const oecs::History& history, Line line, oecs::ChangeKind kind, std::vector<Line>& lines) const;
+    void readWrite(const oecs::History& history, Line line, oecs::ChangeKind kind, std::vector<Line>& lines);
 
     ChangeFilter filter_;
     MomentSpan steps_;
@@ -91,6 +95,9 @@ private:
     MomentSpan readable_;
     QString failure_;
     quint64 begin_ = quint64{1} << 62U;
+    /// The elements of the lists in the values that have been read, which is what reading costs, and the lines made.
+    std::size_t elementsRead_ = 0;
+    std::size_t linesRead_ = 0;
     std::deque<Line> lines_;
     std::set<std::string> writers_;
 };

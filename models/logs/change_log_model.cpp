@@ -176,6 +176,7 @@ void ChangeLogModel::reachEnd(bool top) {
                               : std::min(after + more.after, ChangeIndex::farthest.after);
     if (wanted > reach) {
         reach = wanted;
+        reading_->index.renewEffort();
         inspector()->requestFrame();
     }
 }

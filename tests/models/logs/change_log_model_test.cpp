@@ -11,6 +11,26 @@ class ChangeLogModelTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void fewerWritesToALargeValueAreReadAtATime() {
+        Inspector inspector;
+        Bag bag;
+        bag.items.resize(20'000);
+        const oecs::Entity entity = spawn(open(inspector), bag);
+        inspector.session()->systems().add(
+            "count", [entity](oecs::World& world) { world.patch<Bag>(entity, [](Bag& held) { ++held.big; }); });
+        tick(inspector, 120);
+        Tested<ChangeLogModel> changes(&inspector);
+        const auto lines = [&] {
+            do {
+                inspector.deliverFrame();
+            } while (changes.property("searching").toBool());
+            return changes.count();
+        };
+        QCOMPARE(lines(), 51);
+        changes.reachEnd(true);
+        QCOMPARE(lines(), 102);
+    }
+
     void theChangeLogGivesWriterAndOldAndNewValues() {
         Inspector inspector;
         oecs::World& world = open(inspector);
