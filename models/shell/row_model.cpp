@@ -36,6 +36,8 @@ void RowModel::setInspector(Inspector* inspector) {
             resizeTo(0);
             signalling_ = true;
             const int rows = bind();
+            // A view goes back to its top when it hears that there are no rows.
+            Q_EMIT countChanged();
             signalling_ = false;
             resizeTo(rows);
             resized_ = false;

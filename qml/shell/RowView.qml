@@ -197,13 +197,6 @@ TableView {
         }
     }
     Connections {
-        target: view.source.inspector
-
-        function onSessionEnding() {
-            view.startOver();
-        }
-    }
-    Connections {
         target: view.source
 
         function onModelAboutToBeReset() {

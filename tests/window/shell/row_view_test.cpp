@@ -22,6 +22,22 @@ private Q_SLOTS:
         QVERIFY2(formatted < 500, qPrintable(QString::number(formatted)));
     }
 
+    void aScrolledListShowsAnotherWorldFromItsTop() {
+        Crowd ui(5000);
+        ui.inspector.selection()->select("4900");
+        QTRY_VERIFY(ui.find("entity:4900:v1"));
+        auto other = std::make_unique<oecs::Session>();
+        for (int made = 0; made < 6000; ++made) {
+            spawn(other->world(), oecs::Name{"other"});
+        }
+        const qint64 before = ui.modelOf("entityList").rowsFormatted();
+        ui.inspector.setSession(std::move(other));
+        QTRY_VERIFY(ui.find("entity:2:v1"));
+        QCOMPARE(ui.text("entity:2:v1"), "other");
+        QVERIFY(!ui.find("entity:4900:v1"));
+        QVERIFY(ui.modelOf("entityList").rowsFormatted() - before < 500);
+    }
+
     void aFrameInWhichNoRowComesOrGoesDoesNotSignalTheCount() {
         Crowd ui(3);
         const QSignalSpy counts(&ui.modelOf("entityList"), &RowModel::countChanged);

@@ -124,7 +124,7 @@ private Q_SLOTS:
         const QPointer<QQuickItem> cell =
             WindowDriver::itemsWhere(row, [](QQuickItem* item) { return item->inherits("QQuickText"); }).value(0);
         QVERIFY(cell);
-        open(ui.inspector);
+        ui.fill("query", "Frozen");
         for (int frame = 0; row && frame < 10; ++frame) {
             ui.view().grabWindow();
             QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
