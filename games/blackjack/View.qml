@@ -7,7 +7,7 @@ Item {
     id: view
 
     required property GameContext game
-    readonly property size leastSize: Qt.size(440, 250)
+    readonly property size leastSize: Qt.size(440, 290)
 
     readonly property string stage: round.value.stage ?? ""
     readonly property real chips: players.rows

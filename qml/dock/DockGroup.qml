@@ -74,7 +74,7 @@ Item {
             id: strip
 
             x: Theme.gap
-            width: (group.stacked ? more.x : tools.x) - x
+            width: (group.stacked ? more.x : tools.x - (tools.width > 0 ? Theme.gap : 0)) - x
             height: Theme.barHeight
             contentWidth: tabs.width
             interactive: false

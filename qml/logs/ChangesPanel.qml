@@ -19,7 +19,7 @@ Panel {
 
         Label {
             objectName: "changesListed"
-            width: Math.min(implicitWidth, panel.width / 4)
+            width: Math.min(implicitWidth, panel.width / 4, Math.max(1, panel.width - Theme.scaled(320)))
             height: Theme.controlHeight
             rightPadding: Theme.gap
             text: changes.problem !== "" ? changes.problem : changes.searching ? qsTr("%1, reading on…").arg(changes.listed) : changes.listed
@@ -33,7 +33,7 @@ Panel {
             checked: panel.narrowing
             onClicked: panel.narrowing = !panel.narrowing
         }
-        LogTools { log: changes }
+        LogTools { log: changes; room: panel.width - Theme.controlHeight }
     }
 
     ChangeLogModel {

@@ -24,7 +24,7 @@ Panel {
     order: 20
     applies: !inspector.isMirror
     count: inspector.transport.pendingCommands
-    tools: LogTools { log: commands }
+    tools: LogTools { log: commands; room: panel.width }
 
     CommandLogModel {
         id: commands

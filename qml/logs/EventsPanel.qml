@@ -12,7 +12,7 @@ Panel {
     place: "bottom"
     order: 30
     applies: !inspector.isMirror
-    tools: LogTools { log: events }
+    tools: LogTools { log: events; room: panel.width }
 
     EventLogModel {
         id: events

@@ -6,6 +6,8 @@ Row {
     id: tools
 
     required property LogModel log
+    // The width that they may take.
+    required property real room
 
     spacing: Theme.gap
 
@@ -13,14 +15,14 @@ Row {
         objectName: "dropped"
         height: Theme.controlHeight
         rightPadding: Theme.gap
-        visible: tools.log.dropped > 0
+        visible: tools.log.dropped > 0 && tools.room > implicitWidth + Theme.scaled(280)
         text: qsTr("%1 older lines dropped").arg(tools.log.dropped.toLocaleString(Qt.locale("en_GB"), "f", 0))
         color: Theme.muted
     }
     TextField {
         objectName: "logFilter"
         y: 1
-        width: 200
+        width: Math.max(60, Math.min(200, tools.room - 3 * Theme.controlHeight))
         icon: "search"
         placeholderText: qsTr("Filter")
         tip: qsTr("Show only the lines that have all these words")

@@ -15,7 +15,7 @@ Panel {
     place: "bottom"
     order: 80
     count: problems.total
-    tools: LogTools { log: problems }
+    tools: LogTools { log: problems; room: panel.width }
 
     ProblemLogModel {
         id: problems

@@ -27,7 +27,7 @@ Panel {
         TextField {
             objectName: "messageFilter"
             y: 1
-            width: Theme.scaled(200)
+            width: Math.max(60, Math.min(Theme.scaled(200), panel.width - 3 * Theme.controlHeight))
             icon: "search"
             placeholderText: qsTr("Filter")
             tip: qsTr("Show only the messages that have all these words")

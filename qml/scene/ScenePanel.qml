@@ -40,6 +40,7 @@ Panel {
             Layout.fillWidth: true
             fields: numbers
             map: map
+            room: panel.width
             onQueryWanted: query.forceActiveFocus()
         }
         QueryField {

@@ -37,7 +37,7 @@ private Q_SLOTS:
         QCOMPARE(view.size(), tab.size());
         ui.view().resize(960, 500);
         ui.settle();
-        QVERIFY(tab.height() < 250 && view.height() > 249.9 && view.width() > 439.9);
+        QVERIFY(tab.height() < 290 && view.height() > 289.9 && view.width() > 439.9);
         QCOMPARE(view.mapRectToItem(&tab, view.boundingRect()).toRect(), tab.boundingRect().toRect());
     }
 

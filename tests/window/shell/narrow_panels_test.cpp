@@ -25,6 +25,26 @@ private Q_SLOTS:
         }
     }
 
+    void toolsAndTheScenesMapStayWithinANarrowPanel() {
+        Crowd ui(3);
+        spawn(ui.inspector.session()->world(), Position{});
+        publish(ui.inspector);
+        Dock& dock = *ui.view().findChild<Dock*>();
+        for (const auto& [title, name] : {std::pair{"Changes", "narrowChanges"},
+                                          {"Events", "logFilter"},
+                                          {"Log", "messageFilter"},
+                                          {"Scene", "sceneLayers"},
+                                          {"Scene", "sceneAxes"}}) {
+            QQuickItem* panel = dock.show(title);
+            dock.moveToEdge(panel, 0, Qt::LeftEdge, 220);
+            ui.settle();
+            const QQuickItem& item = ui.item(name);
+            const QRectF box = item.mapRectToItem(panel, item.boundingRect());
+            QVERIFY2(box.left() >= 0 && box.right() <= panel->width() && panel->width() <= 220, name);
+            dock.close(panel);
+        }
+    }
+
     void anEmptyPanelThatIsShortKeepsItsWordsOffItsHeadings() {
         Crowd ui(3);
         Dock& dock = *ui.view().findChild<Dock*>();
