@@ -2,6 +2,7 @@
 
 // These functions sort values into the kinds that a ValueTreeModel treats differently.
 
+#include <oecs/control/addresses.hpp>
 #include <oecs/schema/enum_bits.hpp>
 
 #include <algorithm>
@@ -42,9 +43,8 @@ inline bool isVector(const oecs::Type& type) {
 /// Whether a value of a mirror stands for a pointer or for opaque bytes of its game, which no edit can change.
 inline bool standsForUnreadable(oecs::ValueView value) {
     const oecs::Type& type = value.type();
-    if (type.kind() == oecs::Kind::Chars) {
-        return type.size() == sizeof "0x0123456789abcdef" &&
-               (value.as_text() == "null" || value.as_text().starts_with("0x"));
+    if (oecs::detail::is_address(value)) {
+        return true;
     }
     return type.kind() == oecs::Kind::Struct && type.fields().size() == 1 && type.fields()[0].name == "opaque" &&
            type.fields()[0].type->kind() == oecs::Kind::Array;

@@ -12,7 +12,7 @@ Panel {
     title: qsTr("Referenced by")
     place: "details"
     order: 10
-    applies: inspector.selection.entity !== ""
+    applies: inspector.selection.entity !== "" && !inspector.isMirror
     tools: Label {
         objectName: "referenceCount"
         rightPadding: 2 * Theme.gap

@@ -1,5 +1,6 @@
 #include <oecs/control/labels.hpp>
 
+#include <oecs/control/addresses.hpp>
 #include <oecs/control/term.hpp>
 #include <oecs/core/state/state.hpp>
 #include <oecs/schema/entity_numbers.hpp>
@@ -44,7 +45,9 @@ int score(const Type& type) {
     int total = type.is_tag() ? 1 : 0;
     std::size_t counted = 0;
     for (const Field& field : unwrapped(type).fields()) {
-        if (const int more = is_converted_text(field) ? 1 : weight(unwrapped(*field.type).kind());
+        if (const int more = is_converted_text(field) || detail::may_hold_address(*field.type)
+                                 ? 1
+                                 : weight(unwrapped(*field.type).kind());
             more > 0 && counted++ < most_values) {
             total += more;
         }
@@ -65,7 +68,7 @@ bool append_values(std::string& label, ValueView component) {
     std::size_t shown = 0;
     for (std::size_t i = 0; component && i < component.type().fields().size() && shown < most_values; ++i) {
         const ValueView field = held_by(component.field(i));
-        if (field && weight(field.kind()) > 0 &&
+        if (field && weight(field.kind()) > 0 && !detail::is_address(field) &&
             !(is_text(field.kind()) && is_engine_state(component.type().fields()[i], field.as_text()))) {
             const std::string text =
                 is_text(field.kind()) ? detail::shorten(field.as_text(), longest_value) : preview(field);

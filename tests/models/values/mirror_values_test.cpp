@@ -43,6 +43,7 @@ private Q_SLOTS:
             const oecs::Entity sprite = spawn(open(inspector), mirrored::Sprite{});
             isMirror ? makeMirror(inspector, false) : publish(inspector);
             inspector.selection()->setEntity(sprite);
+            QCOMPARE(inspector.label(sprite), "Sprite hero");
             Tested<ComponentTreeModel> tree{&inspector};
             QStringList locked;
             for (int row = 0; row < tree.count(); ++row) {
