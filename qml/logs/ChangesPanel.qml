@@ -156,7 +156,8 @@ Panel {
                     x: named.contentWidth
                     height: Theme.rowHeight
                     leftPadding: 6
-                    text: line.entity.includes(":") && !line.folds ? line.entity.split(":")[0] : ""
+                    text: line.entity.includes(":") && !line.folds && !line.label.startsWith(line.entity)
+                          ? line.entity.split(":")[0] : ""
                     color: Theme.muted
                     font.pixelSize: Theme.smallFont.pixelSize
                 }

@@ -122,6 +122,8 @@ Rectangle {
                 color: bar.prompt.failed ? Theme.removed : Theme.added
             }
             Label {
+                id: reply
+
                 objectName: "consoleReply"
                 Layout.maximumWidth: bar.width * 0.6
                 Layout.margins: Theme.gap
@@ -135,7 +137,8 @@ Rectangle {
             ToolButton {
                 objectName: "showScrollback"
                 Layout.rightMargin: Theme.gap
-                text: qsTr("Earlier lines and their answers")
+                labelled: reply.truncated
+                text: reply.truncated ? qsTr("Show all") : qsTr("Earlier lines and their answers")
                 icon.name: "subject"
                 tint: hovered ? Theme.text : Theme.muted
                 onClicked: bar.scrollbackWanted()

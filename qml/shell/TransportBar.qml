@@ -119,7 +119,7 @@ Item {
         }
         ValueField {
             objectName: "deltaTime"
-            Layout.preferredWidth: Theme.scaled(64)
+            Layout.preferredWidth: Theme.scaled(Math.min(110, Math.max(64, 16 + 8 * value.length)))
             tip: qsTr("Seconds in each timed tick, stepped or played")
             value: bar.transport.deltaTime
             onSubmitted: typed => error = bar.transport.setDeltaTime(typed)

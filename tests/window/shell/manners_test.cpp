@@ -54,6 +54,7 @@ private Q_SLOTS:
         ui.runLine("set 2 Health.valu=4");
         const QString refusal = ui.text("consoleReply");
         ui.runLine("help");
+        QCOMPARE(ui.text("showScrollback"), "Show all");
         ui.press("Escape");
         QCOMPARE(ui.text("consoleReply"), "");
         ui.click("showScrollback");
