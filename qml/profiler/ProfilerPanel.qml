@@ -9,9 +9,9 @@ Panel {
 
     required property Inspector inspector
     readonly property TimeTravel travel: inspector.travel
-    // The table goes beside the charts if there is room, and otherwise below them.
-    readonly property bool wide: width >= Theme.scaled(960)
-    readonly property real chartsWidth: wide ? width - Math.min(width / 2, Theme.scaled(640)) : width
+    // The table goes beside the charts if there is room, or if there is none below them.
+    readonly property bool wide: width >= Theme.scaled(height < Theme.scaled(200) ? 600 : 960)
+    readonly property real chartsWidth: wide ? width - Math.min(0.6 * width, Theme.scaled(640)) : width
     readonly property real chartsHeight: wide ? height : Math.round(height * 0.55)
     readonly property var colours: ({
         system: Theme.accent,

@@ -48,6 +48,14 @@ private Q_SLOTS:
         QCOMPARE(w.where(), "PAST 300");
     }
 
+    void theChartsKeepTheirHeightInASmallWindow() {
+        GameWindow w("blackjack");
+        w.view().resize(940, 500);
+        w.press("F10");
+        w.showPanel("Profiler");
+        QVERIFY(w.item("tickGraph").height() >= 36 && w.item("tickLanes").height() >= 36);
+    }
+
     void anEmptyProfilerSaysWhatWouldFillIt() {
         GameWindow w("blackjack");
         w.click("tab:Profiler");
