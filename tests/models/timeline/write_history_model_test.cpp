@@ -26,6 +26,31 @@ private Q_SLOTS:
         QCOMPARE(writes.table({"values", "unmarked"}), "1 → 2 true; 0 → 1 true; {x: 0, y: 0} false");
     }
 
+    void writesToAValueTooLargeToReadInOneSliceAreAllFoundInOrder() {
+        Inspector inspector;
+        Bag bag;
+        bag.items.resize(30'000);
+        const oecs::Entity entity = spawn(open(inspector), bag);
+        inspector.selection()->setEntity(entity);
+        inspector.session()->systems().add("count", [entity](oecs::World& world, oecs::Tick now) {
+            world.patch<Bag>(entity, [&](Bag& held) { now.number == 3 ? held.items.pop_back() : void(++held.big); });
+        });
+        const auto writerOf = [&](const char* path) { return inspector.writers()->of(path).section(" · ", 0, 0); };
+        tick(inspector, 2);
+        QTRY_COMPARE_WITH_TIMEOUT(writerOf("Bag.items"), "tick 0", 60'000);
+        tick(inspector, 28);
+        QTRY_COMPARE_WITH_TIMEOUT(writerOf("Bag.items"), "tick 3", 60'000);
+        QTRY_COMPARE_WITH_TIMEOUT(writerOf("Bag.big"), "tick 30", 60'000);
+
+        inspector.travel()->goToNamed("15");
+        Tested<WriteHistoryModel> writes(&inspector);
+        writes.setPath("Bag.big");
+        QTRY_COMPARE_WITH_TIMEOUT(writes.count(), 30, 60'000);
+        for (int row = 0; row < 29; ++row) {
+            QCOMPARE(writes.get(row, "values"), QString("%1 → %2").arg(28 - row).arg(29 - row));
+        }
+    }
+
     void aDeadEntityKeepsItsHistoryAndItsHeirHasItsOwn() {
         RecordedWorld past;
         Tested<WriteHistoryModel> writes(&past.inspector);
