@@ -149,7 +149,8 @@ QString Document::redoText() const {
 Document::Outcome Document::read(const Request& request, const Job::Progress& progress) {
     try {
         if (request.attach) {
-            auto attached = oecs::attach(toPath(request.source).native(), {}, progress);
+            auto attached =
+                oecs::attach(toPath(request.source).native(), {.game = toPath(request.game).native()}, progress);
             keepHistoryOnDisk(*attached);
             return {std::move(attached)};
         }
