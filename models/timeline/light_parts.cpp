@@ -87,7 +87,20 @@ void LightParts::runAhead(Moment step) {
 }
 
 void LightParts::followMoment() {
-    if (world_.session() && world_.session()->is_recording() && !world_.isHeld()) {
-        canRead(stepLeadingTo(history(), world_.session()->moment()));
+    constexpr int millisecondsAtRest = 250;
+    const oecs::Session* session = world_.session();
+    if (!session || !session->is_recording() || world_.isHeld()) {
+        return;
+    }
+    const Moment step = stepLeadingTo(history(), session->moment());
+    if (session->in_past() || !session->traits().has_own_loop) {
+        canRead(step);
+    } else if (!isReady(step)) {
+        // While an attached game runs on, its last segment would have to be run again each time that it grew.
+        QTimer::singleShot(millisecondsAtRest, this, [this, step] {
+            if (world_.session() && !world_.isHeld() && world_.session()->moment() == step + 1) {
+                canRead(step);
+            }
+        });
     }
 }
