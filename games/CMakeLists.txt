@@ -1,3 +1,6 @@
+# Why finds a game's sources by its debug information, so ccache must not hand out another checkout's objects here.
+list(REMOVE_ITEM CMAKE_CXX_COMPILER_LAUNCHER CCACHE_NOHASHDIR=1)
+
 set(games blackjack outpost swarm tictactoe)
 foreach(game IN LISTS games)
     file(GLOB sources CONFIGURE_DEPENDS ${game}/*.cpp)

@@ -1,3 +1,6 @@
+# These tests read the sources that the debug information names, which must be this checkout's.
+list(REMOVE_ITEM CMAKE_CXX_COMPILER_LAUNCHER CCACHE_NOHASHDIR=1)
+
 # The games are a module, optimised as any game is, because a step is run again in another process: the program oecs.
 oecs_add_game(why_games SOURCES cases_game.cpp generated_game.cpp)
 set_target_properties(why_games PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
