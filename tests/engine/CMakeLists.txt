@@ -10,6 +10,8 @@ if(OECS_TOOLS)
     target_sources(engine_debug_out_of_memory_test PRIVATE ../support/heap.cpp)
 endif()
 target_sources(engine_core_api_test PRIVATE core/api_other_source.cpp)
+# Its two sources must name their shared header by one path, which objects from two checkouts' caches would not.
+set_property(TARGET engine_core_api_test PROPERTY CXX_COMPILER_LAUNCHER "")
 target_sources(engine_systems_memory_test PRIVATE ../support/heap.cpp)
 if(OECS_TOOLS)
     add_subdirectory(why)

@@ -41,10 +41,10 @@ class FetchContentTest(unittest.TestCase):
         self.assertFalse((self.folder / "prefix").exists())
 
     def test_a_library_that_lacks_something_names_the_package(self):
-        result = attempt("ninja", "-C", self.bare, "-j1", "oecs_debug_lacks_libdw")
+        result = attempt("ninja", "-C", self.bare, "-j1", "oecs_probe_lacks_libdw")
         self.assertNotEqual(result.returncode, 0)
-        self.assertIn("oecs::debug needs libdw, which was not found. Install it (Debian: libdw-dev)", result.stdout)
-        self.assertIn("oecs::debug needs libdw", run("ninja", "-C", self.bare, "-t", "commands", "oecs_debug"))
+        self.assertIn("oecs::probe needs libdw, which was not found. Install it (Debian: libdw-dev)", result.stdout)
+        self.assertIn("oecs::probe needs libdw", run("ninja", "-C", self.bare, "-t", "commands", "oecs_debug"))
 
     def test_the_libraries_and_a_game_work_without_qt(self):
         build = self.fetched / "build"
