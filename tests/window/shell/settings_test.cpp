@@ -3,6 +3,7 @@
 #include <models/entities/search.hpp>
 #include <models/shell/console.hpp>
 
+#include <oecs/debug/breakpoints.hpp>
 #include <oecs/debug/session.hpp>
 #include <oecs/history/timeline.hpp>
 
@@ -35,6 +36,32 @@ private Q_SLOTS:
         ui.item("recent:König, 2.oecs");
         QCOMPARE(ui.inspector.document()->recent().size(), 2);
         QVERIFY(ui.find("recent:tictactoe.oecsrec"));
+    }
+
+    void whatVersionOnePointOneRememberedOfAGameComesBack() {
+        const QString settings = folder_.filePath("remembered.ini");
+        QVERIFY(QFile::copy(OECS_SOURCE_DIR "/tests/compatibility/fixtures/1.1/inspector.ini", settings));
+        WindowDriver ui("blackjack", settings);
+
+        QCOMPARE(ui.inspector.preferences()->fontSize(), 13);
+        QVERIFY(ui.find("fold:Deck") && !ui.find("tab:Diff"));
+        QCOMPARE(ui.text("watchValue:Card"), "52");
+        ui.showPanel("Plots");
+        QCOMPARE(ui.text("plotValue:Card, !InDeck"), "0");
+        oecs::Session& session = *ui.inspector.session();
+        QCOMPARE(session.breakpoints().all().size(), 1U);
+        QVERIFY(session.breakpoints().all().front().condition.subject == "Chips.amount < 0");
+        ui.runLine("PlaceBet amount=10");
+        ui.runLine("tick 5");
+        QTRY_COMPARE(session.history().bookmarks().size(), 1U);
+        QVERIFY(session.history().bookmarks().front().note == "after the deal");
+
+        ui.inspector.document()->openNow({.source = "tictactoe"});
+        ui.item("tab:Diff");
+        for (const QString& text : QStringList{"&View", "Layout", "No diff"}) {
+            ui.clickText(text);
+        }
+        QVERIFY(!ui.find("tab:Diff"));
     }
 };
 
