@@ -1,6 +1,7 @@
 #include "source.hpp"
 
 #include <oecs/debug/session.hpp>
+#include <oecs/history/foreign_history.hpp>
 #include <oecs/history/recording_file.hpp>
 #include <oecs/history/replay.hpp>
 #include <oecs/host/fault_barrier.hpp>
@@ -37,6 +38,11 @@ std::vector<std::string> type_names(const Arguments& arguments, const std::strin
 }
 
 GameInfo game_for(const Arguments& arguments, const History& recording) {
+    if (detail::is_foreign(recording)) {
+        throw Error{"replay " + arguments.value("RECORDING") +
+                    ": its game is written on another ECS, so it holds no inputs to replay; record the game again, and "
+                    "compare the two runs with oecs diff"};
+    }
     if (const auto named = arguments.find("--game")) {
         return detail::choose_game(*named, recording.game()).info;
     }

@@ -2,8 +2,8 @@
 
 #include <oecs/core/foreign.hpp>
 #include <oecs/debug/guarded_code.hpp>
+#include <oecs/history/foreign_history.hpp>
 #include <oecs/history/recording_file.hpp>
-#include <oecs/history/rows/image.hpp>
 #include <oecs/host/game_modules.hpp>
 #include <oecs/io/error_context.hpp>
 #include <oecs/schema/entity_numbers.hpp>
@@ -65,7 +65,7 @@ History read_recording(const std::string& file, const std::string& game) {
     OpenedRecording opened = open_recording(
         file, {.max_bytes = max_bytes, .progress = progress_of("reading " + file), .find_code = find_code});
     warn(file, opened.warnings);
-    detail::set_foreign_numbers(!opened.history.tip().types()->named(std::string{detail::foreign_marker}).empty());
+    detail::set_foreign_numbers(detail::is_foreign(opened.history));
     return std::move(opened.history);
 }
 

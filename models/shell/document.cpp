@@ -135,7 +135,7 @@ bool Document::isModified() const {
 }
 
 bool Document::lacksGame() const {
-    return isOpen() && !world_.session()->game() && !source_.isEmpty();
+    return isOpen() && !world_.session()->game() && !source_.isEmpty() && !world_.isMirror();
 }
 
 QString Document::undoText() const {

@@ -36,7 +36,7 @@ class Document : public QObject {
     Q_PROPERTY(bool hasFile READ hasFile NOTIFY changed)
     /// Whether the open world has edits by hand that are in no file.
     Q_PROPERTY(bool modified READ isModified NOTIFY changed)
-    /// Whether the open world came from a file whose game was not found.
+    /// Whether the open world came from a file whose game was not found, and could be.
     Q_PROPERTY(bool lacksGame READ lacksGame NOTIFY changed)
     /// What undo() and redo() would do, or "".
     Q_PROPERTY(QString undoText READ undoText NOTIFY changed)

@@ -74,6 +74,16 @@ class FilesTest(ProgramTest):
         self.dumps_as(expected(FIXTURES / "1.1/gallery.oecs"), killed)
         self.dumps_as(expected(FIXTURES / "1.1/gallery.oecs", ".tick2"), killed, "--tick", "2")
 
+    def test_no_module_is_asked_for_a_game_on_entt(self):
+        snapshot, recording = FIXTURES / "1.1/moths.oecs", FIXTURES / "1.1/moths.oecsrec"
+        for arguments, advice in ((("run", snapshot, "-e", "tick"), "mirrors a game on EnTT 3.16"),
+                                  (("run", recording, "-e", "tick"), "run that game and attach to it"),
+                                  (("replay", recording), "compare the two runs with oecs diff"),
+                                  (("why", recording, "0", "Lantern.oil"), "catch the next write")):
+            result = self.attempt(*arguments)
+            self.assertIn(advice, result.stdout + result.stderr)
+            self.assertNotRegex(result.stdout + result.stderr, "--game|module")
+
     def test_old_files_hold_what_they_held(self):
         def check(snapshot, recording, game):
             self.dumps_as(expected(snapshot), snapshot, *game)

@@ -1,5 +1,6 @@
 #include <oecs/debug/detail/opening.hpp>
 
+#include <oecs/core/foreign.hpp>
 #include <oecs/core/state/state.hpp>
 #include <oecs/debug/guarded_code.hpp>
 #include <oecs/history/recording_file.hpp>
@@ -70,6 +71,9 @@ void OpenWorld::open_file(const SessionSource& source, const oecs::Progress& pro
             throw Cancelled{};
         }
         throw;
+    }
+    if (const std::string ecs = foreign_ecs(world()); !game_ && !ecs.empty()) {
+        why_it_cannot_tick = "this world cannot tick: it mirrors a game on " + ecs + "; run that game and attach to it";
     }
 }
 

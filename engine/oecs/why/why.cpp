@@ -1,6 +1,7 @@
 #include <oecs/why/why.hpp>
 
 #include <oecs/control/labels.hpp>
+#include <oecs/history/foreign_history.hpp>
 #include <oecs/why/detail/last_writes.hpp>
 #include <oecs/why/detail/leaves.hpp>
 #include <oecs/why/detail/rerun_job.hpp>
@@ -39,9 +40,13 @@ detail::RerunRequest request_for(const Cause& line, RerunTask task) {
 }
 
 /// Says why no code can be run for a step, or returns an empty text.
-std::string why_no_code(const Step& step) {
+std::string why_no_code(const History& history, Moment number) {
+    const Step step = history.outline(number);
     const bool is_code =
         step.kind == StepKind::System || step.kind == StepKind::Command || step.kind == StepKind::Subscriber;
+    if (is_code && detail::is_foreign(history)) {
+        return "A game on another ECS cannot be run again. To find the line, attach to it and catch the next write.";
+    }
     if (is_code && !step.is_input) {
         return {};
     }
@@ -64,7 +69,7 @@ std::string why_no_code(const History& history, const Cause& line) {
     if (!write.step) {
         return write.writer.empty() ? "It was so when the history began." : "The history lacks the step that sent it.";
     }
-    return why_no_code(history.outline(*write.step));
+    return why_no_code(history, *write.step);
 }
 
 /// Adds the inputs of a step that take no tracing to know.
@@ -249,8 +254,8 @@ void Why::stop_at(const Cause& write, const std::function<void(const std::vector
 }
 
 std::vector<std::uint64_t> Why::repeat(Moment step, std::uint64_t times) const {
-    if (const std::string no_code = why_no_code(history_.outline(step)); !no_code.empty()) {
-        throw Error{"no code of the game ran in this step. " + no_code};
+    if (const std::string no_code = why_no_code(history_, step); !no_code.empty()) {
+        throw Error{"this step cannot be run again. " + no_code};
     }
     RerunAnswer answer = RerunJob{history_, step, code_, {.task = RerunTask::Repeat, .times = times}}.wait(progress_);
     require_traced(answer);

@@ -2,6 +2,8 @@
 
 #include <oecs/core/foreign.hpp>
 
+#include <QTemporaryDir>
+
 using namespace sample;
 
 namespace mirrored {
@@ -54,6 +56,19 @@ private Q_SLOTS:
             }
             QCOMPARE(locked.join("; "), isMirror ? "Sprite.texture 0x7f00; Sprite.state [1, 2]" : "");
             QCOMPARE(tree.rowOf("Sprite.state.opaque") < 0, isMirror);
+        }
+    }
+
+    void theFileOfAMirrorAsksForNoGame() {
+        const QTemporaryDir folder;
+        for (const bool isMirror : {true, false}) {
+            Inspector inspector;
+            open(inspector);
+            isMirror ? makeMirror(inspector, false) : publish(inspector);
+            const QString file = folder.filePath("world.oecs");
+            inspector.session()->save(file.toStdString());
+            QVERIFY(inspector.document()->openNow({.source = file}));
+            QCOMPARE(inspector.document()->lacksGame(), !isMirror);
         }
     }
 
