@@ -88,6 +88,10 @@ void Recorder::set_prompt(bool is_prompt) {
     step_maker_->pipe.backlog().set_prompt(is_prompt);
 }
 
+void Recorder::end_thread() {
+    step_maker_->pipe.backlog().end_thread();
+}
+
 std::uint64_t Recorder::bytes_handed_over() const {
     return step_maker_->pipe.backlog().bytes_added();
 }

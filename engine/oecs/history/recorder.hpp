@@ -115,6 +115,8 @@ public:
     void after_steps(std::function<void()> job);
     /// While this is set, the recorder's thread looks for work every few milliseconds, however little has gathered.
     void set_prompt(bool is_prompt);
+    /// Has the game's thread do all of the work from now on. A recorder with no file then goes on in a forked child.
+    void end_thread();
     /// Counts the bytes that the game's thread has handed to the recorder's.
     [[nodiscard]] std::uint64_t bytes_handed_over() const;
     /// Whether all of those have been worked through. Any thread may ask, even in a signal handler.

@@ -311,6 +311,9 @@ public:
         for (int index = 0; index < 50; ++index) {
             world.add(world.create<Prey>(), Place{index == 20 ? 5.0F : 40.0F + static_cast<float>(index)});
         }
+        for (int left = is_built_as("crowded") ? 100'000 : 0; left > 0; --left) {
+            world.create<Purse>();
+        }
     }
 
 private:

@@ -95,6 +95,16 @@ private Q_SLOTS:
         COMPARE_TEXT(inputs_of(answer), "Struck.damage; 4 Health.points; 4 Shield; Struck.victim (decides whether)");
     }
 
+    // A recorder takes a thread for a world of this size, and a forked run cannot use one.
+    void aWriteInALargeWorldHasTheSameAnswer() {
+        const std::string in_small_world = inputs_of(Played{}.ask(4, "Health"));
+        const auto built = building_as("crowded");
+        const Played game;
+        QVERIFY(game.session->world().size() > 100'000);
+        const WhyAnswer answer = game.ask(4, "Health");
+        COMPARE_TEXT(comment_at(answer.place()) + ": " + inputs_of(answer), "hurt: " + in_small_world);
+    }
+
     void anEventLeadsToWhoeverEmittedIt() {
         const Played game;
         const WhyAnswer blow = game.why().explain(input_named(game.ask(4, "Health"), "Struck.damage"));

@@ -44,11 +44,15 @@ Backlog::Backlog(Reader& reader)
     : reader_(reader), memory_(new char[capacity], std::default_delete<char[]>{}), ring_(memory_) {}
 
 Backlog::~Backlog() {
+    end_thread();
+}
+
+void Backlog::end_thread() {
+    {
+        const std::scoped_lock lock{waking_};
+        stops_ = true;
+    }
     if (thread_.joinable()) {
-        {
-            const std::scoped_lock lock{waking_};
-            stops_ = true;
-        }
         wakes_.notify_one();
         thread_.join();
     }
@@ -126,6 +130,9 @@ void Backlog::make_room(std::size_t needed) {
 
 void Backlog::wake() {
     woken_at_ = end_;
+    if (stops_) {
+        return;
+    }
     if (!thread_.joinable()) {
 #ifndef _WIN32
         // The game's signals are not for this thread, which starts with the mask of the one that makes it.

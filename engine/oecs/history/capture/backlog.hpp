@@ -79,6 +79,8 @@ public:
 
     /// Goes on in this mapping of `capacity` bytes or, given null, in memory. It must be settled. Returns the position.
     std::uint64_t move_to(std::shared_ptr<char> mapping);
+    /// Ends the thread for good. From then on, the records are taken by `settle`, and when the ring is full.
+    void end_thread();
     [[nodiscard]] bool has_thread() const { return thread_.joinable(); }
     /// Whether a step has been too large to stay in the mapping, since this was last asked.
     [[nodiscard]] bool take_overrun() { return std::exchange(has_overrun_, false); }

@@ -103,6 +103,7 @@ void Stage::load() {
     InputPlayer::restore(recording_, recording_.first(), world(),
                          [&](const std::string& bytes) { load_from_bytes(*game_, bytes); });
     recorder_.emplace(world());
+    recorder_->end_thread();
     recorder_->on_finding([](const Finding&) {});
     recorder_->on_step([this](Moment number) { on_step_ ? on_step_(number) : void(); });
 }
