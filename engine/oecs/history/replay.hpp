@@ -21,7 +21,8 @@ struct ReplayResult {
     /// The first difference, with the recording as A and today's run as B, or else what could not be compared. It is
     /// empty only if everything was compared and agrees.
     std::optional<Divergence> divergence;
-    /// The history of today's run. It is whole with `to_the_end`, and otherwise as much as fits in memory.
+    /// The history of today's run. It is whole with `to_the_end`. Otherwise it has the last ticks that fit in a quarter
+    /// of the recording's `max_bytes`.
     History history;
     /// What did not carry over to today's types, and inputs that today's world could not take.
     std::vector<std::string> warnings;

@@ -426,7 +426,10 @@ void InputPlayer::play_to(Moment moment) {
 
 std::unique_ptr<Recorder> record_alongside(const History& history, World& world) {
     History empty{std::make_shared<StepStore>(std::make_shared<RecordedTypes>(*history.recorded_types()))};
-    return std::make_unique<Recorder>(world, std::move(empty), RecorderOptions{.max_bytes = history.max_bytes()});
+    // The history's cache may fill its own limit meanwhile. A small limit is not cut, as that would cost keyframes.
+    constexpr std::size_t small = std::size_t{64} << 20U;
+    const std::size_t max_bytes = std::max(history.max_bytes() / 4, std::min(history.max_bytes(), small));
+    return std::make_unique<Recorder>(world, std::move(empty), RecorderOptions{.max_bytes = max_bytes});
 }
 
 } // namespace oecs::detail
