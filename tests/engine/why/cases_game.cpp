@@ -197,6 +197,9 @@ void wound(World& world, oecs::Events<Struck> blows) {
         const int damage = world.has<Shield>(blow.victim) ? blow.damage / 2 : blow.damage;
         hurt(world.get<Health>(blow.victim), damage + (is_built_as("changed") ? 1 : 0)); // wound
     }
+    for (int left = is_built_as("busy") ? 5'000'000 : 0; left > 0; --left) {
+        (void)world.read_singleton<Rules>();
+    }
 }
 
 void reward(World& world) {

@@ -105,6 +105,14 @@ private Q_SLOTS:
         COMPARE_TEXT(comment_at(answer.place()) + ": " + inputs_of(answer), "hurt: " + in_small_world);
     }
 
+    void millionsOfReadsAfterAWriteDoNotHideItsInputs() {
+        const std::string in_short_step = inputs_of(Played{}.ask(4, "Health"));
+        const auto built = building_as("busy");
+        const WhyAnswer answer = Played{}.ask(4, "Health");
+        COMPARE_TEXT(inputs_of(answer), in_short_step);
+        QVERIFY(answer.is_complete);
+    }
+
     void anEventLeadsToWhoeverEmittedIt() {
         const Played game;
         const WhyAnswer blow = game.why().explain(input_named(game.ask(4, "Health"), "Struck.damage"));

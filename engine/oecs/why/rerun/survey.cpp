@@ -57,8 +57,10 @@ void Survey::note(ReadSource source, TypeId type, std::uint32_t key, bool writes
         return;
     }
     const auto in_turn = std::find_if(loops_.rbegin(), loops_.rend(), [](const Loop& loop) { return loop.open.turn; });
-    result_->reads[reads_++ % SurveyResult::most_reads] = {source, type, key,
-                                                           in_turn != loops_.rend() ? in_turn->open.turn : 0};
+    if (const std::uint32_t number = reads_++; number < wanted_reads_) {
+        result_->reads[number % SurveyResult::most_reads] = {source, type, key,
+                                                             in_turn != loops_.rend() ? in_turn->open.turn : 0};
+    }
     if (writes && cache_ && type == cache_) {
         result_->has_write = true;
         result_->is_store = false;
@@ -78,7 +80,7 @@ void Survey::end() {
         return;
     }
     look_for_write();
-    result_->read_count = reads_;
+    result_->read_count = std::min(reads_, wanted_reads_);
     if (cache_) {
         result_->point.reads = reads_;
     } else if (!subject_.is_sent()) {

@@ -50,7 +50,7 @@ struct SurveyResult {
     Baseline baseline{};
     /// Room for `most_reads` reads. Each is at its number modulo that, so the newest are kept.
     SurveyedRead* reads = static_cast<SurveyedRead*>(map_shared(most_reads * sizeof(SurveyedRead)));
-    /// How many reads the whole of the code made.
+    /// How many reads were put there.
     std::uint32_t read_count = 0;
 };
 
@@ -65,6 +65,8 @@ public:
     void at_clock(std::uint32_t clock, std::function<void()> action);
     /// Makes this a survey of the code that fills a cache, whose "write" is where it is last given that type.
     void look_for_cache(TypeId type) { cache_ = type; }
+    /// Leaves the reads after the first `count` out of the result.
+    void want_only_reads(std::uint32_t count) { wanted_reads_ = count; }
     /// Fills in the result, if there is one.
     void end();
 
@@ -108,6 +110,7 @@ private:
     TypeId cache_;
     std::uint32_t clock_ = 0;
     std::uint32_t reads_ = 0;
+    std::uint32_t wanted_reads_ = UINT32_MAX;
     std::uint32_t alarm_ = 0;
     std::function<void()> on_alarm_;
     std::vector<Loop> loops_;
