@@ -254,7 +254,8 @@ void StepMaker::close(const Opening& opened, std::uint32_t flags, Frame* run) {
         step_.nanoseconds = *std::exchange(reported_nanoseconds_, std::nullopt);
     }
     began_ = ended;
-    if (std::exchange(is_first_step_, (flags & EndHead::IsFirstMoment) != 0) && !is_first_step_) {
+    const bool opens_file = std::exchange(is_first_step_, (flags & EndHead::IsFirstMoment) != 0) && !is_first_step_;
+    if (opens_file) {
         pipe.follow_file();
     }
     // Whoever is told of steps needs their numbers, and those are known only once the backlog is empty.
@@ -267,7 +268,8 @@ void StepMaker::close(const Opening& opened, std::uint32_t flags, Frame* run) {
     if (has_rows && rows.copy(opened.is_input)) {
         awaits_marks_ = true;
     }
-    const bool is_light_work = !has_rows && !has_extras_;
+    // Light work is not worth a look at the clock, so its time goes to the next step.
+    const bool is_light_work = !has_rows && !has_extras_ && !opens_file && !tells && !must_know;
     const AtExit forget{[&] { clear_step(); }};
     describe(opened, run);
     const EndHead head{.flags = flags | (is_kept ? EndHead::IsKept : 0U) | (is_first_part ? EndHead::BeginsRun : 0U),
