@@ -21,6 +21,13 @@ struct Sprite {
 };
 OECS_COMPONENT(Sprite, frame, OECS_TRANSIENT(texture));
 
+struct Faces {
+    Entity source;
+    Entity target;
+    int angle = 0;
+};
+OECS_RELATIONSHIP(Faces, angle);
+
 struct Scored {
     int points = 0;
 };
@@ -158,9 +165,11 @@ private Q_SLOTS:
         World world;
         const Entity hero = world.create<Sprite>();
         world.set_singleton(Score{});
+        world.set(hero, Faces{{}, hero});
         SystemGroup frame{world, "frame"};
         frame.set_presents(true);
         frame.add<CountFrames>();
+        frame.add("aim", [&](World& own) { own.set(hero, Faces{{}, hero}); });
         frame.add("upload", [](World& own) { own.for_each<Sprite>([](Sprite& sprite) { ++sprite.texture; }); });
         frame.add("bind", [&](oecs::Lookup<Sprite> sprites, oecs::Singleton<Score>) { ++sprites[hero].texture; });
         frame.add("fail", [] { throw oecs::Error{"no such shader"}; });
@@ -190,6 +199,9 @@ private Q_SLOTS:
                                                        [&] { world.get<Sprite>(sprite).frame = number; },
                                                        [&] { world.mark_modified<Sprite>(sprite); },
                                                        [&] { world.set_singleton(Score{number}); },
+                                                       [&] {
+                                                           world.set(sprites[0], Faces{{}, sprite, number % 2});
+                                                       },
                                                        [&] { world.create<Sprite>(); },
                                                        [&] { sprites.size() > 1 ? world.destroy(sprite) : void(); },
                                                        [&] { world.execute_commands(); }};
