@@ -162,7 +162,11 @@ class LintTest(unittest.TestCase):
     def test_the_games_and_a_new_project_come_out_clean(self):
         run(OECS, "new", self.folder / "fresh")
         self.assertEqual(run(OECS, "lint", *(self.folder / "fresh").rglob("*.cpp")), "")
-        self.assertEqual(run(OECS, "lint", "-p", BUILD, *(SOURCE / "games").rglob("*.cpp")), "")
+        games = set((SOURCE / "games").rglob("*.cpp"))
+        if "/games/moths/" not in (BUILD / "compile_commands.json").read_text():
+            print("The moths are left out, because they need EnTT.")
+            games -= set((SOURCE / "games/moths").rglob("*.cpp"))
+        self.assertEqual(run(OECS, "lint", "-p", BUILD, *sorted(games)), "")
 
 
 if __name__ == "__main__":
