@@ -245,6 +245,31 @@ private slots:
         QVERIFY(rowsOf(f.world).contains("units{id: 1, speed: 5}"));
     }
 
+    void aReplayTellsOfEachChangeOnceWhereAnEmptyTableGainedColumns() {
+        Fixture f{"create", "add 2 Health"};
+        const Entity doomed = f.at(2);
+        const oecs::Subscription game = f.world.observe_component<Health>().subscribe([](const oecs::Change&) {});
+        import(f.session, "id\n1\n", byId);
+        f.run({"destroy 3", "tick", "tick"});
+        // The table's first row and the destruction are in one step.
+        oecs::TableImport{oecs::read_tables_from_bytes("id,speed\n2,5\n", "units.csv"), f.world.schema(), byId}.apply(
+            f.world);
+        f.world.destroy(doomed);
+        f.run({"tick"});
+        import(f.session, "id,speed,note\n2,5,slow\n", byId);
+        const QString expected = rowsOf(f.world);
+
+        f.run({"goto 1"});
+        int removals = 0;
+        const oecs::Subscription tool =
+            f.world.observe_component<Health>().as_tool().subscribe([&](const oecs::Change& change) {
+                removals += !change.restored && change.kind == oecs::ChangeKind::ComponentRemoved ? 1 : 0;
+            });
+        f.session.replay_from_here();
+        QCOMPARE(rowsOf(f.world), expected);
+        QCOMPARE(removals, 1);
+    }
+
     void theHistoryShowsTheWorldBeforeAnImportAndBranchesForOneInThePast() {
         Fixture f;
         addHealing(f.session.systems());

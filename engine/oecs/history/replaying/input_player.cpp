@@ -162,12 +162,21 @@ void InputPlayer::feed_entities(const WriteGroup& group, bool same_ids, const st
     });
 }
 
-void InputPlayer::follow_layout(const WriteGroup& group) {
-    const Type* recorded = group.type != nullptr && !is_removal(group.kind) ? &*group.type : nullptr;
-    if (recorded != nullptr && retyped_.contains(recorded->name()) &&
-        !same_layout(state_.schema.type(live_type(*recorded)), *recorded)) {
-        attempt([&] { retype(world_, *recorded); });
-    }
+void InputPlayer::follow_layouts() {
+    // A history knows a layout only by its rows, and a table may have none until some later step.
+    std::set<std::string> unknown = retyped_;
+    history_.visit_outlines(moment_, unknown.empty() ? moment_ : history_.last(), [&](Moment number, const Step& step) {
+        if (number > moment_ && step.kind == StepKind::Load && !step.is_reload()) {
+            return false;
+        }
+        for (const WriteGroup& group : step.writes) {
+            if (group.type != nullptr && !is_removal(group.kind) && unknown.erase(group.type->name()) > 0 &&
+                !same_layout(state_.schema.type(live_type(*group.type)), *group.type)) {
+                attempt([&] { retype(world_, *group.type); });
+            }
+        }
+        return !unknown.empty();
+    });
 }
 
 InputPlayer::OldRows InputPlayer::rows_before_edit(const Step& step) const {
@@ -186,7 +195,6 @@ InputPlayer::OldRows InputPlayer::rows_before_edit(const Step& step) const {
 }
 
 void InputPlayer::feed_components(const WriteGroup& group, const OldRows& before) {
-    follow_layout(group);
     const Column& column = *image_.find(group.number);
     const TypeId type = live_type(*group.type);
     for_each_id(group, image_, [&](std::uint32_t id) {
@@ -401,10 +409,11 @@ void InputPlayer::play_to(Moment moment) {
         const Step step = history_.step(moment_);
         if (step.kind == StepKind::Load && !retyped_by(step.writer).empty()) {
             retyped_.emplace(retyped_by(step.writer));
-            std::ranges::for_each(step.writes, [&](const WriteGroup& group) { follow_layout(group); });
+            follow_layouts();
         } else if (!step.is_input || step.is_reload()) {
             continue;
         } else if (step.kind == StepKind::Load) {
+            follow_layouts();
             restore(history_, moment_ + 1, world_, load);
             renamed_.clear();
         } else if (step.kind == StepKind::Call) {

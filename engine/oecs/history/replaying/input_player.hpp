@@ -61,9 +61,9 @@ private:
     void spare_retargeted(const Step& step);
     /// Unless the world has the `same_ids` as the recording, `before` holds the recorded versions before the step.
     void feed_entities(const WriteGroup& group, bool same_ids, const std::vector<std::uint8_t>& before);
-    /// Gives a type whose columns an import has changed the layout that the recording has, and not that of today's
-    /// code.
-    void follow_layout(const WriteGroup& group);
+    /// Gives each table whose columns an import has changed the layout that the recording has after this step, which
+    /// is a load or such a change. It posts the pending changes, so it must not be done in the middle of an input.
+    void follow_layouts();
     OldRows rows_before_edit(const Step& step) const;
     void feed_components(const WriteGroup& group, const OldRows& before);
     void feed_extras(const StepExtras& extras, std::vector<std::uint64_t> queue);
