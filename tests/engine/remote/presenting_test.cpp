@@ -184,6 +184,30 @@ private Q_SLOTS:
         QCOMPARE(recorder.history().last(), 0U);
     }
 
+    void aSubscriberThatCameLaterHearsItsChangesInAReplay() {
+        World world;
+        world.set_singleton(Score{});
+        SystemGroup systems{world};
+        SystemGroup frame{world, "frame"};
+        frame.set_presents(true);
+        frame.add("cheat", [](World& own) { own.set_singleton(Score{7}); });
+        oecs::Recorder recorder{world};
+        for (int i = 0; i < 2; ++i) {
+            frame.run_logical();
+            systems.run_logical();
+        }
+        recorder.flush();
+
+        World today;
+        const SystemGroup todays{today};
+        std::vector<int> heard;
+        const oecs::Subscription score = today.observe_component<Score>().subscribe([&](const oecs::Change& change) {
+            change.restored ? void() : heard.push_back(today.read_singleton<Score>().points);
+        });
+        QVERIFY(!replay(recorder.history(), today).divergence);
+        QCOMPARE(heard, std::vector{7});
+    }
+
     void whateverItChangesAReplayAgreesWithoutIt() {
         for (std::uint64_t seed = 1; seed <= 20; ++seed) {
             oecs::Random random{seed};

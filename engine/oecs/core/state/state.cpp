@@ -153,8 +153,9 @@ void State::mark(Pool& pool, std::uint32_t word, std::uint64_t bits) {
         return;
     }
     if (listener != nullptr) {
-        // A mark that nothing hears of would only fill the history with a step for every frame drawn.
-        presenting && !wanted && !tracked ? touch(pool, word, bits) : touch_marked(pool, word, bits);
+        touch_marked(pool, word, bits);
+        // A mark that changes nothing and that nothing hears of would fill the history with a step for every frame.
+        touched.of(pool.id()).drops_idle_marks = presenting && !wanted && !tracked;
     }
     if (tracked) {
         progress.unseen.note_marked(pool.id(), word, bits, writer);

@@ -17,6 +17,8 @@ struct Touched {
         IdSet rows;
         /// Those of `rows` that were marked, by hand or by a change of structure.
         IdSet marked;
+        /// Whether only the marks of rows that have changed are worth recording.
+        bool drops_idle_marks = false;
         bool listed = false;
     };
 
@@ -36,6 +38,7 @@ struct Touched {
         for (const TypeId type : types) {
             by_type[type.index()].rows.clear();
             by_type[type.index()].marked.clear();
+            by_type[type.index()].drops_idle_marks = false;
             by_type[type.index()].listed = false;
         }
         types.clear();

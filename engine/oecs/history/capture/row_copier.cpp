@@ -260,12 +260,13 @@ bool RowCopier::copy(bool is_input) {
         const bool needs_marks =
             !is_whole_ && (state_.changes.wakes_game(type) || state_.progress.unseen.tracks_marks(type));
         any_needs_marks = any_needs_marks || needs_marks;
-        const RowsHead::Flag scope = is_whole_ ? RowsHead::IsWhole : is_input ? RowsHead::KeepsMarks : RowsHead::Flag{};
+        const Touched::OfType& rows = touched.by_type[type.index()];
+        const RowsHead::Flag marks = is_input && !rows.drops_idle_marks ? RowsHead::KeepsMarks : RowsHead::Flag{};
+        const RowsHead::Flag scope = is_whole_ ? RowsHead::IsWhole : marks;
         const bool leaves_out_changes = entry.left_out && !is_whole_ && !is_input;
         const RowsHead head{.number = entry.number,
                             .flags = static_cast<std::uint16_t>(scope | (needs_marks ? RowsHead::NeedsMarks : 0) |
                                                                 (leaves_out_changes ? RowsHead::LeavesOutChanges : 0))};
-        const Touched::OfType& rows = touched.by_type[type.index()];
         Page::for_each(head, rows.rows, pool.ids(), rows.marked, [&](Page& page) {
             entry.shadow ? copy_long_rows(entry, pool, page) : copy_short_rows(entry, pool, page);
         });

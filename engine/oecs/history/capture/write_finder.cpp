@@ -289,16 +289,10 @@ void WriteFinder::take(std::string_view record) {
     if (const auto [first, count] = page.present.span(); first + count > versions_.size()) {
         refuse_record();
     }
-    // A link can be changed only in ways that mark it, so a replay could not repeat an unmarked write. One would come
-    // from a group that only presents, whose marks are dropped if nothing hears of them.
-    const PageIds marked = page.marked;
-    if (column_->codec().type().role() == Role::Relationship) {
-        page.marked = page.handed;
-    }
     const PageIds changed =
         column_->codec().is_long() ? take_long_rows(page, kept, in) : take_short_rows(page, kept, in);
     if (page.is(RowsHead::KeepsMarks)) {
-        ((kept & marked) - changed).for_each([&](std::uint32_t id) {
+        ((kept & page.marked) - changed).for_each([&](std::uint32_t id) {
             if (marks_.empty() || marks_.back().first != head.number) {
                 marks_.emplace_back(head.number, std::vector<std::uint32_t>{});
             }
