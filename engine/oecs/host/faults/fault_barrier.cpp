@@ -171,13 +171,13 @@ FaultBarrier::FaultBarrier(World& world, std::function<bool(const void* code)> c
     parts_->world = state.weak_from_this();
     parts_->covers = std::move(covers);
     state.guard = parts_.get();
+    // Finding the thread's stack takes milliseconds in a large program, which the first system would be blamed for.
+    detail::GuardedThread::enrol();
 }
 
 FaultBarrier::FaultBarrier(SystemGroup& systems) : FaultBarrier(systems.world(), {}) {
     // The group asks its world's guard for stacks, so nothing of this barrier has to be given to it.
     systems.keep_errors();
-    // Finding the thread's stack takes milliseconds in a large program, which the first system would be blamed for.
-    detail::GuardedThread::enrol();
 }
 
 FaultBarrier::~FaultBarrier() {
