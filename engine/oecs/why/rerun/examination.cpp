@@ -168,6 +168,8 @@ private:
         point_ = surveyed_.point;
         ranges_ = surveyed_.is_store ? surveyed_.ranges : WatchedRanges{};
         survey([this] {
+            // The reads after the write could take the room of those before it, which are the candidates for inputs.
+            survey_.want_only_reads(point_.reads);
             survey_.at_clock(point_.clock, [this] {
                 sighting_.last_call.take();
                 watch_stores(ranges_, sighting_.store);
@@ -232,14 +234,6 @@ private:
         }
     }
 
-    // The reads after the write may have taken the room of those before it. Only now is it known where they begin.
-    void list_candidates(std::optional<Candidates>& candidates) {
-        if (surveyed_.read_count > std::max<std::size_t>(SurveyResult::most_reads, surveyed_.point.reads)) {
-            survey([this] { survey_.want_only_reads(surveyed_.point.reads); });
-        }
-        candidates.emplace(state_, request_, surveyed_, gate_.command());
-    }
-
     // A cache that the step can fill for itself is emptied, so that what goes into it is seen to be read.
     void empty_caches(std::optional<Candidates>& candidates) {
         const CandidateSet caches = candidates->where(is_cache);
@@ -247,13 +241,15 @@ private:
         if (!caches.empty() && request_.cache.empty() && try_with(empty) == TrialOutcome::Same) {
             empty();
             survey([] {});
-            list_candidates(candidates);
+            if (surveyed_.read_count > SurveyResult::most_reads) {
+                survey([this] { survey_.want_only_reads(surveyed_.point.reads); });
+            }
+            candidates.emplace(state_, request_, surveyed_, gate_.command());
         }
     }
 
     void find_inputs() {
-        std::optional<Candidates> candidates;
-        list_candidates(candidates);
+        std::optional<Candidates> candidates{std::in_place, state_, request_, surveyed_, gate_.command()};
         if (try_with([] {}) != TrialOutcome::Same) {
             throw Obstructed{TraceObstacle::DoesNotRepeat,
                              "The game does not repeat: the step writes another value each time it is run."};
