@@ -18,7 +18,7 @@ std::string size_text(double bytes) {
     for (; bytes >= 999.5 && unit + 1 < std::size(units); ++unit) {
         bytes /= 1000;
     }
-    return fmt::format("{:.3g} {}", bytes, units[unit]);
+    return bytes < 1 ? fmt::format("{:.2f} B", bytes) : fmt::format("{:.3g} {}", bytes, units[unit]);
 }
 
 void print_line(std::string_view name, const std::string& text) {
@@ -52,7 +52,11 @@ Status describe_recording(const std::string& file, const std::string& game) {
     print_line("game", game_text(history.game()));
     print_line("ticks", fmt::format("{} to {}", first, last));
     print_line("steps", std::to_string(history.last() - history.first()));
-    print_line("size", fmt::format("{}, or {} a tick", size_text(size), size_text(size / ticks)));
+    // The file also holds the backlog, if it was not finished, and any branches.
+    print_line("size", size_text(size));
+    if (usage.tick_bytes > 0) {
+        print_line("a tick", size_text(usage.tick_bytes));
+    }
     print_line("keyframes",
                fmt::format("{}, which take {}", usage.keyframes, size_text(static_cast<double>(usage.keyframe_bytes))));
     for (const auto& [from, to] : history.light_parts()) {

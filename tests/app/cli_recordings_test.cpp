@@ -4,6 +4,8 @@
 #include <oecs/history/recorder.hpp>
 #include <oecs/history/recording_file.hpp>
 
+#include <QRegularExpression>
+
 class CliRecordingsTest : public QObject, CliFixture {
     Q_OBJECT
 
@@ -67,6 +69,33 @@ private slots:
                  run("blackjack", {"set singleton Autoplay.enabled=true", "tick 20"}, {"--dump"}).out);
         QCOMPARE(run("killed.oecsrec", {"tick 2"}).status, 0);
         QCOMPARE(oecs({"replay", "killed.oecsrec"}).status, 0);
+    }
+
+    void infoGivesTheBytesOfATickWhetherOrNotTheRunWasKilled() {
+        const QString autoplay = "set singleton Autoplay.enabled=true";
+        const auto bytesOfTick = [&](const QString& file) {
+            const QString said = oecs({"info", file}).out;
+            return QRegularExpression{R"(\na tick +([\d.]+) B\n)"}.match(said).captured(1).toDouble();
+        };
+        QCOMPARE(run("blackjack", {autoplay, "tick 20000"}, {"--record", "whole.oecsrec"}).status, 0);
+        const Outcome info = oecs({"info", "whole.oecsrec"});
+        QCOMPARE(info.status, 0);
+        QVERIFY2(info.out.startsWith("game       blackjack\nticks      0 to 20000\n"), qPrintable(info.out));
+        QVERIFY2(info.out.contains(" 0.00 B     0%  blackjack::Autoplay\n"), qPrintable(info.out));
+        const double whole = bytesOfTick("whole.oecsrec");
+        const double share = whole * 20000 / static_cast<double>(read("whole.oecsrec").size());
+        QVERIFY2(share > 0.9 && share < 1.01, qPrintable(info.out));
+
+        QProcess process;
+        process.setWorkingDirectory(folder->path());
+        process.start(OECS_PROGRAM,
+                      {"run", "blackjack", "-e", autoplay, "-e", "tick 100000000", "--record", "long.oecsrec"});
+        // The first 8 MiB are the backlog.
+        QTRY_VERIFY_WITH_TIMEOUT(QFileInfo{folder->filePath("long.oecsrec")}.size() > 9'000'000, 60'000);
+        process.kill();
+        QVERIFY(process.waitForFinished());
+        const double killed = bytesOfTick("long.oecsrec");
+        QVERIFY2(killed > whole * 0.7 && killed < whole * 1.3, qPrintable(QString::number(killed)));
     }
 
     void aTornRecordingWarnsAndABadOneIsRefused() {

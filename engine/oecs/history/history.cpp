@@ -257,8 +257,12 @@ HistoryUsage History::usage(const Progress& progress, bool checks_all) const {
         }
     };
     double done = 0;
+    std::uint64_t stored_bytes = 0;
+    std::uint64_t stored_tick = 0;
     for (const std::shared_ptr<Block>& block : steps.blocks()) {
         const detail::BlockHead head = block->stored_head();
+        stored_bytes += head.stored_size();
+        stored_tick = std::max(stored_tick, head.most_tick);
         const bool is_keyframe = head.is_keyframe();
         usage.disk_bytes += block->memory_bytes() == 0 ? head.stored_size() : 0;
         usage.keyframe_bytes += is_keyframe ? head.stored_size() : 0;
@@ -276,6 +280,9 @@ HistoryUsage History::usage(const Progress& progress, bool checks_all) const {
             steps.note_damage(cause);
         }
         detail::report_progress({.progress = progress}, ++done / static_cast<double>(steps.blocks().size()));
+    }
+    if (stored_tick > tick_at(first())) {
+        usage.tick_bytes = static_cast<double>(stored_bytes) / static_cast<double>(stored_tick - tick_at(first()));
     }
     add(steps.open_outlines());
     for (const auto& [name, bytes] : written) {

@@ -44,6 +44,9 @@ struct HistoryUsage {
     /// How many of the bytes on disk and in memory are keyframes, and how many keyframes there are.
     std::uint64_t keyframe_bytes = 0;
     std::uint64_t keyframes = 0;
+    /// What a tick takes on average once it is compressed, with its share of the keyframes. The newest steps are not
+    /// compressed yet, and do not count; it is 0 if there are no others.
+    double tick_bytes = 0;
     /// How much the steps wrote to each type before it was compressed, largest first. Light parts count too.
     std::vector<Written> written{};
 };
