@@ -218,6 +218,42 @@ private Q_SLOTS:
         QCOMPARE(found, QStringList{});
     }
 
+    void aMarkThatComesAfterTheObserverHasLeftIsNotForgotten() {
+        World world;
+        const Entity entity = world.create<Name>();
+        Subscription game = world.observe_component<Name>().subscribe([](const Change&) {});
+        world.post_changes();
+        Recorder recorder{world};
+        QStringList found;
+        recorder.on_finding([&](const Finding& finding) { found << QString::fromStdString(finding.message); });
+        world.get<Name>(entity).text = "first";
+        recorder.flush();
+        game = {};
+        world.set(entity, Name{"second"});
+        world.post_changes();
+        recorder.flush();
+        QCOMPARE(found, QStringList{});
+        QCOMPARE(trace(recorder.history(), entity, "oecs::Name"),
+                 R"(outside Name.text "">"first"?; outside Name.text "first">"second")");
+    }
+
+    void moreUnmarkedWritesThanAreKeptForAPostDoNotStopTheRecording() {
+        World world;
+        const Entity entity = world.create<Name>();
+        const auto game = world.observe_component<Name>().subscribe([](const Change&) {});
+        world.post_changes();
+        Recorder recorder{world};
+        QStringList found;
+        recorder.on_finding([&](const Finding& finding) { found << QString::fromStdString(finding.message); });
+        for (const char letter : std::string_view{"abcdef"}) {
+            world.get<Name>(entity).text.assign(std::size_t{12} << 20U, letter);
+            recorder.flush();
+        }
+        world.post_changes();
+        recorder.flush();
+        QVERIFY2(!found.empty() && found.filter("without marking it") == found, qPrintable(found.join('\n')));
+    }
+
     void aNanIsFoundOnceWhereItAppears() {
         GameInstance game{"arena", 2};
         Recorder recorder{game.world()};

@@ -6,6 +6,13 @@
 
 namespace oecs::detail {
 
+namespace {
+
+// A program may never post, so only this much of its unmarked writes is kept.
+constexpr std::size_t most_waiting_bytes = std::size_t{64} << 20U;
+
+} // namespace
+
 std::optional<Finding> finding_of(const History& history, Moment holder, const StepFinding& kept) {
     if (kept.steps_back > holder - history.first()) {
         return std::nullopt;
@@ -61,8 +68,13 @@ void FindingWatch::note_marks(std::uint32_t number, const PageIds& marked) {
     marked.add_to(marked_[number]);
 }
 
+void FindingWatch::stop_watching(std::uint32_t number) {
+    if (marked_.erase(number) > 0) {
+        std::erase_if(unmarked_, [&](const auto& waiting) { return waiting.second.number == number; });
+    }
+}
+
 void FindingWatch::note_step(Moment number, Span<const WriteGroup> writes) {
-    constexpr std::size_t most_waiting_bytes = std::size_t{64} << 20U; // a program may never post
     for (const WriteGroup& group : writes) {
         if (!group.marked && marked_.contains(group.number) && unmarked_bytes_ < most_waiting_bytes) {
             unmarked_.emplace_back(number, group);
@@ -71,11 +83,13 @@ void FindingWatch::note_step(Moment number, Span<const WriteGroup> writes) {
     }
 }
 
-// A row that was never marked has had only unmarked writes since, so it is followed back through those.
+// A row that was never marked has had only unmarked writes since, so it is followed back through those if all of
+// them were kept.
 std::string FindingWatch::changed_field(std::size_t index, std::uint32_t id) {
     constexpr std::size_t most_followed = 256;
     const std::uint32_t number = unmarked_[index].second.number;
-    if (unmarked_.size() - index > most_followed || !image_.find(number)->ids().contains(id)) {
+    if (unmarked_bytes_ >= most_waiting_bytes || unmarked_.size() - index > most_followed ||
+        !image_.find(number)->ids().contains(id)) {
         return {};
     }
     const RowCodec& codec = plain_codec(number);

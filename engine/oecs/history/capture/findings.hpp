@@ -18,6 +18,8 @@ public:
     void note_nan(std::uint32_t number, Entity entity, std::optional<std::string_view> before, std::string_view after);
     /// It has marked these rows of a type whose marks the game depends on.
     void note_marks(std::uint32_t number, const PageIds& marked);
+    /// It was handed rows of a type whose marks the game does not depend on, or no longer does.
+    void stop_watching(std::uint32_t number);
     /// It has become the step of that number, with these writes.
     void note_step(Moment number, Span<const WriteGroup> writes);
     /// A post begins, so a mark that has not come by now is forgotten. `next` is the number of the next step.

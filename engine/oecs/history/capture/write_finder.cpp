@@ -280,8 +280,9 @@ void WriteFinder::take(std::string_view record) {
     const PageIds was = page.handed & column_->ids();
     const PageIds kept = has_replaced_ ? (was & page.present) - replaced_ : was & page.present;
     remove_rows(page, was - kept);
-    if (findings_ != nullptr && page.is(RowsHead::NeedsMarks)) {
-        findings_->note_marks(head.number, page.marked);
+    if (findings_ != nullptr) {
+        page.is(RowsHead::NeedsMarks) ? findings_->note_marks(head.number, page.marked)
+                                      : findings_->stop_watching(head.number);
     }
     if (page.present.empty()) {
         return;
