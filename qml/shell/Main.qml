@@ -15,17 +15,8 @@ T.ApplicationWindow {
     title: document.isOpen ? document.title + (document.modified ? " *" : "") + " – oecs" : "oecs"
     color: Theme.window
     font: Theme.font
-    // Only Qt's stand-in for the platform's file dialog takes its colours from here.
-    palette {
-        window: Theme.raised
-        windowText: Theme.text
-        base: Theme.panel
-        text: Theme.text
-        button: Theme.hover
-        buttonText: Theme.text
-        highlight: Theme.selection
-        highlightedText: Theme.text
-    }
+    // Only Qt's stand-in for the platform's file dialog uses the palette. Parts of it are white in any theme.
+    palette.highlightedText: "black"
     onClosing: close => {
         inspector.work.cancel();
         if ((document.modified || inspector.remote.holdsUnsavedHistory()) && !mayClose) {
