@@ -6,6 +6,7 @@
 #include <oecs/types/span.hpp>
 
 #include <algorithm>
+#include <bit>
 
 namespace oecs::detail {
 
@@ -48,7 +49,13 @@ Proxy proxy_in(const TypeDescription& owner, const Entry& entry) {
     if (entry.is_bit_field) {
         const Room room{owner, 0xFF};
         proxy.convert(room.bytes(), nullptr, true);
-        proxy.layout = std::hash<std::string_view>{}({reinterpret_cast<const char*>(room.bytes()), owner.size}) | 1U;
+        for (std::size_t byte = owner.size; byte-- > 0;) {
+            if (const auto cleared = static_cast<unsigned char>(~room.bytes()[byte]); cleared != 0) {
+                proxy.bit_count = static_cast<unsigned char>(proxy.bit_count + std::popcount(cleared));
+                proxy.first_bit = static_cast<unsigned>(byte * 8) + static_cast<unsigned>(std::countr_zero(cleared));
+            }
+        }
+        proxy.layout = std::size_t{proxy.first_bit} << 8U | proxy.bit_count;
     }
     return proxy;
 }

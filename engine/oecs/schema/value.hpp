@@ -87,6 +87,8 @@ public:
     }
     /// Whether the view is of a proxy's copy, or of a part of one.
     [[nodiscard]] bool is_proxied() const { return copy_ != nullptr; }
+    /// For such a view, returns the outermost proxy and the address of what it stands for.
+    [[nodiscard]] std::pair<detail::Proxy, const void*> held() const;
     /// For the view of a whole proxy's copy, returns one of a new copy, which shows what the held part has made of it.
     [[nodiscard]] ValueView reread() const;
     /// Whether both are containers in which each position has an element of one type.

@@ -78,6 +78,14 @@ void ValueView::make_copy(const detail::Proxy& proxy) {
     data_ = copy_->saved.data();
 }
 
+std::pair<detail::Proxy, const void*> ValueView::held() const {
+    const detail::ProxyCopy* outermost = copy_.get();
+    while (outermost->outer) {
+        outermost = outermost->outer.get();
+    }
+    return {outermost->proxy, outermost->held};
+}
+
 ValueView ValueView::reread() const {
     const bool is_whole = copy_ != nullptr && type_ == &copy_->saved.type() && data_ == copy_->saved.data();
     return is_whole ? part(*type_, copy_->proxy, copy_->held) : *this;

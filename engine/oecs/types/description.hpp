@@ -86,10 +86,14 @@ using Describe = const TypeDescription& (*)();
 struct Proxy {
     /// Assigns the part at `held` to `saved` or, with `to_held`, the other way round. It is null if there is no proxy.
     void (*convert)(void* held, void* saved, bool to_held) = nullptr;
-    /// Two proxies for one saved type lie alike in memory only if this is equal.
+    /// Two proxies for one saved type lie alike in memory only if this is equal. But for a bit-field, it is the size of
+    /// the held type.
     size_t layout = 0;
     /// Whether the held type is the game's own, so that the next build may lay it out in another way.
     bool is_opaque = false;
+    /// For a field of a Type that is a bit-field, these tell which bits of its struct it takes.
+    unsigned char bit_count = 0;
+    unsigned first_bit = 0;
 
     constexpr explicit operator bool() const { return convert != nullptr; }
 };

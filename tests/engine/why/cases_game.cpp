@@ -2,10 +2,12 @@
 
 #include <oecs/oecs.hpp>
 
+#include <bitset>
 #include <cmath>
 #include <cstdlib>
 #include <map>
 #include <random>
+#include <set>
 
 namespace cases {
 
@@ -139,6 +141,24 @@ struct Dice {
 };
 OECS_COMPONENT(Dice, engine, roll);
 
+struct Loot {
+    std::string name;
+    int count = 0;
+};
+OECS_STRUCT(Loot, name, count);
+
+/// Its first fields are seen only through copies, and share their bytes with their neighbours.
+struct Chest {
+    std::set<int> keys;
+    std::bitset<8> locks;
+    unsigned low : 3 = 0;
+    unsigned wide : 18 = 0;
+    unsigned high : 3 = 0;
+    std::vector<Loot> loot;
+    int last = 0;
+};
+OECS_COMPONENT(Chest, keys, locks, low, wide, high, loot, last);
+
 struct Tally {
     int runs = 0;
 
@@ -216,6 +236,27 @@ void keep_books(World& world) {
     }
 }
 
+// It keeps the compiler from joining the stores on either side of it.
+void settle() {
+    asm volatile("" ::: "memory");
+}
+
+void fill_chest(World& world) {
+    auto& chest = world.get_singleton<Chest>();
+    const int time = now(world);
+    chest.keys.insert(time); // key
+    settle();
+    chest.locks.flip(2); // lock
+    settle();
+    ++chest.wide; // widen
+    settle();
+    ++chest.low; // lower
+    settle();
+    ++chest.high;                         // raise
+    chest.loot.push_back({"coin", time}); // loot
+    chest.last = time;
+}
+
 void kindle(World& world, oecs::EditBuffer& edits) {
     for (auto [entity, spark] : world.select<const Spark>()) {
         edits.destroy(entity); // quench
@@ -290,6 +331,9 @@ public:
         systems.add("point", point);
         systems.add("roll", [](oecs::Singleton<Dice> dice) { dice->roll = static_cast<unsigned>(dice->engine()); });
         systems.add<Tally>();
+        if (is_built_as("hoarding")) {
+            systems.add("fill_chest", fill_chest);
+        }
         systems.set_threads(2);
     }
 
@@ -303,6 +347,7 @@ public:
         world.set_singleton(Gauge{.top = 1});
         world.set_singleton(Needle{});
         world.set_singleton(Dice{});
+        is_built_as("hoarding") ? world.set_singleton(Chest{}) : void();
         const Entity seeker = world.create<Seeker, Place>();
         const Entity knight = world.create<Purse>();
         world.add(knight, Sword{world.create<Health, Shield>(), 7});

@@ -113,6 +113,18 @@ private Q_SLOTS:
         QVERIFY(answer.is_complete);
     }
 
+    void aFieldHasItsOwnLineAndNotThatOfANeighbourOrAConstructor() {
+        const auto built = building_as("hoarding");
+        const Played game;
+        std::string lines;
+        for (const char* field : {"keys", "keys[1]", "locks", "wide", "low", "high", "loot[1].count"}) {
+            const Cause write = game.write(singletons, "Chest", field);
+            const WhyAnswer answer = game.why().explain(write, oecs::Why::Reach::Place);
+            lines += comment_at(answer.place()) + answer.note + ' ';
+        }
+        COMPARE_TEXT(lines, "key key lock widen lower raise loot ");
+    }
+
     void anEventLeadsToWhoeverEmittedIt() {
         const Played game;
         const WhyAnswer blow = game.why().explain(input_named(game.ask(4, "Health"), "Struck.damage"));

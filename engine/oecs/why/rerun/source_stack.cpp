@@ -23,6 +23,18 @@ bool is_the_games(const SourceFrame& frame) {
            !has_any(frame.file, {"/include/c++/", "/glm/", "/libsanitizer/"});
 }
 
+// A constructor or an assignment is often written by the compiler, and then has the line of its class.
+bool makes_or_assigns(const SourceFrame& frame) {
+    const std::string head = frame.function.substr(0, frame.function.rfind('('));
+    const std::size_t cut = head.rfind("::");
+    if (cut == std::string::npos) {
+        return false;
+    }
+    const std::string name = head.substr(cut + 2);
+    const std::string owner = "::" + head.substr(0, std::min(cut, head.find('<')));
+    return name == "operator=" || owner.ends_with("::" + name);
+}
+
 } // namespace
 
 void describe_stack(const CallStack& stack, const CallStack& base, RerunAnswer& answer) {
@@ -36,7 +48,9 @@ void describe_stack(const CallStack& stack, const CallStack& base, RerunAnswer& 
             answer.stack.push_back(std::move(frame));
         }
     }
-    const auto own = std::ranges::find_if(answer.stack, is_the_games);
+    const auto is_telling = [](const SourceFrame& frame) { return is_the_games(frame) && !makes_or_assigns(frame); };
+    const auto telling = std::ranges::find_if(answer.stack, is_telling);
+    const auto own = telling != answer.stack.end() ? telling : std::ranges::find_if(answer.stack, is_the_games);
     answer.own_frame = static_cast<std::size_t>(own - answer.stack.begin());
     if (own == answer.stack.end()) {
         answer.note = "The line is not known: the code has no line table there. Compile the game with -g.";

@@ -22,6 +22,23 @@ WatchedBytes bit_of(const IdSet& ids, std::uint32_t id) {
             static_cast<std::uint8_t>(1U << id % 8)};
 }
 
+// A bit-field may share its first and its last byte with other fields.
+void watch_proxied(const Proxy& proxy, const void* address, WatchedRanges& ranges) {
+    if (proxy.bit_count == 0) {
+        ranges[1] = {address, std::min(proxy.layout, most_watched_bytes)};
+        return;
+    }
+    const auto* first = static_cast<const std::byte*>(address) + proxy.first_bit / 8;
+    const unsigned last_bit = proxy.first_bit % 8 + proxy.bit_count - 1;
+    const auto from_first = static_cast<std::uint8_t>(0xFFU << proxy.first_bit % 8);
+    const auto up_to_last = static_cast<std::uint8_t>(0xFFU >> (7 - last_bit % 8));
+    ranges[1] = {first, 1, last_bit < 8 ? static_cast<std::uint8_t>(from_first & up_to_last) : from_first};
+    if (last_bit >= 8) {
+        ranges[2] = {first + 1, last_bit / 8 - 1};
+        ranges[3] = {first + last_bit / 8, 1, up_to_last};
+    }
+}
+
 } // namespace
 
 Pool* Subject::pool() {
@@ -93,10 +110,10 @@ WatchedRanges Subject::ranges() {
     if (request_.kind != CauseKind::Value || !row()) {
         return ranges;
     }
-    // A part that is gone, or is seen only through a copy, has changed somewhere in what holds it.
+    // A part that is gone has changed somewhere in what held it.
     ValueView held = part_of(row());
     for (std::string field = request_.field;
-         !held || held.is_proxied() || (held.kind() == Kind::Bool && !path_->offset());) {
+         !held || (held.kind() == Kind::Bool && !held.is_proxied() && !path_->offset());) {
         const std::size_t cut = field.find_last_of(".[");
         field.resize(cut == std::string::npos ? 0 : cut);
         try {
@@ -104,9 +121,14 @@ WatchedRanges Subject::ranges() {
         } catch (const Error&) {
             continue; // the cut fell within a key
         }
-        if (field.empty() || (held && !held.is_proxied())) {
+        if (field.empty() || held) {
             break;
         }
+    }
+    if (held.is_proxied()) {
+        const auto [proxy, address] = held.held();
+        watch_proxied(proxy, address, ranges);
+        return ranges;
     }
     ranges[1] = {held.data(), std::min(held.type().size(), most_watched_bytes)};
     if (held.kind() == Kind::Text) {

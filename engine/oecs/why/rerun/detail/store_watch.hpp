@@ -12,7 +12,7 @@ struct WatchedBytes {
     std::size_t size = 0;
     std::uint8_t mask = 0xFF;
 };
-using WatchedRanges = std::array<WatchedBytes, 3>;
+using WatchedRanges = std::array<WatchedBytes, 4>;
 
 /// Addresses of code, innermost first. Each lies within its call or, for a store, is that of the instruction.
 struct CallStack {
