@@ -153,7 +153,11 @@ void Converter::convert(ValueRef to, ValueView from, Place place) {
 
 void Converter::convert_proxied(ValueRef to, ValueView from, Place place) {
     try {
-        to.write_at_once([&](ValueRef saved) { convert(std::move(saved), from, place); });
+        const bool is_set = to.kind() == Kind::List && is_sequence(from.kind()) &&
+                            to.type().element().kind() < Kind::Struct && !to.held().first.is_opaque;
+        to.write_at_once([&](ValueRef saved) {
+            is_set ? convert_set(std::move(saved), from, place) : convert(std::move(saved), from, place);
+        });
     } catch (const Error&) {
         warn(place, Loss::Refused, to.type(), from.type());
         return;
@@ -258,6 +262,31 @@ void Converter::convert_sequence(ValueRef to, ValueView from, Place place) {
     }
 }
 
+Converter::Trial Converter::try_key(ValueRef to, ValueView from, Place place) {
+    warning_index_.clear();
+    warnings_.clear();
+    convert(std::move(to), std::move(from), place);
+    for (const auto& [key, index] : warning_index_) {
+        if (const Loss loss = std::get<Loss>(key);
+            loss == Loss::Retyped || loss == Loss::Unfit || loss == Loss::Refused || loss == Loss::UnknownEnumerator) {
+            return {.is_lost = true, .enumerator = std::get<std::string_view>(key)};
+        }
+    }
+    return {.is_exact = warnings_.empty()};
+}
+
+// An element that falls back to its default would be one that the set never had, so it is dropped.
+void Converter::convert_set(ValueRef to, ValueView from, Place place) {
+    to.clear();
+    Converter trying;
+    for (std::size_t i = 0; i < from.size(); ++i) {
+        Value element{to.type().element()};
+        const Trial trial = trying.try_key(element.ref(), from.element(i), place);
+        trial.is_lost ? warn(place, Loss::Shortened, to.type(), from.type(), trial.enumerator)
+                      : convert(to.append(), from.element(i), place);
+    }
+}
+
 // A key that falls back to its default would name another entry, so its own is dropped.
 void Converter::convert_map(ValueRef to, ValueView from, Place place) {
     const auto add_if_new = [&](ValueView key, ValueView old_value) {
@@ -267,26 +296,19 @@ void Converter::convert_map(ValueRef to, ValueView from, Place place) {
         }
         return to.size() > before;
     };
-    const auto is_default = [](const auto& warning) {
-        const Loss loss = std::get<Loss>(warning.first);
-        return loss == Loss::Retyped || loss == Loss::Unfit || loss == Loss::Refused || loss == Loss::UnknownEnumerator;
-    };
     to.clear();
-    Converter trial;
+    Converter trying;
     std::size_t reported = 0;
     std::vector<std::tuple<Value, ValueView, ValueView>> inexact;
     for (const auto& [old_key, old_value] : from.entries()) {
         Value key{to.type().key()};
-        trial.warning_index_.clear();
-        trial.warnings_.clear();
-        trial.convert(key.ref(), old_key, place);
-        const auto lost = std::ranges::find_if(trial.warning_index_, is_default);
-        if (trial.warnings_.empty()) {
+        const Trial trial = trying.try_key(key.ref(), old_key, place);
+        if (trial.is_exact) {
             add_if_new(key, old_value);
-        } else if (lost == trial.warning_index_.end()) {
+        } else if (!trial.is_lost) {
             inexact.emplace_back(std::move(key), old_key, old_value);
-        } else if (const auto enumerator = std::get<std::string_view>(lost->first); !enumerator.empty()) {
-            warn(place, Loss::Shortened, to.type(), from.type(), enumerator);
+        } else if (!trial.enumerator.empty()) {
+            warn(place, Loss::Shortened, to.type(), from.type(), trial.enumerator);
             ++reported;
         }
     }
@@ -397,7 +419,9 @@ void Converter::warn(Place place, Loss loss, const Type& to, const Type& from, s
         break;
     case Loss::Shortened:
         text += detail.empty() ? change + ", so some elements are dropped"
-                               : "the key \"" + std::string{detail} + "\" no longer exists, so its entry is dropped";
+                : to.kind() == Kind::List
+                    ? "\"" + std::string{detail} + "\" no longer exists, so that element is dropped"
+                    : "the key \"" + std::string{detail} + "\" no longer exists, so its entry is dropped";
         break;
     case Loss::UnknownEnumerator:
         text += to.name() + " no longer has \"" + std::string{detail} + "\", so the field has its default";

@@ -41,6 +41,12 @@ private:
         const Type* owner;
         const Field* field;
     };
+    /// What becomes of a key. One that is lost would be left at its default, perhaps for want of that enumerator.
+    struct Trial {
+        bool is_exact = false;
+        bool is_lost = false;
+        std::string_view enumerator{};
+    };
     using Pairing = std::vector<std::optional<std::size_t>>;
 
     void convert(ValueRef to, ValueView from, Place place);
@@ -50,6 +56,9 @@ private:
     void convert_struct(ValueRef to, ValueView from, Place place);
     void convert_links(ValueRef to, ValueView from, Place place);
     void convert_sequence(ValueRef to, ValueView from, Place place);
+    /// Converts a key, and forgets the warnings from before it.
+    Trial try_key(ValueRef to, ValueView from, Place place);
+    void convert_set(ValueRef to, ValueView from, Place place);
     void convert_map(ValueRef to, ValueView from, Place place);
     void convert_enumerator(ValueRef to, ValueView from, Place place);
     void convert_unnamed(ValueRef to, ValueView from, Place place);

@@ -5,6 +5,8 @@
 #include <oecs/schema/convert.hpp>
 #include <oecs/schema/value_text.hpp>
 
+#include <set>
+
 using namespace oecs;
 using namespace sample;
 using support::ids_of;
@@ -297,6 +299,18 @@ private slots:
         const TypeRef suit = TypeBuilder::enumeration("deck::Suit").enumerator("Cups", 0).enumerator("Oak", 1).build();
         COMPARE_TEXT(converted(*map_of(*suit, number), "{Cups: 1, Oak: 2}", type_of<std::map<deck::Suit, int>>()),
                      R"({Hearts: 1} | T.f: the key "Oak" no longer exists, so its entry is dropped)");
+    }
+
+    void aSetGainsNoElementInThePlaceOfOneThatIsLost() {
+        const TypeRef suit = TypeBuilder::enumeration("deck::Suit").enumerator("Cups", 0).enumerator("Oak", 1).build();
+        Value old{*list_of(*suit)};
+        parse_value(old.ref(), "[Cups, Oak]");
+        std::set<deck::Suit> suits;
+        detail::Converter converter;
+        converter.convert(ValueRef::of(suits), old);
+        QVERIFY(suits == std::set{deck::Suit::Hearts});
+        QCOMPARE(converter.warnings().size(), 1U);
+        QVERIFY(converter.warnings()[0].ends_with(R"("Oak" no longer exists, so that element is dropped)"));
     }
 
     void aRunTimeTypeNeedsNamesPartsThatFitAndASaneSize() {
