@@ -35,18 +35,19 @@ Value detached_copy(ValueView value) {
     return copy;
 }
 
-void replace_entities(ValueRef value, const std::function<Entity(Entity)>& replace) {
+std::size_t replace_entities(ValueRef value, const std::function<Entity(Entity)>& replace) {
     const Type& type = value.type();
+    std::size_t dropped = 0;
     if (!type.has_entities()) {
-        return;
+        return dropped;
     }
     if (value.is_proxied()) {
-        value.write_at_once([&](ValueRef saved) { replace_entities(std::move(saved), replace); });
+        value.write_at_once([&](ValueRef saved) { dropped = replace_entities(std::move(saved), replace); });
     } else if (type.kind() == Kind::Entity) {
         value.set_entity(replace(value.as_entity()));
     } else if (type.kind() == Kind::Struct) {
         for (std::size_t i = 0; i < type.fields().size(); ++i) {
-            replace_entities(value.field(i), replace);
+            dropped += replace_entities(value.field(i), replace);
         }
     } else if (type.kind() == Kind::Map) {
         Value replaced{type};
@@ -55,14 +56,16 @@ void replace_entities(ValueRef value, const std::function<Entity(Entity)>& repla
             replace_entities(key.ref(), replace);
             ValueRef entry = replaced.ref().insert(key);
             entry.assign(old_value);
-            replace_entities(entry, replace);
+            dropped += replace_entities(entry, replace);
         }
+        dropped += value.size() - replaced.view().size();
         value.assign(replaced);
     } else {
         for (std::size_t i = 0; i < value.size(); ++i) {
-            replace_entities(value.element(i), replace);
+            dropped += replace_entities(value.element(i), replace);
         }
     }
+    return dropped;
 }
 
 } // namespace oecs::detail

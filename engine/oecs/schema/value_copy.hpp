@@ -11,7 +11,8 @@ void assign_fields(ValueRef to, ValueView from);
 /// A copy that shares nothing with `value`: a managed object becomes a new one with the same described fields.
 Value detached_copy(ValueView value);
 
-/// Replaces every Entity in `value`, at any depth and in map keys too, with what `replace` returns for it.
-void replace_entities(ValueRef value, const std::function<Entity(Entity)>& replace);
+/// Replaces every Entity in `value`, at any depth and in map keys too, with what `replace` returns for it. Of the
+/// entries whose keys become equal, the last is kept. Returns how many others there were.
+std::size_t replace_entities(ValueRef value, const std::function<Entity(Entity)>& replace);
 
 } // namespace oecs::detail

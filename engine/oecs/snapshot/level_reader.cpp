@@ -41,14 +41,16 @@ void Level::check_rows(const Pool& pool) {
     const ReverseIndex* const earlier = known ? state_of(world_).tables.pool(known).links() : nullptr;
     const double shift = earlier != nullptr ? earlier->next_order(Entity::singleton.id()) - 1 : 0;
     std::size_t lost = 0;
+    std::size_t dropped = 0;
     pool.ids().for_each([&](std::uint32_t id) {
         if (id == Entity::singleton.id()) {
             return;
         }
         const ValueRef row{type, pool.row(id)};
-        replace_entities(row, [&](Entity handle) {
-            lost += handle && !read_.is_alive(handle) ? 1 : 0;
-            return handle;
+        dropped += replace_entities(row, [&](Entity handle) {
+            const bool leads_out = handle && !read_.is_alive(handle);
+            lost += leads_out ? 1 : 0;
+            return leads_out ? Entity::null : handle;
         });
         if (shift > 0) {
             if (const LinkList links{row}; links.find(Entity::singleton)) {
@@ -59,6 +61,11 @@ void Level::check_rows(const Pool& pool) {
     if (lost > 0) {
         warnings_.push_back(type.name() + ": a handle that led out of the level is now null" +
                             (lost > 1 ? " (" + std::to_string(lost) + " values)" : ""));
+    }
+    if (dropped > 0) {
+        warnings_.push_back(type.name() +
+                            ": a map has room for one null key, so other entries whose keys led out are dropped" +
+                            (dropped > 1 ? " (" + std::to_string(dropped) + " values)" : ""));
     }
 }
 

@@ -3,6 +3,7 @@
 #include <QTemporaryDir>
 
 #include <fstream>
+#include <map>
 
 using namespace oecs;
 using namespace sample;
@@ -17,6 +18,11 @@ struct Castle : Game {
     void upgrade(WorldSnapshot& snapshot) const override { snapshot.entities.at(0).set(Health{2}); }
 };
 OECS_GAME(Castle, "castle");
+
+struct Grudges {
+    std::map<Entity, int> against;
+};
+OECS_COMPONENT(Grudges, against);
 
 struct Enter {
     std::string file;
@@ -68,6 +74,18 @@ private slots:
         world.commands().enqueue(Enter{file_});
         world.execute_commands();
         COMPARE_TEXT(ids_of(world.sources<ItemOf>(world.find(6))), "8 7");
+    }
+
+    void entriesWhoseKeysLeadOutOfALevelAreNotLostUnsaid() {
+        World world;
+        const auto e = spawn_many(world, 3);
+        world.add(e[0], Grudges{{{e[0], 1}, {e[1], 2}, {e[2], 3}}});
+        save_level(world, {e[0]}, file_);
+        std::vector<std::string> warnings;
+        const Entity made = merge(world, file_, &warnings).at(0);
+        QVERIFY(world.read<Grudges>(made).against == (std::map<Entity, int>{{made, 1}, {Entity::null, 3}}));
+        COMPARE_TEXT(warnings.at(1),
+                     "Grudges: a map has room for one null key, so other entries whose keys led out are dropped");
     }
 
     void aHandleThatLeadsOutOfALevelNeverMeansAnotherEntity() {
