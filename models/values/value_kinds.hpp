@@ -2,7 +2,7 @@
 
 // These functions sort values into the kinds that a ValueTreeModel treats differently.
 
-#include <oecs/control/addresses.hpp>
+#include <oecs/schema/addresses.hpp>
 #include <oecs/schema/enum_bits.hpp>
 
 #include <algorithm>

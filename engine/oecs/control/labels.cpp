@@ -1,8 +1,8 @@
 #include <oecs/control/labels.hpp>
 
-#include <oecs/control/addresses.hpp>
 #include <oecs/control/term.hpp>
 #include <oecs/core/state/state.hpp>
+#include <oecs/schema/addresses.hpp>
 #include <oecs/schema/entity_numbers.hpp>
 
 #include <algorithm>
@@ -16,12 +16,13 @@ constexpr std::size_t longest_value = 40;
 constexpr std::size_t most_values = 3;
 constexpr std::size_t crowd = 1000;
 
-// Text tells entities apart best, then enums, then whole numbers. Floats are usually on the move.
+// Text tells entities apart best, then enums, then whole numbers. One outweighs three of the next kind. Floats
+// are usually on the move.
 int weight(Kind kind) {
     if (is_text(kind)) {
-        return 8;
+        return 32;
     }
-    return kind == Kind::Enum ? 5 : (is_integer(kind) ? 2 : 0);
+    return kind == Kind::Enum ? 8 : (is_integer(kind) ? 2 : 0);
 }
 
 const Type& unwrapped(const Type& type) {

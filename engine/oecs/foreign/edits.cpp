@@ -74,24 +74,29 @@ public:
             throw Error{name_of(type) + " is const in the game"};
         }
         // A component that is added as a blank keeps the pointers and opaque parts that its constructor gave it.
-        check_write(*followed.shape, adds && equal(after, Value{after.type()}) ? after : now.view(), wanted,
-                    name_of(type));
+        const std::set<std::string> obstacles = obstacles_to_write(
+            *followed.shape, adds && equal(after, Value{after.type()}) ? after : now.view(), wanted, name_of(type));
+        if (!obstacles.empty()) {
+            throw Error{*obstacles.begin()};
+        }
         write_value(*followed.shape, value, now, wanted);
         if (!adds) {
             inverse.push_back({Action::Change, entity, type, std::move(wanted), std::move(now)});
         }
     }
 
-    /// Writes all that can be written of a value, and then throws if that was not all.
-    void restore(Entity entity, TypeId type, ValueView wanted) {
+    /// Writes all that can be written of a value, and then throws unless it can say in `obstacles` what is left.
+    void restore(Entity entity, TypeId type, ValueView wanted, std::set<std::string>& obstacles) {
         try {
             write(entity, type, {}, wanted);
         } catch (const Error&) {
             const Followed& followed = source(entity, type);
-            if (followed.shape != nullptr && !followed.source.is_read_only && has(followed, entity)) {
-                write_value(*followed.shape, mirror_.value_of(followed, entity), read(followed, entity), wanted);
+            if (followed.shape == nullptr || followed.source.is_read_only || !has(followed, entity)) {
+                throw;
             }
-            throw;
+            const Value now = read(followed, entity);
+            obstacles.merge(obstacles_to_write(*followed.shape, now, wanted, name_of(type)));
+            write_value(*followed.shape, mirror_.value_of(followed, entity), now, wanted);
         }
     }
 
@@ -248,18 +253,19 @@ void restore_game(Mirror& mirror, std::vector<std::string>& warnings) {
         if (!followed->type || followed->source.object == nullptr) {
             continue;
         }
-        std::string fault;
+        std::set<std::string> obstacles;
         for (const Entity entity : followed->source.is_singleton ? std::vector{Entity::singleton} : entities) {
             try {
                 const ValueView wanted = world.try_read(entity, followed->type);
-                wanted ? editor.restore(entity, followed->type, wanted) : editor.remove(entity, followed->type);
+                wanted ? editor.restore(entity, followed->type, wanted, obstacles)
+                       : editor.remove(entity, followed->type);
             } catch (const Error& error) {
-                fault = error.what();
+                obstacles.insert(error.what());
             }
             editor.inverse.clear();
         }
-        if (!fault.empty()) {
-            warnings.push_back("not all was restored: " + fault);
+        for (const std::string& obstacle : obstacles) {
+            warnings.push_back("not all was restored: " + obstacle);
         }
     }
     mirror.forget();

@@ -6,7 +6,6 @@
 #include <oecs/foreign/detail/handles.hpp>
 #include <oecs/schema/bytes.hpp>
 #include <oecs/schema/compare.hpp>
-#include <oecs/types/error.hpp>
 
 #include <algorithm>
 #include <new>
@@ -123,11 +122,13 @@ public:
         }
     }
 
+    std::set<std::string> obstacles;
+
 private:
     // A write passes over what a check refuses, so that the rest of a value is still restored.
-    void refuse(const std::byte* to, std::string_view why) const {
+    void refuse(const std::byte* to, std::string_view why) {
         if (to == nullptr) {
-            throw Error{fmt::format("{} {}", path_, why)};
+            obstacles.insert(fmt::format("{} {}", path_, why));
         }
     }
 
@@ -236,8 +237,10 @@ private:
 
 } // namespace
 
-void check_write(const Shape& shape, ValueView now, ValueView wanted, const std::string& path) {
-    ValueWriter{path}.write(shape, nullptr, now, wanted);
+std::set<std::string> obstacles_to_write(const Shape& shape, ValueView now, ValueView wanted, const std::string& path) {
+    ValueWriter checker{path};
+    checker.write(shape, nullptr, now, wanted);
+    return std::move(checker.obstacles);
 }
 
 void write_value(const Shape& shape, std::byte* to, ValueView now, ValueView wanted) {

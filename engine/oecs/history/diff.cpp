@@ -2,6 +2,7 @@
 
 #include <oecs/core/state/state.hpp>
 #include <oecs/history/value_diff.hpp>
+#include <oecs/schema/addresses.hpp>
 #include <oecs/schema/compare.hpp>
 #include <oecs/schema/module.hpp>
 #include <oecs/schema/value_text.hpp>
@@ -22,6 +23,10 @@ std::optional<std::string> shown(ValueView value) {
 
 std::string named(const Value& value) {
     return std::string{value.type().short_name()} + ' ' + to_json(value);
+}
+
+bool points_somewhere(const ValueView& value) {
+    return value && detail::is_address(value) && value.as_text() != "null";
 }
 
 // Turns `Bag.items[3].weight` into `Bag.items[].weight`.
@@ -187,7 +192,9 @@ private:
             const ValueView value_b = row(pair.b, id);
             for (const FieldChange& change : changed_fields(value_a, value_b)) {
                 const std::string subject = detail::field_text((value_b ? value_b : value_a).type(), change.field);
-                if (!skips(change, subject)) {
+                const bool has_moved =
+                    options_.ignores_addresses && points_somewhere(change.before) && points_somewhere(change.after);
+                if (!has_moved && !skips(change, subject)) {
                     tell({in_a ? in_a : in_b, std::string{name}, change.field, subject, shown(change.before),
                           shown(change.after)});
                 }

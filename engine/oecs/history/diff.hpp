@@ -38,6 +38,8 @@ struct DiffOptions {
     /// This is called with each thing that `across_versions` skips, such as `Purse.gems`, and whether A is the side
     /// that has it.
     std::function<void(const std::string& subject, bool in_a)> on_skip{};
+    /// Whether the pointers that the mirror of another ECS holds are equal unless just one of them is null.
+    bool ignores_addresses = false;
 
     [[nodiscard]] bool compares(std::string_view type_name) const;
 };

@@ -4,6 +4,7 @@
 
 #include <oecs/history/cursor.hpp>
 #include <oecs/history/detail/verdict.hpp>
+#include <oecs/history/foreign_history.hpp>
 #include <oecs/history/store/step_store.hpp>
 #include <oecs/snapshot/frame.hpp>
 
@@ -226,7 +227,10 @@ private:
 
 std::optional<Divergence> first_divergence(const History& a, const History& b, const DiffOptions& options,
                                            const Progress& progress) {
-    return RunWalk{a, b, options}.run(progress);
+    // Two runs of a program seldom put anything at the same address.
+    DiffOptions of_runs = options;
+    of_runs.ignores_addresses = detail::is_foreign(a) && detail::is_foreign(b);
+    return RunWalk{a, b, of_runs}.run(progress);
 }
 
 std::string to_string(const Divergence& divergence) {

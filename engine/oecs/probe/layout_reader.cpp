@@ -77,12 +77,14 @@ bool list_numbers(const Layout& layout, std::size_t offset, std::vector<std::pai
 }
 
 void add_member(Layout& layout, Layout::Member member) {
-    const std::string name = member.name.empty() ? "unnamed" : member.name;
-    member.name = name;
-    // A class may hide a member of its base.
-    for (int number = 2; std::ranges::count(layout.members, member.name, &Layout::Member::name) > 0; ++number) {
-        member.name = name + '_' + std::to_string(number);
+    member.name = member.name.empty() ? "unnamed" : member.name;
+    std::string unused = member.name;
+    for (int number = 2; std::ranges::count(layout.members, unused, &Layout::Member::name) > 0; ++number) {
+        unused = member.name + '_' + std::to_string(number);
     }
+    // A class may hide a member of its base, and then the plain name is its own, as in C++.
+    const auto hidden = std::ranges::find(layout.members, member.name, &Layout::Member::name);
+    hidden != layout.members.end() ? void(hidden->name = unused) : void();
     layout.members.push_back(std::move(member));
 }
 

@@ -144,6 +144,21 @@ private slots:
         QVERIFY(labeller.label(f.at(2)).starts_with("two lines") && labeller.label(f.at(2)).size() < 400);
     }
 
+    void oneTextMakesABetterLabelThanAnyNumberOfOtherFields() {
+        using oecs::TypeBuilder;
+        using oecs::Value;
+        oecs::World world;
+        const oecs::TypeRef stats = TypeBuilder::component("Stats")
+                                        .field("kind", Value::of(Monster{}.kind))
+                                        .field("a", Value::of(1))
+                                        .field("b", Value::of(2))
+                                        .build();
+        const oecs::TypeRef title =
+            TypeBuilder::component("Title").field("text", Value::of(std::string{"hero"})).build();
+        const oecs::Entity hero = world.create({world.register_type(*stats), world.register_type(*title)});
+        QCOMPARE(qt(oecs::Labeller{world}.label(hero)), "Title hero");
+    }
+
     void aVerdictIsExplainedTermByTerm() {
         const Lair f;
         const TextQuery query{f.world, "Monster, !Frozen, (Brain | Health.value < 0), Follows -> 4"};

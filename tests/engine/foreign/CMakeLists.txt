@@ -18,6 +18,8 @@ set_target_properties(test_entt_game PROPERTIES CXX_STANDARD 17 POSITION_INDEPEN
 oecs_debug_entt(test_entt_game)
 oecs_warnings(test_entt_game)
 oecs_add_tests(entt_test.cpp LINK oecs::debug test_entt_game LABEL engine)
+target_compile_definitions(engine_foreign_entt_test PRIVATE OECS_PROGRAM="$<TARGET_FILE:oecs>")
+add_dependencies(engine_foreign_entt_test oecs)
 
 foreach(test IN LISTS python_tests)
     add_test(NAME engine_foreign_${test}_test COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/${test}_test.py)

@@ -150,6 +150,7 @@ struct Game::Parts {
     entt::registry registry;
     entt::registry second;
     entt::view<entt::get_t<Bulk>> kept = registry.view<Bulk>();
+    entt::entity spark = entt::null;
     Score score;
     const Score record{99};
     std::optional<oecs::EnttDebugger> debugger;
@@ -165,7 +166,9 @@ Game::Game(Setup setup) : parts_(std::make_unique<Parts>(std::move(setup))) {
     registry.emplace<Name>(entt::entity{0}, "first");
     registry.emplace<Frozen>(entt::entity{1});
     registry.emplace<Anchor>(entt::entity{1});
-    parts_->setup.is_wild ? void() : void(registry.emplace<Handles>(entt::entity{2}));
+    parts_->setup.is_wild ? void()
+                          : void(registry.emplace<Handles>(entt::entity{2}).pointer =
+                                     reinterpret_cast<const void*>(parts_->setup.address));
     registry.ctx().emplace<Weather>();
     oecs::EnttDebugger& debugger = parts_->debugger.emplace(registry, parts_->setup.name, parts_->setup.options);
     debugger.watch("Score", parts_->score);
@@ -234,6 +237,16 @@ bool Game::frame() {
     const auto tick = game.debugger->tick();
     if (!tick) {
         return false;
+    }
+    if (changes_handles.exchange(false)) {
+        auto& handles = registry.get<Handles>(entt::entity{2});
+        handles.pointer = &game;
+        handles.prices[2] = 20;
+    }
+    if (game.setup.churns) {
+        registry.valid(game.spark) ? void(registry.destroy(game.spark)) : void();
+        game.spark = registry.create();
+        registry.emplace<Anchor>(game.spark, game.score.ticks);
     }
     const auto check = [&] {
         if (game.setup.after_system && (game.debugger->is_attached() || !game.setup.options.file.empty())) {

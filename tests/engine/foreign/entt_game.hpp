@@ -21,6 +21,10 @@ struct Setup {
     bool is_wild = false;
     /// If this is given, a second registry is shown under this name, and the system `glow` writes to it.
     std::string second_name{};
+    /// Is where the pointer in the component Handles points.
+    std::uintptr_t address = 0x20;
+    /// If this is set, each tick destroys the entity that the tick before made, and makes another with its id.
+    bool churns = false;
     /// Is called on the game's thread after each system that ran while the game was recorded.
     std::function<void(const oecs::World& mirror, const Picture& registry)> after_system{};
 };
@@ -47,6 +51,8 @@ public:
     /// The frames that the game was given while it was stopped within a tick, and the ticks that those ran.
     std::atomic<int> stopped_frames{0};
     std::atomic<int> stopped_ticks{0};
+    /// Has the next tick change the pointer in Handles, and add to its map.
+    std::atomic<bool> changes_handles{false};
     /// Has the next frame take the second registry from the debugger.
     std::atomic<bool> drops_second{false};
 

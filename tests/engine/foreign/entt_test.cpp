@@ -9,6 +9,7 @@
 #include <oecs/remote/attach.hpp>
 #include <oecs/schema/entity_numbers.hpp>
 
+#include <QProcess>
 #include <QTemporaryDir>
 #include <QTest>
 
@@ -60,6 +61,25 @@ std::string first_difference(const Picture& mirror, const Picture& registry) {
 std::string unique_name() {
     static int count = 0;
     return "entt-" + std::to_string(getpid()) + '-' + std::to_string(++count);
+}
+
+/// Records some ticks of a game, and returns the file.
+QString recorded(const QTemporaryDir& folder, entt_game::Setup setup, int ticks) {
+    setup.name = unique_name();
+    QString file = folder.filePath(QString::fromStdString(setup.name + ".oecsrec"));
+    setup.options.file = file.toStdString();
+    for (entt_game::Game game{std::move(setup)}; ticks > 0; --ticks) {
+        game.frame();
+    }
+    return file;
+}
+
+std::string printed_by_oecs(const QStringList& arguments) {
+    QProcess process;
+    process.setProcessChannelMode(QProcess::MergedChannels);
+    process.start(OECS_PROGRAM, arguments);
+    process.waitForFinished(-1);
+    return process.readAll().toStdString();
 }
 
 /// Has this thread, and those that it starts, refused as they are where `kernel.perf_event_paranoid` is 3.
@@ -231,6 +251,20 @@ private Q_SLOTS:
         }
     }
 
+    void twoRunsDifferInAPointerOnlyIfOneIsNull() {
+        const QTemporaryDir folder;
+        const QString first = recorded(folder, {.name = {}}, 5);
+        COMPARE_TEXT(printed_by_oecs({"diff", first, recorded(folder, {.name = {}, .address = 0x40}, 5)}), "");
+        VERIFY_SAYS(printed_by_oecs({"diff", first, recorded(folder, {.name = {}, .address = 0}, 5)}),
+                    "Handles.pointer");
+    }
+
+    void aBareIdMeansItsLastEntityAfterTheVersionsHaveGoneRound() {
+        const QTemporaryDir folder;
+        const QString file = recorded(folder, {.name = {}, .churns = true}, 4200);
+        VERIFY_SAYS(printed_by_oecs({"history", file, "70"}), "tick 4200");
+    }
+
     void functionsAndScopesAreSystemsAndMayBeConditional() {
         const Attached attached;
         attached.approach_healing();
@@ -346,6 +380,22 @@ private Q_SLOTS:
             QCOMPARE(attached.session->world().tick(), tick + 1);
             QCOMPARE(first_difference(picture_of(attached.session->world()), attached.game.picture()), "");
         }
+    }
+
+    void goingOnFromThePastNamesEachFieldThatItCouldNotRestore() {
+        Attached attached{{.name = {}, .options = {.can_resume = true}}};
+        attached.run("tick 2");
+        const std::uint64_t tick = attached.session->world().tick();
+        attached.game.changes_handles = true;
+        attached.run("tick 2");
+        attached.session->go_to_tick(tick);
+        attached.run("resume");
+        std::string warnings;
+        for (const oecs::Problem& problem : attached.session->problems()) {
+            warnings += problem.message + '\n';
+        }
+        VERIFY_SAYS(warnings, "not all was restored: Handles.pointer is a pointer");
+        VERIFY_SAYS(warnings, "not all was restored: Handles.prices cannot gain or lose elements");
     }
 
     void twoRegistriesHaveAMirrorEach() {

@@ -25,7 +25,7 @@ EXPECTED = {
     "Private": {"right": 8},
     "game::Empty": {},
     "game::Plain": {
-        "derived": {"letter": 97, "hidden": 1, "ratio": 0.25, "hidden_2": 2},
+        "derived": {"letter": 97, "hidden_2": 1, "ratio": 0.25, "hidden": 2},
         "bits": {"low": 5, "negative": -3, "flag": True, "colour": "Last", "wide": 1 << 39},
         "packed": {"first": 1, "second": 2},
         "vector": {"x": 1.5, "y": -2},

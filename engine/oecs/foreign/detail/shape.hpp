@@ -4,6 +4,7 @@
 #include <oecs/schema/value.hpp>
 
 #include <deque>
+#include <set>
 
 namespace oecs::foreign {
 
@@ -47,8 +48,9 @@ void read_value(const Shape& shape, const std::byte* from, void* to, std::size_t
 /// Appends bytes that are the same for two values of the game only if they would be shown alike.
 void append_fingerprint(const Layout& layout, const std::byte* value, std::string& bytes, std::size_t depth = 0);
 
-/// Throws Error, naming the part below `path`, unless `write_value` can turn a value that shows `now` into `wanted`.
-void check_write(const Shape& shape, ValueView now, ValueView wanted, const std::string& path);
+/// Lists why `write_value` cannot turn a value that shows `now` into `wanted`, naming each part below `path`.
+[[nodiscard]] std::set<std::string> obstacles_to_write(const Shape& shape, ValueView now, ValueView wanted,
+                                                       const std::string& path);
 /// Writes into the game's value, which shows `now`, those parts of `wanted` that differ and that can be written.
 void write_value(const Shape& shape, std::byte* to, ValueView now, ValueView wanted);
 
