@@ -76,6 +76,17 @@ Value read_operand(Scanner& in, const Type& type, const EntityResolver& resolve)
     return operand;
 }
 
+// A set puts its elements in its own order, so a list is compared with what such a field would make of it.
+Value as_held(const FieldPath& path, Value list) {
+    try {
+        Value root{path.root()};
+        path.at(root.ref()).assign(list);
+        return Value{path.find(root)};
+    } catch (const Error&) {
+        return list; // a new component has no such part
+    }
+}
+
 // The bits of such text as `fire|ice`, if every part of it is the whole name of a flag.
 std::optional<std::uint64_t> named_flags(const Type& flags, std::string_view lower_case_names) {
     std::uint64_t bits = 0;
@@ -254,7 +265,9 @@ Comparison Comparison::read(Scanner& in, const Schema& schema, const TermField& 
         const std::size_t index = read_operand(in, *wanted, resolve).view().alternative();
         return {*relation, Value::of(std::uint64_t{index})};
     }
-    return {*relation, read_operand(in, *wanted, resolve)};
+    Value operand = read_operand(in, *wanted, resolve);
+    return {*relation, wanted == &held && held.kind() == Kind::List ? as_held(field.path, std::move(operand))
+                                                                    : std::move(operand)};
 }
 
 Comparison::Comparison(Relation relation, Value operand)

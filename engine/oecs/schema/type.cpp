@@ -51,6 +51,11 @@ std::size_t Type::field_index(std::string_view field_name) const {
     if (const auto index = find_field(field_name)) {
         return *index;
     }
+    if (many() && fields().front().type->element().find_field(field_name)) {
+        const std::string whole{short_name()};
+        throw Error{whole + " has many links, so choose one by its target, as in " + whole + ".links[42]." +
+                    std::string{field_name}};
+    }
     std::vector<std::string_view> known;
     known.reserve(fields().size());
     for (const Field& field : fields()) {

@@ -365,6 +365,7 @@ private slots:
                                                               {"Tile.kind == 63", "2"},
                                                               {"Tile.slope == 0", "3"},
                                                               {"Tile.layers[1]", "2"},
+                                                              {"Store.ranks == [1, 5]", "2"},
                                                               {"Store.ranks ~ 5", "2"}}) {
             COMPARE_TEXT(query + (": " + desk.found(query)), query + (": " + std::string{ids}));
         }

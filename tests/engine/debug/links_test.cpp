@@ -100,6 +100,7 @@ private slots:
         for (const auto& [line, cause] : std::initializer_list<std::pair<const char*, const char*>>{
                  {"add 2 Likes -> 3", "Entity(2:v1) already has that link of Likes"},
                  {"add 2 Likes warmth=3", "Likes needs a target"},
+                 {"set 2 Likes.warmth=3", "as in Likes.links[42].warmth"},
                  {"add 2 Likes links=[]", "Likes needs a target"},
                  {"set 2 Likes.links[3].target=5", "Likes: it has two links to Entity(5:v1)"},
                  {"set 2 Likes.links[4].warmth=1", "there is no link to 4:v1"},
