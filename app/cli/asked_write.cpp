@@ -24,7 +24,7 @@ std::unique_ptr<Session> open_scripts(const Arguments& arguments, const History&
 } // namespace
 
 TracedRecording::TracedRecording(const Arguments& arguments)
-    : history_(read_recording(arguments.value("RECORDING"), arguments.value("--game"))),
+    : history_(read_recording(arguments.value("RECORDING"), arguments.value("--game")).history),
       scripted_(open_scripts(arguments, history_)),
       why_(history_, scripted_ ? game_code_of(*scripted_) : GameCode{history_.game(), arguments.value("--game")}) {}
 

@@ -12,8 +12,8 @@ namespace oecs::cli {
 namespace {
 
 Status diff_recordings(const std::string& a, const std::string& b, const std::string& game) {
-    const History first = read_recording(a, game);
-    const History second = read_recording(b, game);
+    const History first = read_recording(a, game).history;
+    const History second = read_recording(b, game).history;
     const std::optional<Divergence> divergence = first_divergence(first, second, {}, progress_of("comparing"));
     if (divergence) {
         std::cout << to_string(*divergence) << '\n';

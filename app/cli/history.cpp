@@ -23,15 +23,20 @@ std::string write_text(const Write& write, const Part& part) {
     if (write.type == nullptr) {
         return write.kind == ChangeKind::EntityAdded ? "created" : "destroyed";
     }
-    const auto path = part.paths.find(write.type);
-    if (path == part.paths.end() && !part.type.empty()) {
+    const auto path_in = [&](const Value& value) {
+        const auto found = value ? part.paths.find(&value.type()) : part.paths.end();
+        return found != part.paths.end() ? &found->second : nullptr;
+    };
+    const FieldPath* const old_path = path_in(write.before);
+    const FieldPath* const new_path = path_in(write.after);
+    const FieldPath* const path = new_path != nullptr ? new_path : old_path;
+    if (path == nullptr && !part.type.empty()) {
         return {};
     }
-    if (path != part.paths.end() && !path->second.empty()) {
-        const ValueView before = write.before ? path->second.find(write.before) : ValueView{};
-        const ValueView after = write.after ? path->second.find(write.after) : ValueView{};
-        const bool same = before && after ? equal(before, after) : !before && !after;
-        return same ? "" : change_text(*write.type, path->second.text(), before, after);
+    if (path != nullptr && !path->empty()) {
+        const ValueView before = old_path != nullptr ? old_path->find(write.before) : ValueView{};
+        const ValueView after = new_path != nullptr ? new_path->find(write.after) : ValueView{};
+        return changed_fields(before, after, 1).empty() ? "" : change_text(*write.type, path->text(), before, after);
     }
     std::string text;
     for (const FieldChange& change : changed_fields(write.before, write.after)) {
@@ -41,7 +46,7 @@ std::string write_text(const Write& write, const Part& part) {
 }
 
 Status list_writes(const Arguments& arguments) {
-    const History history = read_recording(arguments.value("RECORDING"), arguments.value("--game"));
+    const History history = read_recording(arguments.value("RECORDING"), arguments.value("--game")).history;
     const Entity entity = parse_argument("ENTITY", [&] { return find_entity(history, arguments.value("ENTITY")); });
     const Part part =
         arguments.has(part_argument)

@@ -29,7 +29,8 @@ std::string game_text(const std::string& game) {
     return game.empty() ? "(none)" : game;
 }
 
-void print_written(const HistoryUsage& usage, double ticks) {
+void print_written(const HistoryUsage& usage) {
+    const auto ticks = static_cast<double>(std::max<std::uint64_t>(usage.ticks, 1));
     double all = 0;
     for (const HistoryUsage::Written& written : usage.written) {
         all += static_cast<double>(written.bytes);
@@ -43,14 +44,13 @@ void print_written(const HistoryUsage& usage, double ticks) {
 }
 
 Status describe_recording(const std::string& file, const std::string& game) {
-    const History history = read_recording(file, game);
+    const History history = read_recording(file, game).history;
     const HistoryUsage usage = history.usage(progress_of("checking " + file), true);
-    const std::uint64_t first = history.tick_at(history.first());
     const std::uint64_t last = history.tick_at(history.last());
-    const auto ticks = static_cast<double>(std::max(last, first + 1) - first);
     const auto size = static_cast<double>(std::filesystem::file_size(file));
     print_line("game", game_text(history.game()));
-    print_line("ticks", fmt::format("{} to {}", first, last));
+    print_line("ticks", fmt::format("{} to {}", usage.least_tick, usage.most_tick) +
+                            (last < usage.most_tick ? fmt::format("; it went back, and ends at {}", last) : ""));
     print_line("steps", std::to_string(history.last() - history.first()));
     // The file also holds the backlog, if it was not finished, and any branches.
     print_line("size", size_text(size));
@@ -65,7 +65,7 @@ Status describe_recording(const std::string& file, const std::string& game) {
     for (const Bookmark& bookmark : history.bookmarks()) {
         print_line("bookmark", fmt::format("tick {}: {}", history.tick_at(bookmark.moment), quote(bookmark.note)));
     }
-    print_written(usage, ticks);
+    print_written(usage);
     return warn_of_damage(history) ? Status::Finding : Status::Success;
 }
 

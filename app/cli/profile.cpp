@@ -47,7 +47,7 @@ Status profile_recording(const Arguments& arguments) {
     const std::string file = arguments.value("RECORDING");
     const std::optional<std::string> trace = arguments.find("--trace");
     check_output("--trace", trace, detail::FileKind::Text);
-    const History history = read_recording(file);
+    const History history = read_recording(file).history;
     const Profile profile = profile_of(history, progress_of("profiling " + file));
     if (profile.lacks_times()) {
         throw Error{file + ": it holds no times, as recordings made by oecs 1.0 do not; record the run again"};

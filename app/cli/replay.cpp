@@ -80,6 +80,15 @@ public:
             print({ProblemKind::System, error.tick, error.system, error.message, error.stack});
             has_new = has_new || !recorded.contains({error.tick, error.system});
         }
+        // The recorded game let these errors through, and so has its replay.
+        for (const SystemInfo& system : systems_.systems()) {
+            if (const auto& error = system.last_error;
+                error && std::ranges::count(systems_.errors(), system.name, &SystemError::system) == 0) {
+                print("tick " + std::to_string(error->tick) + ": system " + quote(error->system) +
+                          " failed: " + error->message,
+                      error->stack);
+            }
+        }
         for (const SubscriberError& error : systems_.world().subscriber_errors()) {
             print({ProblemKind::Subscriber, error.tick, error.subscriber, error.message, error.stack});
             has_new = has_new || !error.stack.empty();
@@ -105,10 +114,11 @@ private:
         }
     }
 
-    void print(Problem problem) {
-        barrier_.complete(problem.stack);
-        std::cerr << "oecs: " << file_ << ": " << to_string(problem) << '\n'
-                  << problem.stack << (problem.stack.empty() ? "" : "\n");
+    void print(const Problem& problem) { print(to_string(problem), problem.stack); }
+
+    void print(const std::string& line, std::string stack) {
+        barrier_.complete(stack);
+        std::cerr << "oecs: " << file_ << ": " << line << '\n' << stack << (stack.empty() ? "" : "\n");
     }
 
     SystemGroup& systems_;
@@ -124,7 +134,12 @@ Status replay_file(const Arguments& arguments) {
     const ReplayOptions options{type_names(arguments, "--only"), type_names(arguments, "--ignore"), update,
                                 progress_of("replaying " + file)};
     const detail::FileVersion version{file};
-    const History recording = read_recording(file, arguments.value("--game"));
+    const OpenedRecording opened = read_recording(file, arguments.value("--game"));
+    const History& recording = opened.history;
+    if (update && !opened.branches.empty()) {
+        throw Error{"--update " + file + ": its branches would be lost; make a copy without them with `oecs run " +
+                    file + " --record COPY`, and update that"};
+    }
     if (update) {
         check_output("--update", file, detail::FileKind::Recording);
     }
@@ -150,7 +165,7 @@ Status replay_file(const Arguments& arguments) {
         std::cout << "no difference up to tick " << std::to_string(recording.tick_at(recording.last())) << '\n';
     }
     if (update) {
-        std::cout << file << " now holds today's run\n";
+        std::cout << file << " now holds today's run" << (recording.light_parts().empty() ? "\n" : ", in full\n");
     }
     return passes || update ? Status::Success : Status::Finding;
 }

@@ -6,6 +6,7 @@
 #include <oecs/debug/console.hpp>
 #include <oecs/debug/console_file.hpp>
 #include <oecs/debug/world_json.hpp>
+#include <oecs/history/timeline.hpp>
 #include <oecs/remote/attachment.hpp>
 
 #include <algorithm>
@@ -188,6 +189,9 @@ Status run_and_save(Session& session, const std::vector<Script>& scripts, const 
     };
     if (recording) {
         session.use_store({.max_disk_bytes = StoreOptions::unlimited});
+        if (!session.timeline().branches().empty() && detail::is_same_file(*recording, arguments.value("SOURCE"))) {
+            throw Error{"--record " + *recording + ": its branches would be lost; choose another name"};
+        }
     }
     // A dump is all that standard output holds, so that it can be parsed.
     Runner runner{session, arguments.has("--dump") ? std::cerr : std::cout};

@@ -54,7 +54,7 @@ Parameter game_parameter() {
     return {"--game", "GAME", "The game that runs light parts again: a name, or a module's path"};
 }
 
-History read_recording(const std::string& file, const std::string& game) {
+OpenedRecording read_recording(const std::string& file, const std::string& game) {
     // Each step is read about once, so a larger cache would only cost memory.
     constexpr std::size_t max_bytes = std::size_t{64} << 20U;
     const auto find_code = [&](const std::string& named) -> MakeGame {
@@ -66,7 +66,7 @@ History read_recording(const std::string& file, const std::string& game) {
         file, {.max_bytes = max_bytes, .progress = progress_of("reading " + file), .find_code = find_code});
     warn(file, opened.warnings);
     detail::set_foreign_numbers(detail::is_foreign(opened.history));
-    return std::move(opened.history);
+    return opened;
 }
 
 bool warn_of_damage(const History& history) {

@@ -3,7 +3,7 @@
 #include "subcommand.hpp"
 
 #include <oecs/debug/session.hpp>
-#include <oecs/history/history.hpp>
+#include <oecs/history/recording_file.hpp>
 #include <oecs/io/output.hpp>
 #include <oecs/schema/text_scanner.hpp>
 
@@ -25,7 +25,7 @@ void check_output(const std::string& option, const std::optional<std::string>& f
 Parameter game_parameter();
 /// Opens a recording of any length. Its warnings go to standard error. Its light parts are made again with the game
 /// that `game` names, as `--game` does, or else with the recording's own if that is built in or installed.
-History read_recording(const std::string& file, const std::string& game = {});
+OpenedRecording read_recording(const std::string& file, const std::string& game = {});
 /// Warns of the parts of a recording that were passed over as damaged. Returns whether there were any.
 bool warn_of_damage(const History& history);
 

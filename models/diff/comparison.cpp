@@ -42,9 +42,16 @@ private:
     oecs::World loaded_;
 };
 
+bool hasChangedTypes(const ComparisonSide& side) {
+    const std::vector<const oecs::Type*> types = side.history->types();
+    return std::ranges::adjacent_find(types, {}, &oecs::Type::name) != types.end();
+}
+
 void findDivergence(std::array<ComparisonSide, 2>& sides, Comparison& result, const Job::Progress& progress) {
     result.ofRuns = true;
-    const auto found = oecs::first_divergence(*sides[0].history, *sides[1].history, {}, progress);
+    // A field that a rebuild has added would always be the first difference, and hide what the new code does.
+    const oecs::DiffOptions options{.across_versions = std::ranges::any_of(sides, hasChangedTypes)};
+    const auto found = oecs::first_divergence(*sides[0].history, *sides[1].history, options, progress);
     if (!found) {
         return;
     }

@@ -171,6 +171,55 @@ private slots:
         QCOMPARE(compared.status, 1);
     }
 
+    void rewritingARecordingLosesNeitherItsBookmarksNorItsBranches() {
+        QCOMPARE(run("tictactoe", {"PlaceMark", "tick 5"}, {"--record", "plain.oecsrec"}).status, 0);
+        {
+            oecs::History history = oecs::open_recording(folder->filePath("plain.oecsrec").toStdString()).history;
+            history.set_bookmark(history.end_of_tick(3).value_or(0), "here");
+            oecs::save_recording(history, folder->filePath("marked.oecsrec").toStdString());
+            const oecs::Branch branches[] = {{1, 2, history.until(history.last())}};
+            oecs::save_recording(history, folder->filePath("forked.oecsrec").toStdString(), 0, history.last(),
+                                 {.branches = {branches, 1}});
+        }
+        QCOMPARE(oecs({"replay", "marked.oecsrec", "--update"}).status, 0);
+        QVERIFY(oecs({"info", "marked.oecsrec"}).out.contains("bookmark   tick 3: \"here\"\n"));
+
+        const QByteArray forked = read("forked.oecsrec");
+        VERIFY_REFUSED(oecs({"replay", "forked.oecsrec", "--update"}), "its branches would be lost");
+        VERIFY_REFUSED(run("forked.oecsrec", {"tick"}, {"--record", "forked.oecsrec"}), "its branches would be lost");
+        QCOMPARE(read("forked.oecsrec"), forked);
+        QCOMPARE(run("forked.oecsrec", {}, {"--record", "copy.oecsrec"}).status, 0);
+        QCOMPARE(oecs({"replay", "copy.oecsrec", "--update"}).status, 0);
+    }
+
+    void historyTakesAWholeNameBeforeAShortOne() {
+        {
+            oecs::World world;
+            const auto health = [&](const char* name, int points) {
+                return world.register_type(
+                    *oecs::TypeBuilder::component(name).field("points", oecs::Value::of(points)).build());
+            };
+            const oecs::Recorder recorder{world, {.file = folder->filePath("names.oecsrec").toStdString()}};
+            world.create({health("Health", 1), health("ui::Health", 2)});
+        }
+        QCOMPARE(oecs({"history", "names.oecsrec", "2", "Health.points"}).out,
+                 "tick 0, outside: Health.points: (none) -> 1\n");
+    }
+
+    void infoGivesAllTheTicksOfARunThatWentBack() {
+        {
+            oecs::World world;
+            oecs::SystemGroup systems{world};
+            const oecs::Recorder recorder{world, {.file = folder->filePath("back.oecsrec").toStdString()}};
+            systems.run_logical();
+            const std::string early = oecs::save_to_bytes(world);
+            systems.run_logical();
+            systems.run_logical();
+            oecs::load_from_bytes(world, early);
+        }
+        QVERIFY(oecs({"info", "back.oecsrec"}).out.contains("ticks      0 to 3; it went back, and ends at 1\n"));
+    }
+
     void replayReportsWhatTodaysCodeDoesOtherwiseUntilUpdated() {
         QCOMPARE(run("tictactoe", {}, {"--save", "start.oecs"}).status, 0);
         {

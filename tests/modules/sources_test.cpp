@@ -1,8 +1,11 @@
 #include <modules/fixtures.hpp>
 
+#include <oecs/history/recorder.hpp>
+#include <oecs/host/game_modules.hpp>
 #include <oecs/oecs.hpp>
 
 #include <QProcess>
+#include <QScopeGuard>
 #include <QTemporaryDir>
 #include <QTest>
 
@@ -127,6 +130,31 @@ private Q_SLOTS:
         QVERIFY(oecs({"replay", "good.oecsrec", "--game", "libfair.so", "--only", "Purse"}).startsWith("1 "));
         const QString known = oecs({"replay", "bad.oecsrec", "--game", "libfair.so"});
         QVERIFY2(known.startsWith("0 ") && known.contains(report), qPrintable(known));
+    }
+
+    void aLightRecordingThatDoesNotRepeatNamesTheComponentThatHasChanged() {
+        fixtures::install("fair_1", at("libfair.so"));
+        QCOMPARE(
+            oecs({"run", "libfair.so", "--game", "hoopla", "-e", "tick 3", "--record", "light.oecsrec", "--light"}),
+            "0 ");
+        fixtures::install("fair_2", at("libfair.so"));
+        const QString said = oecs({"dump", "light.oecsrec", "--tick", "1", "--game", "libfair.so"});
+        QVERIFY2(said.startsWith("2 ") && said.contains("the description of Purse has changed"), qPrintable(said));
+    }
+
+    void aReplayPrintsTheExceptionThatEndedAGame() {
+        fixtures::install("fair_1", at("libfair.so"));
+        environment_.insert("FAIR", "tick:throw");
+        {
+            qputenv("FAIR", "tick:throw");
+            const auto forget = qScopeGuard([] { qunsetenv("FAIR"); });
+            oecs::GameInstance game{oecs::load_game_module(at("libfair.so"), "darts").info, 1};
+            const oecs::Recorder recorder{game.world(), {.file = at("ended.oecsrec")}};
+            QVERIFY_THROWS_EXCEPTION(std::exception, game.systems().run_logical());
+        }
+        const QString said = oecs({"replay", "ended.oecsrec", "--game", "libfair.so"});
+        QVERIFY2(said.startsWith("0 ") && said.contains("tick 1: system \"Thrower\" failed: the fair is closed\nat "),
+                 qPrintable(said));
     }
 
     void aCrashInAnUpgradeIsARefusalWhereverAFileIsOpened() {

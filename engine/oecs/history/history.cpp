@@ -242,7 +242,7 @@ std::size_t History::max_bytes() const {
 
 HistoryUsage History::usage(const Progress& progress, bool checks_all) const {
     const StepStore& steps = store();
-    HistoryUsage usage{.memory_bytes = bytes()};
+    HistoryUsage usage{.memory_bytes = bytes(), .least_tick = tick_at(first()), .most_tick = tick_at(first())};
     std::map<std::string, std::uint64_t> written;
     const auto add = [&](const detail::Outlines& outlines) {
         for (std::uint32_t number = 0; number < std::min<std::size_t>(outlines.written().size(), steps.types->size());
@@ -254,15 +254,16 @@ HistoryUsage History::usage(const Progress& progress, bool checks_all) const {
         for (std::size_t index = 0; index < outlines.size(); ++index) {
             others += outlines[index].notes_size + outlines[index].patch_size;
             drawn += outlines[index].drawn_size;
+            usage.ticks += outlines[index].kind() == StepKind::TickEnd ? 1 : 0;
+            usage.least_tick = std::min(usage.least_tick, outlines[index].clock_tick);
+            usage.most_tick = std::max(usage.most_tick, outlines[index].clock_tick);
         }
     };
     double done = 0;
     std::uint64_t stored_bytes = 0;
-    std::uint64_t stored_tick = 0;
     for (const std::shared_ptr<Block>& block : steps.blocks()) {
         const detail::BlockHead head = block->stored_head();
         stored_bytes += head.stored_size();
-        stored_tick = std::max(stored_tick, head.most_tick);
         const bool is_keyframe = head.is_keyframe();
         usage.disk_bytes += block->memory_bytes() == 0 ? head.stored_size() : 0;
         usage.keyframe_bytes += is_keyframe ? head.stored_size() : 0;
@@ -281,9 +282,7 @@ HistoryUsage History::usage(const Progress& progress, bool checks_all) const {
         }
         detail::report_progress({.progress = progress}, ++done / static_cast<double>(steps.blocks().size()));
     }
-    if (stored_tick > tick_at(first())) {
-        usage.tick_bytes = static_cast<double>(stored_bytes) / static_cast<double>(stored_tick - tick_at(first()));
-    }
+    usage.tick_bytes = usage.ticks > 0 ? static_cast<double>(stored_bytes) / static_cast<double>(usage.ticks) : 0;
     add(steps.open_outlines());
     for (const auto& [name, bytes] : written) {
         if (bytes > 0) {

@@ -44,6 +44,10 @@ struct HistoryUsage {
     /// How many of the bytes on disk and in memory are keyframes, and how many keyframes there are.
     std::uint64_t keyframe_bytes = 0;
     std::uint64_t keyframes = 0;
+    /// How many ticks have ended, and the lowest and highest that the clock has shown. A load may set the clock back.
+    std::uint64_t ticks = 0;
+    std::uint64_t least_tick = 0;
+    std::uint64_t most_tick = 0;
     /// What a tick takes on average once it is compressed, with its share of the keyframes. The newest steps are not
     /// compressed yet, and do not count; it is 0 if there are no others.
     double tick_bytes = 0;

@@ -114,9 +114,33 @@ private:
         value ? codec.unpack(row(group.number), value.data(), true) : void(value = codec.value(row(group.number)));
     }
 
+    static Write joined(const Write& one, const Write& other) {
+        const auto [removal, addition] = one.after ? std::tie(other, one) : std::tie(one, other);
+        return {one.step,       one.entity,    ChangeKind::ComponentModified, true, addition.type,
+                removal.before, addition.after};
+    }
+
+    /// If the gathered group at `index` removes a row that another adds again in a new layout, or the other way round,
+    /// returns the index of that other.
+    [[nodiscard]] std::optional<std::size_t> other_layout(std::size_t index) const {
+        const WriteGroup& group = gathered_[index];
+        std::optional<std::size_t> found;
+        for (std::size_t i = 0; i < count_ && group.kind != ChangeKind::ComponentModified; ++i) {
+            if (gathered_[i].number == 0) {
+                return std::nullopt; // the two rows are not of one entity
+            }
+            if (group.number != 0 && gathered_[i].number != group.number &&
+                gathered_[i].type->name() == group.type->name()) {
+                found = i;
+            }
+        }
+        return found;
+    }
+
     bool write_gathered(Moment number, bool forwards, const Visit& visit) {
         for (std::size_t i = 0; i < count_; ++i) {
-            const WriteGroup& group = gathered_[forwards ? i : count_ - 1 - i];
+            const std::size_t index = forwards ? i : count_ - 1 - i;
+            const WriteGroup& group = gathered_[index];
             const bool comes = forwards ? detail::is_addition(group.kind) : detail::is_removal(group.kind);
             const bool goes = forwards ? detail::is_removal(group.kind) : detail::is_addition(group.kind);
             // Within a step, groups are in the order in which they apply, so the trail says at each write who has the
@@ -145,7 +169,8 @@ private:
                 write.kind = group.kind;
                 write.marked = group.marked;
                 write.type = group.type;
-                if (!visit(write)) {
+                const std::optional<std::size_t> other = other_layout(index);
+                if (other ? comes && !visit(joined(write, writes_[gathered_[*other].number].write)) : !visit(write)) {
                     return false;
                 }
             }

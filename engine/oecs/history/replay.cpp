@@ -81,11 +81,17 @@ public:
                                         static_cast<double>(recording_.last() - recording_.first() + 1));
         } while (at_ < recording_.last() && (!verdict_.has_difference() || options_.to_the_end));
         result_.divergence = verdict_.result();
+        if (result_.divergence && !lost_input_.empty()) {
+            result_.divergence->inputs = lost_input_;
+        }
         forget_player();
         if (options_.to_the_end && !recorder_->failure().empty()) {
             throw Error{"replay: " + recorder_->failure()};
         }
         result_.history = recorder_->history().until(recorder_->history().last());
+        for (const Bookmark& bookmark : bookmarks_) {
+            result_.history.set_bookmark(bookmark.moment, bookmark.note);
+        }
         return std::move(result_);
     }
 
@@ -128,10 +134,14 @@ private:
                 compare(then, now, repeats);
             }
         }
+        options_.to_the_end ? carry_bookmarks(then, now) : void();
         at_ = then.to;
     }
 
     void compare(const Stretch& then, const Stretch& now, bool repeats) {
+        if (const std::vector<std::string> losses = player_->losses(); !losses.empty()) {
+            lost_input_ = losses.back();
+        }
         try {
             expected_->advance_to(then.to);
             if (then.to == recording_.last() && then.to > then.from &&
@@ -145,7 +155,27 @@ private:
                 throw;
             }
             repeats ? verdict_.omit("where the last world differs, since the recording is light")
-                    : verdict_.blame_light(then, now);
+                    : blame_light(then, now);
+        }
+    }
+
+    void blame_light(const Stretch& then, const Stretch& now) {
+        verdict_.blame_light(then, now);
+        if (const std::string reshaped = detail::reshaped_components(recording_, world_); !reshaped.empty()) {
+            verdict_.omit(reshaped + ", whose description has changed, which is enough to change a checksum");
+        }
+        if (!options_.only.empty() || !options_.ignore.empty()) {
+            verdict_.omit("the chosen components alone, since a light tick has one checksum for all");
+        }
+    }
+
+    /// Gives today's run the bookmarks of a tick, as far into that tick as they were.
+    void carry_bookmarks(const Stretch& then, const Stretch& now) {
+        const std::vector<Bookmark>& all = recording_.bookmarks();
+        for (auto mark = std::ranges::lower_bound(all, then.from, {}, &Bookmark::moment);
+             mark != all.end() && mark->moment <= then.to; ++mark) {
+            const Moment moment = mark->moment == then.to ? now.to : now.from + (mark->moment - then.from);
+            bookmarks_.push_back({std::min(moment, now.to), mark->note});
         }
     }
 
@@ -158,6 +188,7 @@ private:
     void forget_player() {
         if (player_) {
             result_.warnings.insert(result_.warnings.end(), player_->skipped.begin(), player_->skipped.end());
+            std::ranges::move(player_->losses(), std::back_inserter(result_.warnings));
             player_.reset();
         }
     }
@@ -175,6 +206,9 @@ private:
     std::optional<HistoryCursor> expected_;
     bool began_alike_ = false;
     bool is_exact_ = true;
+    /// The newest kind of loss to a command or event, up to the first difference.
+    std::string lost_input_;
+    std::vector<Bookmark> bookmarks_;
     ReplayResult result_;
 };
 

@@ -21,8 +21,8 @@ struct ReplayResult {
     /// The first difference, with the recording as A and today's run as B, or else what could not be compared. It is
     /// empty only if everything was compared and agrees.
     std::optional<Divergence> divergence;
-    /// The history of today's run. It is whole with `to_the_end`. Otherwise it has the last ticks that fit in a quarter
-    /// of the recording's `max_bytes`, or in up to 64 MiB of it if that is more.
+    /// The history of today's run. With `to_the_end` it is whole, and has the recording's bookmarks. Otherwise it has
+    /// the last ticks that fit in a quarter of the recording's `max_bytes`, or in up to 64 MiB of it if that is more.
     History history;
     /// What did not carry over to today's types, and inputs that today's world could not take.
     std::vector<std::string> warnings;

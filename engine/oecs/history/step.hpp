@@ -289,7 +289,8 @@ struct Write {
     bool marked = true;
     /// The component that was written, or null for EntityAdded and EntityRemoved.
     const Type* type = nullptr;
-    /// `before` is empty for an addition, and `after` for a removal. Transient members are defaults.
+    /// `before` is empty for an addition, and `after` for a removal. Transient members are defaults. Where a load or
+    /// a reload has changed the component's fields, `before` is of the old type.
     Value before{};
     Value after{};
 };

@@ -269,6 +269,7 @@ std::vector<std::string> Timeline::replay_from(Moment from, std::map<Moment, Val
     std::vector<std::string> warnings = take_up(history().until(from), from, true);
     detail::InputPlayer player{old, from, world_, recorder_};
     player.amendments = std::move(amendments);
+    player.ends_at = old.last();
     for (Moment number = from; number < old.last(); ++number) {
         if (progress && number > from && old.outline(number).is_input &&
             !progress(static_cast<double>(number - from) / static_cast<double>(old.last() - from))) {
@@ -277,6 +278,7 @@ std::vector<std::string> Timeline::replay_from(Moment from, std::map<Moment, Val
         player.play_to(number + 1);
     }
     warnings.insert(warnings.end(), player.skipped.begin(), player.skipped.end());
+    std::ranges::move(player.losses(), std::back_inserter(warnings));
     return warnings;
 }
 

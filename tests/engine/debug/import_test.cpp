@@ -2,6 +2,7 @@
 
 #include <oecs/history/recording_file.hpp>
 #include <oecs/history/replay.hpp>
+#include <oecs/history/value_diff.hpp>
 #include <oecs/remote/agent.hpp>
 #include <oecs/remote/attach.hpp>
 #include <oecs/snapshot/snapshot.hpp>
@@ -268,6 +269,35 @@ private slots:
         f.session.replay_from_here();
         QCOMPARE(rowsOf(f.world), expected);
         QCOMPARE(removals, 1);
+    }
+
+    void aNewColumnIsTheOnlyWriteToARowThatGainsIt() {
+        Fixture f;
+        import(f.session, "id,speed\n1,5\n", byId);
+        import(f.session, "id,speed,note\n2,6,slow\n", byId);
+        const std::vector<oecs::Write> writes = f.session.history().writes_to(f.at(2), "units");
+        QCOMPARE(writes.size(), 2U);
+        QVERIFY(writes[1].kind == oecs::ChangeKind::ComponentModified);
+        const std::vector<oecs::FieldChange> changes = oecs::changed_fields(writes[1].before, writes[1].after);
+        QVERIFY(changes.size() == 1 && changes[0].field == "note" && !changes[0].before);
+    }
+
+    void aReplayThatLackedAColumnHasItsValuesFromTheNextImportOn() {
+        Fixture f;
+        import(f.session, "id,speed\n1,5\n", byId);
+        f.run({"tick"});
+        const oecs::Moment start = f.session.moment();
+        import(f.session, "id,speed,note\n2,6,slow\n", byId);
+        const QTemporaryDir folder;
+        const std::string file = folder.filePath("run.oecsrec").toStdString();
+        oecs::save_recording(f.session.history(), file, start, f.session.history().last());
+
+        oecs::World world;
+        const oecs::SystemGroup systems{world};
+        oecs::TableImport{oecs::read_tables_from_bytes("id\n1\n", "units.csv"), world.schema(), byId}.apply(world);
+        const oecs::ReplayResult result = oecs::replay(oecs::open_recording(file).history, world);
+        QVERIFY(!result.divergence || !result.divergence->has_difference());
+        QCOMPARE(rowsOf(world), rowsOf(f.world));
     }
 
     void theHistoryShowsTheWorldBeforeAnImportAndBranchesForOneInThePast() {

@@ -286,6 +286,36 @@ private slots:
         QVERIFY(replayed(shop_run(0), purse("rubies")).ends_with("Purse.rubies, which only today's code has"));
     }
 
+    void aFieldThatAnInputHasLostIsNamed() {
+        const auto sale = [](const char* field) {
+            return TypeBuilder::event("Sale").field(field, Value::of(0)).build();
+        };
+        Shop shop{purse("gems")};
+        const Recorder recorder{shop.world};
+        Value sold{shop.world.schema().type(shop.world.register_type(*sale("count")))};
+        sold.ref().field(0).set_int(2);
+        shop.world.emit(sold);
+        shop.systems.run_logical();
+
+        Shop today{purse("gems")};
+        today.world.register_type(*sale("amount"));
+        today.systems.add("tax", [&](World& in) { in.get(in.find(2), today.type).field(1).set_int(-5); });
+        const ReplayResult result = replay(recorder.history(), today.world);
+        QCOMPARE(result.warnings.size(), 1U);
+        QVERIFY2(result.warnings[0].find("Sale.count") != std::string::npos, result.warnings[0].c_str());
+        COMPARE_TEXT(text(result.divergence),
+                     "tick 1, tax: 2:v1 Purse.gems: 1 -> -5\nthe inputs differed: " + result.warnings[0]);
+    }
+
+    void aLightRecordingNamesTheComponentThatHasChanged() {
+        (void)shop_run(3, {.file = file_, .light = true});
+        const std::string verdict = replayed(open_recording(file_).history, purse("rubies"), {.ignore = {"Purse"}});
+        QVERIFY2(verdict.ends_with(
+                     "not compared: Purse, whose description has changed, which is enough to change a checksum\n"
+                     "not compared: the chosen components alone, since a light tick has one checksum for all"),
+                 verdict.c_str());
+    }
+
     void aFieldIsComparedUnderItsFormerName() {
         const History history = shop_run(3);
         COMPARE_TEXT(replayed(history, purse("rubies", "gems")), "none");
@@ -371,6 +401,19 @@ private slots:
             static_cast<Arena&>(today.game()).damage = 41;
             QVERIFY(replay(cut, today).divergence || !has_hurt);
         }
+    }
+
+    void replayingABranchThatBeganWithinATickStopsWhereThatBranchDoes() {
+        GameInstance game{"arena", 1};
+        Timeline timeline{game.world()};
+        game.systems().run_timed(1);
+        timeline.go_to(timeline.history().next_stop(0));
+        (void)timeline.resume();
+        QVERIFY(!game.world().next_system().empty());
+        const QByteArray within = bytes(game.world());
+        timeline.go_to(0);
+        (void)timeline.replay_from_here();
+        QCOMPARE(bytes(game.world()), within);
     }
 
     void aRecordingThatEndsAtACrashFailsUntilTheCrashIsMended() {

@@ -39,7 +39,7 @@ void check_retype(const Schema& schema, const Type& next) {
     }
 }
 
-void retype(World& world, const Type& next) {
+void retype(World& world, const Type& next, const std::function<void(Entity, ValueRef)>& complete) {
     State& state = state_of(world);
     require_at_rest(world, "import");
     check_retype(state.schema, next);
@@ -52,6 +52,9 @@ void retype(World& world, const Type& next) {
     }
     const TypeId id = state.schema.find(next.name());
     convert_pool(state.tables, id, next);
+    if (const Pool& pool = state.tables.pool(id); complete) {
+        pool.ids().for_each([&](std::uint32_t row) { complete(state.tables.entities.at(row), {next, pool.row(row)}); });
+    }
     if (state.progress.previous && id.index() < state.progress.previous->pool_count()) {
         convert_pool(*state.progress.previous, id, next);
     }

@@ -69,7 +69,7 @@ TypeId InputPlayer::live_type(const Type& recorded) {
 
 Value InputPlayer::present_value(ValueView recorded) {
     Value value{state_.schema.type(live_type(recorded.type()))};
-    converter_.convert(value.ref(), recorded);
+    (recorded.type().is_component() ? converter_ : sent_converter_).convert(value.ref(), recorded);
     return value;
 }
 
@@ -162,6 +162,21 @@ void InputPlayer::feed_entities(const WriteGroup& group, bool same_ids, const st
     });
 }
 
+void InputPlayer::follow_layout(const Type& recorded) {
+    const TypeRef before = state_.schema.type(live_type(recorded)).share();
+    const Image after = history_.image(moment_ + 1);
+    const Column* column = after.find(after.types()->find(recorded));
+    retype(world_, recorded, [&](Entity entity, ValueRef row) {
+        if (column == nullptr || !after.has(entity, after.types()->find(recorded))) {
+            return;
+        }
+        const Value value = column->codec().value(column->at(entity.id()));
+        for (std::size_t i = 0; i < recorded.fields().size(); ++i) {
+            before->find_field(recorded.fields()[i].name) ? void() : assign_fields(row.field(i), value.view().field(i));
+        }
+    });
+}
+
 void InputPlayer::follow_layouts() {
     // A history knows a layout only by its rows, and a table may have none until some later step.
     std::set<std::string> unknown = retyped_;
@@ -172,7 +187,7 @@ void InputPlayer::follow_layouts() {
         for (const WriteGroup& group : step.writes) {
             if (group.type != nullptr && !is_removal(group.kind) && unknown.erase(group.type->name()) > 0 &&
                 !same_layout(state_.schema.type(live_type(*group.type)), *group.type)) {
-                attempt([&] { retype(world_, *group.type); });
+                attempt([&] { follow_layout(*group.type); });
             }
         }
         return !unknown.empty();
@@ -431,6 +446,19 @@ void InputPlayer::play_to(Moment moment) {
             recorder_->flush();
         }
     }
+}
+
+std::string reshaped_components(const History& history, const World& world) {
+    const RecordedTypes& recorded = *history.recorded_types();
+    std::string names;
+    for (const TypeId id : world.schema().ids()) {
+        const Type& type = world.schema().type(id);
+        const auto is_other = [&](std::uint32_t number) { return number != recorded.find(type); };
+        if (type.is_component() && std::ranges::any_of(recorded.named(type.name()), is_other)) {
+            (names += names.empty() ? "" : ", ") += type.short_name();
+        }
+    }
+    return names;
 }
 
 std::unique_ptr<Recorder> record_alongside(const History& history, World& world) {

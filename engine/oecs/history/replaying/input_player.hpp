@@ -22,6 +22,8 @@ public:
     [[nodiscard]] Moment moment() const { return moment_; }
     /// Feeds the inputs before that moment.
     void play_to(Moment moment);
+    /// One line for each field of the commands and events fed so far that today's types could not take.
+    [[nodiscard]] std::vector<std::string> losses() const { return sent_converter_.warnings(); }
 
     /// The commands to run in place of the recorded ones, by the number of the step that ran each.
     std::map<Moment, Value> amendments;
@@ -64,6 +66,8 @@ private:
     /// Gives each table whose columns an import has changed the layout that the recording has after this step, which
     /// is a load or such a change. It posts the pending changes, so it must not be done in the middle of an input.
     void follow_layouts();
+    /// Changes a table's layout. A column that is new to the world gets the values that the recording has in it.
+    void follow_layout(const Type& recorded);
     OldRows rows_before_edit(const Step& step) const;
     void feed_components(const WriteGroup& group, const OldRows& before);
     void feed_extras(const StepExtras& extras, std::vector<std::uint64_t> queue);
@@ -95,10 +99,15 @@ private:
     State& state_;
     Recorder* recorder_;
     Converter converter_;
+    /// For commands and events, whose losses no comparison of the worlds can name.
+    Converter sent_converter_;
     /// Entities that an input made under another handle than in the recording.
     std::unordered_map<Entity, Entity> renamed_;
     std::set<std::string> retyped_;
 };
+
+/// Lists the short names of the components that a history has in another layout than a world, as `Health, Mood`.
+[[nodiscard]] std::string reshaped_components(const History& history, const World& world);
 
 /// Starts to record a world that is about to repeat a history, with the same numbers for types and names. Equal steps
 /// then have equal bytes.

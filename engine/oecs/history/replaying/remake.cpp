@@ -25,6 +25,7 @@ public:
     void run(GameInstance& game) {
         const auto load = [&](const std::string& bytes) { load_from_bytes(game, bytes); };
         InputPlayer::restore(history_, at_, game.world(), load);
+        world_ = &game.world();
         const std::unique_ptr<Recorder> recorder = record_alongside(history_, game.world());
         recorder->step_maker().pipe.history.store().compresses = false;
         recorder->set_max_bytes(~std::size_t{0});
@@ -67,9 +68,14 @@ private:
         today.forget_steps();
     }
 
+    [[noreturn]] void refuse(const std::string& sign) const {
+        const std::string reshaped = reshaped_components(history_, *world_);
+        throw Error{sign + (reshaped.empty() ? "" : ", and the description of " + reshaped + " has changed")};
+    }
+
     void check(std::uint64_t recorded, Moment until) {
         if (recorded != sum_) {
-            throw Error{"the game's code writes other values than were recorded"};
+            refuse("the game's code writes other values than were recorded");
         }
         made_.checked_until = until;
     }
@@ -80,7 +86,7 @@ private:
         if (!outline.keeps_detail() && outline.detail_size > 0) {
             if (writes_.empty() || writes_.front().writer != outline.writer ||
                 writes_.front().bytes.size() != outline.detail_size) {
-                throw Error{std::string{steps_.types->name(outline.writer).name()} + " does not write what it did"};
+                refuse(std::string{steps_.types->name(outline.writer).name()} + " does not write what it did");
             }
             sum_ = add_to_sum(sum_, writes_.front().bytes);
             details.bytes += writes_.front().bytes;
@@ -113,6 +119,7 @@ private:
     Moment at_;
     Moment to_;
     std::uint64_t sum_;
+    const World* world_ = nullptr;
     /// What today's steps have written and drawn that no recorded step has taken yet.
     std::deque<Made> writes_;
     std::deque<Made> drawings_;
