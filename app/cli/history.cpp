@@ -36,7 +36,7 @@ std::string write_text(const Write& write, const Part& part) {
     if (path != nullptr && !path->empty()) {
         const ValueView before = old_path != nullptr ? old_path->find(write.before) : ValueView{};
         const ValueView after = new_path != nullptr ? new_path->find(write.after) : ValueView{};
-        return changed_fields(before, after, 1).empty() ? "" : change_text(*write.type, path->text(), before, after);
+        return detail::is_unchanged(before, after) ? "" : change_text(*write.type, path->text(), before, after);
     }
     std::string text;
     for (const FieldChange& change : changed_fields(write.before, write.after)) {

@@ -213,6 +213,11 @@ std::vector<FieldChange> changed_fields(ValueView before, ValueView after, std::
     return changes;
 }
 
+bool detail::is_unchanged(const ValueView& before, const ValueView& after) {
+    return before && after && &before.type() == &after.type() ? equal(before, after)
+                                                              : changed_fields(before, after, 1).empty();
+}
+
 bool detail::fields_overlap(std::string_view changed, std::string_view field) {
     const auto within = [](std::string_view part, std::string_view whole) {
         return whole.empty() || (part.starts_with(whole) && (part.size() == whole.size() || part[whole.size()] == '.' ||

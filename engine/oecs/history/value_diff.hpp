@@ -19,6 +19,9 @@ struct FieldChange {
 
 namespace detail {
 
+/// Whether `changed_fields` would find nothing. The two may be of different versions of a type, and may be absent.
+[[nodiscard]] bool is_unchanged(const ValueView& before, const ValueView& after);
+
 /// Whether a change to the part `changed` is a change to the part `field`: one of them is within the other.
 [[nodiscard]] bool fields_overlap(std::string_view changed, std::string_view field);
 

@@ -58,9 +58,8 @@ void LastWrites::visit(const Cause& subject, const std::function<bool(const Part
                                                                : PartWrite{write.step, alive, {}});
         }
         const PartWrite part{write.step, part_at(write.before, subject.field), part_at(write.after, subject.field)};
-        const bool is_same = part.before && part.after ? subject.kind == CauseKind::Presence ||
-                                                             changed_fields(part.before, part.after, 1).empty()
-                                                       : !part.before && !part.after;
+        const bool is_same =
+            (subject.kind == CauseKind::Presence && part.before && part.after) || is_unchanged(part.before, part.after);
         return is_same || visit(part);
     };
     history_.visit_writes(subject.entity, subject.type, visit_if_changed, {.to = before_, .progress = progress_});
