@@ -58,9 +58,9 @@ private:
         bool going = true;
         for (std::size_t i = is_link ? 1 : 0; going && i < fields.size(); ++i) {
             const std::size_t inner = column * 31 + reinterpret_cast<std::uintptr_t>(&fields[i]);
-            if (is_link && i == 1) {
+            if (is_link && (i == 1 || fields[i].name == "source_order")) {
                 going = visit_({value.field(i), join_fields(path_, fields[i].name), inner, true});
-            } else if (!is_link || fields[i].name != "source_order") {
+            } else {
                 going = step(quote_name(fields[i].name), value.field(i), inner);
             }
         }

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <map>
+#include <numeric>
 #include <random>
 #include <set>
 
@@ -159,6 +160,26 @@ struct Chest {
 };
 OECS_COMPONENT(Chest, keys, locks, low, wide, high, loot, last);
 
+struct Queues {
+    Entity source;
+    Entity target;
+};
+OECS_RELATIONSHIP(Queues, OECS_OPTIONS(.ordered = true));
+
+struct Till {
+    std::vector<int> takings{1, 2};
+    std::vector<int> refunds;
+};
+OECS_COMPONENT(Till, takings, refunds);
+
+struct Report {
+    int taken = 0;
+    int refunded = 0;
+    int shields = 0;
+    Entity first;
+};
+OECS_COMPONENT(Report, taken, refunded, shields, first);
+
 struct Tally {
     int runs = 0;
 
@@ -257,6 +278,17 @@ void fill_chest(World& world) {
     chest.last = time;
 }
 
+void report(World& world) {
+    auto& made = world.get_singleton<Report>();
+    const Till& till = world.read_singleton<Till>();
+    made.taken = std::accumulate(till.takings.begin(), till.takings.end(), 100 * now(world));
+    made.refunded = std::accumulate(till.refunds.begin(), till.refunds.end(), 100 * now(world));
+    int shields = 100 * now(world);
+    world.for_each<const Shield>([&](const Shield&) { ++shields; });
+    made.shields = shields;
+    made.first = *world.sources<Queues>(Entity::singleton).begin();
+}
+
 void kindle(World& world, oecs::EditBuffer& edits) {
     for (auto [entity, spark] : world.select<const Spark>()) {
         edits.destroy(entity); // quench
@@ -333,6 +365,7 @@ public:
         systems.add<Tally>();
         if (is_built_as("hoarding")) {
             systems.add("fill_chest", fill_chest);
+            systems.add("report", report);
         }
         systems.set_threads(2);
     }
@@ -347,7 +380,6 @@ public:
         world.set_singleton(Gauge{.top = 1});
         world.set_singleton(Needle{});
         world.set_singleton(Dice{});
-        is_built_as("hoarding") ? world.set_singleton(Chest{}) : void();
         const Entity seeker = world.create<Seeker, Place>();
         const Entity knight = world.create<Purse>();
         world.add(knight, Sword{world.create<Health, Shield>(), 7});
@@ -358,6 +390,13 @@ public:
         world.add(world.create(), Fire{30});
         for (int index = 0; index < 50; ++index) {
             world.add(world.create<Prey>(), Place{index == 20 ? 5.0F : 40.0F + static_cast<float>(index)});
+        }
+        if (is_built_as("hoarding")) {
+            world.set_singleton(Chest{});
+            world.set_singleton(Till{});
+            world.set_singleton(Report{});
+            world.add(knight, Queues{{}, Entity::singleton});
+            world.add(squire, Queues{{}, Entity::singleton});
         }
         for (int left = is_built_as("crowded") ? 100'000 : 0; left > 0; --left) {
             world.create<Purse>();

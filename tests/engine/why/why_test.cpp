@@ -125,6 +125,31 @@ private Q_SLOTS:
         COMPARE_TEXT(lines, "key key lock widen lower raise loot ");
     }
 
+    void aLengthAMemberOfACountAndTheOrderOfSourcesAreInputs() {
+        const auto built = building_as("hoarding");
+        const Played game;
+        const auto has_input = [&](const char* field, const std::string& input) {
+            const std::string inputs = inputs_of(game.ask(singletons, "Report", field));
+            QVERIFY2((inputs + ';').find(input) != std::string::npos, inputs.c_str());
+        };
+        has_input("taken", "1 Till.takings;");
+        has_input("refunded", "1 Till.refunds;");
+        has_input("shields", "4 Shield;");
+        has_input("first", "3 Queues.source_order");
+    }
+
+    void theStackOfADeferredEditBeginsWithTheGame() {
+        const Played game;
+        const oecs::History& history = game.session->history();
+        const std::vector<oecs::Entity> entities = game.session->world().entities();
+        const auto spark = std::ranges::find_if(entities, [&](oecs::Entity entity) {
+            return game.session->world().has(entity, game.session->world().type_id("cases::Spark"));
+        });
+        const WhyAnswer answer =
+            game.why().explain(game.why().last_write(*spark, "cases::Spark", "power", history.last()));
+        COMPARE_TEXT(comment_at(&answer.stack.at(0)), "kindle");
+    }
+
     void anEventLeadsToWhoeverEmittedIt() {
         const Played game;
         const WhyAnswer blow = game.why().explain(input_named(game.ask(4, "Health"), "Struck.damage"));

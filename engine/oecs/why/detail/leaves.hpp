@@ -15,8 +15,8 @@ struct Leaf {
     std::string field;
     /// A number that is the same for leaves whose types and paths differ in nothing but indices and keys.
     std::size_t column = 0;
-    /// Whether it is the target of a link, which only the world may change.
-    bool is_link_target = false;
+    /// Whether it is the target of a link or its place among the sources, which only the world may change.
+    bool is_indexed = false;
 };
 
 /// Calls `visit` with each leaf of a value in order, until that returns false. A link's source and place are left out.

@@ -232,7 +232,7 @@ void Candidates::change_one(const Candidate& candidate, Variation variation, std
         Value fresh{read.value.type()};
         assign_fields(fresh.ref(), read.value);
         move_assign(fresh.type(), read.value.data(), fresh.data());
-    } else if (candidate.leaf.is_link_target && !read.is_previous) {
+    } else if (candidate.leaf.is_indexed && !read.is_previous) {
         const FieldPath path{read.value.type(), candidate.leaf.field};
         world.patch(read.entity, read.type, [&](ValueRef row) { vary(path.at(row), variation, salt, others); });
     } else if (candidate.what == Candidate::What::Leaf) {

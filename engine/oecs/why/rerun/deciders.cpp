@@ -62,8 +62,11 @@ void report_deciders(const Candidates& candidates, std::vector<Decider> deciders
         };
         std::string field;
         if (candidate.what == Candidate::What::Leaf) {
-            // A value says more than the presence of what holds it, and an element more than its list's length.
-            if (candidate.leaf.value.kind() > Kind::Struct && count_within(candidate.leaf.field) > 1) {
+            // A value says more than the presence of what holds it, and an element more than its list, unless one
+            // more element would count too.
+            const bool length_counts = candidate.leaf.value.kind() == Kind::List && decider.variation == Variation::Up;
+            if (candidate.leaf.value.kind() > Kind::Struct && !length_counts &&
+                count_within(candidate.leaf.field) > 1) {
                 continue;
             }
             const std::string around = vector_around(candidates, decider.candidate);

@@ -39,7 +39,9 @@ public:
         for (const Variation variation : {Variation::Up, Variation::Down}) {
             try_in_groups(open([](const Candidate& one) { return one.what == Candidate::What::Leaf; }), variation);
         }
-        try_presences();
+        // In a count, taking a component from one entity and giving it to another would cancel out.
+        try_presences(true);
+        try_presences(false);
         for (const Variation variation : {Variation::High, Variation::Low}) {
             try_in_groups(open([](const Candidate& one) { return one.leaf.value && is_number(one.leaf.value.kind()); }),
                           variation);
@@ -185,11 +187,12 @@ private:
 
     // The winner of a search may not feel a nudge, but is missed when it is taken away. Its values are then worth
     // trying.
-    void try_presences() {
+    void try_presences(bool are_there) {
         const std::size_t before = found_.size();
         try_in_groups(open([&](const Candidate& one) {
+                          const ReadValue& read = candidates_.reads()[one.read];
                           return one.what == Candidate::What::Presence && !deciding_reads_.contains(one.read) &&
-                                 candidates_.reads()[one.read].kind != CauseKind::Life;
+                                 read.kind != CauseKind::Life && static_cast<bool>(read.value) == are_there;
                       }),
                       Variation::Up);
         std::set<std::size_t> missed;

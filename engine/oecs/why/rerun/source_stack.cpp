@@ -46,6 +46,8 @@ void describe_stack(const CallStack& stack, const CallStack& base, RerunAnswer& 
         const std::filesystem::path file = found.file.empty() ? "" : std::filesystem::path{found.folder} / found.file;
         if (SourceFrame frame{found.function, file.lexically_normal(), found.line}; !is_the_engines(frame)) {
             answer.stack.push_back(std::move(frame));
+        } else if (std::ranges::none_of(answer.stack, is_the_games)) {
+            answer.stack.clear(); // the engine made those calls
         }
     }
     const auto is_telling = [](const SourceFrame& frame) { return is_the_games(frame) && !makes_or_assigns(frame); };

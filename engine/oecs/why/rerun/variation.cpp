@@ -1,5 +1,7 @@
 #include <oecs/why/rerun/detail/variation.hpp>
 
+#include <oecs/why/detail/leaves.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -100,13 +102,25 @@ std::string varied_text(std::string text, std::size_t index) {
     return text;
 }
 
-void vary_container(ValueRef leaf, std::size_t index) {
+// An element of zeros would change no sum.
+void vary_numbers(const ValueRef& element, std::size_t salt) {
+    visit_leaves(element, [&](Leaf&& leaf) {
+        is_floating(leaf.value.kind())  ? vary_float(leaf.value, Variation::Up, salt)
+        : is_integer(leaf.value.kind()) ? vary_integer(leaf.value, Variation::Up, salt)
+                                        : void();
+        return true;
+    });
+}
+
+void vary_container(ValueRef leaf, std::size_t index, std::size_t salt) {
     const std::size_t size = leaf.size();
     if (leaf.kind() == Kind::Variant) {
         leaf.choose((leaf.alternative() + 1 + index) % leaf.type().fields().size());
     } else if (leaf.kind() == Kind::Map && size == 0) {
-        leaf.insert(Value{leaf.type().key()});
-    } else if (size == 0 || (leaf.kind() == Kind::List && index == 0)) {
+        vary_numbers(leaf.insert(Value{leaf.type().key()}), salt);
+    } else if (leaf.kind() == Kind::List && index == 0) {
+        leaf.write_at_once([&](ValueRef list) { vary_numbers(list.append(), salt); });
+    } else if (size == 0) {
         leaf.append();
     } else if (index == 2 || size == 1) {
         leaf.clear();
@@ -155,7 +169,7 @@ void vary(ValueRef leaf, Variation variation, std::size_t salt, const OtherEntit
     } else if (is_text(kind)) {
         leaf.set_text(varied_text(std::string{leaf.as_text()}, index));
     } else {
-        vary_container(leaf, index);
+        vary_container(leaf, index, salt);
     }
 }
 
