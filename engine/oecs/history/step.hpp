@@ -208,8 +208,8 @@ struct Step {
     /// The command that a Command step ran, and who enqueued it.
     Value command{};
     Writer sender{};
-    /// The step that set this one off, if that was recorded: the one that enqueued a Command, or the last that wrote
-    /// anything before a Subscriber.
+    /// The step that set this one off, if that was recorded: the one that enqueued a Command, or the one that made the
+    /// last change which a Subscriber heard. For any other subscriber, it is the last that wrote anything.
     std::optional<Moment> cause{};
 
     /// For a Call that runs systems, these are the tick that was asked for and the name of the group.

@@ -47,7 +47,7 @@ std::string change_text(const Cause& cause, std::string_view arrow) {
     case CauseKind::Cache:
         return "transient members";
     case CauseKind::Trigger:
-        return "the last to write before the subscriber ran";
+        return "the step that set the subscriber off";
     default:
         return cause.after;
     }

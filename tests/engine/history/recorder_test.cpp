@@ -166,6 +166,21 @@ private Q_SLOTS:
                  "start of the tick, Undertaker, attack, Hurt<attack, loot<Hurt, reap, plan, Drift, end of the tick");
     }
 
+    void aSubscriberIsSetOffByTheChangeThatItHearsAndNotByALaterOne() {
+        World world;
+        const Entity entity = world.create<Position, Health, Bag>();
+        SystemGroup systems{world};
+        systems.add("walk", [&](World& w) { w.get<Position>(entity).x += 1; });
+        const auto note = world.observe_component<Health>().named("note").subscribe(
+            [&](const Change&) { world.get<Bag>(entity).items.emplace_back("bandage"); });
+        const Recorder recorder{world};
+        world.commands().enqueue(Hurt{entity});
+        systems.run_logical();
+        const History& history = recorder.history();
+        const Step noted = history.step(history.writes_to(entity, "arena::Bag").at(0).step);
+        QCOMPARE(writer_text(history.step(noted.cause.value_or(0))), "Hurt");
+    }
+
     void aWriteThroughAnEarlierReferenceIsFound() {
         World world;
         const Entity entity = world.create<Position, Health>();

@@ -297,7 +297,11 @@ void ChangeHub::deliver_pending(bool restored) {
     repeats_ = false;
     has_new_query_ = false;
     for (const auto& member : recipients_) {
+        if (const Span<const ChangeRun> runs = member->batch->runs(); state_.listener != nullptr && !runs.empty()) {
+            prompter_ = runs[runs.size() - 1].writer();
+        }
         deliver(*member, member->receiver, *member->batch);
+        prompter_.reset();
     }
 }
 

@@ -33,6 +33,9 @@ public:
     /// Whether the next post could call a subscriber that may write.
     [[nodiscard]] bool post_may_write() const;
 
+    /// While a recorded world is about to call a subscriber, this gives, once, who made the last change in its batch.
+    [[nodiscard]] std::optional<Writer> take_prompter() { return std::exchange(prompter_, std::nullopt); }
+
     [[nodiscard]] const ChangeBatch& pending() const { return pending_->batch(); }
     [[nodiscard]] bool has_news() const { return !pending().empty() || has_new_query_; }
 
@@ -126,6 +129,7 @@ private:
     /// What was pending when the game was suspended; null if it is not.
     std::unique_ptr<ChangeStore> held_;
     bool suspending_ = false;
+    std::optional<Writer> prompter_;
 };
 
 } // namespace oecs::detail

@@ -72,8 +72,9 @@ struct EndHead {
     std::uint32_t flags = 0;
     /// How many runs were under way around it. The program's own code is 0.
     std::uint32_t depth = 0;
-    /// The serial of the command that it runs, or 0.
-    std::uint64_t command = 0;
+    /// For a command, this is its serial. For a subscriber, it is one more than the number of the writer that made the
+    /// last change which it hears. Otherwise it is 0.
+    std::uint64_t cause = 0;
     std::array<std::uint32_t, 6> sizes{};
 };
 

@@ -29,15 +29,19 @@ void StepBuilder::find_pending_commands() {
 }
 
 std::optional<Moment> StepBuilder::cause_of(const EndHead& head) {
-    if (head.command == 0) {
-        return head.outline.kind() == StepKind::Subscriber ? last_writing_ : std::nullopt;
+    if (head.outline.kind() == StepKind::Subscriber) {
+        const auto prompting = head.cause != 0 ? last_by_writer_.find(head.cause - 1) : last_by_writer_.end();
+        return prompting != last_by_writer_.end() ? prompting->second : last_writing_;
+    }
+    if (head.cause == 0) {
+        return std::nullopt;
     }
     // Commands run in the order of their serials.
-    while (!enqueuing_.empty() && enqueuing_.front().last < head.command) {
+    while (!enqueuing_.empty() && enqueuing_.front().last < head.cause) {
         enqueuing_.pop_front();
     }
-    return !enqueuing_.empty() && enqueuing_.front().after < head.command ? std::optional{enqueuing_.front().step}
-                                                                          : std::nullopt;
+    return !enqueuing_.empty() && enqueuing_.front().after < head.cause ? std::optional{enqueuing_.front().step}
+                                                                        : std::nullopt;
 }
 
 void StepBuilder::tell(std::size_t from) {
@@ -145,6 +149,10 @@ bool StepBuilder::end_step(const EndHead& head, StepParts parts, std::string_vie
     }
     last_command_ = outline.last_command;
     last_writing_ = parts.writes.empty() ? last_writing_ : number;
+    // A system's marks are recorded only with its writes, so any step of it may have woken a subscriber.
+    if (!parts.writes.empty() || !finder_.marks().empty() || outline.kind() == StepKind::System) {
+        last_by_writer_[outline.writer] = number;
+    }
     findings_.note_step(number, parts.writes);
     store_.add(parts);
     idle_runs_.clear();

@@ -43,6 +43,8 @@ private:
     std::uint64_t keyframes_made_ = 0;
     std::vector<Run> runs_;
     std::optional<Moment> last_writing_;
+    /// For the number of each writer, its last step that may have changed something.
+    std::unordered_map<std::uint64_t, Moment> last_by_writer_;
     /// The steps that enqueued commands which may still be pending, each with the serials that it gave out.
     struct Enqueuing {
         std::uint64_t after;

@@ -272,9 +272,12 @@ void StepMaker::close(const Opening& opened, std::uint32_t flags, Frame* run) {
     const bool is_light_work = !has_rows && !has_extras_ && !opens_file && !tells && !must_know;
     const AtExit forget{[&] { clear_step(); }};
     describe(opened, run);
+    const auto prompter = run != nullptr && run->prompter ? image.types()->find(*run->prompter) : std::nullopt;
     const EndHead head{.flags = flags | (is_kept ? EndHead::IsKept : 0U) | (is_first_part ? EndHead::BeginsRun : 0U),
                        .depth = run != nullptr ? depth_ : depth_ + 1,
-                       .command = run != nullptr && run->command.value ? run->command.serial : 0};
+                       .cause = prompter                               ? *prompter + 1
+                                : run != nullptr && run->command.value ? run->command.serial
+                                                                       : 0};
     if (run != nullptr) {
         run->has_record = depth_ > 0;
     }

@@ -85,6 +85,8 @@ private:
         bool has_record = false;
         std::optional<std::string> error{};
         QueuedCommand command{};
+        /// For a subscriber to changes, it is who made the last of them.
+        std::optional<Writer> prompter{};
         /// The rows that the step was handed before another interrupted it, and may still write to until the next post.
         std::vector<std::pair<TypeId, IdSet>> handed{};
     };

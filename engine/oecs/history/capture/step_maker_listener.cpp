@@ -24,6 +24,7 @@ void StepMaker::step_begins(Writer writer) {
     Frame& run = frames_[++depth_];
     run.opening = opened;
     run.has_record = false;
+    run.prompter = state_.changes.take_prompter();
     if (next_command_) {
         run.command = *std::exchange(next_command_, std::nullopt);
         extras().dequeued.push_back(run.command.serial);
