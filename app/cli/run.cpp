@@ -107,6 +107,42 @@ public:
     Runner(Session& session, std::ostream& out) : session_(session), console_(session), out_(out) {}
 
     void run(const std::string& line, const std::string& place) {
+        try {
+            run_whole(line, place);
+        } catch (const Error&) {
+            const Attachment* game = session_.attachment();
+            if (game == nullptr || game->state() != Attachment::State::Ended) {
+                throw;
+            }
+            report_problems(place);
+            report(place, game->why_ended());
+            has_lost_game_ = true;
+        }
+    }
+
+    /// Lets an attached game run by itself, until a breakpoint stops it or it ends.
+    void wait(Attachment& game) {
+        const std::string place = game.game().id;
+        game.set_paused(false);
+        while (game.state() != Attachment::State::Ended && !has_stopped()) {
+            game.wait(slice);
+            report_problems(place);
+        }
+        if (const Hit* hit = session_.stopping_hit()) {
+            report(place, "stopped at a breakpoint: " + hit->message + (hit->stack.empty() ? "" : '\n' + hit->stack));
+        } else if (game.has_failed()) {
+            report(place, game.why_ended());
+        }
+    }
+
+    /// Whether a breakpoint, a signal or the end of an attached game has ended the run.
+    [[nodiscard]] bool has_stopped() const {
+        return has_lost_game_ || session_.stopping_hit() != nullptr || StopRequest::signal() != 0;
+    }
+    [[nodiscard]] Status status() const { return status_; }
+
+private:
+    void run_whole(const std::string& line, const std::string& place) {
         const ConsoleResult result = at_place(place, [&] { return console_.run(line, slice); });
         // A script that reads standard error expects only the game's failures there.
         const Progress progress = isatty(STDERR_FILENO) != 0 ? progress_of(place) : [](double) { return true; };
@@ -127,26 +163,6 @@ public:
         }
     }
 
-    /// Lets an attached game run by itself, until a breakpoint stops it or it ends.
-    void wait(Attachment& game) {
-        const std::string place = game.game().id;
-        game.set_paused(false);
-        while (game.state() != Attachment::State::Ended && !has_stopped()) {
-            game.wait(slice);
-            report_problems(place);
-        }
-        if (const Hit* hit = session_.stopping_hit()) {
-            report(place, "stopped at a breakpoint: " + hit->message + (hit->stack.empty() ? "" : '\n' + hit->stack));
-        } else if (game.has_failed()) {
-            report(place, game.why_ended());
-        }
-    }
-
-    /// Whether a breakpoint or a signal has ended the run.
-    [[nodiscard]] bool has_stopped() const { return session_.stopping_hit() != nullptr || StopRequest::signal() != 0; }
-    [[nodiscard]] Status status() const { return status_; }
-
-private:
     void report(const std::string& place, const std::string& failure) {
         std::cerr << "oecs: " + place + ": " + failure + '\n';
         status_ = Status::Finding;
@@ -176,6 +192,7 @@ private:
     Console console_;
     std::ostream& out_;
     Status status_ = Status::Success;
+    bool has_lost_game_ = false;
 };
 
 /// Runs the lines, and writes the files whether or not a signal cuts that short.

@@ -171,6 +171,20 @@ private Q_SLOTS:
         QTRY_VERIFY_WITH_TIMEOUT(game.tick() > tick, patience);
     }
 
+    void aRunWhoseGameIsKilledDuringALineSaysSoAndStillSaves() {
+        Outpost game({folder_->filePath("run.oecsrec")});
+        QTRY_VERIFY_WITH_TIMEOUT(game.tick() > 5, patience);
+        const QString saved = folder_->filePath("last.oecs");
+        const QString recorded = folder_->filePath("attached.oecsrec");
+        QProcess run;
+        run.start(OECS_PROGRAMS "/oecs",
+                  {"run", "--attach", "outpost", "-e", "tick 1000000", "--record", recorded, "--save", saved});
+        QTRY_VERIFY_WITH_TIMEOUT(QFileInfo::exists(recorded), patience);
+        game.kill();
+        QVERIFY(run.waitForFinished(patience));
+        QVERIFY2(run.exitCode() == 1 && QFileInfo::exists(saved), run.readAllStandardError());
+    }
+
     void whenTheGameIsKilledTheWindowKeepsItsHistoryAndItsRecordingReplays() {
         const QString file = folder_->filePath("run.oecsrec");
         Outpost game({file});
