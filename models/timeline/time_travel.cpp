@@ -44,7 +44,8 @@ TimeTravel::TimeTravel(OpenWorld& world, Notices& notices, ExclusiveWork& work, 
     connect(&lightParts, &LightParts::ended, this, &TimeTravel::resumeWaiting);
     connect(&world, &OpenWorld::frame, this, &TimeTravel::refresh);
     connect(&world, &OpenWorld::sessionChanged, this, [this] {
-        generation_ = 0;
+        // The branches that came with a file are no news.
+        generation_ = world_.session() != nullptr ? world_.session()->timeline().generation() : 0;
         awaited_.reset();
         scrubbed_.reset();
         overview_ = {};

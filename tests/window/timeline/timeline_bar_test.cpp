@@ -58,6 +58,21 @@ private Q_SLOTS:
         QCOMPARE(w.where(), "PAUSED 9");
     }
 
+    void theBranchesThatCameWithARecordingAreNoNews() {
+        const Folder folder;
+        const QString file = folder.filePath("forked.oecsrec");
+        {
+            Wood maker;
+            for (const char* line : {"tick 9 dt=0.016", "goto 4", "tick dt=0.5"}) {
+                maker.run(line);
+            }
+            maker.session.export_recording(file.toStdString(), 0, maker.session.moment());
+        }
+        WindowDriver ui(file);
+        QCOMPARE(ui.text("branches"), "1");
+        QVERIFY(!ui.inspector.notices()->text().contains("new branch"));
+    }
+
     void aRecordingPlaysWithoutItsGame() {
         const Folder folder;
         const QString file = folder.filePath("wood.oecsrec");
