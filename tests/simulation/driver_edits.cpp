@@ -116,7 +116,7 @@ void Driver::edit(bool may_create, bool may_destroy) {
     const auto are_alive = [&] { return std::ranges::all_of(entities, [&](Entity e) { return rows.contains(e); }); };
     const bool are_ordinary = are_alive() && std::ranges::count(entities, Entity::singleton) == 0;
     const auto perform = [&](bool allowed, const std::function<void()>& real, const std::function<void()>& twin) {
-        expect(is_refused(real) != allowed, allowed ? "an edit was refused" : "an edit was not refused");
+        allowed ? real() : expect(is_refused(real), "an edit was not refused");
         const std::size_t changes = twin_.changes();
         allowed ? twin() : void();
         twin_.changes() != changes ? twin_.post() : void();
@@ -131,8 +131,14 @@ void Driver::edit(bool may_create, bool may_destroy) {
             are_ordinary, [&] { editor.duplicate(entities); }, [&] { twin_.copy(entities, 0); });
     } else if (choice == 2 && may_create && are_ordinary) {
         std::ranges::sort(entities);
+        // No entity has the version 0, so text that names such a handle is refused.
+        const auto holds_forgery = [&](Entity entity) {
+            const std::uint32_t aim = rows.at(entity).at(Part::Aim);
+            return twin_.has(entity, Part::Aim) && aim != 0 && entity_of(aim).version() == 0;
+        };
         perform(
-            true, [&] { editor.paste(oecs::entities_json(real_.world, entities)); }, [&] { twin_.copy(entities, 0); });
+            std::ranges::none_of(entities, holds_forgery),
+            [&] { editor.paste(oecs::entities_json(real_.world, entities)); }, [&] { twin_.copy(entities, 0); });
     } else if (choice <= 4 && may_destroy) {
         perform(
             are_ordinary, [&] { editor.destroy(entities); },
