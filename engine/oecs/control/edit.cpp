@@ -386,7 +386,10 @@ Applied apply_edits(SystemGroup& systems, const Edits& edits, bool are_inverse) 
     }
     std::ranges::reverse(applied.inverse);
     if (are_inverse) {
-        remap_world(systems.world(), renamed_among(applied.created));
+        // A load may have brought an entity back already, and then the world's references are to that one.
+        EntityMap replaced = applied.created;
+        std::erase_if(replaced, [&](const auto& entry) { return systems.world().is_alive(entry.first); });
+        remap_world(systems.world(), replaced);
     }
     return applied;
 }

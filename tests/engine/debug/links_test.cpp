@@ -143,6 +143,16 @@ private slots:
         COMPARE_TEXT(likes_of(club.world, e[0]), "2>4:1 2>7:6");
     }
 
+    void undoingADestructionTakesNoLinksFromAnEntityThatALoadHasBroughtBack() {
+        Club club;
+        club.run("add 2 Likes -> 3");
+        const std::string saved = save_to_bytes(club.world);
+        club.run("destroy 3");
+        load_from_bytes(club.world, saved);
+        club.session.edit().undo();
+        QCOMPARE(club.matches("Likes -> 3"), "2");
+    }
+
     void aCopyOrARetargetedLinkGoesLastAndAnUndoPutsItBack() {
         Club club;
         const auto& e = club.e;
