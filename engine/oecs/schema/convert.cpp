@@ -281,9 +281,13 @@ void Converter::convert_set(ValueRef to, ValueView from, Place place) {
     Converter trying;
     for (std::size_t i = 0; i < from.size(); ++i) {
         Value element{to.type().element()};
-        const Trial trial = trying.try_key(element.ref(), from.element(i), place);
-        trial.is_lost ? warn(place, Loss::Shortened, to.type(), from.type(), trial.enumerator)
-                      : convert(to.append(), from.element(i), place);
+        if (const Trial trial = trying.try_key(element.ref(), from.element(i), place); trial.is_lost) {
+            warn(place, Loss::Shortened, to.type(), from.type(), trial.enumerator);
+        } else if (trial.is_exact) {
+            to.append().assign(element);
+        } else {
+            convert(to.append(), from.element(i), place); // for its warning
+        }
     }
 }
 

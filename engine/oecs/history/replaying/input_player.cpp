@@ -165,9 +165,10 @@ void InputPlayer::feed_entities(const WriteGroup& group, bool same_ids, const st
 void InputPlayer::follow_layout(const Type& recorded) {
     const TypeRef before = state_.schema.type(live_type(recorded)).share();
     const Image after = history_.image(moment_ + 1);
-    const Column* column = after.find(after.types()->find(recorded));
+    const std::uint32_t number = after.types()->find(recorded);
+    const Column* column = after.find(number);
     retype(world_, recorded, [&](Entity entity, ValueRef row) {
-        if (column == nullptr || !after.has(entity, after.types()->find(recorded))) {
+        if (column == nullptr || !after.has(entity, number)) {
             return;
         }
         const Value value = column->codec().value(column->at(entity.id()));
