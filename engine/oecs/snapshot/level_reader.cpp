@@ -58,15 +58,14 @@ void Level::check_rows(const Pool& pool) {
             }
         }
     });
-    if (lost > 0) {
-        warnings_.push_back(type.name() + ": a handle that led out of the level is now null" +
-                            (lost > 1 ? " (" + std::to_string(lost) + " values)" : ""));
-    }
-    if (dropped > 0) {
-        warnings_.push_back(type.name() +
-                            ": a map has room for one null key, so other entries whose keys led out are dropped" +
-                            (dropped > 1 ? " (" + std::to_string(dropped) + " values)" : ""));
-    }
+    const auto warn = [&](const char* what, std::size_t count) {
+        if (count > 0) {
+            warnings_.push_back(type.name() + ": " + what +
+                                (count > 1 ? " (" + std::to_string(count) + " values)" : ""));
+        }
+    };
+    warn("a handle that led out of the level is now null", lost);
+    warn("a map has room for one null key, so other entries whose keys led out are dropped", dropped);
 }
 
 void Level::hand_over(const std::vector<Entity>& made, const std::function<void(Entity, Value&&)>& take) {
