@@ -86,8 +86,8 @@ using Describe = const TypeDescription& (*)();
 struct Proxy {
     /// Assigns the part at `held` to `saved` or, with `to_held`, the other way round. It is null if there is no proxy.
     void (*convert)(void* held, void* saved, bool to_held) = nullptr;
-    /// Two proxies for one saved type lie alike in memory only if this is equal. But for a bit-field, it is the size of
-    /// the held type.
+    /// Two proxies for one saved type lie alike in memory only if this is equal. It is the size of the held type,
+    /// unless that is a bit-field.
     size_t layout = 0;
     /// Whether the held type is the game's own, so that the next build may lay it out in another way.
     bool is_opaque = false;
